@@ -1,0 +1,33 @@
+package dev.ringmark.format;
+
+/** Why a selected event is not in the trace. Codes and labels are stored, so they never change. */
+public enum LossCause {
+    /** Every ring was full or in another writer's hands. */
+    RINGS_FULL(0, "rings_full"),
+    /** The event is larger than any packet. */
+    TOO_LARGE(1, "too_large"),
+    /** The arguments do not fit the format, or one's {@code toString} threw. */
+    BAD_ARGUMENTS(2, "bad_arguments"),
+    /** The writer failed part way, as on a stack overflow. */
+    WRITER_FAILED(3, "writer_failed"),
+    /** The run directory had no room for the event's declaration. */
+    UNDECLARED(4, "undeclared"),
+    /** The consumer could not write the packet, or refused it as damaged. */
+    NOT_WRITTEN(5, "not_written");
+
+    private final int code;
+    private final String label;
+
+    LossCause(int code, String label) {
+        this.code = code;
+        this.label = label;
+    }
+
+    public int code() {
+        return code;
+    }
+
+    public String label() {
+        return label;
+    }
+}

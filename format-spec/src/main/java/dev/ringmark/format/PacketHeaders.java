@@ -1,0 +1,56 @@
+package dev.ringmark.format;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.UUID;
+
+/**
+ * Encodes the header and context that open each packet of one trace. The consumer writes all of it.
+ *
+ * <pre>
+ *  0 magic (32)         4 trace uuid (128)    20 stream class (32)   24 stream (64)
+ * 32 first time (64)   40 last time (64)      48 content bits (64)   56 packet bits (64)   64 sequence (64)
+ * event packet:        72 cpu (32)            76 events
+ * loss packet:         72 lost so far (64)    80 cause (32)          84 end
+ * </pre>
+ */
+public record PacketHeaders(UUID traceId) {
+    public static final int EVENT_HEADER_BYTES = 76;
+    public static final int LOSS_PACKET_BYTES = 84;
+    public static final int UNKNOWN_CPU = -1;
+
+    static final int EVENT_STREAM_CLASS = 0;
+    static final int LOSS_STREAM_CLASS = 1;
+
+    private static final int MAGIC = 0xC1FC1FC1;
+
+    /** A packet's place in its stream. */
+    public record Place(long sequence, long firstTimeNs, long lastTimeNs) {}
+
+    /** Appends what precedes {@code eventBytes} of events from a ring. */
+    public void putEventHeader(ByteBuffer out, int ring, Place place, int cpu, int eventBytes) {
+        putCommon(out, EVENT_STREAM_CLASS, ring, place, EVENT_HEADER_BYTES + eventBytes);
+        out.putInt(cpu);
+    }
+
+    /** Appends a whole packet of the stream that counts the losses of one cause. */
+    public void putLossPacket(ByteBuffer out, LossCause cause, Place place, long lostSoFar) {
+        putCommon(out, LOSS_STREAM_CLASS, cause.code(), place, LOSS_PACKET_BYTES);
+        out.putLong(lostSoFar).putInt(cause.code());
+    }
+
+    private void putCommon(ByteBuffer out, int streamClass, int stream, Place place, int packetBytes) {
+        long packetBits = (long) packetBytes * Byte.SIZE;
+        out.order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(MAGIC)
+                .putLong(Long.reverseBytes(traceId.getMostSignificantBits()))
+                .putLong(Long.reverseBytes(traceId.getLeastSignificantBits()))
+                .putInt(streamClass)
+                .putLong(stream)
+                .putLong(place.firstTimeNs())
+                .putLong(place.lastTimeNs())
+                .putLong(packetBits)
+                .putLong(packetBits)
+                .putLong(place.sequence());
+    }
+}
