@@ -1,0 +1,114 @@
+package dev.ringmark.decoder.tsdl;
+
+import dev.ringmark.decoder.model.MetadataException;
+import dev.ringmark.decoder.model.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The assignments between one pair of braces. As CTF asks, a value that nobody looks up is ignored. */
+final class Block {
+    private final String keyword;
+    private final int line;
+    private final Map<String, Token> values = new HashMap<>();
+    private final Map<String, Type.Struct> scopes = new HashMap<>();
+
+    Block(String keyword, int line) {
+        this.keyword = keyword;
+        this.line = line;
+    }
+
+    void put(String key, Token value) {
+        if (values.put(key, value) != null) {
+            throw mistake("sets " + key + " twice");
+        }
+    }
+
+    void putScope(String key, Type type) {
+        if (!(type instanceof Type.Struct struct)) {
+            throw mistake("has a " + key + " that is not a struct");
+        }
+        if (scopes.put(key, struct) != null) {
+            throw mistake("sets " + key + " twice");
+        }
+    }
+
+    /** An unknown scope would take up bytes in the streams, so it cannot be ignored. */
+    void allowScopes(String... keys) {
+        for (String key : scopes.keySet()) {
+            if (!List.of(keys).contains(key)) {
+                throw mistake("has the unknown scope " + key);
+            }
+        }
+    }
+
+    Type.Struct scope(String key) {
+        return scopes.getOrDefault(key, Type.Struct.EMPTY);
+    }
+
+    boolean has(String key) {
+        return values.containsKey(key);
+    }
+
+    String text(String key) {
+        return required(key).text();
+    }
+
+    String text(String key, String fallback) {
+        return has(key) ? text(key) : fallback;
+    }
+
+    Map<String, String> texts() {
+        Map<String, String> texts = new HashMap<>();
+        for (String key : values.keySet()) {
+            texts.put(key, text(key));
+        }
+        return texts;
+    }
+
+    long number(String key) {
+        Token value = required(key);
+        if (value.kind() != Token.Kind.NUMBER) {
+            throw invalid(key, "a number");
+        }
+        return value.number();
+    }
+
+    long number(String key, long fallback) {
+        return has(key) ? number(key) : fallback;
+    }
+
+    boolean flag(String key) {
+        return switch (text(key, "false")) {
+            case "true", "TRUE", "1" -> true;
+            case "false", "FALSE", "0" -> false;
+            default -> throw invalid(key, "true or false");
+        };
+    }
+
+    Type.Endianness byteOrder() {
+        return switch (text("byte_order", "native")) {
+            case "native" -> Type.Endianness.NATIVE;
+            case "le" -> Type.Endianness.LITTLE;
+            case "be", "network" -> Type.Endianness.BIG;
+            default -> throw invalid("byte_order", "le, be, network or native");
+        };
+    }
+
+    MetadataException invalid(String key, String allowed) {
+        Token value = required(key);
+        return new MetadataException(value.line(), key + " must be " + allowed + ", not " + value.describe());
+    }
+
+    MetadataException mistake(String predicate) {
+        return new MetadataException(line, "the " + keyword + " block " + predicate);
+    }
+
+    private Token required(String key) {
+        Token value = values.get(key);
+        if (value == null) {
+            throw mistake("has no " + key);
+        }
+        return value;
+    }
+}

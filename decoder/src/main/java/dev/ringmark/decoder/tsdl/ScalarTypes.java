@@ -1,0 +1,66 @@
+package dev.ringmark.decoder.tsdl;
+
+import dev.ringmark.decoder.model.Type;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Makes number types from their attributes. */
+final class ScalarTypes {
+    static final String ALIGNMENTS = "a power of two up to 2^30";
+
+    private ScalarTypes() {}
+
+    static Type.Int integer(Block block) {
+        long bits = block.number("size");
+        if (bits < 1 || bits > Long.SIZE) {
+            throw block.invalid("size", "1 to 64 bits");
+        }
+        return new Type.Int(
+                (int) bits,
+                alignment(block, bits % Byte.SIZE == 0 ? Byte.SIZE : 1),
+                block.flag("signed"),
+                block.byteOrder(),
+                isCharacter(block),
+                clock(block));
+    }
+
+    static Type.Real real(Block block) {
+        long exponent = block.number("exp_dig");
+        long mantissa = block.number("mant_dig");
+        if (!(exponent == 8 && mantissa == 24) && !(exponent == 11 && mantissa == 53)) {
+            throw block.mistake("is neither binary32 nor binary64, and no other is supported");
+        }
+        return new Type.Real((int) (exponent + mantissa), alignment(block, Byte.SIZE), block.byteOrder());
+    }
+
+    static boolean isAlignment(long bits) {
+        return Long.bitCount(bits) == 1 && bits == (int) bits;
+    }
+
+    private static boolean isCharacter(Block block) {
+        return switch (block.text("encoding", "none").toLowerCase(Locale.ROOT)) {
+            case "none" -> false;
+            case "utf8", "utf-8", "ascii" -> true;
+            default -> throw block.invalid("encoding", "none, UTF8 or ASCII");
+        };
+    }
+
+    private static int alignment(Block block, int fallback) {
+        long bits = block.number("align", fallback);
+        if (!isAlignment(bits)) {
+            throw block.invalid("align", ALIGNMENTS);
+        }
+        return (int) bits;
+    }
+
+    private static @Nullable String clock(Block block) {
+        if (!block.has("map")) {
+            return null;
+        }
+        String[] path = block.text("map").split("\\.", -1);
+        if (path.length != 3 || !path[0].equals("clock") || !path[2].equals("value")) {
+            throw block.invalid("map", "clock.NAME.value");
+        }
+        return path[1];
+    }
+}

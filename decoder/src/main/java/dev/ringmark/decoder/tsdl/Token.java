@@ -1,0 +1,26 @@
+package dev.ringmark.decoder.tsdl;
+
+/**
+ * One word of TSDL.
+ *
+ * @param text a string's content with its escapes resolved; otherwise as written
+ * @param number the 64 bits of a number
+ */
+record Token(Kind kind, String text, long number, int line) {
+    enum Kind {
+        WORD,
+        NUMBER,
+        STRING,
+        SYMBOL,
+        END
+    }
+
+    /** Whether this is the given keyword or symbol, which a string with the same content is not. */
+    boolean is(String wordOrSymbol) {
+        return kind != Kind.STRING && text.equals(wordOrSymbol);
+    }
+
+    String describe() {
+        return kind == Kind.END ? "the end of the file" : "\"" + text + "\"";
+    }
+}

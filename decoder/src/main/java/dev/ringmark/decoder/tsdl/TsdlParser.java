@@ -1,0 +1,171 @@
+package dev.ringmark.decoder.tsdl;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.ringmark.decoder.model.ClockClass;
+import dev.ringmark.decoder.model.EventClass;
+import dev.ringmark.decoder.model.MetadataException;
+import dev.ringmark.decoder.model.StreamClass;
+import dev.ringmark.decoder.model.TraceClass;
+import dev.ringmark.decoder.model.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the content of a {@code metadata} file into a {@link TraceClass}. */
+public final class TsdlParser {
+    /** The magic number of a metadata packet, in either byte order. */
+    private static final List<String> PACKET_MAGIC = List.of("\127\035\321\165", "\165\321\035\127");
+
+    /** CTF 2 metadata is a sequence of JSON texts, each after a record separator. */
+    private static final String CTF_2_START = "\036";
+
+    private final Tokens tokens;
+    private final TypeParser types;
+    private final Map<String, String> environment = new HashMap<>();
+    private final Map<String, ClockClass> clocks = new HashMap<>();
+    private final Map<Long, Block> streams = new LinkedHashMap<>();
+    private final Map<Long, Map<Long, EventClass>> eventsByStream = new HashMap<>();
+    private @Nullable Block trace;
+
+    private TsdlParser(byte[] source) {
+        tokens = new Tokens(source);
+        types = new TypeParser(tokens);
+    }
+
+    /**
+     * Parses plain-text metadata, or throws {@link MetadataException}.
+     *
+     * @param environmentCheck sees the {@code env} block as soon as it is read, so that it can refuse a newer format by
+     *     its version before some later statement fails to parse
+     */
+    public static TraceClass parse(byte[] source, Consumer<Map<String, String>> environmentCheck) {
+        checkSignature(new String(source, 0, Math.min(source.length, 16), ISO_8859_1));
+        TsdlParser parser = new TsdlParser(source);
+        while (!parser.tokens.at(Token.Kind.END)) {
+            if (!parser.types.skipDeclaration()) {
+                parser.readBlock(environmentCheck);
+            }
+        }
+        return parser.finish();
+    }
+
+    private static void checkSignature(String start) {
+        if (start.startsWith(PACKET_MAGIC.get(0)) || start.startsWith(PACKET_MAGIC.get(1))) {
+            throw new MetadataException("metadata in packets is not supported; read this trace with babeltrace2");
+        }
+        if (start.startsWith(CTF_2_START)) {
+            throw new MetadataException("CTF 2 is not supported; have the tracer write CTF 1.8");
+        }
+        if (!start.startsWith("/* CTF 1.8")) {
+            throw new MetadataException("it does not start with /* CTF 1.8 */, so it is damaged or not CTF metadata");
+        }
+    }
+
+    private void readBlock(Consumer<Map<String, String>> environmentCheck) {
+        int line = tokens.peek().line();
+        String keyword = tokens.word();
+        switch (keyword) {
+            case "trace" -> addTrace(types.block(keyword));
+            case "clock" -> addClock(types.block(keyword));
+            case "stream" -> addStream(types.block(keyword));
+            case "event" -> addEvent(types.block(keyword));
+            case "callsite" -> types.block(keyword);
+            case "env" -> {
+                environment.putAll(types.block(keyword).texts());
+                environmentCheck.accept(environment);
+            }
+            default -> throw new MetadataException(line, "\"" + keyword + "\" does not start a declaration");
+        }
+        tokens.expect(";");
+    }
+
+    private void addTrace(Block block) {
+        block.allowScopes("packet.header");
+        if (trace != null) {
+            throw block.mistake("is the second of its kind");
+        }
+        if (block.byteOrder() == Type.Endianness.NATIVE) {
+            throw block.mistake("needs a byte_order of le or be");
+        }
+        trace = block;
+    }
+
+    private void addClock(Block block) {
+        long frequencyHz = block.number("freq", ClockClass.NS_PER_SECOND);
+        if (frequencyHz <= 0) {
+            throw block.invalid("freq", "positive");
+        }
+        ClockClass clock = new ClockClass(frequencyHz, block.number("offset_s", 0), block.number("offset", 0));
+        if (clocks.put(block.text("name"), clock) != null) {
+            throw block.mistake("repeats the name " + block.text("name"));
+        }
+    }
+
+    private void addStream(Block block) {
+        block.allowScopes("packet.context", "event.header", "event.context");
+        long id = block.number("id", 0);
+        if (streams.put(id, block) != null) {
+            throw block.mistake("repeats the id " + id);
+        }
+    }
+
+    private void addEvent(Block block) {
+        block.allowScopes("context", "fields");
+        long onlyStream = streams.size() == 1 ? streams.keySet().iterator().next() : 0;
+        long streamId = streams.size() > 1 ? block.number("stream_id") : block.number("stream_id", onlyStream);
+        EventClass event = new EventClass(
+                block.number("id", 0),
+                block.text("name"),
+                block.text("model.emf.uri", ""),
+                block.scope("context"),
+                block.scope("fields"));
+        if (eventsByStream
+                        .computeIfAbsent(streamId, id -> new LinkedHashMap<>())
+                        .put(event.id(), event)
+                != null) {
+            throw block.mistake("repeats the id " + event.id());
+        }
+    }
+
+    private TraceClass finish() {
+        if (trace == null) {
+            throw new MetadataException("it has no trace block");
+        }
+        if (streams.isEmpty()) {
+            streams.put(0L, new Block("stream", 0));
+        }
+        for (long id : eventsByStream.keySet()) {
+            if (!streams.containsKey(id)) {
+                throw new MetadataException("an event belongs to stream " + id + ", which is not declared");
+            }
+        }
+        List<StreamClass> streamClasses = new ArrayList<>();
+        for (Map.Entry<Long, Block> stream : streams.entrySet()) {
+            Block block = stream.getValue();
+            streamClasses.add(new StreamClass(
+                    stream.getKey(),
+                    block.scope("packet.context"),
+                    block.scope("event.header"),
+                    block.scope("event.context"),
+                    List.copyOf(eventsByStream
+                            .getOrDefault(stream.getKey(), Map.of())
+                            .values())));
+        }
+        boolean bigEndian = trace.byteOrder() == Type.Endianness.BIG;
+        return new TraceClass(bigEndian, uuid(trace), trace.scope("packet.header"), environment, clocks, streamClasses);
+    }
+
+    private static @Nullable UUID uuid(Block trace) {
+        try {
+            return trace.has("uuid") ? UUID.fromString(trace.text("uuid")) : null;
+        } catch (IllegalArgumentException e) {
+            throw trace.invalid("uuid", "a UUID");
+        }
+    }
+}
