@@ -1,0 +1,123 @@
+package dev.ringmark.decoder;
+
+import dev.ringmark.decoder.EventDefinition.Field;
+import dev.ringmark.decoder.EventDefinition.Kind;
+import dev.ringmark.format.TextLayout;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an array or a sequence, which is text if its elements are characters. */
+final class ArrayReader extends FieldReader {
+    enum Content {
+        ELEMENTS,
+        TEXT_UP_TO_NUL,
+        /** Text that may hold NULs, or stand for null. */
+        RINGMARK_TEXT
+    }
+
+    private static final long MAX_BITS = (long) BitInput.MAX_HELD_BYTES * Byte.SIZE;
+    private static final byte[] NULL_TEXT = TextLayout.nullBytes();
+
+    private final FieldReader element;
+    private final Content content;
+    private final long fixedLength;
+    private final @Nullable IntegerReader lengthField;
+
+    ArrayReader(FieldReader element, Content content, long length) {
+        super(element.alignment, sizeOf(element, length));
+        this.element = element;
+        this.content = content;
+        this.fixedLength = length;
+        this.lengthField = null;
+    }
+
+    ArrayReader(FieldReader element, Content content, IntegerReader lengthField) {
+        super(element.alignment, VARIABLE);
+        this.element = element;
+        this.content = content;
+        this.fixedLength = 0;
+        this.lengthField = lengthField;
+    }
+
+    @Nullable
+    IntegerReader lengthField() {
+        return lengthField;
+    }
+
+    @Override
+    void scan(DecodeState state) {
+        BitInput input = state.input;
+        input.align(alignment);
+        long length = length(state);
+        if (length < 0 || length > MAX_BITS) {
+            throw new StreamException("an array claims " + Long.toUnsignedString(length) + " elements");
+        }
+        long bits = sizeOf(element, length);
+        if (bits != VARIABLE) {
+            input.skip(bits);
+            return;
+        }
+        for (long i = 0; i < length; i++) {
+            long start = input.position();
+            element.scan(state);
+            // Nested arrays of nothing would take unbounded time over no input.
+            if (input.position() == start) {
+                throw new StreamException("arrays whose elements take no space are not supported");
+            }
+        }
+    }
+
+    @Override
+    void visit(DecodeState state, ValueVisitor visitor) {
+        state.input.align(alignment);
+        int length = (int) length(state);
+        if (content != Content.ELEMENTS) {
+            visitText(state.input, length, visitor);
+            return;
+        }
+        visitor.beginArray();
+        for (int i = 0; i < length; i++) {
+            element.visit(state, visitor);
+        }
+        visitor.endArray();
+    }
+
+    @Override
+    Field describe(String name) {
+        return new Field(name, content == Content.ELEMENTS ? Kind.OTHER : Kind.TEXT, 0);
+    }
+
+    private void visitText(BitInput input, int length, ValueVisitor visitor) {
+        long bits = (long) length * Byte.SIZE;
+        int start = input.load(bits);
+        byte[] bytes = input.window();
+        if (content == Content.TEXT_UP_TO_NUL) {
+            int used = 0;
+            while (used < length && bytes[start + used] != 0) {
+                used++;
+            }
+            visitor.text(bytes, start, used);
+        } else if (Arrays.equals(bytes, start, start + length, NULL_TEXT, 0, NULL_TEXT.length)) {
+            visitor.nullText();
+        } else {
+            visitor.text(bytes, start, length);
+        }
+        input.skip(bits);
+    }
+
+    private long length(DecodeState state) {
+        return lengthField == null ? fixedLength : lengthField.value(state);
+    }
+
+    /** Sizes too large for any event count as variable, which keeps the arithmetic from overflowing. */
+    private static long sizeOf(FieldReader element, long length) {
+        if (length == 0) {
+            return 0;
+        }
+        if (element.fixedBits <= 0 || element.fixedBits > MAX_BITS || length > MAX_BITS) {
+            return VARIABLE;
+        }
+        long bits = alignUp(element.fixedBits, element.alignment) * (length - 1) + element.fixedBits;
+        return bits > MAX_BITS ? VARIABLE : bits;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.ringmark.decoder;
+
+import dev.ringmark.decoder.model.MetadataException;
+import dev.ringmark.format.TraceMetadata;
+import java.util.Map;
+
+/** What a trace's {@code env} block says about its writer. */
+record Environment(Map<String, String> values) {
+    /** Whether the conventions of trace-format.md hold. */
+    boolean isRingmark() {
+        return TraceMetadata.TRACER_NAME.equals(values.get("tracer_name"));
+    }
+
+    void checkVersions() {
+        if (isRingmark()) {
+            checkVersion("ringmark_format", "trace format", TraceMetadata.FORMAT_VERSION);
+            checkVersion("ringmark_marker_format", "marker format", TraceMetadata.MARKER_FORMAT_VERSION);
+        }
+    }
+
+    TracedProcess process(Catalog catalog) {
+        String identity = values.getOrDefault("ringmark_instance", values.getOrDefault("hostname", ""));
+        return catalog.process(identity, values.getOrDefault("procname", ""), number("vpid"));
+    }
+
+    private void checkVersion(String key, String what, int supported) {
+        long version = number(key);
+        if (version < 1) {
+            throw new MetadataException("its env block has no valid " + key);
+        }
+        if (version > supported) {
+            throw new MetadataException("it has " + what + " version " + version + ", but this Ringmark reads up to "
+                    + supported + "; use a newer Ringmark");
+        }
+    }
+
+    private long number(String key) {
+        try {
+            return Long.parseLong(values.getOrDefault(key, ""));
+        } catch (NumberFormatException e) {
+            return EventCursor.UNKNOWN;
+        }
+    }
+}

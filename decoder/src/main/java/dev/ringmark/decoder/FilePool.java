@@ -1,0 +1,90 @@
+package dev.ringmark.decoder;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The descriptors and memory that one cursor's streams share, so that neither grows with their number. */
+final class FilePool {
+    /** Well under the 256 descriptors that the tightest common default allows a process. */
+    static final int MAX_OPEN_FILES = 128;
+
+    private static final int ALL_WINDOWS_BYTES = 32 << 20;
+
+    /** Smaller windows would save less than the rest of a stream's state takes. */
+    private static final int MIN_WINDOW_BYTES = 512;
+
+    /** Larger windows save no more time in system calls, and fall out of the processor's cache. */
+    private static final int MAX_WINDOW_BYTES = 64 << 10;
+
+    private final Map<Path, FileChannel> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
+    private final int windowBytes;
+    private byte[] largeWindow = new byte[0];
+    private @Nullable BitInput borrower;
+
+    FilePool(int streams) {
+        windowBytes = Math.max(MIN_WINDOW_BYTES, Math.min(MAX_WINDOW_BYTES, ALL_WINDOWS_BYTES / Math.max(1, streams)));
+    }
+
+    /** How much of its file each stream may keep in memory. */
+    int windowBytes() {
+        return windowBytes;
+    }
+
+    /** Lends room for what exceeds a stream's own window. One loan is enough, since one stream decodes at a time. */
+    byte[] lendLargeWindow(BitInput to, int bytes) {
+        if (borrower != null) {
+            borrower.forgetWindow();
+        }
+        borrower = to;
+        if (largeWindow.length < bytes) {
+            largeWindow = new byte[Integer.highestOneBit(bytes - 1) << 1];
+        }
+        return largeWindow;
+    }
+
+    /** Reads {@code length} bytes, or fewer if the file ends first, and returns how many. */
+    int read(Path file, long offset, byte[] into, int length) throws IOException {
+        FileChannel channel = open(file);
+        ByteBuffer buffer = ByteBuffer.wrap(into, 0, length);
+        int count = 0;
+        while (buffer.hasRemaining() && count >= 0) {
+            count = channel.read(buffer, offset + buffer.position());
+        }
+        return buffer.position();
+    }
+
+    void close(Path file) {
+        FileChannel channel = leastRecentFirst.remove(file);
+        if (channel != null) {
+            try {
+                channel.close();
+            } catch (IOException e) {
+                // The file was only read, so nothing is lost.
+            }
+        }
+    }
+
+    void closeAll() {
+        for (Path file : List.copyOf(leastRecentFirst.keySet())) {
+            close(file);
+        }
+    }
+
+    private FileChannel open(Path file) throws IOException {
+        FileChannel channel = leastRecentFirst.get(file);
+        if (channel == null) {
+            if (leastRecentFirst.size() == MAX_OPEN_FILES) {
+                close(leastRecentFirst.keySet().iterator().next());
+            }
+            channel = FileChannel.open(file);
+            leastRecentFirst.put(file, channel);
+        }
+        return channel;
+    }
+}

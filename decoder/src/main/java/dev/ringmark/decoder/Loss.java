@@ -1,0 +1,8 @@
+package dev.ringmark.decoder;
+
+/**
+ * Events that are missing between two times, in nanoseconds since 1970.
+ *
+ * @param cause the label that the trace gives, such as {@code rings_full}; {@code discarded} if it gives none
+ */
+public record Loss(long events, String cause, long fromNs, long toNs) {}

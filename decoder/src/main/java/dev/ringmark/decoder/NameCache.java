@@ -1,0 +1,37 @@
+package dev.ringmark.decoder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ringmark.format.EventLayout;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes thread names, which every packet repeats, to strings that were made before where it can. */
+final class NameCache {
+    private static final int ENTRIES = 4096;
+
+    private final byte[] @Nullable [] encoded = new byte[ENTRIES][];
+    private final String[] decoded = new String[ENTRIES];
+
+    /** Reads the name that ends at the next NUL, without moving the input. */
+    String peek(BitInput input) {
+        int length = input.lengthBeforeNul();
+        if (length > EventLayout.MAX_THREAD_NAME_BYTES) {
+            throw new StreamException("a thread's name is longer than " + EventLayout.MAX_THREAD_NAME_BYTES + " bytes");
+        }
+        int start = input.load((length + 1L) * Byte.SIZE);
+        int end = start + length;
+        byte[] bytes = input.window();
+        int hash = 0;
+        for (int i = start; i < end; i++) {
+            hash = 31 * hash + bytes[i];
+        }
+        int index = hash & (ENTRIES - 1);
+        byte[] known = encoded[index];
+        if (known == null || !Arrays.equals(known, 0, known.length, bytes, start, end)) {
+            encoded[index] = Arrays.copyOfRange(bytes, start, end);
+            decoded[index] = new String(bytes, start, length, UTF_8);
+        }
+        return decoded[index];
+    }
+}

@@ -1,0 +1,36 @@
+package dev.ringmark.decoder;
+
+import dev.ringmark.decoder.EventDefinition.Field;
+import dev.ringmark.decoder.EventDefinition.Kind;
+import dev.ringmark.decoder.model.Type;
+
+/** Reads a binary32 or binary64 number. */
+final class RealReader extends FieldReader {
+    private final boolean bigEndian;
+
+    RealReader(Type.Real type, boolean bigEndian) {
+        super(type.alignment(), type.bits());
+        this.bigEndian = bigEndian;
+    }
+
+    @Override
+    void scan(DecodeState state) {
+        pass(state);
+    }
+
+    @Override
+    void visit(DecodeState state, ValueVisitor visitor) {
+        state.input.align(alignment);
+        long stored = state.input.read((int) fixedBits, bigEndian);
+        if (fixedBits == Float.SIZE) {
+            visitor.binary32(Float.intBitsToFloat((int) stored));
+        } else {
+            visitor.binary64(Double.longBitsToDouble(stored));
+        }
+    }
+
+    @Override
+    Field describe(String name) {
+        return new Field(name, Kind.REAL, (int) fixedBits);
+    }
+}

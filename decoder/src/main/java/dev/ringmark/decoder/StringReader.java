@@ -1,0 +1,34 @@
+package dev.ringmark.decoder;
+
+import dev.ringmark.decoder.EventDefinition.Field;
+import dev.ringmark.decoder.EventDefinition.Kind;
+
+/** Reads text that ends with a NUL. */
+final class StringReader extends FieldReader {
+    StringReader() {
+        super(Byte.SIZE, VARIABLE);
+    }
+
+    @Override
+    void scan(DecodeState state) {
+        BitInput input = state.input;
+        input.align(alignment);
+        input.skip((input.lengthBeforeNul() + 1L) * Byte.SIZE);
+    }
+
+    @Override
+    void visit(DecodeState state, ValueVisitor visitor) {
+        BitInput input = state.input;
+        input.align(alignment);
+        int length = input.lengthBeforeNul();
+        long bits = (length + 1L) * Byte.SIZE;
+        int start = input.load(bits);
+        visitor.text(input.window(), start, length);
+        input.skip(bits);
+    }
+
+    @Override
+    Field describe(String name) {
+        return new Field(name, Kind.TEXT, 0);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.ringmark.decoder;
+
+import dev.ringmark.decoder.EventDefinition.Field;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a structure. */
+final class StructReader extends FieldReader {
+    /**
+     * One field of a structure.
+     *
+     * @param declaredName the name by which other declarations refer to it
+     * @param name the name to show, or null if it is not one of the event's values
+     */
+    record Member(String declaredName, @Nullable String name, FieldReader reader) {}
+
+    private final List<Member> members;
+    private final FieldReader[] readers;
+
+    StructReader(List<Member> members, int leastAlignment) {
+        super(alignmentOf(members, leastAlignment), sizeOf(members));
+        this.members = List.copyOf(members);
+        readers = new FieldReader[members.size()];
+        for (int i = 0; i < readers.length; i++) {
+            readers[i] = members.get(i).reader();
+        }
+    }
+
+    List<Member> members() {
+        return members;
+    }
+
+    /** The member that is shown under this name. */
+    @Nullable
+    FieldReader member(String name) {
+        for (Member member : members) {
+            if (name.equals(member.name())) {
+                return member.reader();
+            }
+        }
+        return null;
+    }
+
+    @Nullable
+    IntegerReader integer(String name) {
+        return member(name) instanceof IntegerReader integer ? integer : null;
+    }
+
+    List<Field> describeMembers() {
+        List<Field> fields = new ArrayList<>();
+        for (Member member : members) {
+            String name = member.name();
+            if (name != null) {
+                fields.add(member.reader().describe(name));
+            }
+        }
+        return List.copyOf(fields);
+    }
+
+    @Override
+    void scan(DecodeState state) {
+        state.input.align(alignment);
+        for (FieldReader reader : readers) {
+            // Most fields are integers, and a direct call lets the JIT inline them.
+            if (reader instanceof IntegerReader integer) {
+                integer.scan(state);
+            } else {
+                reader.scan(state);
+            }
+        }
+    }
+
+    @Override
+    void visit(DecodeState state, ValueVisitor visitor) {
+        visitor.beginStruct();
+        visitMembers(state, visitor);
+        visitor.endStruct();
+    }
+
+    void visitMembers(DecodeState state, ValueVisitor visitor) {
+        state.input.align(alignment);
+        for (int i = 0; i < readers.length; i++) {
+            String name = members.get(i).name();
+            if (name == null) {
+                readers[i].scan(state);
+            } else {
+                visitor.name(name);
+                readers[i].visit(state, visitor);
+            }
+        }
+    }
+
+    /** Scans up to {@code member} and leaves the input where that starts. */
+    void scanUpTo(FieldReader member, DecodeState state) {
+        state.input.align(alignment);
+        for (int i = 0; !readers[i].equals(member); i++) {
+            readers[i].scan(state);
+        }
+        state.input.align(member.alignment);
+    }
+
+    private static int alignmentOf(List<Member> members, int leastAlignment) {
+        int alignment = leastAlignment;
+        for (Member member : members) {
+            alignment = Math.max(alignment, member.reader().alignment);
+        }
+        return alignment;
+    }
+
+    private static long sizeOf(List<Member> members) {
+        long bits = 0;
+        for (Member member : members) {
+            FieldReader reader = member.reader();
+            if (reader.fixedBits == VARIABLE) {
+                return VARIABLE;
+            }
+            bits = alignUp(bits, reader.alignment) + reader.fixedBits;
+        }
+        return bits;
+    }
+}

@@ -1,0 +1,10 @@
+package dev.ringmark.decoder;
+
+/** There is no trace that can be read. The message is meant for people. */
+public final class TraceException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    TraceException(String message) {
+        super(message);
+    }
+}

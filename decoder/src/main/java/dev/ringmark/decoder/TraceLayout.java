@@ -1,0 +1,92 @@
+package dev.ringmark.decoder;
+
+import dev.ringmark.decoder.model.MetadataException;
+import dev.ringmark.decoder.model.StreamClass;
+import dev.ringmark.decoder.model.TraceClass;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A trace's metadata, made ready for decoding. It holds no position, so any number of streams share it. */
+final class TraceLayout {
+    private static final int MAGIC = 0xC1FC1FC1;
+    private static final int UUID_BITS = 128;
+
+    final boolean ringmark;
+    final TracedProcess process;
+    final int slotCount;
+
+    private final StructReader header;
+    private final @Nullable IntegerReader magic;
+    private final @Nullable IntegerReader streamId;
+    private final @Nullable FieldReader uuidField;
+    private final @Nullable UUID uuid;
+    private final boolean bigEndian;
+    private final Map<Long, StreamLayout> streams = new HashMap<>();
+
+    TraceLayout(TraceClass trace, Catalog catalog) {
+        Environment environment = new Environment(trace.environment());
+        ringmark = environment.isRingmark();
+        bigEndian = trace.bigEndian();
+        uuid = trace.uuid();
+        ReaderCompiler compiler = new ReaderCompiler(bigEndian, ringmark);
+        header = compiler.enter(Scope.PACKET_HEADER, trace.packetHeader());
+        magic = header.integer("magic");
+        streamId = header.integer("stream_id");
+        uuidField = header.member("uuid") instanceof ArrayReader array && array.fixedBits == UUID_BITS ? array : null;
+        if (streamId == null && trace.streams().size() > 1) {
+            throw new MetadataException("it declares several streams, but no stream_id in the packet header");
+        }
+        for (StreamClass stream : trace.streams()) {
+            streams.put(stream.id(), new StreamLayout(stream, trace, compiler, catalog));
+        }
+        slotCount = compiler.slotCount();
+        process = environment.process(catalog);
+    }
+
+    /** Reads and checks a packet's header, and returns the layout of the rest. */
+    StreamLayout readPacketHeader(DecodeState state) {
+        long start = state.input.position();
+        header.scan(state);
+        if (magic != null && (int) magic.value(state) != MAGIC) {
+            throw new StreamException("no packet starts here");
+        }
+        checkUuid(state, start);
+        if (streamId == null) {
+            return streams.values().iterator().next();
+        }
+        StreamLayout stream = streams.get(streamId.value(state));
+        if (stream == null) {
+            throw new StreamException("the packet's stream id " + streamId.value(state) + " is not declared");
+        }
+        return stream;
+    }
+
+    /** Whether a packet can be told by its first bytes, and so be found again after damage. */
+    boolean startsWithMagic() {
+        return magic != null
+                && magic.fixedBits == Integer.SIZE
+                && header.members().get(0).reader().equals(magic);
+    }
+
+    /** Reads four bytes, and says whether they are the magic number. */
+    boolean readMagic(BitInput input) {
+        return (int) input.read(Integer.SIZE, bigEndian) == MAGIC;
+    }
+
+    private void checkUuid(DecodeState state, long packetStart) {
+        if (uuid == null || uuidField == null) {
+            return;
+        }
+        BitInput input = state.input;
+        long headerEnd = input.position();
+        input.seek(packetStart);
+        header.scanUpTo(uuidField, state);
+        if (input.read(Long.SIZE, true) != uuid.getMostSignificantBits()
+                || input.read(Long.SIZE, true) != uuid.getLeastSignificantBits()) {
+            throw new StreamException("the packet has the uuid of another trace");
+        }
+        input.seek(headerEnd);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.ringmark.decoder;
+
+/**
+ * Receives an event's values in the order of their declaration: for each field its {@link #name}, then one value. A
+ * variant is the value of its chosen option, and an enumeration with no label for its value is an integer.
+ */
+public interface ValueVisitor {
+    /** Comes before each field of the event, and before each member of a structure. */
+    void name(String name);
+
+    /** An integer; if not {@code signed}, a negative value stands for one of 2^63 or more. */
+    void integer(long value, boolean signed);
+
+    void binary32(float value);
+
+    void binary64(double value);
+
+    void bool(boolean value);
+
+    /** The name of an enumeration's value. */
+    void label(String label);
+
+    /** Text that should be UTF-8, but is not checked. The array is valid only during the call. */
+    void text(byte[] bytes, int offset, int length);
+
+    void nullText();
+
+    void beginStruct();
+
+    void endStruct();
+
+    void beginArray();
+
+    void endArray();
+}

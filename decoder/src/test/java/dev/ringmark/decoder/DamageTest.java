@@ -1,0 +1,100 @@
+package dev.ringmark.decoder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.format.PacketHeaders;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DamageTest {
+    @TempDir
+    Path root;
+
+    private TestTrace trace;
+    private Path ring;
+    private byte[] whole;
+    private int packetBytes;
+
+    @BeforeEach
+    void writeThreePackets() throws Exception {
+        trace = new TestTrace(root.resolve("good"), "t %d");
+        ring = trace.append("ring", trace.packetAt(1, 2), trace.packetAt(3, 4), trace.packetAt(5, 6));
+        whole = Files.readAllBytes(ring);
+        packetBytes = whole.length / 3;
+    }
+
+    @Test
+    void aCutAtAnyOffsetGivesEveryWholePacket() throws Exception {
+        for (int length = 0; length < whole.length; length++) {
+            Files.write(ring, Arrays.copyOf(whole, length));
+            int packets = length / packetBytes;
+            Damage cut = new Damage(ring, (long) packets * packetBytes, "the packet is cut off by the end of the file");
+
+            Decoded decoded = Decoded.read(root);
+
+            assertThat(decoded.events()).hasSize(2 * packets);
+            assertThat(decoded.damage()).isEqualTo(length % packetBytes == 0 ? List.of() : List.of(cut));
+        }
+    }
+
+    @Test
+    void aTailOfZerosIsNamedOnce() throws Exception {
+        trace.append("ring", new byte[100_000]);
+
+        Decoded decoded = Decoded.read(root);
+
+        assertThat(decoded.events()).hasSize(6);
+        assertThat(decoded.damage()).containsExactly(new Damage(ring, whole.length, "no packet starts here"));
+    }
+
+    @Test
+    void noChangedByteOfOnePacketCostsAnother() throws Exception {
+        for (int offset = packetBytes; offset < 2 * packetBytes; offset++) {
+            byte[] changed = whole.clone();
+            changed[offset] ^= (byte) 0xFF;
+            Files.write(ring, changed);
+
+            assertThat(Decoded.read(root).times())
+                    .as("offset %d", offset)
+                    .startsWith(1L, 2L)
+                    .endsWith(5L, 6L);
+        }
+    }
+
+    @Test
+    void anUndeclaredEventEndsOnlyItsPacket() throws Exception {
+        int offset = packetBytes + PacketHeaders.EVENT_HEADER_BYTES;
+        whole[offset] = 99;
+        Files.write(ring, whole);
+
+        Decoded decoded = Decoded.read(root);
+
+        assertThat(decoded.times()).containsExactly(1L, 2L, 5L, 6L);
+        assertThat(decoded.damage())
+                .containsExactly(
+                        new Damage(ring, offset, "the event id 99 is not declared; the rest of the packet is skipped"));
+    }
+
+    @Test
+    void aStreamOfAnotherTraceIsNotMisread() throws Exception {
+        Path stray = trace.append("stray", new TestTrace(root.resolve("other"), "t %f").packetAt(9));
+
+        assertThat(Decoded.read(root).damage())
+                .containsExactly(new Damage(stray, 0, "the packet has the uuid of another trace"));
+    }
+
+    @Test
+    void unreadableMetadataCostsOnlyItsOwnTrace() throws Exception {
+        Path bad = Files.writeString(root.resolve("metadata"), "not a trace");
+
+        Decoded decoded = Decoded.read(root);
+
+        assertThat(decoded.events()).hasSize(6);
+        assertThat(decoded.damage()).extracting(Damage::file).containsExactly(bad);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.ringmark.decoder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** All that a cursor gives, in a form that is easy to compare. */
+record Decoded(List<Event> events, List<Loss> losses, List<Damage> damage) {
+    record Event(long timeNs, EventDefinition definition, long threadId, String threadName, String fields) {}
+
+    static Decoded read(Path... directories) throws TraceException {
+        List<Damage> damage = new ArrayList<>();
+        try (EventCursor cursor = EventCursor.open(List.of(directories), damage::add)) {
+            return drain(cursor, damage);
+        }
+    }
+
+    static Decoded drain(EventCursor cursor, List<Damage> damage) {
+        Decoded decoded = new Decoded(new ArrayList<>(), new ArrayList<>(), damage);
+        while (cursor.next()) {
+            if (cursor.loss() != null) {
+                decoded.losses.add(cursor.loss());
+            } else {
+                Words words = new Words();
+                cursor.visitFields(words);
+                decoded.events.add(new Event(
+                        cursor.timeNs(),
+                        cursor.definition(),
+                        cursor.threadId(),
+                        cursor.threadName(),
+                        words.text.toString()));
+            }
+        }
+        return decoded;
+    }
+
+    List<Long> times() {
+        return events.stream().map(Event::timeNs).toList();
+    }
+
+    List<String> fields() {
+        return events.stream().map(Event::fields).toList();
+    }
+
+    private static final class Words implements ValueVisitor {
+        final StringJoiner text = new StringJoiner(" ");
+
+        @Override
+        public void name(String name) {
+            text.add(name);
+        }
+
+        @Override
+        public void integer(long value, boolean signed) {
+            text.add(signed ? Long.toString(value) : Long.toUnsignedString(value));
+        }
+
+        @Override
+        public void binary32(float value) {
+            text.add(value + "f");
+        }
+
+        @Override
+        public void binary64(double value) {
+            text.add(Double.toString(value));
+        }
+
+        @Override
+        public void bool(boolean value) {
+            text.add(Boolean.toString(value));
+        }
+
+        @Override
+        public void label(String label) {
+            text.add("<" + label + ">");
+        }
+
+        @Override
+        public void text(byte[] bytes, int offset, int length) {
+            text.add("'" + new String(bytes, offset, length, UTF_8) + "'");
+        }
+
+        @Override
+        public void nullText() {
+            text.add("null");
+        }
+
+        @Override
+        public void beginStruct() {
+            text.add("{");
+        }
+
+        @Override
+        public void endStruct() {
+            text.add("}");
+        }
+
+        @Override
+        public void beginArray() {
+            text.add("[");
+        }
+
+        @Override
+        public void endArray() {
+            text.add("]");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.ringmark.decoder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import dev.ringmark.format.EventLayout;
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.LossCause;
+import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.format.PacketHeaders.Place;
+import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.format.TraceOrigin;
+import dev.ringmark.format.marker.MarkerFormat;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** Writes a Ringmark trace whose clock starts in 1970. Event type i is named "e" + i and has the i-th format. */
+final class TestTrace {
+    final Path directory;
+    private final PacketHeaders headers;
+
+    TestTrace(Path directory, String... formats) throws IOException {
+        this.directory = Files.createDirectories(directory);
+        UUID id = UUID.nameUUIDFromBytes(directory.getFileName().toString().getBytes(UTF_8));
+        headers = new PacketHeaders(id);
+        TraceMetadata metadata = new TraceMetadata(id, new TraceOrigin(id.toString(), "shop", "", "host", 1, id, 0));
+        for (int i = 0; i < formats.length; i++) {
+            metadata.declare(new EventType(
+                    EventType.idOf(i),
+                    "e" + i,
+                    formats[i],
+                    MarkerFormat.parse(formats[i]).fields()));
+        }
+        Files.writeString(directory.resolve("metadata"), metadata.text());
+    }
+
+    Packet packet(long beginNs) {
+        return new Packet(beginNs);
+    }
+
+    /** A packet with one event of type 0 for each time, whose one field is that time. */
+    byte[] packetAt(long... timesNs) {
+        Packet packet = packet(timesNs[0]);
+        for (long timeNs : timesNs) {
+            packet.event(0, timeNs, 1, null, fields -> fields.putLong(timeNs));
+        }
+        return packet.bytes();
+    }
+
+    Path append(String stream, byte[]... parts) throws IOException {
+        for (byte[] part : parts) {
+            Files.write(directory.resolve(stream), part, CREATE, APPEND);
+        }
+        return directory.resolve(stream);
+    }
+
+    void lossTotal(LossCause cause, long timeNs, long lostSoFar) throws IOException {
+        ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.LOSS_PACKET_BYTES);
+        headers.putLossPacket(packet, cause, new Place(0, timeNs, timeNs), lostSoFar);
+        append("lost-" + cause.label(), packet.array());
+    }
+
+    void editMetadata(String from, String to) throws IOException {
+        Path file = directory.resolve("metadata");
+        Files.writeString(file, Files.readString(file).replace(from, to));
+    }
+
+    static ByteBuffer putText(ByteBuffer fields, byte[] text) {
+        return fields.putShort((short) text.length).put(text);
+    }
+
+    final class Packet {
+        private final ByteBuffer events = ByteBuffer.allocate(1 << 18).order(ByteOrder.LITTLE_ENDIAN);
+        private final long beginNs;
+        private long lastNs;
+
+        Packet(long beginNs) {
+            this.beginNs = beginNs;
+            lastNs = beginNs;
+        }
+
+        Packet event(int type, long timeNs, int thread, String threadName, Consumer<ByteBuffer> fields) {
+            int id = EventType.idOf(type) + (threadName == null ? 0 : EventLayout.WITH_THREAD_NAME);
+            if (timeNs - lastNs < EventLayout.COMPACT_RANGE_NS) {
+                events.putShort((short) id).putInt((int) timeNs);
+            } else {
+                events.putShort((short) EventLayout.EXTENDED).putInt(id).putLong(timeNs);
+            }
+            lastNs = timeNs;
+            events.putInt(thread);
+            if (threadName != null) {
+                events.put(threadName.getBytes(UTF_8)).put((byte) 0);
+            }
+            fields.accept(events);
+            return this;
+        }
+
+        byte[] bytes() {
+            ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES + events.position());
+            headers.putEventHeader(packet, 0, new Place(0, beginNs, lastNs), -1, events.position());
+            return packet.put(Arrays.copyOf(events.array(), events.position())).array();
+        }
+    }
+}
