@@ -1,0 +1,103 @@
+package dev.ringmark.analysis;
+
+import dev.ringmark.decoder.ValueVisitor;
+
+/** Writes values as JSON. It appends to the line itself, so that text output can embed them. */
+final class JsonValues implements ValueVisitor {
+    private final LineBuffer line;
+    private boolean afterValue;
+
+    JsonValues(LineBuffer line) {
+        this.line = line;
+    }
+
+    /** Starts a value that no comma precedes. */
+    void reset() {
+        afterValue = false;
+    }
+
+    @Override
+    public void name(String name) {
+        // The metadata language allows only letters, digits and underscores.
+        separate().ascii('"').ascii(name).ascii('"').ascii(':');
+        afterValue = false;
+    }
+
+    @Override
+    public void integer(long value, boolean signed) {
+        separate().decimal(value, signed);
+    }
+
+    @Override
+    public void binary32(float value) {
+        real(value, true);
+    }
+
+    @Override
+    public void binary64(double value) {
+        real(value, false);
+    }
+
+    @Override
+    public void bool(boolean value) {
+        separate().ascii(Boolean.toString(value));
+    }
+
+    @Override
+    public void label(String label) {
+        separate().text(Escapes.jsonString(label));
+    }
+
+    @Override
+    public void text(byte[] bytes, int offset, int length) {
+        Escapes.appendJsonString(separate(), bytes, offset, length);
+    }
+
+    @Override
+    public void nullText() {
+        separate().ascii("null");
+    }
+
+    @Override
+    public void beginStruct() {
+        open('{');
+    }
+
+    @Override
+    public void endStruct() {
+        close('}');
+    }
+
+    @Override
+    public void beginArray() {
+        open('[');
+    }
+
+    @Override
+    public void endArray() {
+        close(']');
+    }
+
+    private void real(double value, boolean binary32) {
+        String digits = Reals.shortest(value, binary32);
+        separate().ascii(Double.isFinite(value) ? digits : '"' + digits + '"');
+    }
+
+    private void open(char bracket) {
+        separate().ascii(bracket);
+        afterValue = false;
+    }
+
+    private void close(char bracket) {
+        line.ascii(bracket);
+        afterValue = true;
+    }
+
+    private LineBuffer separate() {
+        if (afterValue) {
+            line.ascii(',');
+        }
+        afterValue = true;
+        return line;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.ringmark.analysis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+
+/** Collects lines of UTF-8, and writes them in large batches of whole lines. */
+final class LineBuffer {
+    private static final int BATCH_BYTES = 64 << 10;
+    private static final int MAX_DECIMAL_BYTES = 20;
+
+    private final OutputStream out;
+    private byte[] bytes = new byte[2 * BATCH_BYTES];
+    private int size;
+
+    LineBuffer(OutputStream out) {
+        this.out = out;
+    }
+
+    LineBuffer ascii(char c) {
+        reserve(1);
+        bytes[size++] = (byte) c;
+        return this;
+    }
+
+    LineBuffer ascii(String text) {
+        reserve(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            bytes[size++] = (byte) text.charAt(i);
+        }
+        return this;
+    }
+
+    LineBuffer text(String text) {
+        return bytes(text.getBytes(UTF_8));
+    }
+
+    LineBuffer bytes(byte[] source) {
+        return bytes(source, 0, source.length);
+    }
+
+    LineBuffer bytes(byte[] source, int offset, int length) {
+        reserve(length);
+        System.arraycopy(source, offset, bytes, size, length);
+        size += length;
+        return this;
+    }
+
+    LineBuffer decimal(long value, boolean signed) {
+        if (value < 0 && !signed) {
+            return ascii(Long.toUnsignedString(value));
+        }
+        reserve(MAX_DECIMAL_BYTES);
+        size = NumberOutput.outputLong(value, bytes, size);
+        return this;
+    }
+
+    /** Appends exactly {@code count} digits of a number that is not negative. */
+    LineBuffer digits(int value, int count) {
+        reserve(count);
+        int rest = value;
+        for (int i = count - 1; i >= 0; i--) {
+            bytes[size + i] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        size += count;
+        return this;
+    }
+
+    void endLine() throws IOException {
+        ascii('\n');
+        if (size >= BATCH_BYTES) {
+            flush();
+        }
+    }
+
+    void flush() throws IOException {
+        out.write(bytes, 0, size);
+        out.flush();
+        size = 0;
+    }
+
+    private void reserve(int more) {
+        if (more > bytes.length - size) {
+            bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.ringmark.analysis;
+
+import dev.ringmark.decoder.Loss;
+import java.util.Collections;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/** How many events were lost, by cause. */
+public final class Losses {
+    private final Map<String, Long> byCause = new TreeMap<>();
+    private long total;
+
+    Losses() {}
+
+    void add(Loss loss) {
+        total = sum(total, loss.events());
+        byCause.put(loss.cause(), sum(byCause.getOrDefault(loss.cause(), 0L), loss.events()));
+    }
+
+    public long total() {
+        return total;
+    }
+
+    /** Sorted by label, with only the causes that lost an event. */
+    public Map<String, Long> byCause() {
+        return Collections.unmodifiableMap(byCause);
+    }
+
+    /** As in {@code 20 events lost (rings_full 17, too_large 3)}; not yet escaped for a terminal. */
+    public String summary() {
+        return Labels.events(total) + " lost" + causes();
+    }
+
+    /** The causes in parentheses after a space, or nothing if there are none. */
+    String causes() {
+        StringJoiner text = new StringJoiner(", ", " (", ")").setEmptyValue("");
+        for (Map.Entry<String, Long> cause : byCause.entrySet()) {
+            text.add(cause.getKey() + " " + Labels.count(cause.getValue()));
+        }
+        return text.toString();
+    }
+
+    /** Saturates, since a damaged counter can hold anything and a total must not turn negative. */
+    static long sum(long a, long b) {
+        return a + b < 0 ? Long.MAX_VALUE : a + b;
+    }
+}

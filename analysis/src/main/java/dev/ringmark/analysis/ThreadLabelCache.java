@@ -1,0 +1,35 @@
+package dev.ringmark.analysis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the encoded labels of recent threads, so that they are not escaped again for each event. */
+final class ThreadLabelCache {
+    interface Renderer {
+        String render(long id, @Nullable String name);
+    }
+
+    private static final int ENTRIES = 1024;
+
+    private final Renderer renderer;
+    private final long[] ids = new long[ENTRIES];
+    private final @Nullable String[] names = new String[ENTRIES];
+    private final byte[][] labels = new byte[ENTRIES][];
+
+    ThreadLabelCache(Renderer renderer) {
+        this.renderer = renderer;
+    }
+
+    byte[] get(long id, @Nullable String name) {
+        // Processes repeat each other's ids, so the name takes part.
+        int index = (Long.hashCode(id) + 31 * Objects.hashCode(name)) & (ENTRIES - 1);
+        if (labels[index] == null || ids[index] != id || !Objects.equals(names[index], name)) {
+            ids[index] = id;
+            names[index] = name;
+            labels[index] = renderer.render(id, name).getBytes(UTF_8);
+        }
+        return labels[index];
+    }
+}

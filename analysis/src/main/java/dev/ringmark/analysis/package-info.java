@@ -1,0 +1,5 @@
+/** Prints and summarizes what a cursor decodes. All output is UTF-8. */
+@NullMarked
+package dev.ringmark.analysis;
+
+import org.jspecify.annotations.NullMarked;
