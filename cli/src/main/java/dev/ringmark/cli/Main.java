@@ -1,0 +1,114 @@
+package dev.ringmark.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The {@code ringmark} command. */
+@Command(
+        name = "ringmark",
+        synopsisSubcommandLabel = "COMMAND",
+        description = "A low-overhead binary trace recorder for JVM services.%n",
+        commandListHeading = "%nCommands:%n",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  ringmark stats traces",
+            "  ringmark print traces",
+            "  ringmark help print",
+            "",
+            "Exit status: 0 done, 1 failed, 2 wrong usage, 3 partial (a damaged trace)."
+        })
+public final class Main implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    HelpOption help = new HelpOption();
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    private Main(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public static void main(String[] args) {
+        System.exit(run(Terminal.of(new FileOutputStream(FileDescriptor.out), System.err), args));
+    }
+
+    /** Runs one command line, and returns its exit status. */
+    static int run(Terminal terminal, String... args) {
+        try {
+            return commandLine(terminal).execute(args);
+        } catch (OutOfMemoryError e) {
+            terminal.report("out of memory; read fewer traces at once, or give Java a larger heap with -Xmx");
+            return ExitStatus.FAILED;
+        }
+    }
+
+    /** Runs when no command is named. */
+    @Override
+    public Integer call() {
+        commandLine(terminal).usage(terminal.err());
+        return ExitStatus.WRONG_USAGE;
+    }
+
+    private static CommandLine commandLine(Terminal terminal) {
+        CommandLine help = new CommandLine(new HelpCommand());
+        help.getCommandSpec()
+                .usageMessage()
+                .header("Show the help of a command.")
+                .description("%nWithout COMMAND, list the commands.%n")
+                .footerHeading("%nExamples:%n")
+                .footer("  ringmark help stats");
+        // Settings reach only the subcommands that are there already, so those come first.
+        CommandLine line = new CommandLine(new Main(terminal))
+                .addSubcommand(new PrintCommand(terminal))
+                .addSubcommand(new StatsCommand(terminal))
+                .addSubcommand(help)
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+                .setErr(terminal.err())
+                .setParameterExceptionHandler((mistake, args) -> reportUsage(terminal, mistake))
+                .setExecutionExceptionHandler((failure, command, parsed) -> reportBug(terminal, failure));
+        line.getCommandSpec().version("ringmark " + version());
+        return line;
+    }
+
+    private static int reportUsage(Terminal terminal, ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        String problem = String.valueOf(mistake.getMessage());
+        if (mistake instanceof CommandLine.UnmatchedArgumentException unmatched
+                && command.getParent() == null
+                && !unmatched.isUnknownOption()) {
+            problem = "unknown command '" + unmatched.getUnmatched().get(0) + "'";
+        }
+        terminal.report(Character.toLowerCase(problem.charAt(0)) + problem.substring(1) + "; see '"
+                + command.getCommandSpec().qualifiedName() + " --help'");
+        return ExitStatus.WRONG_USAGE;
+    }
+
+    private static int reportBug(Terminal terminal, Exception failure) {
+        StackTraceElement[] stack = failure.getStackTrace();
+        String place = stack.length == 0 ? "" : " in " + stack[0];
+        terminal.report("internal error: " + failure + place + "; please report it");
+        return ExitStatus.FAILED;
+    }
+
+    /** Only a jar has a manifest to take it from. */
+    private static String version() {
+        return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(development build)");
+    }
+}

@@ -1,0 +1,58 @@
+package dev.ringmark.cli;
+
+import dev.ringmark.analysis.JsonPrinter;
+import dev.ringmark.analysis.Losses;
+import dev.ringmark.analysis.TextPrinter;
+import dev.ringmark.decoder.EventCursor;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "print",
+        description = {
+            "Print the events of traces, merged in time order.",
+            "",
+            "Text has one line for each event: time (UTC), service[pid], thread, name, and the values through the"
+                    + " marker's format. Lost events show as a line where they were lost.",
+            "",
+            "JSON has one object a line, with the keys time, name, pid, thread, tid, service and fields. Lost events"
+                    + " are summed up on stderr.",
+            ""
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  ringmark print traces | less",
+            "  ringmark print traces/shop traces/billing",
+            "  ringmark print --format json traces | jq 'select(.fields.qty > 100)'"
+        })
+final class PrintCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    HelpOption help = new HelpOption();
+
+    @Mixin
+    TraceOptions options = new TraceOptions();
+
+    PrintCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        return TraceReading.run(options.directories, terminal, this::print);
+    }
+
+    private void print(EventCursor cursor) throws IOException {
+        if (options.format == OutputFormat.TEXT) {
+            TextPrinter.print(cursor, terminal.out());
+            return;
+        }
+        Losses losses = JsonPrinter.print(cursor, terminal.out());
+        if (losses.total() > 0) {
+            terminal.report(losses.summary());
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.ringmark.cli;
+
+import dev.ringmark.analysis.StatsJson;
+import dev.ringmark.analysis.StatsText;
+import dev.ringmark.analysis.TraceStats;
+import dev.ringmark.decoder.EventCursor;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "stats",
+        description = {
+            "Count the events, losses and bytes of traces.",
+            "",
+            "Text shows the totals, then the busiest event names, processes and threads. JSON is one object that lists"
+                    + " them all, up to " + TraceStats.MAX_THREADS + " threads.",
+            ""
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {"  ringmark stats traces", "  ringmark stats --format json traces | jq .lost"})
+final class StatsCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    HelpOption help = new HelpOption();
+
+    @Mixin
+    TraceOptions options = new TraceOptions();
+
+    StatsCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        return TraceReading.run(options.directories, terminal, this::summarize);
+    }
+
+    private void summarize(EventCursor cursor) throws IOException {
+        TraceStats stats = TraceStats.collect(cursor);
+        if (options.format == OutputFormat.TEXT) {
+            StatsText.write(stats, terminal.out());
+        } else {
+            StatsJson.write(stats, terminal.out());
+        }
+    }
+}

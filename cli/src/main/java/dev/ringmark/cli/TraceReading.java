@@ -1,0 +1,57 @@
+package dev.ringmark.cli;
+
+import dev.ringmark.decoder.Damage;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.TraceException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Runs a job over traces, and turns what goes wrong into messages and an exit status. */
+final class TraceReading {
+    /** A badly damaged trace would otherwise bury the result. */
+    static final int MAX_DAMAGE_LINES = 100;
+
+    interface Job {
+        /** Throws only if the output cannot be written. */
+        void run(EventCursor cursor) throws IOException;
+    }
+
+    private final Terminal terminal;
+    private long damagedPlaces;
+
+    private TraceReading(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Returns the exit status. */
+    static int run(List<Path> directories, Terminal terminal, Job job) {
+        TraceReading reading = new TraceReading(terminal);
+        try (EventCursor cursor = EventCursor.open(directories, reading::report)) {
+            job.run(cursor);
+        } catch (TraceException e) {
+            terminal.report(String.valueOf(e.getMessage()));
+            return ExitStatus.FAILED;
+        } catch (IOException e) {
+            if (ClosedPipe.caused(e)) {
+                return ExitStatus.DONE;
+            }
+            terminal.report("cannot write the output: " + e.getMessage() + "; make room, or send it elsewhere");
+            return ExitStatus.FAILED;
+        }
+        return reading.finish();
+    }
+
+    private void report(Damage damage) {
+        if (++damagedPlaces <= MAX_DAMAGE_LINES) {
+            terminal.report(damage.message());
+        }
+    }
+
+    private int finish() {
+        if (damagedPlaces > MAX_DAMAGE_LINES) {
+            terminal.report("and " + (damagedPlaces - MAX_DAMAGE_LINES) + " more damaged places");
+        }
+        return damagedPlaces == 0 ? ExitStatus.DONE : ExitStatus.PARTIAL;
+    }
+}

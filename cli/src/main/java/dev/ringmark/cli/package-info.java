@@ -1,0 +1,5 @@
+/** The {@code ringmark} command: argument parsing and presentation. */
+@NullMarked
+package dev.ringmark.cli;
+
+import org.jspecify.annotations.NullMarked;
