@@ -29,7 +29,8 @@ final class TraceLayout {
         Environment environment = new Environment(trace.environment());
         ringmark = environment.isRingmark();
         bigEndian = trace.bigEndian();
-        uuid = trace.uuid();
+        // Other readers do not compare it, so traces of other tracers exist whose packets have a wrong one.
+        uuid = ringmark ? trace.uuid() : null;
         ReaderCompiler compiler = new ReaderCompiler(bigEndian, ringmark);
         header = compiler.enter(Scope.PACKET_HEADER, trace.packetHeader());
         magic = header.integer("magic");
