@@ -18,7 +18,12 @@
   </licenses>
 
   <modules>
+    <module>api</module>
     <module>format-spec</module>
+    <module>ringbuffer</module>
+    <module>consumer</module>
+    <module>core</module>
+    <module>consumer-daemon</module>
     <module>decoder</module>
     <module>analysis</module>
     <module>cli</module>

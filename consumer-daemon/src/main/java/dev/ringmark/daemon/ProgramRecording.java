@@ -1,0 +1,73 @@
+package dev.ringmark.daemon;
+
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.rundir.Platform;
+import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Runs a program and records every JVM that it starts, itself included, from this process. */
+public final class ProgramRecording {
+    private final RequestedRecording recording;
+    private final Process process;
+
+    /**
+     * How the program and its recording ended.
+     *
+     * @param exitStatus the program's; 128 and the signal's number if one ended it
+     * @param traces one for each instance that answered
+     * @param intact false if the consumer failed to save something, beyond the losses that writers count
+     */
+    public record Result(int exitStatus, List<Summary> traces, boolean intact) {}
+
+    private ProgramRecording(RequestedRecording recording, Process process) {
+        this.recording = recording;
+        this.process = process;
+    }
+
+    /**
+     * Starts the program, and from then on passes it the signals that this process gets.
+     *
+     * @param program its environment gains the run directory and the name of the recording
+     * @param problems told of failures while the program runs, on any thread
+     */
+    public static ProgramRecording start(
+            ProcessBuilder program, Path output, RecordingOptions options, Consumer<String> problems)
+            throws IOException {
+        String configured =
+                System.getProperty("ringmark.dir", program.environment().getOrDefault(RunDirectory.DIR_VARIABLE, ""));
+        RunDirectory run = RunDirectory.open(
+                configured.isBlank() ? Platform.defaultRunDirectory() : Platform.path(configured.strip()));
+        SignalRelay signals = SignalRelay.install(problems);
+        RequestedRecording recording = RequestedRecording.start(run, output, options, problems);
+        program.environment().put(RunDirectory.DIR_VARIABLE, run.path().toString());
+        program.environment().put(RunDirectory.TOKEN_VARIABLE, recording.name());
+        try {
+            Process process = program.start();
+            signals.relayTo(process);
+            return new ProgramRecording(recording, process);
+        } catch (IOException e) {
+            recording.stop();
+            Throwable cause = e.getCause() == null ? e : e.getCause();
+            throw new IOException("cannot run " + program.command().get(0) + ": " + cause.getMessage(), e);
+        }
+    }
+
+    public Process process() {
+        return process;
+    }
+
+    /** Drains until the program has ended, then finishes the traces. Call it at once, or the rings fill up. */
+    public Result await() throws IOException, InterruptedException {
+        while (!process.waitFor(RequestedRecording.POLL_PERIOD.toNanos(), TimeUnit.NANOSECONDS)) {
+            recording.poll();
+        }
+        List<Summary> traces = recording.stop();
+        boolean intact = !recording.hasFailed() && traces.stream().allMatch(Summary::intact);
+        return new Result(process.exitValue(), traces, intact);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.ringmark.consumer;
+
+import dev.ringmark.rundir.PrivateFiles;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+
+/** A stream's file, made on first use. It only ever ends with a whole packet, since readers refuse anything else. */
+final class StreamFile implements AutoCloseable {
+    private final Path path;
+    private @Nullable FileChannel channel;
+    private long bytes;
+
+    StreamFile(Path path) {
+        this.path = path;
+    }
+
+    /** A number with leading zeros, so that names sort. {@code String.format} would load locale data. */
+    static String digits(int number, int width) {
+        String plain = Integer.toString(number);
+        return "0".repeat(Math.max(0, width - plain.length())) + plain;
+    }
+
+    /** Appends all of the parts, or none if it throws. */
+    void append(ByteBuffer... parts) throws IOException {
+        long appended = 0;
+        try {
+            FileChannel file = open();
+            while (parts[parts.length - 1].hasRemaining()) {
+                appended += file.write(parts);
+            }
+        } catch (IOException e) {
+            takeBack(e);
+            throw new IOException(path + ": " + PrivateFiles.describe(e), e);
+        }
+        bytes += appended;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (channel != null) {
+            channel.close();
+        }
+    }
+
+    private FileChannel open() throws IOException {
+        if (channel == null) {
+            channel = PrivateFiles.create(path);
+        } else if (!channel.isOpen()) {
+            // An interrupt closes a channel, and some services interrupt every thread that they can find.
+            channel = FileChannel.open(path, StandardOpenOption.WRITE)
+                    .truncate(bytes)
+                    .position(bytes);
+        }
+        return channel;
+    }
+
+    private void takeBack(IOException failure) {
+        Thread.interrupted();
+        try {
+            if (channel != null) {
+                open().truncate(bytes);
+            }
+        } catch (IOException e) {
+            failure.addSuppressed(e);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.ringmark.recorder;
+
+import dev.ringmark.format.FieldType;
+import dev.ringmark.format.TextLayout;
+import dev.ringmark.ring.Utf8;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores one field. A number is the low bytes of its 64 bits. Anything of variable size comes as an object: a
+ * {@code String}, null, a {@link Spelling} of the bits, or a buffer of fields that are already encoded.
+ *
+ * @param bytes the field's size, or a negative number if it varies
+ */
+record FieldEncoder(int bytes) {
+    static final FieldEncoder NONE = new FieldEncoder(0);
+    static final FieldEncoder VARIABLE = new FieldEncoder(-1);
+
+    private static final byte[] NULL_TEXT = TextLayout.nullBytes();
+
+    static FieldEncoder of(FieldType type) {
+        return type instanceof FieldType.Text ? VARIABLE : new FieldEncoder(type.fixedBytes());
+    }
+
+    int maxBytes(@Nullable Object value) {
+        return bytes >= 0 ? bytes : maxVariableBytes(value);
+    }
+
+    /** Returns the offset of the field's end, past which it may have written 7 more bytes. */
+    int put(ByteBuffer out, int offset, long bits, @Nullable Object value, StringBuilder scratch) {
+        if (bytes < 0) {
+            return putVariable(out, offset, bits, value, scratch);
+        }
+        if (bytes > 0) {
+            out.putLong(offset, bits);
+        }
+        return offset + bytes;
+    }
+
+    private static int maxVariableBytes(@Nullable Object value) {
+        if (value instanceof String text) {
+            return TextLayout.LENGTH_BYTES + Utf8.maxBytes(text, TextLayout.MAX_BYTES);
+        } else if (value instanceof ByteBuffer encoded) {
+            return encoded.limit();
+        }
+        return TextLayout.LENGTH_BYTES + (value == null ? NULL_TEXT.length : Spelling.MAX_BYTES);
+    }
+
+    private static int putVariable(
+            ByteBuffer out, int offset, long bits, @Nullable Object value, StringBuilder scratch) {
+        int start = offset + TextLayout.LENGTH_BYTES;
+        int end;
+        if (value instanceof String text) {
+            end = Utf8.put(out, start, text, TextLayout.MAX_BYTES);
+        } else if (value instanceof Spelling spelling) {
+            end = Utf8.put(out, start, spelling.spell(bits, scratch), Spelling.MAX_BYTES);
+        } else if (value instanceof ByteBuffer encoded) {
+            out.put(offset, encoded, 0, encoded.limit());
+            return offset + encoded.limit();
+        } else {
+            out.put(start, NULL_TEXT);
+            end = start + NULL_TEXT.length;
+        }
+        out.putShort(offset, (short) (end - start));
+        return end;
+    }
+}

@@ -1,0 +1,174 @@
+package dev.ringmark.recorder;
+
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.consumer.DrainThreads;
+import dev.ringmark.consumer.OutputDirectory;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.consumer.TraceWriter;
+import dev.ringmark.rundir.Platform;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Starts, tends and stops this instance's recordings. With none running it has no thread, hook or file. */
+final class Recordings {
+    /** A half-filled packet is handed to the consumer within two of these. */
+    private static final long TICK_NS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final Registry registry;
+    private final Reports reports;
+    private final RingAllocator allocator;
+    private final List<RingRecording> running = new ArrayList<>();
+    private final Map<RingRecording, OwnRecording> own = new HashMap<>();
+    private final Map<RingRecording, String> requested = new HashMap<>();
+    private @Nullable OwnRecording fromSettings;
+    private @Nullable Thread controlThread;
+    private @Nullable LastShutdownHook hook;
+    private boolean failureReported;
+
+    Recordings(Settings settings, Registry registry, Reports reports) {
+        this.registry = registry;
+        this.reports = reports;
+        allocator = new RingAllocator(settings, reports);
+    }
+
+    /** Starts the recording that another process asked for under this name and will drain. */
+    synchronized void startRequested(String name) throws IOException {
+        RingRecording recording = PendingInterrupt.setAsideFor(() -> allocator.allocateRequested(name));
+        requested.put(recording, name);
+        switchOn(recording);
+    }
+
+    /** Starts a recording with its consumer. One from the settings has no caller to give its summary to. */
+    synchronized OwnRecording startOwn(Path output, RecordingOptions options, boolean isFromSettings)
+            throws IOException {
+        OwnRecording started = PendingInterrupt.setAsideFor(() -> startWithConsumer(output.toAbsolutePath(), options));
+        if (isFromSettings) {
+            fromSettings = started;
+        }
+        return started;
+    }
+
+    private OwnRecording startWithConsumer(Path output, RecordingOptions options) throws IOException {
+        OutputDirectory.prepare(output);
+        RingRecording recording = allocator.allocateOwn(output, options);
+        TraceWriter writer;
+        try {
+            writer = TraceWriter.create(recording.files(), output, reports::add);
+        } catch (IOException e) {
+            recording.files().remove();
+            allocator.leaveIfDrained();
+            throw new IOException("cannot start a trace in " + output + ": " + PrivateFiles.describe(e), e);
+        }
+        DrainThreads threads = new DrainThreads(reports::add);
+        threads.add(writer);
+        OwnRecording started = new OwnRecording(writer.directory(), reports, () -> {
+            try (threads) {
+                switchOff(recording);
+                return threads.finish(writer);
+            } finally {
+                forget(recording);
+            }
+        });
+        own.put(recording, started);
+        switchOn(recording);
+        return started;
+    }
+
+    private void switchOn(RingRecording recording) {
+        Rehearsal.runOnce();
+        if (controlThread == null) {
+            Thread thread = BackgroundThreads.create("ringmark-control", this::tend);
+            thread.start();
+            controlThread = thread;
+            hook = LastShutdownHook.register(this::finishAtExit);
+        }
+        running.add(recording);
+        registry.add(recording);
+    }
+
+    private synchronized void switchOff(RingRecording recording) {
+        running.remove(recording);
+        registry.remove(recording);
+        recording.rings().close();
+    }
+
+    private synchronized void forget(RingRecording recording) {
+        own.remove(recording);
+        requested.remove(recording);
+        retireIfIdle();
+    }
+
+    private void retireIfIdle() {
+        if (own.isEmpty() && running.isEmpty() && allocator.leaveIfDrained() && controlThread != null) {
+            LockSupport.unpark(controlThread);
+            controlThread = null;
+            if (hook != null) {
+                hook.unregister();
+                hook = null;
+            }
+        }
+    }
+
+    private void tend() {
+        do {
+            reports.print();
+            // An interrupt would end every pause at once.
+            Thread.interrupted();
+            LockSupport.parkNanos(TICK_NS);
+        } while (tick());
+    }
+
+    /** Returns false once this thread has been retired. */
+    private synchronized boolean tick() {
+        if (!Thread.currentThread().equals(controlThread)) {
+            return false;
+        }
+        try {
+            for (RingRecording recording : List.copyOf(running)) {
+                recording.rings().flush();
+                registry.retryDeclarations(recording);
+                String request = requested.get(recording);
+                if (request != null && !allocator.isStillRequested(request)) {
+                    switchOff(recording);
+                    requested.remove(recording);
+                }
+            }
+            retireIfIdle();
+        } catch (IOException | RuntimeException | VirtualMachineError e) {
+            // Such as the service running out of heap, which may pass.
+            if (!failureReported) {
+                failureReported = true;
+                reports.add("tending the recordings failed: " + PrivateFiles.describe(e));
+            }
+        }
+        return true;
+    }
+
+    /** Rings that another process drains stay open: it reads them to the last event once this process is gone. */
+    private void finishAtExit() {
+        List<OwnRecording> unfinished;
+        OwnRecording unattended;
+        synchronized (this) {
+            unfinished = List.copyOf(own.values());
+            unattended = fromSettings;
+        }
+        for (OwnRecording recording : unfinished) {
+            Summary summary = recording.stop();
+            // A service's log stays clean unless someone is watching it or has something to learn.
+            boolean watched = recording.equals(unattended) && Platform.standardErrorIsTerminal();
+            if (watched || summary.lost() > 0 || !summary.intact()) {
+                reports.add(summary.describe());
+            }
+        }
+        reports.print();
+    }
+}

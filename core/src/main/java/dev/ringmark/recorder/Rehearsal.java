@@ -1,0 +1,44 @@
+package dev.ringmark.recorder;
+
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.marker.MarkerFormat;
+import dev.ringmark.ring.RingChoice;
+import dev.ringmark.ring.RingFile;
+import dev.ringmark.ring.RingPlan;
+import dev.ringmark.ring.RingSet;
+import dev.ringmark.ring.SystemClock;
+import dev.ringmark.spi.MarkCall;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/**
+ * Takes each path of a writer once, into a ring that nobody reads, before the first real event. Otherwise a service's
+ * thread would load and link those classes: slowly, under the JVM's locks, with a ring in its hands, and perhaps at the
+ * end of its stack, where a failed initializer stays failed for good.
+ */
+final class Rehearsal {
+    private static final String FORMAT = "a %s b %s";
+    private static boolean done;
+
+    private Rehearsal() {}
+
+    static synchronized void runOnce() {
+        if (done) {
+            return;
+        }
+        RingPlan plan = RingPlan.forSize(RingPlan.MIN_BYTES);
+        RingFile file = RingFile.format(ByteBuffer.allocateDirect(plan.fileBytes()), plan, 0);
+        RingSet rings = new RingSet(file, RingChoice.PER_CORE, new SystemClock());
+        MarkerFormat format = MarkerFormat.parse(FORMAT);
+        MarkerDefinition marker =
+                new MarkerDefinition(new EventType(0, "rehearsal", FORMAT, format.fields()), format, new Reports());
+        MarkerSink sink = MarkerSink.create(marker, List.of(rings), List.of());
+
+        sink.mark(Arguments.objectKinds(2), 0, 0, 0, 0, "é", null, null, null);
+        rings.flush();
+        rings.flush();
+        sink.mark(MarkCall.LONG | MarkCall.DOUBLE << MarkCall.KIND_BITS, 1, 1, 0, 0, null, null, null, null);
+        sink.mark(MarkCall.ABSENT, 0, 0, 0, 0, null, null, null, null);
+        done = true;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.ringmark.ring;
+
+import dev.ringmark.format.PacketHeaders;
+import java.nio.ByteBuffer;
+import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import org.agrona.concurrent.ringbuffer.RecordDescriptor;
+import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
+
+/**
+ * Opens and commits the packets of one Agrona ring, for whoever holds it. All state is in the shared memory, so a
+ * holder may be cut off at any step and the next one can settle what it left.
+ */
+final class PacketRing {
+    private final SharedBuffer memory;
+    private final OneToOneRingBuffer messages;
+    private final int packetBytes;
+
+    PacketRing(SharedBuffer memory) {
+        this.memory = memory;
+        messages = new OneToOneRingBuffer(memory);
+        packetBytes = PacketSlot.bytesFor(messages.capacity());
+    }
+
+    ByteBuffer bytes() {
+        return memory.byteBuffer();
+    }
+
+    int packetBytes() {
+        return packetBytes;
+    }
+
+    /** Agrona wants room for the next message's header too, so one slot always stays empty. */
+    boolean hasFreeSlot() {
+        return usedBytes() + packetBytes < messages.capacity();
+    }
+
+    /** Whether the consumer has taken all but the newest packet. */
+    boolean isCaughtUp() {
+        return usedBytes() <= packetBytes;
+    }
+
+    /** Claims a slot after {@link #settle} and returns its offset, or a negative number if the ring is full. */
+    int open(long firstTimeNs) {
+        long position = messages.producerPosition();
+        long earlierEvents = position == 0 ? 0 : eventsThrough(position - packetBytes);
+        int message = messages.tryClaim(PacketSlot.MESSAGE_TYPE, packetBytes - RecordDescriptor.HEADER_LENGTH);
+        if (message < 0) {
+            return message;
+        }
+        int slot = message - RecordDescriptor.HEADER_LENGTH;
+        memory.putLong(slot + PacketSlot.FIRST_TIME_OFFSET, firstTimeNs);
+        memory.putLong(slot + PacketSlot.EARLIER_EVENTS_OFFSET, earlierEvents);
+        memory.putInt(slot + PacketSlot.CPU_OFFSET, PacketHeaders.UNKNOWN_CPU);
+        memory.putLongRelease(slot + PacketSlot.PROGRESS_OFFSET, PacketSlot.emptyProgress(position / packetBytes));
+        return slot;
+    }
+
+    /** Leaves no packet open: commits the newest if it holds events, and otherwise takes its claim back. */
+    void settle() {
+        long position = messages.producerPosition() - packetBytes;
+        if (position < 0 || memory.getInt(slotAt(position)) > 0) {
+            return;
+        }
+        if (eventsAt(position) > 0) {
+            messages.commit(slotAt(position) + RecordDescriptor.HEADER_LENGTH);
+        } else {
+            memory.putLongRelease(messages.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET, position);
+        }
+    }
+
+    private long usedBytes() {
+        return messages.producerPosition() - messages.consumerPosition();
+    }
+
+    private long eventsThrough(long position) {
+        return memory.getLong(slotAt(position) + PacketSlot.EARLIER_EVENTS_OFFSET) + eventsAt(position);
+    }
+
+    private int eventsAt(long position) {
+        return PacketSlot.events(memory.getLong(slotAt(position) + PacketSlot.PROGRESS_OFFSET), position / packetBytes);
+    }
+
+    private int slotAt(long position) {
+        return (int) position & (messages.capacity() - 1);
+    }
+}

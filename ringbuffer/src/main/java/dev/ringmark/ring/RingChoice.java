@@ -1,0 +1,32 @@
+package dev.ringmark.ring;
+
+import java.util.Locale;
+
+/** Which ring a thread tries first. Either way it moves on to the others when that one is taken or full. */
+public enum RingChoice {
+    /** Threads share as many rings as there are cores, which keeps streams few. */
+    PER_CORE("per-core"),
+    /** Each thread keeps a ring of its own, until there are more threads than rings. */
+    PER_THREAD("per-thread");
+
+    private final String label;
+
+    RingChoice(String label) {
+        this.label = label;
+    }
+
+    public static RingChoice parse(String text) {
+        String wanted = text.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+        for (RingChoice choice : values()) {
+            if (choice.label.equals(wanted)) {
+                return choice;
+            }
+        }
+        throw new IllegalArgumentException("\"" + text + "\" is not a kind of buffers; use per-core or per-thread");
+    }
+
+    @Override
+    public String toString() {
+        return label;
+    }
+}

@@ -1,0 +1,111 @@
+package dev.ringmark.ring;
+
+import dev.ringmark.format.EventLayout;
+import org.agrona.concurrent.MessageHandler;
+import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The consumer's side of one ring, for one thread at a time. Looking at packets and freeing them are separate steps, so
+ * that a packet stays in the ring until it is safe elsewhere. Nothing that the service wrote is trusted.
+ */
+public final class RingReader {
+    private static final MessageHandler ALREADY_WRITTEN = (type, buffer, index, length) -> {};
+
+    private final RingFile file;
+    private final SharedBuffer memory;
+    private final OneToOneRingBuffer messages;
+    private final int packetBytes;
+
+    public RingReader(RingFile file, int ring) {
+        this.file = file;
+        memory = file.ringMemory(ring);
+        messages = new OneToOneRingBuffer(memory);
+        packetBytes = PacketSlot.bytesFor(messages.capacity());
+    }
+
+    /** The most packets that the ring holds at once. */
+    public int maxPackets() {
+        return messages.capacity() / packetBytes - 1;
+    }
+
+    /** A cheap look, safe from any thread, at whether {@link #committed} has anything to say. */
+    public boolean hasCommitted() {
+        return memory.getIntVolatile((int) messages.consumerPosition() & (messages.capacity() - packetBytes)) > 0;
+    }
+
+    /** The committed packet {@code skipped} places after the oldest, or null. Ask in order, below {@link #maxPackets}. */
+    public @Nullable Packet committed(int skipped) throws DamagedRingException {
+        long position = oldestPosition() + (long) skipped * packetBytes;
+        // Pairs with the release in Agrona's commit.
+        int length = memory.getIntVolatile(slotAt(position));
+        if (length <= 0) {
+            return null;
+        }
+        Packet packet = packetAt(position);
+        if (length != packetBytes || packet == null) {
+            throw new DamagedRingException("packet " + position / packetBytes + " has a wrong length or number");
+        }
+        return packet;
+    }
+
+    /** The events so far of the oldest packet, committed or not, or null if it has none. For when writers have gone. */
+    public @Nullable Packet open() throws DamagedRingException {
+        return packetAt(oldestPosition());
+    }
+
+    /** The events in the packets that are not yet freed, leaving out those whose count is damaged. */
+    public long eventsHeld() {
+        long oldest = Math.max(0, messages.consumerPosition()) / packetBytes;
+        long events = 0;
+        for (long sequence = oldest; sequence < oldest + maxPackets(); sequence++) {
+            long progress = memory.getLongVolatile(slotAt(sequence * packetBytes) + PacketSlot.PROGRESS_OFFSET);
+            events += PacketSlot.events(progress, sequence);
+        }
+        return events;
+    }
+
+    /** Gives the oldest packets, which {@link #committed} returned, back to the writers. */
+    public void free(int packets) {
+        // Agrona stops at the end of its buffer, so a batch that wraps takes two reads.
+        int freed = messages.read(ALREADY_WRITTEN, packets);
+        messages.read(ALREADY_WRITTEN, packets - freed);
+        file.countDrain();
+    }
+
+    private long oldestPosition() throws DamagedRingException {
+        long position = messages.consumerPosition();
+        if (position < 0 || position % packetBytes != 0) {
+            throw new DamagedRingException("its head is at " + position + ", where no packet starts");
+        }
+        return position;
+    }
+
+    private @Nullable Packet packetAt(long position) throws DamagedRingException {
+        int slot = slotAt(position);
+        long sequence = position / packetBytes;
+        // Pairs with the release in RingWriter.publish.
+        long progress = memory.getLongVolatile(slot + PacketSlot.PROGRESS_OFFSET);
+        int events = PacketSlot.events(progress, sequence);
+        if (events == 0) {
+            return null;
+        }
+        int end = PacketSlot.endOffset(progress);
+        int length = end - PacketSlot.EVENTS_OFFSET;
+        if (end > packetBytes || length < events * EventLayout.COMPACT_BYTES) {
+            throw new DamagedRingException(
+                    "packet " + sequence + " claims " + events + " events in " + length + " bytes");
+        }
+        return new Packet(
+                sequence,
+                memory.getLong(slot + PacketSlot.FIRST_TIME_OFFSET),
+                memory.getLongVolatile(slot + PacketSlot.LAST_TIME_OFFSET),
+                memory.getInt(slot + PacketSlot.CPU_OFFSET),
+                events,
+                memory.byteBuffer().slice(slot + PacketSlot.EVENTS_OFFSET, length));
+    }
+
+    private int slotAt(long position) {
+        return (int) position & (messages.capacity() - 1);
+    }
+}

@@ -1,0 +1,241 @@
+package dev.ringmark.ring;
+
+import dev.ringmark.format.EventLayout;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends events to one ring, for one thread at a time. {@link RingSet#claim} hands it out with an event begun. The
+ * holder writes the fields at {@link #fieldsOffset}, calls {@link #publish} and then {@link #release}.
+ */
+@SuppressWarnings("ReferenceEquality") // A thread's name is the same object until it is changed.
+public final class RingWriter extends CacheLinePadding {
+    /** The state in which a holder that failed leaves the ring. The next holder repairs it. */
+    public static final int ABANDONED = 2;
+
+    /** How far past the end of its event a holder may write, so that any number can be stored as 8 bytes. */
+    public static final int OVERRUN_BYTES = Long.BYTES;
+
+    private static final int FREE = 0;
+    private static final int HELD = 1;
+    private static final long NO_THREAD = -1;
+    private static final long NEVER = -1;
+
+    /** Threads that collide here only repeat their names. */
+    private static final int REMEMBERED_THREADS = 64;
+
+    private static final VarHandle STATE = stateHandle();
+
+    /**
+     * Public so that a failing holder can store {@link #ABANDONED} without a call, which would overflow a full stack
+     * again. Each take acquires what the last store here released: every other field, and the ring's memory.
+     */
+    public volatile int state;
+
+    final int index;
+
+    private final PacketRing packets;
+    private final ByteBuffer bytes;
+    private final Clock clock;
+    private final long[] namedThreads = new long[REMEMBERED_THREADS];
+    private final @Nullable String[] threadNames = new String[REMEMBERED_THREADS];
+    private final StringBuilder scratch = new StringBuilder(32);
+
+    private int slot;
+    private int position;
+    /** Zero while no packet is open. */
+    private int limit;
+
+    private int fieldsOffset;
+    private long progress;
+    private long lastTimeNs;
+    private long lastThread = NO_THREAD;
+    private @Nullable String lastThreadName;
+    private long packetsOpened;
+    private long packetsOpenedAtLastFlush;
+    private long fullAtDrainCount = NEVER;
+
+    RingWriter(int index, SharedBuffer memory, Clock clock) {
+        this.index = index;
+        this.clock = clock;
+        packets = new PacketRing(memory);
+        bytes = packets.bytes();
+    }
+
+    /** The ring's memory, little-endian. */
+    public ByteBuffer bytes() {
+        return bytes;
+    }
+
+    public int fieldsOffset() {
+        return fieldsOffset;
+    }
+
+    /** A builder that the holder may use to format a number without allocating. */
+    public StringBuilder scratch() {
+        return scratch;
+    }
+
+    /** Makes the event, which ends at {@code endOffset}, part of the packet. It now survives this process. */
+    public void publish(int endOffset) {
+        progress += PacketSlot.ONE_EVENT + (endOffset - position);
+        position = endOffset;
+        SharedBuffer.putLongRelease(bytes, slot + PacketSlot.PROGRESS_OFFSET, progress);
+    }
+
+    public void release() {
+        STATE.setRelease(this, FREE);
+    }
+
+    boolean tryTake() {
+        return STATE.compareAndSet(this, FREE, HELD);
+    }
+
+    /** Reads before it writes, so that passing over a held ring does not disturb the holder's cache line. */
+    boolean tryTakeOrRepair() {
+        int seen = state;
+        if (seen == HELD || !STATE.compareAndSet(this, seen, HELD)) {
+            return false;
+        }
+        if (seen == ABANDONED) {
+            // The fields may be ahead of the packet, so it takes no more events.
+            limit = 0;
+            fullAtDrainCount = NEVER;
+            try {
+                packets.settle();
+            } catch (Throwable failure) {
+                state = ABANDONED;
+                throw failure;
+            }
+        }
+        return true;
+    }
+
+    /** Writes the start of an event and returns its time, or a negative number if the ring has no room. */
+    long begin(int eventId, int fieldBytes, long nowNs, long thread, String threadName) {
+        long timeNs = nowNs >= lastTimeNs ? nowNs : Math.max(clock.nowNs(), lastTimeNs);
+        if (thread == lastThread
+                && threadName == lastThreadName
+                && isCompact(eventId, timeNs)
+                && position + EventLayout.COMPACT_BYTES + fieldBytes <= limit) {
+            fieldsOffset = putCompactHeader(eventId, timeNs, thread);
+        } else if (!beginUncommon(eventId, fieldBytes, timeNs, thread, threadName)) {
+            return NEVER;
+        }
+        lastTimeNs = timeNs;
+        bytes.putLong(slot + PacketSlot.LAST_TIME_OFFSET, timeNs);
+        return timeNs;
+    }
+
+    /** The room that an event needs at worst. */
+    static int maxEventBytes(int fieldBytes, String threadName) {
+        int nameBytes = Utf8.maxBytes(threadName, EventLayout.MAX_THREAD_NAME_BYTES) + 1;
+        return EventLayout.EXTENDED_BYTES + nameBytes + fieldBytes;
+    }
+
+    /** The room in an empty packet. */
+    int packetRoom() {
+        return packets.packetBytes() - PacketSlot.EVENTS_OFFSET - OVERRUN_BYTES;
+    }
+
+    /** Remembers, after a failed {@link #begin}, that no slot is free before the consumer moves on. */
+    void noteFull(long drainCount) {
+        fullAtDrainCount = drainCount;
+    }
+
+    /** A hint for those who do not hold the ring. It touches no ring memory, which is gone after a stop. */
+    boolean isKnownFull(int eventBytes, long drainCount) {
+        return fullAtDrainCount == drainCount && position + eventBytes > limit;
+    }
+
+    /**
+     * Commits a packet that has stayed open since the previous call. Not while the consumer is behind: it could not take
+     * the packet yet, and a trickle of events would use up the ring. For one thread only.
+     */
+    void flushIfIdle() {
+        long opened = packetsOpened;
+        boolean idle = limit != 0 && opened == packetsOpenedAtLastFlush;
+        if (opened != packetsOpenedAtLastFlush) {
+            packetsOpenedAtLastFlush = opened;
+        }
+        if ((idle || state == ABANDONED) && tryTakeOrRepair()) {
+            if (packets.isCaughtUp()) {
+                limit = 0;
+                packets.settle();
+            }
+            release();
+        }
+    }
+
+    private boolean beginUncommon(int eventId, int fieldBytes, long timeNs, long thread, String threadName) {
+        int eventBytes = maxEventBytes(fieldBytes, threadName);
+        if (position + eventBytes > limit && (eventBytes > packetRoom() || !openPacket(timeNs))) {
+            return false;
+        }
+        int remembered = (int) thread & (REMEMBERED_THREADS - 1);
+        boolean named = namedThreads[remembered] == thread;
+        boolean withName = named ? threadNames[remembered] != threadName : !threadName.isEmpty();
+        int id = withName ? eventId | EventLayout.WITH_THREAD_NAME : eventId;
+        fieldsOffset = isCompact(id, timeNs) ? putCompactHeader(id, timeNs, thread) : putFullHeader(id, timeNs, thread);
+        if (withName) {
+            String storable = threadName.replace('\0', Utf8.REPLACEMENT);
+            fieldsOffset = Utf8.put(bytes, fieldsOffset, storable, EventLayout.MAX_THREAD_NAME_BYTES);
+            bytes.put(fieldsOffset++, (byte) 0);
+            namedThreads[remembered] = thread;
+            threadNames[remembered] = threadName;
+        }
+        lastThread = thread;
+        lastThreadName = threadName;
+        return true;
+    }
+
+    private boolean openPacket(long timeNs) {
+        if (!packets.hasFreeSlot()) {
+            return false;
+        }
+        limit = 0;
+        packets.settle();
+        int opened = packets.open(timeNs);
+        if (opened < 0) {
+            return false;
+        }
+        Arrays.fill(namedThreads, NO_THREAD);
+        packetsOpened++;
+        slot = opened;
+        progress = bytes.getLong(opened + PacketSlot.PROGRESS_OFFSET);
+        lastTimeNs = timeNs;
+        position = opened + PacketSlot.EVENTS_OFFSET;
+        limit = position + packetRoom();
+        return true;
+    }
+
+    private boolean isCompact(int eventId, long timeNs) {
+        return eventId < EventLayout.EXTENDED && timeNs - lastTimeNs < EventLayout.COMPACT_RANGE_NS;
+    }
+
+    private int putCompactHeader(int eventId, long timeNs, long thread) {
+        int at = position;
+        bytes.putLong(at, eventId | (timeNs << Short.SIZE));
+        bytes.putInt(at + EventLayout.COMPACT_THREAD_OFFSET, (int) thread);
+        return at + EventLayout.COMPACT_BYTES;
+    }
+
+    private int putFullHeader(int eventId, long timeNs, long thread) {
+        bytes.putShort(position, (short) EventLayout.EXTENDED);
+        bytes.putInt(position + EventLayout.EXTENDED_ID_OFFSET, eventId);
+        bytes.putLong(position + EventLayout.EXTENDED_TIME_OFFSET, timeNs);
+        bytes.putInt(position + EventLayout.EXTENDED_THREAD_OFFSET, (int) thread);
+        return position + EventLayout.EXTENDED_BYTES;
+    }
+
+    private static VarHandle stateHandle() {
+        try {
+            return MethodHandles.lookup().findVarHandle(RingWriter.class, "state", int.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+}

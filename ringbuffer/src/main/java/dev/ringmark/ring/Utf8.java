@@ -1,0 +1,84 @@
+package dev.ringmark.ring;
+
+import dev.ringmark.format.TextLayout;
+import java.nio.ByteBuffer;
+
+/** Encodes text straight into a ring, without allocating, in time bounded by the limit rather than by the text. */
+public final class Utf8 {
+    /** Stands for a lone surrogate. */
+    static final char REPLACEMENT = '\uFFFD';
+
+    private static final int MAX_BYTES_PER_CHAR = 3;
+    private static final int CUT_MARK_BYTES = 3;
+
+    /** For text up to this long, reserving the worst case wastes little and saves a pass. */
+    private static final int SHORT_TEXT_CHARS = 64;
+
+    private Utf8() {}
+
+    /** No fewer than {@link #put} will write. */
+    public static int maxBytes(CharSequence text, int limit) {
+        int chars = text.length();
+        return Math.min(limit, chars <= SHORT_TEXT_CHARS ? chars * MAX_BYTES_PER_CHAR : measure(text, limit));
+    }
+
+    /** Writes the text, cut and marked if it is longer than {@code limit} bytes, and returns the offset of its end. */
+    public static int put(ByteBuffer out, int offset, CharSequence text, int limit) {
+        int chars = text.length();
+        if (chars > limit / MAX_BYTES_PER_CHAR && measure(text, limit) > limit) {
+            int end = putFrom(out, offset, text, 0, offset + limit - CUT_MARK_BYTES);
+            return putCodePoint(out, end, TextLayout.CUT_MARK);
+        }
+        for (int i = 0; i < chars; i++) {
+            char c = text.charAt(i);
+            if (c >= 0x80) {
+                return putFrom(out, offset + i, text, i, offset + limit);
+            }
+            out.put(offset + i, (byte) c);
+        }
+        return offset + chars;
+    }
+
+    /** The text's size, or some number above {@code limit}. */
+    private static int measure(CharSequence text, int limit) {
+        int bytes = 0;
+        for (int i = 0; i < text.length() && bytes <= limit; ) {
+            int codePoint = codePointAt(text, i);
+            bytes += bytesOf(codePoint);
+            i += Character.charCount(codePoint);
+        }
+        return bytes;
+    }
+
+    private static int putFrom(ByteBuffer out, int offset, CharSequence text, int firstChar, int endOffset) {
+        int at = offset;
+        for (int i = firstChar; i < text.length(); ) {
+            int codePoint = codePointAt(text, i);
+            if (at + bytesOf(codePoint) > endOffset) {
+                break;
+            }
+            at = putCodePoint(out, at, codePoint);
+            i += Character.charCount(codePoint);
+        }
+        return at;
+    }
+
+    private static int codePointAt(CharSequence text, int index) {
+        int codePoint = Character.codePointAt(text, index);
+        return codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE ? REPLACEMENT : codePoint;
+    }
+
+    private static int bytesOf(int codePoint) {
+        return codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
+    }
+
+    private static int putCodePoint(ByteBuffer out, int offset, int codePoint) {
+        int bytes = bytesOf(codePoint);
+        int leadingOnes = bytes == 1 ? 0 : 0xFF00 >> bytes;
+        out.put(offset, (byte) (leadingOnes | (codePoint >> (6 * (bytes - 1)))));
+        for (int i = 1; i < bytes; i++) {
+            out.put(offset + i, (byte) (0x80 | ((codePoint >> (6 * (bytes - 1 - i))) & 0x3F)));
+        }
+        return offset + bytes;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.ringmark.rundir;
+
+import dev.ringmark.ring.RingFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The text form of every control file: {@code key=value} lines, then an empty one. A key may repeat. */
+final class Entry {
+    private static final String LAYOUT = "layout";
+    private static final int MAX_FILE_BYTES = 1 << 20;
+
+    private final Map<String, List<String>> values = new LinkedHashMap<>();
+
+    /** An entry that is a file of its own, and so names its layout. */
+    static Entry forFile() {
+        return new Entry().with(LAYOUT, RingFile.LAYOUT_VERSION);
+    }
+
+    static Entry read(Path file) throws IOException {
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+            bytes = in.readNBytes(MAX_FILE_BYTES);
+        }
+        List<Entry> entries = parseAll(new String(bytes, StandardCharsets.UTF_8));
+        if (entries.size() != 1) {
+            throw new IOException(file + " is not a control file of Ringmark's");
+        }
+        RingFile.checkLayout(entries.get(0).number(LAYOUT));
+        return entries.get(0);
+    }
+
+    static List<Entry> parseAll(String text) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        Entry entry = new Entry();
+        for (int start = 0; start < text.length(); ) {
+            int end = text.indexOf('\n', start);
+            int equals = text.indexOf('=', start);
+            if (end == start) {
+                entries.add(entry);
+                entry = new Entry();
+            } else if (equals < 0 || equals > end) {
+                throw new IOException("a control file has a line that is not key=value");
+            } else {
+                entry.with(text.substring(start, equals), unescape(text.substring(equals + 1, end)));
+            }
+            start = end + 1;
+        }
+        return entries;
+    }
+
+    Entry with(String key, Object value) {
+        List<String> repeats = values.getOrDefault(key, new ArrayList<>());
+        repeats.add(value.toString());
+        values.put(key, repeats);
+        return this;
+    }
+
+    List<String> all(String key) {
+        return values.getOrDefault(key, List.of());
+    }
+
+    String text(String key) throws IOException {
+        List<String> found = all(key);
+        if (found.size() != 1) {
+            throw new IOException("a control file has " + found.size() + " values for \"" + key + "\"");
+        }
+        return found.get(0);
+    }
+
+    long number(String key) throws IOException {
+        try {
+            return Long.parseLong(text(key));
+        } catch (NumberFormatException e) {
+            throw new IOException("a control file's \"" + key + "\" is not a number", e);
+        }
+    }
+
+    String toText() {
+        StringBuilder text = new StringBuilder();
+        for (Map.Entry<String, List<String>> key : values.entrySet()) {
+            for (String value : key.getValue()) {
+                text.append(key.getKey() + "=" + value.replace("\\", "\\\\").replace("\n", "\\n") + "\n");
+            }
+        }
+        return text.append('\n').toString();
+    }
+
+    private static String unescape(String value) {
+        StringBuilder text = new StringBuilder(value.length());
+        for (int i = 0; i < value.length(); i++) {
+            char c = value.charAt(i);
+            if (c == '\\' && i + 1 < value.length()) {
+                char escaped = value.charAt(++i);
+                c = escaped == 'n' ? '\n' : escaped;
+            }
+            text.append(c);
+        }
+        return text.toString();
+    }
+}

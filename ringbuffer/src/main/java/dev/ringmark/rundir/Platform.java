@@ -1,0 +1,103 @@
+package dev.ringmark.rundir;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that Ringmark assumes about Linux, each with a fallback for other systems. */
+public final class Platform {
+    private static final long UNKNOWN_USER = -1;
+    private static final long USER_ID = readUserId();
+
+    private Platform() {}
+
+    /** In shared memory where there is any. The user's number, because containers often know no name for it. */
+    public static Path defaultRunDirectory() {
+        Path sharedMemory = Path.of("/dev/shm");
+        Path parent = Files.isDirectory(sharedMemory) ? sharedMemory : Path.of(System.getProperty("java.io.tmpdir"));
+        return parent.resolve("ringmark-" + (USER_ID == UNKNOWN_USER ? System.getProperty("user.name") : USER_ID));
+    }
+
+    /** A path from a setting. No shell has expanded a {@code ~} in a property or in a unit file. */
+    public static Path path(String text) {
+        boolean home = text.equals("~") || text.startsWith("~/");
+        return Path.of(home ? System.getProperty("user.home") + text.substring(1) : text);
+    }
+
+    /** Never from a name service, which would be a network connection. */
+    public static String hostName() {
+        String name = read("/proc/sys/kernel/hostname");
+        if (name == null) {
+            name = System.getenv(System.getenv("COMPUTERNAME") != null ? "COMPUTERNAME" : "HOSTNAME");
+        }
+        return name == null ? "localhost" : name.strip();
+    }
+
+    /** Identifies the origin of the monotonic clock. */
+    public static @Nullable UUID bootId() {
+        String id = read("/proc/sys/kernel/random/boot_id");
+        try {
+            return id == null ? null : UUID.fromString(id.strip());
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
+    }
+
+    /** The kernel's takes microseconds; Java's first loads the security providers. */
+    public static UUID randomId() {
+        String id = read("/proc/sys/kernel/random/uuid");
+        try {
+            return id == null ? UUID.randomUUID() : UUID.fromString(id.strip());
+        } catch (IllegalArgumentException e) {
+            return UUID.randomUUID();
+        }
+    }
+
+    public static boolean standardErrorIsTerminal() {
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+        } catch (IOException | UnsupportedOperationException e) {
+            return false;
+        }
+    }
+
+    static boolean isOwnedByThisUser(Path path) throws IOException {
+        if (USER_ID != UNKNOWN_USER) {
+            return Files.getAttribute(path, "unix:uid", LinkOption.NOFOLLOW_LINKS) instanceof Integer owner
+                    && Integer.toUnsignedLong(owner) == USER_ID;
+        }
+        Path ours = Files.createTempFile("ringmark", null);
+        try {
+            return Files.getOwner(ours).equals(Files.getOwner(path, LinkOption.NOFOLLOW_LINKS));
+        } finally {
+            Files.delete(ours);
+        }
+    }
+
+    /** The line gives the real, effective, saved and file-system ids. New files get the last. */
+    private static long readUserId() {
+        String status = read("/proc/self/status");
+        int line = status == null ? -1 : status.indexOf("\nUid:");
+        if (status == null || line < 0) {
+            return UNKNOWN_USER;
+        }
+        int end = status.indexOf('\n', line + 1);
+        return Long.parseLong(status, status.lastIndexOf('\t', end) + 1, end, 10);
+    }
+
+    private static @Nullable String read(String file) {
+        // One large read: the text of a file under /proc may differ from one read to the next.
+        try (InputStream in = new FileInputStream(file)) {
+            return new String(in.readNBytes(8192), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            return null;
+        }
+    }
+}
