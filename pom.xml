@@ -27,6 +27,12 @@
     <module>decoder</module>
     <module>analysis</module>
     <module>cli</module>
+    <module>examples/shop</module>
+    <module>packaging/recorder</module>
+    <module>packaging/dist</module>
+    <module>bench</module>
+    <module>tests/stress</module>
+    <module>tests/system</module>
   </modules>
 
   <properties>

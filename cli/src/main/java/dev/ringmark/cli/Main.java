@@ -22,9 +22,11 @@ import picocli.CommandLine.ParameterException;
         commandListHeading = "%nCommands:%n",
         footerHeading = "%nExamples:%n",
         footer = {
+            "  ringmark demo",
+            "  ringmark record -o traces -- java -cp \"$(ringmark classpath):.\" App",
             "  ringmark stats traces",
             "  ringmark print traces",
-            "  ringmark help print",
+            "  ringmark help record",
             "",
             "Exit status: 0 done, 1 failed, 2 wrong usage, 3 partial (a damaged trace)."
         })
@@ -75,6 +77,9 @@ public final class Main implements Callable<Integer> {
                 .footer("  ringmark help stats");
         // Settings reach only the subcommands that are there already, so those come first.
         CommandLine line = new CommandLine(new Main(terminal))
+                .addSubcommand(new DemoCommand(terminal))
+                .addSubcommand(new ClasspathCommand(terminal))
+                .addSubcommand(RecordCommand.commandLine(terminal))
                 .addSubcommand(new PrintCommand(terminal))
                 .addSubcommand(new StatsCommand(terminal))
                 .addSubcommand(help)

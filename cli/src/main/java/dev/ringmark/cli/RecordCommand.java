@@ -1,0 +1,125 @@
+package dev.ringmark.cli;
+
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.daemon.ProgramRecording;
+import dev.ringmark.ring.ByteSizes;
+import dev.ringmark.ring.RingChoice;
+import dev.ringmark.rundir.EventSelection;
+import dev.ringmark.rundir.RecordingOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "record",
+        customSynopsis = "ringmark record [-o DIR] [-e PATTERN]... [OPTION]... -- PROGRAM [ARG]...",
+        sortOptions = false,
+        description = {
+            "Run a program and record its markers.",
+            "",
+            "Every JVM that the program starts is recorded too. Input, output, signals and the exit status pass"
+                    + " through. A summary follows on stderr.",
+            ""
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  ringmark record -o traces -- java -cp \"$(ringmark classpath):.\" App",
+            "  ringmark record -e 'shop:*' -x shop:search -- java -jar shop.jar",
+            "  ringmark record --buffers per-thread --buffer-size 128m -- ./start.sh"
+        })
+final class RecordCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    OutputOption output = new OutputOption();
+
+    @Option(
+            names = {"-e", "--events"},
+            paramLabel = "PATTERN",
+            description = "Record only events with such a name. * stands for any text, a leading ! excludes, and"
+                    + " commas separate patterns. Default: all.")
+    List<String> events = new ArrayList<>();
+
+    @Option(
+            names = {"-x", "--exclude"},
+            paramLabel = "PATTERN",
+            description = "Leave out events with such a name.")
+    List<String> exclusions = new ArrayList<>();
+
+    @Option(
+            names = "--buffers",
+            paramLabel = "KIND",
+            description = "Which ring a thread tries first: per-core (default) or per-thread.")
+    String buffers = RecordingOptions.DEFAULTS.buffers().toString();
+
+    @Option(
+            names = "--buffer-size",
+            paramLabel = "SIZE",
+            description = "Shared memory for each JVM's rings, from 64k to 1g. Default: ${DEFAULT-VALUE}.")
+    String bufferSize = ByteSizes.format(RecordingOptions.DEFAULTS.bufferBytes());
+
+    @Mixin
+    HelpOption help = new HelpOption();
+
+    @Parameters(arity = "1..*", paramLabel = "PROGRAM", description = "The command to run, with its arguments.")
+    List<String> command = new ArrayList<>();
+
+    private RecordCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Options end at the program's name, so that its own are never taken for ours. */
+    static CommandLine commandLine(Terminal terminal) {
+        return new CommandLine(new RecordCommand(terminal)).setStopAtPositional(true);
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        RecordingOptions options;
+        try {
+            options = new RecordingOptions(
+                    EventSelection.parse(events).excluding(exclusions),
+                    RingChoice.parse(buffers),
+                    ByteSizes.parse(bufferSize));
+        } catch (IllegalArgumentException e) {
+            terminal.report(e.getMessage() + "; see 'ringmark record --help'");
+            return ExitStatus.WRONG_USAGE;
+        }
+        ProcessBuilder program = new ProcessBuilder(command).inheritIO();
+        Installation.restoreCallerLocale(program.environment());
+        try {
+            Path directory = output.choose();
+            ProgramRecording.Result result = ProgramRecording.start(program, directory, options, terminal::report)
+                    .await();
+            summarize(result, options.events());
+            return result.exitStatus() == 0 && !result.intact() ? ExitStatus.FAILED : result.exitStatus();
+        } catch (IOException e) {
+            terminal.report(String.valueOf(e.getMessage()));
+            return ExitStatus.FAILED;
+        }
+    }
+
+    private void summarize(ProgramRecording.Result result, EventSelection selection) {
+        if (result.traces().isEmpty()) {
+            terminal.report("nothing was recorded: no JVM started a recording. A program needs the output of"
+                    + " 'ringmark classpath' on its class path, and at least one marker");
+            return;
+        }
+        List<String> names = result.traces().stream()
+                .flatMap(trace -> trace.eventNames().stream())
+                .toList();
+        for (String pattern : selection.unmatched(names)) {
+            terminal.report("no recorded marker matches '" + pattern + "'");
+        }
+        for (Summary trace : result.traces()) {
+            terminal.report(trace.describe());
+        }
+    }
+}

@@ -1,0 +1,3 @@
+package dev.ringmark.example.shop;
+
+record Product(int id, String name, int priceCents) {}

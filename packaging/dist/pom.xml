@@ -1,0 +1,82 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.ringmark</groupId>
+    <artifactId>ringmark-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>ringmark-dist</artifactId>
+  <packaging>pom</packaging>
+  <description>Lays out the jars that the launcher runs: lib/tools, lib/service and lib/demo.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-example-shop</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <includeScope>runtime</includeScope>
+          <stripVersion>true</stripVersion>
+          <overWriteReleases>true</overWriteReleases>
+          <overWriteSnapshots>true</overWriteSnapshots>
+        </configuration>
+        <executions>
+          <execution>
+            <id>service</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/service</outputDirectory>
+              <includeArtifactIds>ringmark,ringmark-api</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>demo</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/demo</outputDirectory>
+              <includeArtifactIds>ringmark-example-shop</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>tools</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/tools</outputDirectory>
+              <excludeArtifactIds>ringmark,ringmark-api,ringmark-example-shop</excludeArtifactIds>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
