@@ -1,0 +1,65 @@
+package dev.ringmark.bench;
+
+import com.sun.management.ThreadMXBean;
+import dev.ringmark.Marker;
+import dev.ringmark.recording.Recording;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.function.IntConsumer;
+
+/** Counts the bytes that the calling thread allocates in markers of several shapes. */
+final class Allocation {
+    private static final int CALLS = 100_000;
+    private static final int WARM_UP_RUNS = 10;
+    private static final long PAUSE_MS = 30;
+
+    private static final Marker NONE = Marker.define("bench:none", "");
+    private static final Marker MIXED = Marker.define("bench:mixed", "id %d price %f ok %b symbol %s");
+    private static final Marker TEXTS = Marker.define("bench:texts", "a %s b %s c %s d %s");
+    private static final Marker CONVERTED = Marker.define("bench:converted", "side %c ratio #4f%f ip #n4u%x id %s");
+    private static final Marker WIDE = Marker.define("bench:wide", "a %d b %d c %d d %d e %d f %d");
+
+    /** Each passes values that no cache of boxes holds. */
+    enum Shape {
+        NO_FIELDS(i -> NONE.mark()),
+        REFERENCE(i -> ReferenceEvent.Ringmark.ORDER.mark(1000L + i, 1000 + i)),
+        LONG_DOUBLE_BOOLEAN_STRING(i -> MIXED.mark(1000L + i, i * 0.5, i % 2 == 0, "ACME")),
+        FOUR_STRINGS(i -> TEXTS.mark("GET", "größe", "", i % 2 == 0 ? null : "x")),
+        CONVERTED_PRIMITIVES(i -> CONVERTED.mark('B', i * 0.5f, 1000 + i, 1000L + i)),
+        SIX_INTEGERS(i -> WIDE.mark(1000 + i, 1001 + i, 1002 + i, 1003 + i, 1004 + i, 1005 + i));
+
+        @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
+        private final IntConsumer call;
+
+        Shape(IntConsumer call) {
+            this.call = call;
+        }
+    }
+
+    private Allocation() {}
+
+    static double bytesPerCallOff(Shape shape) throws InterruptedException {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long allocated = 0;
+        for (int run = 0; run <= WARM_UP_RUNS; run++) {
+            Thread.sleep(PAUSE_MS);
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < CALLS; i++) {
+                shape.call.accept(i);
+            }
+            allocated = threads.getCurrentThreadAllocatedBytes() - before;
+        }
+        return (double) allocated / CALLS;
+    }
+
+    static double bytesPerCallOn(Shape shape) throws IOException, InterruptedException {
+        try (Scratch scratch = Scratch.create();
+                Recording recording = Recording.start(scratch.path())) {
+            double bytes = bytesPerCallOff(shape);
+            if (recording.stop().events() != (WARM_UP_RUNS + 1L) * CALLS) {
+                throw new IllegalStateException("the run does not count: " + recording.stop());
+            }
+            return bytes;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.ringmark.bench;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import org.openjdk.jmh.runner.RunnerException;
+
+/** Runs the named benchmarks, or all, and prints their figures. */
+public final class Main {
+    private static final List<String> ALL = List.of("off", "on", "allocation", "sustained");
+    private static final int SUSTAINED_RUNS = Integer.getInteger("bench.runs", 3);
+
+    private Main() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException, RunnerException {
+        List<String> wanted = args.length == 0 ? ALL : List.of(args);
+        if (!ALL.containsAll(wanted)) {
+            System.err.println("the benchmarks are " + ALL + ", not " + wanted);
+            System.exit(2);
+        }
+        print("JDK %s, %d cores", Runtime.version(), Runtime.getRuntime().availableProcessors());
+        if (wanted.contains("off")) {
+            off();
+        }
+        if (wanted.contains("on")) {
+            on();
+        }
+        if (wanted.contains("allocation")) {
+            allocation();
+        }
+        if (wanted.contains("sustained")) {
+            sustained(1, 10_000_000);
+            sustained(256, 2_000_000);
+        }
+    }
+
+    private static void off() throws RunnerException {
+        Rounds rounds = Rounds.run(OffCost.class, "bare", "withMarker");
+        print("%nOff: ns an iteration, median (range) of the rounds");
+        row("bare loop", rounds.nanos("bare"));
+        row("with a marker", rounds.nanos("withMarker"));
+        row("with a marker / bare", rounds.ratio("withMarker", "bare"));
+    }
+
+    private static void on() throws RunnerException {
+        Rounds rounds = Rounds.run(OnCost.class, "nanoTime", "marker", "jfr", "markerPerThread");
+        print("%nOn: ns an event, median (range) of the rounds");
+        row("System.nanoTime()", rounds.nanos("nanoTime"));
+        row("marker", rounds.nanos("marker"));
+        row("marker, per-thread", rounds.nanos("markerPerThread"));
+        row("JFR", rounds.nanos("jfr"));
+        row("marker / nanoTime", rounds.ratio("marker", "nanoTime"));
+        row("marker, per-thread / nanoTime", rounds.ratio("markerPerThread", "nanoTime"));
+        row("JFR / marker", rounds.ratio("jfr", "marker"));
+    }
+
+    private static void allocation() throws IOException, InterruptedException {
+        print("%nAllocation: bytes a call, off and on");
+        for (Allocation.Shape shape : Allocation.Shape.values()) {
+            double off = Allocation.bytesPerCallOff(shape);
+            row(label(shape), String.format(Locale.ROOT, "%.3f  %.3f", off, Allocation.bytesPerCallOn(shape)));
+        }
+    }
+
+    private static void sustained(int threads, int eventsPerSecond) throws IOException, InterruptedException {
+        print(
+                "%nSustained: %,d events a second for %d s from %d thread(s)",
+                eventsPerSecond, SustainedRun.SECONDS, threads);
+        for (int i = 0; i < SUSTAINED_RUNS; i++) {
+            for (SustainedRun.Recorder recorder : SustainedRun.Recorder.values()) {
+                SustainedRun run = SustainedRun.measure(recorder, threads, eventsPerSecond);
+                row(
+                        label(recorder),
+                        String.format(
+                                Locale.ROOT,
+                                "%,d of %,d missing, %.2f s, %.2f bytes an event",
+                                run.emitted() - run.decoded(),
+                                run.emitted(),
+                                run.seconds(),
+                                (double) run.bytes() / (double) run.decoded()));
+            }
+        }
+    }
+
+    private static String label(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
+    private static void row(String label, String figures) {
+        print("  %-32s%s", label, figures);
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation would be this module's only use of its library.
+    private static void print(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, format, values));
+    }
+}

@@ -1,0 +1,68 @@
+package dev.ringmark.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The service of a sustained run: emits the reference event at a fixed rate, from a cold start, and prints the
+ * nanoseconds that it took. A writer that falls behind catches up at full speed.
+ *
+ * <p>Usage: {@code PacedWriters THREADS EVENTS_PER_SECOND SECONDS [JFR_FILE]}
+ */
+public final class PacedWriters {
+    private static final long PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final int MAX_RUN = 1000;
+
+    private PacedWriters() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        int threads = Integer.parseInt(args[0]);
+        double eventsPerNs = Double.parseDouble(args[1]) / threads / 1e9;
+        long events = Long.parseLong(args[1]) * Long.parseLong(args[2]) / threads;
+        jdk.jfr.Recording jfr = args.length > 3 ? ReferenceEvent.Jfr.record(Path.of(args[3])) : null;
+        if (jfr == null && !ReferenceEvent.Ringmark.ORDER.enabled()) {
+            throw new IllegalStateException("nothing records this process");
+        }
+
+        long startNs = System.nanoTime();
+        List<Thread> writers = new ArrayList<>();
+        for (int i = 0; i < threads; i++) {
+            Thread writer = new Thread(() -> write(jfr != null, events, eventsPerNs, startNs), "writer-" + i);
+            writer.start();
+            writers.add(writer);
+        }
+        for (Thread writer : writers) {
+            writer.join();
+        }
+        System.out.println(System.nanoTime() - startNs);
+        if (jfr != null) {
+            jfr.stop();
+        }
+    }
+
+    private static void write(boolean jfr, long events, double eventsPerNs, long startNs) {
+        for (long sent = 0; sent < events; ) {
+            long due = Math.min(events, (long) ((double) (System.nanoTime() - startNs) * eventsPerNs));
+            while (sent < due) {
+                int run = (int) Math.min(MAX_RUN, due - sent);
+                emit(jfr, sent, run);
+                sent += run;
+            }
+            LockSupport.parkNanos(PAUSE_NS);
+        }
+    }
+
+    private static void emit(boolean jfr, long firstId, int count) {
+        for (int i = 0; i < count; i++) {
+            if (jfr) {
+                ReferenceEvent.Jfr.emit(firstId + i, i);
+            } else {
+                ReferenceEvent.Ringmark.ORDER.mark(firstId + i, i);
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.ringmark.bench;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs JMH benchmarks in turn, a fresh JVM each, several times over, so that a noisy minute hits all of them alike. */
+final class Rounds {
+    private static final int ROUNDS = Integer.getInteger("bench.rounds", 7);
+
+    private final Map<String, double[]> nanos = new HashMap<>();
+
+    private Rounds() {}
+
+    static Rounds run(Class<?> type, String... methods) throws RunnerException {
+        Rounds rounds = new Rounds();
+        for (int round = 0; round < ROUNDS; round++) {
+            for (String method : methods) {
+                rounds.nanos.computeIfAbsent(method, unused -> new double[ROUNDS])[round] = medianOfFork(type, method);
+            }
+        }
+        return rounds;
+    }
+
+    String nanos(String method) {
+        return spread(of(method));
+    }
+
+    /** Taken within each round. */
+    String ratio(String numerator, String denominator) {
+        return spread(IntStream.range(0, ROUNDS)
+                .mapToDouble(round -> of(numerator)[round] / of(denominator)[round])
+                .toArray());
+    }
+
+    private double[] of(String method) {
+        double[] values = nanos.get(method);
+        if (values == null) {
+            throw new IllegalArgumentException(method + " was not run");
+        }
+        return values;
+    }
+
+    private static String spread(double[] values) {
+        double[] sorted = Arrays.stream(values).sorted().toArray();
+        return String.format(
+                Locale.ROOT, "%.2f (%.2f to %.2f)", sorted[sorted.length / 2], sorted[0], sorted[sorted.length - 1]);
+    }
+
+    private static double medianOfFork(Class<?> type, String method) throws RunnerException {
+        Options options = new OptionsBuilder()
+                .include(Pattern.quote(type.getName() + "." + method) + "$")
+                .forks(1)
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT)
+                .build();
+        return new Runner(options)
+                .runSingle()
+                .getPrimaryResult()
+                .getStatistics()
+                .getPercentile(50);
+    }
+}
