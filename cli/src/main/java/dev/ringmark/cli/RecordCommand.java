@@ -108,8 +108,8 @@ final class RecordCommand implements Callable<Integer> {
 
     private void summarize(ProgramRecording.Result result, EventSelection selection) {
         if (result.traces().isEmpty()) {
-            terminal.report("nothing was recorded: no JVM started a recording. A program needs the output of"
-                    + " 'ringmark classpath' on its class path, and at least one marker");
+            terminal.report("nothing was recorded; unless a reason is given above, the program defined no marker or"
+                    + " lacks the output of 'ringmark classpath' on its class path");
             return;
         }
         List<String> names = result.traces().stream()

@@ -46,7 +46,7 @@ final class RequestedRecording {
         this.run = run;
         this.output = output;
         this.problems = problems;
-        threads = new DrainThreads(problems);
+        threads = DrainThreads.start(problems);
     }
 
     static RequestedRecording start(RunDirectory run, Path output, RecordingOptions options, Consumer<String> problems)

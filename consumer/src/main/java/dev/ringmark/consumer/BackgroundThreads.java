@@ -1,5 +1,7 @@
 package dev.ringmark.consumer;
 
+import java.util.concurrent.locks.LockSupport;
+
 /** Makes threads that never keep a service running, and hold on to nothing of the thread that started them. */
 public final class BackgroundThreads {
     private BackgroundThreads() {}
@@ -9,5 +11,11 @@ public final class BackgroundThreads {
         thread.setDaemon(true);
         thread.setContextClassLoader(null);
         return thread;
+    }
+
+    /** Ignores interrupts, which would end every later pause at once and close the next file that is written. */
+    public static void pause(long nanos) {
+        LockSupport.parkNanos(nanos);
+        Thread.interrupted();
     }
 }

@@ -9,38 +9,55 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * The threads that keep trace writers draining. One is enough for a quiet service. Under load more join in, because the
- * scheduler shares the cores by thread: among hundreds of busy writers, one thread gets too little to keep up.
+ * The threads that keep trace writers draining. One does the work, and the others step in only when it falls behind.
+ * The scheduler shares the cores by thread, so among hundreds of busy writers one thread gets too little to keep up.
+ * All start at once, because by then starting a thread takes as long as the rings last.
  */
 public final class DrainThreads implements AutoCloseable {
-    private static final int MAX_THREADS = 8;
-
-    /** A pass that finds this many packets has fallen behind by more than a ring. */
-    private static final int BACKLOG_PACKETS = 16;
+    private static final int HELPERS = 7;
 
     /** Less than one writer at full speed takes to fill a large ring. */
     private static final long BUSY_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    /** A burst at full speed fills a tenth of the default rings in this time. */
+    /** A burst at full speed fills a fifth of the default rings in this time. */
     private static final long IDLE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private static final long HELPER_STAY_NS = TimeUnit.SECONDS.toNanos(2);
+    /** When the first thread has not finished a pass for this long, it is starved or stuck in a write. */
+    private static final long BEHIND_NS = 2 * IDLE_PAUSE_NS;
+
+    private static final long HELPER_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /** After a pass that wrote this many packets, more are waiting. */
+    private static final int BACKLOG_PACKETS = 16;
 
     private final List<TraceWriter> writers = new CopyOnWriteArrayList<>();
-    private final Consumer<String> problems;
     private final List<Thread> threads = new ArrayList<>();
-    private volatile long lastBacklogNs;
+    private final Consumer<String> problems;
+    private volatile long lastPassNs = System.nanoTime();
     private volatile boolean closed;
     private volatile boolean failureReported;
 
-    public DrainThreads(Consumer<String> problems) {
+    private DrainThreads(Consumer<String> problems) {
         this.problems = problems;
     }
 
-    public synchronized void add(TraceWriter writer) {
-        if (threads.isEmpty()) {
-            start(true);
+    public static DrainThreads start(Consumer<String> problems) {
+        DrainThreads drain = new DrainThreads(problems);
+        drain.threads.add(BackgroundThreads.create("ringmark-drain", drain::lead));
+        for (int i = 1; i <= HELPERS; i++) {
+            long firstPauseNs = HELPER_PAUSE_NS * i / HELPERS;
+            drain.threads.add(BackgroundThreads.create("ringmark-drain-" + i, () -> drain.help(firstPauseNs)));
         }
+        try {
+            drain.threads.forEach(Thread::start);
+        } catch (OutOfMemoryError noMoreThreads) {
+            drain.close();
+            throw noMoreThreads;
+        }
+        return drain;
+    }
+
+    public void add(TraceWriter writer) {
         writers.add(writer);
     }
 
@@ -52,28 +69,29 @@ public final class DrainThreads implements AutoCloseable {
 
     /** Ends the threads without waiting for them. They hold nothing once their writers are finished. */
     @Override
-    public synchronized void close() {
+    public void close() {
         closed = true;
-        for (Thread thread : threads) {
-            LockSupport.unpark(thread);
+        threads.forEach(LockSupport::unpark);
+    }
+
+    private void lead() {
+        long pauseNs = BUSY_PAUSE_NS;
+        while (!closed) {
+            int packets = drainAll();
+            lastPassNs = System.nanoTime();
+            if (packets < BACKLOG_PACKETS) {
+                pauseNs = packets > 0 ? BUSY_PAUSE_NS : Math.min(2 * pauseNs, IDLE_PAUSE_NS);
+                BackgroundThreads.pause(pauseNs);
+            }
         }
     }
 
-    private void start(boolean first) {
-        Thread thread = BackgroundThreads.create("ringmark-drain", () -> run(first));
-        thread.start();
-        threads.add(thread);
-    }
-
-    private void run(boolean first) {
-        long pauseNs = BUSY_PAUSE_NS;
-        while (!closed && (first || System.nanoTime() - lastBacklogNs < HELPER_STAY_NS)) {
-            // An interrupt would end every pause at once and close the next file written.
-            Thread.interrupted();
-            int packets = drainAll();
-            if (packets < BACKLOG_PACKETS) {
-                pauseNs = first && packets > 0 ? BUSY_PAUSE_NS : Math.min(2 * pauseNs, IDLE_PAUSE_NS);
-                LockSupport.parkNanos(pauseNs);
+    private void help(long firstPauseNs) {
+        BackgroundThreads.pause(firstPauseNs);
+        while (!closed) {
+            boolean behind = System.nanoTime() - lastPassNs > BEHIND_NS;
+            if (!behind || drainAll() == 0) {
+                BackgroundThreads.pause(behind ? IDLE_PAUSE_NS : HELPER_PAUSE_NS);
             }
         }
     }
@@ -82,11 +100,7 @@ public final class DrainThreads implements AutoCloseable {
         int packets = 0;
         for (TraceWriter writer : writers) {
             try {
-                int written = writer.drain();
-                if (written >= BACKLOG_PACKETS) {
-                    callHelpers();
-                }
-                packets += written;
+                packets += writer.drain();
             } catch (RuntimeException | VirtualMachineError e) {
                 // Such as the service running out of heap, which may pass.
                 if (!failureReported) {
@@ -96,13 +110,5 @@ public final class DrainThreads implements AutoCloseable {
             }
         }
         return packets;
-    }
-
-    private synchronized void callHelpers() {
-        lastBacklogNs = System.nanoTime();
-        threads.removeIf(thread -> !thread.isAlive());
-        while (!closed && threads.size() < MAX_THREADS) {
-            start(false);
-        }
     }
 }

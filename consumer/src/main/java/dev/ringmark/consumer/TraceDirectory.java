@@ -6,6 +6,7 @@ import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingInfo;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -17,6 +18,11 @@ final class TraceDirectory implements AutoCloseable {
     private static final String FIRST_CHUNK = "chunk-000001";
     private static final int MAX_SERVICE_CHARS = 48;
     private static final int ID_CHARS = 8;
+
+    /** Room that is set aside for the loss streams and the summary, so that a full disk cannot hide its own damage. */
+    private static final String RESERVE = ".reserve";
+
+    private static final int RESERVE_BYTES = 64 << 10;
 
     private final Path path;
     private final Path chunk;
@@ -39,6 +45,7 @@ final class TraceDirectory implements AutoCloseable {
                 throw new IOException(path + " is locked by another process");
             }
             TraceDirectory trace = new TraceDirectory(path, lock, new TraceMetadata(info.traceId(), info.origin()));
+            PrivateFiles.replace(path.resolve(RESERVE), " ".repeat(RESERVE_BYTES));
             PrivateFiles.createDirectory(trace.chunk);
             trace.saveMetadata();
             return trace;
@@ -68,6 +75,10 @@ final class TraceDirectory implements AutoCloseable {
 
     long metadataBytes() {
         return chunk.resolve(TraceMetadata.FILE_NAME).toFile().length();
+    }
+
+    void freeReserve() throws IOException {
+        Files.deleteIfExists(path.resolve(RESERVE));
     }
 
     void saveSummary(Summary summary) throws IOException {

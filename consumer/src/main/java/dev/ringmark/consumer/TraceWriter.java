@@ -118,6 +118,7 @@ public final class TraceWriter {
             events += stream.events();
             bytes += stream.bytes();
         }
+        attempt(trace::freeReserve);
         Map<LossCause, Long> losses = new EnumMap<>(LossCause.class);
         for (LossStream stream : lossStreams) {
             attempt(stream::update);

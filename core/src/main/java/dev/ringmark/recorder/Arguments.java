@@ -6,6 +6,7 @@ import dev.ringmark.ring.RingWriter;
 import dev.ringmark.spi.MarkCall;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,12 @@ final class Arguments {
             kinds |= kind << (i * MarkCall.KIND_BITS);
         }
         return kinds;
+    }
+
+    /** Whether a call's four {@code long}s can carry all fields. */
+    boolean areFewNumbers() {
+        return encoders.length <= MarkCall.MAX_ARGUMENTS
+                && !Arrays.asList(encoders).contains(FieldEncoder.VARIABLE);
     }
 
     /** The encoder for one of a call's four positions. A wider marker travels whole in the first. */

@@ -42,7 +42,7 @@ public final class Instance {
             if (wrongSetting != null) {
                 throw new IOException(wrongSetting);
             }
-            return settings.enabled() ? recordings().startOwn(output, options, false) : null;
+            return settings.enabled() ? recordings().startOwn(output, options) : null;
         } finally {
             reports.print();
         }
@@ -75,7 +75,7 @@ public final class Instance {
         }
         if (output != null) {
             try {
-                recordings().startOwn(output, settings.options(), true);
+                recordings().startUntilExit(output, settings.options());
             } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
                 reportNotRecording(e);
             }

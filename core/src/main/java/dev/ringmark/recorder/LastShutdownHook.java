@@ -1,5 +1,6 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.consumer.BackgroundThreads;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
@@ -100,8 +101,7 @@ final class LastShutdownHook extends Thread {
 
     /** Returns false past the deadline. */
     private static boolean pause(long deadlineNs) {
-        Thread.interrupted();
-        LockSupport.parkNanos(POLL_NS);
+        BackgroundThreads.pause(POLL_NS);
         return System.nanoTime() - deadlineNs < 0;
     }
 

@@ -1,11 +1,14 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.format.EventLayout;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.ring.NumbersEvent;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
 import dev.ringmark.spi.MarkCall;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -34,7 +37,7 @@ record MarkerSink(
         RingSet[] undeclared,
         Arguments arguments) {
 
-    private static final MethodHandle MARK = markHandle();
+    private static final MethodHandle MARK = method(MarkerSink.class, "mark", MarkCall.TYPE);
 
     static MarkerSink create(MarkerDefinition marker, List<RingSet> declared, List<RingSet> undeclared) {
         Arguments arguments = new Arguments(marker.format());
@@ -54,7 +57,12 @@ record MarkerSink(
     }
 
     MethodHandle asTarget() {
-        return MARK.bindTo(this);
+        MethodHandle general = MARK.bindTo(this);
+        if (first == null || hasOthers || !arguments.areFewNumbers() || eventId >= EventLayout.EXTENDED) {
+            return general;
+        }
+        NumbersEvent event = NumbersEvent.of(eventId, fieldA.bytes(), fieldB.bytes(), fieldC.bytes(), fieldD.bytes());
+        return NumbersSink.target(first, event, directKinds, general);
     }
 
     /** See {@link MarkCall}. Throws only if the stack is too full even to count a loss. */
@@ -208,9 +216,9 @@ record MarkerSink(
         }
     }
 
-    private static MethodHandle markHandle() {
+    static MethodHandle method(Class<?> owner, String name, MethodType type) {
         try {
-            return MethodHandles.lookup().findVirtual(MarkerSink.class, "mark", MarkCall.TYPE);
+            return MethodHandles.lookup().findVirtual(owner, name, type);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.getMessage(), e);
         }

@@ -29,7 +29,7 @@ final class Recordings {
     private final List<RingRecording> running = new ArrayList<>();
     private final Map<RingRecording, OwnRecording> own = new HashMap<>();
     private final Map<RingRecording, String> requested = new HashMap<>();
-    private @Nullable OwnRecording fromSettings;
+    private @Nullable OwnRecording untilExit;
     private @Nullable Thread controlThread;
     private @Nullable LastShutdownHook hook;
     private boolean failureReported;
@@ -42,22 +42,36 @@ final class Recordings {
 
     /** Starts the recording that another process asked for under this name and will drain. */
     synchronized void startRequested(String name) throws IOException {
+        prepare();
         RingRecording recording = PendingInterrupt.setAsideFor(() -> allocator.allocateRequested(name));
         requested.put(recording, name);
         switchOn(recording);
     }
 
-    /** Starts a recording with its consumer. One from the settings has no caller to give its summary to. */
-    synchronized OwnRecording startOwn(Path output, RecordingOptions options, boolean isFromSettings)
-            throws IOException {
-        OwnRecording started = PendingInterrupt.setAsideFor(() -> startWithConsumer(output.toAbsolutePath(), options));
-        if (isFromSettings) {
-            fromSettings = started;
+    /** Starts a recording that only the end of the process will stop. */
+    synchronized void startUntilExit(Path output, RecordingOptions options) throws IOException {
+        prepare();
+        if (hook == null) {
+            throw new IOException("the first marker was defined when the JVM was already shutting down, too late to"
+                    + " finish a trace; define one earlier, or use 'ringmark record'");
         }
-        return started;
+        untilExit = startOwn(output, options);
     }
 
-    private OwnRecording startWithConsumer(Path output, RecordingOptions options) throws IOException {
+    /** Starts a recording with its consumer. */
+    synchronized OwnRecording startOwn(Path output, RecordingOptions options) throws IOException {
+        prepare();
+        DrainThreads threads = DrainThreads.start(reports::add);
+        try {
+            return PendingInterrupt.setAsideFor(() -> startDrainedBy(threads, output.toAbsolutePath(), options));
+        } catch (IOException | RuntimeException | Error e) {
+            threads.close();
+            throw e;
+        }
+    }
+
+    private OwnRecording startDrainedBy(DrainThreads threads, Path output, RecordingOptions options)
+            throws IOException {
         OutputDirectory.prepare(output);
         RingRecording recording = allocator.allocateOwn(output, options);
         TraceWriter writer;
@@ -65,10 +79,9 @@ final class Recordings {
             writer = TraceWriter.create(recording.files(), output, reports::add);
         } catch (IOException e) {
             recording.files().remove();
-            allocator.leaveIfDrained();
+            retireIfIdle();
             throw new IOException("cannot start a trace in " + output + ": " + PrivateFiles.describe(e), e);
         }
-        DrainThreads threads = new DrainThreads(reports::add);
         threads.add(writer);
         OwnRecording started = new OwnRecording(writer.directory(), reports, () -> {
             try (threads) {
@@ -83,7 +96,8 @@ final class Recordings {
         return started;
     }
 
-    private void switchOn(RingRecording recording) {
+    /** Does what may fail before any rings exist. If none follow, the control thread retires at its first tick. */
+    private void prepare() {
         Rehearsal.runOnce();
         if (controlThread == null) {
             Thread thread = BackgroundThreads.create("ringmark-control", this::tend);
@@ -91,6 +105,9 @@ final class Recordings {
             controlThread = thread;
             hook = LastShutdownHook.register(this::finishAtExit);
         }
+    }
+
+    private void switchOn(RingRecording recording) {
         running.add(recording);
         registry.add(recording);
     }
@@ -121,9 +138,7 @@ final class Recordings {
     private void tend() {
         do {
             reports.print();
-            // An interrupt would end every pause at once.
-            Thread.interrupted();
-            LockSupport.parkNanos(TICK_NS);
+            BackgroundThreads.pause(TICK_NS);
         } while (tick());
     }
 
@@ -159,7 +174,7 @@ final class Recordings {
         OwnRecording unattended;
         synchronized (this) {
             unfinished = List.copyOf(own.values());
-            unattended = fromSettings;
+            unattended = untilExit;
         }
         for (OwnRecording recording : unfinished) {
             Summary summary = recording.stop();

@@ -8,6 +8,7 @@ import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.SystemClock;
 import dev.ringmark.spi.MarkCall;
+import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
 import java.util.List;
 
@@ -17,7 +18,9 @@ import java.util.List;
  * end of its stack, where a failed initializer stays failed for good.
  */
 final class Rehearsal {
-    private static final String FORMAT = "a %s b %s";
+    /** Enough for the JIT compiler's first tier, which may not get a core once hundreds of threads are writing. */
+    private static final int NUMBER_CALLS = 400;
+
     private static boolean done;
 
     private Rehearsal() {}
@@ -29,16 +32,31 @@ final class Rehearsal {
         RingPlan plan = RingPlan.forSize(RingPlan.MIN_BYTES);
         RingFile file = RingFile.format(ByteBuffer.allocateDirect(plan.fileBytes()), plan, 0);
         RingSet rings = new RingSet(file, RingChoice.PER_CORE, new SystemClock());
-        MarkerFormat format = MarkerFormat.parse(FORMAT);
-        MarkerDefinition marker =
-                new MarkerDefinition(new EventType(0, "rehearsal", FORMAT, format.fields()), format, new Reports());
-        MarkerSink sink = MarkerSink.create(marker, List.of(rings), List.of());
+        MarkerSink sink = sinkFor("a %s b %s", rings);
 
         sink.mark(Arguments.objectKinds(2), 0, 0, 0, 0, "é", null, null, null);
         rings.flush();
         rings.flush();
         sink.mark(MarkCall.LONG | MarkCall.DOUBLE << MarkCall.KIND_BITS, 1, 1, 0, 0, null, null, null, null);
         sink.mark(MarkCall.ABSENT, 0, 0, 0, 0, null, null, null, null);
+        rehearseNumbers(sinkFor("a %d", rings).asTarget());
         done = true;
+    }
+
+    private static void rehearseNumbers(MethodHandle target) {
+        try {
+            for (int i = 0; i < NUMBER_CALLS; i++) {
+                target.invokeExact(
+                        MarkCall.LONG, 1L, 0L, 0L, 0L, (Object) null, (Object) null, (Object) null, (Object) null);
+            }
+        } catch (Throwable failure) {
+            throw new IllegalStateException("a rehearsed event failed", failure);
+        }
+    }
+
+    private static MarkerSink sinkFor(String format, RingSet rings) {
+        MarkerFormat parsed = MarkerFormat.parse(format);
+        EventType type = new EventType(0, "rehearsal", format, parsed.fields());
+        return MarkerSink.create(new MarkerDefinition(type, parsed, new Reports()), List.of(rings), List.of());
     }
 }

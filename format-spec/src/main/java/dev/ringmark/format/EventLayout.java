@@ -22,8 +22,8 @@ public final class EventLayout {
     /** In place of a 16-bit id, announces the extended form. */
     public static final int EXTENDED = 0xFFFF;
 
-    /** The compact form decodes rightly only while the time since the packet's previous event is below this. */
-    public static final long COMPACT_RANGE_NS = 1L << 32;
+    /** The compact form decodes rightly only while the time since the packet's previous event fits in this. */
+    public static final int COMPACT_TIME_BITS = 32;
 
     /** Set in the id of an event that also carries its thread's name. */
     public static final int WITH_THREAD_NAME = 1;

@@ -56,12 +56,13 @@ final class PacketRing {
     }
 
     /** Leaves no packet open: commits the newest if it holds events, and otherwise takes its claim back. */
-    void settle() {
+    void settle(long lastTimeNs) {
         long position = messages.producerPosition() - packetBytes;
         if (position < 0 || memory.getInt(slotAt(position)) > 0) {
             return;
         }
         if (eventsAt(position) > 0) {
+            memory.putLong(slotAt(position) + PacketSlot.LAST_TIME_OFFSET, lastTimeNs);
             messages.commit(slotAt(position) + RecordDescriptor.HEADER_LENGTH);
         } else {
             memory.putLongRelease(messages.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET, position);

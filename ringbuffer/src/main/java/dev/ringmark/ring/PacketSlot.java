@@ -9,7 +9,7 @@ package dev.ringmark.ring;
  *    4    Agrona's type (32)          when claimed
  *    8    progress (64)               release, after each event; read with acquire by {@link RingReader}
  *   16    first time (64)             when opened
- *   24    last time (64)              before each event's progress
+ *   24    last time (64)              while open, a bound that is raised before an event passes it; exact at the commit
  *   32    earlier events (64)         when opened: the events in this ring's earlier packets
  *   40    cpu (32), unused (32)       when opened
  *   48    events, in their CTF form

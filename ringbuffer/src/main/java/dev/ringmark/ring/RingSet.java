@@ -74,6 +74,35 @@ public final class RingSet {
         return claimAnother(seat, thread, eventId, fieldBytes, nowNs);
     }
 
+    /**
+     * Takes a ring for {@link RingWriter#append} in the commonest case: the event follows this thread's previous one in an
+     * open packet. Otherwise it returns null and counts nothing. It calls no rare path, so it compiles small.
+     */
+    public @Nullable RingWriter claimNext(NumbersEvent event) {
+        Thread thread = Thread.currentThread();
+        long threadId = thread.getId();
+        Seat seat = seats[(int) threadId & (SEATS - 1)];
+        RingWriter ring = seat.ring;
+        if (ring == null || !ring.wasLastUsedBy(threadId)) {
+            return null;
+        }
+        long nowNs = clock.nowNs();
+        if (nowNs <= seat.lastTimeNs || !ring.tryTake()) {
+            return null;
+        }
+        try {
+            if (ring.reserveNext(event.bytes(), nowNs, threadId, thread.getName())) {
+                seat.lastTimeNs = nowNs;
+                return ring;
+            }
+            ring.release();
+            return null;
+        } catch (Throwable failure) {
+            ring.state = RingWriter.ABANDONED;
+            throw failure;
+        }
+    }
+
     public void countLoss(LossCause cause) {
         countLoss(cause, clock.nowNs());
     }

@@ -4,6 +4,7 @@ import dev.ringmark.format.EventLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,12 @@ public final class RingWriter extends CacheLinePadding {
     /** Threads that collide here only repeat their names. */
     private static final int REMEMBERED_THREADS = 64;
 
+    /** An open packet states a bound on its times instead of the last one, which saves each event a store. */
+    private static final long TIME_BOUND_AHEAD_NS = 10_000_000;
+
+    /** Changes no offset, but shows the compiler that none is negative, which saves a check on each store. */
+    private static final int OFFSET_MASK = RingPlan.MAX_BYTES - 1;
+
     private static final VarHandle STATE = stateHandle();
 
     /**
@@ -38,7 +45,9 @@ public final class RingWriter extends CacheLinePadding {
     final int index;
 
     private final PacketRing packets;
-    private final ByteBuffer bytes;
+    /** Every direct buffer is of this type, and naming it saves the compiled code a test for the others. */
+    private final MappedByteBuffer bytes;
+
     private final Clock clock;
     private final long[] namedThreads = new long[REMEMBERED_THREADS];
     private final @Nullable String[] threadNames = new String[REMEMBERED_THREADS];
@@ -52,6 +61,7 @@ public final class RingWriter extends CacheLinePadding {
     private int fieldsOffset;
     private long progress;
     private long lastTimeNs;
+    private long timeBoundNs;
     private long lastThread = NO_THREAD;
     private @Nullable String lastThreadName;
     private long packetsOpened;
@@ -62,7 +72,7 @@ public final class RingWriter extends CacheLinePadding {
         this.index = index;
         this.clock = clock;
         packets = new PacketRing(memory);
-        bytes = packets.bytes();
+        bytes = (MappedByteBuffer) packets.bytes();
     }
 
     /** The ring's memory, little-endian. */
@@ -83,7 +93,9 @@ public final class RingWriter extends CacheLinePadding {
     public void publish(int endOffset) {
         progress += PacketSlot.ONE_EVENT + (endOffset - position);
         position = endOffset;
-        SharedBuffer.putLongRelease(bytes, slot + PacketSlot.PROGRESS_OFFSET, progress);
+        // Pairs with RingReader.packetAt. A fence and an aligned store compile to half of what a VarHandle's does.
+        VarHandle.releaseFence();
+        bytes.putLong((slot & OFFSET_MASK) + PacketSlot.PROGRESS_OFFSET, progress);
     }
 
     public void release() {
@@ -105,7 +117,7 @@ public final class RingWriter extends CacheLinePadding {
             limit = 0;
             fullAtDrainCount = NEVER;
             try {
-                packets.settle();
+                packets.settle(lastTimeNs);
             } catch (Throwable failure) {
                 state = ABANDONED;
                 throw failure;
@@ -114,19 +126,41 @@ public final class RingWriter extends CacheLinePadding {
         return true;
     }
 
+    /** A hint for those who do not hold the ring: whether {@link #reserveNext} is worth trying. */
+    boolean wasLastUsedBy(long thread) {
+        return lastThread == thread;
+    }
+
+    /** Whether an event of that size simply follows this thread's previous one in the open packet. */
+    boolean reserveNext(int eventBytes, long timeNs, long thread, String threadName) {
+        // One test for three that seldom fail, since each test that never has costs compiled code a trap.
+        boolean fits = ((limit - position - eventBytes) | (timeNs - lastTimeNs) | (timeBoundNs - timeNs)) >= 0;
+        if (fits && thread == lastThread && threadName == lastThreadName) {
+            lastTimeNs = timeNs;
+            return true;
+        }
+        return false;
+    }
+
+    /** Writes and publishes the event that {@link RingSet#claimNext} made room for. */
+    public void append(NumbersEvent event, long a, long b, long c, long d) {
+        int at = position & OFFSET_MASK;
+        MappedByteBuffer out = bytes;
+        putCompactHeader(out, at, event.id(), lastTimeNs, lastThread);
+        event.putFields(out, at, a, b, c, d);
+        publish(at + event.bytes());
+    }
+
     /** Writes the start of an event and returns its time, or a negative number if the ring has no room. */
     long begin(int eventId, int fieldBytes, long nowNs, long thread, String threadName) {
         long timeNs = nowNs >= lastTimeNs ? nowNs : Math.max(clock.nowNs(), lastTimeNs);
-        if (thread == lastThread
-                && threadName == lastThreadName
-                && isCompact(eventId, timeNs)
-                && position + EventLayout.COMPACT_BYTES + fieldBytes <= limit) {
-            fieldsOffset = putCompactHeader(eventId, timeNs, thread);
+        if (eventId < EventLayout.EXTENDED
+                && reserveNext(EventLayout.COMPACT_BYTES + fieldBytes, timeNs, thread, threadName)) {
+            fieldsOffset = putCompactHeader(bytes, position, eventId, timeNs, thread);
         } else if (!beginUncommon(eventId, fieldBytes, timeNs, thread, threadName)) {
             return NEVER;
         }
         lastTimeNs = timeNs;
-        bytes.putLong(slot + PacketSlot.LAST_TIME_OFFSET, timeNs);
         return timeNs;
     }
 
@@ -164,7 +198,7 @@ public final class RingWriter extends CacheLinePadding {
         if ((idle || state == ABANDONED) && tryTakeOrRepair()) {
             if (packets.isCaughtUp()) {
                 limit = 0;
-                packets.settle();
+                packets.settle(lastTimeNs);
             }
             release();
         }
@@ -179,7 +213,11 @@ public final class RingWriter extends CacheLinePadding {
         boolean named = namedThreads[remembered] == thread;
         boolean withName = named ? threadNames[remembered] != threadName : !threadName.isEmpty();
         int id = withName ? eventId | EventLayout.WITH_THREAD_NAME : eventId;
-        fieldsOffset = isCompact(id, timeNs) ? putCompactHeader(id, timeNs, thread) : putFullHeader(id, timeNs, thread);
+        timeBoundNs = timeNs + TIME_BOUND_AHEAD_NS;
+        bytes.putLong(slot + PacketSlot.LAST_TIME_OFFSET, timeBoundNs);
+        boolean compact = id < EventLayout.EXTENDED && timeNs - lastTimeNs < 1L << EventLayout.COMPACT_TIME_BITS;
+        fieldsOffset =
+                compact ? putCompactHeader(bytes, position, id, timeNs, thread) : putFullHeader(id, timeNs, thread);
         if (withName) {
             String storable = threadName.replace('\0', Utf8.REPLACEMENT);
             fieldsOffset = Utf8.put(bytes, fieldsOffset, storable, EventLayout.MAX_THREAD_NAME_BYTES);
@@ -197,7 +235,7 @@ public final class RingWriter extends CacheLinePadding {
             return false;
         }
         limit = 0;
-        packets.settle();
+        packets.settle(lastTimeNs);
         int opened = packets.open(timeNs);
         if (opened < 0) {
             return false;
@@ -212,14 +250,9 @@ public final class RingWriter extends CacheLinePadding {
         return true;
     }
 
-    private boolean isCompact(int eventId, long timeNs) {
-        return eventId < EventLayout.EXTENDED && timeNs - lastTimeNs < EventLayout.COMPACT_RANGE_NS;
-    }
-
-    private int putCompactHeader(int eventId, long timeNs, long thread) {
-        int at = position;
-        bytes.putLong(at, eventId | (timeNs << Short.SIZE));
-        bytes.putInt(at + EventLayout.COMPACT_THREAD_OFFSET, (int) thread);
+    private static int putCompactHeader(MappedByteBuffer out, int at, int eventId, long timeNs, long thread) {
+        out.putLong(at, eventId | (timeNs << Short.SIZE));
+        out.putInt(at + EventLayout.COMPACT_THREAD_OFFSET, (int) thread);
         return at + EventLayout.COMPACT_BYTES;
     }
 

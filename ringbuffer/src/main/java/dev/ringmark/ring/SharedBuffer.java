@@ -19,11 +19,6 @@ final class SharedBuffer extends UnsupportedBuffer {
         bytes = file.slice(offset, length).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** For the writer, which has the bytes at hand and saves a load. */
-    static void putLongRelease(ByteBuffer bytes, int index, long value) {
-        LONGS.setRelease(bytes, index, value);
-    }
-
     @Override
     public ByteBuffer byteBuffer() {
         return bytes;
