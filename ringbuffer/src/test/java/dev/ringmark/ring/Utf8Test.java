@@ -1,0 +1,53 @@
+package dev.ringmark.ring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.ByteBuffer;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
+
+class Utf8Test {
+    @Property(seed = "1", tries = 3000)
+    void writesTheLongestWholePrefixThatFitsAndMarksACut(
+            @ForAll("texts") String text, @ForAll @IntRange(min = 3, max = 300) int limit) {
+        ByteBuffer out = ByteBuffer.allocate(Utf8.maxBytes(text, limit));
+        int end = Utf8.put(out, 0, text, limit);
+
+        assertThat(new String(out.array(), 0, end, UTF_8)).isEqualTo(expected(text, limit));
+    }
+
+    @Provide
+    Arbitrary<String> texts() {
+        return Arbitraries.of(
+                        "a",
+                        "plain text",
+                        "\0",
+                        "\u007f",
+                        "\u0080",
+                        "\u07ff",
+                        "\u0800",
+                        "\uffff",
+                        "😀",
+                        "\ud83d",
+                        "\ude00")
+                .list()
+                .ofMaxSize(80)
+                .map(parts -> String.join("", parts));
+    }
+
+    private static String expected(String text, int limit) {
+        int[] codePoints = text.codePoints()
+                .map(c -> c >= 0xD800 && c <= 0xDFFF ? 0xFFFD : c)
+                .toArray();
+        String stored = new String(codePoints, 0, codePoints.length);
+        for (int kept = codePoints.length - 1; stored.getBytes(UTF_8).length > limit; kept--) {
+            stored = new String(codePoints, 0, kept) + "…";
+        }
+        return stored;
+    }
+}
