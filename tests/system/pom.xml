@@ -12,6 +12,11 @@
   <artifactId>ringmark-system-tests</artifactId>
   <description>Tests of the packaged product, with real processes and outside readers.</description>
 
+  <properties>
+    <!-- The JDK that runs the programs under test and the tools. -->
+    <ringmark.test.jdk>${java.home}</ringmark.test.jdk>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ringmark</groupId>
@@ -40,4 +45,42 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- The work is in child processes, which need the cores more than this JVM's compiler does. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <systemPropertyVariables>
+            <ringmark.test.jdk>${ringmark.test.jdk}</ringmark.test.jdk>
+            <ringmark.test.checkout>${project.basedir}/../..</ringmark.test.checkout>
+            <ringmark.test.classes>${project.build.testOutputDirectory}</ringmark.test.classes>
+          </systemPropertyVariables>
+          <properties>
+            <configurationParameters>
+              jqwik.database =
+              jqwik.reporting.onlyfailures = true
+              junit.jupiter.execution.timeout.default = 3m
+            </configurationParameters>
+          </properties>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,64 @@
+package dev.ringmark.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Product;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Totals;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The jars that a service gets, and the commands that a newcomer runs first. */
+class PackagingIT {
+    @RegisterExtension
+    final Sandbox sandbox = new Sandbox();
+
+    @Test
+    void classpathPrintsTheServiceJarsAndNothingElse() throws Exception {
+        assertThat(sandbox.ringmark("classpath").run().assertSilent().output())
+                .isEqualTo(Product.serviceClassPath() + "\n");
+    }
+
+    @Test
+    void theServiceJarsCannotClashWithAServicesOwnAgrona() throws Exception {
+        List<String> recorder = classesIn(Product.RECORDER_JAR);
+        List<String> api = classesIn(Product.API_JAR);
+
+        assertThat(recorder)
+                .anyMatch(name -> name.endsWith("/OneToOneRingBuffer.class"))
+                .allMatch(name -> name.startsWith("dev/ringmark/"))
+                .doesNotContainAnyElementsOf(api);
+        assertThat(api).allMatch(name -> name.startsWith("dev/ringmark/"));
+    }
+
+    @Test
+    void theDemoRecordsTheShopAndShowsTheResult() throws Exception {
+        Exit exit = sandbox.ringmark("demo", "-o", sandbox.output()).run().assertStatus(0);
+
+        assertThat(exit.errors())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("recording the example shop"),
+                        line -> assertThat(line).matches("customers made \\d+ requests"));
+        Totals totals = sandbox.count();
+        assertThat(totals.events()).isPositive();
+        assertThat(exit.output())
+                .contains("The first events:", " shop:", "Recorded " + totals.events() + " events, 0 lost");
+        assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
+    }
+
+    private static List<String> classesIn(Path jar) throws IOException {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            return zip.stream()
+                    .map(ZipEntry::getName)
+                    .filter(name -> name.endsWith(".class"))
+                    .toList();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.ringmark.system.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** A running process. Its output goes to files, so that it never waits for the test to read. */
+public final class Child {
+    private final Process process;
+    private final Path directory;
+    private final Path out;
+    private final Path err;
+    private final Set<ProcessHandle> family = new HashSet<>();
+
+    /** A program that waits in {@link Program#pause}. */
+    public record Pause(Path file, ProcessHandle process) {
+        public void resume() throws IOException {
+            Files.delete(file);
+        }
+    }
+
+    Child(ProcessBuilder builder, Path logs) throws IOException {
+        directory = builder.directory().toPath();
+        out = Files.createTempFile(logs, "out", null);
+        err = Files.createTempFile(logs, "err", null);
+        process =
+                builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    /** Writes all of its input. */
+    public Child input(String text) throws IOException {
+        try (OutputStream in = process.getOutputStream()) {
+            in.write(text.getBytes(UTF_8));
+        }
+        return this;
+    }
+
+    public Pause awaitPause(String name) throws IOException {
+        Path file = directory.resolve(name + Program.PAUSE_SUFFIX);
+        Patience.await("the pause " + name).until(() -> Files.exists(file) || !process.isAlive());
+        assertThat(file)
+                .as("the pause of a program that said: %s", Files.readString(err))
+                .exists();
+        // Noted now, because a test may go on to kill their parent.
+        process.descendants().forEach(family::add);
+        return new Pause(
+                file, ProcessHandle.of(Long.parseLong(Files.readString(file))).orElseThrow());
+    }
+
+    public void awaitOutput(String text) {
+        Patience.await("the output " + text).until(() -> Files.readString(out).contains(text));
+    }
+
+    public void awaitMessage(String text) {
+        Patience.await("the message " + text).until(() -> Files.readString(err).contains(text));
+    }
+
+    public void signal(String name) throws IOException, InterruptedException {
+        Process kill = new ProcessBuilder("sh", "-c", "kill -s " + name + " " + pid()).start();
+        assertThat(kill.waitFor()).as("the status of kill -s %s", name).isZero();
+    }
+
+    public Exit awaitExit() throws IOException, InterruptedException {
+        boolean ended = process.waitFor(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS);
+        assertThat(ended)
+                .as("the end of a process that said: %s", Files.readString(err))
+                .isTrue();
+        return new Exit(process.exitValue(), out, Files.readAllLines(err));
+    }
+
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
+    /** Ends it and the processes that it started. */
+    void kill() {
+        if (process.isAlive()) {
+            process.descendants().forEach(family::add);
+        }
+        family.forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly().onExit().join();
+    }
+}

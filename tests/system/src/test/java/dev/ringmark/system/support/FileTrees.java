@@ -1,0 +1,56 @@
+package dev.ringmark.system.support;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Whole directory trees. Links are not followed. */
+public final class FileTrees {
+    private FileTrees() {}
+
+    /** The root and everything below it, parents first; nothing if it does not exist. */
+    public static List<Path> all(Path root) throws IOException {
+        if (!Files.exists(root)) {
+            return List.of();
+        }
+        try (Stream<Path> paths = Files.walk(root)) {
+            return paths.sorted().toList();
+        }
+    }
+
+    public static List<Path> files(Path root) throws IOException {
+        return all(root).stream().filter(Files::isRegularFile).toList();
+    }
+
+    public static long bytes(Path root) throws IOException {
+        return files(root).stream().mapToLong(file -> file.toFile().length()).sum();
+    }
+
+    public static List<Path> eventStreams(Path root) throws IOException {
+        return files(root).stream()
+                .filter(file -> file.getFileName().toString().startsWith("ring-"))
+                .toList();
+    }
+
+    /** What a run directory holds besides its two standing subdirectories. */
+    public static List<Path> leftovers(Path runDirectory) throws IOException {
+        return all(runDirectory).stream()
+                .filter(path -> path.getNameCount() > runDirectory.getNameCount() + 1)
+                .toList();
+    }
+
+    public static void copy(Path from, Path to) throws IOException {
+        for (Path path : all(from)) {
+            Files.copy(path, to.resolve(from.relativize(path)));
+        }
+    }
+
+    static void delete(Path root) throws IOException {
+        List<Path> paths = all(root);
+        for (int i = paths.size() - 1; i >= 0; i--) {
+            Files.deleteIfExists(paths.get(i));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package dev.ringmark.system.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads a directory of traces with {@code ringmark} and with {@code babeltrace2}, and fails unless they agree. */
+final class Readers {
+    private static final Pattern DISCARDED =
+            Pattern.compile("WARNING: Tracer discarded (\\d+) events? between .* within stream \".*/lost-(\\w+)\" .*");
+
+    private final Sandbox sandbox;
+    private final Path traces;
+
+    Readers(Sandbox sandbox, Path traces) {
+        this.sandbox = sandbox;
+        this.traces = traces;
+    }
+
+    Trace read() throws IOException, InterruptedException {
+        Child babeltrace = startBabeltrace();
+        Child stats = startTool("stats");
+        List<Event> events = new ArrayList<>();
+        forEachEvent(events::add);
+        Exit shown = babeltrace.awaitExit().assertStatus(0);
+        JsonNode statistics = statisticsOf(stats);
+        Totals totals = agreedTotals(shown, statistics);
+
+        assertThat(events.size()).as("the events that print gives").isEqualTo(totals.events());
+        assertThat(events).isSortedAccordingTo(Comparator.comparingLong(Event::timeNs));
+        if (!events.isEmpty()) {
+            assertThat(Event.nanosOf(statistics.required("first_time").textValue()))
+                    .isEqualTo(events.get(0).timeNs());
+            assertThat(Event.nanosOf(statistics.required("last_time").textValue()))
+                    .isEqualTo(events.get(events.size() - 1).timeNs());
+        }
+        Agreement.check(
+                events,
+                Files.readAllLines(shown.outputFile()).stream()
+                        .map(ShownEvent::parse)
+                        .toList());
+        return new Trace(events, totals.losses());
+    }
+
+    Totals count() throws IOException, InterruptedException {
+        Child babeltrace = startBabeltrace();
+        JsonNode statistics = statisticsOf(startTool("stats"));
+        return agreedTotals(babeltrace.awaitExit().assertStatus(0), statistics);
+    }
+
+    void forEachEvent(Consumer<Event> action) throws IOException, InterruptedException {
+        Exit print = startTool("print").awaitExit().assertStatus(0);
+        assertThat(print.errors()).allMatch(line -> line.matches("ringmark: [\\d,]+ events? lost .*"));
+        try (Stream<String> lines = Files.lines(print.outputFile())) {
+            lines.map(Event::parse).forEach(action);
+        }
+    }
+
+    /** Negative while there is no trace, or a packet is half written. */
+    long eventsSoFar() throws IOException, InterruptedException {
+        Exit stats = startTool("stats").awaitExit();
+        return stats.status() == 0
+                ? Event.JSON.readTree(stats.output()).required("events").longValue()
+                : -1;
+    }
+
+    /** As text even for counting, because only that output gives the number of discarded events. */
+    private Child startBabeltrace() throws IOException {
+        Needs.outsideReader("babeltrace2");
+        return sandbox.command("babeltrace2", "--clock-seconds", "--no-delta", "--color=never", traces)
+                .start();
+    }
+
+    /** Without the launcher, to choose the compiler that starts sooner. */
+    private Child startTool(String command) throws IOException {
+        return sandbox.command("dev.ringmark.cli.Main", command, "--format", "json", traces)
+                .under(Product.java(), "-cp", Product.LIB.resolve("tools") + "/*")
+                .jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+                .start();
+    }
+
+    private static JsonNode statisticsOf(Child stats) throws IOException, InterruptedException {
+        return Event.JSON.readTree(stats.awaitExit().assertSilent().output());
+    }
+
+    private static Totals agreedTotals(Exit babeltrace, JsonNode statistics) throws IOException {
+        Map<String, Long> losses = new TreeMap<>();
+        statistics
+                .required("lost_by_cause")
+                .properties()
+                .forEach(cause -> losses.put(cause.getKey(), cause.getValue().longValue()));
+        Totals totals = new Totals(statistics.required("events").longValue(), losses);
+        assertThat(statistics.required("lost").longValue())
+                .as("the sum of the causes")
+                .isEqualTo(totals.lost());
+        assertThat(totalsOf(babeltrace))
+                .as("the totals of babeltrace2, against those of stats")
+                .isEqualTo(totals);
+        return totals;
+    }
+
+    private static Totals totalsOf(Exit babeltrace) throws IOException {
+        Map<String, Long> losses = new TreeMap<>();
+        for (String warning : babeltrace.errors()) {
+            Matcher discarded = DISCARDED.matcher(warning);
+            assertThat(discarded.matches())
+                    .as("babeltrace2 only counts losses, but said: %s", warning)
+                    .isTrue();
+            losses.merge(discarded.group(2), Long.parseLong(discarded.group(1)), Long::sum);
+        }
+        try (Stream<String> lines = Files.lines(babeltrace.outputFile())) {
+            return new Totals(lines.count(), losses);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.ringmark.system.support;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * One test's directories and processes. Closing it ends the processes, and has the readers check every trace that the
+ * test did not read itself.
+ */
+public final class Sandbox implements AfterEachCallback, AutoCloseable {
+    private final Path directory;
+    private final Path logs;
+    private final Path launcher;
+    private final List<Child> children = new ArrayList<>();
+    private final Set<Path> checkedTraces = new HashSet<>();
+
+    public Sandbox() {
+        try {
+            directory = Files.createTempDirectory("ringmark-test").toRealPath();
+            logs = Files.createDirectory(directory.resolve("logs"));
+            launcher = Product.installLauncher(directory.resolve("home"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The working directory of its processes. */
+    public Path directory() {
+        return directory;
+    }
+
+    public Path runDirectory() {
+        return directory.resolve("run");
+    }
+
+    public Path output() {
+        return directory.resolve("traces");
+    }
+
+    public Command command(Object... words) {
+        return new Command(this, List.of(words));
+    }
+
+    /** A JVM that has the packaged service jars and the test classes, and nothing else. */
+    public Command java(Class<?> program, Object... arguments) {
+        String classPath = Product.serviceClassPath() + File.pathSeparator + Product.TEST_CLASSES;
+        return command(arguments).under(Product.java(), "-cp", classPath, program.getName());
+    }
+
+    public Command ringmark(Object... arguments) {
+        return command(arguments).under("sh", launcher.toString());
+    }
+
+    /** The events in the output directory, on which all readers agree. */
+    public Trace read() throws IOException, InterruptedException {
+        return read(output());
+    }
+
+    public Trace read(Path traces) throws IOException, InterruptedException {
+        checkedTraces.addAll(metadataFiles(traces));
+        return new Readers(this, traces).read();
+    }
+
+    /** The totals in the output directory, on which all readers agree. For traces too large to hold. */
+    public Totals count() throws IOException, InterruptedException {
+        return count(output());
+    }
+
+    public Totals count(Path traces) throws IOException, InterruptedException {
+        checkedTraces.addAll(metadataFiles(traces));
+        return new Readers(this, traces).count();
+    }
+
+    /** Shows each event in the output directory, as Ringmark alone reads it. */
+    public void forEachEvent(Consumer<Event> action) throws IOException, InterruptedException {
+        new Readers(this, output()).forEachEvent(action);
+    }
+
+    /** What babeltrace 1.5 prints for the output directory. Unlike babeltrace2 2.0.4, it shows empty text rightly. */
+    public List<String> readWithBabeltrace1() throws IOException, InterruptedException {
+        Needs.outsideReader("babeltrace");
+        return command("babeltrace", output())
+                .run()
+                .assertSilent()
+                .output()
+                .lines()
+                .toList();
+    }
+
+    /** Waits until a recording that is still running has enough events on disk. */
+    public void awaitEventsOnDisk(LongPredicate enough) {
+        Patience.await("events on disk").until(() -> enough.test(new Readers(this, output()).eventsSoFar()));
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws IOException {
+        close();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            children.forEach(Child::kill);
+            for (Path metadata : metadataFiles(directory)) {
+                if (!checkedTraces.contains(metadata)) {
+                    count(metadata.getParent());
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            children.forEach(Child::kill);
+            FileTrees.delete(directory);
+        }
+    }
+
+    Path launcher() {
+        return launcher;
+    }
+
+    Child start(ProcessBuilder builder) throws IOException {
+        Child child = new Child(builder, logs);
+        children.add(child);
+        return child;
+    }
+
+    private static List<Path> metadataFiles(Path root) throws IOException {
+        return FileTrees.files(root).stream()
+                .filter(file -> file.endsWith("metadata"))
+                .toList();
+    }
+}
