@@ -162,7 +162,7 @@ class RecordingApiIT {
 
         private static void recordOnce(Path output, int round) throws IOException {
             Recording recording = Recording.builder(output)
-                    .buffers(Recording.Buffers.values()[round % 2])
+                    .buffers(round % 2 == 0 ? Recording.Buffers.PER_CORE : Recording.Buffers.PER_THREAD)
                     .start();
             long[] afterStart = progress();
             for (int writer = 0; writer < WRITERS; writer++) {

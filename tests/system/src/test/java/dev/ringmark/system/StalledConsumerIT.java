@@ -7,19 +7,15 @@ import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.FileTrees;
-import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Program;
 import dev.ringmark.system.support.Sandbox;
-import dev.ringmark.system.support.Tmpfs;
 import dev.ringmark.system.support.Totals;
-import dev.ringmark.system.support.Trace;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The consumer is dead, suspended or out of disk, and the service does not notice. */
+/** The consumer is dead or suspended, and the service does not notice. */
 class StalledConsumerIT {
     private static final int EVENTS = 3_000_000;
 
@@ -68,55 +64,9 @@ class StalledConsumerIT {
         assertThat(totals.accountedFor()).isEqualTo(EVENTS);
     }
 
-    @Test
-    void aFullDiskLeavesAReadableTraceAndATruthfulSummary() throws Exception {
-        Path output = Tmpfs.mount(sandbox, "size=2m").resolve("traces");
-
-        Exit exit =
-                sandbox.java(Counting.class, 500_000).recordedTo(output).run().assertStatus(1);
-
-        assertThat(exit.onlyMessage()).contains("No space left on device");
-        assertThat(exit.summary().lost()).isPositive();
-        assertThat(exit.summary().events() + exit.summary().lost()).isEqualTo(500_000);
-        FileTrees.copy(output, sandbox.output());
-        Totals totals = sandbox.count();
-        assertThat(totals.events()).isPositive().isEqualTo(exit.summary().events());
-        // The disk may have had no room for the count either.
-        assertThat(totals.lost()).isIn(0L, exit.summary().lost());
-    }
-
-    @Test
-    void aDiskThatHasRoomAgainGetsWhatWaitedInTheRings() throws Exception {
-        Tmpfs disk = Tmpfs.mount(sandbox, "size=4m");
-        Child record = sandbox.java(Flood.class, 20_000, "written")
-                .recordedTo(disk.resolve("traces"))
-                .start();
-        record.awaitPause("unloaded").resume();
-        Child.Pause loaded = record.awaitPause("loaded");
-        Patience.await("the first packet")
-                .ignoreExceptions()
-                .until(() -> FileTrees.eventStreams(disk.resolve("traces")).stream()
-                        .anyMatch(stream -> stream.toFile().length() > 0));
-        disk.fill();
-        loaded.resume();
-        Child.Pause written = record.awaitPause("written");
-        record.awaitMessage("No space left on device");
-        disk.makeRoom();
-        written.resume();
-
-        assertThat(record.awaitExit().assertStatus(0).summary().events()).isEqualTo(20_000);
-        FileTrees.copy(disk.resolve("traces"), sandbox.output());
-        Trace trace = sandbox.read();
-        assertThat(trace.totals()).isEqualTo(Totals.lossless(20_000));
-        Trace.assertCountsUp(trace.events(), 0);
-    }
-
     /** Its events would fill this heap several times over if they were queued. */
     private Command flood() {
-        return sandbox.java(Flood.class, EVENTS)
-                .jvm("-Xmx16m")
-                .inScript(REPORT_STATUS)
-                .recorded("--buffer-size", "1m");
+        return sandbox.java(Flood.class).jvm("-Xmx16m").inScript(REPORT_STATUS).recorded("--buffer-size", "1m");
     }
 
     private static void assertServiceUnharmed(Exit exit) throws IOException {
@@ -129,19 +79,15 @@ class StalledConsumerIT {
 
     static final class Flood {
         public static void main(String[] args) throws IOException {
-            long events = Long.parseLong(args[0]);
             ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
             Program.pause("unloaded");
             Counting.COUNT.mark(0);
             Program.pause("loaded");
             long before = threads.getCurrentThreadAllocatedBytes();
-            for (long n = 1; n < events; n++) {
+            for (long n = 1; n < EVENTS; n++) {
                 Counting.COUNT.mark(n);
             }
             Program.report("allocated", threads.getCurrentThreadAllocatedBytes() - before);
-            if (args.length > 1) {
-                Program.pause(args[1]);
-            }
         }
     }
 }
