@@ -88,7 +88,7 @@ record Shape(String format, Consumer<Marker> call, String json, String text) {
                 new Shape("f %.1f g #4f%.1f", m -> m.mark(2, 0.1), "{'f':2.0,'g':0.1}", "f 2.0 g 0.1"),
                 new Shape("f %f", m -> m.mark(Double.NEGATIVE_INFINITY), "{'f':'-Infinity'}", "f -inf"),
                 new Shape("c %c d %c", m -> m.mark('é', 0x1F600), "{'c':'é','d':'😀'}", "c é d 😀"),
-                new Shape("a %b b %b", m -> m.mark(true, Boolean.FALSE), "{'a':true,'b':false}", "a true b false"),
+                new Shape("a %b b %b", m -> m.mark(true, (Object) false), "{'a':true,'b':false}", "a true b false"),
                 new Shape("s %s", m -> m.mark(List.of(1, 2)), "{'s':'[1, 2]'}", "s [1, 2]"),
                 new Shape("s %s", m -> m.mark((Integer) null), "{'s':null}", "s null"),
                 new Shape("a %s b %s", m -> m.mark(1, 0.5f), "{'a':'1','b':'0.5'}", "a 1 b 0.5"),

@@ -8,6 +8,7 @@ import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Program;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Trace;
+import java.nio.CharBuffer;
 import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,7 +54,7 @@ class StackOverflowIT {
         static final int CALLS_AFTER = 1000;
 
         private static final Marker DEEP = Marker.define("test:deep", "n %d text %s");
-        private static final Object CONVERTED = new StringBuilder(TEXT);
+        private static final Object CONVERTED = CharBuffer.wrap(TEXT);
         private static final int DIVES = 60;
         private static final int CALLS_A_DIVE = 250;
         private static final char[] OUTCOMES = new char[DIVES * CALLS_A_DIVE];
