@@ -129,7 +129,7 @@
           <configuration>
             <properties>
               <configurationParameters>
-                jqwik.database =
+                jqwik.database = ${project.build.directory}/jqwik-database
                 jqwik.reporting.onlyfailures = true
                 junit.jupiter.execution.timeout.default = 3m
               </configurationParameters>

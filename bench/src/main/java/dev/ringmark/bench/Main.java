@@ -29,8 +29,9 @@ public final class Main {
             allocation();
         }
         if (wanted.contains("sustained")) {
-            sustained(1, 10_000_000);
-            sustained(256, 2_000_000);
+            sustained(1, 10_000_000, PacedWriters.Pacing.SLEEPING);
+            sustained(256, 2_000_000, PacedWriters.Pacing.SLEEPING);
+            sustained(256, 2_000_000, PacedWriters.Pacing.SPINNING);
         }
     }
 
@@ -62,13 +63,14 @@ public final class Main {
         }
     }
 
-    private static void sustained(int threads, int eventsPerSecond) throws IOException, InterruptedException {
+    private static void sustained(int threads, int eventsPerSecond, PacedWriters.Pacing pacing)
+            throws IOException, InterruptedException {
         print(
-                "%nSustained: %,d events a second for %d s from %d thread(s)",
-                eventsPerSecond, SustainedRun.SECONDS, threads);
+                "%nSustained: %,d events a second for %d s from %d %s thread(s)",
+                eventsPerSecond, SustainedRun.SECONDS, threads, label(pacing));
         for (int i = 0; i < SUSTAINED_RUNS; i++) {
             for (SustainedRun.Recorder recorder : SustainedRun.Recorder.values()) {
-                SustainedRun run = SustainedRun.measure(recorder, threads, eventsPerSecond);
+                SustainedRun run = SustainedRun.measure(recorder, threads, eventsPerSecond, pacing);
                 row(
                         label(recorder),
                         String.format(

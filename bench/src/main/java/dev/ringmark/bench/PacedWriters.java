@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -11,11 +12,17 @@ import java.util.concurrent.locks.LockSupport;
  * The service of a sustained run: emits the reference event at a fixed rate, from a cold start, and prints the
  * nanoseconds that it took. A writer that falls behind catches up at full speed.
  *
- * <p>Usage: {@code PacedWriters THREADS EVENTS_PER_SECOND SECONDS [JFR_FILE]}
+ * <p>Usage: {@code PacedWriters THREADS EVENTS_PER_SECOND SECONDS SLEEPING|SPINNING [JFR_FILE]}
  */
 public final class PacedWriters {
     private static final long PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(1);
     private static final int MAX_RUN = 1000;
+
+    /** What a writer does when it is ahead. Spinning keeps every core busy, which starves a consumer. */
+    enum Pacing {
+        SLEEPING,
+        SPINNING
+    }
 
     private PacedWriters() {}
 
@@ -23,18 +30,22 @@ public final class PacedWriters {
         int threads = Integer.parseInt(args[0]);
         double eventsPerNs = Double.parseDouble(args[1]) / threads / 1e9;
         long events = Long.parseLong(args[1]) * Long.parseLong(args[2]) / threads;
-        jdk.jfr.Recording jfr = args.length > 3 ? ReferenceEvent.Jfr.record(Path.of(args[3])) : null;
+        Pacing pacing = Pacing.valueOf(args[3]);
+        jdk.jfr.Recording jfr = args.length > 4 ? ReferenceEvent.Jfr.record(Path.of(args[4])) : null;
         if (jfr == null && !ReferenceEvent.Ringmark.ORDER.enabled()) {
             throw new IllegalStateException("nothing records this process");
         }
 
-        long startNs = System.nanoTime();
+        CompletableFuture<Long> start = new CompletableFuture<>();
         List<Thread> writers = new ArrayList<>();
         for (int i = 0; i < threads; i++) {
-            Thread writer = new Thread(() -> write(jfr != null, events, eventsPerNs, startNs), "writer-" + i);
+            Thread writer =
+                    new Thread(() -> write(jfr != null, pacing, events, eventsPerNs, start.join()), "writer-" + i);
             writer.start();
             writers.add(writer);
         }
+        long startNs = System.nanoTime();
+        start.complete(startNs);
         for (Thread writer : writers) {
             writer.join();
         }
@@ -44,7 +55,7 @@ public final class PacedWriters {
         }
     }
 
-    private static void write(boolean jfr, long events, double eventsPerNs, long startNs) {
+    private static void write(boolean jfr, Pacing pacing, long events, double eventsPerNs, long startNs) {
         for (long sent = 0; sent < events; ) {
             long due = Math.min(events, (long) ((double) (System.nanoTime() - startNs) * eventsPerNs));
             while (sent < due) {
@@ -52,7 +63,9 @@ public final class PacedWriters {
                 emit(jfr, sent, run);
                 sent += run;
             }
-            LockSupport.parkNanos(PAUSE_NS);
+            if (pacing == Pacing.SLEEPING) {
+                LockSupport.parkNanos(PAUSE_NS);
+            }
         }
     }
 

@@ -24,7 +24,7 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes) {
         JFR
     }
 
-    static SustainedRun measure(Recorder recorder, int threads, int eventsPerSecond)
+    static SustainedRun measure(Recorder recorder, int threads, int eventsPerSecond, PacedWriters.Pacing pacing)
             throws IOException, InterruptedException {
         try (Scratch scratch = Scratch.create()) {
             String output = scratch.path().toString();
@@ -35,7 +35,8 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes) {
             if (recorder == Recorder.RINGMARK_IN_PROCESS) {
                 command.add("-Dringmark.output=" + output);
             }
-            command.addAll(List.of(PacedWriters.class.getName(), "" + threads, "" + eventsPerSecond, "" + SECONDS));
+            command.addAll(List.of(
+                    PacedWriters.class.getName(), "" + threads, "" + eventsPerSecond, "" + SECONDS, pacing.name()));
             if (recorder == Recorder.JFR) {
                 command.add(jfrFile.toString());
             }

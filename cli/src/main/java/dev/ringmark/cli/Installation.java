@@ -5,11 +5,12 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** The files that are installed beside the tools, and what the launcher changed to run them. */
 final class Installation {
-    private static final String CALLER_LOCALE = "RINGMARK_CALLER_LC_ALL";
+    private static final String SET_ASIDE = "RINGMARK_CALLER_";
 
     private Installation() {}
 
@@ -25,12 +26,13 @@ final class Installation {
         return Path.of(System.getProperty("java.home"), "bin", "java");
     }
 
-    static void restoreCallerLocale(Map<String, String> environment) {
-        String locale = environment.remove(CALLER_LOCALE);
-        if (locale != null && locale.isEmpty()) {
-            environment.remove("LC_ALL");
-        } else if (locale != null) {
-            environment.put("LC_ALL", locale);
+    /** Undoes the launcher's changes. An empty value stands for a variable that was not set. */
+    static void restoreCallerEnvironment(Map<String, String> environment) {
+        for (String key : List.copyOf(environment.keySet())) {
+            if (key.startsWith(SET_ASIDE)) {
+                String value = environment.remove(key);
+                environment.compute(key.substring(SET_ASIDE.length()), (name, ours) -> value.isEmpty() ? null : value);
+            }
         }
     }
 

@@ -93,7 +93,7 @@ final class RecordCommand implements Callable<Integer> {
             return ExitStatus.WRONG_USAGE;
         }
         ProcessBuilder program = new ProcessBuilder(command).inheritIO();
-        Installation.restoreCallerLocale(program.environment());
+        Installation.restoreCallerEnvironment(program.environment());
         try {
             Path directory = output.choose();
             ProgramRecording.Result result = ProgramRecording.start(program, directory, options, terminal::report)
@@ -115,9 +115,7 @@ final class RecordCommand implements Callable<Integer> {
         List<String> names = result.traces().stream()
                 .flatMap(trace -> trace.eventNames().stream())
                 .toList();
-        for (String pattern : selection.unmatched(names)) {
-            terminal.report("no recorded marker matches '" + pattern + "'");
-        }
+        selection.unmatchedWarnings(names).forEach(terminal::report);
         for (Summary trace : result.traces()) {
             terminal.report(trace.describe());
         }

@@ -5,6 +5,7 @@ import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.consumer.TraceWriter;
 import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.Liveness;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
@@ -27,7 +28,7 @@ final class RequestedRecording {
     /** The default rings hold ten times what a writer at full speed fills in this time. */
     static final Duration POLL_PERIOD = Duration.ofMillis(10);
 
-    /** A service notices within a tenth of a second that the request is gone, unless it is suspended. */
+    /** A service notices within a tenth of a second that it should stop, unless it is suspended. */
     private static final Duration STOP_WAIT = Duration.ofSeconds(3);
 
     private final RunDirectory run;
@@ -40,7 +41,7 @@ final class RequestedRecording {
     private final List<Summary> summaries = new ArrayList<>();
     private boolean failed;
 
-    private record Drained(RecordingFiles files, TraceWriter writer) {}
+    private record Drained(RecordingFiles files, TraceWriter writer, Liveness liveness) {}
 
     private RequestedRecording(RunDirectory run, Path output, Consumer<String> problems) {
         this.run = run;
@@ -52,6 +53,7 @@ final class RequestedRecording {
     static RequestedRecording start(RunDirectory run, Path output, RecordingOptions options, Consumer<String> problems)
             throws IOException {
         OutputDirectory.prepare(output);
+        ConsumerRehearsal.run(run);
         RequestedRecording recording = new RequestedRecording(run, output, problems);
         run.putRequest(recording.name, options);
         return recording;
@@ -85,19 +87,21 @@ final class RequestedRecording {
         }
     }
 
-    /** Withdraws the request, which makes the instances that still run stop, and finishes every trace. */
+    /** Withdraws the request, stops the instances that still run, and finishes every trace. */
     List<Summary> stop() throws IOException {
         try (threads) {
             run.removeRequest(name);
             long deadlineNs = System.nanoTime() + STOP_WAIT.toNanos();
             for (poll(); !draining.isEmpty() && System.nanoTime() - deadlineNs < 0; poll()) {
+                draining.values().forEach(drained -> drained.files().rings().requestStop());
                 LockSupport.parkNanos(POLL_PERIOD.toNanos());
             }
-            for (Drained unanswering : draining.values()) {
-                problems.accept("process " + unanswering.files().info().origin().pid()
+            for (Map.Entry<InstanceDirectory, Drained> unanswering : draining.entrySet()) {
+                RecordingFiles files = unanswering.getValue().files();
+                problems.accept("process " + files.info().origin().pid()
                         + " did not stop recording in time; its trace ends here");
-                unanswering.files().rings().closeFromOutside();
-                summaries.add(threads.finish(unanswering.writer()));
+                files.rings().abandon();
+                finish(unanswering.getKey(), unanswering.getValue());
             }
             return List.copyOf(summaries);
         }
@@ -106,9 +110,15 @@ final class RequestedRecording {
     private void startTrace(InstanceDirectory instance) {
         try {
             RecordingFiles files = instance.openRecording(name);
-            TraceWriter writer = TraceWriter.create(files, output, problems);
-            threads.add(writer);
-            draining.put(instance, new Drained(files, writer));
+            Liveness liveness = instance.watch();
+            try {
+                TraceWriter writer = TraceWriter.create(files, output, problems);
+                threads.add(writer);
+                draining.put(instance, new Drained(files, writer, liveness));
+            } catch (IOException e) {
+                liveness.close();
+                throw e;
+            }
         } catch (IOException e) {
             fail("cannot record a process, whose rings stay in " + instance.path() + ": " + PrivateFiles.describe(e));
         }
@@ -116,10 +126,17 @@ final class RequestedRecording {
 
     private void finishIfEnded(InstanceDirectory instance) throws IOException {
         Drained drained = draining.get(instance);
-        if (drained != null && (drained.files().rings().isClosed() || !instance.isAlive())) {
+        if (drained != null
+                && (drained.files().rings().isClosed() || !drained.liveness().isAlive())) {
             draining.remove(instance);
+            finish(instance, drained);
+        }
+    }
+
+    private void finish(InstanceDirectory instance, Drained drained) throws IOException {
+        try (Liveness liveness = drained.liveness()) {
             summaries.add(threads.finish(drained.writer()));
-            if (!instance.isAlive()) {
+            if (!liveness.isAlive()) {
                 instance.removeIfDrained();
             }
         }

@@ -1,5 +1,6 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.rundir.Platform;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
@@ -68,7 +69,8 @@ final class SignalRelay {
         } else if (signal.equals("TERM")) {
             // Through the handle, because Process.destroy also closes the program's pipes.
             program.toHandle().destroy();
-        } else if (program.isAlive()) {
+        } else if (program.isAlive() && !(signal.equals("INT") && Platform.leadsForegroundJob())) {
+            // Not Ctrl-C, which the terminal sends to the program too: a second one often means "quit at once".
             try {
                 // The shell's own kill: slim images have no program of that name.
                 new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + program.pid())

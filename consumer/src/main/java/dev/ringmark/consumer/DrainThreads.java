@@ -14,7 +14,8 @@ import java.util.function.Consumer;
  * All start at once, because by then starting a thread takes as long as the rings last.
  */
 public final class DrainThreads implements AutoCloseable {
-    private static final int HELPERS = 7;
+    /** With 7, two million events a second from 256 threads on two cores lost up to a fifth. */
+    private static final int HELPERS = 31;
 
     /** Less than one writer at full speed takes to fill a large ring. */
     private static final long BUSY_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(1);

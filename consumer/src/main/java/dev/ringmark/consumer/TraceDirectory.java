@@ -77,6 +77,10 @@ final class TraceDirectory implements AutoCloseable {
         return chunk.resolve(TraceMetadata.FILE_NAME).toFile().length();
     }
 
+    boolean exists() {
+        return Files.exists(chunk.resolve(TraceMetadata.FILE_NAME));
+    }
+
     void freeReserve() throws IOException {
         Files.deleteIfExists(path.resolve(RESERVE));
     }

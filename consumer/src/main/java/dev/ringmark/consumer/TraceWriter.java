@@ -2,7 +2,9 @@ package dev.ringmark.consumer;
 
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.ring.DamagedRingException;
+import dev.ringmark.ring.Packet;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.RingReader;
 import dev.ringmark.rundir.PrivateFiles;
@@ -26,6 +28,10 @@ import java.util.function.Consumer;
 public final class TraceWriter {
     private static final long LOSS_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long RETRY_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    /** Loaded with this class, because a container may close the class loader before the trace is finished. */
+    static final List<Class<?>> NEEDED_LATER =
+            List.of(Summary.class, Step.class, Packet.class, PacketHeaders.Place.class, ByteSizes.class);
 
     private final RecordingFiles recording;
     private final TraceDirectory trace;
@@ -119,6 +125,11 @@ public final class TraceWriter {
             bytes += stream.bytes();
         }
         attempt(trace::freeReserve);
+        if (!trace.exists()) {
+            intact = false;
+            failureReported.set(true);
+            problems.accept(trace.path() + " was deleted or moved while it was being written");
+        }
         Map<LossCause, Long> losses = new EnumMap<>(LossCause.class);
         for (LossStream stream : lossStreams) {
             attempt(stream::update);

@@ -95,7 +95,7 @@ final class Arguments {
     }
 
     @Nullable
-    Object text(int kinds, int position, long bits, @Nullable Object object) {
+    Object text(int kinds, int position, long bits, @Nullable Object object) throws Misfit {
         return position < converters.length
                 ? converters[position].text(MarkCall.kindAt(kinds, position), bits, object)
                 : null;

@@ -46,7 +46,7 @@ record FieldConverter(String name, FieldType type, char letter) {
 
     /** A {@code String}, null, or how to spell out the bits. */
     @Nullable
-    Object text(int kind, long bits, @Nullable Object object) {
+    Object text(int kind, long bits, @Nullable Object object) throws Misfit {
         if (!(type instanceof FieldType.Text)) {
             return null;
         } else if (letter == 'c') {
@@ -57,8 +57,16 @@ record FieldConverter(String name, FieldType type, char letter) {
             case MarkCall.DOUBLE -> Spelling.REAL;
             case MarkCall.CHAR -> Spelling.CODE_POINT;
             case MarkCall.BOOLEAN -> Boolean.toString(bits != 0);
-            default -> object == null ? null : object.toString();
+            default -> object == null ? null : textOf(object);
         };
+    }
+
+    private @Nullable String textOf(Object object) throws Misfit {
+        try {
+            return object instanceof String text ? text : object.toString();
+        } catch (Throwable failure) {
+            throw Misfit.ofToString(name, failure);
+        }
     }
 
     private long integer(int kind, long bits, @Nullable Object object, String wanted) throws Misfit {

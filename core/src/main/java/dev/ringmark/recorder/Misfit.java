@@ -34,6 +34,13 @@ final class Misfit extends Exception {
         return new Misfit(field, wanted, given);
     }
 
+    static Misfit ofToString(String field, Throwable failure) {
+        return new Misfit(
+                field,
+                "text",
+                "an object whose toString threw " + failure.getClass().getName());
+    }
+
     static String explain(Throwable failure) {
         if (!(failure instanceof Misfit misfit)) {
             return "converting an argument threw " + failure.getClass().getName();

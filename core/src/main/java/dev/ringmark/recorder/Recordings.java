@@ -5,6 +5,7 @@ import dev.ringmark.consumer.DrainThreads;
 import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.consumer.TraceWriter;
+import dev.ringmark.rundir.EventSelection;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingOptions;
@@ -28,8 +29,9 @@ final class Recordings {
     private final RingAllocator allocator;
     private final List<RingRecording> running = new ArrayList<>();
     private final Map<RingRecording, OwnRecording> own = new HashMap<>();
-    private final Map<RingRecording, String> requested = new HashMap<>();
     private @Nullable OwnRecording untilExit;
+    private EventSelection untilExitEvents = EventSelection.ALL;
+    private @Nullable DrainThreads drainThreads;
     private @Nullable Thread controlThread;
     private @Nullable LastShutdownHook hook;
     private boolean failureReported;
@@ -43,9 +45,7 @@ final class Recordings {
     /** Starts the recording that another process asked for under this name and will drain. */
     synchronized void startRequested(String name) throws IOException {
         prepare();
-        RingRecording recording = PendingInterrupt.setAsideFor(() -> allocator.allocateRequested(name));
-        requested.put(recording, name);
-        switchOn(recording);
+        switchOn(PendingInterrupt.setAsideFor(() -> allocator.allocateRequested(name)));
     }
 
     /** Starts a recording that only the end of the process will stop. */
@@ -56,18 +56,15 @@ final class Recordings {
                     + " finish a trace; define one earlier, or use 'ringmark record'");
         }
         untilExit = startOwn(output, options);
+        untilExitEvents = options.events();
     }
 
     /** Starts a recording with its consumer. */
     synchronized OwnRecording startOwn(Path output, RecordingOptions options) throws IOException {
         prepare();
-        DrainThreads threads = DrainThreads.start(reports::add);
-        try {
-            return PendingInterrupt.setAsideFor(() -> startDrainedBy(threads, output.toAbsolutePath(), options));
-        } catch (IOException | RuntimeException | Error e) {
-            threads.close();
-            throw e;
-        }
+        DrainThreads threads = drainThreads == null ? DrainThreads.start(reports::add) : drainThreads;
+        drainThreads = threads;
+        return PendingInterrupt.setAsideFor(() -> startDrainedBy(threads, output.toAbsolutePath(), options));
     }
 
     private OwnRecording startDrainedBy(DrainThreads threads, Path output, RecordingOptions options)
@@ -84,7 +81,7 @@ final class Recordings {
         }
         threads.add(writer);
         OwnRecording started = new OwnRecording(writer.directory(), reports, () -> {
-            try (threads) {
+            try {
                 switchOff(recording);
                 return threads.finish(writer);
             } finally {
@@ -103,7 +100,7 @@ final class Recordings {
             Thread thread = BackgroundThreads.create("ringmark-control", this::tend);
             thread.start();
             controlThread = thread;
-            hook = LastShutdownHook.register(this::finishAtExit);
+            hook = LastShutdownHook.register(this::hasOwn, this::finishAtExit);
         }
     }
 
@@ -120,11 +117,14 @@ final class Recordings {
 
     private synchronized void forget(RingRecording recording) {
         own.remove(recording);
-        requested.remove(recording);
         retireIfIdle();
     }
 
     private void retireIfIdle() {
+        if (own.isEmpty() && drainThreads != null) {
+            drainThreads.close();
+            drainThreads = null;
+        }
         if (own.isEmpty() && running.isEmpty() && allocator.leaveIfDrained() && controlThread != null) {
             LockSupport.unpark(controlThread);
             controlThread = null;
@@ -151,14 +151,12 @@ final class Recordings {
             for (RingRecording recording : List.copyOf(running)) {
                 recording.rings().flush();
                 registry.retryDeclarations(recording);
-                String request = requested.get(recording);
-                if (request != null && !allocator.isStillRequested(request)) {
+                if (!own.containsKey(recording) && recording.files().rings().isStopRequested()) {
                     switchOff(recording);
-                    requested.remove(recording);
                 }
             }
             retireIfIdle();
-        } catch (IOException | RuntimeException | VirtualMachineError e) {
+        } catch (RuntimeException | VirtualMachineError e) {
             // Such as the service running out of heap, which may pass.
             if (!failureReported) {
                 failureReported = true;
@@ -168,16 +166,25 @@ final class Recordings {
         return true;
     }
 
+    private synchronized boolean hasOwn() {
+        return !own.isEmpty();
+    }
+
     /** Rings that another process drains stay open: it reads them to the last event once this process is gone. */
     private void finishAtExit() {
         List<OwnRecording> unfinished;
         OwnRecording unattended;
+        EventSelection unattendedEvents;
         synchronized (this) {
             unfinished = List.copyOf(own.values());
             unattended = untilExit;
+            unattendedEvents = untilExitEvents;
         }
         for (OwnRecording recording : unfinished) {
             Summary summary = recording.stop();
+            if (recording.equals(unattended)) {
+                unattendedEvents.unmatchedWarnings(summary.eventNames()).forEach(reports::add);
+            }
             // A service's log stays clean unless someone is watching it or has something to learn.
             boolean watched = recording.equals(unattended) && Platform.standardErrorIsTerminal();
             if (watched || summary.lost() > 0 || !summary.intact()) {

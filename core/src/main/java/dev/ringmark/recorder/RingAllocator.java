@@ -12,6 +12,7 @@ import dev.ringmark.rundir.RecordingInfo;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.UUID;
@@ -19,11 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** This instance's presence in the run directory, where it creates rings. Guarded by {@link Recordings}. */
 final class RingAllocator {
+    private static final String RECORD_ENDED = "the ringmark command that launched this process has ended";
+
     private final Settings settings;
     private final Reports reports;
     private final SystemClock clock = new SystemClock();
     private final UUID instanceId = Platform.randomId();
-    private @Nullable RunDirectory runDirectory;
     private @Nullable LiveInstance instance;
 
     RingAllocator(Settings settings, Reports reports) {
@@ -36,22 +38,28 @@ final class RingAllocator {
         RecordingOptions options;
         try {
             options = run.readRequest(name);
+        } catch (NoSuchFileException e) {
+            throw new IOException(RECORD_ENDED + ", or uses another run directory than " + run.path(), e);
         } catch (IOException e) {
             throw new IOException(
                     "cannot read the request of the ringmark command that launched this process: "
                             + PrivateFiles.describe(e),
                     e);
         }
-        return allocate(run, name, Platform.randomId(), options, null);
+        RingRecording recording = allocate(run, name, Platform.randomId(), options, null);
+        // The consumer withdraws its request before it looks for rings a last time, so it may have missed these.
+        if (!run.hasRequest(name)) {
+            recording.files().rings().abandon();
+            recording.files().remove();
+            leaveIfDrained();
+            throw new IOException(RECORD_ENDED);
+        }
+        return recording;
     }
 
     RingRecording allocateOwn(Path output, RecordingOptions options) throws IOException {
         UUID traceId = Platform.randomId();
         return allocate(openRunDirectory(), traceId.toString(), traceId, options, output);
-    }
-
-    boolean isStillRequested(String name) throws IOException {
-        return runDirectory != null && runDirectory.hasRequest(name);
     }
 
     /** Removes this instance's directory unless a recording in it waits for its consumer, and says whether it is gone. */
@@ -88,11 +96,10 @@ final class RingAllocator {
         }
     }
 
-    /** Checked anew each time, since it may have been removed or replaced. */
+    /** Opened anew each time, since it may have been removed or replaced. */
     private RunDirectory openRunDirectory() throws IOException {
         Path configured = settings.runDirectory();
-        runDirectory = RunDirectory.open(configured == null ? Platform.defaultRunDirectory() : configured);
-        return runDirectory;
+        return RunDirectory.open(configured == null ? Platform.defaultRunDirectory() : configured);
     }
 
     private TraceOrigin origin() {

@@ -88,7 +88,7 @@ final class TestTrace {
 
         Packet event(int type, long timeNs, int thread, String threadName, Consumer<ByteBuffer> fields) {
             int id = EventType.idOf(type) + (threadName == null ? 0 : EventLayout.WITH_THREAD_NAME);
-            if (timeNs - lastNs < EventLayout.COMPACT_RANGE_NS) {
+            if (timeNs - lastNs < 1L << EventLayout.COMPACT_TIME_BITS) {
                 events.putShort((short) id).putInt((int) timeNs);
             } else {
                 events.putShort((short) EventLayout.EXTENDED).putInt(id).putLong(timeNs);

@@ -1,7 +1,7 @@
 package dev.ringmark.ring;
 
 import dev.ringmark.format.EventLayout;
-import java.nio.MappedByteBuffer;
+import java.nio.ByteBuffer;
 
 /**
  * An event type of up to four numbers, each stored as the low bytes of a {@code long}, whose id fits the compact header.
@@ -19,7 +19,7 @@ public record NumbersEvent(char id, char offsetB, char offsetC, char offsetD, ch
     }
 
     /** Each store overwrites what the one before wrote beyond its field. */
-    void putFields(MappedByteBuffer out, int eventOffset, long a, long b, long c, long d) {
+    void putFields(ByteBuffer out, int eventOffset, long a, long b, long c, long d) {
         out.putLong(eventOffset + EventLayout.COMPACT_BYTES, a);
         out.putLong(eventOffset + offsetB, b);
         if (offsetC < bytes) {

@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
  *   40    start time (64)                service, once
  *   48    heartbeat time (64)            service: release
  *  128    drain count (64)               consumer: atomic add, after it frees room
+ *  192    stop request (32)              consumer: release
  * 2048    {@link LossCounters}
  * 4096    rings
  * </pre>
@@ -38,6 +39,7 @@ public final class RingFile {
     private static final int START_TIME_OFFSET = 40;
     private static final int HEARTBEAT_OFFSET = 48;
     private static final int DRAIN_COUNT_OFFSET = 128;
+    private static final int STOP_REQUEST_OFFSET = 192;
     private static final int LOSSES_OFFSET = 2048;
 
     private static final int OPEN = 0;
@@ -140,8 +142,17 @@ public final class RingFile {
         return header.getIntVolatile(STATE_OFFSET) == CLOSED_WITH_WRITER;
     }
 
-    /** For a consumer that stops while the service does not answer, and whose writers may therefore go on. */
-    public void closeFromOutside() {
+    /** Asks the service to close the rings. */
+    public void requestStop() {
+        header.putIntRelease(STOP_REQUEST_OFFSET, 1);
+    }
+
+    public boolean isStopRequested() {
+        return header.getIntVolatile(STOP_REQUEST_OFFSET) != 0;
+    }
+
+    /** For a side that gives the recording up while the other may still touch the rings. */
+    public void abandon() {
         publishClosed(true);
     }
 

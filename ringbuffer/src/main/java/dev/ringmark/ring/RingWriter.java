@@ -4,7 +4,6 @@ import dev.ringmark.format.EventLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.MappedByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +24,8 @@ public final class RingWriter extends CacheLinePadding {
     private static final long NO_THREAD = -1;
     private static final long NEVER = -1;
 
-    /** Threads that collide here only repeat their names. */
-    private static final int REMEMBERED_THREADS = 64;
+    /** Sizes the table of threads that a packet has named. Threads that collide there only repeat their names. */
+    private static final int PACKET_BYTES_PER_THREAD = 256;
 
     /** An open packet states a bound on its times instead of the last one, which saves each event a store. */
     private static final long TIME_BOUND_AHEAD_NS = 10_000_000;
@@ -45,12 +44,11 @@ public final class RingWriter extends CacheLinePadding {
     final int index;
 
     private final PacketRing packets;
-    /** Every direct buffer is of this type, and naming it saves the compiled code a test for the others. */
-    private final MappedByteBuffer bytes;
+    private final ByteBuffer bytes;
 
     private final Clock clock;
-    private final long[] namedThreads = new long[REMEMBERED_THREADS];
-    private final @Nullable String[] threadNames = new String[REMEMBERED_THREADS];
+    private final long[] namedThreads;
+    private final @Nullable String[] threadNames;
     private final StringBuilder scratch = new StringBuilder(32);
 
     private int slot;
@@ -72,7 +70,9 @@ public final class RingWriter extends CacheLinePadding {
         this.index = index;
         this.clock = clock;
         packets = new PacketRing(memory);
-        bytes = (MappedByteBuffer) packets.bytes();
+        bytes = packets.bytes();
+        namedThreads = new long[packets.packetBytes() / PACKET_BYTES_PER_THREAD];
+        threadNames = new String[namedThreads.length];
     }
 
     /** The ring's memory, little-endian. */
@@ -91,11 +91,18 @@ public final class RingWriter extends CacheLinePadding {
 
     /** Makes the event, which ends at {@code endOffset}, part of the packet. It now survives this process. */
     public void publish(int endOffset) {
-        progress += PacketSlot.ONE_EVENT + (endOffset - position);
-        position = endOffset;
+        publish(bytes, position, endOffset - position);
+    }
+
+    /** Reads all that it needs before the fence, after which the compiler would load and check it again. */
+    private void publish(ByteBuffer out, int eventOffset, int eventBytes) {
+        int progressOffset = (slot & OFFSET_MASK) + PacketSlot.PROGRESS_OFFSET;
+        long published = progress + PacketSlot.ONE_EVENT + eventBytes;
+        progress = published;
+        position = eventOffset + eventBytes;
         // Pairs with RingReader.packetAt. A fence and an aligned store compile to half of what a VarHandle's does.
         VarHandle.releaseFence();
-        bytes.putLong((slot & OFFSET_MASK) + PacketSlot.PROGRESS_OFFSET, progress);
+        out.putLong(progressOffset, published);
     }
 
     public void release() {
@@ -145,10 +152,10 @@ public final class RingWriter extends CacheLinePadding {
     /** Writes and publishes the event that {@link RingSet#claimNext} made room for. */
     public void append(NumbersEvent event, long a, long b, long c, long d) {
         int at = position & OFFSET_MASK;
-        MappedByteBuffer out = bytes;
+        ByteBuffer out = bytes;
         putCompactHeader(out, at, event.id(), lastTimeNs, lastThread);
         event.putFields(out, at, a, b, c, d);
-        publish(at + event.bytes());
+        publish(out, at, event.bytes());
     }
 
     /** Writes the start of an event and returns its time, or a negative number if the ring has no room. */
@@ -209,7 +216,7 @@ public final class RingWriter extends CacheLinePadding {
         if (position + eventBytes > limit && (eventBytes > packetRoom() || !openPacket(timeNs))) {
             return false;
         }
-        int remembered = (int) thread & (REMEMBERED_THREADS - 1);
+        int remembered = (int) thread & (namedThreads.length - 1);
         boolean named = namedThreads[remembered] == thread;
         boolean withName = named ? threadNames[remembered] != threadName : !threadName.isEmpty();
         int id = withName ? eventId | EventLayout.WITH_THREAD_NAME : eventId;
@@ -250,7 +257,7 @@ public final class RingWriter extends CacheLinePadding {
         return true;
     }
 
-    private static int putCompactHeader(MappedByteBuffer out, int at, int eventId, long timeNs, long thread) {
+    private static int putCompactHeader(ByteBuffer out, int at, int eventId, long timeNs, long thread) {
         out.putLong(at, eventId | (timeNs << Short.SIZE));
         out.putInt(at + EventLayout.COMPACT_THREAD_OFFSET, (int) thread);
         return at + EventLayout.COMPACT_BYTES;

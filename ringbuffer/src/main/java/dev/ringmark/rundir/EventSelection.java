@@ -61,11 +61,12 @@ public record EventSelection(List<String> patterns) {
         return included || !anyInclusion;
     }
 
-    /** The patterns, exclusions aside, that match none of the names: most likely typing mistakes. */
-    public List<String> unmatched(List<String> names) {
+    /** A warning for each pattern, exclusions aside, that matches none of the names: most likely typing mistakes. */
+    public List<String> unmatchedWarnings(List<String> names) {
         return patterns.stream()
                 .filter(pattern -> !pattern.startsWith(EXCLUDE))
                 .filter(pattern -> names.stream().noneMatch(name -> matches(pattern, name)))
+                .map(pattern -> "no recorded marker matches '" + pattern + "'")
                 .toList();
     }
 

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
@@ -12,13 +11,9 @@ import java.nio.file.StandardOpenOption;
 public record InstanceDirectory(Path path) {
     static final String ALIVE = "alive";
 
-    /** Only for other processes: closing this descriptor would drop the lock that the instance's own process holds. */
-    public boolean isAlive() throws IOException {
-        try (FileChannel alive = FileChannel.open(path.resolve(ALIVE), StandardOpenOption.READ)) {
-            return alive.tryLock(0, Long.MAX_VALUE, true) == null;
-        } catch (NoSuchFileException gone) {
-            return false;
-        }
+    /** Only for other processes: closing the result would drop the lock that the instance's own process holds. */
+    public Liveness watch() throws IOException {
+        return new Liveness(FileChannel.open(path.resolve(ALIVE), StandardOpenOption.READ));
     }
 
     public boolean hasRecording(String name) {

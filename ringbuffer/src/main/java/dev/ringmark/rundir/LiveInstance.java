@@ -47,7 +47,12 @@ public final class LiveInstance {
         if (!directory.removeIfDrained()) {
             return false;
         }
-        alive.close();
+        close();
         return true;
+    }
+
+    /** From now on the instance counts as dead. */
+    public void close() throws IOException {
+        alive.close();
     }
 }

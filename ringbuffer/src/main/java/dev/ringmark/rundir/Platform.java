@@ -68,6 +68,17 @@ public final class Platform {
         }
     }
 
+    /** Whether a shell started this process as the job that its terminal's keys signal. */
+    public static boolean leadsForegroundJob() {
+        String stat = read("/proc/self/stat");
+        if (stat == null) {
+            return false;
+        }
+        // After the name: state, parent, group, session, terminal, the terminal's foreground group.
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", 7);
+        return stat.startsWith(fields[2] + " ") && fields[2].equals(fields[5]);
+    }
+
     static boolean isOwnedByThisUser(Path path) throws IOException {
         if (USER_ID != UNKNOWN_USER) {
             return Files.getAttribute(path, "unix:uid", LinkOption.NOFOLLOW_LINKS) instanceof Integer owner

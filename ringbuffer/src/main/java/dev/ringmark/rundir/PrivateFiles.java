@@ -96,7 +96,7 @@ public final class PrivateFiles {
     }
 
     /** Never follows a link. */
-    static void deleteTree(Path path) throws IOException {
+    public static void deleteTree(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             for (Path entry : list(path)) {
                 deleteTree(entry);

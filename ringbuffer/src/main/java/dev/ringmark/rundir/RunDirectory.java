@@ -69,8 +69,9 @@ public final class RunDirectory {
         // A file system without a size limit reports a size of zero.
         if (freeBytes < plan.fileBytes() && root.toFile().getTotalSpace() > 0) {
             throw new IOException("cannot create rings in " + root + ": " + ByteSizes.format(plan.fileBytes())
-                    + " needed, " + ByteSizes.format(freeBytes) + " free; lower --buffer-size (RINGMARK_BUFFER_SIZE)"
-                    + " or set " + DIR_VARIABLE);
+                    + " needed, " + ByteSizes.format(freeBytes)
+                    + " free; lower the buffer size (--buffer-size; RINGMARK_BUFFER_SIZE"
+                    + " with RINGMARK_OUTPUT) or set " + DIR_VARIABLE);
         }
     }
 

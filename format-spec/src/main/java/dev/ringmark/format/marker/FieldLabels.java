@@ -23,7 +23,8 @@ final class FieldLabels {
             start--;
         }
         boolean unitOfPreviousValue = afterValue && start == 0 && end > 0 && Character.isLetter(text.charAt(0));
-        return unitOfPreviousValue && !assigned ? "" : text.substring(start, end);
+        boolean endsPhrase = end > 0 && ",;".indexOf(text.charAt(end - 1)) >= 0;
+        return endsPhrase || (unitOfPreviousValue && !assigned) ? "" : text.substring(start, end);
     }
 
     private static boolean separatesNameAndValue(char c) {

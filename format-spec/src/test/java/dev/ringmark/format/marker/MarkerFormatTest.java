@@ -30,6 +30,7 @@ class MarkerFormatTest {
             %d %s                           | arg1 arg2
             %d-%d                           | arg1 arg2
             took %dms %d                    | took arg2
+            took %d ms, %d rows             | took arg2
             ip 0x%lX                        | ip
             order #%d                       | order
             state %ld ## rq %p              | state rq

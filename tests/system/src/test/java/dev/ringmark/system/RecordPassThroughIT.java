@@ -67,6 +67,27 @@ class RecordPassThroughIT {
     }
 
     @Test
+    void theProgramGetsTheCallersVariablesAndTheRecorderNoneOfItsJvmOptions() throws Exception {
+        Exit exit = sandbox.command("env")
+                .recorded()
+                .env("spring.profiles.active", "prod")
+                .env("JAVA_TOOL_OPTIONS", "-javaagent:for-the-program.jar")
+                .env("LC_ALL", "xx_NOT.INSTALLED")
+                .run();
+
+        assertThat(exit.assertStatus(0).output().lines())
+                .contains("spring.profiles.active=prod", "JAVA_TOOL_OPTIONS=-javaagent:for-the-program.jar", "LC_ALL=xx_NOT.INSTALLED")
+                .noneMatch(variable -> variable.startsWith("RINGMARK_CALLER"));
+    }
+
+    @Test
+    void theOtherCommandsTakeTheCallersCollector() throws Exception {
+        Exit exit = sandbox.ringmark("classpath").env("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC").run();
+
+        assertThat(exit.assertStatus(0).output()).contains("ringmark.jar");
+    }
+
+    @Test
     void killingTheProgramLosesNoEventWhoseCallReturned() throws Exception {
         Child record = sandbox.java(SelfReporting.class).recorded().start();
         Child.Pause program = record.awaitPause("writing");

@@ -9,7 +9,15 @@ import dev.ringmark.system.support.Program;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Totals;
 import dev.ringmark.system.support.Trace;
+import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -36,11 +44,27 @@ class ShutdownIT {
     }
 
     @Test
-    void aMarkerThatIsFirstUsedInAHookIsRecorded() throws Exception {
-        sandbox.java(FirstUseInHook.class).recordingItself().run().assertSilent();
+    void aRecordingThatCouldNeverBeFinishedIsRefused() throws Exception {
+        String message = sandbox.java(FirstUseInHook.class).recordingItself().run().assertStatus(0).onlyMessage();
+
+        assertThat(message).contains("not recording", "already shutting down");
+        assertThat(sandbox.output()).doesNotExist();
+        assertThat(sandbox.runDirectory()).doesNotExist();
+    }
+
+    @Test
+    void aTraceIsFinishedAfterItsClassLoaderWasClosed() throws Exception {
+        sandbox.java(ClosedLoader.class).recordingItself().run().assertSilent();
+
+        assertThat(sandbox.count()).isEqualTo(Totals.lossless(5));
+        assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
+    }
+
+    @Test
+    void threadsThatStartDuringExitAndNeverEndDoNotKeepTheTraceOpen() throws Exception {
+        sandbox.java(EndlessLateThreads.class).recordingItself().run().assertSilent();
 
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(1));
-        assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
     }
 
     private void assertHooksRecorded(Command command, String ending, int status) throws Exception {
@@ -78,6 +102,32 @@ class ShutdownIT {
             Counting.COUNT.mark(1);
             LockSupport.parkNanos(durationNs);
             Counting.COUNT.mark(2);
+        }
+    }
+
+    /** As a build tool or an application server runs a program. */
+    static final class ClosedLoader {
+        public static void main(String[] args) throws IOException, ReflectiveOperationException {
+            List<URL> classPath = new ArrayList<>();
+            for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+                classPath.add(Path.of(entry).toUri().toURL());
+            }
+            try (URLClassLoader loader = new URLClassLoader(classPath.toArray(new URL[0]), null)) {
+                Method main = loader.loadClass(Counting.class.getName()).getMethod("main", String[].class);
+                main.setAccessible(true);
+                main.invoke(null, (Object) new String[] {"5"});
+            }
+        }
+    }
+
+    static final class EndlessLateThreads {
+        public static void main(String[] args) {
+            Counting.COUNT.mark(0);
+            List<Thread> late = new ArrayList<>();
+            for (int i = 0; i < 200; i++) {
+                late.add(new Thread(new Semaphore(0)::acquireUninterruptibly));
+            }
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> late.forEach(Thread::start)));
         }
     }
 

@@ -59,7 +59,7 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
     }
 
     public Command ringmark(Object... arguments) {
-        return command(arguments).under("sh", launcher.toString());
+        return command(arguments).under("bash", launcher.toString());
     }
 
     /** The events in the output directory, on which all readers agree. */
