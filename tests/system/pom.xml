@@ -66,7 +66,7 @@
           </systemPropertyVariables>
           <properties>
             <configurationParameters>
-              jqwik.database =
+              jqwik.database = ${project.build.directory}/jqwik-database
               jqwik.reporting.onlyfailures = true
               junit.jupiter.execution.timeout.default = 3m
             </configurationParameters>

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 
 /** The files that are installed beside the tools, and what the launcher changed to run them. */
@@ -28,12 +27,12 @@ final class Installation {
 
     /** Undoes the launcher's changes. An empty value stands for a variable that was not set. */
     static void restoreCallerEnvironment(Map<String, String> environment) {
-        for (String key : List.copyOf(environment.keySet())) {
+        Map.copyOf(environment).forEach((key, value) -> {
             if (key.startsWith(SET_ASIDE)) {
-                String value = environment.remove(key);
+                environment.remove(key);
                 environment.compute(key.substring(SET_ASIDE.length()), (name, ours) -> value.isEmpty() ? null : value);
             }
-        }
+        });
     }
 
     private static Path jar(String name) throws IOException {

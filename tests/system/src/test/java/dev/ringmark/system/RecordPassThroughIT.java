@@ -76,13 +76,18 @@ class RecordPassThroughIT {
                 .run();
 
         assertThat(exit.assertStatus(0).output().lines())
-                .contains("spring.profiles.active=prod", "JAVA_TOOL_OPTIONS=-javaagent:for-the-program.jar", "LC_ALL=xx_NOT.INSTALLED")
+                .contains(
+                        "spring.profiles.active=prod",
+                        "JAVA_TOOL_OPTIONS=-javaagent:for-the-program.jar",
+                        "LC_ALL=xx_NOT.INSTALLED")
                 .noneMatch(variable -> variable.startsWith("RINGMARK_CALLER"));
     }
 
     @Test
     void theOtherCommandsTakeTheCallersCollector() throws Exception {
-        Exit exit = sandbox.ringmark("classpath").env("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC").run();
+        Exit exit = sandbox.ringmark("classpath")
+                .env("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC")
+                .run();
 
         assertThat(exit.assertStatus(0).output()).contains("ringmark.jar");
     }

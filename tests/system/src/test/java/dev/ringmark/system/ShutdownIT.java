@@ -45,7 +45,11 @@ class ShutdownIT {
 
     @Test
     void aRecordingThatCouldNeverBeFinishedIsRefused() throws Exception {
-        String message = sandbox.java(FirstUseInHook.class).recordingItself().run().assertStatus(0).onlyMessage();
+        String message = sandbox.java(FirstUseInHook.class)
+                .recordingItself()
+                .run()
+                .assertStatus(0)
+                .onlyMessage();
 
         assertThat(message).contains("not recording", "already shutting down");
         assertThat(sandbox.output()).doesNotExist();

@@ -52,7 +52,9 @@ public final class Command {
     }
 
     public Command recordedTo(Path output, String... options) {
-        return under("--").under(options).under("bash", sandbox.launcher().toString(), "record", "-o", output.toString());
+        return under("--")
+                .under(options)
+                .under("bash", sandbox.launcher().toString(), "record", "-o", output.toString());
     }
 
     /** Has the program record to the sandbox's output directory, with no other process. */
