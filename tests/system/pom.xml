@@ -15,6 +15,10 @@
   <properties>
     <!-- The JDK that runs the programs under test and the tools. -->
     <ringmark.test.jdk>${java.home}</ringmark.test.jdk>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipITs>${skipTests}</skipITs>
+    <skipTests>false</skipTests>
+    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencies>

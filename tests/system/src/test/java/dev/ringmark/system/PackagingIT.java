@@ -8,6 +8,7 @@ import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Totals;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.ZipEntry;
@@ -51,6 +52,29 @@ class PackagingIT {
         assertThat(exit.output())
                 .contains("The first events:", " shop:", "Recorded " + totals.events() + " events, 0 lost");
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
+    }
+
+    @Test
+    void theReadmesProgramPrintsWhatTheReadmeShows() throws Exception {
+        String readme = Files.readString(Product.CHECKOUT.resolve("README.md"));
+        String program = readme.split("```java\n", -1)[1].split("```", -1)[0];
+        Files.writeString(sandbox.directory().resolve("Hello.java"), program);
+
+        sandbox.command(Product.java(), "-cp", Product.serviceClassPath(), "Hello.java")
+                .recorded()
+                .run()
+                .assertClean();
+
+        String printed =
+                sandbox.ringmark("print", sandbox.output()).run().assertSilent().output();
+        assertThat(withoutTimesAndPids(printed)).hasSize(3).isEqualTo(withoutTimesAndPids(readme));
+    }
+
+    private static List<String> withoutTimesAndPids(String text) {
+        return text.lines()
+                .filter(line -> line.matches("\\S+Z Hello\\[.*"))
+                .map(line -> line.substring(line.indexOf(']')))
+                .toList();
     }
 
     private static List<String> classesIn(Path jar) throws IOException {

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** The packaged product under test, and the JDK that runs it. */
 public final class Product {
-    static final Path CHECKOUT = property("ringmark.test.checkout");
+    public static final Path CHECKOUT = property("ringmark.test.checkout");
     static final Path JDK = property("ringmark.test.jdk");
     static final Path LIB = CHECKOUT.resolve("packaging/dist/target/lib");
 
@@ -28,7 +28,7 @@ public final class Product {
         return RECORDER_JAR + File.pathSeparator + API_JAR;
     }
 
-    static String java() {
+    public static String java() {
         return JDK.resolve("bin/java").toString();
     }
 
@@ -46,7 +46,7 @@ public final class Product {
         Path link = home.resolve(CHECKOUT.relativize(LIB));
         Files.createDirectories(link.getParent());
         Files.createSymbolicLink(link, LIB);
-        // Run through sh: a file that was just written cannot be executed while a concurrent fork holds it open.
+        // Run through bash: a file that was just written cannot be executed while a concurrent fork holds it open.
         return Files.copy(CHECKOUT.resolve("ringmark"), home.resolve("ringmark"));
     }
 
