@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>ringmark-api</artifactId>
-  <description>Markers. Silent and inert until the recorder is on the class path.</description>
+  <description>Markers, tracepoints, spans and probes. Silent and inert until the recorder is on the class path.</description>
 
   <build>
     <plugins>

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /**
- * Writes {@code MarkOverloads}: one {@code mark} for each mix of up to four argument kinds. With every mix present, the
- * compiler always finds one that needs neither boxing nor unboxing.
+ * Writes {@code MarkOverloads}: one {@code mark} and one {@code span} for each mix of up to four argument kinds. With
+ * every mix present, the compiler always finds one that needs neither boxing nor unboxing.
  */
 final class GenerateMarkOverloads {
     private static final int MAX_ARGUMENTS = 4;
@@ -20,7 +20,7 @@ final class GenerateMarkOverloads {
             import org.jspecify.annotations.Nullable;
 
             /**
-             * The forms of {@code mark} that pass up to four arguments without allocating. They all do the same; see
+             * The forms of {@code mark} and {@code span} that pass up to four arguments without allocating. See
              * {@link Marker}, and use that type.
              */
             public sealed interface MarkOverloads permits Marker {
@@ -28,8 +28,12 @@ final class GenerateMarkOverloads {
 
     private static final String METHOD = """
 
-                default void mark(%s) {
-                    ((SwitchedMarker) this).call(%s, %s, %s);
+                default void mark(%1$s) {
+                    ((SwitchedMarker) this).call(%2$s, %3$s, %4$s);
+                }
+
+                default Span span(%1$s) {
+                    return ((SwitchedMarker) this).begin(%2$s, %3$s, %4$s);
                 }
             """;
 

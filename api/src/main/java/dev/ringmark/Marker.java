@@ -1,7 +1,8 @@
 package dev.ringmark;
 
+import dev.ringmark.spi.Inert;
 import dev.ringmark.spi.MarkCall;
-import java.util.Arrays;
+import dev.ringmark.spi.Recorder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@code mark} takes one argument for each conversion of the format. It may be called from any thread, never waits
  * and never throws. Arguments that do not fit the format are reported once and counted as lost. With up to four
- * primitives and strings it allocates nothing.
+ * primitives and strings it allocates nothing. {@code span} takes the same arguments, and begins a {@link Span}.
  */
 public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
     /**
@@ -27,11 +28,11 @@ public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
      * @param format a name and a printf conversion for each field, such as {@code "fd %d path %s"}
      * @throws IllegalArgumentException for a wrong definition, only if {@code ringmark.strict} is {@code true}
      */
-    static Marker define(String name, String format) {
-        return new SwitchedMarker(name, InstalledRecorder.defineMarker(name, format));
+    static Marker define(String name, String format, Attribute... attributes) {
+        return new SwitchedMarker(name, Recorder.get().defineMarker(name, format, GivenAttribute.collect(attributes)));
     }
 
-    /** Whether a recording selects this marker now. Ask before computing an argument that is costly. */
+    /** Whether a recording or a probe wants this marker now. Ask before computing an argument that is costly. */
     boolean enabled();
 
     /** Writes an event of five or more fields. The call may box its arguments even while the marker is off. */
@@ -43,11 +44,23 @@ public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
             @Nullable Object e,
             @Nullable Object @Nullable ... rest) {
         if (enabled()) {
-            // A literal null as the sixth argument arrives in place of the array.
-            @Nullable Object[] others = rest == null ? new Object[1] : rest;
-            @Nullable Object[] all = Arrays.copyOf(new Object[] {a, b, c, d, e}, 5 + others.length);
-            System.arraycopy(others, 0, all, 5, others.length);
+            @Nullable Object[] all = SwitchedMarker.join(a, b, c, d, e, rest);
             ((SwitchedMarker) this).call(MarkCall.ARRAY, 0, 0, 0, 0, all, null, null, null);
         }
+    }
+
+    /** Begins a span of five or more fields. The call may box its arguments even while the marker is off. */
+    default Span span(
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object @Nullable ... rest) {
+        if (!enabled()) {
+            return Inert.INSTANCE;
+        }
+        @Nullable Object[] all = SwitchedMarker.join(a, b, c, d, e, rest);
+        return ((SwitchedMarker) this).begin(MarkCall.ARRAY, 0, 0, 0, 0, all, null, null, null);
     }
 }

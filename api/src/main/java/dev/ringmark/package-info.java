@@ -1,4 +1,4 @@
-/** Instrumentation that stays in production code: start with {@link dev.ringmark.Marker}. */
+/** Instrumentation that stays in production code: start with {@link dev.ringmark.Marker} or {@link dev.ringmark.Tracepoint}. */
 @NullMarked
 package dev.ringmark;
 

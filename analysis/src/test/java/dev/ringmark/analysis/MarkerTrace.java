@@ -7,6 +7,7 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.PacketHeaders.Place;
+import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.TextLayout;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.format.TraceOrigin;
@@ -46,11 +47,11 @@ final class MarkerTrace {
 
     /** Defines a type whose format need not fit its fields. */
     MarkerTrace define(String name, String format, String fields) {
-        metadata.declare(new EventType(
+        metadata.declare(RecordedType.plain(new EventType(
                 EventType.idOf(types++),
                 name,
                 format,
-                MarkerFormat.parse(fields).fields()));
+                MarkerFormat.parse(fields).fields())));
         return this;
     }
 

@@ -1,12 +1,12 @@
 package dev.ringmark.spi;
 
+import dev.ringmark.Span;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.invoke.MutableCallSite;
 
 /**
- * The one shape in which every {@code mark} reaches the recorder: the arguments' kinds packed into an {@code int}, four
+ * The one shape in which every {@code mark} and {@code span} reaches the recorder: the arguments' kinds packed into an {@code int}, four
  * {@code long}s and four objects. An argument travels in the {@code long} or the object of its position.
  */
 public final class MarkCall {
@@ -27,7 +27,7 @@ public final class MarkCall {
     public static final int ARRAY = -1;
 
     public static final MethodType TYPE = MethodType.methodType(
-            void.class,
+            Span.class,
             int.class,
             long.class,
             long.class,
@@ -38,14 +38,10 @@ public final class MarkCall {
             Object.class,
             Object.class);
 
-    /** The target of a marker that no recording selects. */
+    /** The target of a marker that has no probe and no recording. */
     public static final MethodHandle OFF = MethodHandles.empty(TYPE);
 
     private MarkCall() {}
-
-    public static MutableCallSite newSite() {
-        return new MutableCallSite(OFF);
-    }
 
     public static int kindAt(int kinds, int position) {
         return (kinds >>> (position * KIND_BITS)) & ((1 << KIND_BITS) - 1);

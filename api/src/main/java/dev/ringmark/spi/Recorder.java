@@ -1,10 +1,36 @@
 package dev.ringmark.spi;
 
-import java.lang.invoke.MutableCallSite;
+import dev.ringmark.Attachment;
+import dev.ringmark.probe.Probe;
+import java.lang.invoke.MethodHandles;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The service that gives markers something to do. */
+/** The service that gives markers, tracepoints and probes something to do. It reports arguments that are null. */
 public interface Recorder {
-    /** Returns a site from {@link MarkCall#newSite}, whose target the recorder changes as recordings come and go. */
-    MutableCallSite defineMarker(@Nullable String name, @Nullable String format);
+    /** The installed one, or one that does nothing. */
+    static Recorder get() {
+        return InstalledRecorder.RECORDER;
+    }
+
+    /** False if everything is off for the life of the process. */
+    boolean isActive();
+
+    Sites defineMarker(@Nullable String name, @Nullable String format, @Nullable Attributes attributes);
+
+    /** Without a {@code lookup}, the record's package must be open to the recorder. */
+    Sites defineTracepoint(
+            @Nullable String name,
+            @Nullable Class<?> type,
+            MethodHandles.@Nullable Lookup lookup,
+            @Nullable Attributes attributes);
+
+    <T> Attachment attach(@Nullable String name, @Nullable Class<T> type, @Nullable Consumer<? super T> probe);
+
+    /** Attaches a probe that counts only while the marker is live. */
+    <T> Attachment feed(String name, Class<T> type, @Nullable Sites marker, @Nullable Consumer<? super T> probe);
+
+    Attachment attach(@Nullable String patterns, @Nullable Probe probe);
+
+    Attachment addStateDump(@Nullable Runnable callback);
 }

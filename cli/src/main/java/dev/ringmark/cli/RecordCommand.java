@@ -2,8 +2,6 @@ package dev.ringmark.cli;
 
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.daemon.ProgramRecording;
-import dev.ringmark.ring.ByteSizes;
-import dev.ringmark.ring.RingChoice;
 import dev.ringmark.rundir.EventSelection;
 import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;
@@ -14,7 +12,6 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -22,7 +19,7 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "ringmark record [-o DIR] [-e PATTERN]... [OPTION]... -- PROGRAM [ARG]...",
         sortOptions = false,
         description = {
-            "Run a program and record its markers.",
+            "Run a program and record its events.",
             "",
             "Every JVM that the program starts is recorded too. Input, output, signals and the exit status pass"
                     + " through. A summary follows on stderr.",
@@ -32,6 +29,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  ringmark record -o traces -- java -cp \"$(ringmark classpath):.\" App",
             "  ringmark record -e 'shop:*' -x shop:search -- java -jar shop.jar",
+            "  ringmark record --context trace-id --threshold 'db:*=5ms' -- ./start.sh",
             "  ringmark record --buffers per-thread --buffer-size 128m -- ./start.sh"
         })
 final class RecordCommand implements Callable<Integer> {
@@ -40,30 +38,8 @@ final class RecordCommand implements Callable<Integer> {
     @Mixin
     OutputOption output = new OutputOption();
 
-    @Option(
-            names = {"-e", "--events"},
-            paramLabel = "PATTERN",
-            description = "Record only events with such a name. * stands for any text, a leading ! excludes, and"
-                    + " commas separate patterns. Default: all.")
-    List<String> events = new ArrayList<>();
-
-    @Option(
-            names = {"-x", "--exclude"},
-            paramLabel = "PATTERN",
-            description = "Leave out events with such a name.")
-    List<String> exclusions = new ArrayList<>();
-
-    @Option(
-            names = "--buffers",
-            paramLabel = "KIND",
-            description = "Which ring a thread tries first: per-core (default) or per-thread.")
-    String buffers = RecordingOptions.DEFAULTS.buffers().toString();
-
-    @Option(
-            names = "--buffer-size",
-            paramLabel = "SIZE",
-            description = "Shared memory for each JVM's rings, from 64k to 1g. Default: ${DEFAULT-VALUE}.")
-    String bufferSize = ByteSizes.format(RecordingOptions.DEFAULTS.bufferBytes());
+    @Mixin
+    RecordingFlags flags = new RecordingFlags();
 
     @Mixin
     HelpOption help = new HelpOption();
@@ -84,10 +60,7 @@ final class RecordCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         RecordingOptions options;
         try {
-            options = new RecordingOptions(
-                    EventSelection.parse(events).excluding(exclusions),
-                    RingChoice.parse(buffers),
-                    ByteSizes.parse(bufferSize));
+            options = flags.toOptions();
         } catch (IllegalArgumentException e) {
             terminal.report(e.getMessage() + "; see 'ringmark record --help'");
             return ExitStatus.WRONG_USAGE;
@@ -108,7 +81,7 @@ final class RecordCommand implements Callable<Integer> {
 
     private void summarize(ProgramRecording.Result result, EventSelection selection) {
         if (result.traces().isEmpty()) {
-            terminal.report("nothing was recorded; unless a reason is given above, the program defined no marker or"
+            terminal.report("nothing was recorded; unless a reason is given above, the program defined no event or"
                     + " lacks the output of 'ringmark classpath' on its class path");
             return;
         }

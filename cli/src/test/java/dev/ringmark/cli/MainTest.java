@@ -8,6 +8,7 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.PacketHeaders.Place;
+import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.format.TraceOrigin;
 import java.io.ByteArrayOutputStream;
@@ -37,7 +38,7 @@ class MainTest {
     void writeOneEventAndOneLoss() throws IOException {
         UUID id = new UUID(1, 2);
         TraceMetadata metadata = new TraceMetadata(id, new TraceOrigin("i", "büro", "", "host", 42, id, 0));
-        metadata.declare(new EventType(0, "tick", "", List.of()));
+        metadata.declare(RecordedType.plain(new EventType(0, "tick", "", List.of())));
         Files.writeString(trace.resolve("metadata"), metadata.text());
         PacketHeaders headers = new PacketHeaders(id);
         ByteBuffer events = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES + 10);

@@ -3,6 +3,7 @@ package dev.ringmark.daemon;
 import dev.ringmark.consumer.TraceWriter;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.TraceOrigin;
 import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.ring.RingChoice;
@@ -55,8 +56,8 @@ final class ConsumerRehearsal {
         try {
             RecordingFiles files = instance.createRecording(NAME, info, RingPlan.forSize(RingPlan.MIN_BYTES), 0);
             files.catalog()
-                    .append(List.of(new EventType(
-                            0, NAME, FORMAT, MarkerFormat.parse(FORMAT).fields())));
+                    .append(List.of(RecordedType.plain(new EventType(
+                            0, NAME, FORMAT, MarkerFormat.parse(FORMAT).fields()))));
             RingSet rings = new RingSet(files.rings(), RingChoice.PER_CORE, new SystemClock());
             rings.countLoss(LossCause.RINGS_FULL);
             for (InstanceDirectory found : run.instances()) {

@@ -1,6 +1,5 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.format.EventType;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingInfo;
@@ -11,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.List;
 
 /** The new directory that one recording of one instance writes, locked until it is closed. */
 final class TraceDirectory implements AutoCloseable {
@@ -63,10 +61,8 @@ final class TraceDirectory implements AutoCloseable {
         return new StreamFile(chunk.resolve(name));
     }
 
-    void declare(List<EventType> types) {
-        for (EventType type : types) {
-            metadata.declare(type);
-        }
+    TraceMetadata metadata() {
+        return metadata;
     }
 
     void saveMetadata() throws IOException {

@@ -53,7 +53,7 @@ public final class TraceWriter {
         this.recording = recording;
         this.trace = trace;
         this.problems = problems;
-        declarations = new Declarations(recording.catalog(), trace);
+        declarations = new Declarations(recording.catalog(), recording.rings().spanFlags(), trace);
         RingFile rings = recording.rings();
         PacketHeaders headers = new PacketHeaders(recording.info().traceId());
         long latestValidNs =

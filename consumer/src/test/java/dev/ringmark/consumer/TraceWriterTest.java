@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.TraceOrigin;
 import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.ring.RingChoice;
@@ -74,7 +75,7 @@ class TraceWriterTest {
         TraceWriter writer = consumer();
         commitPacket();
         writer.drain();
-        declare(2, "läte\\", "line\none #n2u%x %s %b #4f%f");
+        declare(EventType.idOf(1), "läte\\", "line\none #n2u%x %s %b #4f%f");
         commitPacket();
         writer.drain();
 
@@ -151,7 +152,7 @@ class TraceWriterTest {
         "0, 0, magic number",
         "4, 2, it has shared-memory layout 2 and this Ringmark has layout 1",
         "16, 3, the ring file is damaged",
-        "16, 281474976710658, 'has 70400 bytes, not 136704'"
+        "16, 281474976710658, 'has 78592 bytes, not 144896'"
     })
     void aRingFileWithAWrongHeaderIsRefused(int offset, long value, String message) throws IOException {
         overwrite(offset, value);
@@ -179,8 +180,8 @@ class TraceWriterTest {
     }
 
     private void declare(int id, String name, String format) throws IOException {
-        catalog.append(List.of(
-                new EventType(id, name, format, MarkerFormat.parse(format).fields())));
+        catalog.append(List.of(RecordedType.plain(
+                new EventType(id, name, format, MarkerFormat.parse(format).fields()))));
     }
 
     private void write() {

@@ -2,10 +2,9 @@ package dev.ringmark.recorder;
 
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingOptions;
-import dev.ringmark.spi.MarkCall;
 import java.io.IOException;
-import java.lang.invoke.MutableCallSite;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** This loaded copy of Ringmark. It comes to life with the first definition or recording, and lets no failure out. */
@@ -16,6 +15,8 @@ public final class Instance {
     private final Settings settings;
     private final @Nullable String wrongSetting;
     private final Registry registry = new Registry(reports);
+    private final StateDumps stateDumps = new StateDumps(reports);
+    private final AtomicBoolean modulesWanted = new AtomicBoolean(true);
     private @Nullable Recordings recordings;
 
     private Instance(Settings settings, @Nullable String wrongSetting) {
@@ -23,7 +24,16 @@ public final class Instance {
         this.wrongSetting = wrongSetting;
     }
 
-    public static synchronized Instance get() {
+    public static Instance get() {
+        Instance only = getOrCreate();
+        // With no lock held: a module may load classes that other threads are initializing, which define markers.
+        if (only.settings.enabled() && only.modulesWanted.getAndSet(false)) {
+            ProbeModules.installAll(only.reports);
+        }
+        return only;
+    }
+
+    private static synchronized Instance getOrCreate() {
         if (instance == null) {
             try {
                 instance = new Instance(Settings.read(System.getProperties(), System.getenv()), null);
@@ -42,25 +52,31 @@ public final class Instance {
             if (wrongSetting != null) {
                 throw new IOException(wrongSetting);
             }
-            return settings.enabled() ? recordings().startOwn(output, options) : null;
+            if (!settings.enabled()) {
+                return null;
+            }
+            OwnRecording recording = recordings().startOwn(output, options);
+            stateDumps.runAll();
+            return recording;
         } finally {
             reports.print();
         }
     }
 
-    MutableCallSite defineMarker(@Nullable String name, @Nullable String format) {
-        try {
-            return settings.enabled() || settings.strict() ? registry.define(name, format) : MarkCall.newSite();
-        } catch (IllegalArgumentException e) {
-            String message = "marker " + name + " stays off: " + e.getMessage();
-            if (settings.strict()) {
-                throw new IllegalArgumentException("marker " + name + " is wrong: " + e.getMessage(), e);
-            }
-            registry.reportOnce(name, format, message);
-            return MarkCall.newSite();
-        } finally {
-            reports.print();
-        }
+    Settings settings() {
+        return settings;
+    }
+
+    Reports reports() {
+        return reports;
+    }
+
+    Registry registry() {
+        return registry;
+    }
+
+    StateDumps stateDumps() {
+        return stateDumps;
     }
 
     private void startRequestedRecordings() {
@@ -89,7 +105,7 @@ public final class Instance {
     /** Made on demand, so that a service that nobody records loads none of it and touches no file. */
     private synchronized Recordings recordings() {
         if (recordings == null) {
-            recordings = new Recordings(settings, registry, reports);
+            recordings = new Recordings(settings, registry, stateDumps, reports);
         }
         return recordings;
     }

@@ -2,63 +2,54 @@ package dev.ringmark.recorder;
 
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.marker.MarkerFormat;
-import dev.ringmark.ring.RingSet;
+import dev.ringmark.recorder.values.Arguments;
+import dev.ringmark.recorder.values.BasicValues;
+import dev.ringmark.recorder.values.SlotValues;
 import dev.ringmark.spi.MarkCall;
-import java.lang.invoke.MutableCallSite;
-import java.util.ArrayList;
+import java.lang.invoke.MethodHandle;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
-/** One valid marker, with the call site that all its calls go through. */
-final class MarkerDefinition {
-    private final EventType type;
+/** A marker. */
+final class MarkerDefinition extends Definition {
     private final MarkerFormat format;
-    private final Reports reports;
-    private final MutableCallSite site = MarkCall.newSite();
-    private final AtomicBoolean misfitReported = new AtomicBoolean();
 
-    MarkerDefinition(EventType type, MarkerFormat format, Reports reports) {
-        this.type = type;
+    MarkerDefinition(EventType type, long thresholdNs, MarkerFormat format, Reports reports) {
+        super(type, thresholdNs, reports, MarkCall.OFF);
         this.format = format;
-        this.reports = reports;
     }
 
-    EventType type() {
-        return type;
+    @Override
+    String label() {
+        return "marker " + type().name() + " (\"" + type().format() + "\")";
     }
 
-    MarkerFormat format() {
-        return format;
+    @Override
+    @Nullable
+    Class<?> recordClass() {
+        return null;
     }
 
-    MutableCallSite site() {
-        return site;
+    @Override
+    Class<?> valueClass(int field) {
+        return BasicValues.classOf(type().fields().get(field).type());
     }
 
-    /** Switches the marker on for those of the recordings that select it, or off if none does. */
-    void routeTo(List<RingRecording> recordings) {
-        List<RingSet> declared = new ArrayList<>();
-        List<RingSet> undeclared = new ArrayList<>();
-        for (RingRecording recording : recordings) {
-            if (recording.selects(this)) {
-                (recording.isWaiting(this) ? undeclared : declared).add(recording.rings());
-            }
-        }
-        boolean off = declared.isEmpty() && undeclared.isEmpty();
-        site.setTarget(
-                off
-                        ? MarkCall.OFF
-                        : MarkerSink.create(this, declared, undeclared).asTarget());
-        MutableCallSite.syncAll(new MutableCallSite[] {site});
+    @Override
+    @Nullable
+    Object valueAt(Object payload, int field) {
+        return ((SlotValues) payload).valueAt(field, type().fields().get(field).type());
     }
 
-    /** True once, for the caller that should {@link #reportMisfit}. */
-    boolean isFirstMisfit() {
-        return !misfitReported.get() && misfitReported.compareAndSet(false, true);
+    @Override
+    MethodHandle eventTarget(List<Outlet> outlets, @Nullable ProbeChain probes) {
+        Arguments arguments = new Arguments(format);
+        return MarkerSink.target(this, arguments, InstantSink.of(arguments.slots(), outlets, probes));
     }
 
-    void reportMisfit(String cause) {
-        reports.add("marker " + type.name() + " (\"" + type.format() + "\"): " + cause
-                + "; such calls are counted as lost, and not reported again");
+    @Override
+    MethodHandle spanTarget(List<Outlet> outlets, @Nullable ProbeChain probes) {
+        Arguments arguments = new Arguments(format);
+        return MarkerSink.target(this, arguments, SpanSink.of(arguments.slots(), outlets, probes));
     }
 }

@@ -1,15 +1,139 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.Attachment;
+import dev.ringmark.probe.Probe;
+import dev.ringmark.spi.Attributes;
+import dev.ringmark.spi.EmitCall;
+import dev.ringmark.spi.Inert;
+import dev.ringmark.spi.MarkCall;
 import dev.ringmark.spi.Recorder;
-import java.lang.invoke.MutableCallSite;
+import dev.ringmark.spi.Sites;
+import java.lang.invoke.MethodHandles;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What {@link java.util.ServiceLoader} finds. */
+/**
+ * What {@link java.util.ServiceLoader} finds. It turns a caller's mistake into a report and something inert, or in
+ * strict mode into an exception.
+ */
 public final class RecorderProvider implements Recorder {
     public RecorderProvider() {}
 
     @Override
-    public MutableCallSite defineMarker(@Nullable String name, @Nullable String format) {
-        return Instance.get().defineMarker(name, format);
+    public boolean isActive() {
+        return Instance.get().settings().enabled();
+    }
+
+    @Override
+    public Sites defineMarker(@Nullable String name, @Nullable String format, @Nullable Attributes attributes) {
+        Instance instance = Instance.get();
+        try {
+            if (checksCalls(instance)) {
+                return instance.registry()
+                        .defineMarker(given(name, "its name"), given(format, "its format"), given(attributes));
+            }
+        } catch (IllegalArgumentException e) {
+            refuse(instance, "marker " + name, "stays off", e);
+        } finally {
+            instance.reports().print();
+        }
+        return new Sites(MarkCall.OFF, null);
+    }
+
+    @Override
+    public Sites defineTracepoint(
+            @Nullable String name,
+            @Nullable Class<?> type,
+            MethodHandles.@Nullable Lookup lookup,
+            @Nullable Attributes attributes) {
+        Instance instance = Instance.get();
+        try {
+            if (checksCalls(instance)) {
+                RecordClass records = RecordClass.of(given(type, "its class"), lookup);
+                return instance.registry().defineTracepoint(given(name, "its name"), records, given(attributes));
+            }
+        } catch (IllegalArgumentException e) {
+            refuse(instance, "tracepoint " + name, "stays off", e);
+        } finally {
+            instance.reports().print();
+        }
+        return new Sites(EmitCall.OFF, null);
+    }
+
+    @Override
+    public <T> Attachment attach(@Nullable String name, @Nullable Class<T> type, @Nullable Consumer<? super T> probe) {
+        return attachProbe(
+                name,
+                reports -> AttachedProbe.typed(
+                        given(name, "the name"), given(type, "the class"), null, given(probe, "it"), reports));
+    }
+
+    @Override
+    public <T> Attachment feed(
+            String name, Class<T> type, @Nullable Sites marker, @Nullable Consumer<? super T> probe) {
+        return attachProbe(
+                name,
+                reports -> AttachedProbe.typed(name, type, given(marker, "its marker"), given(probe, "it"), reports));
+    }
+
+    @Override
+    public Attachment attach(@Nullable String patterns, @Nullable Probe probe) {
+        return attachProbe(
+                patterns,
+                reports -> AttachedProbe.generic(given(patterns, "the pattern"), given(probe, "it"), reports));
+    }
+
+    @Override
+    public Attachment addStateDump(@Nullable Runnable callback) {
+        Instance instance = Instance.get();
+        try {
+            if (instance.settings().enabled()) {
+                return instance.stateDumps().add(given(callback, "its callback"), instance.registry());
+            }
+        } catch (IllegalArgumentException e) {
+            refuse(instance, "a state dump", "is refused", e);
+        } finally {
+            instance.reports().print();
+        }
+        return Inert.INSTANCE;
+    }
+
+    private static Attachment attachProbe(@Nullable String where, Function<Reports, AttachedProbe> create) {
+        Instance instance = Instance.get();
+        try {
+            if (instance.settings().enabled()) {
+                AttachedProbe probe = create.apply(instance.reports());
+                instance.registry().attach(probe);
+                return probe.callback().attachment(() -> instance.registry().detach(probe));
+            }
+        } catch (IllegalArgumentException e) {
+            refuse(instance, "a probe on " + where, "is refused", e);
+        } finally {
+            instance.reports().print();
+        }
+        return Inert.INSTANCE;
+    }
+
+    private static boolean checksCalls(Instance instance) {
+        return instance.settings().enabled() || instance.settings().strict();
+    }
+
+    private static void refuse(Instance instance, String what, String outcome, IllegalArgumentException cause) {
+        if (instance.settings().strict()) {
+            throw new IllegalArgumentException(what + " is wrong: " + cause.getMessage(), cause);
+        }
+        instance.reports().addOnce(what + " " + outcome + ": " + cause.getMessage());
+    }
+
+    private static Attributes given(@Nullable Attributes attributes) {
+        return given(attributes, "one of its attributes");
+    }
+
+    private static <T> T given(@Nullable T argument, String what) {
+        if (argument == null) {
+            throw new IllegalArgumentException(what + " is null");
+        }
+        return argument;
     }
 }

@@ -25,6 +25,7 @@ final class Recordings {
     private static final long TICK_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Registry registry;
+    private final StateDumps stateDumps;
     private final Reports reports;
     private final RingAllocator allocator;
     private final List<RingRecording> running = new ArrayList<>();
@@ -36,8 +37,9 @@ final class Recordings {
     private @Nullable LastShutdownHook hook;
     private boolean failureReported;
 
-    Recordings(Settings settings, Registry registry, Reports reports) {
+    Recordings(Settings settings, Registry registry, StateDumps stateDumps, Reports reports) {
         this.registry = registry;
+        this.stateDumps = stateDumps;
         this.reports = reports;
         allocator = new RingAllocator(settings, reports);
     }
@@ -52,8 +54,9 @@ final class Recordings {
     synchronized void startUntilExit(Path output, RecordingOptions options) throws IOException {
         prepare();
         if (hook == null) {
-            throw new IOException("the first marker was defined when the JVM was already shutting down, too late to"
-                    + " finish a trace; define one earlier, or use 'ringmark record'");
+            throw new IOException(
+                    "the first marker or tracepoint was defined when the JVM was already shutting down, too late to"
+                            + " finish a trace; define one earlier, or use 'ringmark record'");
         }
         untilExit = startOwn(output, options);
         untilExitEvents = options.events();
@@ -151,6 +154,9 @@ final class Recordings {
             for (RingRecording recording : List.copyOf(running)) {
                 recording.rings().flush();
                 registry.retryDeclarations(recording);
+                if (recording.takeStateDumpRequest()) {
+                    stateDumps.runAllSoon();
+                }
                 if (!own.containsKey(recording) && recording.files().rings().isStopRequested()) {
                     switchOff(recording);
                 }

@@ -1,96 +1,108 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.format.EventType;
-import dev.ringmark.format.marker.MarkerFormat;
-import java.lang.invoke.MutableCallSite;
+import dev.ringmark.spi.Attributes;
+import dev.ringmark.spi.Sites;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** Knows every definition and every running recording, and keeps each marker pointed at those that select it. */
+/**
+ * Keeps each definition pointed at the recordings and probes that want it. Its lock is never held while the service's
+ * code runs, and no writer takes it.
+ */
 final class Registry {
-    /** Bounds the noise and the memory of a service that builds wrong definitions from data. */
-    private static final int MAX_REPORTS = 100;
-
-    private final Reports reports;
-    private final Map<String, MarkerDefinition> definitions = new LinkedHashMap<>();
-    private final Map<String, String> firstFormats = new HashMap<>();
-    private final Set<Long> reported = new HashSet<>();
+    private final Definitions definitions;
     private final List<RingRecording> recordings = new ArrayList<>();
+    private final ProbeTable probes;
 
     Registry(Reports reports) {
-        this.reports = reports;
+        definitions = new Definitions(reports);
+        probes = new ProbeTable(reports);
     }
 
-    /** The same name and format give the same site and id. Throws {@link IllegalArgumentException} if they are wrong. */
-    synchronized MutableCallSite define(@Nullable String name, @Nullable String format) {
-        if (name == null || format == null) {
-            throw new IllegalArgumentException("its " + (name == null ? "name" : "format") + " is null");
-        }
-        // Neither part of a valid definition holds a NUL.
-        String key = name + '\0' + format;
-        MarkerDefinition marker = definitions.get(key);
-        if (marker == null) {
-            marker = create(name, format);
-            definitions.put(key, marker);
-            for (RingRecording recording : recordings) {
-                recording.offer(List.of(marker));
-            }
-            marker.routeTo(recordings);
-        }
-        return marker.site();
+    synchronized Sites defineMarker(String name, String format, Attributes attributes) {
+        return introduce(definitions.marker(name, format, attributes));
     }
 
-    synchronized void reportOnce(@Nullable String name, @Nullable String format, String message) {
-        long fingerprint = (long) String.valueOf(name).hashCode() << 32
-                ^ String.valueOf(format).hashCode();
-        if (reported.size() < MAX_REPORTS && reported.add(fingerprint)) {
-            reports.add(reported.size() < MAX_REPORTS ? message : message + "; further mistakes are not reported");
-        }
+    synchronized Sites defineTracepoint(String name, RecordClass records, Attributes attributes) {
+        return introduce(definitions.tracepoint(name, records, attributes));
+    }
+
+    synchronized boolean isRecording() {
+        return !recordings.isEmpty();
     }
 
     synchronized void add(RingRecording recording) {
         recordings.add(recording);
-        reroute(recording.offer(definitions.values()));
+        reroute(recording.offer(definitions.all()));
     }
 
     /** Afterwards no new call reaches the recording, though one may still be under way in each thread. */
     synchronized void remove(RingRecording recording) {
         recordings.remove(recording);
-        reroute(recording.selected(definitions.values()));
+        reroute(recording.selected(definitions.all()));
     }
 
     /** Tries again to declare what the run directory had no room for. */
     synchronized void retryDeclarations(RingRecording recording) {
-        reroute(recording.declareWaiting());
-    }
-
-    private void reroute(List<MarkerDefinition> markers) {
-        for (MarkerDefinition marker : markers) {
-            marker.routeTo(recordings);
+        if (recording.declareWaiting()) {
+            reroute(recording.selected(definitions.all()));
         }
     }
 
-    private MarkerDefinition create(String name, String format) {
-        if (definitions.size() == EventType.MAX_TYPES) {
-            throw new IllegalArgumentException(
-                    "this process has reached the limit of " + EventType.MAX_TYPES + " markers");
+    /** Throws {@link IllegalArgumentException} if the probe is attached there already. */
+    synchronized void attach(AttachedProbe probe) {
+        probes.add(probe);
+        reroute(reachedBy(probe));
+    }
+
+    synchronized void detach(AttachedProbe probe) {
+        probes.remove(probe);
+        reroute(reachedBy(probe));
+    }
+
+    /** Routing one that is live already would only have its callers recompiled. */
+    private Sites introduce(Definition definition) {
+        if (!definition.isLive()) {
+            for (RingRecording recording : recordings) {
+                recording.offer(List.of(definition));
+            }
+            route(definition);
         }
-        MarkerFormat parsed = MarkerFormat.parse(format);
-        EventType type = new EventType(EventType.idOf(definitions.size()), name, format, parsed.fields());
-        String earlier = firstFormats.putIfAbsent(name, format);
-        if (earlier != null) {
-            reportOnce(
-                    name,
-                    format,
-                    "marker " + name + " has two formats, \"" + earlier + "\" and \"" + format
-                            + "\"; both are recorded");
+        return definition.sites();
+    }
+
+    private List<Definition> reachedBy(AttachedProbe probe) {
+        if (probe.name() != null) {
+            return definitions.named(probe.name());
         }
-        return new MarkerDefinition(type, parsed, reports);
+        List<Definition> reached = new ArrayList<>();
+        for (Definition definition : definitions.all()) {
+            if (probe.matches(definition)) {
+                reached.add(definition);
+            }
+        }
+        return reached;
+    }
+
+    private void reroute(List<Definition> changed) {
+        for (Definition definition : changed) {
+            route(definition);
+        }
+    }
+
+    private void route(Definition definition) {
+        List<Outlet> outlets = new ArrayList<>();
+        for (RingRecording recording : recordings) {
+            if (recording.selects(definition)) {
+                outlets.add(recording.outletFor(definition));
+            }
+        }
+        boolean wasLive = definition.isLive();
+        definition.route(outlets, probes.chainFor(definition));
+        if (definition.isLive() != wasLive) {
+            for (AttachedProbe feeder : probes.feeding(definition)) {
+                reroute(reachedBy(feeder));
+            }
+        }
     }
 }

@@ -1,16 +1,21 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.Span;
 import dev.ringmark.format.EventType;
+import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.marker.MarkerFormat;
+import dev.ringmark.recorder.values.Arguments;
 import dev.ringmark.ring.RingChoice;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.SystemClock;
 import dev.ringmark.spi.MarkCall;
-import java.lang.invoke.MethodHandle;
+import dev.ringmark.spi.Sites;
+import java.lang.invoke.MutableCallSite;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes each path of a writer once, into a ring that nobody reads, before the first real event. Otherwise a service's
@@ -32,31 +37,39 @@ final class Rehearsal {
         RingPlan plan = RingPlan.forSize(RingPlan.MIN_BYTES);
         RingFile file = RingFile.format(ByteBuffer.allocateDirect(plan.fileBytes()), plan, 0);
         RingSet rings = new RingSet(file, RingChoice.PER_CORE, new SystemClock());
-        MarkerSink sink = sinkFor("a %s b %s", rings);
-
-        sink.mark(Arguments.objectKinds(2), 0, 0, 0, 0, "é", null, null, null);
-        rings.flush();
-        rings.flush();
-        sink.mark(MarkCall.LONG | MarkCall.DOUBLE << MarkCall.KIND_BITS, 1, 1, 0, 0, null, null, null, null);
-        sink.mark(MarkCall.ABSENT, 0, 0, 0, 0, null, null, null, null);
-        rehearseNumbers(sinkFor("a %d", rings).asTarget());
-        done = true;
-    }
-
-    private static void rehearseNumbers(MethodHandle target) {
+        Sites texts = sitesFor("a %s b %s", rings, true);
+        Sites number = sitesFor("a %d", rings, false);
         try {
+            call(texts.event(), Arguments.objectKinds(2), "é");
+            rings.flush();
+            rings.flush();
+            call(texts.event(), MarkCall.LONG | MarkCall.DOUBLE << MarkCall.KIND_BITS, null);
+            call(texts.event(), MarkCall.ABSENT, null);
+            call(number.span(), MarkCall.LONG, null);
+            call(number.span(), MarkCall.LONG, null);
             for (int i = 0; i < NUMBER_CALLS; i++) {
-                target.invokeExact(
-                        MarkCall.LONG, 1L, 0L, 0L, 0L, (Object) null, (Object) null, (Object) null, (Object) null);
+                call(number.event(), MarkCall.LONG, null);
             }
         } catch (Throwable failure) {
             throw new IllegalStateException("a rehearsed event failed", failure);
         }
+        done = true;
     }
 
-    private static MarkerSink sinkFor(String format, RingSet rings) {
+    private static void call(MutableCallSite site, int kinds, @Nullable Object first) throws Throwable {
+        Span span = (Span)
+                site.getTarget().invokeExact(kinds, 1L, 1L, 0L, 0L, first, (Object) null, (Object) null, (Object) null);
+        if (span != null) {
+            span.close();
+        }
+    }
+
+    private static Sites sitesFor(String format, RingSet rings, boolean withTraceId) {
         MarkerFormat parsed = MarkerFormat.parse(format);
         EventType type = new EventType(0, "rehearsal", format, parsed.fields());
-        return MarkerSink.create(new MarkerDefinition(type, parsed, new Reports()), List.of(rings), List.of());
+        Definition marker = new MarkerDefinition(type, RecordedType.NO_THRESHOLD, parsed, new Reports());
+        RecordedType recorded = new RecordedType(type, withTraceId, RecordedType.NO_THRESHOLD);
+        marker.route(List.of(new Outlet(rings, recorded, true)), null);
+        return marker.sites();
     }
 }

@@ -1,6 +1,9 @@
 package dev.ringmark.recorder;
 
+import java.util.HashSet;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
@@ -8,10 +11,30 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * them later, because the service may have redirected the stream into code of its own.
  */
 final class Reports {
+    /** Bounds the noise and the memory of a service that builds wrong definitions from data. */
+    private static final int MAX_MISTAKES = 100;
+
     private final Queue<String> waiting = new ConcurrentLinkedQueue<>();
+    private final Set<Integer> mistakes = new HashSet<>();
+
+    /** An exception of the service's, whose own text may fail too. */
+    static String describe(Throwable failure) {
+        try {
+            return Objects.requireNonNull(failure.toString());
+        } catch (Throwable again) {
+            return failure.getClass().getName();
+        }
+    }
 
     void add(String message) {
         waiting.add(message);
+    }
+
+    /** For a mistake that the service may repeat. Not for writers, since it locks. */
+    synchronized void addOnce(String message) {
+        if (mistakes.size() < MAX_MISTAKES && mistakes.add(message.hashCode())) {
+            add(mistakes.size() < MAX_MISTAKES ? message : message + "; further mistakes are not reported");
+        }
     }
 
     void print() {

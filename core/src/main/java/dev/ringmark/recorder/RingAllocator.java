@@ -86,8 +86,7 @@ final class RingAllocator {
             }
             RecordingInfo info = new RecordingInfo(traceId, origin(), output);
             RecordingFiles files = instance.createRecording(name, info, plan, clock.nowNs());
-            return new RingRecording(
-                    files, options.events(), new RingSet(files.rings(), options.buffers(), clock), reports);
+            return new RingRecording(files, options, new RingSet(files.rings(), options.buffers(), clock), reports);
         } catch (IOException e) {
             leaveIfDrained();
             // Also when another process took the room meanwhile, the figures say more than the system's error.

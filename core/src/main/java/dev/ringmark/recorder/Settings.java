@@ -1,14 +1,9 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.ring.ByteSizes;
-import dev.ringmark.ring.RingChoice;
-import dev.ringmark.ring.RingPlan;
-import dev.ringmark.rundir.EventSelection;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
@@ -65,20 +60,15 @@ record Settings(
     }
 
     private static RecordingOptions options(Source source) {
-        Given events = source.find("RINGMARK_EVENTS");
-        Given buffers = source.find("RINGMARK_BUFFERS");
-        Given size = source.find("RINGMARK_BUFFER_SIZE");
-        RecordingOptions defaults = RecordingOptions.DEFAULTS;
-        return new RecordingOptions(
-                events == null ? defaults.events() : events.parse(text -> EventSelection.parse(List.of(text))),
-                buffers == null ? defaults.buffers() : buffers.parse(RingChoice::parse),
-                size == null ? defaults.bufferBytes() : size.parse(Settings::bufferBytes));
-    }
-
-    private static long bufferBytes(String text) {
-        long bytes = ByteSizes.parse(text);
-        RingPlan.checkSize(bytes);
-        return bytes;
+        RecordingOptions options = RecordingOptions.DEFAULTS;
+        for (RecordingOptions.Key key : RecordingOptions.Key.values()) {
+            Given given = source.find("RINGMARK_" + key.name());
+            if (given != null) {
+                RecordingOptions before = options;
+                options = given.parse(text -> before.with(key, text));
+            }
+        }
+        return options;
     }
 
     private static String identity(String text) {

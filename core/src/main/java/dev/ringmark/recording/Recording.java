@@ -1,18 +1,24 @@
 package dev.ringmark.recording;
 
+import dev.ringmark.Level;
+import dev.ringmark.RequestContext;
+import dev.ringmark.StateDump;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.recorder.Instance;
 import dev.ringmark.recorder.OwnRecording;
-import dev.ringmark.ring.RingChoice;
+import dev.ringmark.ring.Durations;
+import dev.ringmark.ring.RingPlan;
 import dev.ringmark.rundir.EventSelection;
 import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.RecordingOptions.Key;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records this process's markers to a trace, with no other process.
+ * Records this process's events to a trace, with no other process.
  *
  * <pre>{@code
  * try (Recording recording = Recording.start(Path.of("traces"), "shop:*")) {
@@ -84,32 +90,56 @@ public final class Recording implements AutoCloseable {
             this.output = output;
         }
 
-        /** Selects events by name; all by default. {@code *} stands for any text, and a leading {@code !} excludes. */
+        /**
+         * Selects events by name; by default all but those of level debug. {@code *} stands for any text, and a leading
+         * {@code !} excludes.
+         */
         public Builder events(String... patterns) {
-            options = new RecordingOptions(
-                    EventSelection.parse(List.of(patterns)), options.buffers(), options.bufferBytes());
+            options = options.withEvents(EventSelection.parse(List.of(patterns)));
             return this;
+        }
+
+        /** The least level. By default it is debug if a pattern names what is wanted, and otherwise info. */
+        public Builder level(Level least) {
+            return set(Key.LEVEL, least.name());
+        }
+
+        /** Writes only the matching spans that last at least this long, each as one event. A later call wins. */
+        public Builder threshold(String pattern, Duration least) {
+            for (String each : EventSelection.parse(List.of(pattern)).patterns()) {
+                options = options.adding(Key.THRESHOLD, each + "=" + Durations.saturatedNs(least) + "ns");
+            }
+            return this;
+        }
+
+        /** Whether each event carries the id from {@link RequestContext}, for 16 more bytes; not by default. */
+        public Builder traceIds(boolean wanted) {
+            return set(Key.CONTEXT, wanted ? RecordingOptions.TRACE_ID_CONTEXT : null);
         }
 
         /** {@link Buffers#PER_CORE} by default. */
         public Builder buffers(Buffers buffers) {
-            options = new RecordingOptions(options.events(), RingChoice.valueOf(buffers.name()), options.bufferBytes());
-            return this;
+            return set(Key.BUFFERS, buffers.name());
         }
 
         /** The memory for all rings together, from 64 KiB to 1 GiB; 32 MiB by default. */
         public Builder bufferSize(long bytes) {
-            options = new RecordingOptions(options.events(), options.buffers(), bytes);
-            return this;
+            return set(Key.BUFFER_SIZE, Long.toString(RingPlan.checkSize(bytes)));
         }
 
         /**
-         * Starts recording. Selected markers are enabled when this returns, and those defined later join in.
+         * Starts recording. When this returns, what is selected is enabled and the {@link StateDump}s have run on this
+         * thread. What is defined later joins in.
          *
          * @throws IOException if the rings or the trace cannot be created, or a setting is wrong
          */
         public Recording start() throws IOException {
             return new Recording(output, Instance.get().record(output, options));
+        }
+
+        private Builder set(Key key, @Nullable String text) {
+            options = options.with(key, text);
+            return this;
         }
     }
 }

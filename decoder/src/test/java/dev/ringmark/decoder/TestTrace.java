@@ -9,6 +9,7 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.PacketHeaders.Place;
+import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.format.TraceOrigin;
 import dev.ringmark.format.marker.MarkerFormat;
@@ -32,11 +33,11 @@ final class TestTrace {
         headers = new PacketHeaders(id);
         TraceMetadata metadata = new TraceMetadata(id, new TraceOrigin(id.toString(), "shop", "", "host", 1, id, 0));
         for (int i = 0; i < formats.length; i++) {
-            metadata.declare(new EventType(
+            metadata.declare(RecordedType.plain(new EventType(
                     EventType.idOf(i),
                     "e" + i,
                     formats[i],
-                    MarkerFormat.parse(formats[i]).fields()));
+                    MarkerFormat.parse(formats[i]).fields())));
         }
         Files.writeString(directory.resolve("metadata"), metadata.text());
     }

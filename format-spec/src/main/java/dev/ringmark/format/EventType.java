@@ -1,30 +1,76 @@
 package dev.ringmark.format;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What the events of one definition have in common. It is written once, in the metadata.
  *
- * @param id the even event id; see {@link EventLayout#WITH_THREAD_NAME} for the odd one after it
- * @param format the marker's format string
+ * @param id the first of its {@link #IDS_PER_TYPE} event ids; see {@link SpanPart} and
+ *     {@link EventLayout#WITH_THREAD_NAME} for the others
+ * @param format a marker's format string; empty for a tracepoint
+ * @param description empty if it has none
  */
-public record EventType(int id, String name, String format, List<Field> fields) {
+public record EventType(int id, String name, String format, List<Field> fields, EventLevel level, String description) {
     /** Bounds what a service that builds event names from data can take up. */
     public static final int MAX_TYPES = 65_536;
 
+    public static final int IDS_PER_TYPE = 8;
     public static final int MAX_NAME_BYTES = 255;
     public static final int MAX_FIELDS = 64;
+    public static final int MAX_DESCRIPTION_CHARS = 1024;
 
     public EventType {
         fields = List.copyOf(fields);
-        if (id < 0 || id >= idOf(MAX_TYPES) || (id & EventLayout.WITH_THREAD_NAME) != 0) {
-            throw new IllegalArgumentException("an event id is even and below " + idOf(MAX_TYPES) + ", not " + id);
+        if (id < 0 || id >= idOf(MAX_TYPES) || id % IDS_PER_TYPE != 0) {
+            throw new IllegalArgumentException(
+                    "a type's id is a multiple of " + IDS_PER_TYPE + " below " + idOf(MAX_TYPES) + ", not " + id);
         }
         checkName(name);
         if (format.indexOf('\0') >= 0) {
             throw new IllegalArgumentException("the format holds a NUL character");
         }
+        if (description.length() > MAX_DESCRIPTION_CHARS || description.indexOf('\0') >= 0) {
+            throw new IllegalArgumentException(
+                    "the description must have at most " + MAX_DESCRIPTION_CHARS + " characters, and no NUL");
+        }
+        checkFields(fields);
+    }
+
+    public EventType(int id, String name, String format, List<Field> fields) {
+        this(id, name, format, fields, EventLevel.INFO, "");
+    }
+
+    /** The id of the type that is defined after {@code earlierTypes} others. */
+    public static int idOf(int earlierTypes) {
+        return IDS_PER_TYPE * earlierTypes;
+    }
+
+    /** The number of types that were defined before it. */
+    public int index() {
+        return id / IDS_PER_TYPE;
+    }
+
+    /** Gives fields the units that {@code units} has under their names, which must all be used. */
+    public static List<Field> withUnits(List<Field> fields, Map<String, String> units) {
+        List<Field> result = new ArrayList<>(fields.size());
+        List<String> names = new ArrayList<>(fields.size());
+        for (Field field : fields) {
+            result.add(new Field(field.name(), field.type(), units.getOrDefault(field.name(), field.unit())));
+            names.add(field.name());
+        }
+        for (String name : units.keySet()) {
+            if (!names.contains(name)) {
+                throw new IllegalArgumentException(
+                        "a unit is given for \"" + name + "\", but the recorded fields are " + names);
+            }
+        }
+        return result;
+    }
+
+    static void checkFields(List<Field> fields) {
         if (fields.size() > MAX_FIELDS) {
             throw new IllegalArgumentException("it has " + fields.size() + " fields; the limit is " + MAX_FIELDS);
         }
@@ -36,9 +82,13 @@ public record EventType(int id, String name, String format, List<Field> fields) 
         }
     }
 
-    /** The id of the type that is defined after {@code earlierTypes} others. */
-    public static int idOf(int earlierTypes) {
-        return 2 * earlierTypes;
+    static int firstControlCharacter(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isISOControl(text.charAt(i))) {
+                return i;
+            }
+        }
+        return -1;
     }
 
     private static void checkName(String name) {
@@ -48,10 +98,9 @@ public record EventType(int id, String name, String format, List<Field> fields) 
         if (name.length() > MAX_NAME_BYTES || name.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES) {
             throw new IllegalArgumentException("the name is longer than " + MAX_NAME_BYTES + " bytes");
         }
-        for (int i = 0; i < name.length(); i++) {
-            if (Character.isISOControl(name.charAt(i))) {
-                throw new IllegalArgumentException("the name has a control character at position " + (i + 1));
-            }
+        int control = firstControlCharacter(name);
+        if (control >= 0) {
+            throw new IllegalArgumentException("the name has a control character at position " + (control + 1));
         }
     }
 }

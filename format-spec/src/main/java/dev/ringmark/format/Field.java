@@ -1,4 +1,21 @@
 package dev.ringmark.format;
 
-/** One value of an event, under the name that readers show. */
-public record Field(String name, FieldType type) {}
+/**
+ * One value of an event, under the name that readers show.
+ *
+ * @param unit empty if it has none
+ */
+public record Field(String name, FieldType type, String unit) {
+    public static final int MAX_UNIT_CHARS = 32;
+
+    public Field {
+        if (unit.length() > MAX_UNIT_CHARS || EventType.firstControlCharacter(unit) >= 0) {
+            throw new IllegalArgumentException(
+                    "the unit of " + name + " must have at most " + MAX_UNIT_CHARS + " characters, all printable");
+        }
+    }
+
+    public Field(String name, FieldType type) {
+        this(name, type, "");
+    }
+}

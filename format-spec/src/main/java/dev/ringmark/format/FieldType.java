@@ -1,11 +1,15 @@
 package dev.ringmark.format;
 
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+
 /** How a field's value is stored in an event. */
 public sealed interface FieldType {
     FieldType BOOL = new Bool();
     FieldType TEXT = new Text();
 
-    /** The bytes that every value takes; for text, those of its length. */
+    /** The bytes that every value takes: for text those of its length, and for what may be null those of its tag. */
     int fixedBytes();
 
     /** An integer, with the base in which readers should show it. */
@@ -42,6 +46,93 @@ public sealed interface FieldType {
         @Override
         public int fixedBytes() {
             return TextLayout.LENGTH_BYTES;
+        }
+    }
+
+    /** A tag of one byte, and then the value unless the tag is 0. */
+    sealed interface MaybeNull extends FieldType {
+        /** The label of tag 1 in the metadata, from which readers know what the value means. */
+        String option();
+
+        @Override
+        default int fixedBytes() {
+            return 1;
+        }
+    }
+
+    /** A number or a boolean. */
+    record Boxed(FieldType value) implements MaybeNull {
+        public Boxed {
+            checkScalar(value);
+        }
+
+        @Override
+        public String option() {
+            return "value";
+        }
+    }
+
+    /** The count of elements that were cut off the end (32), the count of those that follow (16), and those. */
+    record Array(FieldType element) implements MaybeNull {
+        /** As for text. */
+        public static final int MAX_BYTES = TextLayout.MAX_BYTES;
+
+        public static final int COUNTS_BYTES = Integer.BYTES + Short.BYTES;
+
+        public Array {
+            checkScalar(element);
+        }
+
+        @Override
+        public String option() {
+            return element.fixedBytes() == 1 && element instanceof Int ? "bytes" : "array";
+        }
+    }
+
+    /** A nested record's fields, one after the other. */
+    record Struct(List<Field> fields) implements MaybeNull {
+        /** The records within one another, below the event's own. */
+        public static final int MAX_DEPTH = 8;
+
+        public Struct {
+            fields = List.copyOf(fields);
+            EventType.checkFields(fields);
+        }
+
+        @Override
+        public String option() {
+            return "record";
+        }
+    }
+
+    /** A value of the JDK's that is two integers. */
+    enum Pair implements MaybeNull {
+        /** The high and the low 64 bits. */
+        UUID,
+        /** Signed seconds since 1970 (64), and nanoseconds to add (32). */
+        INSTANT,
+        /** Signed seconds (64), and nanoseconds to add (32). */
+        DURATION;
+
+        public List<Field> parts() {
+            if (this == UUID) {
+                FieldType half = new Int(Long.BYTES, false, false, 16);
+                return List.of(new Field("high", half), new Field("low", half));
+            }
+            return List.of(
+                    new Field("seconds", new Int(Long.BYTES, true, false, 10)),
+                    new Field("nanos", new Int(Integer.BYTES, false, false, 10)));
+        }
+
+        @Override
+        public String option() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private static void checkScalar(FieldType type) {
+        if (type instanceof Text || type instanceof MaybeNull) {
+            throw new IllegalArgumentException("a box or an array holds numbers or booleans");
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringmark.format;
 
+import java.util.List;
 import java.util.UUID;
 
 /** Builds the text of a trace's {@code metadata} file, one event type at a time. */
@@ -14,6 +15,19 @@ public final class TraceMetadata {
     /** The version of marker-format.md. */
     public static final int MARKER_FORMAT_VERSION = 1;
 
+    /** For {@link #eventKey}. The first two go with a type's first id, and the others with an id of its spans. */
+    public static final String DESCRIPTION_KEY = "description";
+
+    public static final String UNIT_KEY_PREFIX = "unit_";
+    public static final String SPAN_KEY = "span";
+    public static final String THRESHOLD_KEY = "threshold_ns";
+
+    /** Loaded with this class, because a container may close the class loader before a type is declared. */
+    static final List<Class<?>[]> NEEDED_LATER = List.of(
+            FieldDeclarations.class.getNestMembers(),
+            FieldType.class.getNestMembers(),
+            SpanPart.class.getNestMembers());
+
     private static final long NS_PER_SECOND = 1_000_000_000L;
 
     private static final String ALIASES = """
@@ -21,6 +35,7 @@ public final class TraceMetadata {
             typealias integer { size = 16; align = 8; signed = false; } := uint16_t;
             typealias integer { size = 32; align = 8; signed = false; } := uint32_t;
             typealias integer { size = 64; align = 8; signed = false; } := uint64_t;
+            typealias integer { size = 64; align = 8; signed = false; base = 16; } := hex64_t;
             typealias integer { size = 32; align = 8; signed = true; } := int32_t;
             typealias integer { size = 8; align = 8; signed = false; encoding = UTF8; } := utf8_t;
             """;
@@ -60,120 +75,129 @@ public final class TraceMetadata {
             """;
 
     /** Not a sequence like other text: babeltrace2 2.0 aborts on one in this scope. */
-    private static final String THREAD_NAME_CONTEXT = "    context := struct { string _thread_name; };\n";
+    private static final String THREAD_NAME = " string _thread_name;";
 
-    private final StringBuilder text = new StringBuilder();
+    private static final String TRACE_ID = " hex64_t _trace_id_high; hex64_t _trace_id_low;";
+
+    /** Up to the end of the {@code env} block, which grows with the event types. */
+    private final StringBuilder head = new StringBuilder();
+
+    private final StringBuilder body = new StringBuilder("};\n");
 
     public TraceMetadata(UUID traceId, TraceOrigin origin) {
-        text.append(SIGNATURE).append("\n\n").append(ALIASES);
-        text.append("\ntrace {\n");
-        put("major", 1);
-        put("minor", 8);
-        put("uuid", traceId.toString());
-        text.append("    byte_order = le;\n").append(PACKET_HEADER).append("};\n");
+        head.append(SIGNATURE).append("\n\n").append(ALIASES);
+        head.append("\ntrace {\n");
+        put(head, "major", 1);
+        put(head, "minor", 8);
+        put(head, "uuid", traceId.toString());
+        head.append("    byte_order = le;\n").append(PACKET_HEADER).append("};\n");
         putEnvironment(origin);
         putClock(origin);
         putStreamClasses();
     }
 
-    public void declare(EventType type) {
-        putEvent(type, type.id(), "");
-        putEvent(type, type.id() | EventLayout.WITH_THREAD_NAME, THREAD_NAME_CONTEXT);
+    /** The {@code env} key under which the metadata says something about the events with that even id. */
+    public static String eventKey(long id, String key) {
+        return "ringmark_event_" + id + "_" + key;
+    }
+
+    /** Declares the events that stand for an instant. */
+    public void declare(RecordedType recorded) {
+        EventType type = recorded.type();
+        putEvents(recorded, type.id(), type.format(), List.of(), type.fields());
+        if (!type.description().isEmpty()) {
+            put(head, eventKey(type.id(), DESCRIPTION_KEY), type.description());
+        }
+        for (Field field : type.fields()) {
+            if (!field.unit().isEmpty()) {
+                put(head, eventKey(type.id(), UNIT_KEY_PREFIX + field.name()), field.unit());
+            }
+        }
+    }
+
+    /** Declares the events of a declared type's spans. Most types never have one, and readers pay for each. */
+    public void declareSpans(RecordedType recorded) {
+        EventType type = recorded.type();
+        for (SpanPart part : recorded.spanParts()) {
+            int id = part.eventId(type);
+            boolean end = part == SpanPart.END;
+            putEvents(recorded, id, end ? "" : type.format(), part.leadingFields(), end ? List.of() : type.fields());
+            put(head, eventKey(id, SPAN_KEY), part.label());
+            if (recorded.hasThreshold()) {
+                put(head, eventKey(id, THRESHOLD_KEY), recorded.thresholdNs());
+            }
+        }
     }
 
     public String text() {
-        return text.toString();
+        return head.toString() + body;
     }
 
     private void putEnvironment(TraceOrigin origin) {
-        text.append("\nenv {\n");
-        put("domain", "ust");
-        put("tracer_name", TRACER_NAME);
-        put("ringmark_format", FORMAT_VERSION);
-        put("ringmark_marker_format", MARKER_FORMAT_VERSION);
-        put("ringmark_instance", origin.instance());
-        put("ringmark_labels", origin.labels());
-        put("hostname", origin.host());
-        put("procname", origin.service());
-        put("vpid", origin.pid());
-        text.append("};\n");
+        head.append("\nenv {\n");
+        put(head, "domain", "ust");
+        put(head, "tracer_name", TRACER_NAME);
+        put(head, "ringmark_format", FORMAT_VERSION);
+        put(head, "ringmark_marker_format", MARKER_FORMAT_VERSION);
+        put(head, "ringmark_instance", origin.instance());
+        put(head, "ringmark_labels", origin.labels());
+        put(head, "hostname", origin.host());
+        put(head, "procname", origin.service());
+        put(head, "vpid", origin.pid());
     }
 
     private void putClock(TraceOrigin origin) {
-        text.append("\nclock {\n");
-        put("name", "monotonic");
-        put("uuid", origin.clockId().toString());
-        put("freq", NS_PER_SECOND);
-        put("offset_s", Math.floorDiv(origin.epochOffsetNs(), NS_PER_SECOND));
-        put("offset", Math.floorMod(origin.epochOffsetNs(), NS_PER_SECOND));
-        text.append("    absolute = true;\n};\n\n").append(CLOCK_ALIASES);
+        body.append("\nclock {\n");
+        put(body, "name", "monotonic");
+        put(body, "uuid", origin.clockId().toString());
+        put(body, "freq", NS_PER_SECOND);
+        put(body, "offset_s", Math.floorDiv(origin.epochOffsetNs(), NS_PER_SECOND));
+        put(body, "offset", Math.floorMod(origin.epochOffsetNs(), NS_PER_SECOND));
+        body.append("    absolute = true;\n};\n\n").append(CLOCK_ALIASES);
     }
 
     private void putStreamClasses() {
-        text.append("\nstream {\n");
-        put("id", PacketHeaders.EVENT_STREAM_CLASS);
-        text.append(PACKET_CONTEXT_START).append("        int32_t cpu_id;\n    };\n");
-        text.append(EVENT_START).append("};\n");
+        body.append("\nstream {\n");
+        put(body, "id", PacketHeaders.EVENT_STREAM_CLASS);
+        body.append(PACKET_CONTEXT_START).append("        int32_t cpu_id;\n    };\n");
+        body.append(EVENT_START).append("};\n");
 
-        text.append("\nstream {\n");
-        put("id", PacketHeaders.LOSS_STREAM_CLASS);
-        text.append(PACKET_CONTEXT_START).append("        uint64_t events_discarded;\n        enum : uint32_t {\n");
+        body.append("\nstream {\n");
+        put(body, "id", PacketHeaders.LOSS_STREAM_CLASS);
+        body.append(PACKET_CONTEXT_START).append("        uint64_t events_discarded;\n        enum : uint32_t {\n");
         for (LossCause cause : LossCause.values()) {
-            text.append("            " + cause.label() + " = " + cause.code() + ",\n");
+            body.append("            " + cause.label() + " = " + cause.code() + ",\n");
         }
-        text.append("        } _cause;\n    };\n};\n");
+        body.append("        } _cause;\n    };\n};\n");
     }
 
-    private void putEvent(EventType type, int id, String context) {
-        text.append("\nevent {\n");
-        put("name", type.name());
-        put("id", id);
-        put("stream_id", PacketHeaders.EVENT_STREAM_CLASS);
-        // babeltrace2 warns about an empty one.
-        if (!type.format().isEmpty()) {
-            put("model.emf.uri", type.format());
+    private void putEvents(RecordedType recorded, int id, String format, List<Field> leading, List<Field> fields) {
+        for (int named = 0; named <= EventLayout.WITH_THREAD_NAME; named++) {
+            body.append("\nevent {\n");
+            put(body, "name", recorded.type().name());
+            put(body, "id", id | named);
+            put(body, "stream_id", PacketHeaders.EVENT_STREAM_CLASS);
+            put(body, "loglevel", recorded.type().level().code());
+            // babeltrace2 warns about an empty one.
+            if (!format.isEmpty()) {
+                put(body, "model.emf.uri", format);
+            }
+            String context = (named == 0 ? "" : THREAD_NAME) + (recorded.withTraceId() ? TRACE_ID : "");
+            if (!context.isEmpty()) {
+                body.append("    context := struct {" + context + " };\n");
+            }
+            // Spelled out each time: babeltrace2 2.0 cannot find a length inside a struct that is used by name.
+            body.append("    fields := struct {\n");
+            new FieldDeclarations(body).put(leading, fields);
+            body.append("    };\n};\n");
         }
-        // Spelled out each time: babeltrace2 2.0 cannot find a length inside a struct that is used by name.
-        text.append(context).append("    fields := struct {\n");
-        FieldNames names = new FieldNames();
-        for (Field field : type.fields()) {
-            names.claim(field.name());
-        }
-        for (Field field : type.fields()) {
-            putField(field, names);
-        }
-        text.append("    };\n};\n");
     }
 
-    private void putField(Field field, FieldNames names) {
-        String name = "_" + field.name();
-        FieldType type = field.type();
-        if (type instanceof FieldType.Int integer) {
-            text.append("        integer { size = " + integer.fixedBytes() * Byte.SIZE + "; align = 8; signed = "
-                    + integer.signed() + "; base = " + integer.base() + ";"
-                    + (integer.bigEndian() ? " byte_order = be; } " : " } "));
-        } else if (type instanceof FieldType.Real real) {
-            text.append("        floating_point { ")
-                    .append(
-                            real.fixedBytes() == Float.BYTES
-                                    ? "exp_dig = 8; mant_dig = 24;"
-                                    : "exp_dig = 11; mant_dig = 53;")
-                    .append(" align = 8; } ");
-        } else if (type instanceof FieldType.Bool) {
-            text.append("        enum : uint8_t { \"false\" = 0, \"true\" = 1 } ");
-        } else {
-            String length = "_" + names.claim(name + "_length");
-            text.append("        uint16_t " + length + ";\n        utf8_t ");
-            name += "[" + length + "]";
-        }
-        text.append(name).append(";\n");
-    }
-
-    private void put(String key, long value) {
+    private static void put(StringBuilder text, String key, long value) {
         text.append("    " + key + " = " + value + ";\n");
     }
 
-    private void put(String key, String value) {
+    private static void put(StringBuilder text, String key, String value) {
         text.append("    " + key + " = \"");
         for (int i = 0; i < value.length(); i++) {
             char c = value.charAt(i);

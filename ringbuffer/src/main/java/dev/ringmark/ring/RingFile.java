@@ -15,10 +15,13 @@ import java.nio.ByteBuffer;
  *   32    catalog bytes (64)             service: release, before any event of the new types
  *   40    start time (64)                service, once
  *   48    heartbeat time (64)            service: release
+ *   56    changes of the span flags (64) service: atomic add, after the flag
  *  128    drain count (64)               consumer: atomic add, after it frees room
  *  192    stop request (32)              consumer: release
+ *  200    state dump requests (64)       consumer: atomic add
  * 2048    {@link LossCounters}
- * 4096    rings
+ * 4096    {@link SpanFlags}              service: atomic or, before a type's first span
+ * 12288   rings
  * </pre>
  */
 public final class RingFile {
@@ -26,7 +29,7 @@ public final class RingFile {
     public static final int LAYOUT_VERSION = 1;
 
     /** Stays when the rings are cut off the file, since a late writer may still count a loss. */
-    public static final int HEADER_BYTES = 4096;
+    public static final int HEADER_BYTES = 4096 + SpanFlags.BYTES;
 
     private static final int MAGIC = 0x4B524D52;
     private static final int VERSION_OFFSET = 4;
@@ -38,9 +41,12 @@ public final class RingFile {
     private static final int CATALOG_BYTES_OFFSET = 32;
     private static final int START_TIME_OFFSET = 40;
     private static final int HEARTBEAT_OFFSET = 48;
+    private static final int SPAN_CHANGES_OFFSET = 56;
     private static final int DRAIN_COUNT_OFFSET = 128;
     private static final int STOP_REQUEST_OFFSET = 192;
+    private static final int STATE_DUMPS_OFFSET = 200;
     private static final int LOSSES_OFFSET = 2048;
+    private static final int SPAN_FLAGS_OFFSET = 4096;
 
     private static final int OPEN = 0;
     private static final int CLOSED = 1;
@@ -50,12 +56,16 @@ public final class RingFile {
     private final SharedBuffer header;
     private final RingPlan plan;
     private final LossCounters losses;
+    private final SpanFlags spanFlags;
 
     private RingFile(ByteBuffer memory, RingPlan plan) {
         this.memory = memory;
         this.plan = plan;
         header = new SharedBuffer(memory, 0, HEADER_BYTES);
         losses = new LossCounters(new SharedBuffer(memory, LOSSES_OFFSET, LossCounters.BYTES));
+        spanFlags = new SpanFlags(
+                new SharedBuffer(memory, SPAN_CHANGES_OFFSET, Long.BYTES),
+                new SharedBuffer(memory, SPAN_FLAGS_OFFSET, SpanFlags.BYTES));
     }
 
     /** Lays out zeroed, direct memory of the plan's size. */
@@ -114,6 +124,10 @@ public final class RingFile {
         return losses;
     }
 
+    public SpanFlags spanFlags() {
+        return spanFlags;
+    }
+
     public long startTimeNs() {
         return header.getLong(START_TIME_OFFSET);
     }
@@ -149,6 +163,15 @@ public final class RingFile {
 
     public boolean isStopRequested() {
         return header.getIntVolatile(STOP_REQUEST_OFFSET) != 0;
+    }
+
+    /** Asks the service to emit its present state. */
+    public void requestStateDump() {
+        header.getAndAddLong(STATE_DUMPS_OFFSET, 1);
+    }
+
+    public long stateDumpRequests() {
+        return header.getLongVolatile(STATE_DUMPS_OFFSET);
     }
 
     /** For a side that gives the recording up while the other may still touch the rings. */

@@ -39,11 +39,12 @@ public record RingPlan(int largeRings, int largeCapacity, int smallRings, int sm
         }
     }
 
-    public static void checkSize(long totalBytes) {
+    public static long checkSize(long totalBytes) {
         if (totalBytes < MIN_BYTES || totalBytes > MAX_BYTES) {
             throw new IllegalArgumentException("a buffer size of " + ByteSizes.format(totalBytes) + " is not between "
                     + ByteSizes.format(MIN_BYTES) + " and " + ByteSizes.format(MAX_BYTES));
         }
+        return totalBytes;
     }
 
     /** Divides at most {@code totalBytes}, about half of it into large rings. */

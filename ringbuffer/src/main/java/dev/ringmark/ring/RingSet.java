@@ -64,7 +64,11 @@ public final class RingSet {
      * @return null if the event was counted as lost, or the recording has stopped
      */
     public @Nullable RingWriter claim(int eventId, int fieldBytes) {
-        long nowNs = clock.nowNs();
+        return claim(clock.nowNs(), eventId, fieldBytes);
+    }
+
+    /** The same, for a caller that has just read the clock. */
+    public @Nullable RingWriter claim(long nowNs, int eventId, int fieldBytes) {
         Thread thread = Thread.currentThread();
         Seat seat = seats[(int) thread.getId() & (SEATS - 1)];
         RingWriter ring = seat.ring;
@@ -101,6 +105,14 @@ public final class RingSet {
             ring.state = RingWriter.ABANDONED;
             throw failure;
         }
+    }
+
+    public long nowNs() {
+        return clock.nowNs();
+    }
+
+    public SpanFlags spanFlags() {
+        return file.spanFlags();
     }
 
     public void countLoss(LossCause cause) {

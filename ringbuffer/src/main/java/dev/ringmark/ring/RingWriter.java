@@ -84,6 +84,11 @@ public final class RingWriter extends CacheLinePadding {
         return fieldsOffset;
     }
 
+    /** The time of the event that the holder has begun. */
+    public long eventTimeNs() {
+        return lastTimeNs;
+    }
+
     /** A builder that the holder may use to format a number without allocating. */
     public StringBuilder scratch() {
         return scratch;

@@ -76,6 +76,10 @@ final class SharedBuffer extends UnsupportedBuffer {
         LONGS.setRelease(bytes, index, value);
     }
 
+    int getAndBitwiseOrInt(int index, int mask) {
+        return (int) INTS.getAndBitwiseOr(bytes, index, mask);
+    }
+
     @Override
     public long getAndAddLong(int index, long delta) {
         return (long) LONGS.getAndAdd(bytes, index, delta);

@@ -1,8 +1,6 @@
 package dev.ringmark.rundir;
 
-import dev.ringmark.format.EventType;
-import dev.ringmark.format.Field;
-import dev.ringmark.format.FieldType;
+import dev.ringmark.format.RecordedType;
 import dev.ringmark.ring.RingFile;
 import java.io.EOFException;
 import java.io.IOException;
@@ -12,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NoSuchElementException;
 
 /**
  * The event types that a recording's rings may hold. The service appends them, and the ring file says how much of the
@@ -31,10 +30,10 @@ public final class Catalog {
     }
 
     /** Declares all of the types, or none if it throws. */
-    public void append(List<EventType> types) throws IOException {
+    public void append(List<RecordedType> types) throws IOException {
         StringBuilder text = new StringBuilder();
-        for (EventType type : types) {
-            text.append(toEntry(type).toText());
+        for (RecordedType type : types) {
+            text.append(CatalogEntries.toEntry(type).toText());
         }
         byte[] bytes = text.toString().getBytes(StandardCharsets.UTF_8);
         long end = knownBytes + bytes.length;
@@ -53,7 +52,7 @@ public final class Catalog {
     }
 
     /** The types declared since the last call. */
-    public List<EventType> readNew() throws IOException {
+    public List<RecordedType> readNew() throws IOException {
         long end = rings.catalogBytes();
         if (end < knownBytes || end > MAX_BYTES) {
             throw new IOException("the ring file gives " + path + " a length of " + end + " bytes");
@@ -66,7 +65,7 @@ public final class Catalog {
                 }
             }
         }
-        List<EventType> types = new ArrayList<>();
+        List<RecordedType> types = new ArrayList<>();
         for (Entry entry : Entry.parseAll(new String(bytes.array(), StandardCharsets.UTF_8))) {
             types.add(typeFrom(entry));
         }
@@ -74,53 +73,14 @@ public final class Catalog {
         return types;
     }
 
-    private static Entry toEntry(EventType type) {
-        Entry entry =
-                new Entry().with("id", type.id()).with("name", type.name()).with("format", type.format());
-        for (Field field : type.fields()) {
-            entry.with("field", field.name() + " " + wordsFor(field.type()));
-        }
-        return entry;
-    }
-
-    private static String wordsFor(FieldType type) {
-        if (type instanceof FieldType.Int integer) {
-            return (integer.signed() ? "signed " : "unsigned ")
-                    + integer.fixedBytes()
-                    + (integer.bigEndian() ? " be " : " le ")
-                    + integer.base();
-        }
-        if (type instanceof FieldType.Real real) {
-            return "real " + real.fixedBytes();
-        }
-        return type instanceof FieldType.Bool ? "bool" : "text";
-    }
-
-    private EventType typeFrom(Entry entry) throws IOException {
+    private RecordedType typeFrom(Entry entry) throws IOException {
         try {
-            List<Field> fields = new ArrayList<>();
-            for (String field : entry.all("field")) {
-                fields.add(fieldFrom(field.split(" ", -1)));
-            }
-            return new EventType(Math.toIntExact(entry.number("id")), entry.text("name"), entry.text("format"), fields);
-        } catch (IllegalArgumentException | IndexOutOfBoundsException | ArithmeticException e) {
-            throw new IOException(path + " has a wrong declaration: " + e.getMessage(), e);
+            return CatalogEntries.fromEntry(entry);
+        } catch (IllegalArgumentException
+                | IndexOutOfBoundsException
+                | NoSuchElementException
+                | ArithmeticException e) {
+            throw new IOException(path + " has a wrong declaration: " + e, e);
         }
-    }
-
-    private static Field fieldFrom(String[] words) {
-        FieldType type = switch (words[1]) {
-            case "signed", "unsigned" ->
-                new FieldType.Int(
-                        Integer.parseInt(words[2]),
-                        words[1].equals("signed"),
-                        words[3].equals("be"),
-                        Integer.parseInt(words[4]));
-            case "real" -> new FieldType.Real(Integer.parseInt(words[2]));
-            case "bool" -> FieldType.BOOL;
-            case "text" -> FieldType.TEXT;
-            default -> throw new IllegalArgumentException("this release does not know the type " + words[1]);
-        };
-        return new Field(words[0], type);
     }
 }

@@ -47,6 +47,16 @@ public record EventSelection(List<String> patterns) {
         return new EventSelection(all);
     }
 
+    /** Whether it names what it wants, and not only what it does not. */
+    boolean hasInclusion() {
+        for (String pattern : patterns) {
+            if (!pattern.startsWith(EXCLUDE)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public boolean selects(String name) {
         boolean anyInclusion = false;
         boolean included = false;
@@ -66,7 +76,7 @@ public record EventSelection(List<String> patterns) {
         return patterns.stream()
                 .filter(pattern -> !pattern.startsWith(EXCLUDE))
                 .filter(pattern -> names.stream().noneMatch(name -> matches(pattern, name)))
-                .map(pattern -> "no recorded marker matches '" + pattern + "'")
+                .map(pattern -> "no recorded event matches '" + pattern + "'")
                 .toList();
     }
 

@@ -45,7 +45,7 @@ class EventSelectionTest {
         EventSelection selection =
                 EventSelection.parse(List.of("shop:*", "shpo:*")).excluding(List.of("nothing"));
 
-        assertThat(selection.unmatchedWarnings(NAMES)).containsExactly("no recorded marker matches 'shpo:*'");
+        assertThat(selection.unmatchedWarnings(NAMES)).containsExactly("no recorded event matches 'shpo:*'");
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.ringmark.consumer.TraceWriter;
 import dev.ringmark.format.EventType;
+import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.TraceOrigin;
 import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.ring.RingChoice;
@@ -134,8 +135,8 @@ class ClockIT {
             RecordingFiles files = instance.createRecording(
                     "driven", new RecordingInfo(id, origin, null), RingPlan.forSize(256 << 10), nowNs);
             files.catalog()
-                    .append(List.of(new EventType(
-                            0, "test:tick", FORMAT, MarkerFormat.parse(FORMAT).fields())));
+                    .append(List.of(RecordedType.plain(new EventType(
+                            0, "test:tick", FORMAT, MarkerFormat.parse(FORMAT).fields()))));
             rings = new RingSet(files.rings(), RingChoice.PER_CORE, () -> nowNs);
             writer = TraceWriter.create(files, sandbox.output(), problem -> fail(problem));
         }

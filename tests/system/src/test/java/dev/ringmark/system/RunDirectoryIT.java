@@ -100,7 +100,7 @@ class RunDirectoryIT {
         retrying.resume();
         Exit exit = record.awaitExit().assertStatus(0);
 
-        assertThat(exit.onlyMessage()).contains("cannot declare marker test:late");
+        assertThat(exit.onlyMessage()).contains("cannot declare test:late");
         Trace trace = sandbox.read();
         assertThat(trace.named("test:count")).hasSize(LateDefinition.OLD_EVENTS);
         assertThat(trace.losses()).containsOnlyKeys("undeclared");

@@ -2,6 +2,7 @@ package dev.ringmark.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.Tracepoint;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.FileTrees;
@@ -17,6 +18,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -117,10 +119,24 @@ class ShutdownIT {
                 classPath.add(Path.of(entry).toUri().toURL());
             }
             try (URLClassLoader loader = new URLClassLoader(classPath.toArray(new URL[0]), null)) {
-                Method main = loader.loadClass(Counting.class.getName()).getMethod("main", String[].class);
+                Method main = loader.loadClass(Application.class.getName()).getMethod("main", String[].class);
                 main.setAccessible(true);
-                main.invoke(null, (Object) new String[] {"5"});
+                main.invoke(null, (Object) new String[0]);
             }
+        }
+    }
+
+    /** Ends before the consumer has declared its types. */
+    static final class Application {
+        record Nested(Integer n, byte[] bytes) {}
+
+        record Rich(Nested nested, UUID id) {}
+
+        public static void main(String[] args) throws Exception {
+            Counting.main(new String[] {"3"});
+            Tracepoint.define("test:rich", Rich.class)
+                    .span(new Rich(new Nested(1, new byte[1]), new UUID(1, 2)))
+                    .close();
         }
     }
 

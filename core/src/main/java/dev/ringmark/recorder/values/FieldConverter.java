@@ -1,4 +1,4 @@
-package dev.ringmark.recorder;
+package dev.ringmark.recorder.values;
 
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.marker.Conversion;

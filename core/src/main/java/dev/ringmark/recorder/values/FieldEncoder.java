@@ -1,4 +1,4 @@
-package dev.ringmark.recorder;
+package dev.ringmark.recorder.values;
 
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.TextLayout;
@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stores one field. A number is the low bytes of its 64 bits. Anything of variable size comes as an object: a
- * {@code String}, null, a {@link Spelling} of the bits, or a buffer of fields that are already encoded.
+ * {@code String}, a {@code Character}, null, a {@link Spelling} of the bits, or many fields as an {@link Encodable}.
  *
  * @param bytes the field's size, or a negative number if it varies
  */
-record FieldEncoder(int bytes) {
-    static final FieldEncoder NONE = new FieldEncoder(0);
-    static final FieldEncoder VARIABLE = new FieldEncoder(-1);
+public record FieldEncoder(int bytes) {
+    public static final FieldEncoder NONE = new FieldEncoder(0);
+    public static final FieldEncoder VARIABLE = new FieldEncoder(-1);
 
     private static final byte[] NULL_TEXT = TextLayout.nullBytes();
 
@@ -27,7 +27,7 @@ record FieldEncoder(int bytes) {
     }
 
     /** Returns the offset of the field's end, past which it may have written 7 more bytes. */
-    int put(ByteBuffer out, int offset, long bits, @Nullable Object value, StringBuilder scratch) {
+    public int put(ByteBuffer out, int offset, long bits, @Nullable Object value, StringBuilder scratch) {
         if (bytes < 0) {
             return putVariable(out, offset, bits, value, scratch);
         }
@@ -40,8 +40,8 @@ record FieldEncoder(int bytes) {
     private static int maxVariableBytes(@Nullable Object value) {
         if (value instanceof String text) {
             return TextLayout.LENGTH_BYTES + Utf8.maxBytes(text, TextLayout.MAX_BYTES);
-        } else if (value instanceof ByteBuffer encoded) {
-            return encoded.limit();
+        } else if (value instanceof Encodable fields) {
+            return fields.maxBytes();
         }
         return TextLayout.LENGTH_BYTES + (value == null ? NULL_TEXT.length : Spelling.MAX_BYTES);
     }
@@ -54,9 +54,10 @@ record FieldEncoder(int bytes) {
             end = Utf8.put(out, start, text, TextLayout.MAX_BYTES);
         } else if (value instanceof Spelling spelling) {
             end = Utf8.put(out, start, spelling.spell(bits, scratch), Spelling.MAX_BYTES);
-        } else if (value instanceof ByteBuffer encoded) {
-            out.put(offset, encoded, 0, encoded.limit());
-            return offset + encoded.limit();
+        } else if (value instanceof Character character) {
+            end = Utf8.put(out, start, Spelling.CODE_POINT.spell(character, scratch), Spelling.MAX_BYTES);
+        } else if (value instanceof Encodable fields) {
+            return fields.put(out, offset, scratch);
         } else {
             out.put(start, NULL_TEXT);
             end = start + NULL_TEXT.length;

@@ -1,10 +1,10 @@
-package dev.ringmark.recorder;
+package dev.ringmark.recorder.values;
 
 import dev.ringmark.spi.MarkCall;
 import org.jspecify.annotations.Nullable;
 
 /** Arguments that do not fit a format. It has no stack trace and no text until asked, since most are only counted. */
-final class Misfit extends Exception {
+public final class Misfit extends Exception {
     private static final long serialVersionUID = 1;
 
     private final @Nullable String field;
@@ -41,7 +41,7 @@ final class Misfit extends Exception {
                 "an object whose toString threw " + failure.getClass().getName());
     }
 
-    static String explain(Throwable failure) {
+    public static String explain(Throwable failure) {
         if (!(failure instanceof Misfit misfit)) {
             return "converting an argument threw " + failure.getClass().getName();
         }

@@ -1,0 +1,27 @@
+package dev.ringmark;
+
+import java.time.Duration;
+
+/**
+ * Something more about a marker or tracepoint, given to its {@code define}: a {@link Level}, or one of those below.
+ *
+ * <pre>{@code
+ * Marker.define("db:query", "table %s size %d", Level.DEBUG, description("One SQL query"), unit("size", "bytes"));
+ * }</pre>
+ */
+public sealed interface Attribute permits Level, GivenAttribute {
+    /** What the event means, in up to 1024 characters. */
+    static Attribute description(String text) {
+        return new GivenAttribute.Description(text);
+    }
+
+    /** The unit of the field with that name, such as {@code bytes} or {@code ms}, in up to 32 characters. */
+    static Attribute unit(String field, String unit) {
+        return new GivenAttribute.Unit(field, unit);
+    }
+
+    /** Only spans that last at least this long are written, each as one event. A recording may set another. */
+    static Attribute threshold(Duration least) {
+        return new GivenAttribute.Threshold(least);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.ringmark;
+
+import dev.ringmark.spi.Attributes;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The attributes that carry a value. They check nothing, since only {@code define} can report without throwing. */
+sealed interface GivenAttribute extends Attribute {
+    record Description(@Nullable String text) implements GivenAttribute {}
+
+    record Unit(@Nullable String field, @Nullable String unit) implements GivenAttribute {}
+
+    record Threshold(@Nullable Duration least) implements GivenAttribute {}
+
+    /** Of two that say the same kind of thing, the later wins. Returns null if any is or holds null. */
+    static @Nullable Attributes collect(@Nullable Attribute @Nullable [] attributes) {
+        if (attributes == null) {
+            return null;
+        }
+        Level level = Level.INFO;
+        String description = "";
+        Map<String, String> units = new LinkedHashMap<>();
+        Duration threshold = null;
+        for (Attribute attribute : attributes) {
+            if (attribute instanceof Level given) {
+                level = given;
+            } else if (attribute instanceof Description given && given.text() != null) {
+                description = given.text();
+            } else if (attribute instanceof Unit given && given.field() != null && given.unit() != null) {
+                units.put(given.field(), given.unit());
+            } else if (attribute instanceof Threshold given && given.least() != null) {
+                threshold = given.least();
+            } else {
+                return null;
+            }
+        }
+        return new Attributes(level, description, units, threshold);
+    }
+}

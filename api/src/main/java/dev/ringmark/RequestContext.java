@@ -1,0 +1,124 @@
+package dev.ringmark;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which request the current thread works for. A recording that asks for it stores the id with each event.
+ *
+ * <pre>{@code
+ * ExecutorService workers = RequestContext.wrap(Executors.newFixedThreadPool(4));
+ *
+ * try (var scope = RequestContext.open(TraceId.of(header))) {
+ *     workers.submit(this::price);    // runs with the same id
+ * }
+ * }</pre>
+ *
+ * <p>No thread inherits an id; only the wrappers carry one. They give each task the id of the code that handed it in,
+ * or none, and afterwards put back what its thread had, even if the task left a scope open.
+ */
+public final class RequestContext {
+    /** Bounds the memory of a thread that opens scopes and never closes them. */
+    private static final int MAX_DEPTH = 256;
+
+    private static final ThreadLocal<@Nullable Scope> INNERMOST = new ThreadLocal<>();
+
+    private RequestContext() {}
+
+    /** The time for which a thread has one id. */
+    public static final class Scope implements AutoCloseable {
+        private final TraceId id;
+        private final @Nullable Scope outer;
+        private final int depth;
+        private volatile boolean closed;
+
+        private Scope(TraceId id, @Nullable Scope outer) {
+            this.id = id;
+            this.outer = outer;
+            depth = outer == null ? 1 : outer.depth + 1;
+        }
+
+        /** Ends it for the thread that opened it, whichever thread calls this, and in any order. */
+        @Override
+        public void close() {
+            closed = true;
+            Scope innermost = INNERMOST.get();
+            if (equals(innermost)) {
+                INNERMOST.set(firstOpen(outer));
+            }
+        }
+    }
+
+    /** Gives the current thread this id until the scope is closed. Scopes nest. */
+    public static Scope open(@Nullable TraceId id) {
+        Scope outer = firstOpen(INNERMOST.get());
+        Scope scope =
+                new Scope(id == null ? TraceId.NONE : id, outer != null && outer.depth < MAX_DEPTH ? outer : null);
+        INNERMOST.set(scope);
+        return scope;
+    }
+
+    /** The current thread's id, or {@link TraceId#NONE}. */
+    public static TraceId current() {
+        Scope scope = firstOpen(INNERMOST.get());
+        return scope == null ? TraceId.NONE : scope.id;
+    }
+
+    /** The task, to be run on any thread with the id that is current now. */
+    public static Runnable wrap(Runnable task) {
+        TraceId id = current();
+        return () -> {
+            Scope before = enter(id);
+            try {
+                task.run();
+            } finally {
+                INNERMOST.set(before);
+            }
+        };
+    }
+
+    /** The task, to be run on any thread with the id that is current now. */
+    public static <T extends @Nullable Object> Callable<T> wrap(Callable<T> task) {
+        TraceId id = current();
+        return () -> {
+            Scope before = enter(id);
+            try {
+                return task.call();
+            } finally {
+                INNERMOST.set(before);
+            }
+        };
+    }
+
+    /** An executor that wraps each task as it is handed in. */
+    public static Executor wrap(Executor executor) {
+        return task -> executor.execute(wrap(task));
+    }
+
+    /** An executor that wraps each task as it is handed in, and passes every other call on. */
+    public static ExecutorService wrap(ExecutorService executor) {
+        return new CarryingExecutor(executor);
+    }
+
+    /** An executor that wraps each task as it is handed in. A periodic task keeps its id for every run. */
+    public static ScheduledExecutorService wrap(ScheduledExecutorService executor) {
+        return new CarryingScheduler(executor);
+    }
+
+    private static @Nullable Scope enter(TraceId id) {
+        Scope before = INNERMOST.get();
+        INNERMOST.set(new Scope(id, null));
+        return before;
+    }
+
+    private static @Nullable Scope firstOpen(@Nullable Scope innermost) {
+        Scope scope = innermost;
+        while (scope != null && scope.closed) {
+            scope = scope.outer;
+        }
+        return scope;
+    }
+}

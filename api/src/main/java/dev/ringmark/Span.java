@@ -1,0 +1,63 @@
+package dev.ringmark;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A timed piece of work, begun by a marker's or tracepoint's {@code span}. Only Ringmark implements this.
+ *
+ * <pre>{@code
+ * try (Span span = QUERY.span(table)) { ... }
+ *
+ * Rows rows = QUERY.span(table).call(() -> database.read(table));
+ * }</pre>
+ *
+ * <p>Spans may nest and overlap, and any thread may fail or close one. One that begins while its definition is off
+ * does nothing and costs nothing.
+ */
+public interface Span extends AutoCloseable {
+    /** Notes that the work failed, as the exception's class and message. The first failure is the one that is kept. */
+    void fail(@Nullable Throwable cause);
+
+    /** Notes that the work failed for that reason. Null, here as above, is no failure. */
+    void fail(@Nullable String reason);
+
+    /** Ends the span. Further calls do nothing. */
+    @Override
+    void close();
+
+    /** Does the work and ends the span. Whatever the work throws is noted as the failure, and thrown on. */
+    default <T extends @Nullable Object, E extends Throwable> T call(Work<T, E> work) throws E {
+        try {
+            return work.call();
+        } catch (Throwable failure) {
+            fail(failure);
+            throw failure;
+        } finally {
+            close();
+        }
+    }
+
+    /** Like {@link #call}, for work without a result. */
+    default <E extends Throwable> void run(Task<E> task) throws E {
+        try {
+            task.run();
+        } catch (Throwable failure) {
+            fail(failure);
+            throw failure;
+        } finally {
+            close();
+        }
+    }
+
+    /** Work that has a result, and may throw a checked exception. */
+    @FunctionalInterface
+    interface Work<T extends @Nullable Object, E extends Throwable> {
+        T call() throws E;
+    }
+
+    /** Work that may throw a checked exception. */
+    @FunctionalInterface
+    interface Task<E extends Throwable> {
+        void run() throws E;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.ringmark.spi;
+
+import dev.ringmark.Attachment;
+import dev.ringmark.probe.Probe;
+import java.lang.invoke.MethodHandles;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Serves a library whose service has no recorder. */
+final class NoRecorder implements Recorder {
+    @Override
+    public boolean isActive() {
+        return false;
+    }
+
+    @Override
+    public Sites defineMarker(@Nullable String name, @Nullable String format, @Nullable Attributes attributes) {
+        return new Sites(MarkCall.OFF, null);
+    }
+
+    @Override
+    public Sites defineTracepoint(
+            @Nullable String name,
+            @Nullable Class<?> type,
+            MethodHandles.@Nullable Lookup lookup,
+            @Nullable Attributes attributes) {
+        return new Sites(EmitCall.OFF, null);
+    }
+
+    @Override
+    public <T> Attachment attach(@Nullable String name, @Nullable Class<T> type, @Nullable Consumer<? super T> probe) {
+        return Inert.INSTANCE;
+    }
+
+    @Override
+    public <T> Attachment feed(
+            String name, Class<T> type, @Nullable Sites marker, @Nullable Consumer<? super T> probe) {
+        return Inert.INSTANCE;
+    }
+
+    @Override
+    public Attachment attach(@Nullable String patterns, @Nullable Probe probe) {
+        return Inert.INSTANCE;
+    }
+
+    @Override
+    public Attachment addStateDump(@Nullable Runnable callback) {
+        return Inert.INSTANCE;
+    }
+}

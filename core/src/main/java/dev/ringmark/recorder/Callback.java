@@ -1,0 +1,72 @@
+package dev.ringmark.recorder;
+
+import dev.ringmark.Attachment;
+import dev.ringmark.ring.Durations;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/**
+ * Code of the service's that Ringmark calls: never within itself, never once closed, and with nothing that it throws
+ * let through.
+ *
+ * @param label how messages name it
+ */
+record Callback(CallGate gate, Consumer<Object> code, String label, Reports reports, AtomicBoolean failureReported) {
+    Callback(Consumer<Object> code, String label, Reports reports) {
+        this(new CallGate(), code, label, reports, new AtomicBoolean());
+    }
+
+    /** Throws only if there is no stack or heap for the call or its report. */
+    void call(Object argument) {
+        long[] seats = gate.seats();
+        int place = gate.enter();
+        if (place == CallGate.SHUT_OUT) {
+            return;
+        }
+        try {
+            code.accept(argument);
+        } catch (Throwable failure) {
+            report(failure);
+        } finally {
+            try {
+                gate.leave(place);
+            } catch (StackOverflowError noStack) {
+                seats[place] = 0;
+            }
+        }
+    }
+
+    /** The service's handle on it. */
+    Attachment attachment(Runnable detach) {
+        return new Attachment() {
+            @Override
+            public boolean isAttached() {
+                return gate.isOpen();
+            }
+
+            @Override
+            public void close() {
+                if (gate.close()) {
+                    detach.run();
+                }
+            }
+
+            @Override
+            public boolean closeAndWait(Duration timeout) throws InterruptedException {
+                close();
+                return gate.awaitEmpty(Durations.saturatedNs(timeout));
+            }
+        };
+    }
+
+    /** Prints at once, since there may be no control thread; and from inside the gate, in case printing emits. */
+    private void report(Throwable failure) {
+        if (!failureReported.get() && failureReported.compareAndSet(false, true)) {
+            StackTraceElement[] frames = failure.getStackTrace();
+            reports.add(label + " threw " + Reports.describe(failure) + (frames.length == 0 ? "" : " at " + frames[0])
+                    + "; it stays attached, and is not reported again");
+            reports.print();
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.ringmark.recorder;
+
+import dev.ringmark.format.EventLevel;
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.Field;
+import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.marker.MarkerFormat;
+import dev.ringmark.format.tracepoint.RecordLayout;
+import dev.ringmark.ring.Durations;
+import dev.ringmark.spi.Attributes;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Every definition of this instance, and the ids that they were given. Guarded by the {@link Registry}. */
+final class Definitions {
+    private final Reports reports;
+
+    /** By key. A class that is loaded anew gets the id that it had. */
+    private final Map<String, EventType> types = new HashMap<>();
+
+    private final Map<String, Definition> markers = new HashMap<>();
+    private final Map<String, Namesakes> byName = new LinkedHashMap<>();
+
+    /** The definitions of one name, held weakly for the sake of {@link RecordClass}. */
+    private record Namesakes(String firstSignature, List<WeakReference<Definition>> definitions) {
+        void addTo(List<Definition> found) {
+            for (Iterator<WeakReference<Definition>> all = definitions.iterator(); all.hasNext(); ) {
+                Definition definition = all.next().get();
+                if (definition == null) {
+                    all.remove();
+                } else {
+                    found.add(definition);
+                }
+            }
+        }
+    }
+
+    Definitions(Reports reports) {
+        this.reports = reports;
+    }
+
+    /** The same arguments give the same definition. Throws {@link IllegalArgumentException} if they are wrong. */
+    Definition marker(String name, String format, Attributes attributes) {
+        String signature = "\"" + format + "\"";
+        String key = keyOf(name, signature, attributes);
+        Definition marker = markers.get(key);
+        if (marker == null) {
+            MarkerFormat parsed = MarkerFormat.parse(format);
+            long thresholdNs = thresholdOf(attributes);
+            EventType type = typeFor(key, name, format, parsed.fields(), attributes);
+            marker = new MarkerDefinition(type, thresholdNs, parsed, reports);
+            markers.put(key, marker);
+            add(marker, signature);
+        }
+        return marker;
+    }
+
+    Definition tracepoint(String name, RecordClass records, Attributes attributes) {
+        RecordLayout layout = records.shape().layout();
+        String signature = layout.signature();
+        String key = keyOf(name, signature, attributes);
+        Definition tracepoint = records.tracepoints.get(key);
+        if (tracepoint == null) {
+            long thresholdNs = thresholdOf(attributes);
+            EventType type = typeFor(key, name, "", layout.fields(), attributes);
+            tracepoint = new TracepointDefinition(type, thresholdNs, records, reports);
+            records.tracepoints.put(key, tracepoint);
+            add(tracepoint, signature);
+        }
+        return tracepoint;
+    }
+
+    List<Definition> all() {
+        List<Definition> found = new ArrayList<>();
+        for (Namesakes namesakes : byName.values()) {
+            namesakes.addTo(found);
+        }
+        return found;
+    }
+
+    List<Definition> named(String name) {
+        List<Definition> found = new ArrayList<>();
+        Namesakes namesakes = byName.get(name);
+        if (namesakes != null) {
+            namesakes.addTo(found);
+        }
+        return found;
+    }
+
+    private void add(Definition definition, String signature) {
+        String name = definition.type().name();
+        Namesakes namesakes = byName.get(name);
+        if (namesakes == null) {
+            namesakes = new Namesakes(signature, new ArrayList<>(1));
+            byName.put(name, namesakes);
+        } else if (!namesakes.firstSignature().equals(signature)) {
+            reports.addOnce(name + " is defined both as " + namesakes.firstSignature() + " and as " + signature
+                    + "; both are recorded, each with its own fields");
+        }
+        namesakes.definitions().add(new WeakReference<>(definition));
+    }
+
+    private EventType typeFor(String key, String name, String format, List<Field> fields, Attributes attributes) {
+        EventType type = types.get(key);
+        if (type == null) {
+            if (types.size() == EventType.MAX_TYPES) {
+                throw new IllegalArgumentException(
+                        "this process has reached the limit of " + EventType.MAX_TYPES + " markers and tracepoints");
+            }
+            type = new EventType(
+                    EventType.idOf(types.size()),
+                    name,
+                    format,
+                    EventType.withUnits(fields, attributes.units()),
+                    EventLevel.parse(attributes.level().name()),
+                    attributes.description());
+            types.put(key, type);
+        }
+        return type;
+    }
+
+    private static long thresholdOf(Attributes attributes) {
+        Duration threshold = attributes.threshold();
+        if (threshold != null && threshold.isNegative()) {
+            throw new IllegalArgumentException("its threshold is negative");
+        }
+        return threshold == null ? RecordedType.NO_THRESHOLD : Durations.saturatedNs(threshold);
+    }
+
+    /** No part of a valid definition holds a NUL. */
+    private static String keyOf(String name, String signature, Attributes attributes) {
+        return name
+                + '\0'
+                + signature
+                + '\0'
+                + attributes.level()
+                + '\0'
+                + attributes.description()
+                + '\0'
+                + attributes.units()
+                + '\0'
+                + attributes.threshold();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.ringmark.recorder;
+
+import dev.ringmark.RequestContext;
+import dev.ringmark.TraceId;
+import dev.ringmark.format.LossCause;
+import dev.ringmark.format.RecordedType;
+import dev.ringmark.recorder.values.Slots;
+import dev.ringmark.ring.RingSet;
+import dev.ringmark.ring.RingWriter;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the events of one id to one recording, or counts them as lost. This and what leads to it are records bound
+ * into a call site's target, so the JIT compiler treats their components as constants and leaves only what is needed.
+ */
+record EventWriter(RingSet rings, int eventId, boolean declared, boolean withTraceId, Slots slots) {
+    /** In place of a time that the caller has read. */
+    static final long NOW = -1;
+
+    /**
+     * Throws only if the stack is too full even to count a loss.
+     *
+     * @param traceId null for the current thread's
+     */
+    void write(
+            long timeNs,
+            @Nullable TraceId traceId,
+            long a,
+            long b,
+            long c,
+            long d,
+            @Nullable Object textA,
+            @Nullable Object textB,
+            @Nullable Object textC,
+            @Nullable Object textD) {
+        RingWriter ring = null;
+        boolean published = false;
+        try {
+            ring = claim(timeNs, traceId, slots.maxBytes(textA, textB, textC, textD));
+            if (ring != null) {
+                ByteBuffer out = ring.bytes();
+                StringBuilder scratch = ring.scratch();
+                int end = slots.fieldA().put(out, fieldsOffset(ring), a, textA, scratch);
+                end = slots.fieldB().put(out, end, b, textB, scratch);
+                end = slots.fieldC().put(out, end, c, textC, scratch);
+                ring.publish(slots.fieldD().put(out, end, d, textD, scratch));
+                published = true;
+                ring.release();
+            }
+        } catch (Throwable failure) {
+            if (ring != null) {
+                ring.state = RingWriter.ABANDONED;
+            }
+            if (!published) {
+                rings.countLoss(LossCause.WRITER_FAILED);
+            }
+        }
+    }
+
+    /** As {@link RingSet#claim}, and writes the context. */
+    @Nullable
+    RingWriter claim(long timeNs, @Nullable TraceId traceId, int fieldBytes) {
+        if (!declared) {
+            rings.countLoss(LossCause.UNDECLARED);
+            return null;
+        }
+        long nowNs = timeNs == NOW ? rings.nowNs() : timeNs;
+        return withTraceId
+                ? claimWith(traceId == null ? RequestContext.current() : traceId, nowNs, fieldBytes)
+                : rings.claim(nowNs, eventId, fieldBytes);
+    }
+
+    int fieldsOffset(RingWriter ring) {
+        return ring.fieldsOffset() + (withTraceId ? RecordedType.TRACE_ID_BYTES : 0);
+    }
+
+    private @Nullable RingWriter claimWith(TraceId traceId, long nowNs, int fieldBytes) {
+        RingWriter ring = rings.claim(nowNs, eventId, RecordedType.TRACE_ID_BYTES + fieldBytes);
+        if (ring != null) {
+            try {
+                ring.bytes().putLong(ring.fieldsOffset(), traceId.high());
+                ring.bytes().putLong(ring.fieldsOffset() + Long.BYTES, traceId.low());
+            } catch (Throwable failure) {
+                ring.state = RingWriter.ABANDONED;
+                throw failure;
+            }
+        }
+        return ring;
+    }
+}

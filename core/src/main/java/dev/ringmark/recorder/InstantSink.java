@@ -1,0 +1,92 @@
+package dev.ringmark.recorder;
+
+import dev.ringmark.Span;
+import dev.ringmark.format.LossCause;
+import dev.ringmark.recorder.values.Slots;
+import dev.ringmark.ring.NumbersEvent;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes an event to each recording, and then passes it to the probes.
+ *
+ * @param first apart from the others, so that it is a constant too
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared or shared; a list would cost a writer an iterator.
+record InstantSink(
+        Slots slots,
+        @Nullable EventWriter first,
+        boolean hasOthers,
+        EventWriter[] others,
+        @Nullable ProbeChain probes,
+        @Nullable Outlet onlyPlain)
+        implements Sink {
+
+    static InstantSink of(Slots slots, List<Outlet> outlets, @Nullable ProbeChain probes) {
+        EventWriter[] all = new EventWriter[outlets.size()];
+        for (int i = 0; i < all.length; i++) {
+            all[i] = outlets.get(i).writer(outlets.get(i).recorded().type().id(), slots);
+        }
+        return new InstantSink(
+                slots,
+                all.length == 0 ? null : all[0],
+                all.length > 1,
+                Arrays.copyOfRange(all, Math.min(1, all.length), all.length),
+                probes,
+                Outlet.onlyPlain(outlets));
+    }
+
+    @Override
+    public @Nullable Span accept(
+            long a,
+            long b,
+            long c,
+            long d,
+            @Nullable Object textA,
+            @Nullable Object textB,
+            @Nullable Object textC,
+            @Nullable Object textD) {
+        if (first != null) {
+            first.write(EventWriter.NOW, null, a, b, c, d, textA, textB, textC, textD);
+        }
+        if (hasOthers) {
+            for (EventWriter writer : others) {
+                writer.write(EventWriter.NOW, null, a, b, c, d, textA, textB, textC, textD);
+            }
+        }
+        if (probes != null) {
+            try {
+                probes.run(slots.keep(a, b, c, d, textA, textB, textC, textD), null);
+            } catch (VirtualMachineError noRoomForProbes) {
+                // The event is in its recordings, and the service must not pay for a probe.
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void countLoss(LossCause cause) {
+        if (first != null) {
+            first.rings().countLoss(cause);
+        }
+        for (EventWriter writer : others) {
+            writer.rings().countLoss(cause);
+        }
+    }
+
+    @Override
+    public MethodHandle withShortCut(MethodHandle general, int directKinds) {
+        if (onlyPlain == null || probes != null || !slots.areNumbers()) {
+            return general;
+        }
+        NumbersEvent event = NumbersEvent.of(
+                onlyPlain.recorded().type().id(),
+                slots.fieldA().bytes(),
+                slots.fieldB().bytes(),
+                slots.fieldC().bytes(),
+                slots.fieldD().bytes());
+        return NumbersSink.target(onlyPlain.rings(), event, directKinds, general);
+    }
+}

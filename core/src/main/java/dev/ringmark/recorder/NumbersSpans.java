@@ -1,0 +1,112 @@
+package dev.ringmark.recorder;
+
+import dev.ringmark.Span;
+import dev.ringmark.TraceId;
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.SpanPart;
+import dev.ringmark.format.TextLayout;
+import dev.ringmark.recorder.values.Handles;
+import dev.ringmark.recorder.values.Slots;
+import dev.ringmark.ring.NumbersEvent;
+import dev.ringmark.ring.RingSet;
+import dev.ringmark.ring.RingWriter;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/** The counterpart of {@link NumbersSink} for spans of up to three numbers, which leaves a slot for the span's id. */
+record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, NumbersEvent end) {
+    private static final MethodHandle SPAN = Handles.of(MethodHandles.lookup(), Entrance.class, "span");
+
+    /** Null text with its length happens to fill a {@code long}. */
+    private static final long NO_FAILURE = ByteBuffer.allocate(Long.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putShort((short) TextLayout.nullBytes().length)
+            .put(TextLayout.nullBytes())
+            .getLong(0);
+
+    /** Returns null if the spans are not of that kind. */
+    static @Nullable NumbersSpans of(Outlet outlet, SpanWriter writer, Slots slots) {
+        if (outlet.recorded().hasThreshold()
+                || !slots.areNumbers()
+                || slots.fieldD().bytes() != 0) {
+            return null;
+        }
+        EventType type = outlet.recorded().type();
+        return new NumbersSpans(
+                outlet.rings(),
+                writer,
+                NumbersEvent.of(
+                        SpanPart.BEGIN.eventId(type),
+                        Long.BYTES,
+                        slots.fieldA().bytes(),
+                        slots.fieldB().bytes(),
+                        slots.fieldC().bytes()),
+                NumbersEvent.of(SpanPart.END.eventId(type), Long.BYTES, Long.BYTES, Long.BYTES, 0));
+    }
+
+    MethodHandle target(SpanSink sink, int directKinds, MethodHandle general) {
+        return SPAN.bindTo(new Entrance(this, sink, directKinds, NumbersSink.APPEND, general));
+    }
+
+    record Entrance(NumbersSpans spans, SpanSink sink, int directKinds, MethodHandle append, MethodHandle general) {
+        @Nullable
+        Span span(
+                int kinds,
+                long a,
+                long b,
+                long c,
+                long d,
+                @Nullable Object objectA,
+                @Nullable Object objectB,
+                @Nullable Object objectC,
+                @Nullable Object objectD)
+                throws Throwable {
+            Span span = kinds == directKinds ? spans.tryBegin(sink, append, a, b, c) : null;
+            return span != null
+                    ? span
+                    : (Span) general.invokeExact(kinds, a, b, c, d, objectA, objectB, objectC, objectD);
+        }
+    }
+
+    @Nullable
+    OpenSpan tryBegin(SpanSink sink, MethodHandle append, long a, long b, long c) {
+        RingWriter ring = null;
+        OpenSpan published = null;
+        try {
+            OpenSpan span = new OpenSpan(sink, TraceId.NONE, null, null);
+            ring = writer.isFlagged() ? rings.claimNext(begin) : null;
+            if (ring != null) {
+                span.startNs = ring.eventTimeNs();
+                append.invokeExact(ring, begin, span.id, a, b, c);
+                published = span;
+                ring.release();
+            }
+        } catch (Throwable failure) {
+            if (ring != null) {
+                ring.state = RingWriter.ABANDONED;
+            }
+        }
+        return published;
+    }
+
+    boolean tryEnd(OpenSpan span) {
+        RingWriter ring = null;
+        boolean published = false;
+        try {
+            ring = rings.claimNext(end);
+            if (ring != null) {
+                ring.append(end, span.id, span.durationUntil(ring.eventTimeNs()), NO_FAILURE, 0);
+                published = true;
+                ring.release();
+            }
+        } catch (Throwable failure) {
+            if (ring != null) {
+                ring.state = RingWriter.ABANDONED;
+            }
+        }
+        return published;
+    }
+}

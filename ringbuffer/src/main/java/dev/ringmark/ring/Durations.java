@@ -1,0 +1,52 @@
+package dev.ringmark.ring;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Durations as people type them. */
+public final class Durations {
+    private Durations() {}
+
+    /** Reads {@code 250us}, {@code 1.5 s}, {@code 1h30m}, {@code 0} and the like, as nanoseconds. */
+    public static long parseNs(String text) {
+        String lower = text.strip().toLowerCase(Locale.ROOT);
+        if (lower.equals("0")) {
+            return 0;
+        }
+        Matcher part = Pattern.compile("\\G(\\d{1,19}(?:\\.\\d{1,9})?|\\.\\d{1,9})\\s*([a-zµμ]+)\\s*")
+                .matcher(lower);
+        BigDecimal totalNs = BigDecimal.ZERO;
+        int end = 0;
+        while (part.find() && unitNs(part.group(2)) > 0) {
+            totalNs = totalNs.add(new BigDecimal(part.group(1)).multiply(BigDecimal.valueOf(unitNs(part.group(2)))));
+            end = part.end();
+        }
+        if (end == 0 || end < lower.length()) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" is not a duration; write it with a unit, like 250us, 10ms, 1.5s or 1h30m");
+        }
+        return totalNs.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+    }
+
+    /** Nanoseconds, or the most that a {@code long} holds. */
+    public static long saturatedNs(Duration duration) {
+        return TimeUnit.NANOSECONDS.convert(duration);
+    }
+
+    private static long unitNs(String unit) {
+        return switch (unit) {
+            case "ns" -> 1;
+            case "us", "µs", "μs" -> TimeUnit.MICROSECONDS.toNanos(1);
+            case "ms" -> TimeUnit.MILLISECONDS.toNanos(1);
+            case "s", "sec", "second", "seconds" -> TimeUnit.SECONDS.toNanos(1);
+            case "m", "min", "minute", "minutes" -> TimeUnit.MINUTES.toNanos(1);
+            case "h", "hour", "hours" -> TimeUnit.HOURS.toNanos(1);
+            case "d", "day", "days" -> TimeUnit.DAYS.toNanos(1);
+            default -> 0;
+        };
+    }
+}
