@@ -2,12 +2,15 @@ package dev.ringmark.bench;
 
 import com.sun.management.ThreadMXBean;
 import dev.ringmark.Marker;
+import dev.ringmark.Tracepoint;
 import dev.ringmark.recording.Recording;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 
-/** Counts the bytes that the calling thread allocates in markers of several shapes. */
+/** Counts the bytes that the calling thread allocates in events of several shapes. */
 final class Allocation {
     private static final int CALLS = 100_000;
     private static final int WARM_UP_RUNS = 10;
@@ -19,6 +22,18 @@ final class Allocation {
     private static final Marker CONVERTED = Marker.define("bench:converted", "side %c ratio #4f%f ip #n4u%x id %s");
     private static final Marker WIDE = Marker.define("bench:wide", "a %d b %d c %d d %d e %d f %d");
 
+    private static final Tracepoint<Trade> TRADE = Tracepoint.define("bench:trade", Trade.class);
+    private static final Tracepoint<Rich> RICH = Tracepoint.define("bench:rich", Rich.class);
+    private static final UUID ID = new UUID(1, 2);
+    private static final byte[] BYTES = new byte[8];
+
+    private static final ReferenceEvent.Filled LAST = new ReferenceEvent.Filled(1, 2);
+
+    private record Trade(long id, double price, TimeUnit unit, String symbol) {}
+
+    private record Rich(
+            long id, int qty, boolean ok, String symbol, UUID account, byte[] key, ReferenceEvent.Filled last) {}
+
     /** Each passes values that no cache of boxes holds. */
     enum Shape {
         NO_FIELDS(i -> NONE.mark()),
@@ -26,7 +41,12 @@ final class Allocation {
         LONG_DOUBLE_BOOLEAN_STRING(i -> MIXED.mark(1000L + i, i * 0.5, i % 2 == 0, "ACME")),
         FOUR_STRINGS(i -> TEXTS.mark("GET", "größe", "", i % 2 == 0 ? null : "x")),
         CONVERTED_PRIMITIVES(i -> CONVERTED.mark('B', i * 0.5f, 1000 + i, 1000L + i)),
-        SIX_INTEGERS(i -> WIDE.mark(1000 + i, 1001 + i, 1002 + i, 1003 + i, 1004 + i, 1005 + i));
+        SIX_INTEGERS(i -> WIDE.mark(1000 + i, 1001 + i, 1002 + i, 1003 + i, 1004 + i, 1005 + i)),
+        TRACEPOINT_REFERENCE(i -> ReferenceEvent.Ringmark.FILLED.emit(new ReferenceEvent.Filled(i, i))),
+        TRACEPOINT_WITH_TEXT(i -> TRADE.emit(new Trade(i, i * 0.5, TimeUnit.DAYS, "ACME"))),
+        TRACEPOINT_OF_SEVEN(i -> RICH.emit(new Rich(i, i, true, "ACME", ID, BYTES, LAST))),
+        TRACEPOINT_WITH_NEW_NESTED(
+                i -> RICH.emit(new Rich(i, i, true, "ACME", ID, BYTES, new ReferenceEvent.Filled(i, i))));
 
         @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
         private final IntConsumer call;

@@ -1,13 +1,15 @@
 package dev.ringmark.bench;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 import org.openjdk.jmh.runner.RunnerException;
 
 /** Runs the named benchmarks, or all, and prints their figures. */
 public final class Main {
-    private static final List<String> ALL = List.of("off", "on", "allocation", "sustained");
+    private static final List<String> ALL = List.of("off", "on", "probes", "definitions", "allocation", "sustained");
     private static final int SUSTAINED_RUNS = Integer.getInteger("bench.runs", 3);
 
     private Main() {}
@@ -25,6 +27,12 @@ public final class Main {
         if (wanted.contains("on")) {
             on();
         }
+        if (wanted.contains("probes")) {
+            probes();
+        }
+        if (wanted.contains("definitions")) {
+            definitions();
+        }
         if (wanted.contains("allocation")) {
             allocation();
         }
@@ -36,23 +44,52 @@ public final class Main {
     }
 
     private static void off() throws RunnerException {
-        Rounds rounds = Rounds.run(OffCost.class, "bare", "withMarker");
+        Rounds rounds = Rounds.run(OffCost.class, "bare", "withMarker", "withTracepoint", "withSpan");
         print("%nOff: ns an iteration, median (range) of the rounds");
         row("bare loop", rounds.nanos("bare"));
-        row("with a marker", rounds.nanos("withMarker"));
         row("with a marker / bare", rounds.ratio("withMarker", "bare"));
+        row("with a tracepoint / bare", rounds.ratio("withTracepoint", "bare"));
+        row("with a span / bare", rounds.ratio("withSpan", "bare"));
     }
 
     private static void on() throws RunnerException {
-        Rounds rounds = Rounds.run(OnCost.class, "nanoTime", "marker", "jfr", "markerPerThread");
+        Rounds rounds = Rounds.run(OnCost.class, "nanoTime", "marker", "tracepoint", "span", "jfr", "markerPerThread");
         print("%nOn: ns an event, median (range) of the rounds");
         row("System.nanoTime()", rounds.nanos("nanoTime"));
         row("marker", rounds.nanos("marker"));
         row("marker, per-thread", rounds.nanos("markerPerThread"));
+        row("tracepoint", rounds.nanos("tracepoint"));
+        row("span", rounds.nanos("span"));
         row("JFR", rounds.nanos("jfr"));
         row("marker / nanoTime", rounds.ratio("marker", "nanoTime"));
         row("marker, per-thread / nanoTime", rounds.ratio("markerPerThread", "nanoTime"));
         row("JFR / marker", rounds.ratio("jfr", "marker"));
+        row("tracepoint / marker", rounds.ratio("tracepoint", "marker"));
+        row("span / marker", rounds.ratio("span", "marker"));
+    }
+
+    private static void probes() throws RunnerException {
+        Rounds rounds = Rounds.run(ProbeCost.class, "none", "typed", "generic");
+        print("%nProbes: ns that an empty one adds, median (range) of the rounds");
+        row("typed", rounds.difference("typed", "none"));
+        row("generic", rounds.difference("generic", "none"));
+    }
+
+    private static void definitions() throws IOException, InterruptedException {
+        print("%nDefinitions: ms in a new JVM, median (range) of the rounds");
+        for (Definitions.Kind kind : Definitions.Kind.values()) {
+            List<Definitions.Times> runs = new ArrayList<>();
+            for (int round = 0; round < Rounds.ROUNDS; round++) {
+                runs.add(Definitions.measure(kind));
+            }
+            row(label(kind) + ", the first", spread(runs, Definitions.Times::first));
+            row(label(kind) + ", " + Definitions.COUNT + " more", spread(runs, Definitions.Times::all));
+            row(label(kind) + ", enabling all", spread(runs, Definitions.Times::enabling));
+        }
+    }
+
+    private static <T> String spread(List<T> runs, ToDoubleFunction<T> figure) {
+        return Rounds.spread(runs.stream().mapToDouble(figure).toArray());
     }
 
     private static void allocation() throws IOException, InterruptedException {

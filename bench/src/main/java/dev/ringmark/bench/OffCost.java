@@ -1,6 +1,7 @@
 package dev.ringmark.bench;
 
 import dev.ringmark.Marker;
+import dev.ringmark.Span;
 import dev.ringmark.recording.Recording;
 import java.io.IOException;
 import java.util.Random;
@@ -16,13 +17,13 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** A hot loop with and without a marker that is off. */
+/** A hot loop with and without instrumentation that is off. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @OperationsPerInvocation(OffCost.LENGTH)
 @Warmup(iterations = 4, time = 250, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 8, time = 250, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 5, time = 200, timeUnit = TimeUnit.MILLISECONDS)
 public class OffCost {
     static final int LENGTH = 4096;
 
@@ -37,6 +38,8 @@ public class OffCost {
             Recording recording = Recording.start(scratch.path());
             for (int i = 0; i < 500; i++) {
                 withMarker();
+                withTracepoint();
+                withSpan();
             }
             recording.stop();
         }
@@ -57,6 +60,28 @@ public class OffCost {
         for (int quantity : quantities) {
             sum = (sum ^ quantity) + 1;
             ORDER.mark(sum, quantity);
+        }
+        return sum;
+    }
+
+    @Benchmark
+    public long withTracepoint() {
+        long sum = 0;
+        for (int quantity : quantities) {
+            sum = (sum ^ quantity) + 1;
+            ReferenceEvent.Ringmark.FILLED.emit(new ReferenceEvent.Filled(sum, quantity));
+        }
+        return sum;
+    }
+
+    @Benchmark
+    @SuppressWarnings("try")
+    public long withSpan() {
+        long sum = 0;
+        for (int quantity : quantities) {
+            try (Span span = ORDER.span(sum, quantity)) {
+                sum = (sum ^ quantity) + 1;
+            }
         }
         return sum;
     }

@@ -120,6 +120,22 @@ public class OnCost {
     }
 
     @Benchmark
+    public void tracepoint(RingmarkOn state) {
+        for (int done = 0; done < BURST; done += CHUNK) {
+            state.emitted = emit(state.emitted);
+        }
+    }
+
+    /** A burst has as many events as the others. */
+    @Benchmark
+    @OperationsPerInvocation(BURST / 2)
+    public void span(RingmarkOn state) {
+        for (int done = 0; done < BURST / 2; done += CHUNK) {
+            state.emitted = beginAndEnd(state.emitted);
+        }
+    }
+
+    @Benchmark
     public void jfr(JfrOn state) {
         for (int done = 0; done < BURST; done += CHUNK) {
             state.emitted = commit(state.emitted);
@@ -141,6 +157,22 @@ public class OnCost {
             ReferenceEvent.Ringmark.ORDER.mark(firstId + i, i);
         }
         return firstId + CHUNK;
+    }
+
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    private static long emit(long firstId) {
+        for (int i = 0; i < CHUNK; i++) {
+            ReferenceEvent.Ringmark.FILLED.emit(new ReferenceEvent.Filled(firstId + i, i));
+        }
+        return firstId + CHUNK;
+    }
+
+    @CompilerControl(CompilerControl.Mode.DONT_INLINE)
+    private static long beginAndEnd(long firstId) {
+        for (int i = 0; i < CHUNK; i++) {
+            ReferenceEvent.Ringmark.ORDER.span(firstId + i, i).close();
+        }
+        return firstId + 2 * CHUNK;
     }
 
     @CompilerControl(CompilerControl.Mode.DONT_INLINE)

@@ -1,6 +1,7 @@
 package dev.ringmark.bench;
 
 import dev.ringmark.Marker;
+import dev.ringmark.Tracepoint;
 import java.io.IOException;
 import java.nio.file.Path;
 import jdk.jfr.Event;
@@ -18,9 +19,12 @@ final class ReferenceEvent {
 
     private ReferenceEvent() {}
 
+    record Filled(long id, int qty) {}
+
     /** In a class of its own, so that a JFR run does not load Ringmark. */
     static final class Ringmark {
         static final Marker ORDER = Marker.define(NAME, FORMAT);
+        static final Tracepoint<Filled> FILLED = Tracepoint.define("bench:filled", Filled.class);
 
         private Ringmark() {}
     }

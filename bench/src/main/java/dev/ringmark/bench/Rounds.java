@@ -14,7 +14,10 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs JMH benchmarks in turn, a fresh JVM each, several times over, so that a noisy minute hits all of them alike. */
 final class Rounds {
-    private static final int ROUNDS = Integer.getInteger("bench.rounds", 7);
+    static final int ROUNDS = Integer.getInteger("bench.rounds", 7);
+
+    /** For JMH's own use of Unsafe. Ringmark needs no flag. */
+    private static final String[] QUIET_JMH = {"--sun-misc-unsafe-memory-access=allow"};
 
     private final Map<String, double[]> nanos = new HashMap<>();
 
@@ -41,6 +44,13 @@ final class Rounds {
                 .toArray());
     }
 
+    /** Taken within each round. */
+    String difference(String minuend, String subtrahend) {
+        return spread(IntStream.range(0, ROUNDS)
+                .mapToDouble(round -> of(minuend)[round] - of(subtrahend)[round])
+                .toArray());
+    }
+
     private double[] of(String method) {
         double[] values = nanos.get(method);
         if (values == null) {
@@ -49,7 +59,7 @@ final class Rounds {
         return values;
     }
 
-    private static String spread(double[] values) {
+    static String spread(double[] values) {
         double[] sorted = Arrays.stream(values).sorted().toArray();
         return String.format(
                 Locale.ROOT, "%.2f (%.2f to %.2f)", sorted[sorted.length / 2], sorted[0], sorted[sorted.length - 1]);
@@ -59,6 +69,7 @@ final class Rounds {
         Options options = new OptionsBuilder()
                 .include(Pattern.quote(type.getName() + "." + method) + "$")
                 .forks(1)
+                .jvmArgsAppend(Runtime.version().feature() >= 23 ? QUIET_JMH : new String[0])
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)
                 .build();

@@ -3,7 +3,6 @@ package dev.ringmark.cli;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.rundir.EventSelection;
 import dev.ringmark.rundir.RecordingOptions;
-import dev.ringmark.rundir.RecordingOptions.Key;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,12 +60,12 @@ final class RecordingFlags {
     RecordingOptions toOptions() {
         RecordingOptions options = RecordingOptions.DEFAULTS
                 .withEvents(EventSelection.parse(events).excluding(exclusions))
-                .with(Key.LEVEL, level)
-                .with(Key.CONTEXT, context)
-                .with(Key.BUFFERS, buffers)
-                .with(Key.BUFFER_SIZE, bufferSize);
+                .with(RecordingOptions.Key.LEVEL, level)
+                .with(RecordingOptions.Key.CONTEXT, context)
+                .with(RecordingOptions.Key.BUFFERS, buffers)
+                .with(RecordingOptions.Key.BUFFER_SIZE, bufferSize);
         for (String threshold : thresholds) {
-            options = options.adding(Key.THRESHOLD, threshold);
+            options = options.adding(RecordingOptions.Key.THRESHOLD, threshold);
         }
         return options;
     }

@@ -50,7 +50,7 @@ record NumbersSink(RingSet rings, NumbersEvent event, int directKinds, MethodHan
         RingWriter ring = null;
         boolean published = false;
         try {
-            ring = rings.claimNext(event);
+            ring = rings.claimNext(event.bytes());
             if (ring != null) {
                 append.invokeExact(ring, event, a, b, c, d);
                 published = true;

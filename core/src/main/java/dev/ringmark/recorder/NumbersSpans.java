@@ -17,8 +17,9 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** The counterpart of {@link NumbersSink} for spans of up to three numbers, which leaves a slot for the span's id. */
-record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, NumbersEvent end) {
+record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, int endId) {
     private static final MethodHandle SPAN = Handles.of(MethodHandles.lookup(), Entrance.class, "span");
+    private static final MethodHandle TRY_BEGIN = Handles.of(MethodHandles.lookup(), NumbersSpans.class, "tryBegin");
 
     /** Null text with its length happens to fill a {@code long}. */
     private static final long NO_FAILURE = ByteBuffer.allocate(Long.BYTES)
@@ -44,14 +45,15 @@ record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, Number
                         slots.fieldA().bytes(),
                         slots.fieldB().bytes(),
                         slots.fieldC().bytes()),
-                NumbersEvent.of(SpanPart.END.eventId(type), Long.BYTES, Long.BYTES, Long.BYTES, 0));
+                SpanPart.END.eventId(type));
     }
 
     MethodHandle target(SpanSink sink, int directKinds, MethodHandle general) {
-        return SPAN.bindTo(new Entrance(this, sink, directKinds, NumbersSink.APPEND, general));
+        MethodHandle tryBegin = MethodHandles.insertArguments(TRY_BEGIN, 0, this, sink, NumbersSink.APPEND);
+        return SPAN.bindTo(new Entrance(directKinds, tryBegin, general));
     }
 
-    record Entrance(NumbersSpans spans, SpanSink sink, int directKinds, MethodHandle append, MethodHandle general) {
+    record Entrance(int directKinds, MethodHandle tryBegin, MethodHandle general) {
         @Nullable
         Span span(
                 int kinds,
@@ -64,7 +66,7 @@ record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, Number
                 @Nullable Object objectC,
                 @Nullable Object objectD)
                 throws Throwable {
-            Span span = kinds == directKinds ? spans.tryBegin(sink, append, a, b, c) : null;
+            Span span = kinds == directKinds ? (OpenSpan) tryBegin.invokeExact(a, b, c) : null;
             return span != null
                     ? span
                     : (Span) general.invokeExact(kinds, a, b, c, d, objectA, objectB, objectC, objectD);
@@ -77,7 +79,7 @@ record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, Number
         OpenSpan published = null;
         try {
             OpenSpan span = new OpenSpan(sink, TraceId.NONE, null, null);
-            ring = writer.isFlagged() ? rings.claimNext(begin) : null;
+            ring = writer.isFlagged() ? rings.claimNext(begin.bytes()) : null;
             if (ring != null) {
                 span.startNs = ring.eventTimeNs();
                 append.invokeExact(ring, begin, span.id, a, b, c);
@@ -96,9 +98,9 @@ record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, Number
         RingWriter ring = null;
         boolean published = false;
         try {
-            ring = rings.claimNext(end);
+            ring = rings.claimNext(RingWriter.THREE_LONGS_BYTES);
             if (ring != null) {
-                ring.append(end, span.id, span.durationUntil(ring.eventTimeNs()), NO_FAILURE, 0);
+                ring.appendLongs(endId, span.id, span.durationUntil(ring.eventTimeNs()), NO_FAILURE);
                 published = true;
                 ring.release();
             }

@@ -1,7 +1,9 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.Span;
 import dev.ringmark.probe.EventInfo;
 import dev.ringmark.recorder.values.Handles;
+import dev.ringmark.spi.EmitCall;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
@@ -40,12 +42,19 @@ record ProbeChain(Definition definition, @Nullable EventInfo info, Link first, b
                         .toList());
     }
 
+    /** Of {@link EmitCall#TYPE}. */
     MethodHandle asHandle() {
         return RUN_INSTANT.bindTo(this);
     }
 
-    void runInstant(Object record) {
-        run(record, null);
+    @Nullable
+    Span runInstant(Object record) {
+        try {
+            run(record, null);
+        } catch (VirtualMachineError noRoomForProbes) {
+            // As in InstantSink.
+        }
+        return null;
     }
 
     /**

@@ -3,12 +3,9 @@ package dev.ringmark.recorder;
 import dev.ringmark.format.EventType;
 import dev.ringmark.recorder.values.FieldEncoder;
 import dev.ringmark.recorder.values.FlatRecord;
-import dev.ringmark.recorder.values.Handles;
-import dev.ringmark.recorder.values.RecordEncoder;
 import dev.ringmark.recorder.values.Slots;
 import dev.ringmark.spi.EmitCall;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,14 +43,14 @@ final class TracepointDefinition extends Definition {
     MethodHandle eventTarget(List<Outlet> outlets, @Nullable ProbeChain probes) {
         FlatRecord flat = outlets.isEmpty() ? null : records.flat();
         Sink sink = InstantSink.of(flat == null ? Slots.of() : flat.slots(), outlets, null);
-        MethodHandle write;
+        MethodHandle target = EmitCall.OFF;
         if (flat != null) {
-            write = Links.spreading(flat, sink);
-        } else {
-            write = outlets.isEmpty() ? EmitCall.OFF : RecordWriter.target(outlets, records.encoder());
+            target = TracepointTargets.spreading(flat, sink);
+        } else if (!outlets.isEmpty()) {
+            target = RecordWriter.target(outlets, records.encoder());
         }
-        return new TracepointSink(this, records.type(), sink, write, probes == null ? null : probes.asHandle())
-                .asTarget();
+        return TracepointTargets.checked(
+                this, sink, probes == null ? target : TracepointTargets.inTurn(target, probes.asHandle()));
     }
 
     @Override
@@ -61,23 +58,9 @@ final class TracepointDefinition extends Definition {
         // Probes need the record itself.
         FlatRecord flat = probes == null ? records.flat() : null;
         SpanSink sink = SpanSink.of(flat == null ? Slots.of(FieldEncoder.VARIABLE) : flat.slots(), outlets, probes);
-        MethodHandle begin = flat == null ? Links.whole(sink, records.encoder()) : Links.spreading(flat, sink);
-        return new TracepointSink(this, records.type(), sink, begin, null).asTarget();
-    }
-
-    /** In a class of their own, so that a tracepoint that stays off does not link them. */
-    private static final class Links {
-        private static final MethodHandle ACCEPT =
-                MethodHandles.dropArguments(Handles.of(MethodHandles.lookup(), Sink.class, "accept"), 1, int.class);
-        private static final MethodHandle ACCEPT_RECORD =
-                Handles.of(MethodHandles.lookup(), SpanSink.class, "acceptRecord");
-
-        static MethodHandle spreading(FlatRecord flat, Sink sink) {
-            return flat.feeding(sink.withShortCut(ACCEPT.bindTo(sink), FlatRecord.KINDS));
-        }
-
-        static MethodHandle whole(SpanSink sink, RecordEncoder encoder) {
-            return MethodHandles.insertArguments(ACCEPT_RECORD, 0, sink, encoder);
-        }
+        MethodHandle begin = flat == null
+                ? TracepointTargets.wholeTo(sink, records.encoder())
+                : TracepointTargets.spreading(flat, sink);
+        return TracepointTargets.checked(this, sink, begin);
     }
 }

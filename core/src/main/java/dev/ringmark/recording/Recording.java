@@ -10,7 +10,6 @@ import dev.ringmark.ring.Durations;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.rundir.EventSelection;
 import dev.ringmark.rundir.RecordingOptions;
-import dev.ringmark.rundir.RecordingOptions.Key;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -101,30 +100,31 @@ public final class Recording implements AutoCloseable {
 
         /** The least level. By default it is debug if a pattern names what is wanted, and otherwise info. */
         public Builder level(Level least) {
-            return set(Key.LEVEL, least.name());
+            return set(RecordingOptions.Key.LEVEL, least.name());
         }
 
         /** Writes only the matching spans that last at least this long, each as one event. A later call wins. */
         public Builder threshold(String pattern, Duration least) {
             for (String each : EventSelection.parse(List.of(pattern)).patterns()) {
-                options = options.adding(Key.THRESHOLD, each + "=" + Durations.saturatedNs(least) + "ns");
+                options = options.adding(
+                        RecordingOptions.Key.THRESHOLD, each + "=" + Durations.saturatedNs(least) + "ns");
             }
             return this;
         }
 
         /** Whether each event carries the id from {@link RequestContext}, for 16 more bytes; not by default. */
         public Builder traceIds(boolean wanted) {
-            return set(Key.CONTEXT, wanted ? RecordingOptions.TRACE_ID_CONTEXT : null);
+            return set(RecordingOptions.Key.CONTEXT, wanted ? RecordingOptions.TRACE_ID_CONTEXT : null);
         }
 
         /** {@link Buffers#PER_CORE} by default. */
         public Builder buffers(Buffers buffers) {
-            return set(Key.BUFFERS, buffers.name());
+            return set(RecordingOptions.Key.BUFFERS, buffers.name());
         }
 
         /** The memory for all rings together, from 64 KiB to 1 GiB; 32 MiB by default. */
         public Builder bufferSize(long bytes) {
-            return set(Key.BUFFER_SIZE, Long.toString(RingPlan.checkSize(bytes)));
+            return set(RecordingOptions.Key.BUFFER_SIZE, Long.toString(RingPlan.checkSize(bytes)));
         }
 
         /**
@@ -137,7 +137,7 @@ public final class Recording implements AutoCloseable {
             return new Recording(output, Instance.get().record(output, options));
         }
 
-        private Builder set(Key key, @Nullable String text) {
+        private Builder set(RecordingOptions.Key key, @Nullable String text) {
             options = options.with(key, text);
             return this;
         }

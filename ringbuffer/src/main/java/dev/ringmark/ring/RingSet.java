@@ -82,7 +82,7 @@ public final class RingSet {
      * Takes a ring for {@link RingWriter#append} in the commonest case: the event follows this thread's previous one in an
      * open packet. Otherwise it returns null and counts nothing. It calls no rare path, so it compiles small.
      */
-    public @Nullable RingWriter claimNext(NumbersEvent event) {
+    public @Nullable RingWriter claimNext(int eventBytes) {
         Thread thread = Thread.currentThread();
         long threadId = thread.getId();
         Seat seat = seats[(int) threadId & (SEATS - 1)];
@@ -95,7 +95,7 @@ public final class RingSet {
             return null;
         }
         try {
-            if (ring.reserveNext(event.bytes(), nowNs, threadId, thread.getName())) {
+            if (ring.reserveNext(eventBytes, nowNs, threadId, thread.getName())) {
                 seat.lastTimeNs = nowNs;
                 return ring;
             }

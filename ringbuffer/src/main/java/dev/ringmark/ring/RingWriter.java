@@ -19,6 +19,9 @@ public final class RingWriter extends CacheLinePadding {
     /** How far past the end of its event a holder may write, so that any number can be stored as 8 bytes. */
     public static final int OVERRUN_BYTES = Long.BYTES;
 
+    /** The size of what {@link #appendLongs} writes. */
+    public static final int THREE_LONGS_BYTES = EventLayout.COMPACT_BYTES + 3 * Long.BYTES;
+
     private static final int FREE = 0;
     private static final int HELD = 1;
     private static final long NO_THREAD = -1;
@@ -161,6 +164,17 @@ public final class RingWriter extends CacheLinePadding {
         putCompactHeader(out, at, event.id(), lastTimeNs, lastThread);
         event.putFields(out, at, a, b, c, d);
         publish(out, at, event.bytes());
+    }
+
+    /** Like {@link #append} for three {@code long}s, and as quick where the event's type is no constant. */
+    public void appendLongs(int eventId, long a, long b, long c) {
+        int at = position & OFFSET_MASK;
+        ByteBuffer out = bytes;
+        int fields = putCompactHeader(out, at, eventId, lastTimeNs, lastThread);
+        out.putLong(fields, a);
+        out.putLong(fields + Long.BYTES, b);
+        out.putLong(fields + 2 * Long.BYTES, c);
+        publish(out, at, THREE_LONGS_BYTES);
     }
 
     /** Writes the start of an event and returns its time, or a negative number if the ring has no room. */
