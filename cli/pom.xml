@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
       <artifactId>ringmark-consumer-daemon</artifactId>
       <version>${project.version}</version>
     </dependency>

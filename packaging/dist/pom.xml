@@ -72,7 +72,7 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib/tools</outputDirectory>
-              <excludeArtifactIds>ringmark,ringmark-api,ringmark-example-shop</excludeArtifactIds>
+              <excludeArtifactIds>ringmark,ringmark-example-shop</excludeArtifactIds>
             </configuration>
           </execution>
         </executions>

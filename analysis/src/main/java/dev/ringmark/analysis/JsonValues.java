@@ -1,5 +1,9 @@
 package dev.ringmark.analysis;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+
 import dev.ringmark.decoder.ValueVisitor;
 
 /** Writes values as JSON. It appends to the line itself, so that text output can embed them. */
@@ -54,8 +58,28 @@ final class JsonValues implements ValueVisitor {
     }
 
     @Override
-    public void nullText() {
+    public void nullValue() {
         separate().ascii("null");
+    }
+
+    @Override
+    public void uuid(long high, long low) {
+quoted(new UUID(high, low).toString());
+    }
+
+    @Override
+    public void instant(long epochSeconds, int nanos) {
+quoted(Instant.ofEpochSecond(epochSeconds, nanos).toString());
+    }
+
+    @Override
+    public void duration(long seconds, int nanos) {
+quoted(Duration.ofSeconds(seconds, nanos).toString());
+    }
+
+    @Override
+    public void bytes(byte[] bytes, int offset, int length, long cut) {
+separate().ascii('"').hex(bytes, offset, length).text(Labels.cut(cut)).ascii('"');
     }
 
     @Override
@@ -74,8 +98,15 @@ final class JsonValues implements ValueVisitor {
     }
 
     @Override
-    public void endArray() {
+    public void endArray(long cut) {
+if (cut > 0) {
+quoted(Labels.cut(cut));
+}
         close(']');
+    }
+
+    private void quoted(String plain) {
+        separate().ascii('"').text(plain).ascii('"');
     }
 
     private void real(double value, boolean binary32) {

@@ -1,5 +1,7 @@
 package dev.ringmark.analysis;
 
+import java.util.HexFormat;
+
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,20 @@ final class Labels {
             return name;
         }
         return id == EventCursor.UNKNOWN ? "-" : "#" + id;
+    }
+
+    static String spanId(long id) {
+        return HexFormat.of().toHexDigits(id);
+    }
+
+    /** Null outside a request. */
+    static @Nullable String traceId(long high, long low) {
+        return (high | low) == 0 ? null : HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low);
+    }
+
+    /** What stands for the items that were cut off an array's end, as in {@code …+904}. */
+    static String cut(long items) {
+        return items == 0 ? "" : "…+" + items;
     }
 
     /** With commas between thousands, whatever the locale. */

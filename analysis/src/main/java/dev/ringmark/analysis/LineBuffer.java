@@ -1,5 +1,7 @@
 package dev.ringmark.analysis;
 
+import java.util.HexFormat;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
@@ -11,6 +13,7 @@ import java.util.Arrays;
 final class LineBuffer {
     private static final int BATCH_BYTES = 64 << 10;
     private static final int MAX_DECIMAL_BYTES = 20;
+    private static final HexFormat HEX = HexFormat.of();
 
     private final OutputStream out;
     private byte[] bytes = new byte[2 * BATCH_BYTES];
@@ -67,6 +70,21 @@ final class LineBuffer {
             rest /= 10;
         }
         size += count;
+        return this;
+    }
+
+    /** Appends all 16 digits. */
+    LineBuffer hex(long value) {
+        for (int shift = Long.SIZE - 4; shift >= 0; shift -= 4) {
+            ascii(HEX.toLowHexDigit((int) (value >>> shift)));
+        }
+        return this;
+    }
+
+    LineBuffer hex(byte[] source, int offset, int length) {
+        for (int i = offset; i < offset + length; i++) {
+            ascii(HEX.toHighHexDigit(source[i])).ascii(HEX.toLowHexDigit(source[i]));
+        }
         return this;
     }
 

@@ -1,5 +1,7 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.format.EventLevel;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.decoder.EventDefinition;
@@ -10,7 +12,7 @@ import dev.ringmark.format.marker.MarkerFormat;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One event definition's name and format string, escaped and encoded once. */
+/** One event definition's name, level, format string and units, escaped and encoded once. */
 final class MarkerTemplate {
     /** How one field is shown, and the text before it. */
     static final class Slot {
@@ -34,6 +36,7 @@ final class MarkerTemplate {
 
     private static final MarkerFormat NO_FORMAT = new MarkerFormat(List.of(), "");
 
+    /** With the level, unless that is info. */
     final byte[] name;
 
     /** One for each of the first fields. Any fields after those are shown as {@code name=value}. */
@@ -41,8 +44,12 @@ final class MarkerTemplate {
 
     final byte[] textAfter;
 
+    /** For each field, a space and its unit, or nothing. */
+    final byte[][] units;
+
     MarkerTemplate(EventDefinition definition) {
-        name = encode(definition.name());
+        EventLevel level = definition.level();
+        name = encode(definition.name() + (level == null || level == EventLevel.INFO ? "" : " [" + level.label() + "]"));
         MarkerFormat format = usableFormat(definition);
         for (Conversion conversion : format.conversions()) {
             String separator = slots.isEmpty() ? " " : "";
@@ -51,6 +58,26 @@ final class MarkerTemplate {
         }
         String after = format.textAfter();
         textAfter = encode(!slots.isEmpty() ? after : after.isBlank() ? "" : " " + after);
+        units = new byte[definition.fields().size()][];
+        for (int i = 0; i < units.length; i++) {
+            String unit = definition.fields().get(i).unit();
+            units[i] = encode(unit.isEmpty() || startsWithWord(textAfter(format, i), unit) ? "" : " " + unit);
+        }
+    }
+
+    private static String textAfter(MarkerFormat format, int field) {
+        List<Conversion> conversions = format.conversions();
+        if (field + 1 < conversions.size()) {
+            return conversions.get(field + 1).textBefore();
+        }
+        return field < conversions.size() ? format.textAfter() : "";
+    }
+
+    /** A format such as {@code took %d ms} says the unit itself. */
+    private static boolean startsWithWord(String text, String word) {
+        String rest = text.stripLeading();
+        return rest.startsWith(word)
+                && (rest.length() == word.length() || !Character.isLetterOrDigit(rest.charAt(word.length())));
     }
 
     /** The format, if it parses and describes the fields that the event really starts with. */

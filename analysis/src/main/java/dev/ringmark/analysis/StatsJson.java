@@ -28,6 +28,8 @@ public final class StatsJson {
             writeEvents(stats, json);
             writeProcesses(stats, json);
             writeThreads(stats, json);
+writeSpans(stats.spans(), json);
+writeInFlight(stats.spans(), json);
             json.writeEndObject();
             json.writeRaw('\n');
         }
@@ -82,6 +84,49 @@ public final class StatsJson {
         }
         json.writeEndArray();
         json.writeNumberField("other_thread_events", stats.otherThreadEvents());
+    }
+
+    private static void writeSpans(SpanStats spans, JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart("by_span");
+        for (SpanStats.Named named : spans.byName()) {
+            json.writeStartObject();
+            json.writeStringField("name", named.name());
+            json.writeNumberField("count", named.count());
+            json.writeNumberField("failed", named.failed());
+            json.writeNumberField("in_flight", named.inFlight());
+            SpanStats.Durations durations = named.durations();
+            if (durations != null) {
+                json.writeNumberField("p50_ns", durations.p50Ns());
+                json.writeNumberField("p99_ns", durations.p99Ns());
+                json.writeNumberField("p999_ns", durations.p999Ns());
+                json.writeNumberField("max_ns", durations.maxNs());
+            }
+            if (named.thresholdNs() > 0) {
+                json.writeNumberField("threshold_ns", named.thresholdNs());
+            }
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private static void writeInFlight(SpanStats spans, JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart("in_flight");
+        for (SpanStats.InFlight span : spans.inFlight()) {
+            json.writeStartObject();
+            json.writeStringField("name", span.name());
+            json.writeStringField("id", Labels.spanId(span.id()));
+            json.writeStringField("time", Timestamps.format(span.beginNs()));
+            writeProcess(span.process(), json);
+            json.writeStringField("thread", Labels.thread(span.threadId(), span.threadName()));
+            json.writeNumberField("tid", span.threadId());
+            String traceId = Labels.traceId(span.traceIdHigh(), span.traceIdLow());
+            if (traceId != null) {
+                json.writeStringField("trace_id", traceId);
+            }
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeNumberField("in_flight_forgotten", spans.forgotten());
     }
 
     private static void writeProcess(TracedProcess process, JsonGenerator json) throws IOException {

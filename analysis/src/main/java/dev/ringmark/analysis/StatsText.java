@@ -11,7 +11,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes statistics for people: the totals, then the busiest event names, processes and threads. */
+/** Writes statistics for people: the totals, then the busiest event names, processes and threads, then the spans. */
 public final class StatsText {
     private static final int MAX_EVENT_ROWS = 20;
     private static final int MAX_OTHER_ROWS = 10;
@@ -54,6 +54,7 @@ public final class StatsText {
                     "(threads after the first " + Labels.count(TraceStats.MAX_THREADS)
                             + ", which are not counted one by one)");
         }
+new SpanText(stats, text).append();
         return text.toString();
     }
 

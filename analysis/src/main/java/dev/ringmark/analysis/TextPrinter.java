@@ -1,5 +1,7 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.format.SpanPart;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.decoder.EventCursor;
@@ -14,6 +16,7 @@ import java.io.OutputStream;
  *
  * <pre>
  * 2026-12-25T10:15:00.000001000Z shop[4242] main shop:order id 7 qty 2
+ * 2026-12-25T10:15:00.000002000Z shop[4242] main db:query [end 13b2dcf71406f991 took 1.5 us, failed: "timeout"]
  * 2026-12-25T10:15:01.000000000Z shop[4242] -- lost 17 events (rings_full) since 2026-12-25T10:15:00.000000000Z
  * </pre>
  */
@@ -21,6 +24,7 @@ public final class TextPrinter {
     private final EventCursor cursor;
     private final LineBuffer line;
     private final TextValues values;
+private final JsonValues failures;
     private final Timestamps timestamps = new Timestamps();
     private final ThreadLabelCache threads =
             new ThreadLabelCache((id, name) -> Escapes.forTerminal(Labels.thread(id, name)) + " ");
@@ -31,6 +35,7 @@ public final class TextPrinter {
         this.cursor = cursor;
         line = new LineBuffer(out);
         values = new TextValues(line);
+failures = new JsonValues(line);
         templates = new MarkerTemplate[cursor.definitions().size()];
         processes = new byte[cursor.processes().size()][];
         for (TracedProcess process : cursor.processes()) {
@@ -73,7 +78,32 @@ public final class TextPrinter {
             templates[definition.index()] = template;
         }
         line.bytes(threads.get(cursor.threadId(), cursor.threadName())).bytes(template.name);
+        SpanPart part = definition.spanPart();
+        if (part != null) {
+            appendSpan(part);
+        }
         values.append(template, cursor);
+        if ((cursor.traceIdHigh() | cursor.traceIdLow()) != 0) {
+            line.ascii(" [trace ").hex(cursor.traceIdHigh()).hex(cursor.traceIdLow()).ascii(']');
+        }
+    }
+
+    private void appendSpan(SpanPart part) {
+        line.ascii(switch (part) {
+                    case BEGIN -> " [begin ";
+                    case END -> " [end ";
+                    case WHOLE -> " [span ";
+                })
+                .hex(cursor.spanId());
+        if (part != SpanPart.BEGIN) {
+            line.ascii(" took ").ascii(Nanos.exact(cursor.spanDurationNs()));
+        }
+        if (cursor.spanFailed()) {
+            line.ascii(", failed: ");
+            failures.reset();
+            cursor.visitSpanFailure(failures);
+        }
+        line.ascii(']');
     }
 
     private void appendLoss(Loss loss) {

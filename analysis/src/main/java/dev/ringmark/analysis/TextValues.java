@@ -1,5 +1,9 @@
 package dev.ringmark.analysis;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.MarkerTemplate.Slot;
@@ -8,12 +12,16 @@ import dev.ringmark.decoder.ValueVisitor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes an event's values through its format string, and those that it does not cover as {@code name=JSON}. */
+/** Writes an event's values through its format string, and those that it does not cover as {@code name=value}. */
 final class TextValues implements ValueVisitor {
+    private static final byte[] NO_TEXT = {};
+
     private final LineBuffer line;
     private final JsonValues json;
     private List<Slot> slots = List.of();
-    private byte[] textAfter = {};
+    private byte[] textAfter = NO_TEXT;
+    private byte[][] units = {};
+    private byte[] unit = NO_TEXT;
     private int fieldsSeen;
     private int depth;
 
@@ -28,9 +36,11 @@ final class TextValues implements ValueVisitor {
     void append(MarkerTemplate template, EventCursor cursor) {
         slots = template.slots;
         textAfter = template.textAfter;
+units = template.units;
+unit = NO_TEXT;
         fieldsSeen = 0;
         cursor.visitFields(this);
-        endFormatIfDone();
+        endField();
     }
 
     @Override
@@ -39,9 +49,9 @@ final class TextValues implements ValueVisitor {
             json.name(name);
             return;
         }
-        endFormatIfDone();
+        endField();
         slot = fieldsSeen < slots.size() ? slots.get(fieldsSeen) : null;
-        fieldsSeen++;
+unit = units[fieldsSeen++];
         if (slot != null) {
             line.bytes(slot.textBefore);
         } else {
@@ -106,12 +116,51 @@ final class TextValues implements ValueVisitor {
     }
 
     @Override
-    public void nullText() {
+    public void nullValue() {
+if (depth == 0) {
+unit = NO_TEXT;
+}
         if (slot == null) {
-            json.nullText();
+            json.nullValue();
         } else {
             line.ascii(Printf.text(slot.conversion, "null"));
         }
+    }
+
+    @Override
+    public void uuid(long high, long low) {
+if (depth > 0) {
+json.uuid(high, low);
+} else {
+line.ascii(new UUID(high, low).toString());
+}
+    }
+
+    @Override
+    public void instant(long epochSeconds, int nanos) {
+if (depth > 0) {
+json.instant(epochSeconds, nanos);
+} else {
+line.ascii(Instant.ofEpochSecond(epochSeconds, nanos).toString());
+}
+    }
+
+    @Override
+    public void duration(long seconds, int nanos) {
+if (depth > 0) {
+json.duration(seconds, nanos);
+} else {
+line.ascii(Duration.ofSeconds(seconds, nanos).toString());
+}
+    }
+
+    @Override
+    public void bytes(byte[] bytes, int offset, int length, long cut) {
+if (depth > 0) {
+json.bytes(bytes, offset, length, cut);
+} else {
+line.ascii("0x").hex(bytes, offset, length).text(Labels.cut(cut));
+}
     }
 
     @Override
@@ -133,12 +182,14 @@ final class TextValues implements ValueVisitor {
     }
 
     @Override
-    public void endArray() {
+    public void endArray(long cut) {
         depth--;
-        json.endArray();
+        json.endArray(cut);
     }
 
-    private void endFormatIfDone() {
+    /** Writes what follows the previous value: its unit, and after the format's last one the rest of the format. */
+    private void endField() {
+line.bytes(unit);
         if (fieldsSeen == slots.size()) {
             line.bytes(textAfter);
         }

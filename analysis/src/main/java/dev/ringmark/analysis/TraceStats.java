@@ -28,7 +28,8 @@ public record TraceStats(
         List<EventCount> byEvent,
         List<ProcessCount> byProcess,
         List<ThreadCount> byThread,
-        long otherThreadEvents) {
+        long otherThreadEvents,
+SpanStats spans) {
     public static final int MAX_THREADS = 10_000;
 
     public record EventCount(String name, long events) {}
@@ -43,6 +44,8 @@ public record TraceStats(
         long[] eventsByProcess = new long[cursor.processes().size()];
         long[] lostByProcess = new long[eventsByProcess.length];
         ThreadCounter threads = new ThreadCounter();
+SpanAggregator spans = new SpanAggregator();
+spans.noteThresholds(cursor);
         Losses losses = new Losses();
         long events = 0;
         long firstTimeNs = Long.MAX_VALUE;
@@ -60,6 +63,7 @@ public record TraceStats(
             lastTimeNs = Math.max(lastTimeNs, cursor.timeNs());
             eventsByDefinition[cursor.definition().index()]++;
             eventsByProcess[process.index()]++;
+spans.add(cursor);
             if (cursor.threadId() != EventCursor.UNKNOWN) {
                 threads.add(process, cursor.threadId(), cursor.threadName());
             }
@@ -73,7 +77,8 @@ public record TraceStats(
                 mostFirst(byName(cursor.definitions(), eventsByDefinition), EventCount::events),
                 mostFirst(byProcess(cursor.processes(), eventsByProcess, lostByProcess), ProcessCount::events),
                 mostFirst(threads.counts(), ThreadCount::events),
-                threads.uncountedEvents());
+                threads.uncountedEvents(),
+spans.stats());
     }
 
     /** From the first event to the last. */

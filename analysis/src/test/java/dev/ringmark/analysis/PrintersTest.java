@@ -85,9 +85,9 @@ class PrintersTest {
                 assertThat(JsonPrinter.print(cursor, out).summary()).isEqualTo("1 event lost (too_large 1)"));
 
         assertThat(json).isEqualTo("""
-                {"time":"2023-11-14T22:14:00.000000000Z","name":"e","pid":42,"thread":"m\\"","tid":1,"service":"shop",\
+                {"time":"2023-11-14T22:14:00.000000000Z","name":"e","pid":42,"thread":"m\\"","tid":1,"service":"shop","level":"info",\
                 "fields":{"i":-9223372036854775808,"u":18446744073709551615,"f":0.1,"d":2.0E23,"s":"a\\u0000\uFFFD","b":true}}
-                {"time":"2023-11-14T22:14:00.000000002Z","name":"e","pid":42,"thread":"#2","tid":2,"service":"shop",\
+                {"time":"2023-11-14T22:14:00.000000002Z","name":"e","pid":42,"thread":"#2","tid":2,"service":"shop","level":"info",\
                 "fields":{"i":0,"u":0,"f":"NaN","d":"-Infinity","s":null,"b":false}}
                 """);
     }

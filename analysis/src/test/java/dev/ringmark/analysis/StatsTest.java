@@ -50,7 +50,8 @@ class StatsTest {
                 "duration_ns":3,"by_event":[{"name":"b","events":2},{"name":"a","events":1}],\
                 "by_process":[{"service":"shop","pid":42,"events":3,"lost":1700}],\
                 "by_thread":[{"service":"shop","pid":42,"thread":"main","tid":1,"events":2},\
-                {"service":"shop","pid":42,"thread":"#2","tid":2,"events":1}],"other_thread_events":0}
+                {"service":"shop","pid":42,"thread":"#2","tid":2,"events":1}],"other_thread_events":0,\
+                "by_span":[],"in_flight":[],"in_flight_forgotten":0}
                 """);
     }
 
@@ -70,6 +71,6 @@ class StatsTest {
         }
 
         assertThat(trace.render(TEXT)).contains("(9,990 more)").contains("25    0.2%  (threads after the first 10,000");
-        assertThat(trace.render(JSON)).startsWith("{\"events\":10025,").endsWith("\"other_thread_events\":25}\n");
+        assertThat(trace.render(JSON)).startsWith("{\"events\":10025,").contains("\"other_thread_events\":25,");
     }
 }

@@ -12,10 +12,13 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "stats",
         description = {
-            "Count the events, losses and bytes of traces.",
+            "Count the events, losses and bytes of traces, and time their spans.",
             "",
             "Text shows the totals, then the busiest event names, processes and threads. JSON is one object that lists"
                     + " them all, up to " + TraceStats.MAX_THREADS + " threads.",
+"",
+"Each span name gets its count, failures, p50, p99, p99.9 and maximum. Spans that began and never ended are"
++ " listed as in flight.",
             ""
         },
         footerHeading = "%nExamples:%n",
@@ -35,7 +38,7 @@ final class StatsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return TraceReading.run(options.directories, terminal, this::summarize);
+        return TraceReading.run(options.directories, options.traceId, terminal, this::summarize);
     }
 
     private void summarize(EventCursor cursor) throws IOException {

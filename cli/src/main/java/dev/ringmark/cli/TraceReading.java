@@ -1,5 +1,9 @@
 package dev.ringmark.cli;
 
+import org.jspecify.annotations.Nullable;
+
+import dev.ringmark.TraceId;
+
 import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
@@ -26,9 +30,25 @@ final class TraceReading {
 
     /** Returns the exit status. */
     static int run(List<Path> directories, Terminal terminal, Job job) {
+        return run(directories, null, terminal, job);
+    }
+
+    /** Shows the job only the events of the request, if there is one. */
+    static int run(List<Path> directories, @Nullable TraceId request, Terminal terminal, Job job) {
         TraceReading reading = new TraceReading(terminal);
         try (EventCursor cursor = EventCursor.open(directories, reading::report)) {
+            if (request != null) {
+                if (!cursor.hasTraceIds()) {
+                    terminal.report("the traces carry no request ids; record with --context trace-id, or with"
+                            + " RINGMARK_CONTEXT=trace-id");
+                    return ExitStatus.FAILED;
+                }
+                cursor.selectRequest(request.high(), request.low());
+            }
             job.run(cursor);
+            if (request != null && !cursor.requestFound()) {
+                terminal.report("no event has the request id " + request);
+            }
         } catch (TraceException e) {
             terminal.report(String.valueOf(e.getMessage()));
             return ExitStatus.FAILED;

@@ -44,6 +44,14 @@ final class ArrayReader extends FieldReader {
         return lengthField;
     }
 
+    boolean isRingmarkText() {
+        return content == Content.RINGMARK_TEXT;
+    }
+
+    boolean holdsBytes() {
+        return element instanceof IntegerReader && element.fixedBits == Byte.SIZE && alignment == Byte.SIZE;
+    }
+
     @Override
     void scan(DecodeState state) {
         BitInput input = state.input;
@@ -70,16 +78,35 @@ final class ArrayReader extends FieldReader {
     @Override
     void visit(DecodeState state, ValueVisitor visitor) {
         state.input.align(alignment);
-        int length = (int) length(state);
-        if (content != Content.ELEMENTS) {
-            visitText(state.input, length, visitor);
-            return;
+        if (content == Content.ELEMENTS) {
+            visitElements(state, visitor, 0);
+        } else {
+            visitText(state.input, (int) length(state), visitor);
         }
+    }
+
+    /** This and the next two need the input at the start of an array that was scanned before. */
+    void visitElements(DecodeState state, ValueVisitor visitor, long cut) {
+        int length = (int) length(state);
         visitor.beginArray();
         for (int i = 0; i < length; i++) {
             element.visit(state, visitor);
         }
-        visitor.endArray();
+        visitor.endArray(cut);
+    }
+
+    void visitBytes(DecodeState state, ValueVisitor visitor, long cut) {
+        int length = (int) length(state);
+        long bits = (long) length * Byte.SIZE;
+        int start = state.input.load(bits);
+        visitor.bytes(state.input.window(), start, length, cut);
+        state.input.skip(bits);
+    }
+
+    boolean isNullText(DecodeState state) {
+        int length = (int) length(state);
+        int start = state.input.load((long) length * Byte.SIZE);
+        return isNullText(state.input.window(), start, length);
     }
 
     @Override
@@ -97,12 +124,16 @@ final class ArrayReader extends FieldReader {
                 used++;
             }
             visitor.text(bytes, start, used);
-        } else if (Arrays.equals(bytes, start, start + length, NULL_TEXT, 0, NULL_TEXT.length)) {
-            visitor.nullText();
+        } else if (isNullText(bytes, start, length)) {
+            visitor.nullValue();
         } else {
             visitor.text(bytes, start, length);
         }
         input.skip(bits);
+    }
+
+    private static boolean isNullText(byte[] bytes, int start, int length) {
+        return Arrays.equals(bytes, start, start + length, NULL_TEXT, 0, NULL_TEXT.length);
     }
 
     private long length(DecodeState state) {

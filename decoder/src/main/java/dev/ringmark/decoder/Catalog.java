@@ -1,25 +1,50 @@
 package dev.ringmark.decoder;
 
 import dev.ringmark.decoder.EventDefinition.Field;
+import dev.ringmark.format.EventLevel;
+import dev.ringmark.format.SpanPart;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers the distinct event definitions and processes of one cursor's traces. */
 final class Catalog {
-    private final Map<List<Object>, EventDefinition> definitions = new LinkedHashMap<>();
+    private final Map<List<@Nullable Object>, EventDefinition> definitions = new LinkedHashMap<>();
     private final Map<String, TracedProcess> processesByIdentity = new HashMap<>();
     private final List<TracedProcess> processes = new ArrayList<>();
+    private boolean hasTraceIds;
 
-    EventDefinition definition(String name, String format, List<Field> fields) {
+    EventDefinition definition(EventNotes notes, @Nullable SpanPart part, List<Field> declared) {
+        String name = notes.event().name();
+        String format = notes.format();
+        EventLevel level = notes.level();
+        String description = notes.description();
+        long thresholdNs = part == SpanPart.WHOLE ? notes.thresholdNs() : 0;
         // Not the records themselves: their first hashCode links method handles, which slows every start.
-        List<Object> key = new ArrayList<>(List.of(name, format));
-        for (Field field : fields) {
-            key.addAll(List.of(field.name(), field.kind(), field.bits()));
+        List<@Nullable Object> key =
+                new ArrayList<>(Arrays.asList(name, format, level, description, part, thresholdNs));
+        List<Field> fields = new ArrayList<>();
+        for (Field field : declared) {
+            String unit = notes.unit(field.name());
+            fields.add(new Field(field.name(), field.kind(), field.bits(), unit));
+            key.addAll(List.of(field.name(), field.kind(), field.bits(), unit));
         }
-        return definitions.computeIfAbsent(key, k -> new EventDefinition(definitions.size(), name, format, fields));
+        return definitions.computeIfAbsent(
+                key,
+                k -> new EventDefinition(
+                        definitions.size(), name, format, List.copyOf(fields), level, description, part, thresholdNs));
+    }
+
+    void noteTraceIds() {
+        hasTraceIds = true;
+    }
+
+    boolean hasTraceIds() {
+        return hasTraceIds;
     }
 
     TracedProcess process(String identity, String service, long pid) {

@@ -34,7 +34,8 @@ record Environment(Map<String, String> values) {
         }
     }
 
-    private long number(String key) {
+    /** {@link EventCursor#UNKNOWN} if it is missing or no number. */
+    long number(String key) {
         try {
             return Long.parseLong(values.getOrDefault(key, ""));
         } catch (NumberFormatException e) {

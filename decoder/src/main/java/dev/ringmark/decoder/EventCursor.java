@@ -28,14 +28,20 @@ public final class EventCursor implements AutoCloseable {
 
     private final List<EventDefinition> definitions;
     private final List<TracedProcess> processes;
+    private final boolean hasTraceIds;
     private final long streamBytes;
     private final FilePool pool;
     private final StreamHeap heap;
     private @Nullable StreamReader current;
+    private boolean oneRequest;
+    private long wantedHigh;
+    private long wantedLow;
+    private boolean requestFound;
 
     private EventCursor(List<Trace> traces, Catalog catalog, Consumer<Damage> damage) {
         definitions = catalog.definitions();
         processes = catalog.processes();
+        hasTraceIds = catalog.hasTraceIds();
         int streamCount = 0;
         for (Trace trace : traces) {
             streamCount += trace.files().streams().size();
@@ -80,6 +86,24 @@ public final class EventCursor implements AutoCloseable {
         return streamBytes;
     }
 
+    /** Whether any of the traces was recorded with request ids. */
+    public boolean hasTraceIds() {
+        return hasTraceIds;
+    }
+
+    /** From now on passes over the events of other requests. Losses remain, since nobody knows whose they were. */
+    public void selectRequest(long traceIdHigh, long traceIdLow) {
+        oneRequest = true;
+        wantedHigh = traceIdHigh;
+        wantedLow = traceIdLow;
+        requestFound = false;
+    }
+
+    /** Whether the cursor has been at an event of the request that is selected. */
+    public boolean requestFound() {
+        return requestFound;
+    }
+
     /** Moves to the next event or loss, and returns false if there is none. */
     public boolean next() {
         if (current != null) {
@@ -87,7 +111,7 @@ public final class EventCursor implements AutoCloseable {
         }
         while (!heap.isEmpty()) {
             StreamReader stream = heap.earliest();
-            if (stream.take()) {
+            if (stream.take() && (!oneRequest || passesSelection(stream))) {
                 current = stream;
                 return true;
             }
@@ -125,6 +149,34 @@ public final class EventCursor implements AutoCloseable {
         return event().threadName();
     }
 
+    /** The first half of the request's id. Both are 0 outside a request, and where the trace has no such ids. */
+    public long traceIdHigh() {
+        return event().traceIdHigh();
+    }
+
+    public long traceIdLow() {
+        return event().traceIdLow();
+    }
+
+    /** What a beginning and its end share. This and the next three need an {@link EventDefinition#spanPart}. */
+    public long spanId() {
+        return event().spanId();
+    }
+
+    /** Never negative, and 0 at a beginning. */
+    public long spanDurationNs() {
+        return event().spanDurationNs();
+    }
+
+    public boolean spanFailed() {
+        return event().readFailure(null);
+    }
+
+    /** Gives one value and no name: the failure as text, or null if there was none. */
+    public void visitSpanFailure(ValueVisitor visitor) {
+        event().readFailure(visitor);
+    }
+
     public void visitFields(ValueVisitor visitor) {
         event().visitFields(visitor);
     }
@@ -134,6 +186,15 @@ public final class EventCursor implements AutoCloseable {
         current = null;
         heap.clear();
         pool.closeAll();
+    }
+
+    private boolean passesSelection(StreamReader stream) {
+        if (stream.loss() != null) {
+            return true;
+        }
+        boolean wanted = stream.traceIdHigh() == wantedHigh && stream.traceIdLow() == wantedLow;
+        requestFound |= wanted;
+        return wanted;
     }
 
     private StreamReader stream() {

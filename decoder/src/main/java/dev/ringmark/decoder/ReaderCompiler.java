@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the types of one trace into readers, with every byte order and every reference to another field settled. */
 final class ReaderCompiler {
@@ -120,18 +121,20 @@ final class ReaderCompiler {
             String name = shownName(member.name());
             FieldReader reader = compile(member.type(), name, depth + 1);
             if (ringmark && reader instanceof ArrayReader array) {
-                hideLength(array, members);
+                hide(array.lengthField(), members);
+            } else if (reader instanceof VariantReader variant) {
+                hide(variant.nullTag(), members);
             }
             members.add(new Member(member.name(), name, reader));
         }
         return new StructReader(members, type.leastAlignment());
     }
 
-    private static void hideLength(ArrayReader array, List<Member> members) {
+    private static void hide(@Nullable IntegerReader helper, List<Member> members) {
         for (int i = 0; i < members.size(); i++) {
             Member member = members.get(i);
-            if (member.reader().equals(array.lengthField())) {
-                members.set(i, new Member(member.declaredName(), null, member.reader()));
+            if (member.reader().equals(helper)) {
+                members.set(i, member.hidden());
             }
         }
     }
@@ -159,7 +162,8 @@ final class ReaderCompiler {
         if (options.isEmpty()) {
             throw new MetadataException("no label of " + tagPath + " names an option of the variant " + name);
         }
-        return new VariantReader(tag, options);
+        List<VariantReader.Option> maybeNull = ringmark ? MaybeNull.recognize(options) : null;
+        return new VariantReader(tag, maybeNull == null ? options : maybeNull, maybeNull != null);
     }
 
     private IntegerReader integer(Type.Int type, String name, List<Label> labels) {
@@ -195,11 +199,9 @@ final class ReaderCompiler {
     }
 
     private static boolean isBoolean(List<Label> labels) {
-        return labels.size() == 2 && isLabel(labels.get(0), "false", 0) && isLabel(labels.get(1), "true", 1);
-    }
-
-    private static boolean isLabel(Label label, String name, long value) {
-        return label.name().equals(name) && label.first() == value && label.last() == value;
+        return labels.size() == 2
+                && labels.get(0).isOnly("false", 0)
+                && labels.get(1).isOnly("true", 1);
     }
 
     private static String shownName(String declaredName) {

@@ -21,7 +21,18 @@ final class StreamLayout {
             EventDefinition definition,
             StructReader context,
             @Nullable FieldReader threadName,
+            @Nullable TraceIdFields traceId,
+            @Nullable SpanFields span,
             StructReader fields) {}
+
+    /** The members of an event's context that hold its request's id. */
+    record TraceIdFields(IntegerReader high, IntegerReader low) {
+        static @Nullable TraceIdFields find(StructReader context) {
+            IntegerReader high = context.integer("trace_id_high");
+            IntegerReader low = context.integer("trace_id_low");
+            return high == null || low == null ? null : new TraceIdFields(high, low);
+        }
+    }
 
     final StructReader packetContext;
     final StructReader eventHeader;
@@ -44,7 +55,8 @@ final class StreamLayout {
     private final Map<Long, Event> eventsByLargeId = new HashMap<>();
 
     StreamLayout(StreamClass stream, TraceClass trace, ReaderCompiler compiler, Catalog catalog) {
-        boolean ringmark = new Environment(trace.environment()).isRingmark();
+        Environment environment = new Environment(trace.environment());
+        boolean ringmark = environment.isRingmark();
         packetContext = compiler.enter(Scope.PACKET_CONTEXT, stream.packetContext());
         eventHeader = compiler.enter(Scope.EVENT_HEADER, stream.eventHeader());
         eventContext = compiler.enter(Scope.STREAM_EVENT_CONTEXT, stream.eventContext());
@@ -60,7 +72,7 @@ final class StreamLayout {
         defaultEventId = stream.events().size() == 1 ? stream.events().get(0).id() : -1;
         eventsBySmallId = new Event[2 * stream.events().size()];
         for (EventClass declared : stream.events()) {
-            Event event = compile(declared, compiler, catalog, ringmark);
+            Event event = compile(declared, compiler, catalog, environment);
             if (declared.id() >= 0 && declared.id() < eventsBySmallId.length) {
                 eventsBySmallId[(int) declared.id()] = event;
             } else {
@@ -78,16 +90,24 @@ final class StreamLayout {
         return event;
     }
 
-    private static Event compile(EventClass event, ReaderCompiler compiler, Catalog catalog, boolean ringmark) {
+    private static Event compile(EventClass event, ReaderCompiler compiler, Catalog catalog, Environment environment) {
         try {
             StructReader context = compiler.enter(Scope.EVENT_CONTEXT, event.context());
             StructReader fields = compiler.enter(Scope.EVENT_FIELDS, event.fields());
             compiler.leave(2);
-            String format = ringmark ? event.modelUri() : "";
+            boolean ringmark = environment.isRingmark();
             FieldReader threadName =
                     ringmark && context.member("thread_name") instanceof StringReader name ? name : null;
-            return new Event(
-                    catalog.definition(event.name(), format, fields.describeMembers()), context, threadName, fields);
+            TraceIdFields traceId = ringmark ? TraceIdFields.find(context) : null;
+            if (traceId != null) {
+                catalog.noteTraceIds();
+            }
+            EventNotes notes = new EventNotes(environment, event);
+            SpanFields span = SpanFields.find(notes.spanPart(), fields);
+            StructReader shown = span == null ? fields : fields.hidingFirst(span.memberCount());
+            EventDefinition definition =
+                    catalog.definition(notes, span == null ? null : span.part(), shown.describeMembers());
+            return new Event(definition, context, threadName, traceId, span, shown);
         } catch (MetadataException e) {
             throw new MetadataException("in the event " + event.name() + ", " + e.getMessage());
         }

@@ -1,5 +1,6 @@
 package dev.ringmark.decoder;
 
+
 import dev.ringmark.decoder.TraceFinder.StreamFile;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -63,7 +64,11 @@ final class StreamReader {
                 readOwnContext(found);
             }
             fieldsStart = input.position();
-            found.fields().pass(state);
+            if (found.span() == null) {
+                found.fields().pass(state);
+            } else {
+                found.fields().scan(state);
+            }
             input.holdFrom(fieldsStart);
             if (input.position() == eventStart) {
                 throw new StreamException("an event takes no space, so its packet would never end");
@@ -90,7 +95,7 @@ final class StreamReader {
     }
 
     EventDefinition definition() {
-        return Objects.requireNonNull(event).definition();
+        return event().definition();
     }
 
     long threadId() {
@@ -106,10 +111,65 @@ final class StreamReader {
         long end = input.position();
         input.seek(fieldsStart);
         try {
-            Objects.requireNonNull(event).fields().visitMembers(state, visitor);
+            event().fields().visitMembers(state, visitor);
         } finally {
             input.seek(end);
         }
+    }
+
+    long traceIdHigh() {
+        StreamLayout.TraceIdFields id = event().traceId();
+        return id == null ? 0 : id.high().value(state);
+    }
+
+    long traceIdLow() {
+        StreamLayout.TraceIdFields id = event().traceId();
+        return id == null ? 0 : id.low().value(state);
+    }
+
+    long spanId() {
+        return span().id().value(state);
+    }
+
+    long spanDurationNs() {
+        IntegerReader duration = span().duration();
+        long ns = duration == null ? 0 : duration.value(state);
+        return ns < 0 ? Long.MAX_VALUE : ns;
+    }
+
+    /** Returns whether the span failed, and shows its failure or null to the visitor, if there is one. */
+    boolean readFailure(@Nullable ValueVisitor visitor) {
+        ArrayReader failure = span().failure();
+        if (failure == null) {
+            if (visitor != null) {
+                visitor.nullValue();
+            }
+            return false;
+        }
+        long end = input.position();
+        input.seek(fieldsStart);
+        try {
+            event().fields().scanUpTo(failure, state);
+            boolean failed = !failure.isNullText(state);
+            if (visitor != null) {
+                failure.visit(state, visitor);
+            }
+            return failed;
+        } finally {
+            input.seek(end);
+        }
+    }
+
+    private StreamLayout.Event event() {
+        return Objects.requireNonNull(event);
+    }
+
+    private SpanFields span() {
+        SpanFields span = event().span();
+        if (span == null) {
+            throw new IllegalStateException("the cursor is at an event that is no part of a span");
+        }
+        return span;
     }
 
     /** Returns whether the packet tells of a loss. */

@@ -13,7 +13,11 @@ final class StructReader extends FieldReader {
      * @param declaredName the name by which other declarations refer to it
      * @param name the name to show, or null if it is not one of the event's values
      */
-    record Member(String declaredName, @Nullable String name, FieldReader reader) {}
+    record Member(String declaredName, @Nullable String name, FieldReader reader) {
+        Member hidden() {
+            return new Member(declaredName, null, reader);
+        }
+    }
 
     private final List<Member> members;
     private final FieldReader[] readers;
@@ -45,6 +49,26 @@ final class StructReader extends FieldReader {
     @Nullable
     IntegerReader integer(String name) {
         return member(name) instanceof IntegerReader integer ? integer : null;
+    }
+
+    /** The member at that position, if it is an integer of that size and no enumeration. */
+    @Nullable
+    IntegerReader plainInteger(int index, int bits) {
+        return index < readers.length
+                        && readers[index] instanceof IntegerReader integer
+                        && integer.fixedBits == bits
+                        && integer.labels().isEmpty()
+                ? integer
+                : null;
+    }
+
+    /** The same structure, whose first members are not among its values. */
+    StructReader hidingFirst(int count) {
+        List<Member> changed = new ArrayList<>(members);
+        for (int i = 0; i < count; i++) {
+            changed.set(i, members.get(i).hidden());
+        }
+        return new StructReader(changed, alignment);
     }
 
     List<Field> describeMembers() {

@@ -23,13 +23,26 @@ public interface ValueVisitor {
     /** Text that should be UTF-8, but is not checked. The array is valid only during the call. */
     void text(byte[] bytes, int offset, int length);
 
-    void nullText();
+    void nullValue();
 
+    void uuid(long high, long low);
+
+    /** Always within the range of {@link java.time.Instant}, with {@code nanos} from 0 to 999,999,999. */
+    void instant(long epochSeconds, int nanos);
+
+    /** With {@code nanos} from 0 to 999,999,999, which are added also to negative seconds. */
+    void duration(long seconds, int nanos);
+
+    /** A {@code byte[]} that had {@code cut} more at its end. The array is valid only during the call. */
+    void bytes(byte[] bytes, int offset, int length, long cut);
+
+    /** A structure, or a nested record. */
     void beginStruct();
 
     void endStruct();
 
     void beginArray();
 
-    void endArray();
+    /** Ends an array that had {@code cut} more items than were stored. */
+    void endArray(long cut);
 }

@@ -2,6 +2,7 @@ package dev.ringmark.decoder;
 
 import dev.ringmark.decoder.model.Type.Label;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads whichever option the value of an earlier enumeration chooses. */
 final class VariantReader extends FieldReader {
@@ -9,11 +10,19 @@ final class VariantReader extends FieldReader {
 
     private final IntegerReader tag;
     private final Option[] options;
+    private final boolean maybeNull;
 
-    VariantReader(IntegerReader tag, List<Option> options) {
+    VariantReader(IntegerReader tag, List<Option> options, boolean maybeNull) {
         super(1, VARIABLE);
         this.tag = tag;
         this.options = options.toArray(new Option[0]);
+        this.maybeNull = maybeNull;
+    }
+
+    /** The tag, if it only says whether the value is null. */
+    @Nullable
+    IntegerReader nullTag() {
+        return maybeNull ? tag : null;
     }
 
     @Override

@@ -3,9 +3,13 @@ package dev.ringmark.decoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.UUID;
 
 /** All that a cursor gives, in a form that is easy to compare. */
 record Decoded(List<Event> events, List<Loss> losses, List<Damage> damage) {
@@ -84,8 +88,28 @@ record Decoded(List<Event> events, List<Loss> losses, List<Damage> damage) {
         }
 
         @Override
-        public void nullText() {
+        public void nullValue() {
             text.add("null");
+        }
+
+        @Override
+        public void uuid(long high, long low) {
+            text.add(new UUID(high, low).toString());
+        }
+
+        @Override
+        public void instant(long epochSeconds, int nanos) {
+            text.add(Instant.ofEpochSecond(epochSeconds, nanos).toString());
+        }
+
+        @Override
+        public void duration(long seconds, int nanos) {
+            text.add(Duration.ofSeconds(seconds, nanos).toString());
+        }
+
+        @Override
+        public void bytes(byte[] bytes, int offset, int length, long cut) {
+            text.add("0x" + HexFormat.of().formatHex(bytes, offset, offset + length) + "+" + cut);
         }
 
         @Override
@@ -104,8 +128,8 @@ record Decoded(List<Event> events, List<Loss> losses, List<Damage> damage) {
         }
 
         @Override
-        public void endArray() {
-            text.add("]");
+        public void endArray(long cut) {
+            text.add(cut == 0 ? "]" : "]+" + cut);
         }
     }
 }

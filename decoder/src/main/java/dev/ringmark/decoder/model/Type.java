@@ -62,5 +62,10 @@ public sealed interface Type {
         public boolean covers(long value) {
             return Long.compareUnsigned(value - first, last - first) <= 0;
         }
+
+        /** Whether it has that name, and covers that one value. */
+        public boolean isOnly(String wantedName, long value) {
+            return name.equals(wantedName) && first == value && last == value;
+        }
     }
 }

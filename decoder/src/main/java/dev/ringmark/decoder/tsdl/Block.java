@@ -50,6 +50,10 @@ final class Block {
         return values.containsKey(key);
     }
 
+    boolean isNumber(String key) {
+        return has(key) && required(key).kind() == Token.Kind.NUMBER;
+    }
+
     String text(String key) {
         return required(key).text();
     }

@@ -123,6 +123,7 @@ public final class TsdlParser {
                 block.number("id", 0),
                 block.text("name"),
                 block.text("model.emf.uri", ""),
+                block.isNumber("loglevel") ? block.number("loglevel") : -1,
                 block.scope("context"),
                 block.scope("fields"));
         if (eventsByStream

@@ -1,0 +1,42 @@
+package dev.ringmark.analysis;
+
+import dev.ringmark.analysis.SpanStats.Durations;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.PackedHistogram;
+
+/** The durations of one name's spans. Only this class uses HdrHistogram, which so loads with the first span. */
+final class DurationHistogram {
+    /** 146 years. Only a damaged trace has more, and HdrHistogram's buckets overflow near the end of a long. */
+    private static final long HIGHEST_NS = 1L << 62;
+
+    private final Histogram histogram;
+    private long maxNs;
+
+    private DurationHistogram(Histogram histogram) {
+        this.histogram = histogram;
+    }
+
+    /** Within 0.1%, and quick. It grows with the longest duration: to 170 KiB for a second, and 432 KiB at most. */
+    static DurationHistogram fine() {
+        return new DurationHistogram(new Histogram(3));
+    }
+
+    /** Within 1%. It stores only the buckets that are used, of 128 for each doubling, in a few bytes each. */
+    static DurationHistogram small() {
+        return new DurationHistogram(new PackedHistogram(1, HIGHEST_NS, 2));
+    }
+
+    void add(long durationNs) {
+        histogram.recordValue(Math.min(durationNs, HIGHEST_NS));
+        maxNs = Math.max(maxNs, durationNs);
+    }
+
+    Durations durations() {
+        return new Durations(percentile(50), percentile(99), percentile(99.9), maxNs);
+    }
+
+    /** The end of the bucket, which may lie past every real value. */
+    private long percentile(double percent) {
+        return Math.min(histogram.getValueAtPercentile(percent), maxNs);
+    }
+}
