@@ -1,5 +1,13 @@
 package dev.ringmark.system.support;
 
+import java.util.stream.Collectors;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import java.util.Objects;
+import java.util.UUID;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.fail;
 
@@ -45,7 +53,8 @@ final class Agreement {
         return event.timeNs() == other.timeNs()
                 && event.name().equals(other.name())
                 && event.pid() == other.pid()
-                && event.tid() == other.tid();
+                && event.tid() == other.tid()
+&& Objects.equals(event.traceId(), other.traceId());
     }
 
     /** The text does not show where packets end, so an event without a name may have any that its thread had. */
@@ -59,37 +68,100 @@ final class Agreement {
     }
 
     private static boolean sameFields(Event event, ShownEvent other) {
-        Iterator<ShownEvent.Value> values = other.values().iterator();
-        for (Map.Entry<String, Object> field : event.fields().entrySet()) {
-            ShownEvent.Value value = values.hasNext() ? values.next() : null;
-            if (value == null || !value.name().equals(field.getKey()) || !sameValue(field.getValue(), value)) {
+        Iterator<Shown.Field> shown = other.fields().iterator();
+        return (event.span() == null || sameSpan(event.span(), shown)) && sameMembers(event.fields(), shown);
+    }
+
+    private static boolean sameSpan(Event.SpanKeys span, Iterator<Shown.Field> shown) {
+        String idField = span.phase().equals("whole") ? "span" : "span_" + span.phase();
+        return span.id().matches("[0-9a-f]{16}")
+                && sameLeading(idField, new BigInteger(span.id(), 16), shown)
+                && (span.phase().equals("begin")
+                        || (sameLeading("duration_ns", span.durationNs(), shown)
+                                && sameLeading("failure", span.failure(), shown)));
+    }
+
+    private static boolean sameLeading(String name, Object ours, Iterator<Shown.Field> shown) {
+        Shown.Field field = shown.hasNext() ? shown.next() : null;
+        return field != null && field.name().matches(name + "(_\\d+)?") && sameValue(ours, field.value());
+    }
+
+    private static boolean sameMembers(Map<?, ?> ours, Iterator<Shown.Field> shown) {
+        for (Map.Entry<?, ?> member : ours.entrySet()) {
+            Shown.Field field = shown.hasNext() ? shown.next() : null;
+            if (field == null || !field.name().equals(member.getKey()) || !sameValue(member.getValue(), field.value())) {
                 return false;
             }
         }
-        return !values.hasNext();
+        return !shown.hasNext();
     }
 
-    private static boolean sameValue(Object ours, ShownEvent.Value theirs) {
-        String shown = theirs.shown();
-        if (theirs.textBytes() >= 0) {
+    private static boolean sameValue(Object ours, Shown theirs) {
+        if (theirs instanceof Shown.Text text) {
             return ours == null
-                    ? shown.equals("null") && theirs.textBytes() == NULL_TEXT_BYTES
-                    : ours instanceof String text && sameText(text, theirs);
-        } else if (ours instanceof Boolean) {
+                    ? text.text().equals("null") && text.bytes() == NULL_TEXT_BYTES
+                    : ours instanceof String string && sameText(string, text);
+        } else if (theirs instanceof Shown.Variant variant) {
+            return variant.value() instanceof Shown.Structure parts
+                    ? sameOption(ours, variant.option(), parts)
+                    : variant.option().equals("value") && sameValue(ours, variant.value());
+        }
+        return theirs instanceof Shown.Word word && sameWord(ours, word.word());
+    }
+
+    private static boolean sameOption(Object ours, String option, Shown.Structure parts) {
+        return switch (option) {
+            case "null" -> ours == null;
+            case "uuid" -> new UUID(number(parts.word(0)), number(parts.word(1))).toString().equals(ours);
+            case "instant" -> Instant.ofEpochSecond(number(parts.word(0)), number(parts.word(1))).toString().equals(ours);
+            case "duration" -> Duration.ofSeconds(number(parts.word(0)), number(parts.word(1))).toString().equals(ours);
+            case "bytes" -> (hexOf(itemsOf(parts)) + cutOf(parts)).equals(ours);
+            case "array" -> ours instanceof List<?> list && sameItems(list, itemsOf(parts), cutOf(parts));
+            case "record" -> ours instanceof Map<?, ?> map && sameMembers(map, parts.fields().iterator());
+            default -> false;
+        };
+    }
+
+    private static boolean sameItems(List<?> ours, List<Shown> items, String cut) {
+        return ours.size() == items.size() + (cut.isEmpty() ? 0 : 1)
+                && IntStream.range(0, items.size()).allMatch(i -> sameValue(ours.get(i), items.get(i)))
+                && (cut.isEmpty() || cut.equals(ours.get(items.size())));
+    }
+
+    private static List<Shown> itemsOf(Shown.Structure array) {
+        return ((Shown.Items) array.fields().get(2).value()).items();
+    }
+
+    private static String cutOf(Shown.Structure array) {
+        return array.word(0).equals("0") ? "" : "…+" + array.word(0);
+    }
+
+    private static String hexOf(List<Shown> bytes) {
+        return bytes.stream()
+                .map(item -> HexFormat.of().toHexDigits((byte) number(((Shown.Word) item).word())))
+                .collect(Collectors.joining());
+    }
+
+    private static long number(String shown) {
+        return shown.startsWith("0x") ? Long.parseUnsignedLong(shown.substring(2), 16) : Long.parseLong(shown);
+    }
+
+    private static boolean sameWord(Object ours, String shown) {
+        if (ours instanceof Boolean) {
             return shown.equals(ours.toString());
         } else if (ours instanceof Double real) {
             return sameReal(real, Double.parseDouble(shown));
         } else if (ours instanceof String notFinite) {
             return notFinite.equals(shown.replaceAll("-?nan", "NaN").replace("inf", "Infinity"));
         }
-        return ours != null && sameInteger(new BigInteger(ours.toString()), shown);
+        return ours instanceof Number && sameInteger(new BigInteger(ours.toString()), shown);
     }
 
     /** babeltrace2 stops at a NUL, and 2.0.4 shows an earlier value where that leaves nothing. */
-    private static boolean sameText(String text, ShownEvent.Value theirs) {
+    private static boolean sameText(String text, Shown.Text theirs) {
         String visible = text.indexOf('\0') < 0 ? text : text.substring(0, text.indexOf('\0'));
-        return text.getBytes(UTF_8).length == theirs.textBytes()
-                && (visible.isEmpty() || visible.equals(theirs.shown()));
+        return text.getBytes(UTF_8).length == theirs.bytes()
+                && (visible.isEmpty() || visible.equals(theirs.text()));
     }
 
     /** The shortest digits of a tiny binary32, such as 1.4E-45, are close to its value only as a float. */

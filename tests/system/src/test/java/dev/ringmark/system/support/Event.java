@@ -13,26 +13,38 @@ import java.util.Map;
 /**
  * One line of {@code ringmark print --format json}.
  *
+ * @param traceId null outside a request
+ * @param span null for an instant
  * @param fields in order; each a {@code Long}, a {@code BigInteger} if no long holds it, a {@code Double}, a
- *     {@code Boolean}, a {@code String} or null
+ *     {@code Boolean}, a {@code String}, null, or a {@code List} or {@code Map} of these
  */
-public record Event(long timeNs, String name, long pid, long tid, String thread, Map<String, Object> fields) {
+public record Event(long timeNs, String name, long pid, long tid, String thread, String level, String traceId, SpanKeys span, Map<String, Object> fields) {
     static final ObjectMapper JSON = new ObjectMapper();
+
+    /** The phase is {@code begin}, {@code end} or {@code whole}. A beginning has no duration and no failure. */
+    public record SpanKeys(String id, String phase, Long durationNs, String failure) {
+        static SpanKeys of(JsonNode span) {
+            String id = span.required("id").textValue();
+            String phase = span.required("phase").textValue();
+            return phase.equals("begin")
+                    ? new SpanKeys(id, phase, null, null)
+                    : new SpanKeys(id, phase, span.required("duration_ns").longValue(), span.required("failure").textValue());
+        }
+    }
 
     static Event parse(String line) {
         try {
             JsonNode event = JSON.readTree(line);
-            Map<String, Object> fields = new LinkedHashMap<>();
-            event.required("fields")
-                    .properties()
-                    .forEach(field -> fields.put(field.getKey(), valueOf(field.getValue())));
             return new Event(
                     nanosOf(event.required("time").textValue()),
                     event.required("name").textValue(),
                     event.required("pid").longValue(),
                     event.required("tid").longValue(),
                     event.required("thread").textValue(),
-                    fields);
+event.required("level").textValue(),
+event.path("trace_id").textValue(),
+event.has("span") ? SpanKeys.of(event.get("span")) : null,
+membersOf(event.required("fields")));
         } catch (IOException e) {
             throw new AssertionError("not JSON: " + line, e);
         }
@@ -50,6 +62,17 @@ public record Event(long timeNs, String name, long pid, long tid, String thread,
         return new ArrayList<>(fields.values());
     }
 
+    /** That of its span, or {@code instant}. */
+    public String phase() {
+        return span == null ? "instant" : span.phase();
+    }
+
+    private static Map<String, Object> membersOf(JsonNode object) {
+        Map<String, Object> members = new LinkedHashMap<>();
+        object.properties().forEach(member -> members.put(member.getKey(), valueOf(member.getValue())));
+        return members;
+    }
+
     private static Object valueOf(JsonNode value) {
         if (value.isIntegralNumber() && value.canConvertToLong()) {
             return value.longValue();
@@ -57,6 +80,10 @@ public record Event(long timeNs, String name, long pid, long tid, String thread,
             return value.numberValue();
         } else if (value.isBoolean()) {
             return value.booleanValue();
+        } else if (value.isArray()) {
+            return value.valueStream().map(Event::valueOf).toList();
+        } else if (value.isObject()) {
+            return membersOf(value);
         }
         return value.textValue();
     }

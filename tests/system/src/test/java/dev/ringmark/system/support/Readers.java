@@ -46,6 +46,7 @@ final class Readers {
             assertThat(Event.nanosOf(statistics.required("last_time").textValue()))
                     .isEqualTo(events.get(events.size() - 1).timeNs());
         }
+        assertSpansCounted(events, statistics);
         Agreement.check(
                 events,
                 Files.readAllLines(shown.outputFile()).stream()
@@ -83,12 +84,25 @@ final class Readers {
                 .start();
     }
 
-    /** Without the launcher, to choose the compiler that starts sooner. */
+    JsonNode statistics() throws IOException, InterruptedException {
+        return statisticsOf(startTool("stats"));
+    }
+
     private Child startTool(String command) throws IOException {
-        return sandbox.command("dev.ringmark.cli.Main", command, "--format", "json", traces)
-                .under(Product.java(), "-cp", Product.LIB.resolve("tools") + "/*")
-                .jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
-                .start();
+        return sandbox.tool(command, "--format", "json", traces).start();
+    }
+
+    private static void assertSpansCounted(List<Event> events, JsonNode statistics) {
+        Map<String, Long> ended = new TreeMap<>();
+        events.stream()
+                .filter(event -> event.span() != null && event.span().durationNs() != null)
+                .forEach(event -> ended.merge(event.name(), 1L, Long::sum));
+        Map<String, Long> counted = new TreeMap<>();
+        for (JsonNode span : statistics.required("by_span")) {
+            counted.put(span.required("name").textValue(), span.required("count").longValue());
+        }
+        counted.values().removeIf(count -> count == 0);
+        assertThat(counted).as("the spans that stats counts").isEqualTo(ended);
     }
 
     private static JsonNode statisticsOf(Child stats) throws IOException, InterruptedException {

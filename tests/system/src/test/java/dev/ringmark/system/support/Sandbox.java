@@ -1,5 +1,7 @@
 package dev.ringmark.system.support;
 
+import com.fasterxml.jackson.databind.JsonNode;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -60,6 +62,18 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
 
     public Command ringmark(Object... arguments) {
         return command(arguments).under("bash", launcher.toString());
+    }
+
+    /** Like {@link #ringmark} but without the launcher, to choose the compiler that starts sooner. */
+    public Command tool(Object... arguments) {
+        return command(arguments)
+                .under(Product.java(), "-cp", Product.LIB.resolve("tools") + "/*", "dev.ringmark.cli.Main")
+                .jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    }
+
+    /** What {@code stats --format json} says about the output directory. */
+    public JsonNode stats() throws IOException, InterruptedException {
+        return new Readers(this, output()).statistics();
     }
 
     /** The events in the output directory, on which all readers agree. */
