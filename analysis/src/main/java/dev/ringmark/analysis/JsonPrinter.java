@@ -1,14 +1,13 @@
 package dev.ringmark.analysis;
 
-import dev.ringmark.format.EventLevel;
-import dev.ringmark.format.SpanPart;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.Loss;
 import dev.ringmark.decoder.TracedProcess;
+import dev.ringmark.format.EventLevel;
+import dev.ringmark.format.SpanPart;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,7 @@ public final class JsonPrinter {
         line = new LineBuffer(out);
         values = new JsonValues(line);
         names = new byte[cursor.definitions().size()][];
-levels = new byte[names.length][];
+        levels = new byte[names.length][];
         for (EventDefinition definition : cursor.definitions()) {
             EventLevel level = definition.level();
             levels[definition.index()] = (level == null ? "" : ",\"level\":\"" + level.label() + '"').getBytes(UTF_8);
@@ -79,9 +78,13 @@ levels = new byte[names.length][];
         line.bytes(names[cursor.definition().index()])
                 .bytes(pids[process])
                 .bytes(threads.get(cursor.threadId(), cursor.threadName()))
-                .bytes(services[process]).bytes(levels[cursor.definition().index()]);
+                .bytes(services[process])
+                .bytes(levels[cursor.definition().index()]);
         if ((cursor.traceIdHigh() | cursor.traceIdLow()) != 0) {
-            line.ascii(",\"trace_id\":\"").hex(cursor.traceIdHigh()).hex(cursor.traceIdLow()).ascii('"');
+            line.ascii(",\"trace_id\":\"")
+                    .hex(cursor.traceIdHigh())
+                    .hex(cursor.traceIdLow())
+                    .ascii('"');
         }
         SpanPart part = cursor.definition().spanPart();
         if (part != null) {
@@ -96,9 +99,15 @@ levels = new byte[names.length][];
     }
 
     private void appendSpan(SpanPart part) {
-        line.ascii(",\"span\":{\"id\":\"").hex(cursor.spanId()).ascii("\",\"phase\":\"").ascii(part.label()).ascii('"');
+        line.ascii(",\"span\":{\"id\":\"")
+                .hex(cursor.spanId())
+                .ascii("\",\"phase\":\"")
+                .ascii(part.label())
+                .ascii('"');
         if (part != SpanPart.BEGIN) {
-            line.ascii(",\"duration_ns\":").decimal(cursor.spanDurationNs(), true).ascii(",\"failure\":");
+            line.ascii(",\"duration_ns\":")
+                    .decimal(cursor.spanDurationNs(), true)
+                    .ascii(",\"failure\":");
             values.reset();
             cursor.visitSpanFailure(values);
         }

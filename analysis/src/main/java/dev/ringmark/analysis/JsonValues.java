@@ -1,10 +1,9 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.decoder.ValueVisitor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
-
-import dev.ringmark.decoder.ValueVisitor;
 
 /** Writes values as JSON. It appends to the line itself, so that text output can embed them. */
 final class JsonValues implements ValueVisitor {
@@ -64,22 +63,22 @@ final class JsonValues implements ValueVisitor {
 
     @Override
     public void uuid(long high, long low) {
-quoted(new UUID(high, low).toString());
+        quoted(new UUID(high, low).toString());
     }
 
     @Override
     public void instant(long epochSeconds, int nanos) {
-quoted(Instant.ofEpochSecond(epochSeconds, nanos).toString());
+        quoted(Instant.ofEpochSecond(epochSeconds, nanos).toString());
     }
 
     @Override
     public void duration(long seconds, int nanos) {
-quoted(Duration.ofSeconds(seconds, nanos).toString());
+        quoted(Duration.ofSeconds(seconds, nanos).toString());
     }
 
     @Override
     public void bytes(byte[] bytes, int offset, int length, long cut) {
-separate().ascii('"').hex(bytes, offset, length).text(Labels.cut(cut)).ascii('"');
+        separate().ascii('"').hex(bytes, offset, length).text(Labels.cut(cut)).ascii('"');
     }
 
     @Override
@@ -99,9 +98,9 @@ separate().ascii('"').hex(bytes, offset, length).text(Labels.cut(cut)).ascii('"'
 
     @Override
     public void endArray(long cut) {
-if (cut > 0) {
-quoted(Labels.cut(cut));
-}
+        if (cut > 0) {
+            quoted(Labels.cut(cut));
+        }
         close(']');
     }
 

@@ -1,9 +1,8 @@
 package dev.ringmark.analysis;
 
-import java.util.HexFormat;
-
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The words for processes, threads and counts that all outputs share. They are not escaped yet. */
@@ -29,7 +28,9 @@ final class Labels {
 
     /** Null outside a request. */
     static @Nullable String traceId(long high, long low) {
-        return (high | low) == 0 ? null : HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low);
+        return (high | low) == 0
+                ? null
+                : HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low);
     }
 
     /** What stands for the items that were cut off an array's end, as in {@code …+904}. */

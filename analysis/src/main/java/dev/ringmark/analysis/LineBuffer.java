@@ -1,13 +1,12 @@
 package dev.ringmark.analysis;
 
-import java.util.HexFormat;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.HexFormat;
 
 /** Collects lines of UTF-8, and writes them in large batches of whole lines. */
 final class LineBuffer {

@@ -1,11 +1,10 @@
 package dev.ringmark.analysis;
 
-import dev.ringmark.format.EventLevel;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.EventDefinition.Kind;
+import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.marker.Conversion;
 import dev.ringmark.format.marker.MarkerFormat;
@@ -49,7 +48,8 @@ final class MarkerTemplate {
 
     MarkerTemplate(EventDefinition definition) {
         EventLevel level = definition.level();
-        name = encode(definition.name() + (level == null || level == EventLevel.INFO ? "" : " [" + level.label() + "]"));
+        name = encode(
+                definition.name() + (level == null || level == EventLevel.INFO ? "" : " [" + level.label() + "]"));
         MarkerFormat format = usableFormat(definition);
         for (Conversion conversion : format.conversions()) {
             String separator = slots.isEmpty() ? " " : "";

@@ -81,7 +81,8 @@ public final class SpanAggregator {
                     tally.histogram == null ? null : tally.histogram.durations(),
                     tally.thresholdNs));
         }
-        byName.sort((a, b) -> a.count() == b.count() ? a.name().compareTo(b.name()) : Long.compare(b.count(), a.count()));
+        byName.sort(
+                (a, b) -> a.count() == b.count() ? a.name().compareTo(b.name()) : Long.compare(b.count(), a.count()));
         return new SpanStats(List.copyOf(byName), inFlight, open.forgotten());
     }
 

@@ -28,8 +28,9 @@ final class SpanText {
             appendInFlight(spans.inFlight());
         }
         if (spans.forgotten() > 0) {
-            text.append("More than " + Labels.count(SpanStats.MAX_IN_FLIGHT) + " spans were open at once, so the oldest "
-                    + Labels.count(spans.forgotten()) + " were not followed to their ends.\n");
+            text.append(
+                    "More than " + Labels.count(SpanStats.MAX_IN_FLIGHT) + " spans were open at once, so the oldest "
+                            + Labels.count(spans.forgotten()) + " were not followed to their ends.\n");
         }
     }
 

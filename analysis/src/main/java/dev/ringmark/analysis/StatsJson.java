@@ -28,8 +28,8 @@ public final class StatsJson {
             writeEvents(stats, json);
             writeProcesses(stats, json);
             writeThreads(stats, json);
-writeSpans(stats.spans(), json);
-writeInFlight(stats.spans(), json);
+            writeSpans(stats.spans(), json);
+            writeInFlight(stats.spans(), json);
             json.writeEndObject();
             json.writeRaw('\n');
         }

@@ -54,7 +54,7 @@ public final class StatsText {
                     "(threads after the first " + Labels.count(TraceStats.MAX_THREADS)
                             + ", which are not counted one by one)");
         }
-new SpanText(stats, text).append();
+        new SpanText(stats, text).append();
         return text.toString();
     }
 

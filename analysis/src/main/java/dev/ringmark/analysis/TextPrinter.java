@@ -1,13 +1,12 @@
 package dev.ringmark.analysis;
 
-import dev.ringmark.format.SpanPart;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.Loss;
 import dev.ringmark.decoder.TracedProcess;
+import dev.ringmark.format.SpanPart;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -24,7 +23,7 @@ public final class TextPrinter {
     private final EventCursor cursor;
     private final LineBuffer line;
     private final TextValues values;
-private final JsonValues failures;
+    private final JsonValues failures;
     private final Timestamps timestamps = new Timestamps();
     private final ThreadLabelCache threads =
             new ThreadLabelCache((id, name) -> Escapes.forTerminal(Labels.thread(id, name)) + " ");
@@ -35,7 +34,7 @@ private final JsonValues failures;
         this.cursor = cursor;
         line = new LineBuffer(out);
         values = new TextValues(line);
-failures = new JsonValues(line);
+        failures = new JsonValues(line);
         templates = new MarkerTemplate[cursor.definitions().size()];
         processes = new byte[cursor.processes().size()][];
         for (TracedProcess process : cursor.processes()) {
@@ -84,16 +83,20 @@ failures = new JsonValues(line);
         }
         values.append(template, cursor);
         if ((cursor.traceIdHigh() | cursor.traceIdLow()) != 0) {
-            line.ascii(" [trace ").hex(cursor.traceIdHigh()).hex(cursor.traceIdLow()).ascii(']');
+            line.ascii(" [trace ")
+                    .hex(cursor.traceIdHigh())
+                    .hex(cursor.traceIdLow())
+                    .ascii(']');
         }
     }
 
     private void appendSpan(SpanPart part) {
-        line.ascii(switch (part) {
-                    case BEGIN -> " [begin ";
-                    case END -> " [end ";
-                    case WHOLE -> " [span ";
-                })
+        line.ascii(
+                        switch (part) {
+                            case BEGIN -> " [begin ";
+                            case END -> " [end ";
+                            case WHOLE -> " [span ";
+                        })
                 .hex(cursor.spanId());
         if (part != SpanPart.BEGIN) {
             line.ascii(" took ").ascii(Nanos.exact(cursor.spanDurationNs()));

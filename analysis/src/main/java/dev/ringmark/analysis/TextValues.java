@@ -1,15 +1,14 @@
 package dev.ringmark.analysis;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.util.UUID;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.MarkerTemplate.Slot;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.ValueVisitor;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an event's values through its format string, and those that it does not cover as {@code name=value}. */
@@ -36,8 +35,8 @@ final class TextValues implements ValueVisitor {
     void append(MarkerTemplate template, EventCursor cursor) {
         slots = template.slots;
         textAfter = template.textAfter;
-units = template.units;
-unit = NO_TEXT;
+        units = template.units;
+        unit = NO_TEXT;
         fieldsSeen = 0;
         cursor.visitFields(this);
         endField();
@@ -51,7 +50,7 @@ unit = NO_TEXT;
         }
         endField();
         slot = fieldsSeen < slots.size() ? slots.get(fieldsSeen) : null;
-unit = units[fieldsSeen++];
+        unit = units[fieldsSeen++];
         if (slot != null) {
             line.bytes(slot.textBefore);
         } else {
@@ -117,9 +116,9 @@ unit = units[fieldsSeen++];
 
     @Override
     public void nullValue() {
-if (depth == 0) {
-unit = NO_TEXT;
-}
+        if (depth == 0) {
+            unit = NO_TEXT;
+        }
         if (slot == null) {
             json.nullValue();
         } else {
@@ -129,38 +128,38 @@ unit = NO_TEXT;
 
     @Override
     public void uuid(long high, long low) {
-if (depth > 0) {
-json.uuid(high, low);
-} else {
-line.ascii(new UUID(high, low).toString());
-}
+        if (depth > 0) {
+            json.uuid(high, low);
+        } else {
+            line.ascii(new UUID(high, low).toString());
+        }
     }
 
     @Override
     public void instant(long epochSeconds, int nanos) {
-if (depth > 0) {
-json.instant(epochSeconds, nanos);
-} else {
-line.ascii(Instant.ofEpochSecond(epochSeconds, nanos).toString());
-}
+        if (depth > 0) {
+            json.instant(epochSeconds, nanos);
+        } else {
+            line.ascii(Instant.ofEpochSecond(epochSeconds, nanos).toString());
+        }
     }
 
     @Override
     public void duration(long seconds, int nanos) {
-if (depth > 0) {
-json.duration(seconds, nanos);
-} else {
-line.ascii(Duration.ofSeconds(seconds, nanos).toString());
-}
+        if (depth > 0) {
+            json.duration(seconds, nanos);
+        } else {
+            line.ascii(Duration.ofSeconds(seconds, nanos).toString());
+        }
     }
 
     @Override
     public void bytes(byte[] bytes, int offset, int length, long cut) {
-if (depth > 0) {
-json.bytes(bytes, offset, length, cut);
-} else {
-line.ascii("0x").hex(bytes, offset, length).text(Labels.cut(cut));
-}
+        if (depth > 0) {
+            json.bytes(bytes, offset, length, cut);
+        } else {
+            line.ascii("0x").hex(bytes, offset, length).text(Labels.cut(cut));
+        }
     }
 
     @Override
@@ -189,7 +188,7 @@ line.ascii("0x").hex(bytes, offset, length).text(Labels.cut(cut));
 
     /** Writes what follows the previous value: its unit, and after the format's last one the rest of the format. */
     private void endField() {
-line.bytes(unit);
+        line.bytes(unit);
         if (fieldsSeen == slots.size()) {
             line.bytes(textAfter);
         }

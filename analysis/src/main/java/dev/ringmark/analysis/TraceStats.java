@@ -29,7 +29,7 @@ public record TraceStats(
         List<ProcessCount> byProcess,
         List<ThreadCount> byThread,
         long otherThreadEvents,
-SpanStats spans) {
+        SpanStats spans) {
     public static final int MAX_THREADS = 10_000;
 
     public record EventCount(String name, long events) {}
@@ -44,8 +44,8 @@ SpanStats spans) {
         long[] eventsByProcess = new long[cursor.processes().size()];
         long[] lostByProcess = new long[eventsByProcess.length];
         ThreadCounter threads = new ThreadCounter();
-SpanAggregator spans = new SpanAggregator();
-spans.noteThresholds(cursor);
+        SpanAggregator spans = new SpanAggregator();
+        spans.noteThresholds(cursor);
         Losses losses = new Losses();
         long events = 0;
         long firstTimeNs = Long.MAX_VALUE;
@@ -63,7 +63,7 @@ spans.noteThresholds(cursor);
             lastTimeNs = Math.max(lastTimeNs, cursor.timeNs());
             eventsByDefinition[cursor.definition().index()]++;
             eventsByProcess[process.index()]++;
-spans.add(cursor);
+            spans.add(cursor);
             if (cursor.threadId() != EventCursor.UNKNOWN) {
                 threads.add(process, cursor.threadId(), cursor.threadName());
             }
@@ -78,7 +78,7 @@ spans.add(cursor);
                 mostFirst(byProcess(cursor.processes(), eventsByProcess, lostByProcess), ProcessCount::events),
                 mostFirst(threads.counts(), ThreadCount::events),
                 threads.uncountedEvents(),
-spans.stats());
+                spans.stats());
     }
 
     /** From the first event to the last. */

@@ -8,6 +8,7 @@ import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.PacketHeaders.Place;
 import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.SpanPart;
 import dev.ringmark.format.TextLayout;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.format.TraceOrigin;
@@ -33,7 +34,7 @@ final class MarkerTrace {
     private final PacketHeaders headers = new PacketHeaders(ID);
     private final TraceMetadata metadata =
             new TraceMetadata(ID, new TraceOrigin("i", "shop", "", "host", 42, ID, 1_700_000_040_000_000_000L));
-    private final ByteBuffer events = ByteBuffer.allocate(1 << 20).order(ByteOrder.LITTLE_ENDIAN);
+    private final ByteBuffer events = ByteBuffer.allocate(4 << 20).order(ByteOrder.LITTLE_ENDIAN);
     private int types;
     private int timeNs;
 
@@ -55,9 +56,27 @@ final class MarkerTrace {
         return this;
     }
 
+    /** Defines a type without fields that has spans. */
+    MarkerTrace defineSpans(String name, long thresholdNs) {
+        RecordedType type =
+                new RecordedType(new EventType(EventType.idOf(types++), name, "", List.of()), false, thresholdNs);
+        metadata.declare(type);
+        metadata.declareSpans(type);
+        return this;
+    }
+
+    /** Adds a part of a span of the type that was defined last. */
+    MarkerTrace span(SpanPart part, Object... values) {
+        return add(part.eventId(new EventType(EventType.idOf(types - 1), "any", "", List.of())), 1, null, values);
+    }
+
     /** Adds an event of the type that was defined last. Each value is stored in the size of its Java type. */
     MarkerTrace event(int thread, String threadName, Object... values) {
-        events.putShort((short) (EventType.idOf(types - 1) + (threadName == null ? 0 : 1)))
+        return add(EventType.idOf(types - 1), thread, threadName, values);
+    }
+
+    private MarkerTrace add(int id, int thread, String threadName, Object... values) {
+        events.putShort((short) (id + (threadName == null ? 0 : 1)))
                 .putInt(timeNs++)
                 .putInt(thread);
         if (threadName != null) {

@@ -16,17 +16,17 @@ import picocli.CommandLine.Mixin;
             "",
             "Text has one line for each event: time (UTC), service[pid], thread, name, and the values through the"
                     + " marker's format. Brackets hold a level other than info, a span's part and the request's id."
- + " Lost events show as a line where they were lost.",
+                    + " Lost events show as a line where they were lost.",
             "",
             "JSON has one object a line, with the keys time, name, pid, thread, tid, service, level, trace_id, span"
- + " and fields. Lost events are summed up on stderr.",
+                    + " and fields. Lost events are summed up on stderr.",
             ""
         },
         footerHeading = "%nExamples:%n",
         footer = {
             "  ringmark print traces | less",
             "  ringmark print traces/shop traces/billing",
-"  ringmark print --trace-id req-17 traces",
+            "  ringmark print --trace-id req-17 traces",
             "  ringmark print --format json traces | jq 'select(.fields.qty > 100)'"
         })
 final class PrintCommand implements Callable<Integer> {

@@ -16,9 +16,9 @@ import picocli.CommandLine.Mixin;
             "",
             "Text shows the totals, then the busiest event names, processes and threads. JSON is one object that lists"
                     + " them all, up to " + TraceStats.MAX_THREADS + " threads.",
-"",
-"Each span name gets its count, failures, p50, p99, p99.9 and maximum. Spans that began and never ended are"
-+ " listed as in flight.",
+            "",
+            "Each span name gets its count, failures, p50, p99, p99.9 and maximum. Spans that began and never ended are"
+                    + " listed as in flight.",
             ""
         },
         footerHeading = "%nExamples:%n",

@@ -1,15 +1,14 @@
 package dev.ringmark.cli;
 
-import org.jspecify.annotations.Nullable;
 import dev.ringmark.TraceId;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 
 /** The arguments of the commands that read traces. */
 final class TraceOptions {

@@ -1,15 +1,13 @@
 package dev.ringmark.cli;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.ringmark.TraceId;
-
 import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job over traces, and turns what goes wrong into messages and an exit status. */
 final class TraceReading {

@@ -92,13 +92,31 @@ class MainTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"print", "stats --format xml .", "prnt", "--nope", "help nope"})
+    @ValueSource(
+            strings = {
+                "print",
+                "stats --format xml .",
+                "print --trace-id 0000000000000000 .",
+                "prnt",
+                "--nope",
+                "help nope"
+            })
     void wrongUsageIsOneLine(String arguments) {
         Result result = run(arguments.split(" "));
 
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.out()).isEmpty();
         assertThat(result.err()).hasLineCount(1).startsWith("ringmark: ").contains("--help");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"print", "stats"})
+    void aRequestCannotBeSelectedInTracesWithoutIds(String command) {
+        Result result = run(command, "--trace-id", "req-17", trace.toString());
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.out()).isEmpty();
+        assertThat(result.err()).hasLineCount(1).contains("no request ids", "--context trace-id");
     }
 
     @Test

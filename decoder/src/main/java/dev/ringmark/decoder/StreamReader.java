@@ -1,6 +1,5 @@
 package dev.ringmark.decoder;
 
-
 import dev.ringmark.decoder.TraceFinder.StreamFile;
 import java.util.Objects;
 import java.util.function.Consumer;

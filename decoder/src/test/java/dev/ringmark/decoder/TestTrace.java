@@ -25,13 +25,14 @@ import java.util.function.Consumer;
 /** Writes a Ringmark trace whose clock starts in 1970. Event type i is named "e" + i and has the i-th format. */
 final class TestTrace {
     final Path directory;
+    private final UUID id;
     private final PacketHeaders headers;
 
     TestTrace(Path directory, String... formats) throws IOException {
         this.directory = Files.createDirectories(directory);
-        UUID id = UUID.nameUUIDFromBytes(directory.getFileName().toString().getBytes(UTF_8));
+        id = UUID.nameUUIDFromBytes(directory.getFileName().toString().getBytes(UTF_8));
         headers = new PacketHeaders(id);
-        TraceMetadata metadata = new TraceMetadata(id, new TraceOrigin(id.toString(), "shop", "", "host", 1, id, 0));
+        TraceMetadata metadata = newMetadata();
         for (int i = 0; i < formats.length; i++) {
             metadata.declare(RecordedType.plain(new EventType(
                     EventType.idOf(i),
@@ -40,6 +41,19 @@ final class TestTrace {
                     MarkerFormat.parse(formats[i]).fields())));
         }
         Files.writeString(directory.resolve("metadata"), metadata.text());
+    }
+
+    /** Replaces the declared types by this one, with its spans. */
+    TestTrace declaring(RecordedType type) throws IOException {
+        TraceMetadata metadata = newMetadata();
+        metadata.declare(type);
+        metadata.declareSpans(type);
+        Files.writeString(directory.resolve("metadata"), metadata.text());
+        return this;
+    }
+
+    private TraceMetadata newMetadata() {
+        return new TraceMetadata(id, new TraceOrigin(id.toString(), "shop", "", "host", 1, id, 0));
     }
 
     Packet packet(long beginNs) {
@@ -88,7 +102,11 @@ final class TestTrace {
         }
 
         Packet event(int type, long timeNs, int thread, String threadName, Consumer<ByteBuffer> fields) {
-            int id = EventType.idOf(type) + (threadName == null ? 0 : EventLayout.WITH_THREAD_NAME);
+            return eventWithId(EventType.idOf(type), timeNs, thread, threadName, fields);
+        }
+
+        Packet eventWithId(int evenId, long timeNs, int thread, String threadName, Consumer<ByteBuffer> fields) {
+            int id = evenId + (threadName == null ? 0 : EventLayout.WITH_THREAD_NAME);
             if (timeNs - lastNs < 1L << EventLayout.COMPACT_TIME_BITS) {
                 events.putShort((short) id).putInt((int) timeNs);
             } else {
