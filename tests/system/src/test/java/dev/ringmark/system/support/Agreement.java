@@ -1,23 +1,22 @@
 package dev.ringmark.system.support;
 
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.HexFormat;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.Objects;
-import java.util.UUID;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.fail;
 
 import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Compares the events that Ringmark prints with those that babeltrace2 shows, as far as its text can tell. */
 final class Agreement {
@@ -54,7 +53,7 @@ final class Agreement {
                 && event.name().equals(other.name())
                 && event.pid() == other.pid()
                 && event.tid() == other.tid()
-&& Objects.equals(event.traceId(), other.traceId());
+                && Objects.equals(event.traceId(), other.traceId());
     }
 
     /** The text does not show where packets end, so an event without a name may have any that its thread had. */
@@ -89,7 +88,9 @@ final class Agreement {
     private static boolean sameMembers(Map<?, ?> ours, Iterator<Shown.Field> shown) {
         for (Map.Entry<?, ?> member : ours.entrySet()) {
             Shown.Field field = shown.hasNext() ? shown.next() : null;
-            if (field == null || !field.name().equals(member.getKey()) || !sameValue(member.getValue(), field.value())) {
+            if (field == null
+                    || !field.name().equals(member.getKey())
+                    || !sameValue(member.getValue(), field.value())) {
                 return false;
             }
         }
@@ -112,12 +113,22 @@ final class Agreement {
     private static boolean sameOption(Object ours, String option, Shown.Structure parts) {
         return switch (option) {
             case "null" -> ours == null;
-            case "uuid" -> new UUID(number(parts.word(0)), number(parts.word(1))).toString().equals(ours);
-            case "instant" -> Instant.ofEpochSecond(number(parts.word(0)), number(parts.word(1))).toString().equals(ours);
-            case "duration" -> Duration.ofSeconds(number(parts.word(0)), number(parts.word(1))).toString().equals(ours);
+            case "uuid" ->
+                new UUID(number(parts.word(0)), number(parts.word(1)))
+                        .toString()
+                        .equals(ours);
+            case "instant" ->
+                Instant.ofEpochSecond(number(parts.word(0)), number(parts.word(1)))
+                        .toString()
+                        .equals(ours);
+            case "duration" ->
+                Duration.ofSeconds(number(parts.word(0)), number(parts.word(1)))
+                        .toString()
+                        .equals(ours);
             case "bytes" -> (hexOf(itemsOf(parts)) + cutOf(parts)).equals(ours);
             case "array" -> ours instanceof List<?> list && sameItems(list, itemsOf(parts), cutOf(parts));
-            case "record" -> ours instanceof Map<?, ?> map && sameMembers(map, parts.fields().iterator());
+            case "record" ->
+                ours instanceof Map<?, ?> map && sameMembers(map, parts.fields().iterator());
             default -> false;
         };
     }
@@ -160,8 +171,7 @@ final class Agreement {
     /** babeltrace2 stops at a NUL, and 2.0.4 shows an earlier value where that leaves nothing. */
     private static boolean sameText(String text, Shown.Text theirs) {
         String visible = text.indexOf('\0') < 0 ? text : text.substring(0, text.indexOf('\0'));
-        return text.getBytes(UTF_8).length == theirs.bytes()
-                && (visible.isEmpty() || visible.equals(theirs.text()));
+        return text.getBytes(UTF_8).length == theirs.bytes() && (visible.isEmpty() || visible.equals(theirs.text()));
     }
 
     /** The shortest digits of a tiny binary32, such as 1.4E-45, are close to its value only as a float. */

@@ -18,7 +18,16 @@ import java.util.Map;
  * @param fields in order; each a {@code Long}, a {@code BigInteger} if no long holds it, a {@code Double}, a
  *     {@code Boolean}, a {@code String}, null, or a {@code List} or {@code Map} of these
  */
-public record Event(long timeNs, String name, long pid, long tid, String thread, String level, String traceId, SpanKeys span, Map<String, Object> fields) {
+public record Event(
+        long timeNs,
+        String name,
+        long pid,
+        long tid,
+        String thread,
+        String level,
+        String traceId,
+        SpanKeys span,
+        Map<String, Object> fields) {
     static final ObjectMapper JSON = new ObjectMapper();
 
     /** The phase is {@code begin}, {@code end} or {@code whole}. A beginning has no duration and no failure. */
@@ -28,7 +37,11 @@ public record Event(long timeNs, String name, long pid, long tid, String thread,
             String phase = span.required("phase").textValue();
             return phase.equals("begin")
                     ? new SpanKeys(id, phase, null, null)
-                    : new SpanKeys(id, phase, span.required("duration_ns").longValue(), span.required("failure").textValue());
+                    : new SpanKeys(
+                            id,
+                            phase,
+                            span.required("duration_ns").longValue(),
+                            span.required("failure").textValue());
         }
     }
 
@@ -41,10 +54,10 @@ public record Event(long timeNs, String name, long pid, long tid, String thread,
                     event.required("pid").longValue(),
                     event.required("tid").longValue(),
                     event.required("thread").textValue(),
-event.required("level").textValue(),
-event.path("trace_id").textValue(),
-event.has("span") ? SpanKeys.of(event.get("span")) : null,
-membersOf(event.required("fields")));
+                    event.required("level").textValue(),
+                    event.path("trace_id").textValue(),
+                    event.has("span") ? SpanKeys.of(event.get("span")) : null,
+                    membersOf(event.required("fields")));
         } catch (IOException e) {
             throw new AssertionError("not JSON: " + line, e);
         }

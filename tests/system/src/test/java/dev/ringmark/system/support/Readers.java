@@ -99,7 +99,8 @@ final class Readers {
                 .forEach(event -> ended.merge(event.name(), 1L, Long::sum));
         Map<String, Long> counted = new TreeMap<>();
         for (JsonNode span : statistics.required("by_span")) {
-            counted.put(span.required("name").textValue(), span.required("count").longValue());
+            counted.put(
+                    span.required("name").textValue(), span.required("count").longValue());
         }
         counted.values().removeIf(count -> count == 0);
         assertThat(counted).as("the spans that stats counts").isEqualTo(ended);

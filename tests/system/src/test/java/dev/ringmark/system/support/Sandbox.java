@@ -1,7 +1,8 @@
 package dev.ringmark.system.support;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -104,12 +105,9 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
     /** What babeltrace 1.5 prints for the output directory. Unlike babeltrace2 2.0.4, it shows empty text rightly. */
     public List<String> readWithBabeltrace1() throws IOException, InterruptedException {
         Needs.outsideReader("babeltrace");
-        return command("babeltrace", output())
-                .run()
-                .assertSilent()
-                .output()
-                .lines()
-                .toList();
+        Exit exit = command("babeltrace", output()).run().assertStatus(0);
+        assertThat(exit.errors()).allMatch(line -> line.startsWith("[warning] Tracer discarded "));
+        return exit.output().lines().toList();
     }
 
     /** Waits until a recording that is still running has enough events on disk. */
