@@ -6,11 +6,13 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.HexFormat;
 
 /** Collects lines of UTF-8, and writes them in large batches of whole lines. */
 final class LineBuffer {
     private static final int BATCH_BYTES = 64 << 10;
     private static final int MAX_DECIMAL_BYTES = 20;
+    private static final HexFormat HEX = HexFormat.of();
 
     private final OutputStream out;
     private byte[] bytes = new byte[2 * BATCH_BYTES];
@@ -67,6 +69,21 @@ final class LineBuffer {
             rest /= 10;
         }
         size += count;
+        return this;
+    }
+
+    /** Appends all 16 digits. */
+    LineBuffer hex(long value) {
+        for (int shift = Long.SIZE - 4; shift >= 0; shift -= 4) {
+            ascii(HEX.toLowHexDigit((int) (value >>> shift)));
+        }
+        return this;
+    }
+
+    LineBuffer hex(byte[] source, int offset, int length) {
+        for (int i = offset; i < offset + length; i++) {
+            ascii(HEX.toHighHexDigit(source[i])).ascii(HEX.toLowHexDigit(source[i]));
+        }
         return this;
     }
 

@@ -1,5 +1,8 @@
 package dev.ringmark.system.support;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -62,6 +65,18 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
         return command(arguments).under("bash", launcher.toString());
     }
 
+    /** Like {@link #ringmark} but without the launcher, to choose the compiler that starts sooner. */
+    public Command tool(Object... arguments) {
+        return command(arguments)
+                .under(Product.java(), "-cp", Product.LIB.resolve("tools") + "/*", "dev.ringmark.cli.Main")
+                .jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    }
+
+    /** What {@code stats --format json} says about the output directory. */
+    public JsonNode stats() throws IOException, InterruptedException {
+        return new Readers(this, output()).statistics();
+    }
+
     /** The events in the output directory, on which all readers agree. */
     public Trace read() throws IOException, InterruptedException {
         return read(output());
@@ -90,12 +105,9 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
     /** What babeltrace 1.5 prints for the output directory. Unlike babeltrace2 2.0.4, it shows empty text rightly. */
     public List<String> readWithBabeltrace1() throws IOException, InterruptedException {
         Needs.outsideReader("babeltrace");
-        return command("babeltrace", output())
-                .run()
-                .assertSilent()
-                .output()
-                .lines()
-                .toList();
+        Exit exit = command("babeltrace", output()).run().assertStatus(0);
+        assertThat(exit.errors()).allMatch(line -> line.startsWith("[warning] Tracer discarded "));
+        return exit.output().lines().toList();
     }
 
     /** Waits until a recording that is still running has enough events on disk. */
