@@ -89,7 +89,12 @@ class CarryingExecutor implements ExecutorService {
     /** Overrides from JDK 19 on, where the inherited one would wait for ever for the common pool to end. */
     @SuppressWarnings("MissingOverride")
     public void close() throws Exception {
-        ((AutoCloseable) executor).close();
+        if (executor instanceof AutoCloseable closeable) {
+            closeable.close();
+        } else {
+            // Before JDK 19, for a container that finds this method by its name.
+            executor.shutdown();
+        }
     }
 
     private static <T> List<Callable<T>> wrapAll(Collection<? extends Callable<T>> tasks) {

@@ -1,5 +1,6 @@
 package dev.ringmark;
 
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -69,6 +70,7 @@ public final class RequestContext {
 
     /** The task, to be run on any thread with the id that is current now. */
     public static Runnable wrap(Runnable task) {
+        Objects.requireNonNull(task);
         TraceId id = current();
         return () -> {
             Scope before = enter(id);
@@ -82,6 +84,7 @@ public final class RequestContext {
 
     /** The task, to be run on any thread with the id that is current now. */
     public static <T extends @Nullable Object> Callable<T> wrap(Callable<T> task) {
+        Objects.requireNonNull(task);
         TraceId id = current();
         return () -> {
             Scope before = enter(id);
@@ -95,6 +98,7 @@ public final class RequestContext {
 
     /** An executor that wraps each task as it is handed in. */
     public static Executor wrap(Executor executor) {
+        Objects.requireNonNull(executor);
         return task -> executor.execute(wrap(task));
     }
 

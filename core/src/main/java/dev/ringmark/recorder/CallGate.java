@@ -38,13 +38,22 @@ record CallGate(long[] seats, AtomicInteger state, ThreadLocal<@Nullable Boolean
         int seat = seatOf(thread);
         // Takes the seat and then reads the state, while close and await do the reverse: one of the two sees the other.
         boolean seated = SEAT.compareAndSet(seats, seat, EMPTY, thread);
-        return seated && state.get() == 0 ? seat : enterWithCare(thread, seat, seated);
+        try {
+            return seated && state.get() == 0 ? seat : enterWithCare(thread, seat, seated);
+        } catch (VirtualMachineError noRoom) {
+            // A plain store, since a call would overflow the stack again.
+            if (seated) {
+                seats[seat] = EMPTY;
+            }
+            throw noRoom;
+        }
     }
 
     void leave(int place) {
         if (place == IN_CROWD) {
             state.decrementAndGet();
-            inCrowd.remove();
+            // Removing would need more stack than entering did, and make the next entry allocate.
+            inCrowd.set(null);
         } else {
             SEAT.setRelease(seats, place, EMPTY);
         }
@@ -80,15 +89,11 @@ record CallGate(long[] seats, AtomicInteger state, ThreadLocal<@Nullable Boolean
 
     private int enterWithCare(long thread, int seat, boolean seated) {
         if (seated) {
-            boolean admitted = false;
-            try {
-                admitted = isOpen() && !isInCrowd();
-                return admitted ? seat : SHUT_OUT;
-            } finally {
-                if (!admitted) {
-                    seats[seat] = EMPTY;
-                }
+            if (isOpen() && !isInCrowd()) {
+                return seat;
             }
+            seats[seat] = EMPTY;
+            return SHUT_OUT;
         }
         if (seats[seat] == thread || !isOpen() || isInCrowd()) {
             return SHUT_OUT;

@@ -17,7 +17,7 @@ record Callback(CallGate gate, Consumer<Object> code, String label, Reports repo
         this(new CallGate(), code, label, reports, new AtomicBoolean());
     }
 
-    /** Throws only if there is no stack or heap for the call or its report. */
+    /** Throws only if there is no stack or heap for the call. */
     void call(Object argument) {
         long[] seats = gate.seats();
         int place = gate.enter();
@@ -62,11 +62,28 @@ record Callback(CallGate gate, Consumer<Object> code, String label, Reports repo
 
     /** Prints at once, since there may be no control thread; and from inside the gate, in case printing emits. */
     private void report(Throwable failure) {
-        if (!failureReported.get() && failureReported.compareAndSet(false, true)) {
-            StackTraceElement[] frames = failure.getStackTrace();
-            reports.add(label + " threw " + Reports.describe(failure) + (frames.length == 0 ? "" : " at " + frames[0])
-                    + "; it stays attached, and is not reported again");
-            reports.print();
+        if (failureReported.get()) {
+            return;
+        }
+        try {
+            // Worded first, so that a stack too full for that leaves the report to the next failure.
+            String message = label + " threw " + Reports.describe(failure) + origin(failure)
+                    + "; it stays attached, and is not reported again";
+            if (failureReported.compareAndSet(false, true)) {
+                reports.add(message);
+                reports.print();
+            }
+        } catch (Throwable cannotReport) {
+            // Standard error may be the service's code too.
+        }
+    }
+
+    /** The exception is the service's, and may override the method. */
+    private static String origin(Throwable failure) {
+        try {
+            return " at " + failure.getStackTrace()[0];
+        } catch (RuntimeException noFrames) {
+            return "";
         }
     }
 }

@@ -10,11 +10,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class StateDumps {
     private final Reports reports;
     private final Set<Registered> callbacks = new CopyOnWriteArraySet<>();
-    private final AtomicInteger requests = new AtomicInteger();
 
     /** Equal only to itself. */
     private static final class Registered {
         final Callback callback;
+        final AtomicInteger requests = new AtomicInteger();
 
         Registered(Callback callback) {
             this.callback = callback;
@@ -41,23 +41,24 @@ final class StateDumps {
         }
     }
 
-    /** Runs them on a thread of their own, which they may hold up. Requests that come meanwhile share one more run. */
+    /**
+     * Runs them on a new thread, which they may hold up. One that is still busy with an earlier request is passed over,
+     * and runs once more when it is done; so no callback ever holds more than one thread.
+     */
     void runAllSoon() {
-        if (callbacks.isEmpty() || requests.getAndIncrement() > 0) {
-            return;
-        }
-        try {
-            BackgroundThreads.create("ringmark-state-dump", this::serveRequests).start();
-        } catch (OutOfMemoryError noThread) {
-            requests.set(0);
-            throw noThread;
+        if (!callbacks.isEmpty()) {
+            BackgroundThreads.create("ringmark-state-dump", () -> callbacks.forEach(this::serve))
+                    .start();
         }
     }
 
-    private void serveRequests() {
-        for (int served = requests.get(); served > 0; served = requests.addAndGet(-served)) {
+    private void serve(Registered registered) {
+        if (registered.requests.getAndIncrement() > 0) {
+            return;
+        }
+        for (int served = 1; served > 0; served = registered.requests.addAndGet(-served)) {
             try {
-                runAll();
+                registered.callback.call(this);
             } catch (VirtualMachineError e) {
                 reports.addOnce("a state dump is incomplete: " + e);
             }
