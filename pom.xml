@@ -27,6 +27,7 @@
     <module>decoder</module>
     <module>analysis</module>
     <module>cli</module>
+    <module>probes/histogram</module>
     <module>examples/shop</module>
     <module>packaging/recorder</module>
     <module>packaging/dist</module>

@@ -1,0 +1,86 @@
+package dev.ringmark.histogram.internal;
+
+import dev.ringmark.probe.ProbeModule;
+import dev.ringmark.probe.Probes;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the histograms that a setting names, and prints their percentiles at exit. */
+public final class HistogramModule implements ProbeModule {
+    private static final String PROPERTY = "ringmark.histograms";
+    private static final String VARIABLE = "RINGMARK_HISTOGRAMS";
+
+    /** Each takes nearly half a MiB. */
+    private static final int MAX_HISTOGRAMS = 64;
+
+    /** Without a field, it is of spans. */
+    record Wish(String pattern, @Nullable String field) {}
+
+    public HistogramModule() {}
+
+    @Override
+    public void install() {
+        String property = System.getProperty(PROPERTY, "");
+        String text = property.isBlank() ? System.getenv(VARIABLE) : property;
+        if (text == null || text.isBlank()) {
+            return;
+        }
+        Set<Wish> wishes;
+        try {
+            wishes = parse(text);
+        } catch (IllegalArgumentException e) {
+            Messages.print((property.isBlank() ? VARIABLE : PROPERTY) + " is wrong: " + e.getMessage()
+                    + "; no histogram is kept");
+            return;
+        }
+        List<HistogramProbe> probes = new ArrayList<>();
+        for (Wish wish : wishes) {
+            HistogramProbe probe = new HistogramProbe(wish.pattern(), wish.field());
+            Probes.attach(wish.pattern(), probe);
+            probes.add(probe);
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> print(probes), "ringmark-histograms"));
+    }
+
+    /** Reads a list such as {@code db:query,shop:order#qty}. */
+    static Set<Wish> parse(String text) {
+        Set<Wish> wishes = new LinkedHashSet<>();
+        for (String item : text.split(",", -1)) {
+            if (!item.isBlank()) {
+                wishes.add(parseItem(item.strip()));
+            }
+            if (wishes.size() > MAX_HISTOGRAMS) {
+                throw new IllegalArgumentException("it names more than " + MAX_HISTOGRAMS + " histograms");
+            }
+        }
+        if (wishes.isEmpty()) {
+            throw notAWish(text);
+        }
+        return wishes;
+    }
+
+    private static Wish parseItem(String item) {
+        int hash = item.lastIndexOf('#');
+        String pattern = hash < 0 ? item : item.substring(0, hash).strip();
+        String field = hash < 0 ? null : item.substring(hash + 1).strip();
+        if (pattern.isEmpty() || pattern.startsWith("!") || "".equals(field)) {
+            throw notAWish(item);
+        }
+        return new Wish(pattern, field);
+    }
+
+    private static IllegalArgumentException notAWish(String text) {
+        return new IllegalArgumentException(
+                "\"" + text + "\" is neither a span, like db:query, nor a field, like shop:order#qty");
+    }
+
+    private static void print(List<HistogramProbe> probes) {
+        for (HistogramProbe probe : probes) {
+            probe.reportProblems();
+            Messages.print(probe.summary());
+        }
+    }
+}
