@@ -15,6 +15,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-histogram</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-core</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
       <artifactId>ringmark-api</artifactId>
       <version>${project.version}</version>
     </dependency>

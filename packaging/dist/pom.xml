@@ -61,7 +61,7 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib/demo</outputDirectory>
-              <includeArtifactIds>ringmark-example-shop</includeArtifactIds>
+              <includeArtifactIds>ringmark-example-shop,ringmark-histogram,HdrHistogram</includeArtifactIds>
             </configuration>
           </execution>
           <execution>
@@ -72,7 +72,7 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib/tools</outputDirectory>
-              <excludeArtifactIds>ringmark,ringmark-api,ringmark-example-shop</excludeArtifactIds>
+              <excludeArtifactIds>ringmark,ringmark-api,ringmark-example-shop,ringmark-histogram</excludeArtifactIds>
             </configuration>
           </execution>
         </executions>

@@ -23,7 +23,9 @@ final class DemoRun {
 
     static Summary record(Path output, Terminal terminal) throws IOException, InterruptedException {
         ProcessBuilder shop = example("Shop", "0", "--until-input-ends");
-        ProgramRecording recording = ProgramRecording.start(shop, output, RecordingOptions.DEFAULTS, terminal::report);
+        RecordingOptions options =
+                RecordingOptions.DEFAULTS.with(RecordingOptions.Key.CONTEXT, RecordingOptions.TRACE_ID_CONTEXT);
+        ProgramRecording recording = ProgramRecording.start(shop, output, options, terminal::report);
         FutureTask<Integer> load = new FutureTask<>(() -> loadThenStop(recording.process(), terminal));
         new Thread(load, "demo-load").start();
         ProgramRecording.Result result = recording.await();
@@ -51,7 +53,9 @@ final class DemoRun {
     }
 
     private static ProcessBuilder example(String mainClass, String... arguments) throws IOException {
-        String classPath = Installation.demoJar() + File.pathSeparator + Installation.serviceClassPath();
+        Path shopAndItsLibraries = Installation.demoJar().getParent();
+        String classPath =
+                shopAndItsLibraries + File.separator + "*" + File.pathSeparator + Installation.serviceClassPath();
         List<String> command =
                 new ArrayList<>(List.of(Installation.java().toString(), "-cp", classPath, EXAMPLE_PACKAGE + mainClass));
         command.addAll(List.of(arguments));

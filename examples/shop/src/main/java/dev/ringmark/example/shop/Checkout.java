@@ -1,71 +1,94 @@
 package dev.ringmark.example.shop;
 
-import dev.ringmark.Marker;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.Optional;
+import static dev.ringmark.Attribute.description;
+import static dev.ringmark.Attribute.unit;
 
-/** Takes orders from stock, and chains their receipts so that none can be altered later. */
+import dev.ringmark.Level;
+import dev.ringmark.Marker;
+import dev.ringmark.Span;
+import dev.ringmark.Tracepoint;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Takes orders from stock. */
 final class Checkout {
+    /** The cart is a live object: probes get it, and a recording stores only the order's number. */
+    record Sold(long order, Cart cart) {}
+
+    record SoldOut(Product product, int wanted) {}
+
+    record Stock(long orders, int items, long value) {}
+
+    static final Tracepoint<Sold> SOLD = Tracepoint.define("shop:sold", Sold.class, Level.DEBUG);
+
+    private static final Tracepoint<SoldOut> SOLD_OUT = Tracepoint.define(
+            "shop:sold_out", SoldOut.class, Level.WARN, description("A customer wanted more than there was"));
+    private static final Tracepoint<Stock> STOCK = Tracepoint.define(
+            "shop:stock", Stock.class, description("All that is on the shelves"), unit("value", "cents"));
+    private static final Marker CHECKOUT = Marker.define("shop:checkout", "product #4d%d qty #4d%d");
     private static final Marker ORDER = Marker.define("shop:order", "id %d product %s qty #4d%d total %.2f");
-    private static final Marker SOLD_OUT = Marker.define("shop:sold_out", "product %s wanted #4d%d stock_value %d");
+
+    static {
+        // Runs only while something wants shop:order.
+        SOLD.feed(ORDER, sale -> {
+            Cart cart = sale.cart();
+            ORDER.mark(sale.order(), cart.product().name(), cart.quantity(), cart.totalCents() / 100.0);
+        });
+    }
 
     private static final int FULL_STOCK = 20;
-    private static final int BULK_QUANTITY = 4;
-    private static final int BULK_PERCENT = 90;
 
     private final Products products;
+    private final Ledger ledger;
     private final int[] stock = new int[Products.COUNT];
-    private final MessageDigest sha256;
-    private byte[] lastSeal = {};
-    private long orders;
+    private final AtomicLong orders = new AtomicLong();
 
-    Checkout(Products products) {
+    Checkout(Products products, Ledger ledger) {
         this.products = products;
+        this.ledger = ledger;
         Arrays.fill(stock, FULL_STOCK);
-        try {
-            sha256 = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JVM has SHA-256", e);
-        }
     }
 
     /** The receipt, or nothing if the product is sold out. It is then restocked for the next customer. */
-    synchronized Optional<String> buy(int productId, int quantity) {
-        Product product = products.get(productId);
-        if (quantity < 1) {
-            throw new IllegalArgumentException("the quantity must be at least 1");
-        }
-        if (stock[productId] < quantity) {
-            // Adding up the stock is too slow to do for nobody.
-            if (SOLD_OUT.enabled()) {
-                SOLD_OUT.mark(product.name(), quantity, stockValueCents());
+    Optional<String> buy(int productId, int quantity) {
+        Span span = CHECKOUT.span(productId, quantity);
+        // An exception becomes the span's failure by itself.
+        return span.call(() -> {
+            Cart cart = new Cart(products.get(productId), quantity);
+            if (!takeFromStock(cart)) {
+                SOLD_OUT.emit(new SoldOut(cart.product(), quantity));
+                span.fail("sold out");
+                return Optional.empty();
             }
-            stock[productId] = FULL_STOCK;
-            return Optional.empty();
-        }
-        stock[productId] -= quantity;
-        long totalCents =
-                (long) product.priceCents() * quantity * (quantity >= BULK_QUANTITY ? BULK_PERCENT : 100) / 100;
-        ORDER.mark(++orders, product.name(), quantity, totalCents / 100.0);
-        return Optional.of(
-                seal("order " + orders + ": " + quantity + " " + product.name() + ", " + totalCents + " cents"));
+            return Optional.of(sell(cart));
+        });
     }
 
-    private long stockValueCents() {
-        long cents = 0;
-        for (int id = 0; id < stock.length; id++) {
-            cents += (long) stock[id] * products.get(id).priceCents();
+    /** The state dump: what a trace that begins late could not learn from its events. */
+    synchronized void emitStock() {
+        // Adding up the stock is too slow to do for nobody.
+        if (STOCK.enabled()) {
+            long cents = 0;
+            for (int id = 0; id < stock.length; id++) {
+                cents += (long) stock[id] * products.get(id).priceCents();
+            }
+            STOCK.emit(new Stock(orders.get(), Arrays.stream(stock).sum(), cents));
         }
-        return cents;
     }
 
-    private String seal(String receipt) {
-        sha256.update(lastSeal);
-        lastSeal = sha256.digest(receipt.getBytes(StandardCharsets.UTF_8));
-        return receipt + "\nseal " + HexFormat.of().formatHex(lastSeal);
+    private synchronized boolean takeFromStock(Cart cart) {
+        int id = cart.product().id();
+        boolean enough = stock[id] >= cart.quantity();
+        stock[id] = enough ? stock[id] - cart.quantity() : FULL_STOCK;
+        return enough;
+    }
+
+    private String sell(Cart cart) {
+        long order = orders.incrementAndGet();
+        SOLD.emit(new Sold(order, cart));
+        String receipt = "order " + order + ": " + cart.quantity() + " "
+                + cart.product().name() + ", " + cart.totalCents() + " cents";
+        return ledger.seal(order, receipt).join();
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringmark.example.shop;
 
+import dev.ringmark.TraceId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -72,6 +73,7 @@ public final class Customers {
         connection.setConnectTimeout(TIMEOUT_MS);
         connection.setReadTimeout(TIMEOUT_MS);
         connection.setRequestMethod(method);
+        connection.setRequestProperty("traceparent", "00-" + TraceId.random() + "-0000000000000001-01");
         boolean soldOut = connection.getResponseCode() == HttpURLConnection.HTTP_CONFLICT;
         // Reading to the end lets the connection be used again.
         try (InputStream body = soldOut ? connection.getErrorStream() : connection.getInputStream()) {

@@ -1,6 +1,10 @@
 package dev.ringmark.example.shop;
 
+import static dev.ringmark.Attribute.description;
+import static dev.ringmark.Attribute.threshold;
+
 import dev.ringmark.Marker;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,6 +20,11 @@ final class Products {
     static final int COUNT = STYLES.size() * MATERIALS.size() * THINGS.size();
 
     private static final Marker SEARCH = Marker.define("shop:search", "query %s hits #4d%d");
+    private static final Marker SLOW_SCAN = Marker.define(
+            "shop:slow_scan",
+            "query %s",
+            description("A pass over all products that took unusually long"),
+            threshold(Duration.ofMillis(1)));
     private static final int PAGE_SIZE = 10;
 
     private final List<Product> all = new ArrayList<>();
@@ -41,12 +50,16 @@ final class Products {
 
     /** The cheapest products whose names have all the words. */
     List<Product> search(String query) {
+        List<Product> hits = SLOW_SCAN.span(query).call(() -> scan(query));
+        SEARCH.mark(query, hits.size());
+        return hits.subList(0, Math.min(hits.size(), PAGE_SIZE));
+    }
+
+    private List<Product> scan(String query) {
         String[] words = query.toLowerCase(Locale.ROOT).split(" ", -1);
-        List<Product> hits = all.stream()
+        return all.stream()
                 .filter(product -> Arrays.stream(words).allMatch(product.name()::contains))
                 .sorted(Comparator.comparingInt(Product::priceCents))
                 .toList();
-        SEARCH.mark(query, hits.size());
-        return hits.subList(0, Math.min(hits.size(), PAGE_SIZE));
     }
 }

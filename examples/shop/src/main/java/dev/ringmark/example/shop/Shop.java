@@ -1,8 +1,16 @@
 package dev.ringmark.example.shop;
 
+import static dev.ringmark.Attribute.description;
+import static dev.ringmark.Attribute.unit;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.ringmark.Marker;
+import dev.ringmark.RequestContext;
+import dev.ringmark.StateDump;
+import dev.ringmark.TraceId;
+import dev.ringmark.Tracepoint;
+import dev.ringmark.histogram.EventHistogram;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -14,29 +22,38 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves {@code GET /search?q=words} and {@code POST /checkout?product=N&qty=N} on loopback, and prints its address.
+ * Serves {@code GET /search?q=words}, {@code POST /checkout?product=N&qty=N}, {@code GET /bestsellers} and
+ * {@code GET /latency} on loopback, and prints its address.
  *
  * <p>Usage: {@code Shop [PORT [--until-input-ends]]}
  */
 public final class Shop {
-    private static final Marker REQUEST = Marker.define("http:request", "id %d method %s path %s");
+    private static final Tracepoint<Request> REQUEST =
+            Tracepoint.define("http:request", Request.class, description("From a request's headers to its answer"));
     private static final Marker RESPONSE =
-            Marker.define("http:response", "id %d status #2u%u bytes #4u%u micros #4u%u");
+            Marker.define("http:response", "status #2u%u size #4u%u", unit("size", "bytes"));
 
     private static final int WORKERS = 4;
 
     private final Products products = new Products();
-    private final Checkout checkout = new Checkout(products);
-    private final AtomicLong requests = new AtomicLong();
+    private final Checkout checkout;
+    private final Bestsellers bestsellers = new Bestsellers();
+    private final EventHistogram latency = EventHistogram.ofSpans("http:request");
+
+    private record Request(String method, String path) {}
 
     private record Response(int status, String body) {}
 
-    private Shop() {}
+    private Shop(Ledger ledger) {
+        checkout = new Checkout(products, ledger);
+        StateDump.register(checkout::emitStock);
+        Checkout.SOLD.attach(bestsellers::count);
+    }
 
     public static void main(String[] args) throws IOException {
         System.setProperty("sun.net.httpserver.nodelay", "true");
@@ -47,7 +64,8 @@ public final class Shop {
         ExecutorService workers =
                 Executors.newFixedThreadPool(WORKERS, work -> new Thread(work, "worker-" + started.incrementAndGet()));
         server.setExecutor(workers);
-        server.createContext("/", new Shop()::handle);
+        Ledger ledger = new Ledger();
+        server.createContext("/", new Shop(ledger)::handle);
         server.start();
         System.out.println("http://127.0.0.1:" + server.getAddress().getPort());
 
@@ -55,36 +73,43 @@ public final class Shop {
             System.in.transferTo(OutputStream.nullOutputStream());
             server.stop(0);
             workers.shutdown();
+            ledger.close();
         }
     }
 
     private void handle(HttpExchange exchange) throws IOException {
-        long startNs = System.nanoTime();
-        long id = requests.incrementAndGet();
-        String path = exchange.getRequestURI().getPath();
-        REQUEST.mark(id, exchange.getRequestMethod(), path);
-
-        Response response = answer(
-                exchange.getRequestMethod() + " " + path,
-                exchange.getRequestURI().getRawQuery());
-        byte[] body = (response.body() + "\n").getBytes(StandardCharsets.UTF_8);
-        try (exchange) {
-            exchange.getResponseHeaders().set("Content-Type", "text/plain; charset=utf-8");
-            exchange.sendResponseHeaders(response.status(), body.length);
-            exchange.getResponseBody().write(body);
+        String traceparent = exchange.getRequestHeaders().getFirst("traceparent");
+        TraceId id = traceparent == null ? TraceId.random() : TraceId.of(traceparent);
+        Request request = new Request(
+                exchange.getRequestMethod(), exchange.getRequestURI().getPath());
+        RequestContext.Scope scope = RequestContext.open(id);
+        try (scope;
+                exchange) {
+            REQUEST.span(request)
+                    .run(() -> send(
+                            exchange, answer(request, exchange.getRequestURI().getRawQuery())));
         }
-        RESPONSE.mark(id, response.status(), body.length, (System.nanoTime() - startNs) / 1000);
     }
 
-    private Response answer(String route, @Nullable String query) {
+    private static void send(HttpExchange exchange, Response response) throws IOException {
+        byte[] body = (response.body() + "\n").getBytes(StandardCharsets.UTF_8);
+        exchange.getResponseHeaders().set("Content-Type", "text/plain; charset=utf-8");
+        exchange.sendResponseHeaders(response.status(), body.length);
+        exchange.getResponseBody().write(body);
+        RESPONSE.mark(response.status(), body.length);
+    }
+
+    private Response answer(Request request, @Nullable String query) {
         try {
             Map<String, String> parameters = parse(query);
-            return switch (route) {
+            return switch (request.method() + " " + request.path()) {
                 case "GET /search" -> search(parameters.getOrDefault("q", ""));
                 case "POST /checkout" ->
                     buy(
                             Integer.parseInt(parameters.getOrDefault("product", "")),
                             Integer.parseInt(parameters.getOrDefault("qty", "1")));
+                case "GET /bestsellers" -> new Response(200, String.join("\n", bestsellers.top()));
+                case "GET /latency" -> latency();
                 default -> new Response(404, "try GET /search?q=oak+chair or POST /checkout?product=7&qty=2");
             };
         } catch (IllegalArgumentException e) {
@@ -101,6 +126,16 @@ public final class Shop {
         return checkout.buy(product, quantity)
                 .map(receipt -> new Response(200, receipt))
                 .orElse(new Response(409, "out of stock"));
+    }
+
+    private Response latency() {
+        Histogram nanos = latency.snapshot();
+        return new Response(
+                200,
+                "requests " + nanos.getTotalCount()
+                        + "\np50 " + nanos.getValueAtPercentile(50) / 1000 + " us"
+                        + "\np99 " + nanos.getValueAtPercentile(99) / 1000 + " us"
+                        + "\nmax " + nanos.getMaxValue() / 1000 + " us");
     }
 
     private static Map<String, String> parse(@Nullable String query) {

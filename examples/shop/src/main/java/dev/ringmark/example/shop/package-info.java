@@ -1,4 +1,4 @@
-/** A small shop over HTTP that carries markers. {@code ringmark demo} records it. */
+/** A small shop over HTTP that uses each kind of instrumentation. {@code ringmark demo} records it. */
 @NullMarked
 package dev.ringmark.example.shop;
 
