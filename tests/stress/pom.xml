@@ -10,9 +10,15 @@
   </parent>
 
   <artifactId>ringmark-stress-tests</artifactId>
-  <description>jcstress tests of the ring protocol.</description>
+  <description>jcstress tests of the ring protocol and of detaching probes.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-core</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.ringmark</groupId>
       <artifactId>ringmark-ringbuffer</artifactId>

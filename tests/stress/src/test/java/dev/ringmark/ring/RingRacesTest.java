@@ -3,6 +3,7 @@ package dev.ringmark.ring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ringmark.recorder.CallGateRaces;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,8 +42,10 @@ class RingRacesTest {
 
         String output = Files.readString(log);
         assertThat(status).as(output).isZero();
-        for (Class<?> race : RingRaces.class.getClasses()) {
-            assertThat(output).contains("[OK] " + race.getCanonicalName());
+        for (Class<?> races : List.of(RingRaces.class, CallGateRaces.class)) {
+            for (Class<?> race : races.getClasses()) {
+                assertThat(output).contains("[OK] " + race.getCanonicalName());
+            }
         }
     }
 }
