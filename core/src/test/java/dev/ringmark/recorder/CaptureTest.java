@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -101,12 +102,12 @@ class CaptureTest {
 
         List<Event> events = Capture.during("capture:*", () -> {
                     narrow.mark(0x1ff, -1, 'x', 42);
-                    wide.mark(-5, 2.5, true, new StringBuilder("built"), null, -1);
+                    wide.mark(-5, 2.5, true, Optional.empty(), null, -1);
                 })
                 .events();
 
         assertThat(checkedValues(events.get(0))).containsExactly(-1L, 255L, "x", "42");
-        assertThat(checkedValues(events.get(1))).containsExactly(-5L, 2.5, true, "built", null, 0xffffffffL);
+        assertThat(checkedValues(events.get(1))).containsExactly(-5L, 2.5, true, "Optional.empty", null, 0xffffffffL);
         assertThat(events.get(0).record()).isNull();
         assertThatThrownBy(() -> events.get(0).get("e"))
                 .hasMessage("capture:narrow has no field \"e\", only [a, b, c, d]");

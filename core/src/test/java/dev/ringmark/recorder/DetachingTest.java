@@ -77,6 +77,7 @@ class DetachingTest {
     }
 
     @Test
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding only widens the races.
     void aSteadyProbeMissesNothingAndNoCallOutlivesItsWait() throws Exception {
         AtomicLong emitted = new AtomicLong();
         AtomicLong steady = new AtomicLong();
