@@ -26,6 +26,8 @@
     <module>consumer-daemon</module>
     <module>decoder</module>
     <module>analysis</module>
+    <module>event-list</module>
+    <module>compiler</module>
     <module>cli</module>
     <module>examples/shop</module>
     <module>packaging/recorder</module>

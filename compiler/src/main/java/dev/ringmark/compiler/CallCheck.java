@@ -1,0 +1,121 @@
+package dev.ringmark.compiler;
+
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewArrayTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.TreePath;
+import dev.ringmark.eventlist.ClassList;
+import dev.ringmark.format.marker.Conversion;
+import dev.ringmark.format.marker.MarkerFormat;
+import java.util.List;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of a {@code mark} or {@code span} against the marker's format. */
+final class CallCheck {
+    /** From this many arguments on, all are boxed, and an array after them is spread. */
+    private static final int WIDE = 5;
+
+    private record Argument(TreePath path, @Nullable TypeMirror type) {}
+
+    private final Javac javac;
+    private final ArgumentTypes argumentTypes;
+    private final Constants constants;
+
+    CallCheck(Javac javac) {
+        this.javac = javac;
+        argumentTypes = new ArgumentTypes(javac);
+        constants = new Constants(javac);
+    }
+
+    void check(TreePath call, ClassList.Defined marker) {
+        if (marker.format() == null) {
+            return;
+        }
+        List<Conversion> fields = MarkerFormat.parse(marker.format()).conversions();
+        String label = "marker " + (marker.name() == null ? "" : marker.name() + " ") + "(\"" + marker.format() + "\")";
+        List<Argument> arguments = argumentsOf(call);
+        boolean boxed = arguments.size() >= WIDE;
+        boolean openEnded = arguments.size() == WIDE + 1
+                && argumentTypes.isObjectArray(arguments.get(WIDE).type());
+        if (openEnded) {
+            arguments = arguments.subList(0, WIDE);
+        } else if (arguments.size() == 1
+                && argumentTypes.mayBeArgumentList(arguments.get(0).type())) {
+            TreePath only = Javac.bare(arguments.get(0).path());
+            if (!(only.getLeaf() instanceof NewArrayTree array) || array.getInitializers() == null) {
+                return;
+            }
+            if (fields.size() != 1 || array.getInitializers().size() == 1) {
+                arguments = typed(only, array.getInitializers());
+                boxed = true;
+            }
+        }
+        if (openEnded ? fields.size() < WIDE : fields.size() != arguments.size()) {
+            javac.error(
+                    call,
+                    label + " takes " + fields.size() + (fields.size() == 1 ? " argument" : " arguments")
+                            + ", but this call has " + (openEnded ? "at least " : "") + arguments.size());
+            return;
+        }
+        for (int i = 0; i < arguments.size(); i++) {
+            String misfit = misfit(fields.get(i), arguments.get(i), boxed);
+            if (misfit != null) {
+                javac.error(
+                        arguments.get(i).path(),
+                        label + ": " + fields.get(i).field().name() + " (%"
+                                + fields.get(i).letter() + ") takes "
+                                + ArgumentTypes.Wanted.by(fields.get(i)).words() + ", but argument " + (i + 1) + " is "
+                                + misfit);
+            }
+        }
+    }
+
+    /** What the argument is, if the field cannot take it. */
+    private @Nullable String misfit(Conversion field, Argument argument, boolean boxed) {
+        ArgumentTypes.Wanted wanted = ArgumentTypes.Wanted.by(field);
+        TypeMirror type = argument.type();
+        if (type != null && !argumentTypes.mayFit(wanted, type, boxed)) {
+            return type.getKind() == TypeKind.NULL ? "null" : new MirroredType(javac, type).name();
+        }
+        boolean noCodePoint = wanted == ArgumentTypes.Wanted.CODE_POINT
+                && constants.valueOf(argument.path()) instanceof Number number
+                && (number.longValue() < 0 || number.longValue() > Character.MAX_CODE_POINT);
+        return noCodePoint ? "outside Unicode" : null;
+    }
+
+    private List<Argument> argumentsOf(TreePath call) {
+        if (call.getLeaf() instanceof MethodInvocationTree invocation) {
+            return typed(call, invocation.getArguments());
+        }
+        // A method reference gets the parameters of the interface that it implements.
+        TypeMirror target = javac.trees().getTypeMirror(call);
+        if (target instanceof DeclaredType declared && declared.asElement() instanceof TypeElement type) {
+            for (ExecutableElement method :
+                    ElementFilter.methodsIn(javac.elements().getAllMembers(type))) {
+                if (method.getModifiers().contains(Modifier.ABSTRACT)
+                        && !method.getSimpleName().toString().matches("equals|hashCode|toString")
+                        && javac.types().asMemberOf(declared, method) instanceof ExecutableType signature) {
+                    return signature.getParameterTypes().stream()
+                            .map(each -> new Argument(call, each))
+                            .toList();
+                }
+            }
+        }
+        // Nothing is known, as for one argument of an unknown type.
+        return List.of(new Argument(call, null));
+    }
+
+    private List<Argument> typed(TreePath parent, List<? extends Tree> expressions) {
+        return Javac.children(parent, expressions).stream()
+                .map(path -> new Argument(path, javac.trees().getTypeMirror(path)))
+                .toList();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.ringmark.compiler;
+
+import dev.ringmark.format.tracepoint.JavaType;
+import java.util.List;
+import java.util.Locale;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/** A type as javac sees it, for laying out records as the recorder does. */
+final class MirroredType implements JavaType {
+    private final Javac javac;
+    private final TypeMirror type;
+
+    MirroredType(Javac javac, TypeMirror type) {
+        this.javac = javac;
+        this.type = javac.types().erasure(type);
+    }
+
+    /** Not the mirror's own text, which includes type annotations. */
+    @Override
+    public String name() {
+        if (type instanceof ArrayType array) {
+            return new MirroredType(javac, array.getComponentType()).name() + "[]";
+        }
+        return javac.types().asElement(type) instanceof TypeElement element
+                ? javac.binaryName(element)
+                : type.getKind().name().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public boolean isEnum() {
+        return javac.types().asElement(type) instanceof TypeElement element && element.getKind() == ElementKind.ENUM;
+    }
+
+    @Override
+    public @Nullable List<Component> components() {
+        if (!(javac.types().asElement(type) instanceof TypeElement element)
+                || element.getKind() != ElementKind.RECORD) {
+            return null;
+        }
+        return element.getRecordComponents().stream()
+                .map(each -> new Component(each.getSimpleName().toString(), new MirroredType(javac, each.asType())))
+                .toList();
+    }
+}
