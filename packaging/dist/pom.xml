@@ -11,7 +11,7 @@
 
   <artifactId>ringmark-dist</artifactId>
   <packaging>pom</packaging>
-  <description>Lays out the jars that the launcher runs: lib/tools, lib/service and lib/demo.</description>
+  <description>Lays out the jars that the launcher runs: lib/tools, lib/service, lib/compiler and lib/demo.</description>
 
   <dependencies>
     <dependency>
@@ -27,6 +27,11 @@
     <dependency>
       <groupId>dev.ringmark</groupId>
       <artifactId>ringmark-example-shop</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-compiler</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>
@@ -54,6 +59,17 @@
             </configuration>
           </execution>
           <execution>
+            <id>compiler</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/compiler</outputDirectory>
+              <includeArtifactIds>ringmark-compiler</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
             <id>demo</id>
             <phase>package</phase>
             <goals>
@@ -72,7 +88,7 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib/tools</outputDirectory>
-              <excludeArtifactIds>ringmark,ringmark-api,ringmark-example-shop</excludeArtifactIds>
+              <excludeArtifactIds>ringmark,ringmark-api,ringmark-compiler,ringmark-example-shop</excludeArtifactIds>
             </configuration>
           </execution>
         </executions>

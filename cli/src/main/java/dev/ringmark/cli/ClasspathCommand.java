@@ -5,13 +5,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "classpath",
         description = "Print the class path that a service needs.%n",
         footerHeading = "%nExamples:%n",
         footer = {
-            "  javac -cp \"$(ringmark classpath)\" App.java",
+            "  javac -cp \"$(ringmark classpath --compiler)\" App.java",
             "  ringmark record -- java -cp \"$(ringmark classpath):.\" App"
         })
 final class ClasspathCommand implements Callable<Integer> {
@@ -20,6 +21,9 @@ final class ClasspathCommand implements Callable<Integer> {
     @Mixin
     HelpOption help = new HelpOption();
 
+    @Option(names = "--compiler", description = "Add the javac plug-in, which checks markers and lists events.")
+    boolean compiler;
+
     ClasspathCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -27,7 +31,8 @@ final class ClasspathCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try {
-            terminal.out().write((Installation.serviceClassPath() + "\n").getBytes(StandardCharsets.UTF_8));
+            String classPath = compiler ? Installation.compilerClassPath() : Installation.serviceClassPath();
+            terminal.out().write((classPath + "\n").getBytes(StandardCharsets.UTF_8));
             return ExitStatus.DONE;
         } catch (IOException e) {
             terminal.report(String.valueOf(e.getMessage()));

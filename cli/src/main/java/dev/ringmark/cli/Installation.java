@@ -17,6 +17,10 @@ final class Installation {
         return jar("service/ringmark.jar") + File.pathSeparator + jar("service/ringmark-api.jar");
     }
 
+    static String compilerClassPath() throws IOException {
+        return serviceClassPath() + File.pathSeparator + jar("compiler/ringmark-compiler.jar");
+    }
+
     static Path demoJar() throws IOException {
         return jar("demo/ringmark-example-shop.jar");
     }

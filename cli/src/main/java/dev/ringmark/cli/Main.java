@@ -80,6 +80,7 @@ public final class Main implements Callable<Integer> {
                 .addSubcommand(new DemoCommand(terminal))
                 .addSubcommand(new ClasspathCommand(terminal))
                 .addSubcommand(RecordCommand.commandLine(terminal))
+                .addSubcommand(new ListCommand(terminal))
                 .addSubcommand(new PrintCommand(terminal))
                 .addSubcommand(new StatsCommand(terminal))
                 .addSubcommand(help)
