@@ -31,6 +31,7 @@ final class Allocation {
 
     private record Trade(long id, double price, TimeUnit unit, String symbol) {}
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Rich(
             long id, int qty, boolean ok, String symbol, UUID account, byte[] key, ReferenceEvent.Filled last) {}
 

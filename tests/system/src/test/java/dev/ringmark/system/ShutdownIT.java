@@ -128,6 +128,7 @@ class ShutdownIT {
 
     /** Ends before the consumer has declared its types. */
     static final class Application {
+        @SuppressWarnings("ArrayRecordComponent")
         record Nested(Integer n, byte[] bytes) {}
 
         record Rich(Nested nested, UUID id) {}
