@@ -20,6 +20,7 @@
   <modules>
     <module>api</module>
     <module>format-spec</module>
+    <module>filter</module>
     <module>ringbuffer</module>
     <module>consumer</module>
     <module>core</module>

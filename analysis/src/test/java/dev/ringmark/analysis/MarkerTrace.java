@@ -58,8 +58,8 @@ final class MarkerTrace {
 
     /** Defines a type without fields that has spans. */
     MarkerTrace defineSpans(String name, long thresholdNs) {
-        RecordedType type =
-                new RecordedType(new EventType(EventType.idOf(types++), name, "", List.of()), false, thresholdNs);
+        RecordedType type = new RecordedType(
+                new EventType(EventType.idOf(types++), name, "", List.of()), false, false, thresholdNs);
         metadata.declare(type);
         metadata.declareSpans(type);
         return this;

@@ -2,8 +2,8 @@ package dev.ringmark.cli;
 
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.daemon.ProgramRecording;
-import dev.ringmark.rundir.EventSelection;
 import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.SelectionCheck;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -71,7 +71,7 @@ final class RecordCommand implements Callable<Integer> {
             Path directory = output.choose();
             ProgramRecording.Result result = ProgramRecording.start(program, directory, options, terminal::report)
                     .await();
-            summarize(result, options.events());
+            summarize(result, options);
             return result.exitStatus() == 0 && !result.intact() ? ExitStatus.FAILED : result.exitStatus();
         } catch (IOException e) {
             terminal.report(String.valueOf(e.getMessage()));
@@ -79,16 +79,16 @@ final class RecordCommand implements Callable<Integer> {
         }
     }
 
-    private void summarize(ProgramRecording.Result result, EventSelection selection) {
+    private void summarize(ProgramRecording.Result result, RecordingOptions options) {
         if (result.traces().isEmpty()) {
             terminal.report("nothing was recorded; unless a reason is given above, the program defined no event or"
                     + " lacks the output of 'ringmark classpath' on its class path");
             return;
         }
-        List<String> names = result.traces().stream()
-                .flatMap(trace -> trace.eventNames().stream())
-                .toList();
-        selection.unmatchedWarnings(names).forEach(terminal::report);
+        SelectionCheck.afterwards(
+                        options, result.traces().stream().map(Summary::types).toList())
+                .all()
+                .forEach(terminal::report);
         for (Summary trace : result.traces()) {
             terminal.report(trace.describe());
         }

@@ -2,6 +2,7 @@ package dev.ringmark.cli;
 
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.rundir.EventSelection;
+import dev.ringmark.rundir.OptionKey;
 import dev.ringmark.rundir.RecordingOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,24 +49,24 @@ final class RecordingFlags {
             names = "--buffers",
             paramLabel = "KIND",
             description = "Which ring a thread tries first: per-core (default) or per-thread.")
-    String buffers = RecordingOptions.DEFAULTS.buffers().toString();
+    String buffers = RecordingOptions.DEFAULTS.storage().buffers().toString();
 
     @Option(
             names = "--buffer-size",
             paramLabel = "SIZE",
             description = "Shared memory for each JVM's rings, from 64k to 1g. Default: ${DEFAULT-VALUE}.")
-    String bufferSize = ByteSizes.format(RecordingOptions.DEFAULTS.bufferBytes());
+    String bufferSize = ByteSizes.format(RecordingOptions.DEFAULTS.storage().bufferBytes());
 
     /** Throws {@link IllegalArgumentException} for the first that is wrong. */
     RecordingOptions toOptions() {
         RecordingOptions options = RecordingOptions.DEFAULTS
                 .withEvents(EventSelection.parse(events).excluding(exclusions))
-                .with(RecordingOptions.Key.LEVEL, level)
-                .with(RecordingOptions.Key.CONTEXT, context)
-                .with(RecordingOptions.Key.BUFFERS, buffers)
-                .with(RecordingOptions.Key.BUFFER_SIZE, bufferSize);
+                .with(OptionKey.LEVEL, level)
+                .with(OptionKey.CONTEXT, context)
+                .with(OptionKey.BUFFERS, buffers)
+                .with(OptionKey.BUFFER_SIZE, bufferSize);
         for (String threshold : thresholds) {
-            options = options.adding(RecordingOptions.Key.THRESHOLD, threshold);
+            options = options.adding(OptionKey.THRESHOLD, threshold);
         }
         return options;
     }

@@ -11,12 +11,15 @@ import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
 import dev.ringmark.ring.SystemClock;
+import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.LiveInstance;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;
+import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,8 +54,15 @@ final class ConsumerRehearsal {
     }
 
     private static void recordAndDrain(RunDirectory run, UUID id) throws IOException {
-        RecordingInfo info = new RecordingInfo(id, new TraceOrigin(NAME, NAME, "", NAME, 0, id, 0), null);
-        LiveInstance instance = run.createInstance(NAME);
+        RecordingInfo info = new RecordingInfo(
+                id,
+                new TraceOrigin(NAME, NAME, "", NAME, 0, id, 0),
+                NAME,
+                Drainer.COMMAND,
+                run.path(),
+                "",
+                RecordingOptions.DEFAULTS);
+        LiveInstance instance = run.createInstance(InstanceInfo.ofThisProcess(NAME, ""));
         try {
             RecordingFiles files = instance.createRecording(NAME, info, RingPlan.forSize(RingPlan.MIN_BYTES), 0);
             files.catalog()
@@ -61,7 +71,7 @@ final class ConsumerRehearsal {
             RingSet rings = new RingSet(files.rings(), RingChoice.PER_CORE, new SystemClock());
             rings.countLoss(LossCause.RINGS_FULL);
             for (InstanceDirectory found : run.instances()) {
-                drain(rings, TraceWriter.create(found.openRecording(NAME), run.path(), problem -> {}));
+                drain(rings, TraceWriter.open(found.recording(NAME).open(), run.path(), null, problem -> {}));
             }
         } finally {
             instance.close();

@@ -1,9 +1,11 @@
 package dev.ringmark.daemon;
 
 import dev.ringmark.consumer.Summary;
-import dev.ringmark.rundir.Platform;
+import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.ServiceSelector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,7 +14,7 @@ import java.util.function.Consumer;
 
 /** Runs a program and records every JVM that it starts, itself included, from this process. */
 public final class ProgramRecording {
-    private final RequestedRecording recording;
+    private final OwnedRecording recording;
     private final Process process;
 
     /**
@@ -24,7 +26,7 @@ public final class ProgramRecording {
      */
     public record Result(int exitStatus, List<Summary> traces, boolean intact) {}
 
-    private ProgramRecording(RequestedRecording recording, Process process) {
+    private ProgramRecording(OwnedRecording recording, Process process) {
         this.recording = recording;
         this.process = process;
     }
@@ -38,14 +40,12 @@ public final class ProgramRecording {
     public static ProgramRecording start(
             ProcessBuilder program, Path output, RecordingOptions options, Consumer<String> problems)
             throws IOException {
-        String configured =
-                System.getProperty("ringmark.dir", program.environment().getOrDefault(RunDirectory.DIR_VARIABLE, ""));
-        RunDirectory run = RunDirectory.open(
-                configured.isBlank() ? Platform.defaultRunDirectory() : Platform.path(configured.strip()));
+        RunDirectory run = RunDirectory.openConfigured();
+        Request request = Request.create("record", Drainer.COMMAND, output, ServiceSelector.LAUNCHED, options);
         SignalRelay signals = SignalRelay.install(problems);
-        RequestedRecording recording = RequestedRecording.start(run, output, options, problems);
+        OwnedRecording recording = OwnedRecording.start(run, request, problems);
         program.environment().put(RunDirectory.DIR_VARIABLE, run.path().toString());
-        program.environment().put(RunDirectory.TOKEN_VARIABLE, recording.name());
+        program.environment().put(RunDirectory.TOKEN_VARIABLE, request.id());
         try {
             Process process = program.start();
             signals.relayTo(process);
@@ -63,7 +63,7 @@ public final class ProgramRecording {
 
     /** Drains until the program has ended, then finishes the traces. Call it at once, or the rings fill up. */
     public Result await() throws IOException, InterruptedException {
-        while (!process.waitFor(RequestedRecording.POLL_PERIOD.toNanos(), TimeUnit.NANOSECONDS)) {
+        while (!process.waitFor(OwnedRecording.POLL_PERIOD.toNanos(), TimeUnit.NANOSECONDS)) {
             recording.poll();
         }
         List<Summary> traces = recording.stop();

@@ -1,26 +1,39 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.ring.SpanFlags;
 import dev.ringmark.rundir.Catalog;
+import dev.ringmark.rundir.KnownTypes;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingInfo;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps a trace's metadata up with the service's catalog, and with the types that it has used for spans. */
+/** Keeps up with the service's catalog and with the types that it has used for spans, and so does a trace's metadata. */
 final class Declarations {
+    private final RecordingInfo info;
     private final Catalog catalog;
     private final SpanFlags spanFlags;
-    private final TraceDirectory trace;
-    private final List<String> names = new ArrayList<>();
-    private List<RecordedType> withoutSpans = new ArrayList<>();
+    private final List<RecordedType> types = new ArrayList<>();
+    private final BitSet withSpans = new BitSet();
+    private final TraceMetadata metadata;
+    private @Nullable Path file;
     private volatile long knownSpanChanges;
     private volatile boolean unsaved;
 
-    Declarations(Catalog catalog, SpanFlags spanFlags, TraceDirectory trace) {
-        this.catalog = catalog;
-        this.spanFlags = spanFlags;
-        this.trace = trace;
+    Declarations(RecordingFiles recording) {
+        info = recording.info();
+        catalog = recording.catalog();
+        spanFlags = recording.rings().spanFlags();
+        metadata = new TraceMetadata(info.traceId(), info.origin());
     }
 
     /** Call after looking at packets and before writing them: an event's declaration must reach the disk first. */
@@ -31,8 +44,33 @@ final class Declarations {
         }
     }
 
-    synchronized List<String> names() {
-        return List.copyOf(names);
+    /** From now on that file is kept up to date. It holds what {@link #text} gave, or is about to be updated. */
+    synchronized void follow(Path metadataFile) {
+        file = metadataFile;
+    }
+
+    synchronized String text() {
+        return metadata.text();
+    }
+
+    /** For a snapshot, which is a trace of its own. */
+    synchronized String textFor(UUID traceId) {
+        TraceMetadata other = new TraceMetadata(traceId, info.origin());
+        for (RecordedType recorded : types) {
+            other.declare(recorded);
+            if (withSpans.get(recorded.type().index())) {
+                other.declareSpans(recorded);
+            }
+        }
+        return other.text();
+    }
+
+    synchronized KnownTypes types() {
+        List<EventType> declared = new ArrayList<>();
+        for (RecordedType recorded : types) {
+            declared.add(recorded.type());
+        }
+        return new KnownTypes(declared, catalog.otherNames());
     }
 
     private boolean hasNews() {
@@ -45,36 +83,28 @@ final class Declarations {
             // Before the catalog, which then has every type whose flag this counts.
             long spanChanges = spanFlags.changes();
             if (catalog.hasUnread()) {
-                declareNewTypes();
+                for (RecordedType recorded : catalog.readNew()) {
+                    metadata.declare(recorded);
+                    types.add(recorded);
+                }
             }
             if (spanChanges != knownSpanChanges) {
                 declareNewSpans();
                 knownSpanChanges = spanChanges;
             }
         }
-        if (unsaved) {
-            trace.saveMetadata();
-            unsaved = false;
+        if (unsaved && file != null) {
+            PrivateFiles.replace(file, metadata.text());
         }
-    }
-
-    private void declareNewTypes() throws IOException {
-        for (RecordedType recorded : catalog.readNew()) {
-            trace.metadata().declare(recorded);
-            names.add(recorded.type().name());
-            withoutSpans.add(recorded);
-        }
+        unsaved = false;
     }
 
     private void declareNewSpans() {
-        List<RecordedType> still = new ArrayList<>();
-        for (RecordedType recorded : withoutSpans) {
-            if (spanFlags.isSet(recorded.type())) {
-                trace.metadata().declareSpans(recorded);
-            } else {
-                still.add(recorded);
+        for (RecordedType recorded : types) {
+            if (!withSpans.get(recorded.type().index()) && spanFlags.isSet(recorded.type())) {
+                withSpans.set(recorded.type().index());
+                metadata.declareSpans(recorded);
             }
         }
-        withoutSpans = still;
     }
 }

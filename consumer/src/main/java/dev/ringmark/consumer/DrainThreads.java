@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  * The scheduler shares the cores by thread, so among hundreds of busy writers one thread gets too little to keep up.
  * All start at once, because by then starting a thread takes as long as the rings last.
  */
-public final class DrainThreads implements AutoCloseable {
+final class DrainThreads implements AutoCloseable {
     /** With 7, two million events a second from 256 threads on two cores lost up to a fifth. */
     private static final int HELPERS = 31;
 
@@ -28,6 +28,14 @@ public final class DrainThreads implements AutoCloseable {
 
     private static final long HELPER_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    /** With little to drain for this long the others sleep longer, and the first of them to see a need wakes the rest. */
+    private static final long QUIET_NS = TimeUnit.SECONDS.toNanos(5);
+
+    private static final long QUIET_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(900);
+
+    /** Leaves threads for the other recordings when one's disk hangs. */
+    private static final int MAX_ON_ONE_WRITER = HELPERS - 3;
+
     /** After a pass that wrote this many packets, more are waiting. */
     private static final int BACKLOG_PACKETS = 16;
 
@@ -35,6 +43,7 @@ public final class DrainThreads implements AutoCloseable {
     private final List<Thread> threads = new ArrayList<>();
     private final Consumer<String> problems;
     private volatile long lastPassNs = System.nanoTime();
+    private volatile long lastBusyNs = lastPassNs;
     private volatile boolean closed;
     private volatile boolean failureReported;
 
@@ -42,7 +51,7 @@ public final class DrainThreads implements AutoCloseable {
         this.problems = problems;
     }
 
-    public static DrainThreads start(Consumer<String> problems) {
+    static DrainThreads start(Consumer<String> problems) {
         DrainThreads drain = new DrainThreads(problems);
         drain.threads.add(BackgroundThreads.create("ringmark-drain", drain::lead));
         for (int i = 1; i <= HELPERS; i++) {
@@ -58,14 +67,13 @@ public final class DrainThreads implements AutoCloseable {
         return drain;
     }
 
-    public void add(TraceWriter writer) {
+    void add(TraceWriter writer) {
         writers.add(writer);
+        lastBusyNs = System.nanoTime();
     }
 
-    /** Takes the writer from the threads and finishes its trace on this one. */
-    public Summary finish(TraceWriter writer) {
+    void remove(TraceWriter writer) {
         writers.remove(writer);
-        return writer.finish();
     }
 
     /** Ends the threads without waiting for them. They hold nothing once their writers are finished. */
@@ -78,11 +86,18 @@ public final class DrainThreads implements AutoCloseable {
     private void lead() {
         long pauseNs = BUSY_PAUSE_NS;
         while (!closed) {
-            int packets = drainAll();
-            lastPassNs = System.nanoTime();
-            if (packets < BACKLOG_PACKETS) {
-                pauseNs = packets > 0 ? BUSY_PAUSE_NS : Math.min(2 * pauseNs, IDLE_PAUSE_NS);
-                BackgroundThreads.pause(pauseNs);
+            try {
+                int packets = drainAll();
+                lastPassNs = System.nanoTime();
+                if (packets >= BACKLOG_PACKETS / 2) {
+                    lastBusyNs = lastPassNs;
+                }
+                if (packets < BACKLOG_PACKETS) {
+                    pauseNs = packets > 0 ? BUSY_PAUSE_NS : Math.min(2 * pauseNs, IDLE_PAUSE_NS);
+                    BackgroundThreads.pause(pauseNs);
+                }
+            } catch (InternalError lateFault) {
+                // See drainAll. JDK 17 throws it some time after the access.
             }
         }
     }
@@ -90,9 +105,20 @@ public final class DrainThreads implements AutoCloseable {
     private void help(long firstPauseNs) {
         BackgroundThreads.pause(firstPauseNs);
         while (!closed) {
-            boolean behind = System.nanoTime() - lastPassNs > BEHIND_NS;
-            if (!behind || drainAll() == 0) {
-                BackgroundThreads.pause(behind ? IDLE_PAUSE_NS : HELPER_PAUSE_NS);
+            try {
+                long nowNs = System.nanoTime();
+                boolean behind = nowNs - lastPassNs > BEHIND_NS;
+                boolean quiet = nowNs - lastBusyNs > QUIET_NS;
+                if (behind && quiet) {
+                    lastBusyNs = nowNs;
+                    threads.forEach(LockSupport::unpark);
+                }
+                if (!behind || drainAll() == 0) {
+                    BackgroundThreads.pause(
+                            behind ? IDLE_PAUSE_NS : quiet ? QUIET_PAUSE_NS + firstPauseNs : HELPER_PAUSE_NS);
+                }
+            } catch (InternalError lateFault) {
+                // As above.
             }
         }
     }
@@ -101,7 +127,11 @@ public final class DrainThreads implements AutoCloseable {
         int packets = 0;
         for (TraceWriter writer : writers) {
             try {
-                packets += writer.drain();
+                if (writers.size() == 1 || writer.drainers() < MAX_ON_ONE_WRITER) {
+                    packets += writer.drain();
+                }
+            } catch (InternalError fault) {
+                // A ring file was cut short. Its writer checks for that, and reports it.
             } catch (RuntimeException | VirtualMachineError e) {
                 // Such as the service running out of heap, which may pass.
                 if (!failureReported) {

@@ -1,11 +1,9 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.ring.DamagedRingException;
 import dev.ringmark.ring.Packet;
 import dev.ringmark.ring.RingReader;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -20,28 +18,35 @@ final class EventStream {
 
     private final int index;
     private final RingReader ring;
-    private final StreamFile file;
-    private final PacketHeaders headers;
+    private final PacketWriter out;
     private final Declarations declarations;
-    private final long latestValidNs;
+    private final Chunks chunks;
+
+    /** Packets before this one are on disk, though a consumer that was killed may not have freed them. */
+    private long nextSequence;
+
     private long lastTimeNs;
     private long events;
     private volatile @Nullable DamagedRingException damage;
 
-    /** Times above {@code latestValidNs} would overflow in readers once the clock's offset is added. */
-    EventStream(
-            int index,
-            RingReader ring,
-            StreamFile file,
-            PacketHeaders headers,
-            Declarations declarations,
-            long latestValidNs) {
+    EventStream(int index, RingReader ring, PacketWriter out, Declarations declarations, Chunks chunks) {
         this.index = index;
         this.ring = ring;
-        this.file = file;
-        this.headers = headers;
+        this.out = out;
         this.declarations = declarations;
-        this.latestValidNs = latestValidNs;
+        this.chunks = chunks;
+    }
+
+    /** Goes on after an earlier consumer. Call it before the chunk changes, since only that one has the tail. */
+    void resume(@Nullable StreamTail tail) throws DamagedRingException {
+        if (tail != null) {
+            nextSequence = tail.place().sequence() + 1;
+            lastTimeNs = tail.place().lastTimeNs();
+        }
+        for (int freed = 0; freed < ring.maxPackets() && isWritten(ring.committed(0)); freed++) {
+            ring.free(1);
+        }
+        events = ring.eventsFreed();
     }
 
     int index() {
@@ -62,18 +67,19 @@ final class EventStream {
         return batch.size();
     }
 
-    /** Writes all that is left, the open packet too. For when the writers have gone. */
-    void drainToEnd() throws IOException {
+    int maxPackets() {
+        return ring.maxPackets();
+    }
+
+    /** Writes the open packet, once the committed ones and the writers have gone. */
+    void drainOpenPacket() throws IOException {
         if (damage != null) {
             throw damage;
         }
-        // Bounded, in case they have not: what the ring holds now is all that was promised.
-        int batches = ring.maxPackets() / MAX_BATCH + 2;
-        while (batches > 0 && drain() > 0) {
-            batches--;
-        }
         Packet open = ring.open();
-        if (open != null) {
+        if (open != null && isWritten(open)) {
+            events += open.events();
+        } else if (open != null) {
             write(List.of(open));
         }
     }
@@ -91,26 +97,24 @@ final class EventStream {
         return events;
     }
 
-    long bytes() {
-        return file.bytes();
-    }
-
-    void close() throws IOException {
-        file.close();
+    private boolean isWritten(@Nullable Packet packet) {
+        return packet != null && packet.sequence() < nextSequence;
     }
 
     /** Stops before damage, so that the packets in front of it are written first. */
     private List<Packet> nextBatch() throws DamagedRingException {
         List<Packet> batch = new ArrayList<>();
         long previousNs = lastTimeNs;
+        long room = chunks.room();
         try {
-            while (batch.size() < Math.min(MAX_BATCH, ring.maxPackets())) {
+            while (batch.size() < Math.min(MAX_BATCH, ring.maxPackets()) && (room > 0 || batch.isEmpty())) {
                 Packet packet = ring.committed(batch.size());
                 if (packet == null) {
                     break;
                 }
-                checkTimes(packet, previousNs);
+                out.checkTimes(packet, previousNs);
                 previousNs = packet.lastTimeNs();
+                room -= packet.eventBytes().remaining();
                 batch.add(packet);
             }
         } catch (DamagedRingException e) {
@@ -121,33 +125,15 @@ final class EventStream {
         return batch;
     }
 
-    private void checkTimes(Packet packet, long previousNs) throws DamagedRingException {
-        if (packet.firstTimeNs() < previousNs
-                || packet.lastTimeNs() < packet.firstTimeNs()
-                || packet.lastTimeNs() > latestValidNs) {
-            throw new DamagedRingException("packet " + packet.sequence() + " runs from " + packet.firstTimeNs() + " to "
-                    + packet.lastTimeNs() + " ns, after one that ended at " + previousNs);
-        }
-    }
-
     private void write(List<Packet> batch) throws IOException {
-        checkTimes(batch.get(0), lastTimeNs);
+        Packet last = batch.get(batch.size() - 1);
+        out.checkTimes(batch.get(0), lastTimeNs);
         declarations.update();
-        ByteBuffer[] parts = new ByteBuffer[2 * batch.size()];
-        long batchEvents = 0;
-        for (int i = 0; i < batch.size(); i++) {
-            Packet packet = batch.get(i);
-            ByteBuffer header = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES);
-            PacketHeaders.Place place =
-                    new PacketHeaders.Place(packet.sequence(), packet.firstTimeNs(), packet.lastTimeNs());
-            headers.putEventHeader(
-                    header, index, place, packet.cpu(), packet.eventBytes().remaining());
-            parts[2 * i] = header.flip();
-            parts[2 * i + 1] = packet.eventBytes();
-            batchEvents += packet.events();
+        chunks.count(out.write(batch, index, batch.get(0).sequence(), chunks.stream(Piece.ringStream(index))));
+        for (Packet packet : batch) {
+            events += packet.events();
         }
-        file.append(parts);
-        events += batchEvents;
-        lastTimeNs = batch.get(batch.size() - 1).lastTimeNs();
+        nextSequence = last.sequence() + 1;
+        lastTimeNs = last.lastTimeNs();
     }
 }

@@ -2,17 +2,14 @@ package dev.ringmark.consumer;
 
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
-import dev.ringmark.ring.RingFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 
-/** Copies one cause's count of lost events from shared memory to its stream, whenever it has grown. */
+/** Puts one cause's count of missing events in its stream, whenever it has grown. */
 final class LossStream {
     private final LossCause cause;
-    private final RingFile rings;
-    private final StreamFile file;
-    private final PacketHeaders headers;
-    private final long latestValidNs;
+    private final PacketWriter out;
     private long packets;
     private long written;
     private long lastTimeNs;
@@ -20,55 +17,70 @@ final class LossStream {
     /** Up to this time nothing more was lost, which narrows down when the next loss happened. */
     private long quietUntilNs;
 
-    LossStream(LossCause cause, RingFile rings, StreamFile file, PacketHeaders headers, long latestValidNs) {
+    LossStream(LossCause cause, PacketWriter out, long startTimeNs) {
         this.cause = cause;
-        this.rings = rings;
-        this.file = file;
-        this.headers = headers;
-        this.latestValidNs = latestValidNs;
-        quietUntilNs = valid(rings.startTimeNs());
+        this.out = out;
+        quietUntilNs = valid(startTimeNs);
     }
 
-    void update() throws IOException {
-        long heartbeatNs = rings.heartbeatNs();
-        long total = rings.losses().total(cause);
+    /** Goes on after an earlier consumer. */
+    void resume(StreamTail tail) {
+        packets = tail.place().sequence() + 1;
+        written = tail.count();
+        lastTimeNs = tail.place().lastTimeNs();
+        quietUntilNs = lastTimeNs;
+    }
+
+    /** Returns whether the total is news. Read the time before it. */
+    boolean note(long timeNs, long total) {
         if (total <= written) {
-            quietUntilNs = valid(heartbeatNs);
-            return;
+            quietUntilNs = valid(timeNs);
         }
-        long endNs = valid(rings.losses().lastLossNs());
+        return total > written;
+    }
+
+    /** Writes a total that is news, and returns the bytes that it took. */
+    long write(long total, long lastLossNs, StreamFile file) throws IOException {
+        long endNs = valid(lastLossNs);
         long sequence = packets;
-        ByteBuffer out = ByteBuffer.allocate(2 * PacketHeaders.LOSS_PACKET_BYTES);
+        ByteBuffer both = ByteBuffer.allocate(2 * PacketHeaders.LOSS_PACKET_BYTES);
         // Readers report an increase between the ends of two packets, and know no count for a first packet's.
         if (sequence == 0 || quietUntilNs > lastTimeNs) {
-            headers.putLossPacket(out, cause, new PacketHeaders.Place(sequence++, quietUntilNs, quietUntilNs), written);
+            put(both, new PacketHeaders.Place(sequence++, quietUntilNs, quietUntilNs), written);
         }
-        headers.putLossPacket(out, cause, new PacketHeaders.Place(sequence++, quietUntilNs, endNs), total);
-        file.append(out.flip());
+        put(both, new PacketHeaders.Place(sequence++, quietUntilNs, endNs), total);
+        long bytes = file.append(both.flip());
         packets = sequence;
         written = total;
         lastTimeNs = endNs;
         quietUntilNs = endNs;
+        return bytes;
+    }
+
+    /** Opens its stream in a new chunk with the total so far, if there is any. {@link #resume} takes that up. */
+    void repeatIn(Path chunk) throws IOException {
+        if (packets > 0) {
+            ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.LOSS_PACKET_BYTES);
+            put(packet, new PacketHeaders.Place(packets, quietUntilNs, quietUntilNs), written);
+            try (StreamFile file = new StreamFile(chunk.resolve(Piece.lossStream(cause)), 0)) {
+                file.append(packet.flip());
+            }
+        }
     }
 
     LossCause cause() {
         return cause;
     }
 
-    /** Right even if the stream could not be written. */
-    long total() {
-        return Math.max(written, rings.losses().total(cause));
+    long written() {
+        return written;
     }
 
-    long bytes() {
-        return file.bytes();
-    }
-
-    void close() throws IOException {
-        file.close();
+    private void put(ByteBuffer into, PacketHeaders.Place place, long total) {
+        out.headers().putLossPacket(into, cause, place, total);
     }
 
     private long valid(long timeNs) {
-        return timeNs > quietUntilNs && timeNs <= latestValidNs ? timeNs : quietUntilNs;
+        return timeNs > quietUntilNs && timeNs <= out.latestValidNs() ? timeNs : quietUntilNs;
     }
 }

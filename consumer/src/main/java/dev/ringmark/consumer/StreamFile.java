@@ -14,18 +14,14 @@ final class StreamFile implements AutoCloseable {
     private @Nullable FileChannel channel;
     private long bytes;
 
-    StreamFile(Path path) {
+    /** Goes on after the bytes that the file has. With none, it must not exist. */
+    StreamFile(Path path, long bytes) {
         this.path = path;
+        this.bytes = bytes;
     }
 
-    /** A number with leading zeros, so that names sort. {@code String.format} would load locale data. */
-    static String digits(int number, int width) {
-        String plain = Integer.toString(number);
-        return "0".repeat(Math.max(0, width - plain.length())) + plain;
-    }
-
-    /** Appends all of the parts, or none if it throws. */
-    void append(ByteBuffer... parts) throws IOException {
+    /** Appends all of the parts, and returns their size; or none if it throws. */
+    long append(ByteBuffer... parts) throws IOException {
         long appended = 0;
         try {
             FileChannel file = open();
@@ -37,10 +33,7 @@ final class StreamFile implements AutoCloseable {
             throw new IOException(path + ": " + PrivateFiles.describe(e), e);
         }
         bytes += appended;
-    }
-
-    long bytes() {
-        return bytes;
+        return appended;
     }
 
     @Override
@@ -51,9 +44,9 @@ final class StreamFile implements AutoCloseable {
     }
 
     private FileChannel open() throws IOException {
-        if (channel == null) {
+        if (channel == null && bytes == 0) {
             channel = PrivateFiles.create(path);
-        } else if (!channel.isOpen()) {
+        } else if (channel == null || !channel.isOpen()) {
             // An interrupt closes a channel, and some services interrupt every thread that they can find.
             channel = FileChannel.open(path, StandardOpenOption.WRITE)
                     .truncate(bytes)

@@ -2,40 +2,58 @@ package dev.ringmark.consumer;
 
 import dev.ringmark.format.LossCause;
 import dev.ringmark.ring.ByteSizes;
+import dev.ringmark.rundir.KnownTypes;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
 /**
- * How a finished trace turned out.
+ * How a finished trace or a snapshot turned out.
  *
- * @param directory the directory that holds its chunks
+ * @param directory the directory that holds its chunks, or the snapshot's own
+ * @param missing the events that were lost or skipped
  * @param bytes the size of its streams and metadata
- * @param eventNames the names of the event types that it declares
  * @param intact false if a packet or a count of losses could not be written, or a ring was damaged
  */
 public record Summary(
-        Path directory, long events, Map<LossCause, Long> losses, long bytes, List<String> eventNames, boolean intact) {
+        Path directory, long events, Map<LossCause, Long> missing, long bytes, KnownTypes types, boolean intact) {
 
     public long lost() {
-        long lost = 0;
-        for (long count : losses.values()) {
-            lost += count;
-        }
-        return lost;
+        return total(false);
     }
 
-    /** One line: events, lost, bytes, where. */
+    public long skipped() {
+        return total(true);
+    }
+
+    /** Whether something is missing that the recording's options do not explain. */
+    public boolean isAlarming() {
+        return !intact || lost() > missing.getOrDefault(LossCause.OVERWRITTEN, 0L);
+    }
+
+    /** One line: events, lost, skipped if any, bytes, where. */
     public String describe() {
+        return events + (events == 1 ? " event, " : " events, ") + lost() + " lost" + causes(false) + ", "
+                + (skipped() == 0 ? "" : skipped() + " skipped" + causes(true) + ", ")
+                + ByteSizes.format(bytes) + " in " + directory;
+    }
+
+    private long total(boolean skips) {
+        long total = 0;
+        for (LossCause cause : LossCause.values()) {
+            total += cause.isSkip() == skips ? missing.getOrDefault(cause, 0L) : 0;
+        }
+        return total;
+    }
+
+    private String causes(boolean skips) {
         StringJoiner causes = new StringJoiner(", ", " (", ")").setEmptyValue("");
         for (LossCause cause : LossCause.values()) {
-            long count = losses.getOrDefault(cause, 0L);
-            if (count > 0) {
+            long count = missing.getOrDefault(cause, 0L);
+            if (count > 0 && cause.isSkip() == skips) {
                 causes.add(count + " " + cause.label());
             }
         }
-        return events + (events == 1 ? " event, " : " events, ") + lost() + " lost" + causes + ", "
-                + ByteSizes.format(bytes) + " in " + directory;
+        return causes.toString();
     }
 }

@@ -1,55 +1,98 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.rundir.FileLocks;
 import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** The new directory that one recording of one instance writes, locked until it is closed. */
+/** The directory that one recording of one instance writes, locked until it is closed. */
 final class TraceDirectory implements AutoCloseable {
-    private static final String FIRST_CHUNK = "chunk-000001";
+    static final String LOCK = ".lock";
+    static final String SUMMARY = "summary.txt";
+
+    /** Names the traces that share limits. Retention touches no directory without it. */
+    static final String FAMILY = ".family";
+
+    /**
+     * Room that is set aside for the loss streams and the summary, so that a full disk cannot hide its own damage. It
+     * also shows that a chunk may end in half a packet.
+     */
+    static final String RESERVE = ".reserve";
+
+    private static final int RESERVE_BYTES = 64 << 10;
     private static final int MAX_SERVICE_CHARS = 48;
     private static final int ID_CHARS = 8;
 
-    /** Room that is set aside for the loss streams and the summary, so that a full disk cannot hide its own damage. */
-    private static final String RESERVE = ".reserve";
-
-    private static final int RESERVE_BYTES = 64 << 10;
+    /** Retention and repair hold the lock briefly. */
+    private static final long LOCK_WAIT_NS = TimeUnit.SECONDS.toNanos(5);
 
     private final Path path;
-    private final Path chunk;
-    private final FileChannel lock;
-    private final TraceMetadata metadata;
+    private final FileLocks.Held lock;
 
-    private TraceDirectory(Path path, FileChannel lock, TraceMetadata metadata) {
+    private TraceDirectory(Path path, FileLocks.Held lock) {
         this.path = path;
         this.lock = lock;
-        this.metadata = metadata;
-        chunk = path.resolve(FIRST_CHUNK);
     }
 
-    static TraceDirectory create(Path output, RecordingInfo info, long startTimeNs) throws IOException {
+    /** Creates it, or takes it up where an earlier consumer left it. */
+    static TraceDirectory open(Path output, RecordingFiles recording) throws IOException {
         OutputDirectory.prepare(output);
-        Path path = PrivateFiles.createDirectory(output.resolve(nameFor(info, startTimeNs)));
-        FileChannel lock = PrivateFiles.create(path.resolve(".lock"));
+        Path path = pathFor(output, recording);
+        if (Files.isSymbolicLink(path)) {
+            throw new IOException(path + " is a symbolic link");
+        }
+        PrivateFiles.createDirectories(path);
+        FileLocks.Held lock = FileLocks.hold(path.resolve(LOCK), LOCK_WAIT_NS);
+        if (lock == null) {
+            throw new IOException(path + " is locked by another process");
+        }
         try {
-            if (lock.tryLock() == null) {
-                throw new IOException(path + " is locked by another process");
+            if (recording.info().options().storage().hasRetention() && !Files.exists(path.resolve(FAMILY))) {
+                PrivateFiles.replace(path.resolve(FAMILY), recording.info().family());
             }
-            TraceDirectory trace = new TraceDirectory(path, lock, new TraceMetadata(info.traceId(), info.origin()));
-            PrivateFiles.replace(path.resolve(RESERVE), " ".repeat(RESERVE_BYTES));
-            PrivateFiles.createDirectory(trace.chunk);
-            trace.saveMetadata();
-            return trace;
+            deleteDrafts(path);
+            return new TraceDirectory(path, lock);
         } catch (IOException e) {
             lock.close();
             throw e;
+        }
+    }
+
+    /** The service chose its own name, so only plain characters of it reach the path. */
+    static Path pathFor(Path output, RecordingFiles recording) {
+        RecordingInfo info = recording.info();
+        StringBuilder name = new StringBuilder();
+        String service = info.origin().service();
+        for (int i = 0; i < Math.min(service.length(), MAX_SERVICE_CHARS); i++) {
+            char c = service.charAt(i);
+            name.append((c < 0x80 && Character.isLetterOrDigit(c)) || (c == '-' && i > 0) ? c : '_');
+        }
+        Instant start = Instant.EPOCH.plusNanos(
+                info.origin().epochOffsetNs() + recording.rings().startTimeNs());
+        LocalDateTime utc = LocalDateTime.ofInstant(start, ZoneOffset.UTC);
+        int day = utc.getYear() * 10_000 + utc.getMonthValue() * 100 + utc.getDayOfMonth();
+        int time = utc.getHour() * 10_000 + utc.getMinute() * 100 + utc.getSecond();
+        return output.resolve(name + "-" + day + "-" + Piece.digits(time, 6) + "-"
+                + info.origin().pid() + "-" + info.traceId().toString().substring(0, ID_CHARS));
+    }
+
+    /** The chunks and snapshots that a killed writer had begun. */
+    static void deleteDrafts(Path directory) throws IOException {
+        for (Path entry : PrivateFiles.list(directory)) {
+            String name = entry.getFileName().toString();
+            if (name.startsWith("." + Piece.CHUNK) || name.startsWith("." + Piece.SNAPSHOT)) {
+                PrivateFiles.deleteTree(entry);
+            }
         }
     }
 
@@ -57,24 +100,36 @@ final class TraceDirectory implements AutoCloseable {
         return path;
     }
 
-    StreamFile stream(String name) {
-        return new StreamFile(chunk.resolve(name));
+    /** The newest, or null. */
+    @Nullable
+    Piece lastPiece() throws IOException {
+        List<Piece> pieces = Piece.listIn(path);
+        return pieces.isEmpty() ? null : pieces.get(pieces.size() - 1);
     }
 
-    TraceMetadata metadata() {
-        return metadata;
+    /** What fills a piece's directory before it has its name. */
+    interface Filler {
+        void fill(Path draft) throws IOException;
     }
 
-    void saveMetadata() throws IOException {
-        PrivateFiles.replace(chunk.resolve(TraceMetadata.FILE_NAME), metadata.text());
+    /** Makes a piece appear whole, or not at all. */
+    Piece add(boolean chunk, int number, Filler filler) throws IOException {
+        Piece piece = Piece.numbered(path, chunk, number);
+        Path draft = PrivateFiles.draftOf(piece.path());
+        try {
+            PrivateFiles.createDirectories(draft);
+            filler.fill(draft);
+            Files.move(draft, piece.path(), StandardCopyOption.ATOMIC_MOVE);
+            return piece;
+        } finally {
+            PrivateFiles.deleteTree(draft);
+        }
     }
 
-    long metadataBytes() {
-        return chunk.resolve(TraceMetadata.FILE_NAME).toFile().length();
-    }
-
-    boolean exists() {
-        return Files.exists(chunk.resolve(TraceMetadata.FILE_NAME));
+    void takeReserve() throws IOException {
+        if (!Files.exists(path.resolve(RESERVE))) {
+            PrivateFiles.replace(path.resolve(RESERVE), " ".repeat(RESERVE_BYTES));
+        }
     }
 
     void freeReserve() throws IOException {
@@ -82,27 +137,11 @@ final class TraceDirectory implements AutoCloseable {
     }
 
     void saveSummary(Summary summary) throws IOException {
-        PrivateFiles.replace(path.resolve("summary.txt"), summary.describe() + "\n");
+        PrivateFiles.replace(path.resolve(SUMMARY), summary.describe() + "\n");
     }
 
     @Override
     public void close() throws IOException {
         lock.close();
-    }
-
-    /** The service chose its own name, so only plain characters of it reach the path. */
-    private static String nameFor(RecordingInfo info, long startTimeNs) {
-        StringBuilder name = new StringBuilder();
-        String service = info.origin().service();
-        for (int i = 0; i < Math.min(service.length(), MAX_SERVICE_CHARS); i++) {
-            char c = service.charAt(i);
-            name.append((c < 0x80 && Character.isLetterOrDigit(c)) || (c == '-' && i > 0) ? c : '_');
-        }
-        Instant start = Instant.EPOCH.plusNanos(info.origin().epochOffsetNs() + startTimeNs);
-        LocalDateTime utc = LocalDateTime.ofInstant(start, ZoneOffset.UTC);
-        int day = utc.getYear() * 10_000 + utc.getMonthValue() * 100 + utc.getDayOfMonth();
-        int time = utc.getHour() * 10_000 + utc.getMinute() * 100 + utc.getSecond();
-        return name + "-" + day + "-" + StreamFile.digits(time, 6) + "-"
-                + info.origin().pid() + "-" + info.traceId().toString().substring(0, ID_CHARS);
     }
 }

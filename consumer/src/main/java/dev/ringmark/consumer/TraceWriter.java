@@ -7,145 +7,297 @@ import dev.ringmark.ring.DamagedRingException;
 import dev.ringmark.ring.Packet;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.RingReader;
+import dev.ringmark.rundir.KnownTypes;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.StampedLock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a trace of one recording's rings. Any number of threads may call {@link #drain} at once. It holds nothing that
- * a writer needs: when it is slow or the disk fails, the rings fill and the writers count their losses.
+ * a writer needs: when it is slow or the disk fails, the rings fill and the writers count their losses. It may be killed
+ * at any step, and the next one goes on with no packet lost or doubled.
  */
-public final class TraceWriter {
-    private static final long LOSS_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(100);
-    private static final long RETRY_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(200);
+public final class TraceWriter implements RingConsumer {
+    private static final long CHECK_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(200);
 
     /** Loaded with this class, because a container may close the class loader before the trace is finished. */
-    static final List<Class<?>> NEEDED_LATER =
-            List.of(Summary.class, Step.class, Packet.class, PacketHeaders.Place.class, ByteSizes.class);
+    static final List<Class<?>> NEEDED_LATER = List.of(
+            Summary.class,
+            KnownTypes.class,
+            Problems.Step.class,
+            Packet.class,
+            PacketHeaders.Place.class,
+            ByteSizes.class,
+            StreamFile.class,
+            StreamTail.class,
+            FlushWait.class);
 
     private final RecordingFiles recording;
     private final TraceDirectory trace;
     private final Declarations declarations;
-    private final Consumer<String> problems;
-    private final List<EventStream> eventStreams = new ArrayList<>();
-    private final List<LossStream> lossStreams = new ArrayList<>();
-    private final ReentrantLock lossLock = new ReentrantLock();
-    private final AtomicBoolean failureReported = new AtomicBoolean();
-    private final AtomicBoolean damageReported = new AtomicBoolean();
-    private volatile long nextLossCheckNs = System.nanoTime();
-    private volatile long nextTryNs = System.nanoTime();
-    private volatile boolean intact = true;
+    private final Chunks chunks;
+    private final RotationSchedule schedule;
+    private final @Nullable Retention retention;
+    private final Problems problems;
+    private final List<EventStream> streams = new ArrayList<>();
 
-    /** Each pass holds the read lock. {@link #finish} takes the write lock and keeps it, since the rings then go. */
+    /** Each pass holds the read lock. A rotation takes the write lock, and so does the end, which keeps it. */
     private final StampedLock passes = new StampedLock();
 
-    private TraceWriter(RecordingFiles recording, TraceDirectory trace, Consumer<String> problems) {
+    /** For losses and rotation. Taken before the other. */
+    private final ReentrantLock upkeep = new ReentrantLock();
+
+    private long nextCheckNs = System.nanoTime();
+    private volatile long nextTryNs = System.nanoTime();
+    private volatile long drainedCommits = -1;
+    private volatile int firstRing;
+    private volatile boolean rotating;
+    private volatile boolean broken;
+    private volatile boolean ended;
+
+    private TraceWriter(
+            RecordingFiles recording, TraceDirectory trace, @Nullable Retention retention, Consumer<String> problems)
+            throws IOException {
         this.recording = recording;
         this.trace = trace;
-        this.problems = problems;
-        declarations = new Declarations(recording.catalog(), recording.rings().spanFlags(), trace);
+        this.retention = retention;
+        this.problems = new Problems(problems);
+        boolean resumed = trace.lastPiece() != null;
+        trace.takeReserve();
+        PacketWriter out =
+                PacketWriter.of(recording.info().traceId(), recording.info().origin());
+        declarations = new Declarations(recording);
+        chunks = new Chunks(trace, recording, out, declarations);
+        schedule = new RotationSchedule(recording, retention);
         RingFile rings = recording.rings();
-        PacketHeaders headers = new PacketHeaders(recording.info().traceId());
-        long latestValidNs =
-                Long.MAX_VALUE - Math.max(0, recording.info().origin().epochOffsetNs()) - 1;
         for (int i = 0; i < rings.plan().rings(); i++) {
-            StreamFile file = trace.stream("ring-" + StreamFile.digits(i, 3));
-            eventStreams.add(new EventStream(i, new RingReader(rings, i), file, headers, declarations, latestValidNs));
+            EventStream stream = new EventStream(i, new RingReader(rings, i), out, declarations, chunks);
+            streams.add(stream);
+            try {
+                if (resumed && i < rings.ringsUsed()) {
+                    stream.resume(chunks.tailOf(i));
+                }
+            } catch (DamagedRingException e) {
+                leaveOut(stream, e);
+            }
         }
-        for (LossCause cause : LossCause.values()) {
-            lossStreams.add(
-                    new LossStream(cause, rings, trace.stream("lost-" + cause.label()), headers, latestValidNs));
-        }
+        // An earlier consumer may have been killed between freeing room and saying so.
+        rings.countDrain();
     }
 
     /**
-     * Starts an empty trace in a new directory under {@code output}.
+     * Starts a trace in a directory of its own under {@code output}, or goes on with the one that is there.
      *
-     * @param problems told once of each kind of failure from then on, on any thread
+     * @param problems told of failures from then on, on any thread
      */
-    public static TraceWriter create(RecordingFiles recording, Path output, Consumer<String> problems)
+    public static TraceWriter open(
+            RecordingFiles recording, Path output, @Nullable Retention retention, Consumer<String> problems)
             throws IOException {
-        TraceDirectory trace = TraceDirectory.create(
-                output, recording.info(), recording.rings().startTimeNs());
-        return new TraceWriter(recording, trace, problems);
+        TraceDirectory trace = TraceDirectory.open(output, recording);
+        try {
+            return new TraceWriter(recording, trace, retention, problems);
+        } catch (IOException | RuntimeException e) {
+            trace.close();
+            throw e;
+        }
     }
 
+    @Override
     public Path directory() {
         return trace.path();
+    }
+
+    @Override
+    public boolean isBroken() {
+        return broken;
     }
 
     /** Makes one pass over the rings that no other thread is draining, and returns the packets written. */
     public int drain() {
         long nowNs = System.nanoTime();
-        long pass = nowNs - nextTryNs < 0 ? 0 : passes.tryReadLock();
-        if (pass == 0) {
+        if (broken || nowNs - nextTryNs < 0) {
             return 0;
         }
         int packets = 0;
         try {
-            for (EventStream stream : eventStreams) {
-                packets += drainUnlessTaken(stream);
-            }
-            if (nowNs - nextLossCheckNs >= 0) {
-                nextLossCheckNs = nowNs + LOSS_PERIOD_NS;
-                updateLossesUnlessTaken();
+            try {
+                packets = rotating ? 0 : drainIfCommitted();
+            } finally {
+                keepUpUnlessTaken(nowNs);
             }
         } catch (IOException e) {
-            nextTryNs = nowNs + RETRY_PERIOD_NS;
-            reportFailure(e);
-        } finally {
-            passes.unlockRead(pass);
+            nextTryNs = nowNs + CHECK_PERIOD_NS;
+            if (checkWhole()) {
+                problems.setback(e);
+            }
         }
         return packets;
     }
 
-    /**
-     * Writes everything that is left and removes the rings, once they are closed or their service is dead. What cannot
-     * be written is counted as lost. Call it once.
-     */
+    /** How many threads are in a pass. */
+    int drainers() {
+        return passes.getReadLockCount();
+    }
+
+    /** Like {@link #finish}, but if something cannot be written it throws, and leaves the rings for another attempt. */
+    Summary finishOrKeep() throws IOException {
+        end();
+        try {
+            recording.checkWhole();
+            for (EventStream stream : usedStreams()) {
+                drainCommitted(stream);
+            }
+        } catch (IOException e) {
+            release();
+            throw e;
+        }
+        return finishEnded();
+    }
+
+    /** What cannot be written is counted as lost. */
+    @Override
     public Summary finish() {
-        passes.asWriteLock().lock();
-        attempt(declarations::update);
-        long events = 0;
-        long bytes = trace.metadataBytes();
-        for (EventStream stream : eventStreams) {
-            drainToEnd(stream);
-            attempt(stream::close);
-            events += stream.events();
-            bytes += stream.bytes();
+        end();
+        return finishEnded();
+    }
+
+    @Override
+    public void suspend() {
+        end();
+        if (!broken && checkWhole()) {
+            problems.attempt(() -> {
+                for (EventStream stream : usedStreams()) {
+                    drainCommitted(stream);
+                }
+                chunks.updateLosses();
+            });
         }
-        attempt(trace::freeReserve);
-        if (!trace.exists()) {
-            intact = false;
-            failureReported.set(true);
-            problems.accept(trace.path() + " was deleted or moved while it was being written");
+        release();
+    }
+
+    private void end() {
+        upkeep.lock();
+        try {
+            ended = true;
+            passes.asWriteLock().lock();
+        } finally {
+            upkeep.unlock();
         }
-        Map<LossCause, Long> losses = new EnumMap<>(LossCause.class);
-        for (LossStream stream : lossStreams) {
-            attempt(stream::update);
-            attempt(stream::close);
-            losses.put(stream.cause(), stream.total());
-            bytes += stream.bytes();
+    }
+
+    private void release() {
+        problems.attempt(chunks::closeFiles);
+        problems.attempt(trace::close);
+    }
+
+    private Summary finishEnded() {
+        if (broken || !checkWhole()) {
+            release();
+            return new Summary(trace.path(), events(), Map.of(), 0, declarations.types(), false);
         }
-        Summary summary = new Summary(trace.path(), events, losses, bytes, declarations.names(), intact);
-        attempt(() -> trace.saveSummary(summary));
-        attempt(trace::close);
+        problems.attempt(declarations::update);
+        drainToEnd();
+        problems.attempt(trace::freeReserve);
+        if (!chunks.exists()) {
+            problems.harm(trace.path() + " was deleted or moved while it was being written");
+        }
+        problems.attempt(chunks::updateLosses);
+        long[] bytes = {0};
+        problems.attempt(() -> bytes[0] = chunks.bytes());
+        Summary summary = new Summary(
+                trace.path(), events(), chunks.losses(), bytes[0], declarations.types(), problems.isIntact());
+        problems.attempt(() -> trace.saveSummary(summary));
         try {
             recording.remove();
         } catch (IOException e) {
-            problems.accept("cannot remove the rings in " + recording.path() + ": " + PrivateFiles.describe(e));
+            problems.harm("cannot remove the rings in " + recording.path() + ": " + PrivateFiles.describe(e));
         }
+        release();
+        trim();
         return summary;
+    }
+
+    /** The open packets come last: they are never freed, so the chunk must not change after one is written. */
+    private void drainToEnd() {
+        Set<EventStream> failed = new HashSet<>();
+        for (EventStream stream : usedStreams()) {
+            if (!problems.attempt(() -> drainCommitted(stream))) {
+                failed.add(stream);
+            }
+        }
+        long left = 0;
+        for (EventStream stream : usedStreams()) {
+            try {
+                if (!failed.contains(stream)) {
+                    stream.drainOpenPacket();
+                    continue;
+                }
+            } catch (DamagedRingException e) {
+                leaveOut(stream, e);
+            } catch (IOException e) {
+                problems.failure(e);
+            }
+            left += stream.eventsLeft();
+        }
+        if (left > 0) {
+            recording
+                    .rings()
+                    .losses()
+                    .set(LossCause.NOT_WRITTEN, left, recording.rings().heartbeatNs());
+        }
+    }
+
+    /** With the write lock. */
+    private void drainCommitted(EventStream stream) throws IOException {
+        for (int packets = stream.maxPackets(); packets > 0 && stream.hasPackets(); ) {
+            if (chunks.room() <= 0) {
+                chunks.rotate();
+                trim();
+            }
+            packets -= Math.max(1, drainUnlessTaken(stream));
+        }
+    }
+
+    private int drainIfCommitted() throws IOException {
+        long pass = passes.tryReadLock();
+        if (pass == 0) {
+            return 0;
+        }
+        try {
+            long commits = recording.rings().commitCount();
+            if (commits == drainedCommits) {
+                return 0;
+            }
+            recording.checkWhole();
+            List<EventStream> used = usedStreams();
+            int first = firstRing;
+            int packets = 0;
+            boolean left = false;
+            for (int step = 0; step < used.size(); step++) {
+                int index = (first + step) % used.size();
+                if (chunks.room() <= 0) {
+                    firstRing = index;
+                    return packets;
+                }
+                packets += drainUnlessTaken(used.get(index));
+                left |= used.get(index).hasPackets();
+            }
+            drainedCommits = left ? -1 : commits;
+            return packets;
+        } finally {
+            passes.unlockRead(pass);
+        }
     }
 
     private int drainUnlessTaken(EventStream stream) throws IOException {
@@ -155,66 +307,84 @@ public final class TraceWriter {
         try {
             return stream.drain();
         } catch (DamagedRingException e) {
-            abandonDamaged(stream, e);
+            leaveOut(stream, e);
             return 0;
         } finally {
             stream.lock.unlock();
         }
     }
 
-    private void updateLossesUnlessTaken() throws IOException {
-        if (lossLock.tryLock()) {
-            try {
-                for (LossStream stream : lossStreams) {
-                    stream.update();
-                }
-            } finally {
-                lossLock.unlock();
+    private void keepUpUnlessTaken(long nowNs) throws IOException {
+        if (!upkeep.tryLock()) {
+            return;
+        }
+        try {
+            if (!ended && nowNs - nextCheckNs >= 0) {
+                nextCheckNs = nowNs + CHECK_PERIOD_NS;
+                recording.checkWhole();
+                chunks.updateLosses();
             }
+            if (!ended) {
+                rotateIfDue();
+            }
+        } finally {
+            upkeep.unlock();
         }
     }
 
-    private void drainToEnd(EventStream stream) {
-        try {
-            stream.drainToEnd();
+    private void rotateIfDue() throws IOException {
+        boolean requested = schedule.isRequested();
+        rotating = requested || schedule.isDue(chunks);
+        long exclusive = rotating ? passes.tryWriteLock() : 0;
+        if (exclusive == 0) {
             return;
-        } catch (DamagedRingException e) {
-            abandonDamaged(stream, e);
-        } catch (IOException e) {
-            intact = false;
-            reportFailure(e);
         }
-        RingFile rings = recording.rings();
-        rings.losses().add(LossCause.NOT_WRITTEN, stream.eventsLeft(), rings.heartbeatNs());
+        try {
+            for (EventStream stream : requested ? usedStreams() : List.<EventStream>of()) {
+                drainCommitted(stream);
+            }
+            chunks.rotate();
+            schedule.rotated(requested);
+        } finally {
+            rotating = false;
+            passes.unlockWrite(exclusive);
+            trim();
+        }
+    }
+
+    private void trim() {
+        if (retention != null) {
+            retention.apply();
+        }
+    }
+
+    private boolean checkWhole() {
+        try {
+            recording.checkWhole();
+            return true;
+        } catch (IOException e) {
+            broken = true;
+            problems.damage(e.getMessage() + ", so the trace in " + trace.path() + " ends here");
+            return false;
+        }
     }
 
     /** The ring is left to fill. What it holds at the end is counted then. */
-    private void abandonDamaged(EventStream stream, DamagedRingException e) {
-        intact = false;
+    private void leaveOut(EventStream stream, DamagedRingException e) {
         stream.markDamaged(e);
-        if (damageReported.compareAndSet(false, true)) {
-            problems.accept("ring " + stream.index() + " in " + recording.path() + " is damaged and is left out from"
-                    + " here on: " + e.getMessage());
-        }
+        problems.damage("ring " + stream.index() + " in " + recording.path()
+                + " is damaged and is left out from here on: " + e.getMessage());
     }
 
-    private void attempt(Step step) {
-        try {
-            step.run();
-        } catch (IOException e) {
-            intact = false;
-            reportFailure(e);
-        }
+    private List<EventStream> usedStreams() {
+        return streams.subList(0, recording.rings().ringsUsed());
     }
 
-    private void reportFailure(IOException e) {
-        if (failureReported.compareAndSet(false, true)) {
-            problems.accept("cannot write the trace: " + PrivateFiles.describe(e)
-                    + "; events wait in the rings, and those that do not fit are counted as lost");
+    private long events() {
+        long events = 0;
+        for (EventStream stream : streams) {
+            events += stream.events();
         }
-    }
-
-    private interface Step {
-        void run() throws IOException;
+        return events;
     }
 }

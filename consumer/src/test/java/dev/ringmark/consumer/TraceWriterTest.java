@@ -15,9 +15,12 @@ import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
 import dev.ringmark.ring.SystemClock;
 import dev.ringmark.rundir.Catalog;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.LiveInstance;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;
+import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -55,10 +58,20 @@ class TraceWriterTest {
     @BeforeEach
     void startService() throws IOException {
         run = RunDirectory.open(temp.resolve("run"));
-        instance = run.createInstance("one");
+        instance = run.createInstance(InstanceInfo.ofThisProcess("one", ""));
         TraceOrigin origin = new TraceOrigin("one", "../sh op", "", "host", 42, UUID.randomUUID(), 0);
         service = instance.createRecording(
-                "test", new RecordingInfo(UUID.randomUUID(), origin, null), RingPlan.forSize(RingPlan.MIN_BYTES), 0);
+                "test",
+                new RecordingInfo(
+                        UUID.randomUUID(),
+                        origin,
+                        "test",
+                        Drainer.COMMAND,
+                        temp.resolve("out"),
+                        "",
+                        RecordingOptions.DEFAULTS),
+                RingPlan.forSize(RingPlan.MIN_BYTES),
+                0);
         rings = new RingSet(service.rings(), RingChoice.PER_CORE, new SystemClock());
         catalog = service.catalog();
         declare(0, "first", "");
@@ -85,7 +98,9 @@ class TraceWriterTest {
                         "name = \"läte\\\\\";",
                         "\"line\\012one #n2u%x",
                         "size = 16; align = 8; signed = false; base = 16; byte_order = be;");
-        assertThat(writer.finish().eventNames()).containsExactly("first", "läte\\");
+        assertThat(writer.finish().types().declared())
+                .extracting(EventType::name)
+                .containsExactly("first", "läte\\");
     }
 
     @Test
@@ -143,7 +158,7 @@ class TraceWriterTest {
 
         assertThat(problems).singleElement().asString().contains("ring 0", "is damaged", message);
         assertThat(summary.events()).isOne();
-        assertThat(summary.losses().get(LossCause.NOT_WRITTEN)).isOne();
+        assertThat(summary.missing().get(LossCause.NOT_WRITTEN)).isOne();
         assertThat(summary.intact()).isFalse();
     }
 
@@ -172,7 +187,8 @@ class TraceWriterTest {
     }
 
     private TraceWriter consumer() throws IOException {
-        return TraceWriter.create(run.instances().get(0).openRecording("test"), temp.resolve("out"), problems::add);
+        return TraceWriter.open(
+                run.instances().get(0).recording("test").open(), temp.resolve("out"), null, problems::add);
     }
 
     private static Path chunk(TraceWriter writer) {

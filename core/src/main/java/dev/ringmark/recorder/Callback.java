@@ -1,7 +1,7 @@
 package dev.ringmark.recorder;
 
 import dev.ringmark.Attachment;
-import dev.ringmark.ring.Durations;
+import dev.ringmark.format.Durations;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;

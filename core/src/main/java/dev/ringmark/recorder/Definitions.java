@@ -1,12 +1,12 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.format.Durations;
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.format.tracepoint.RecordLayout;
-import dev.ringmark.ring.Durations;
 import dev.ringmark.spi.Attributes;
 import java.lang.ref.WeakReference;
 import java.time.Duration;

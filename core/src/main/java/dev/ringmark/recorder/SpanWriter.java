@@ -39,7 +39,7 @@ final class SpanWriter {
 
     void flag() {
         if (!flagged && end.declared()) {
-            end.rings().spanFlags().set(recorded.type());
+            end.rings().file().spanFlags().set(recorded.type());
             flagged = true;
         }
     }

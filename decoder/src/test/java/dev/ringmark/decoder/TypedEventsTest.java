@@ -164,7 +164,7 @@ class TypedEventsTest {
 
     private TestTrace write(int events, long seconds, int nanos) throws IOException {
         byte one = 1;
-        TestTrace trace = new TestTrace(root).declaring(new RecordedType(TYPE, true, 10));
+        TestTrace trace = new TestTrace(root).declaring(new RecordedType(TYPE, true, false, 10));
         TestTrace.Packet packet = trace.packet(1);
         for (int i = 0; i < events; i++) {
             packet.eventWithId(SpanPart.WHOLE.eventId(TYPE), 1, 1, null, out -> {

@@ -13,7 +13,13 @@ public enum LossCause {
     /** The run directory had no room for the event's declaration. */
     UNDECLARED(4, "undeclared"),
     /** The consumer could not write the packet, or refused it as damaged. */
-    NOT_WRITTEN(5, "not_written");
+    NOT_WRITTEN(5, "not_written"),
+    /** A flight recorder wrote over it before this snapshot. */
+    OVERWRITTEN(6, "overwritten"),
+    /** Skipped by sampling. */
+    SAMPLED_OUT(7, "sampled_out"),
+    /** Skipped by a rate limit. */
+    RATE_LIMITED(8, "rate_limited");
 
     private final int code;
     private final String label;
@@ -21,6 +27,11 @@ public enum LossCause {
     LossCause(int code, String label) {
         this.code = code;
         this.label = label;
+    }
+
+    /** Whether the recording asked for such events to be left out. They are counted apart from losses. */
+    public boolean isSkip() {
+        return this == SAMPLED_OUT || this == RATE_LIMITED;
     }
 
     public int code() {

@@ -21,11 +21,36 @@ public record PacketHeaders(UUID traceId) {
 
     static final int EVENT_STREAM_CLASS = 0;
     static final int LOSS_STREAM_CLASS = 1;
+    static final int SKIP_STREAM_CLASS = 2;
 
     private static final int MAGIC = 0xC1FC1FC1;
+    private static final int FIRST_TIME_OFFSET = 32;
+    private static final int LAST_TIME_OFFSET = 40;
+    private static final int PACKET_BITS_OFFSET = 56;
+    private static final int SEQUENCE_OFFSET = 64;
+    private static final int COUNT_OFFSET = 72;
 
     /** A packet's place in its stream. */
     public record Place(long sequence, long firstTimeNs, long lastTimeNs) {}
+
+    /** The size of the packet that the buffer starts with, or 0 if it does not start with one. */
+    public static long packetBytes(ByteBuffer header) {
+        long bits = header.order(ByteOrder.LITTLE_ENDIAN).getLong(PACKET_BITS_OFFSET);
+        boolean valid = header.getInt(0) == MAGIC && bits % Byte.SIZE == 0 && bits / Byte.SIZE >= EVENT_HEADER_BYTES;
+        return valid ? bits / Byte.SIZE : 0;
+    }
+
+    public static Place placeOf(ByteBuffer header) {
+        return new Place(
+                header.order(ByteOrder.LITTLE_ENDIAN).getLong(SEQUENCE_OFFSET),
+                header.getLong(FIRST_TIME_OFFSET),
+                header.getLong(LAST_TIME_OFFSET));
+    }
+
+    /** The running total in a loss packet. */
+    public static long countOf(ByteBuffer packet) {
+        return packet.order(ByteOrder.LITTLE_ENDIAN).getLong(COUNT_OFFSET);
+    }
 
     /** Appends what precedes {@code eventBytes} of events from a ring. */
     public void putEventHeader(ByteBuffer out, int ring, Place place, int cpu, int eventBytes) {
@@ -35,7 +60,7 @@ public record PacketHeaders(UUID traceId) {
 
     /** Appends a whole packet of the stream that counts the losses of one cause. */
     public void putLossPacket(ByteBuffer out, LossCause cause, Place place, long lostSoFar) {
-        putCommon(out, LOSS_STREAM_CLASS, cause.code(), place, LOSS_PACKET_BYTES);
+        putCommon(out, cause.isSkip() ? SKIP_STREAM_CLASS : LOSS_STREAM_CLASS, cause.code(), place, LOSS_PACKET_BYTES);
         out.putLong(lostSoFar).putInt(cause.code());
     }
 

@@ -79,6 +79,8 @@ public final class TraceMetadata {
 
     private static final String TRACE_ID = " hex64_t _trace_id_high; hex64_t _trace_id_low;";
 
+    private static final String STACK = " string _stack;";
+
     /** Up to the end of the {@code env} block, which grows with the event types. */
     private final StringBuilder head = new StringBuilder();
 
@@ -162,16 +164,24 @@ public final class TraceMetadata {
         body.append(PACKET_CONTEXT_START).append("        int32_t cpu_id;\n    };\n");
         body.append(EVENT_START).append("};\n");
 
+        putCountingStreamClass(PacketHeaders.LOSS_STREAM_CLASS, "events_discarded", false);
+        putCountingStreamClass(PacketHeaders.SKIP_STREAM_CLASS, "_events_skipped", true);
+    }
+
+    private void putCountingStreamClass(int id, String count, boolean skips) {
         body.append("\nstream {\n");
-        put(body, "id", PacketHeaders.LOSS_STREAM_CLASS);
-        body.append(PACKET_CONTEXT_START).append("        uint64_t events_discarded;\n        enum : uint32_t {\n");
+        put(body, "id", id);
+        body.append(PACKET_CONTEXT_START).append("        uint64_t " + count + ";\n        enum : uint32_t {\n");
         for (LossCause cause : LossCause.values()) {
-            body.append("            " + cause.label() + " = " + cause.code() + ",\n");
+            if (cause.isSkip() == skips) {
+                body.append("            " + cause.label() + " = " + cause.code() + ",\n");
+            }
         }
         body.append("        } _cause;\n    };\n};\n");
     }
 
     private void putEvents(RecordedType recorded, int id, String format, List<Field> leading, List<Field> fields) {
+        boolean withStack = recorded.withStack() && id != SpanPart.END.eventId(recorded.type());
         for (int named = 0; named <= EventLayout.WITH_THREAD_NAME; named++) {
             body.append("\nevent {\n");
             put(body, "name", recorded.type().name());
@@ -182,7 +192,9 @@ public final class TraceMetadata {
             if (!format.isEmpty()) {
                 put(body, "model.emf.uri", format);
             }
-            String context = (named == 0 ? "" : THREAD_NAME) + (recorded.withTraceId() ? TRACE_ID : "");
+            String context = (named == 0 ? "" : THREAD_NAME)
+                    + (recorded.withTraceId() ? TRACE_ID : "")
+                    + (withStack ? STACK : "");
             if (!context.isEmpty()) {
                 body.append("    context := struct {" + context + " };\n");
             }

@@ -29,6 +29,12 @@ public final class LossCounters {
         stripes.getAndAddLong(stripe + offsetOf(cause), events);
     }
 
+    /** For a cause that only the consumer counts; see {@link Signal} for why not with {@link #add}. */
+    public void set(LossCause cause, long events, long nowNs) {
+        stripes.putLongRelease(0, Math.max(nowNs, stripes.getLongVolatile(0)));
+        stripes.putLongRelease(offsetOf(cause), events);
+    }
+
     public long total(LossCause cause) {
         long total = 0;
         for (int stripe = 0; stripe < BYTES; stripe += STRIPE_BYTES) {

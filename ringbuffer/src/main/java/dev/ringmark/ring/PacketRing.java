@@ -1,6 +1,7 @@
 package dev.ringmark.ring;
 
 import dev.ringmark.format.PacketHeaders;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import org.agrona.concurrent.ringbuffer.RecordDescriptor;
@@ -55,18 +56,35 @@ final class PacketRing {
         return slot;
     }
 
-    /** Leaves no packet open: commits the newest if it holds events, and otherwise takes its claim back. */
-    void settle(long lastTimeNs) {
+    int maxPackets() {
+        return messages.capacity() / packetBytes - 1;
+    }
+
+    /** Makes room in a full ring that has no consumer. */
+    void dropOldest() {
+        memory.putLongRelease(
+                messages.capacity() + RingBufferDescriptor.HEAD_POSITION_OFFSET,
+                messages.consumerPosition() + packetBytes);
+        // Pairs with RingCopier.isStillThere: the head moves before any byte behind it is overwritten.
+        VarHandle.storeStoreFence();
+    }
+
+    /**
+     * Leaves no packet open: commits the newest if it holds events, and otherwise takes its claim back. Returns whether
+     * it committed one.
+     */
+    boolean settle(long lastTimeNs) {
         long position = messages.producerPosition() - packetBytes;
         if (position < 0 || memory.getInt(slotAt(position)) > 0) {
-            return;
+            return false;
         }
         if (eventsAt(position) > 0) {
             memory.putLong(slotAt(position) + PacketSlot.LAST_TIME_OFFSET, lastTimeNs);
             messages.commit(slotAt(position) + RecordDescriptor.HEADER_LENGTH);
-        } else {
-            memory.putLongRelease(messages.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET, position);
+            return true;
         }
+        memory.putLongRelease(messages.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET, position);
+        return false;
     }
 
     private long usedBytes() {

@@ -1,5 +1,9 @@
 package dev.ringmark.ring;
 
+import dev.ringmark.format.EventLayout;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One packet in a ring: an Agrona message of fixed size, so that its position gives its sequence number.
  *
@@ -52,7 +56,25 @@ final class PacketSlot {
         return samePacket ? (int) (progress >>> FIELD_BITS) & FIELD_MASK : 0;
     }
 
-    static int endOffset(long progress) {
-        return (int) progress & FIELD_MASK;
+    /** The packet in the slot at that offset, as far as the progress says, or null if it has no events. */
+    static @Nullable Packet read(ByteBuffer memory, int slot, int packetBytes, long sequence, long progress)
+            throws DamagedRingException {
+        int events = events(progress, sequence);
+        if (events == 0) {
+            return null;
+        }
+        int end = (int) progress & FIELD_MASK;
+        int length = end - EVENTS_OFFSET;
+        if (end > packetBytes || length < events * EventLayout.COMPACT_BYTES) {
+            throw new DamagedRingException(
+                    "packet " + sequence + " claims " + events + " events in " + length + " bytes");
+        }
+        return new Packet(
+                sequence,
+                memory.getLong(slot + FIRST_TIME_OFFSET),
+                memory.getLong(slot + LAST_TIME_OFFSET),
+                memory.getInt(slot + CPU_OFFSET),
+                events,
+                memory.slice(slot + EVENTS_OFFSET, length));
     }
 }

@@ -2,6 +2,8 @@ package dev.ringmark.ring;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The shared memory of one recording: a header, then the rings of its {@link RingPlan}.
@@ -12,13 +14,17 @@ import java.nio.ByteBuffer;
  *    4    layout version (32)            service, once, last: release
  *    8    the plan (4 x 32)              service, once
  *   24    state (32)                     service, or a consumer that gives up on it: release
+ *   28    has state dumps (32)           service: release
  *   32    catalog bytes (64)             service: release, before any event of the new types
  *   40    start time (64)                service, once
  *   48    heartbeat time (64)            service: release
- *   56    changes of the span flags (64) service: atomic add, after the flag
- *  128    drain count (64)               consumer: atomic add, after it frees room
+ *   56    changes of span flags (64)     service: atomic add, after the flag
+ *   64    rings used (32)                service: raised atomically, before a ring's first packet
+ *  128    drain count (64)               consumer: release, after it frees room
  *  192    stop request (32)              consumer: release
- *  200    state dump requests (64)       consumer: atomic add
+ *  196    removed (32)                   consumer: release, before it deletes the file and cuts the rings off
+ *  200    {@link Signal}s                for a state dump, a rotation and a trigger's snapshot
+ *  256    commit count (64)              service: atomic add, after it commits a packet
  * 2048    {@link LossCounters}
  * 4096    {@link SpanFlags}              service: atomic or, before a type's first span
  * 12288   rings
@@ -31,6 +37,9 @@ public final class RingFile {
     /** Stays when the rings are cut off the file, since a late writer may still count a loss. */
     public static final int HEADER_BYTES = 4096 + SpanFlags.BYTES;
 
+    /** How often a service publishes its heartbeat, flushes and looks at its requests. */
+    public static final long TICK_NS = TimeUnit.MILLISECONDS.toNanos(50);
+
     private static final int MAGIC = 0x4B524D52;
     private static final int VERSION_OFFSET = 4;
     private static final int LARGE_RINGS_OFFSET = 8;
@@ -38,15 +47,24 @@ public final class RingFile {
     private static final int SMALL_RINGS_OFFSET = 16;
     private static final int SMALL_CAPACITY_OFFSET = 20;
     private static final int STATE_OFFSET = 24;
+    private static final int HAS_STATE_DUMPS_OFFSET = 28;
     private static final int CATALOG_BYTES_OFFSET = 32;
     private static final int START_TIME_OFFSET = 40;
     private static final int HEARTBEAT_OFFSET = 48;
     private static final int SPAN_CHANGES_OFFSET = 56;
+    private static final int RINGS_USED_OFFSET = 64;
     private static final int DRAIN_COUNT_OFFSET = 128;
     private static final int STOP_REQUEST_OFFSET = 192;
+    private static final int REMOVED_OFFSET = 196;
     private static final int STATE_DUMPS_OFFSET = 200;
+    private static final int ROTATIONS_OFFSET = 216;
+    private static final int TRIGGERS_OFFSET = 232;
+    private static final int COMMIT_COUNT_OFFSET = 256;
     private static final int LOSSES_OFFSET = 2048;
     private static final int SPAN_FLAGS_OFFSET = 4096;
+
+    /** More than an earlier consumer's threads can have stored out of order. */
+    private static final int DRAINS_IN_FLIGHT = 1 << 20;
 
     private static final int OPEN = 0;
     private static final int CLOSED = 1;
@@ -57,6 +75,10 @@ public final class RingFile {
     private final RingPlan plan;
     private final LossCounters losses;
     private final SpanFlags spanFlags;
+    private final Signal stateDumps;
+    private final Signal rotations;
+    private final Signal triggers;
+    private final AtomicLong drains;
 
     private RingFile(ByteBuffer memory, RingPlan plan) {
         this.memory = memory;
@@ -66,6 +88,10 @@ public final class RingFile {
         spanFlags = new SpanFlags(
                 new SharedBuffer(memory, SPAN_CHANGES_OFFSET, Long.BYTES),
                 new SharedBuffer(memory, SPAN_FLAGS_OFFSET, SpanFlags.BYTES));
+        stateDumps = new Signal(new SharedBuffer(memory, STATE_DUMPS_OFFSET, Signal.BYTES));
+        rotations = new Signal(new SharedBuffer(memory, ROTATIONS_OFFSET, Signal.BYTES));
+        triggers = new Signal(new SharedBuffer(memory, TRIGGERS_OFFSET, Signal.BYTES));
+        drains = new AtomicLong();
     }
 
     /** Lays out zeroed, direct memory of the plan's size. */
@@ -84,6 +110,15 @@ public final class RingFile {
 
     /** Takes up memory that another process laid out, trusting none of it. */
     public static RingFile attach(ByteBuffer memory) throws IOException {
+        RingFile file = attachHeader(memory);
+        if (memory.capacity() != file.plan.fileBytes()) {
+            throw new IOException("the ring file has " + memory.capacity() + " bytes, not " + file.plan.fileBytes());
+        }
+        return file;
+    }
+
+    /** For memory that may end after the header. */
+    static RingFile attachHeader(ByteBuffer memory) throws IOException {
         if (memory.capacity() < HEADER_BYTES) {
             throw new IOException("the ring file has only " + memory.capacity() + " bytes");
         }
@@ -102,9 +137,6 @@ public final class RingFile {
                     header.getInt(SMALL_CAPACITY_OFFSET));
         } catch (IllegalArgumentException e) {
             throw new IOException("the ring file is damaged: " + e.getMessage(), e);
-        }
-        if (memory.capacity() != plan.fileBytes()) {
-            throw new IOException("the ring file has " + memory.capacity() + " bytes, not " + plan.fileBytes());
         }
         return new RingFile(memory, plan);
     }
@@ -165,13 +197,52 @@ public final class RingFile {
         return header.getIntVolatile(STOP_REQUEST_OFFSET) != 0;
     }
 
-    /** Asks the service to emit its present state. */
-    public void requestStateDump() {
-        header.getAndAddLong(STATE_DUMPS_OFFSET, 1);
+    /** Whether a consumer has finished with it, after which only the header may be touched. */
+    public boolean wasRemoved() {
+        return header.getIntVolatile(REMOVED_OFFSET) != 0;
     }
 
-    public long stateDumpRequests() {
-        return header.getLongVolatile(STATE_DUMPS_OFFSET);
+    public void publishRemoved() {
+        header.putIntRelease(REMOVED_OFFSET, 1);
+    }
+
+    /** Whether a consumer has ever started on it. */
+    public boolean wasDrained() {
+        return drainCount() != 0;
+    }
+
+    /** Asks the service to emit its present state. */
+    public Signal stateDumps() {
+        return stateDumps;
+    }
+
+    /** Whether a state dump is worth waiting for. */
+    public boolean hasStateDumps() {
+        return header.getIntVolatile(HAS_STATE_DUMPS_OFFSET) != 0;
+    }
+
+    public void publishHasStateDumps(boolean has) {
+        header.putIntRelease(HAS_STATE_DUMPS_OFFSET, has ? 1 : 0);
+    }
+
+    /** Asks the consumer for a new chunk. */
+    public Signal rotations() {
+        return rotations;
+    }
+
+    /** Asks a flight recorder's consumer for a snapshot. */
+    public Signal triggers() {
+        return triggers;
+    }
+
+    /** No ring from this number on has a packet, so a consumer need not touch its pages. */
+    public int ringsUsed() {
+        return Math.max(0, Math.min(plan.rings(), header.getIntVolatile(RINGS_USED_OFFSET)));
+    }
+
+    /** While this stands still, hardly any packet is committed: only by a writer that failed just then. */
+    public long commitCount() {
+        return header.getLongVolatile(COMMIT_COUNT_OFFSET);
     }
 
     /** For a side that gives the recording up while the other may still touch the rings. */
@@ -192,8 +263,22 @@ public final class RingFile {
         return header.getLongVolatile(DRAIN_COUNT_OFFSET);
     }
 
-    void countDrain() {
-        header.getAndAddLong(DRAIN_COUNT_OFFSET, 1);
+    /** Stores a number that it never had. See {@link Signal} for why it is not added in place. */
+    public void countDrain() {
+        drains.compareAndSet(0, drainCount() + DRAINS_IN_FLIGHT);
+        header.putLongRelease(DRAIN_COUNT_OFFSET, drains.incrementAndGet());
+    }
+
+    void countCommit() {
+        header.getAndAddLong(COMMIT_COUNT_OFFSET, 1);
+    }
+
+    /** Its steps are bounded, since the number only rises. */
+    void noteUsed(int ring) {
+        int used = header.getIntVolatile(RINGS_USED_OFFSET);
+        while (used <= ring && !header.compareAndSetInt(RINGS_USED_OFFSET, used, ring + 1)) {
+            used = header.getIntVolatile(RINGS_USED_OFFSET);
+        }
     }
 
     SharedBuffer ringMemory(int ring) {

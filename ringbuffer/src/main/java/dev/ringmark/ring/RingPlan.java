@@ -17,7 +17,7 @@ public record RingPlan(int largeRings, int largeCapacity, int smallRings, int sm
     public static final int MAX_BYTES = 1 << 30;
 
     /** Larger packets save nothing, and one packet's room in each ring is unusable. */
-    static final int MAX_PACKET_BYTES = 64 << 10;
+    public static final int MAX_PACKET_BYTES = 64 << 10;
 
     private static final int MAX_RINGS = 1024;
     private static final int SMALL_RINGS_WANTED = 256;
@@ -63,6 +63,10 @@ public record RingPlan(int largeRings, int largeCapacity, int smallRings, int sm
 
     public int fileBytes() {
         return offsetOf(rings());
+    }
+
+    int capacityOf(int ring) {
+        return ring < largeRings ? largeCapacity : smallCapacity;
     }
 
     int offsetOf(int ring) {

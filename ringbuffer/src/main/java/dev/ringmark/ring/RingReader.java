@@ -1,6 +1,5 @@
 package dev.ringmark.ring;
 
-import dev.ringmark.format.EventLayout;
 import org.agrona.concurrent.MessageHandler;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +64,15 @@ public final class RingReader {
         return events;
     }
 
+    /** The events in the packets that were freed. The last of those is in the slot that always stays empty. */
+    public long eventsFreed() {
+        long sequence = messages.consumerPosition() / packetBytes - 1;
+        int slot = slotAt(sequence * packetBytes);
+        long earlier = memory.getLong(slot + PacketSlot.EARLIER_EVENTS_OFFSET);
+        int events = PacketSlot.events(memory.getLongVolatile(slot + PacketSlot.PROGRESS_OFFSET), sequence);
+        return events == 0 ? 0 : earlier + events;
+    }
+
     /** Gives the oldest packets, which {@link #committed} returned, back to the writers. */
     public void free(int packets) {
         // Agrona stops at the end of its buffer, so a batch that wraps takes two reads.
@@ -86,23 +94,7 @@ public final class RingReader {
         long sequence = position / packetBytes;
         // Pairs with the release in RingWriter.publish.
         long progress = memory.getLongVolatile(slot + PacketSlot.PROGRESS_OFFSET);
-        int events = PacketSlot.events(progress, sequence);
-        if (events == 0) {
-            return null;
-        }
-        int end = PacketSlot.endOffset(progress);
-        int length = end - PacketSlot.EVENTS_OFFSET;
-        if (end > packetBytes || length < events * EventLayout.COMPACT_BYTES) {
-            throw new DamagedRingException(
-                    "packet " + sequence + " claims " + events + " events in " + length + " bytes");
-        }
-        return new Packet(
-                sequence,
-                memory.getLong(slot + PacketSlot.FIRST_TIME_OFFSET),
-                memory.getLongVolatile(slot + PacketSlot.LAST_TIME_OFFSET),
-                memory.getInt(slot + PacketSlot.CPU_OFFSET),
-                events,
-                memory.byteBuffer().slice(slot + PacketSlot.EVENTS_OFFSET, length));
+        return PacketSlot.read(memory.byteBuffer(), slot, packetBytes, sequence, progress);
     }
 
     private int slotAt(long position) {

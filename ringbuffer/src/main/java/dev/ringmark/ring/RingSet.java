@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The writers' side of one recording's rings. A writer tries the ring that it used last, then each other ring once, and
- * then counts a loss. It never waits.
+ * then counts a loss, unless the recording overwrites or blocks. Only if it blocks does a writer ever wait.
  */
 public final class RingSet {
     /** Threads whose ids collide here share a seat, which costs them only speed. */
@@ -17,9 +17,14 @@ public final class RingSet {
     /** Long enough for a writer that is merely descheduled; one that is suspended is left behind. */
     private static final long CLOSE_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(250);
 
+    /** Each fails only if another writer takes the same ring at that moment. */
+    private static final int OVERWRITE_ATTEMPTS = 8;
+
+    private static final long BLOCK_POLL_NS = TimeUnit.MICROSECONDS.toNanos(200);
     private static final int EVENT_BYTES_BITS = 20;
 
     private final RingFile file;
+    private final WhenFull whenFull;
     private final Clock clock;
     private final RingWriter[] rings;
     private final Seat[] seats = new Seat[SEATS];
@@ -28,6 +33,9 @@ public final class RingSet {
 
     /** The drain count at which no ring had room, above the size that was wanted. It keeps losing cheap. */
     private volatile long exhaustion = -1;
+
+    /** The drain count at which a writer waited in vain. A consumer that is gone costs a thread one wait. */
+    private volatile long stalledAt = -1;
 
     private volatile boolean closed;
 
@@ -44,11 +52,16 @@ public final class RingSet {
     }
 
     public RingSet(RingFile file, RingChoice choice, Clock clock) {
+        this(file, choice, WhenFull.DISCARD, clock);
+    }
+
+    public RingSet(RingFile file, RingChoice choice, WhenFull whenFull, Clock clock) {
         this.file = file;
+        this.whenFull = whenFull;
         this.clock = clock;
         rings = new RingWriter[file.plan().rings()];
         for (int i = 0; i < rings.length; i++) {
-            rings[i] = new RingWriter(i, file.ringMemory(i), clock);
+            rings[i] = new RingWriter(i, file, clock);
         }
         for (int i = 0; i < SEATS; i++) {
             seats[i] = new Seat();
@@ -72,7 +85,7 @@ public final class RingSet {
         Thread thread = Thread.currentThread();
         Seat seat = seats[(int) thread.getId() & (SEATS - 1)];
         RingWriter ring = seat.ring;
-        if (ring != null && ring.tryTake() && beginOrRelease(ring, seat, thread, eventId, fieldBytes, nowNs)) {
+        if (ring != null && ring.tryTake() && beginOrRelease(ring, false, seat, thread, eventId, fieldBytes, nowNs)) {
             return ring;
         }
         return claimAnother(seat, thread, eventId, fieldBytes, nowNs);
@@ -111,8 +124,8 @@ public final class RingSet {
         return clock.nowNs();
     }
 
-    public SpanFlags spanFlags() {
-        return file.spanFlags();
+    public RingFile file() {
+        return file;
     }
 
     public void countLoss(LossCause cause) {
@@ -122,6 +135,10 @@ public final class RingSet {
     /** Hands idle packets to the consumer and sends displaced threads home. Never at once with {@link #close}. */
     public void flush() {
         file.publishHeartbeat(clock.nowNs());
+        if (whenFull.overwrite()) {
+            // Snapshots read open packets, and a thread that went home would overwrite out of turn.
+            return;
+        }
         for (RingWriter ring : rings) {
             ring.flushIfIdle();
         }
@@ -155,8 +172,11 @@ public final class RingSet {
     }
 
     private static boolean beginOrRelease(
-            RingWriter ring, Seat seat, Thread thread, int eventId, int fieldBytes, long nowNs) {
+            RingWriter ring, boolean newLap, Seat seat, Thread thread, int eventId, int fieldBytes, long nowNs) {
         try {
+            if (newLap) {
+                ring.allowLap();
+            }
             long earliestNs = nowNs > seat.lastTimeNs ? nowNs : seat.lastTimeNs + 1;
             long timeNs = ring.begin(eventId, fieldBytes, earliestNs, thread.getId(), thread.getName());
             if (timeNs < 0) {
@@ -180,10 +200,60 @@ public final class RingSet {
             countLoss(LossCause.TOO_LARGE, nowNs);
             return null;
         }
+        RingWriter ring = findRoom(seat, thread, eventId, fieldBytes, nowNs);
+        if (ring == null && whenFull.overwrite()) {
+            ring = overwriteOldest(seat, thread, eventId, fieldBytes, nowNs);
+        } else if (ring == null && whenFull.blockNs() > 0) {
+            ring = awaitRoom(seat, thread, eventId, fieldBytes, nowNs);
+        }
+        if (ring == null) {
+            countLoss(LossCause.RINGS_FULL, nowNs);
+        }
+        return ring;
+    }
+
+    /** Overwrites ring by ring, oldest first, so that one busy thread has the use of all the memory. */
+    private @Nullable RingWriter overwriteOldest(Seat seat, Thread thread, int eventId, int fieldBytes, long nowNs) {
+        int eventBytes = RingWriter.maxEventBytes(fieldBytes, thread.getName());
+        for (int attempt = 0; attempt < OVERWRITE_ATTEMPTS; attempt++) {
+            RingWriter oldest = null;
+            for (RingWriter ring : rings) {
+                if ((oldest == null || ring.lastOpenedNs() < oldest.lastOpenedNs()) && ring.couldTake(eventBytes)) {
+                    oldest = ring;
+                }
+            }
+            if (oldest != null
+                    && oldest.tryTakeOrRepair()
+                    && beginOrRelease(oldest, true, seat, thread, eventId, fieldBytes, nowNs)) {
+                seat.ring = oldest;
+                return oldest;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable RingWriter awaitRoom(Seat seat, Thread thread, int eventId, int fieldBytes, long startNs) {
+        long drainCount = file.drainCount();
+        for (long nowNs = startNs; !closed && file.drainCount() != stalledAt; ) {
+            if (nowNs - startNs >= whenFull.blockNs()) {
+                stalledAt = drainCount;
+                return null;
+            }
+            LockSupport.parkNanos(BLOCK_POLL_NS);
+            nowNs = clock.nowNs();
+            RingWriter ring = findRoom(seat, thread, eventId, fieldBytes, nowNs);
+            if (ring != null) {
+                return ring;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable RingWriter findRoom(Seat seat, Thread thread, int eventId, int fieldBytes, long nowNs) {
+        int eventBytes = RingWriter.maxEventBytes(fieldBytes, thread.getName());
         long drainCount = file.drainCount();
         long known = exhaustion;
         if (known >>> EVENT_BYTES_BITS == drainCount && (known & ((1 << EVENT_BYTES_BITS) - 1)) <= eventBytes) {
-            countLoss(LossCause.RINGS_FULL, nowNs);
             return null;
         }
 
@@ -196,17 +266,16 @@ public final class RingSet {
             }
             if (!ring.tryTakeOrRepair()) {
                 passedHeldRing = true;
-            } else if (beginOrRelease(ring, seat, thread, eventId, fieldBytes, nowNs)) {
+            } else if (beginOrRelease(ring, false, seat, thread, eventId, fieldBytes, nowNs)) {
                 seat.ring = ring;
                 return ring;
             } else {
                 ring.noteFull(drainCount);
             }
         }
-        if (!passedHeldRing) {
+        if (!passedHeldRing && !whenFull.overwrite()) {
             exhaustion = (drainCount << EVENT_BYTES_BITS) | eventBytes;
         }
-        countLoss(LossCause.RINGS_FULL, nowNs);
         return null;
     }
 

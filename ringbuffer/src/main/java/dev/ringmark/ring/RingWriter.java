@@ -46,6 +46,7 @@ public final class RingWriter extends CacheLinePadding {
 
     final int index;
 
+    private final RingFile file;
     private final PacketRing packets;
     private final ByteBuffer bytes;
 
@@ -68,11 +69,14 @@ public final class RingWriter extends CacheLinePadding {
     private long packetsOpened;
     private long packetsOpenedAtLastFlush;
     private long fullAtDrainCount = NEVER;
+    private long lastOpenedNs = NEVER;
+    private int packetsToOverwrite;
 
-    RingWriter(int index, SharedBuffer memory, Clock clock) {
+    RingWriter(int index, RingFile file, Clock clock) {
         this.index = index;
         this.clock = clock;
-        packets = new PacketRing(memory);
+        this.file = file;
+        packets = new PacketRing(file.ringMemory(index));
         bytes = packets.bytes();
         namedThreads = new long[packets.packetBytes() / PACKET_BYTES_PER_THREAD];
         threadNames = new String[namedThreads.length];
@@ -132,7 +136,7 @@ public final class RingWriter extends CacheLinePadding {
             limit = 0;
             fullAtDrainCount = NEVER;
             try {
-                packets.settle(lastTimeNs);
+                settle();
             } catch (Throwable failure) {
                 state = ABANDONED;
                 throw failure;
@@ -224,9 +228,31 @@ public final class RingWriter extends CacheLinePadding {
         if ((idle || state == ABANDONED) && tryTakeOrRepair()) {
             if (packets.isCaughtUp()) {
                 limit = 0;
-                packets.settle(lastTimeNs);
+                settle();
             }
             release();
+        }
+    }
+
+    /** A hint for those who do not hold the ring: all its packets but the newest ended before this. */
+    long lastOpenedNs() {
+        return lastOpenedNs;
+    }
+
+    /** Another hint: whether nobody holds it and its packets are large enough. */
+    boolean couldTake(int eventBytes) {
+        return state != HELD && eventBytes <= packetRoom();
+    }
+
+    /** Lets the next writers overwrite all of its packets but the newest. */
+    void allowLap() {
+        packetsToOverwrite = packets.maxPackets() - 1;
+        fullAtDrainCount = NEVER;
+    }
+
+    private void settle() {
+        if (packets.settle(lastTimeNs)) {
+            file.countCommit();
         }
     }
 
@@ -258,16 +284,22 @@ public final class RingWriter extends CacheLinePadding {
 
     private boolean openPacket(long timeNs) {
         if (!packets.hasFreeSlot()) {
-            return false;
+            if (packetsToOverwrite == 0) {
+                return false;
+            }
+            packetsToOverwrite--;
+            packets.dropOldest();
         }
+        file.noteUsed(index);
         limit = 0;
-        packets.settle(lastTimeNs);
+        settle();
         int opened = packets.open(timeNs);
         if (opened < 0) {
             return false;
         }
         Arrays.fill(namedThreads, NO_THREAD);
         packetsOpened++;
+        lastOpenedNs = timeNs;
         slot = opened;
         progress = bytes.getLong(opened + PacketSlot.PROGRESS_OFFSET);
         lastTimeNs = timeNs;

@@ -76,6 +76,11 @@ final class SharedBuffer extends UnsupportedBuffer {
         LONGS.setRelease(bytes, index, value);
     }
 
+    @Override
+    public boolean compareAndSetInt(int index, int expected, int value) {
+        return INTS.compareAndSet(bytes, index, expected, value);
+    }
+
     int getAndBitwiseOrInt(int index, int mask) {
         return (int) INTS.getAndBitwiseOr(bytes, index, mask);
     }

@@ -9,8 +9,9 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.NoSuchElementException;
+import java.util.Set;
 
 /**
  * The event types that a recording's rings may hold. The service appends them, and the ring file says how much of the
@@ -20,6 +21,9 @@ public final class Catalog {
     /** Bounds what a damaged ring file can make a consumer read. */
     private static final int MAX_BYTES = 64 << 20;
 
+    private static final String OTHER = "other";
+
+    private final Set<String> otherNames = new HashSet<>();
     private final Path path;
     private final RingFile rings;
     private volatile long knownBytes;
@@ -35,7 +39,21 @@ public final class Catalog {
         for (RecordedType type : types) {
             text.append(CatalogEntries.toEntry(type).toText());
         }
-        byte[] bytes = text.toString().getBytes(StandardCharsets.UTF_8);
+        appendText(text.toString());
+    }
+
+    /** Notes the names of types that the recording does not select, from which a consumer can suggest what was meant. */
+    public void appendOthers(List<String> names) throws IOException {
+        appendText(new Entry().withAll(OTHER, names).toText());
+    }
+
+    /** Those that {@link #readNew} has met so far. */
+    public List<String> otherNames() {
+        return List.copyOf(otherNames);
+    }
+
+    private void appendText(String text) throws IOException {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         long end = knownBytes + bytes.length;
         if (end > MAX_BYTES) {
             throw new IOException("the declarations take more than " + MAX_BYTES + " bytes");
@@ -67,20 +85,12 @@ public final class Catalog {
         }
         List<RecordedType> types = new ArrayList<>();
         for (Entry entry : Entry.parseAll(new String(bytes.array(), StandardCharsets.UTF_8))) {
-            types.add(typeFrom(entry));
+            if (entry.all(OTHER).isEmpty()) {
+                types.add(CatalogEntries.fromEntry(entry, path));
+            }
+            otherNames.addAll(entry.all(OTHER));
         }
         knownBytes = end;
         return types;
-    }
-
-    private RecordedType typeFrom(Entry entry) throws IOException {
-        try {
-            return CatalogEntries.fromEntry(entry);
-        } catch (IllegalArgumentException
-                | IndexOutOfBoundsException
-                | NoSuchElementException
-                | ArithmeticException e) {
-            throw new IOException(path + " has a wrong declaration: " + e, e);
-        }
     }
 }

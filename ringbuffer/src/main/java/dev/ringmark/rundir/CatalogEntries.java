@@ -6,14 +6,18 @@ import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.RecordedType;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 
 /** The text of an event type in a catalog. */
 final class CatalogEntries {
+    private static final String STACK_CONTEXT = "stack";
+
     private CatalogEntries() {}
 
     static Entry toEntry(RecordedType recorded) {
@@ -27,7 +31,10 @@ final class CatalogEntries {
             entry.with("description", type.description());
         }
         if (recorded.withTraceId()) {
-            entry.with("context", RecordingOptions.TRACE_ID_CONTEXT);
+            entry.with("context", EventOptions.TRACE_ID_CONTEXT);
+        }
+        if (recorded.withStack()) {
+            entry.with("context", STACK_CONTEXT);
         }
         if (recorded.hasThreshold()) {
             entry.with("threshold_ns", recorded.thresholdNs());
@@ -41,8 +48,18 @@ final class CatalogEntries {
         return entry;
     }
 
-    /** Throws an unchecked exception too, if the entry is wrong. */
-    static RecordedType fromEntry(Entry entry) throws IOException {
+    static RecordedType fromEntry(Entry entry, Path file) throws IOException {
+        try {
+            return fromEntry(entry);
+        } catch (IllegalArgumentException
+                | IndexOutOfBoundsException
+                | NoSuchElementException
+                | ArithmeticException e) {
+            throw new IOException(file + " has a wrong declaration: " + e, e);
+        }
+    }
+
+    private static RecordedType fromEntry(Entry entry) throws IOException {
         List<Field> fields = new ArrayList<>();
         for (String field : entry.all("field")) {
             fields.add(fieldFrom(List.of(field.split(" ", -1)).iterator(), 0));
@@ -53,7 +70,7 @@ final class CatalogEntries {
             units.put(nameAndUnit[0], nameAndUnit[1]);
         }
         List<String> context = entry.all("context");
-        if (!context.isEmpty() && !context.equals(List.of(RecordingOptions.TRACE_ID_CONTEXT))) {
+        if (!List.of(EventOptions.TRACE_ID_CONTEXT, STACK_CONTEXT).containsAll(context)) {
             throw new IllegalArgumentException("this release does not know the context " + context);
         }
         EventType type = new EventType(
@@ -65,7 +82,10 @@ final class CatalogEntries {
                 entry.all("description").isEmpty() ? "" : entry.text("description"));
         boolean hasThreshold = !entry.all("threshold_ns").isEmpty();
         return new RecordedType(
-                type, !context.isEmpty(), hasThreshold ? entry.number("threshold_ns") : RecordedType.NO_THRESHOLD);
+                type,
+                context.contains(EventOptions.TRACE_ID_CONTEXT),
+                context.contains(STACK_CONTEXT),
+                hasThreshold ? entry.number("threshold_ns") : RecordedType.NO_THRESHOLD);
     }
 
     private static String wordsFor(Field field) {

@@ -2,10 +2,6 @@ package dev.ringmark.rundir;
 
 import dev.ringmark.ring.RingFile;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,22 +10,23 @@ import java.util.Map;
 
 /** The text form of every control file: {@code key=value} lines, then an empty one. A key may repeat. */
 final class Entry {
+    static final String RELEASE = "release";
+    static final int MAX_FILE_BYTES = 1 << 20;
+
     private static final String LAYOUT = "layout";
-    private static final int MAX_FILE_BYTES = 1 << 20;
+
+    /** Starts the keys that a later release may add, and an earlier one pass over. */
+    private static final String OPTIONAL_PREFIX = "x-";
 
     private final Map<String, List<String>> values = new LinkedHashMap<>();
 
     /** An entry that is a file of its own, and so names its layout. */
     static Entry forFile() {
-        return new Entry().with(LAYOUT, RingFile.LAYOUT_VERSION);
+        return new Entry().with(LAYOUT, RingFile.LAYOUT_VERSION).with(RELEASE, Platform.release());
     }
 
     static Entry read(Path file) throws IOException {
-        byte[] bytes;
-        try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
-            bytes = in.readNBytes(MAX_FILE_BYTES);
-        }
-        List<Entry> entries = parseAll(new String(bytes, StandardCharsets.UTF_8));
+        List<Entry> entries = parseAll(PrivateFiles.readText(file, MAX_FILE_BYTES));
         if (entries.size() != 1) {
             throw new IOException(file + " is not a control file of Ringmark's");
         }
@@ -61,6 +58,34 @@ final class Entry {
         repeats.add(value.toString());
         values.put(key, repeats);
         return this;
+    }
+
+    Entry withAll(String key, List<String> repeats) {
+        for (String value : repeats) {
+            with(key, value);
+        }
+        return this;
+    }
+
+    /** Like {@link #all}, and removes them for the sake of {@link #checkAllTaken}. */
+    List<String> take(String key) {
+        List<String> found = all(key);
+        values.remove(key);
+        return found;
+    }
+
+    String takeOne(String key) throws IOException {
+        String found = text(key);
+        values.remove(key);
+        return found;
+    }
+
+    void checkAllTaken() throws IOException {
+        for (String key : values.keySet()) {
+            if (!key.equals(LAYOUT) && !key.startsWith(OPTIONAL_PREFIX)) {
+                throw new IOException("it does not know \"" + key + "\"");
+            }
+        }
     }
 
     List<String> all(String key) {

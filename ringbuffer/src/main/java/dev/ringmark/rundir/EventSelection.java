@@ -1,5 +1,6 @@
 package dev.ringmark.rundir;
 
+import dev.ringmark.filter.Glob;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -71,35 +72,9 @@ public record EventSelection(List<String> patterns) {
         return included || !anyInclusion;
     }
 
-    /** A warning for each pattern, exclusions aside, that matches none of the names: most likely typing mistakes. */
-    public List<String> unmatchedWarnings(List<String> names) {
-        return patterns.stream()
-                .filter(pattern -> !pattern.startsWith(EXCLUDE))
-                .filter(pattern -> names.stream().noneMatch(name -> matches(pattern, name)))
-                .map(pattern -> "no recorded event matches '" + pattern + "'")
-                .toList();
-    }
-
-    /** Takes each literal part at its first place, which is enough for {@code *} and never backtracks. */
-    private static boolean matches(String pattern, String name) {
-        int star = pattern.indexOf('*');
-        if (star < 0) {
-            return pattern.equals(name);
-        }
-        if (!name.regionMatches(0, pattern, 0, star)) {
-            return false;
-        }
-        int matched = star;
-        for (int next = pattern.indexOf('*', star + 1); next >= 0; next = pattern.indexOf('*', star + 1)) {
-            String part = pattern.substring(star + 1, next);
-            int found = name.indexOf(part, matched);
-            if (found < 0) {
-                return false;
-            }
-            matched = found + part.length();
-            star = next;
-        }
-        String ending = pattern.substring(star + 1);
-        return name.length() - ending.length() >= matched && name.endsWith(ending);
+    static boolean matches(String pattern, String name) {
+        return pattern.indexOf('*') < 0
+                ? pattern.equals(name)
+                : Glob.of(pattern).matches(name);
     }
 }

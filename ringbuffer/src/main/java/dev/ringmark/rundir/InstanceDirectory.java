@@ -3,39 +3,91 @@ package dev.ringmark.rundir;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The files of one loaded copy of Ringmark, as a consumer sees them. */
+/** The files of one loaded copy of Ringmark, as others see them. */
 public record InstanceDirectory(Path path) {
     static final String ALIVE = "alive";
+    static final String INFO = "info";
+    static final String EVENTS_PREFIX = "events-";
+    static final String REFUSAL_PREFIX = "refused-";
+
+    public String id() {
+        return path.getFileName().toString();
+    }
+
+    public InstanceInfo info() throws IOException {
+        return InstanceInfo.from(id(), Entry.read(path.resolve(INFO)));
+    }
 
     /** Only for other processes: closing the result would drop the lock that the instance's own process holds. */
     public Liveness watch() throws IOException {
         return new Liveness(FileChannel.open(path.resolve(ALIVE), StandardOpenOption.READ));
     }
 
-    public boolean hasRecording(String name) {
-        return Files.isDirectory(recordingPath(name), LinkOption.NOFOLLOW_LINKS);
+    public boolean isAlive() throws IOException {
+        return FileLocks.isHeld(path.resolve(ALIVE));
     }
 
-    public RecordingFiles openRecording(String name) throws IOException {
-        return RecordingFiles.open(recordingPath(name));
+    /** Not the opposite of {@link #isAlive}: an instance whose lock file was deleted is neither. */
+    public boolean isDead() throws IOException {
+        return !isAlive() && Files.exists(path.resolve(ALIVE));
+    }
+
+    public ErrorLog errors() {
+        return new ErrorLog(path.resolve("errors"));
+    }
+
+    public List<RecordingDirectory> recordings() throws IOException {
+        List<RecordingDirectory> found = new ArrayList<>();
+        for (Path entry : PrivateFiles.list(path)) {
+            if (entry.getFileName().toString().startsWith(RecordingDirectory.PREFIX)) {
+                found.add(new RecordingDirectory(entry));
+            }
+        }
+        return found;
+    }
+
+    /** Where its answer to that request is, if it has given one. */
+    public RecordingDirectory recording(String requestId) {
+        return new RecordingDirectory(path.resolve(RecordingDirectory.PREFIX + requestId));
+    }
+
+    /** Why it does not record for that request, or null if it has not said so. */
+    public @Nullable String refusal(String requestId) throws IOException {
+        try {
+            return PrivateFiles.readText(path.resolve(REFUSAL_PREFIX + requestId), Entry.MAX_FILE_BYTES);
+        } catch (NoSuchFileException notRefused) {
+            return null;
+        }
+    }
+
+    /** Its answer to a request for {@link Drainer#NONE}, or null if there is none yet. */
+    public @Nullable List<DefinedEvent> definedEvents(String requestId) throws IOException {
+        try {
+            return DefinedEvent.readAll(path.resolve(EVENTS_PREFIX + requestId));
+        } catch (NoSuchFileException notYet) {
+            return null;
+        }
     }
 
     /** Removes the directory unless a recording in it still waits for its consumer, and says whether it is gone. */
     public boolean removeIfDrained() throws IOException {
+        if (!recordings().isEmpty()) {
+            return false;
+        }
+        // The lock file last: without it nobody could tell that the rest is a dead instance's.
         for (Path entry : PrivateFiles.list(path)) {
-            if (entry.getFileName().toString().startsWith(RecordingFiles.PREFIX)) {
-                return false;
+            if (!entry.endsWith(ALIVE)) {
+                PrivateFiles.deleteTree(entry);
             }
         }
         PrivateFiles.deleteTree(path);
         return true;
-    }
-
-    Path recordingPath(String name) {
-        return path.resolve(RecordingFiles.PREFIX + name);
     }
 }

@@ -1,31 +1,36 @@
 package dev.ringmark.rundir;
 
 import dev.ringmark.ring.RingPlan;
+import java.io.File;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 
 /** This process's own instance directory. The lock that it holds there ends with the process, however that ends. */
 public final class LiveInstance {
     private final InstanceDirectory directory;
-    private final FileChannel alive;
+    private final FileLocks.Held alive;
+    private final ErrorLog errors;
 
-    private LiveInstance(InstanceDirectory directory, FileChannel alive) {
+    private LiveInstance(InstanceDirectory directory, FileLocks.Held alive) {
         this.directory = directory;
         this.alive = alive;
+        errors = directory.errors();
     }
 
     /** The directory gets its name only once it is locked, so that nobody takes a starting instance for dead. */
-    static LiveInstance create(Path path) throws IOException {
+    static LiveInstance create(Path path, InstanceInfo info) throws IOException {
         Path draft = PrivateFiles.createDirectory(PrivateFiles.draftOf(path));
-        FileChannel alive = null;
+        FileLocks.Held alive = null;
         try {
-            alive = PrivateFiles.create(draft.resolve(InstanceDirectory.ALIVE));
-            if (alive.tryLock() == null) {
+            alive = FileLocks.hold(draft.resolve(InstanceDirectory.ALIVE), 0);
+            if (alive == null) {
                 throw new IOException(draft + " is locked by another process");
             }
+            PrivateFiles.replace(
+                    draft.resolve(InstanceDirectory.INFO), info.toEntry().toText());
             Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
             return new LiveInstance(new InstanceDirectory(path), alive);
         } catch (IOException e) {
@@ -37,9 +42,41 @@ public final class LiveInstance {
         }
     }
 
-    public RecordingFiles createRecording(String name, RecordingInfo info, RingPlan plan, long startTimeNs)
+    public InstanceDirectory directory() {
+        return directory;
+    }
+
+    public ErrorLog errors() {
+        return errors;
+    }
+
+    /** False if somebody has cleaned the run directory. */
+    public boolean exists() {
+        return Files.exists(directory.path().resolve(InstanceDirectory.ALIVE));
+    }
+
+    public RecordingFiles createRecording(String id, RecordingInfo info, RingPlan plan, long startTimeNs)
             throws IOException {
-        return RecordingFiles.create(directory.recordingPath(name), info, plan, startTimeNs);
+        RecordingFiles files = RecordingFiles.create(directory.recording(id), info, plan, startTimeNs);
+        // Consumers watch the directory above.
+        File instances = directory.path().toFile().getParentFile();
+        var unused = instances.setLastModified(System.currentTimeMillis());
+        return files;
+    }
+
+    public void refuse(String requestId, String reason) throws IOException {
+        PrivateFiles.replace(directory.path().resolve(InstanceDirectory.REFUSAL_PREFIX + requestId), reason);
+    }
+
+    public void listEvents(String requestId, List<DefinedEvent> events) throws IOException {
+        PrivateFiles.replace(
+                directory.path().resolve(InstanceDirectory.EVENTS_PREFIX + requestId), DefinedEvent.toText(events));
+    }
+
+    /** Deletes the refusal or the list with which it answered a request that is gone. */
+    public void forget(String requestId) throws IOException {
+        Files.deleteIfExists(directory.path().resolve(InstanceDirectory.REFUSAL_PREFIX + requestId));
+        Files.deleteIfExists(directory.path().resolve(InstanceDirectory.EVENTS_PREFIX + requestId));
     }
 
     /** Leaves the run directory unless a recording still waits for its consumer, and says whether it has. */

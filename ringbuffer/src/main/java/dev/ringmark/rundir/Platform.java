@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,30 @@ public final class Platform {
             name = System.getenv(System.getenv("COMPUTERNAME") != null ? "COMPUTERNAME" : "HOSTNAME");
         }
         return name == null ? "localhost" : name.strip();
+    }
+
+    /** As the process itself sees it. {@code /proc} may be another namespace's. */
+    public static long pid() {
+        return ProcessHandle.current().pid();
+    }
+
+    /** Tells this process from one that has its id later, or in another container. */
+    static String processIdentity() {
+        String stat = read("/proc/self/stat");
+        try {
+            if (stat != null) {
+                String startTicks = stat.substring(stat.lastIndexOf(')') + 2).split(" ", 21)[19];
+                return pid() + " " + startTicks + " " + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"));
+            }
+        } catch (IOException | IndexOutOfBoundsException e) {
+            // The start time alone nearly always does.
+        }
+        return pid() + " " + ProcessHandle.current().info().startInstant().orElse(null);
+    }
+
+    /** Ringmark's version. Only a jar has a manifest to take it from. */
+    public static String release() {
+        return Objects.requireNonNullElse(Platform.class.getPackage().getImplementationVersion(), "(unknown release)");
     }
 
     /** Identifies the origin of the monotonic clock. */
@@ -79,7 +104,7 @@ public final class Platform {
         return stat.startsWith(fields[2] + " ") && fields[2].equals(fields[5]);
     }
 
-    static boolean isOwnedByThisUser(Path path) throws IOException {
+    public static boolean isOwnedByThisUser(Path path) throws IOException {
         if (USER_ID != UNKNOWN_USER) {
             return Files.getAttribute(path, "unix:uid", LinkOption.NOFOLLOW_LINKS) instanceof Integer owner
                     && Integer.toUnsignedLong(owner) == USER_ID;
@@ -103,7 +128,7 @@ public final class Platform {
         return Long.parseLong(status, status.lastIndexOf('\t', end) + 1, end, 10);
     }
 
-    private static @Nullable String read(String file) {
+    static @Nullable String read(String file) {
         // One large read: the text of a file under /proc may differ from one read to the next.
         try (InputStream in = new FileInputStream(file)) {
             return new String(in.readNBytes(8192), StandardCharsets.UTF_8);

@@ -1,10 +1,12 @@
 package dev.ringmark.rundir;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -14,6 +16,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -42,10 +45,34 @@ public final class PrivateFiles {
                 permissions(file, "rw-------"));
     }
 
+    static FileChannel openOrCreate(Path file) throws IOException {
+        return FileChannel.open(
+                file,
+                Set.of(
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.READ,
+                        StandardOpenOption.WRITE,
+                        LinkOption.NOFOLLOW_LINKS),
+                permissions(file, "rw-------"));
+    }
+
+    /** Reads no more than that of a plain file. A pipe in its place would hold the reader up for ever. */
+    public static String readText(Path file, int maxBytes) throws IOException {
+        if (!Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                .isRegularFile()) {
+            throw new IOException(file + " is not a plain file");
+        }
+        try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+            return new String(in.readNBytes(maxBytes), StandardCharsets.UTF_8);
+        }
+    }
+
     /** Readers see the old text or the new, never a part. */
     public static void replace(Path file, String text) throws IOException {
         Path draft = draftOf(file);
         try {
+            // Left by a writer that was killed.
+            Files.deleteIfExists(draft);
             try (FileChannel channel = create(draft)) {
                 writeFully(channel, ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8)), 0);
             }
@@ -72,7 +99,7 @@ public final class PrivateFiles {
     }
 
     /** The name under which a file or directory is prepared. Readers pass over dot files. */
-    static Path draftOf(Path path) {
+    public static Path draftOf(Path path) {
         return path.resolveSibling("." + path.getFileName());
     }
 
@@ -83,7 +110,7 @@ public final class PrivateFiles {
     }
 
     /** All that a directory holds, drafts included; nothing if it is gone. */
-    static List<Path> list(Path directory) throws IOException {
+    public static List<Path> list(Path directory) throws IOException {
         List<Path> entries = new ArrayList<>();
         try (DirectoryStream<Path> stream = Files.newDirectoryStream(directory)) {
             for (Path entry : stream) {
@@ -91,6 +118,8 @@ public final class PrivateFiles {
             }
         } catch (NoSuchFileException gone) {
             return List.of();
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
         }
         return entries;
     }

@@ -2,6 +2,7 @@ package dev.ringmark.rundir;
 
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.RingPlan;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
@@ -13,56 +14,60 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
-/** The directory of one recording in one instance: its description, its catalog of event types, and its rings. */
+/** One recording in one instance, with its rings mapped. */
 public final class RecordingFiles {
-    static final String PREFIX = "recording-";
-
-    private static final String INFO = "info";
-    private static final String CATALOG = "catalog";
-    private static final String RINGS = "rings";
     private static final int FILL_BYTES = 64 << 10;
 
-    private final Path path;
+    private final RecordingDirectory directory;
     private final RecordingInfo info;
     private final RingFile rings;
+    private final File ringPath;
 
-    private RecordingFiles(Path path, RecordingInfo info, RingFile rings) {
-        this.path = path;
+    private RecordingFiles(RecordingDirectory directory, RecordingInfo info, RingFile rings) {
+        this.directory = directory;
         this.info = info;
         this.rings = rings;
+        ringPath = directory.path().resolve(RecordingDirectory.RINGS).toFile();
     }
 
     /** The directory gets its name only once it is whole. */
-    static RecordingFiles create(Path path, RecordingInfo info, RingPlan plan, long startTimeNs) throws IOException {
-        Path draft = PrivateFiles.draftOf(path);
+    static RecordingFiles create(RecordingDirectory directory, RecordingInfo info, RingPlan plan, long startTimeNs)
+            throws IOException {
+        Path draft = PrivateFiles.draftOf(directory.path());
         try {
             PrivateFiles.createDirectory(draft);
-            PrivateFiles.replace(draft.resolve(INFO), info.toEntry().toText());
-            PrivateFiles.create(draft.resolve(CATALOG)).close();
-            RingFile rings = RingFile.format(allocate(draft.resolve(RINGS), plan.fileBytes()), plan, startTimeNs);
-            Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
-            return new RecordingFiles(path, info, rings);
+            PrivateFiles.replace(
+                    draft.resolve(RecordingDirectory.INFO), info.toEntry().toText());
+            PrivateFiles.create(draft.resolve(RecordingDirectory.CATALOG)).close();
+            MappedByteBuffer memory = allocate(draft.resolve(RecordingDirectory.RINGS), plan.fileBytes());
+            RingFile rings = RingFile.format(memory, plan, startTimeNs);
+            Files.move(draft, directory.path(), StandardCopyOption.ATOMIC_MOVE);
+            return new RecordingFiles(directory, info, rings);
         } catch (IOException e) {
             PrivateFiles.deleteTree(draft);
             throw e;
         }
     }
 
-    static RecordingFiles open(Path path) throws IOException {
+    static RecordingFiles open(RecordingDirectory directory) throws IOException {
         try {
-            RecordingInfo info = RecordingInfo.from(Entry.read(path.resolve(INFO)));
-            try (FileChannel file = openForWriting(path.resolve(RINGS))) {
+            RecordingInfo info = directory.info();
+            try (FileChannel file = openForWriting(directory.path().resolve(RecordingDirectory.RINGS))) {
                 long bytes = Math.min(file.size(), Integer.MAX_VALUE);
                 return new RecordingFiles(
-                        path, info, RingFile.attach(file.map(FileChannel.MapMode.READ_WRITE, 0, bytes)));
+                        directory, info, RingFile.attach(file.map(FileChannel.MapMode.READ_WRITE, 0, bytes)));
             }
         } catch (IOException e) {
-            throw new IOException("cannot read the rings in " + path + ": " + PrivateFiles.describe(e), e);
+            throw new IOException("cannot read the rings in " + directory.path() + ": " + PrivateFiles.describe(e), e);
         }
     }
 
+    public RecordingDirectory directory() {
+        return directory;
+    }
+
     public Path path() {
-        return path;
+        return directory.path();
     }
 
     public RecordingInfo info() {
@@ -74,24 +79,35 @@ public final class RecordingFiles {
     }
 
     public Catalog catalog() {
-        return new Catalog(path.resolve(CATALOG), rings);
+        return new Catalog(path().resolve(RecordingDirectory.CATALOG), rings);
+    }
+
+    /** Throws if the file has been cut short, after which touching the mapping is a fault. One that was only deleted is whole. */
+    public void checkWhole() throws IOException {
+        long bytes = ringPath.length();
+        if (bytes == 0 && !ringPath.exists() && rings.wasRemoved()) {
+            throw new IOException("the recording has ended");
+        }
+        if (bytes < rings.plan().fileBytes() && ringPath.exists()) {
+            throw new IOException(ringPath + " was cut short to " + bytes + " of "
+                    + rings.plan().fileBytes() + " bytes");
+        }
     }
 
     /**
      * Frees the memory, once the rings are closed or their service is dead. A mapping lasts until it is collected and
-     * would keep a deleted file's pages, so the rings are cut off first, unless a writer may still touch them.
+     * would keep a deleted file's pages, so the rings are cut off too, unless a writer may still touch them.
      */
     public void remove() throws IOException {
-        try {
-            if (!rings.wasClosedWithWriter()) {
-                try (FileChannel file = openForWriting(path.resolve(RINGS))) {
-                    file.truncate(RingFile.HEADER_BYTES);
-                } catch (NoSuchFileException alreadyGone) {
-                    // Someone cleaned the run directory. The mapping kept the recording going.
-                }
+        boolean inUse = rings.wasClosedWithWriter();
+        rings.publishRemoved();
+        try (FileChannel file = openForWriting(ringPath.toPath())) {
+            directory.delete();
+            if (!inUse) {
+                file.truncate(RingFile.HEADER_BYTES);
             }
-        } finally {
-            PrivateFiles.deleteTree(path);
+        } catch (NoSuchFileException alreadyGone) {
+            directory.delete();
         }
     }
 

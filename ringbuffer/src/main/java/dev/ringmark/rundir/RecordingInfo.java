@@ -3,20 +3,27 @@ package dev.ringmark.rundir;
 import dev.ringmark.format.TraceOrigin;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What a consumer needs, besides rings and catalog, to make a trace of them even after the service is gone.
+ * What a consumer needs, besides rings and catalog, to make a trace of them even after the service and the request are
+ * gone.
  *
- * @param output where the service's own consumer writes, or null if another process drains the rings
+ * @param output as the drainer sees it
+ * @param family see {@link Request#family}
+ * @param options as they were at the start
  */
 public record RecordingInfo(
-        UUID traceId, TraceOrigin origin, @Nullable Path output) {
+        UUID traceId,
+        TraceOrigin origin,
+        String name,
+        Drainer drainer,
+        Path output,
+        String family,
+        RecordingOptions options) {
+
     static RecordingInfo from(Entry entry) throws IOException {
         try {
-            List<String> output = entry.all("output");
             return new RecordingInfo(
                     UUID.fromString(entry.text("trace")),
                     new TraceOrigin(
@@ -27,14 +34,23 @@ public record RecordingInfo(
                             entry.number("pid"),
                             UUID.fromString(entry.text("clock")),
                             entry.number("epoch_offset_ns")),
-                    output.isEmpty() ? null : Path.of(output.get(0)));
+                    entry.text("name"),
+                    Drainer.parse(entry.text("consumer")),
+                    Path.of(entry.text("output")),
+                    entry.text("family"),
+                    RecordingOptions.takeFrom(entry));
         } catch (IllegalArgumentException e) {
             throw new IOException("a recording's description is damaged: " + e.getMessage(), e);
         }
     }
 
+    /** Whether it is a flight recorder. */
+    public boolean overwrites() {
+        return options.storage().whenFull().overwrite();
+    }
+
     Entry toEntry() {
-        Entry entry = Entry.forFile()
+        return options.addTo(Entry.forFile()
                 .with("trace", traceId)
                 .with("instance", origin.instance())
                 .with("service", origin.service())
@@ -42,7 +58,10 @@ public record RecordingInfo(
                 .with("host", origin.host())
                 .with("pid", origin.pid())
                 .with("clock", origin.clockId())
-                .with("epoch_offset_ns", origin.epochOffsetNs());
-        return output == null ? entry : entry.with("output", output);
+                .with("epoch_offset_ns", origin.epochOffsetNs())
+                .with("name", name)
+                .with("consumer", drainer.label())
+                .with("output", output)
+                .with("family", family));
     }
 }

@@ -2,136 +2,152 @@ package dev.ringmark.rundir;
 
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
-import dev.ringmark.format.RecordedType;
-import dev.ringmark.ring.ByteSizes;
-import dev.ringmark.ring.RingChoice;
-import dev.ringmark.ring.RingPlan;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a recording asks of a service. Each option is text in one syntax, whether it comes from a command line, a
- * setting, the API or a request file.
+ * What a recording asks of a service and its consumer. Each option is text in one syntax, whether it comes from a command
+ * line, a setting, the API or a file. Whatever changes them throws {@link IllegalArgumentException} for a wrong value.
  */
 public final class RecordingOptions {
-    public static final RecordingOptions DEFAULTS = new RecordingOptions(new EnumMap<>(Key.class));
+    public static final RecordingOptions DEFAULTS = new RecordingOptions(new EnumMap<>(OptionKey.class), List.of());
 
-    /** The one value of {@link Key#CONTEXT} that asks for something. */
-    public static final String TRACE_ID_CONTEXT = "trace-id";
+    static final String ENABLE = "+";
+    static final String DISABLE = "-";
 
-    /** An option. Its name in lower case is its key in a request, and after {@code RINGMARK_} its variable. */
-    public enum Key {
-        EVENTS,
-        LEVEL,
-        THRESHOLD,
-        CONTEXT,
-        BUFFERS,
-        BUFFER_SIZE;
+    private static final String SWITCH = "switch";
+    private static final int MAX_SWITCHES = 1000;
 
-        String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
+    private final EnumMap<OptionKey, String> given;
 
-    private final EnumMap<Key, String> given;
-    private final EventSelection events;
-    private final EventLevel level;
-    private final Thresholds thresholds;
-    private final boolean withTraceId;
-    private final RingChoice buffers;
-    private final long bufferBytes;
+    /** Patterns that were enabled or disabled since the start, each after its sign. The last that matches holds. */
+    private final List<String> switches;
 
-    private RecordingOptions(EnumMap<Key, String> given) {
+    private final EventOptions events;
+    private final StorageOptions storage;
+
+    private RecordingOptions(EnumMap<OptionKey, String> given, List<String> switches) {
         this.given = given;
-        String text = given.get(Key.EVENTS);
-        events = text == null ? EventSelection.ALL : EventSelection.parse(List.of(text));
-        text = given.get(Key.LEVEL);
-        level = text != null ? EventLevel.parse(text) : events.hasInclusion() ? EventLevel.DEBUG : EventLevel.INFO;
-        text = given.get(Key.THRESHOLD);
-        thresholds = text == null ? Thresholds.NONE : Thresholds.parse(text);
-        text = given.get(Key.CONTEXT);
-        withTraceId = text != null && asksForTraceId(text);
-        text = given.get(Key.BUFFERS);
-        buffers = text == null ? RingChoice.PER_CORE : RingChoice.parse(text);
-        text = given.get(Key.BUFFER_SIZE);
-        bufferBytes = text == null ? RingPlan.DEFAULT_BYTES : RingPlan.checkSize(ByteSizes.parse(text));
+        this.switches = switches;
+        events = EventOptions.parse(given);
+        storage = StorageOptions.parse(given);
     }
 
-    /** These options with one replaced, or unset by null. Throws {@link IllegalArgumentException} if it is wrong. */
-    public RecordingOptions with(Key key, @Nullable String text) {
-        EnumMap<Key, String> changed = new EnumMap<>(given);
+    /** These options with one replaced, or unset by null. */
+    public RecordingOptions with(OptionKey key, @Nullable String text) {
+        EnumMap<OptionKey, String> changed = new EnumMap<>(given);
         if (text == null) {
             changed.remove(key);
         } else {
             changed.put(key, text);
         }
-        return new RecordingOptions(changed);
+        return new RecordingOptions(changed, switches);
     }
 
-    /** These options with one more item in a list. */
-    public RecordingOptions adding(Key key, String text) {
-        // Checked alone first, since a list would swallow an empty item.
+    /** These options with more items in one that is a list; any other is replaced. */
+    public RecordingOptions adding(OptionKey key, String text) {
+        // Checked alone first, since a list would swallow an empty item and shift a mistake's position.
         RecordingOptions alone = with(key, text);
-        return given.containsKey(key) ? with(key, given.get(key) + "," + text) : alone;
+        return given.containsKey(key) && key.separator() != null
+                ? with(key, given.get(key) + key.separator() + text)
+                : alone;
     }
 
     public RecordingOptions withEvents(EventSelection selection) {
-        return with(Key.EVENTS, selection.patterns().isEmpty() ? null : String.join(",", selection.patterns()));
+        return with(OptionKey.EVENTS, selection.patterns().isEmpty() ? null : String.join(",", selection.patterns()));
     }
 
-    public EventSelection events() {
+    /** These options with the events that the patterns match enabled or disabled, whatever was said of them before. */
+    public RecordingOptions switching(EventSelection selection, boolean enabled) {
+        List<String> changed = new ArrayList<>(switches);
+        for (String written : selection.patterns()) {
+            boolean inverted = written.startsWith("!");
+            String pattern = written.substring(inverted ? 1 : 0);
+            changed.removeAll(List.of(ENABLE + pattern, DISABLE + pattern));
+            changed.add((enabled != inverted ? ENABLE : DISABLE) + pattern);
+        }
+        if (changed.size() > MAX_SWITCHES) {
+            throw new IllegalArgumentException(
+                    "a recording takes at most " + MAX_SWITCHES + " patterns after its start");
+        }
+        return new RecordingOptions(given, List.copyOf(changed));
+    }
+
+    /** Checks the options against each other, once all are set, and returns them. */
+    public RecordingOptions checked() {
+        boolean overwrite = storage.whenFull().overwrite();
+        if (!overwrite && !events.triggers().isEmpty()) {
+            throw new IllegalArgumentException("a trigger takes snapshots, which need when-full to be overwrite");
+        } else if (overwrite
+                && (given.containsKey(OptionKey.ROTATE_SIZE) || given.containsKey(OptionKey.ROTATE_EVERY))) {
+            throw new IllegalArgumentException("with when-full overwrite there are snapshots, and no chunks to rotate");
+        } else if (storage.rotateBytes() != StorageOptions.NEVER && storage.rotateBytes() > storage.maxBytes() / 2) {
+            throw new IllegalArgumentException(
+                    "rotate-size must be at most half of max-size, since only finished" + " chunks can be deleted");
+        }
+        return this;
+    }
+
+    /** The options that were set, as they were written. */
+    public Map<OptionKey, String> given() {
+        return Collections.unmodifiableMap(given);
+    }
+
+    /** Each is {@code +} or {@code -} and a pattern. */
+    public List<String> switches() {
+        return switches;
+    }
+
+    public EventOptions events() {
         return events;
     }
 
-    public RingChoice buffers() {
-        return buffers;
+    public StorageOptions storage() {
+        return storage;
     }
 
-    public long bufferBytes() {
-        return bufferBytes;
-    }
-
+    /** An event of level debug has to be asked for: by a pattern, or by that level. */
     public boolean selects(EventType type) {
-        return type.level().compareTo(level) >= 0 && events.selects(type.name());
-    }
-
-    /** How the recording stores a type whose definition has that threshold. */
-    public RecordedType apply(EventType type, long ownThresholdNs) {
-        return new RecordedType(type, withTraceId, thresholds.of(type.name(), ownThresholdNs));
-    }
-
-    static RecordingOptions from(Entry entry) throws IOException {
-        EnumMap<Key, String> given = new EnumMap<>(Key.class);
-        for (Key key : Key.values()) {
-            if (!entry.all(key.label()).isEmpty()) {
-                given.put(key, entry.text(key.label()));
+        boolean selected = events.names().selects(type.name());
+        boolean askedFor = events.names().hasInclusion();
+        for (String change : switches) {
+            if (EventSelection.matches(change.substring(1), type.name())) {
+                selected = change.startsWith(ENABLE);
+                askedFor = true;
             }
         }
+        EventLevel least = events.level() != null ? events.level() : askedFor ? EventLevel.DEBUG : EventLevel.INFO;
+        return selected && type.level().compareTo(least) >= 0;
+    }
+
+    /** Takes its keys out of the entry. */
+    static RecordingOptions takeFrom(Entry entry) throws IOException {
+        EnumMap<OptionKey, String> given = new EnumMap<>(OptionKey.class);
+        for (OptionKey key : OptionKey.values()) {
+            for (String text : entry.take(key.label())) {
+                given.put(key, text);
+            }
+        }
+        List<String> switches = entry.take(SWITCH);
         try {
-            return new RecordingOptions(given);
+            if (switches.contains("")) {
+                throw new IllegalArgumentException("a switch is empty");
+            }
+            return new RecordingOptions(given, switches);
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
-    Entry toEntry() {
-        Entry entry = Entry.forFile();
-        for (Map.Entry<Key, String> option : given.entrySet()) {
+    Entry addTo(Entry entry) {
+        for (Map.Entry<OptionKey, String> option : given.entrySet()) {
             entry.with(option.getKey().label(), option.getValue());
         }
-        return entry;
-    }
-
-    private static boolean asksForTraceId(String text) {
-        String word = text.strip().toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
-        if (!word.equals("traceid") && !word.equals("none")) {
-            throw new IllegalArgumentException(
-                    "\"" + text + "\" is not a context; use " + TRACE_ID_CONTEXT + " or none");
-        }
-        return word.equals("traceid");
+        return entry.withAll(SWITCH, switches);
     }
 }

@@ -9,24 +9,32 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The directory, private to one user, that holds requests for recordings and the rings of each instance. */
 public final class RunDirectory {
     /** The variable that names the run directory. */
     public static final String DIR_VARIABLE = "RINGMARK_DIR";
 
-    /** The variable through which a launched program inherits the name of the recording that is meant for it. */
+    /** The variable through which a launched program inherits the id of the request that is meant for it. */
     public static final String TOKEN_VARIABLE = "RINGMARK_TOKEN";
 
+    /** The directory of requests, within the run directory. */
+    public static final String REQUESTS = "requests";
+
+    static final String SMALLER_RINGS =
+            "lower the buffer size (--buffer-size; RINGMARK_BUFFER_SIZE with RINGMARK_OUTPUT)";
+
     private static final String ADVICE = "; set " + DIR_VARIABLE + " to a directory of your own";
+    private static final String DAEMON_LOCK = "daemon";
+    private static final int MAX_ID_CHARS = 64;
 
     private final Path root;
-    private final Path requests;
     private final Path instances;
 
     private RunDirectory(Path root) {
         this.root = root;
-        requests = root.resolve("requests");
         instances = root.resolve("instances");
     }
 
@@ -35,7 +43,7 @@ public final class RunDirectory {
         RunDirectory run = new RunDirectory(path.toAbsolutePath().normalize());
         try {
             claim(run.root);
-            claim(run.requests);
+            claim(run.root.resolve(REQUESTS));
             claim(run.instances);
         } catch (IOException e) {
             throw new IOException("cannot use the run directory: " + PrivateFiles.describe(e) + ADVICE, e);
@@ -43,63 +51,96 @@ public final class RunDirectory {
         return run;
     }
 
+    /** The one that this process's property or variable names, or the default. */
+    public static RunDirectory openConfigured() throws IOException {
+        String configured = System.getProperty("ringmark.dir", "").strip();
+        if (configured.isEmpty()) {
+            configured = System.getenv().getOrDefault(DIR_VARIABLE, "").strip();
+        }
+        return open(configured.isEmpty() ? Platform.defaultRunDirectory() : Platform.path(configured));
+    }
+
     public Path path() {
         return root;
     }
 
-    public void putRequest(String recording, RecordingOptions options) throws IOException {
-        PrivateFiles.replace(requestFile(recording), options.toEntry().toText());
+    public RequestFiles requests() {
+        return new RequestFiles(root.resolve(REQUESTS));
     }
 
-    public RecordingOptions readRequest(String recording) throws IOException {
-        return RecordingOptions.from(Entry.read(requestFile(recording)));
+    /** Makes this process the run directory's daemon, or returns null if another still is after that time. */
+    public FileLocks.@Nullable Held lockAsDaemon(long waitNs) throws IOException {
+        return FileLocks.hold(root.resolve(DAEMON_LOCK), waitNs);
     }
 
-    /** False only when the request is known to be gone, so that a passing error stops no recording. */
-    public boolean hasRequest(String recording) throws IOException {
-        return !Files.notExists(requestFile(recording));
+    public boolean hasDaemon() throws IOException {
+        return FileLocks.isHeld(root.resolve(DAEMON_LOCK));
     }
 
-    public void removeRequest(String recording) throws IOException {
-        Files.deleteIfExists(requestFile(recording));
+    public ErrorLog daemonErrors() {
+        return new ErrorLog(root.resolve("daemon-errors"));
     }
 
+    /** Held by whoever reads named requests in order to change them. Returns null if it stays taken that long. */
+    public FileLocks.@Nullable Held lockNames(long waitNs) throws IOException {
+        return FileLocks.hold(root.resolve("names"), waitNs);
+    }
+
+    /** Throws, with the figures, if the file system or the memory has no room for such rings. */
     public void checkRoom(RingPlan plan) throws IOException {
         long freeBytes = root.toFile().getUsableSpace();
         // A file system without a size limit reports a size of zero.
         if (freeBytes < plan.fileBytes() && root.toFile().getTotalSpace() > 0) {
-            throw new IOException("cannot create rings in " + root + ": " + ByteSizes.format(plan.fileBytes())
-                    + " needed, " + ByteSizes.format(freeBytes)
-                    + " free; lower the buffer size (--buffer-size; RINGMARK_BUFFER_SIZE"
-                    + " with RINGMARK_OUTPUT) or set " + DIR_VARIABLE);
+            throw new IOException(
+                    "cannot create rings in " + root + ": " + ByteSizes.format(plan.fileBytes()) + " needed, "
+                            + ByteSizes.format(freeBytes) + " free; " + SMALLER_RINGS + " or set " + DIR_VARIABLE);
         }
+        new MemoryLimits(Path.of("/")).check(plan.fileBytes());
     }
 
     /** Announces this process's instance, which counts as alive until it is closed or the process ends. */
-    public LiveInstance createInstance(String id) throws IOException {
-        return LiveInstance.create(instances.resolve(id));
+    public LiveInstance createInstance(InstanceInfo info) throws IOException {
+        return LiveInstance.create(instances.resolve(info.id()), info);
     }
 
+    /** Due when an instance has come or gone, or has made a recording. */
+    public DirectoryWatch watchInstances() {
+        return new DirectoryWatch(instances);
+    }
+
+    /** Living and dead. */
     public List<InstanceDirectory> instances() throws IOException {
         List<InstanceDirectory> found = new ArrayList<>();
         for (Path entry : PrivateFiles.list(instances)) {
-            if (!entry.getFileName().toString().startsWith(".")) {
+            if (!entry.getFileName().toString().startsWith(".")
+                    && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
                 found.add(new InstanceDirectory(entry));
             }
         }
         return found;
     }
 
-    private Path requestFile(String recording) throws IOException {
-        boolean plain = !recording.isEmpty() && recording.length() <= 64;
-        for (int i = 0; plain && i < recording.length(); i++) {
-            char c = recording.charAt(i);
-            plain = c == '-' || c == '_' || (c < 0x80 && Character.isLetterOrDigit(c));
+    /** Removes what killed processes have left, except rings. */
+    public void sweep() throws IOException {
+        requests().removeAbandoned();
+        for (Path entry : PrivateFiles.list(instances)) {
+            InstanceDirectory instance = new InstanceDirectory(entry);
+            boolean draft = instance.id().startsWith(".");
+            long ageMs = System.currentTimeMillis() - entry.toFile().lastModified();
+            if (entry.toFile().isDirectory()
+                    && (draft ? ageMs > TimeUnit.MINUTES.toMillis(1) && !instance.isAlive() : instance.isDead())) {
+                instance.removeIfDrained();
+            }
         }
-        if (!plain) {
-            throw new IOException("\"" + recording + "\" is not a recording's name: up to 64 letters, digits, - and _");
+    }
+
+    static boolean isPlainName(String name) {
+        boolean plain = !name.isEmpty() && name.length() <= MAX_ID_CHARS;
+        for (int i = 0; plain && i < name.length(); i++) {
+            char c = name.charAt(i);
+            plain = (c < 0x80 && Character.isLetterOrDigit(c)) || (i > 0 && "-_.".indexOf(c) >= 0);
         }
-        return requests.resolve(recording);
+        return plain;
     }
 
     private static void claim(Path directory) throws IOException {

@@ -41,14 +41,6 @@ class EventSelectionTest {
     }
 
     @Test
-    void namesThePatternsThatMatchNothing() {
-        EventSelection selection =
-                EventSelection.parse(List.of("shop:*", "shpo:*")).excluding(List.of("nothing"));
-
-        assertThat(selection.unmatchedWarnings(NAMES)).containsExactly("no recorded event matches 'shpo:*'");
-    }
-
-    @Test
     void anEmptyPatternIsRefusedRatherThanTakenForAll() {
         assertThatIllegalArgumentException().isThrownBy(() -> EventSelection.parse(List.of(" , ")));
         assertThatIllegalArgumentException().isThrownBy(() -> EventSelection.parse(List.of("a,!")));

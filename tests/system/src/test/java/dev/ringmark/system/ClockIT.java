@@ -14,9 +14,12 @@ import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
 import dev.ringmark.ring.SystemClock;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.LiveInstance;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;
+import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.system.support.Event;
 import dev.ringmark.system.support.FileTrees;
@@ -131,14 +134,19 @@ class ClockIT {
         DrivenRecording() throws IOException {
             UUID id = UUID.randomUUID();
             TraceOrigin origin = new TraceOrigin(id.toString(), "driven", "", "host", 1, clockId, epochOffsetNs);
-            instance = RunDirectory.open(sandbox.runDirectory()).createInstance(id.toString());
+            instance = RunDirectory.open(sandbox.runDirectory())
+                    .createInstance(InstanceInfo.ofThisProcess(id.toString(), ""));
             RecordingFiles files = instance.createRecording(
-                    "driven", new RecordingInfo(id, origin, null), RingPlan.forSize(256 << 10), nowNs);
+                    "driven",
+                    new RecordingInfo(
+                            id, origin, "test", Drainer.COMMAND, sandbox.output(), "", RecordingOptions.DEFAULTS),
+                    RingPlan.forSize(256 << 10),
+                    nowNs);
             files.catalog()
                     .append(List.of(RecordedType.plain(new EventType(
                             0, "test:tick", FORMAT, MarkerFormat.parse(FORMAT).fields()))));
             rings = new RingSet(files.rings(), RingChoice.PER_CORE, () -> nowNs);
-            writer = TraceWriter.create(files, sandbox.output(), problem -> fail(problem));
+            writer = TraceWriter.open(files, sandbox.output(), null, problem -> fail(problem));
         }
 
         void write() {

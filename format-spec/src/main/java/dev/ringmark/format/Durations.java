@@ -1,4 +1,4 @@
-package dev.ringmark.ring;
+package dev.ringmark.format;
 
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.ringmark.ring;
+package dev.ringmark.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,0 +1,206 @@
+package dev.ringmark.daemon;
+
+import dev.ringmark.consumer.Consumers;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.rundir.DirectoryWatch;
+import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.Liveness;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingDirectory;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the rings that are this process's to consume, and finishes their traces when they end. For one thread. */
+final class Collector {
+    private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(2);
+
+    /** Says which rings are wanted. */
+    interface Outputs {
+        /** Where the recording's trace belongs, or null to leave it alone. */
+        @Nullable
+        Path outputFor(RecordingDirectory recording) throws IOException;
+    }
+
+    private record Collected(Consumers.Attached consumer, Liveness liveness) {}
+
+    private final RunDirectory run;
+    private final Consumers consumers;
+    private final Outputs outputs;
+    private final Consumer<String> problems;
+    private final Consumer<Summary> finished;
+    private final DirectoryWatch watch;
+    private final Map<RecordingDirectory, Collected> collected = new LinkedHashMap<>();
+
+    /** When to try again those that failed. Each has been reported. */
+    private final Map<RecordingDirectory, Long> retries = new HashMap<>();
+
+    private boolean failed;
+    private boolean unreadable;
+
+    Collector(
+            RunDirectory run,
+            Consumers consumers,
+            Outputs outputs,
+            Consumer<String> problems,
+            Consumer<Summary> finished) {
+        this.run = run;
+        this.consumers = consumers;
+        this.outputs = outputs;
+        this.problems = problems;
+        this.finished = finished;
+        watch = run.watchInstances();
+    }
+
+    /** Whether some rings could not be taken up, or turned out to be cut short. */
+    boolean hasFailed() {
+        return failed;
+    }
+
+    List<Consumers.Attached> attached() {
+        return collected.values().stream().map(Collected::consumer).toList();
+    }
+
+    /** Takes up new rings if the run directory has changed, and says whether it looked. Otherwise it costs one {@code stat}. */
+    boolean takeUpIfChanged() {
+        boolean due = watch.isDue();
+        if (due) {
+            takeUp();
+        }
+        return due;
+    }
+
+    void takeUp() {
+        try {
+            Set<RecordingDirectory> present = new HashSet<>();
+            for (InstanceDirectory instance : run.instances()) {
+                present.addAll(instance.recordings());
+            }
+            retries.keySet().retainAll(present);
+            for (RecordingDirectory recording : present) {
+                Long retryNs = retries.get(recording);
+                if (!collected.containsKey(recording) && (retryNs == null || System.nanoTime() - retryNs >= 0)) {
+                    takeUp(recording);
+                }
+            }
+            unreadable = false;
+        } catch (IOException e) {
+            if (!unreadable) {
+                fail("cannot read " + run.path() + ": " + PrivateFiles.describe(e));
+            }
+            unreadable = true;
+        }
+    }
+
+    /** Finishes the traces of services that have stopped recording or died. It costs a few system calls for each. */
+    void finishEnded() {
+        for (Map.Entry<RecordingDirectory, Collected> entry : List.copyOf(collected.entrySet())) {
+            Consumers.Attached consumer = entry.getValue().consumer();
+            try {
+                consumer.files().checkWhole();
+                if (!entry.getValue().liveness().isAlive()
+                        || consumer.files().rings().isClosed()) {
+                    finish(entry.getKey());
+                }
+            } catch (IOException e) {
+                if (!consumer.isBroken()) {
+                    problems.accept(
+                            PrivateFiles.describe(e) + ", so the trace in " + consumer.directory() + " ends here");
+                }
+                failed = true;
+                suspend(entry.getKey());
+                retries.put(entry.getKey(), System.nanoTime() + RETRY_NS);
+            }
+        }
+    }
+
+    /** Finishes the traces of all that are left, whose services may go on touching the rings. */
+    void abandonAll() {
+        for (Map.Entry<RecordingDirectory, Collected> entry : List.copyOf(collected.entrySet())) {
+            RecordingFiles files = entry.getValue().consumer().files();
+            problems.accept(
+                    "process " + files.info().origin().pid() + " did not stop recording in time; its trace ends here");
+            files.rings().abandon();
+            finish(entry.getKey());
+        }
+    }
+
+    /** Leaves all rings for the next consumer. */
+    void suspendAll() {
+        List.copyOf(collected.keySet()).forEach(this::suspend);
+    }
+
+    private void takeUp(RecordingDirectory recording) {
+        Liveness liveness = null;
+        try {
+            Path output = outputs.outputFor(recording);
+            if (output == null || recording.isClaimed()) {
+                return;
+            }
+            liveness = recording.instance().watch();
+            Consumers.Attached consumer = consumers.attach(recording.open(), output);
+            if (consumer != null) {
+                collected.put(recording, new Collected(consumer, liveness));
+                retries.remove(recording);
+                liveness = null;
+            }
+        } catch (IOException e) {
+            if (recording.exists() && retries.put(recording, System.nanoTime() + RETRY_NS) == null) {
+                fail("cannot record a process, whose rings stay in " + recording.path() + ": "
+                        + PrivateFiles.describe(e));
+            }
+        } finally {
+            close(liveness);
+        }
+    }
+
+    private void finish(RecordingDirectory recording) {
+        Collected one = Objects.requireNonNull(collected.remove(recording));
+        try {
+            finished.accept(one.consumer().finish());
+            if (recording.exists()) {
+                retries.put(recording, System.nanoTime() + RETRY_NS);
+            } else if (!one.liveness().isAlive()) {
+                recording.instance().removeIfDrained();
+            }
+        } catch (IOException e) {
+            problems.accept("cannot clean up " + recording.instance().path() + ": " + PrivateFiles.describe(e));
+        } finally {
+            close(one.liveness());
+        }
+    }
+
+    private void suspend(RecordingDirectory recording) {
+        Collected one = collected.remove(recording);
+        if (one != null) {
+            one.consumer().suspend();
+            close(one.liveness());
+        }
+    }
+
+    private void close(@Nullable Liveness liveness) {
+        try {
+            if (liveness != null) {
+                liveness.close();
+            }
+        } catch (IOException e) {
+            problems.accept("cannot close a lock file: " + PrivateFiles.describe(e));
+        }
+    }
+
+    private void fail(String message) {
+        failed = true;
+        problems.accept(message);
+    }
+}

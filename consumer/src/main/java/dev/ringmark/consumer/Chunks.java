@@ -1,0 +1,160 @@
+package dev.ringmark.consumer;
+
+import dev.ringmark.format.LossCause;
+import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.ring.RingFile;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The chunk that a trace writer is filling, and the step to the next. Only {@link #stream} and the counts are for many threads. */
+final class Chunks {
+    private final TraceDirectory trace;
+    private final RingFile rings;
+    private final Declarations declarations;
+    private final long fullBytes;
+    private final List<LossStream> lossStreams = new ArrayList<>();
+    private final Map<String, StreamFile> files = new ConcurrentHashMap<>();
+    private final AtomicLong eventBytes = new AtomicLong();
+    private Map<String, StreamTail> tails = Map.of();
+    private Piece current;
+    private long earlierBytes;
+
+    /** Takes up the last chunk, repaired, or else starts one. */
+    Chunks(TraceDirectory trace, RecordingFiles recording, PacketWriter out, Declarations declarations)
+            throws IOException {
+        this.trace = trace;
+        this.declarations = declarations;
+        rings = recording.rings();
+        fullBytes = recording.info().options().storage().rotateBytes();
+        for (LossCause cause : LossCause.values()) {
+            lossStreams.add(new LossStream(cause, out, rings.startTimeNs()));
+        }
+        declarations.update();
+        Piece last = trace.lastPiece();
+        boolean resumed = last != null && last.isChunk() && Files.exists(last.metadata());
+        current = last != null && resumed ? last : create(last == null ? 1 : last.number() + 1);
+        for (Piece piece : Piece.listIn(trace.path())) {
+            earlierBytes += piece.number() < current.number() ? piece.bytes() : 0;
+        }
+        takeUp();
+        if (resumed) {
+            PrivateFiles.replace(current.metadata(), declarations.text());
+        }
+    }
+
+    /** How a ring's stream ended when this chunk was taken up. */
+    @Nullable
+    StreamTail tailOf(int ring) {
+        return tails.get(Piece.ringStream(ring));
+    }
+
+    /** For the one thread that may write that stream now. */
+    StreamFile stream(String name) {
+        StreamFile file = files.get(name);
+        if (file == null) {
+            StreamTail tail = tails.get(name);
+            file = new StreamFile(current.path().resolve(name), tail == null ? 0 : tail.fileBytes());
+            files.put(name, file);
+        }
+        return file;
+    }
+
+    void count(long bytes) {
+        eventBytes.addAndGet(bytes);
+    }
+
+    /** The bytes until the chunk is full; none or fewer once it is. */
+    long room() {
+        return fullBytes - eventBytes.get();
+    }
+
+    boolean isEmpty() {
+        return eventBytes.get() == 0;
+    }
+
+    boolean exists() {
+        return Files.exists(current.metadata());
+    }
+
+    /** The size of all chunks, those that retention has deleted meanwhile included. */
+    long bytes() throws IOException {
+        return earlierBytes + current.bytes();
+    }
+
+    void updateLosses() throws IOException {
+        long heartbeatNs = rings.heartbeatNs();
+        for (LossStream stream : lossStreams) {
+            long total = rings.losses().total(stream.cause());
+            if (stream.note(heartbeatNs, total)) {
+                count(stream.write(total, rings.losses().lastLossNs(), stream(Piece.lossStream(stream.cause()))));
+            }
+        }
+    }
+
+    /** Right even if the streams could not be written. */
+    Map<LossCause, Long> losses() {
+        Map<LossCause, Long> losses = new EnumMap<>(LossCause.class);
+        for (LossStream stream : lossStreams) {
+            losses.put(stream.cause(), Math.max(stream.written(), rings.losses().total(stream.cause())));
+        }
+        return losses;
+    }
+
+    /** While no thread drains, and every written packet is freed. If it throws, the chunk stays the same. */
+    void rotate() throws IOException {
+        updateLosses();
+        declarations.update();
+        long finishedBytes = bytes();
+        current = create(current.number() + 1);
+        earlierBytes = finishedBytes;
+        try {
+            closeFiles();
+        } finally {
+            takeUp();
+        }
+    }
+
+    void closeFiles() throws IOException {
+        try {
+            for (StreamFile file : files.values()) {
+                file.close();
+            }
+        } finally {
+            files.clear();
+        }
+    }
+
+    private Piece create(int number) throws IOException {
+        return trace.add(true, number, draft -> {
+            for (LossStream stream : lossStreams) {
+                stream.repeatIn(draft);
+            }
+            PrivateFiles.replace(draft.resolve(TraceMetadata.FILE_NAME), declarations.text());
+        });
+    }
+
+    private void takeUp() throws IOException {
+        declarations.follow(current.metadata());
+        tails = StreamTail.repairAll(current);
+        long bytes = 0;
+        for (Map.Entry<String, StreamTail> tail : tails.entrySet()) {
+            bytes += tail.getKey().startsWith("ring-") ? tail.getValue().fileBytes() : 0;
+        }
+        eventBytes.set(bytes);
+        for (LossStream stream : lossStreams) {
+            StreamTail tail = tails.get(Piece.lossStream(stream.cause()));
+            if (tail != null) {
+                stream.resume(tail);
+            }
+        }
+    }
+}

@@ -1,0 +1,226 @@
+package dev.ringmark.consumer;
+
+import dev.ringmark.rundir.FileLocks;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingInfo;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The recordings that one process consumes, with the threads that drain them, serve their triggers and keep their
+ * traces within limits. The same for a service, a command and the daemon. While it has none, it has no threads.
+ */
+public final class Consumers {
+    private static final long UPKEEP_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long SLOW_UPKEEP_NS = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long RETENTION_PERIOD_NS = TimeUnit.SECONDS.toNanos(2);
+
+    /** Whoever only tests the claim holds it for an instant. */
+    private static final long CLAIM_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private final Consumer<String> problems;
+    private final Consumer<Summary> triggered;
+    private final List<Attached> attached = new CopyOnWriteArrayList<>();
+    private @Nullable DrainThreads drainThreads;
+    private volatile @Nullable Thread upkeepThread;
+
+    /** Both listeners are called on any thread; {@code triggered} with each snapshot that a trigger caused. */
+    public Consumers(Consumer<String> problems, Consumer<Summary> triggered) {
+        this.problems = problems;
+        this.triggered = triggered;
+    }
+
+    /** One recording that this process has claimed. */
+    public final class Attached {
+        private final RecordingFiles files;
+        private final Path output;
+        private final FileLocks.Held claim;
+        private final RingConsumer consumer;
+        private final @Nullable Retention retention;
+
+        private Attached(RecordingFiles files, Path output, FileLocks.Held claim) throws IOException {
+            this.files = files;
+            this.output = output;
+            this.claim = claim;
+            retention = retentionFor(files, output);
+            consumer = files.info().overwrites()
+                    ? new FlightRecorder(files, output, retention, problems)
+                    : TraceWriter.open(files, output, retention, problems);
+        }
+
+        public RecordingFiles files() {
+            return files;
+        }
+
+        /** The directory of its chunks or snapshots. */
+        public Path directory() {
+            return consumer.directory();
+        }
+
+        /** Whether the ring file turned out to be cut short, which has been reported. Touch it no more, and suspend. */
+        public boolean isBroken() {
+            return consumer.isBroken();
+        }
+
+        /** Null unless it overwrites. */
+        public @Nullable FlightRecorder flightRecorder() {
+            return consumer instanceof FlightRecorder recorder ? recorder : null;
+        }
+
+        /** Saves what is left and removes the rings, once they are closed or their service is dead. */
+        public Summary finish() {
+            try {
+                return consumer.finish();
+            } finally {
+                detach(this);
+            }
+        }
+
+        /** Writes the packets that are committed, and leaves the rest for the next consumer. See {@link FlushWait}. */
+        public void suspend() {
+            try {
+                consumer.suspend();
+            } finally {
+                detach(this);
+            }
+        }
+    }
+
+    /** Starts the drain threads ahead of a program that may keep every core busy. They end as any others do. */
+    public synchronized void prepare() {
+        if (drainThreads == null) {
+            drainThreads = DrainThreads.start(problems);
+        }
+    }
+
+    /** Starts or resumes the recording's trace under {@code output}. Returns null if another consumer has claimed it. */
+    public @Nullable Attached attach(RecordingFiles files, Path output) throws IOException {
+        FileLocks.Held claim = files.directory().claim(CLAIM_WAIT_NS);
+        if (claim == null) {
+            return null;
+        }
+        Attached one = null;
+        try {
+            files.checkWhole();
+            one = new Attached(files, output, claim);
+            start(one);
+            return one;
+        } catch (IOException | RuntimeException | Error e) {
+            if (one != null) {
+                one.suspend();
+            }
+            claim.close();
+            throw e;
+        }
+    }
+
+    /** Ends the threads, unless something is attached. */
+    public synchronized void retireIfIdle() {
+        if (attached.isEmpty()) {
+            if (drainThreads != null) {
+                drainThreads.close();
+                drainThreads = null;
+            }
+            Thread retired = upkeepThread;
+            upkeepThread = null;
+            LockSupport.unpark(retired);
+        }
+    }
+
+    private synchronized void start(Attached one) {
+        if (one.consumer instanceof TraceWriter writer) {
+            prepare();
+            Objects.requireNonNull(drainThreads).add(writer);
+        }
+        if (upkeepThread == null && (one.retention != null || one.consumer instanceof FlightRecorder)) {
+            Thread thread = BackgroundThreads.create("ringmark-upkeep", this::keepUp);
+            upkeepThread = thread;
+            thread.start();
+        }
+        attached.add(one);
+        LockSupport.unpark(upkeepThread);
+    }
+
+    private synchronized void detach(Attached one) {
+        attached.remove(one);
+        if (drainThreads != null && one.consumer instanceof TraceWriter writer) {
+            drainThreads.remove(writer);
+        }
+        try {
+            one.claim.close();
+        } catch (IOException e) {
+            problems.accept("cannot let go of " + one.files.path() + ": " + PrivateFiles.describe(e));
+        }
+    }
+
+    /** One for each request, so that fifty services do not each list the same directory. */
+    private @Nullable Retention retentionFor(RecordingFiles files, Path output) {
+        RecordingInfo info = files.info();
+        for (Attached other : attached) {
+            if (other.output.equals(output)
+                    && other.files.directory().id().equals(files.directory().id())) {
+                return other.retention;
+            }
+        }
+        return Retention.of(output, info.family(), info.options().storage(), problems);
+    }
+
+    private void keepUp() {
+        long retainedNs = System.nanoTime() - RETENTION_PERIOD_NS;
+        long checkedNs = retainedNs;
+        while (Thread.currentThread().equals(upkeepThread)) {
+            try {
+                long nowNs = System.nanoTime();
+                boolean check = nowNs - checkedNs >= SLOW_UPKEEP_NS;
+                checkedNs = check ? nowNs : checkedNs;
+                boolean hasTriggers = keepUpFlightRecorders(check);
+                if (nowNs - retainedNs >= RETENTION_PERIOD_NS) {
+                    retainedNs = nowNs;
+                    applyRetention();
+                }
+                BackgroundThreads.pause(hasTriggers ? UPKEEP_PAUSE_NS : SLOW_UPKEEP_NS);
+            } catch (RuntimeException | VirtualMachineError e) {
+                problems.accept("tending the traces failed: " + PrivateFiles.describe(e));
+                BackgroundThreads.pause(RETENTION_PERIOD_NS);
+            }
+        }
+    }
+
+    private boolean keepUpFlightRecorders(boolean check) {
+        boolean hasTriggers = false;
+        for (Attached one : attached) {
+            if (one.consumer instanceof FlightRecorder recorder) {
+                if (check) {
+                    recorder.keepUp();
+                }
+                boolean triggers =
+                        !one.files.info().options().events().triggers().isEmpty();
+                Summary snapshot = triggers ? recorder.serveTrigger() : null;
+                if (snapshot != null) {
+                    triggered.accept(snapshot);
+                }
+                hasTriggers |= triggers;
+            }
+        }
+        return hasTriggers;
+    }
+
+    private void applyRetention() {
+        Set<Retention> applied = new HashSet<>();
+        for (Attached one : attached) {
+            if (one.retention != null && applied.add(one.retention)) {
+                one.retention.apply();
+            }
+        }
+    }
+}

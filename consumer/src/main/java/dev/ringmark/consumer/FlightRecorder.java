@@ -1,0 +1,203 @@
+package dev.ringmark.consumer;
+
+import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.ring.ByteSizes;
+import dev.ringmark.ring.Packet;
+import dev.ringmark.ring.RingCopier;
+import dev.ringmark.ring.RingFile;
+import dev.ringmark.rundir.FileLocks;
+import dev.ringmark.rundir.KnownTypes;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingFiles;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes snapshots of rings that are being overwritten. Any process may make one of these and take a snapshot; only the
+ * one that has claimed the recording serves its triggers and finishes it. Between snapshots it touches no disk.
+ */
+@SuppressWarnings("try") // A lock is held, not used.
+public final class FlightRecorder implements RingConsumer {
+    /** Two ticks of the service and a quick callback. Meanwhile the past that was asked for is being overwritten. */
+    private static final long STATE_DUMP_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(2);
+    private static final long OTHER_SNAPSHOT_WAIT_NS = TimeUnit.SECONDS.toNanos(30);
+
+    /** As in {@link TraceWriter}. */
+    static final List<Class<?>[]> NEEDED_LATER = List.of(
+            Snapshot.class.getNestMembers(),
+            TraceDirectory.class.getNestMembers(),
+            PacketHeaders.class.getNestMembers(),
+            new Class<?>[] {
+                RingCopier.class,
+                PacketWriter.class,
+                LossStream.class,
+                StreamFile.class,
+                Piece.class,
+                Packet.class,
+                Summary.class,
+                KnownTypes.class,
+                ByteSizes.class,
+                OutputDirectory.class
+            });
+
+    private final RecordingFiles recording;
+    private final Path output;
+    private final @Nullable Retention retention;
+    private final Consumer<String> problems;
+    private final Declarations declarations;
+    private volatile boolean broken;
+    private boolean ended;
+
+    public FlightRecorder(
+            RecordingFiles recording, Path output, @Nullable Retention retention, Consumer<String> problems) {
+        this.recording = recording;
+        this.output = output;
+        this.retention = retention;
+        this.problems = problems;
+        declarations = new Declarations(recording);
+    }
+
+    @Override
+    public Path directory() {
+        return TraceDirectory.pathFor(output, recording);
+    }
+
+    @Override
+    public boolean isBroken() {
+        return broken;
+    }
+
+    /**
+     * Saves what the rings hold. The summary names the snapshot's own directory.
+     *
+     * @param askForState whether to have a live service emit its state first
+     */
+    public synchronized Summary snapshot(boolean askForState) throws IOException {
+        if (ended) {
+            throw new IOException("the recording has ended");
+        }
+        recording.checkWhole();
+        if (askForState) {
+            awaitStateDump();
+        }
+        try (FileLocks.Held _lock = lock()) {
+            return save(false);
+        }
+    }
+
+    /** Takes a snapshot if a trigger has fired, and returns it. A failure is reported, and uses the trigger up. */
+    public synchronized @Nullable Summary serveTrigger() {
+        if (ended || broken || !recording.rings().triggers().isPending()) {
+            return null;
+        }
+        long fired = recording.rings().triggers().latest();
+        try {
+            return snapshot(true);
+        } catch (IOException e) {
+            problems.accept("cannot take a trigger's snapshot: " + PrivateFiles.describe(e));
+            return null;
+        } finally {
+            recording.rings().triggers().serve(fired);
+        }
+    }
+
+    /** Notices damage, and reads the catalog while it is there: somebody may clean the run directory. */
+    synchronized void keepUp() {
+        try {
+            if (!ended && !broken) {
+                recording.checkWhole();
+            }
+        } catch (IOException e) {
+            broken = true;
+            problems.accept(e.getMessage() + ", so there can be no snapshot of it");
+        }
+        try {
+            if (!ended && !broken) {
+                declarations.update();
+            }
+        } catch (IOException e) {
+            // A snapshot meets it again, and says so.
+        }
+    }
+
+    /** Takes a last snapshot and removes the rings. If that fails they stay, for another attempt. */
+    synchronized Summary finishOrKeep() throws IOException {
+        ended = true;
+        try (FileLocks.Held _lock = lock()) {
+            Summary summary = save(true);
+            recording.remove();
+            return summary;
+        }
+    }
+
+    @Override
+    public Summary finish() {
+        try {
+            return finishOrKeep();
+        } catch (IOException e) {
+            problems.accept("cannot take the last snapshot: " + PrivateFiles.describe(e) + "; the rings stay in "
+                    + recording.path() + " for 'ringmark recover'");
+            return new Summary(directory(), 0, Map.of(), 0, declarations.types(), false);
+        }
+    }
+
+    @Override
+    public synchronized void suspend() {
+        ended = true;
+    }
+
+    private Summary save(boolean last) throws IOException {
+        recording.checkWhole();
+        Snapshot snapshot = new Snapshot(recording);
+        try (TraceDirectory trace = TraceDirectory.open(output, recording)) {
+            Piece before = trace.lastPiece();
+            Piece piece = trace.add(
+                    false, before == null ? 1 : before.number() + 1, draft -> snapshot.writeTo(draft, declarations));
+            if (snapshot.damage() != null) {
+                problems.accept(snapshot.damage());
+            }
+            Summary summary = snapshot.summary(piece.path(), piece.bytes(), declarations.types());
+            if (last) {
+                trace.saveSummary(summary);
+            }
+            return summary;
+        } finally {
+            if (retention != null) {
+                retention.apply();
+            }
+        }
+    }
+
+    /** Null if the run directory is gone. Then no other process can reach the rings. */
+    private FileLocks.@Nullable Held lock() throws IOException {
+        try {
+            FileLocks.Held lock = recording.directory().lockForSnapshot(OTHER_SNAPSHOT_WAIT_NS);
+            if (lock == null) {
+                throw new IOException("another snapshot of " + recording.path() + " does not end");
+            }
+            return lock;
+        } catch (NoSuchFileException gone) {
+            return null;
+        }
+    }
+
+    private void awaitStateDump() {
+        RingFile rings = recording.rings();
+        if (rings.hasStateDumps() && !rings.isClosed()) {
+            long request = rings.stateDumps().request();
+            long startNs = System.nanoTime();
+            while (!rings.stateDumps().isServed(request) && System.nanoTime() - startNs < STATE_DUMP_WAIT_NS) {
+                LockSupport.parkNanos(POLL_NS);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.ringmark.consumer;
+
+import dev.ringmark.rundir.PrivateFiles;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/** Tells of one trace's failures without repeating itself, and remembers whether the trace has suffered. */
+final class Problems {
+    /** A disk that is nearly full fails and recovers many times a second. */
+    private static final long QUIET_NS = TimeUnit.MINUTES.toNanos(1);
+
+    private final Consumer<String> listener;
+    private final AtomicBoolean failing = new AtomicBoolean();
+    private final AtomicBoolean damageReported = new AtomicBoolean();
+    private volatile long failedNs;
+    private volatile boolean intact = true;
+
+    /** Something that may fail. */
+    interface Step {
+        void run() throws IOException;
+    }
+
+    Problems(Consumer<String> listener) {
+        this.listener = listener;
+    }
+
+    boolean isIntact() {
+        return intact;
+    }
+
+    void harm(String message) {
+        intact = false;
+        failedNs = System.nanoTime();
+        failing.set(true);
+        listener.accept(message);
+    }
+
+    void damage(String message) {
+        intact = false;
+        if (damageReported.compareAndSet(false, true)) {
+            listener.accept(message);
+        }
+    }
+
+    /** A failure that a later attempt may make good. */
+    void setback(IOException failure) {
+        long nowNs = System.nanoTime();
+        boolean news = !failing.getAndSet(true) || nowNs - failedNs > QUIET_NS;
+        failedNs = nowNs;
+        if (news) {
+            listener.accept("cannot write the trace: " + PrivateFiles.describe(failure)
+                    + "; events wait in the rings, and those that do not fit are counted as lost");
+        }
+    }
+
+    /** A failure that nothing will make good. */
+    void failure(IOException failure) {
+        intact = false;
+        setback(failure);
+    }
+
+    /** For a last attempt. Returns whether it succeeded. */
+    boolean attempt(Step step) {
+        try {
+            step.run();
+            return true;
+        } catch (IOException e) {
+            failure(e);
+            return false;
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package dev.ringmark.consumer;
+
+import dev.ringmark.rundir.FileLocks;
+import dev.ringmark.rundir.Platform;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.StorageOptions;
+import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a family of traces in one output directory within a total size and an age, by deleting their oldest chunks and
+ * snapshots. A finished one never changes, so any member of the family may delete it. Files that Ringmark did not write
+ * stay, and so do traces that were written without limits.
+ */
+public final class Retention {
+    private static final int MAX_FAMILY_BYTES = 4096;
+
+    private final Path output;
+    private final String family;
+    private final StorageOptions limits;
+    private final Consumer<String> problems;
+    private Map<Path, Measured> finished = new HashMap<>();
+    private final AtomicLong excesses = new AtomicLong();
+    private boolean failing;
+
+    /** Ordered oldest first. */
+    private record Measured(Path trace, Piece piece, long bytes, long modifiedMs) implements Comparable<Measured> {
+        static Measured of(Path trace, Piece piece) throws IOException {
+            long bytes = 0;
+            long modifiedMs = 0;
+            for (Path file : piece.ownFiles()) {
+                bytes += file.toFile().length();
+                modifiedMs = Math.max(modifiedMs, file.toFile().lastModified());
+            }
+            return new Measured(trace, piece, bytes, modifiedMs);
+        }
+
+        @Override
+        public int compareTo(Measured other) {
+            int order = Long.compare(modifiedMs, other.modifiedMs);
+            return order != 0 ? order : Integer.compare(piece.number(), other.piece.number());
+        }
+    }
+
+    /** As in {@link TraceWriter}. */
+    static final Class<?> NEEDED_LATER = Measured.class;
+
+    private Retention(Path output, String family, StorageOptions limits, Consumer<String> problems) {
+        this.output = output;
+        this.family = family;
+        this.limits = limits;
+        this.problems = problems;
+    }
+
+    /** Returns null if there are no limits. */
+    public static @Nullable Retention of(Path output, String family, StorageOptions limits, Consumer<String> problems) {
+        return limits.hasRetention() ? new Retention(output, family, limits, problems) : null;
+    }
+
+    /** Deletes what is past the limits now. A failure is reported once. */
+    public synchronized void apply() {
+        try {
+            trim();
+            failing = false;
+        } catch (IOException e) {
+            if (!failing) {
+                problems.accept("cannot delete old traces in " + output + ": " + PrivateFiles.describe(e));
+            }
+            failing = true;
+        }
+    }
+
+    /** Rises whenever the chunks that are being written are too large together. Their writers should then rotate. */
+    long excesses() {
+        return excesses.get();
+    }
+
+    private void trim() throws IOException {
+        Map<Path, Measured> known = finished;
+        finished = new HashMap<>();
+        List<Measured> deletable = new ArrayList<>();
+        List<Path> traces = members();
+        long openBytes = 0;
+        for (Path trace : traces) {
+            List<Piece> pieces = Piece.listIn(trace);
+            for (Piece piece : pieces) {
+                boolean mayGrow = piece.isChunk()
+                        && piece.number() == pieces.get(pieces.size() - 1).number();
+                Measured measured =
+                        known.containsKey(piece.path()) ? known.get(piece.path()) : Measured.of(trace, piece);
+                if (!mayGrow) {
+                    finished.put(piece.path(), measured);
+                }
+                if (mayGrow && FileLocks.isHeld(trace.resolve(TraceDirectory.LOCK))) {
+                    openBytes += measured.bytes();
+                } else if (measured.bytes() > 0) {
+                    deletable.add(measured);
+                }
+            }
+        }
+        deleteOldest(deletable, openBytes);
+        for (Path trace : traces) {
+            deleteIfEmpty(trace);
+        }
+    }
+
+    private void deleteOldest(List<Measured> pieces, long openBytes) throws IOException {
+        Collections.sort(pieces);
+        // Room for an open chunk to fill before the next call.
+        boolean rotates = openBytes > 0 && limits.rotateBytes() != StorageOptions.NEVER;
+        long bytes = openBytes + (rotates ? limits.rotateBytes() : 0);
+        for (Measured piece : pieces) {
+            bytes += piece.bytes();
+        }
+        long nowMs = System.currentTimeMillis();
+        for (int i = 0; i < pieces.size(); i++) {
+            Measured piece = pieces.get(i);
+            boolean tooOld = TimeUnit.MILLISECONDS.toNanos(nowMs - piece.modifiedMs()) > limits.maxAgeNs();
+            // The newest stays even if it alone is too large: it is what somebody will come looking for.
+            if (tooOld || (bytes > limits.maxBytes() && i < pieces.size() - 1)) {
+                delete(piece.piece());
+                bytes -= piece.bytes();
+            }
+        }
+        if (openBytes > limits.maxBytes() / 2) {
+            excesses.incrementAndGet();
+        }
+    }
+
+    private List<Path> members() throws IOException {
+        List<Path> members = new ArrayList<>();
+        for (Path trace : PrivateFiles.list(output)) {
+            Path mark = trace.resolve(TraceDirectory.FAMILY);
+            try {
+                if (Files.isDirectory(trace, LinkOption.NOFOLLOW_LINKS)
+                        && Files.isReadable(mark)
+                        && Platform.isOwnedByThisUser(trace)
+                        && PrivateFiles.readText(mark, MAX_FAMILY_BYTES).equals(family)) {
+                    members.add(trace);
+                }
+            } catch (NoSuchFileException deletedByAnotherMember) {
+                // So much the better.
+            }
+        }
+        return members;
+    }
+
+    private void delete(Piece piece) throws IOException {
+        finished.remove(piece.path());
+        for (Path file : piece.ownFiles()) {
+            Files.deleteIfExists(file);
+        }
+        deleteUnlessInUse(piece.path());
+    }
+
+    private static void deleteIfEmpty(Path trace) throws IOException {
+        if (!Piece.listIn(trace).isEmpty()) {
+            return;
+        }
+        try (FileLocks.Held lock = FileLocks.hold(trace.resolve(TraceDirectory.LOCK), 0)) {
+            if (lock != null && Piece.listIn(trace).isEmpty()) {
+                TraceDirectory.deleteDrafts(trace);
+                for (String name : List.of(
+                        TraceDirectory.SUMMARY, TraceDirectory.RESERVE, TraceDirectory.FAMILY, TraceDirectory.LOCK)) {
+                    Files.deleteIfExists(trace.resolve(name));
+                }
+                deleteUnlessInUse(trace);
+            }
+        } catch (NoSuchFileException deletedByAnotherMember) {
+            // So much the better.
+        }
+    }
+
+    private static void deleteUnlessInUse(Path directory) throws IOException {
+        try {
+            Files.deleteIfExists(directory);
+        } catch (DirectoryNotEmptyException hasSomebodysFiles) {
+            // They stay where they were put.
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.ringmark.consumer;
+
+import dev.ringmark.format.LossCause;
+import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.ring.DamagedRingException;
+import dev.ringmark.ring.Packet;
+import dev.ringmark.ring.RingCopier;
+import dev.ringmark.ring.RingFile;
+import dev.ringmark.ring.RingPlan;
+import dev.ringmark.rundir.KnownTypes;
+import dev.ringmark.rundir.Platform;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingFiles;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One copy of what a flight recorder's rings hold, as a trace of its own. It holds no writer up. */
+final class Snapshot {
+    private final RecordingFiles recording;
+    private final UUID traceId = Platform.randomId();
+    private final PacketWriter out;
+    private final List<Cut> cuts = new ArrayList<>();
+    private final Map<LossCause, Long> losses = new EnumMap<>(LossCause.class);
+    private final long lastLossNs;
+    private long events;
+
+    /** From this time on nothing was overwritten. */
+    private long completeFromNs;
+
+    private @Nullable String damage;
+
+    /** Ordered newest first. */
+    private record Cut(int ring, RingCopier copier) implements Comparable<Cut> {
+        @Override
+        public int compareTo(Cut other) {
+            return Long.compare(other.copier.lastOpenedNs(), copier.lastOpenedNs());
+        }
+    }
+
+    /** Notes where each ring ends now, which takes microseconds. */
+    Snapshot(RecordingFiles recording) {
+        this.recording = recording;
+        out = PacketWriter.of(traceId, recording.info().origin());
+        RingFile rings = recording.rings();
+        for (int ring = 0; ring < rings.ringsUsed(); ring++) {
+            cuts.add(new Cut(ring, new RingCopier(rings, ring)));
+        }
+        for (LossCause cause : LossCause.values()) {
+            losses.put(cause, rings.losses().total(cause));
+        }
+        lastLossNs = rings.losses().lastLossNs();
+    }
+
+    /** Copies the newest rings first, so that writers who outrun it take only from the far end of the past. */
+    void writeTo(Path directory, Declarations declarations) throws IOException {
+        Collections.sort(cuts);
+        ByteBuffer room = ByteBuffer.allocate(RingPlan.MAX_PACKET_BYTES);
+        for (Cut cut : cuts) {
+            try (StreamFile file = new StreamFile(directory.resolve(Piece.ringStream(cut.ring())), 0)) {
+                copy(cut, room, file);
+            }
+        }
+        for (LossCause cause : LossCause.values()) {
+            LossStream stream = new LossStream(cause, out, recording.rings().startTimeNs());
+            long total = losses.getOrDefault(cause, 0L);
+            try (StreamFile file = new StreamFile(directory.resolve(Piece.lossStream(cause)), 0)) {
+                if (total > 0) {
+                    stream.write(total, cause == LossCause.OVERWRITTEN ? completeFromNs : lastLossNs, file);
+                }
+            }
+        }
+        declarations.update();
+        PrivateFiles.replace(directory.resolve(TraceMetadata.FILE_NAME), declarations.textFor(traceId));
+    }
+
+    /** What was wrong with a ring, or null. */
+    @Nullable
+    String damage() {
+        return damage;
+    }
+
+    Summary summary(Path directory, long bytes, KnownTypes types) {
+        return new Summary(directory, events, losses, bytes, types, damage == null);
+    }
+
+    private void copy(Cut cut, ByteBuffer room, StreamFile file) throws IOException {
+        RingCopier ring = cut.copier();
+        long copied = 0;
+        long packets = 0;
+        long previousNs = 0;
+        long gapEndNs = ring.lastOpenedNs();
+        LossCause missing = LossCause.OVERWRITTEN;
+        try {
+            boolean afterGap = true;
+            for (long sequence = ring.firstSequence(); sequence <= ring.lastSequence(); sequence++) {
+                Packet packet = ring.copy(sequence, room);
+                if (packet != null) {
+                    out.checkTimes(packet, previousNs);
+                    // Numbered anew, since the count of what is missing says more than a gap.
+                    out.write(List.of(packet), cut.ring(), packets++, file);
+                    copied += packet.events();
+                    previousNs = packet.lastTimeNs();
+                    gapEndNs = afterGap ? Math.min(gapEndNs, packet.firstTimeNs()) : gapEndNs;
+                }
+                afterGap = packet == null;
+            }
+        } catch (DamagedRingException e) {
+            damage = "ring " + cut.ring() + " in " + recording.path() + " is damaged: " + e.getMessage();
+            missing = LossCause.NOT_WRITTEN;
+        }
+        events += copied;
+        if (ring.events() > copied) {
+            losses.put(missing, losses.getOrDefault(missing, 0L) + ring.events() - copied);
+            completeFromNs = Math.max(completeFromNs, gapEndNs);
+        }
+    }
+}

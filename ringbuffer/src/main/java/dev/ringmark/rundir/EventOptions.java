@@ -1,0 +1,124 @@
+package dev.ringmark.rundir;
+
+import dev.ringmark.filter.Filter;
+import dev.ringmark.filter.Trigger;
+import dev.ringmark.format.Durations;
+import dev.ringmark.format.EventLevel;
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.Field;
+import dev.ringmark.format.FieldType;
+import dev.ringmark.format.RecordedType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options that say which events a recording wants, and what it stores of each.
+ *
+ * @param level null if none was given
+ * @param stacks the events that get a stack trace, or null for none
+ * @param omissions the names of the fields that are left out
+ */
+public record EventOptions(
+        EventSelection names,
+        @Nullable EventLevel level,
+        @Nullable Filter filter,
+        NameRules<Long> thresholds,
+        NameRules<Double> shares,
+        NameRules<Rates.Limit> limits,
+        boolean withTraceId,
+        @Nullable EventSelection stacks,
+        NameRules<String> omissions,
+        List<Trigger> triggers) {
+
+    /** The one value of {@link OptionKey#CONTEXT} that asks for something. */
+    public static final String TRACE_ID_CONTEXT = "trace-id";
+
+    static EventOptions parse(Map<OptionKey, String> given) {
+        String names = given.get(OptionKey.EVENTS);
+        String level = given.get(OptionKey.LEVEL);
+        String filter = given.get(OptionKey.FILTER);
+        String context = given.get(OptionKey.CONTEXT);
+        String stacks = given.get(OptionKey.STACK);
+        String triggers = given.get(OptionKey.TRIGGER);
+        String thresholds = given.get(OptionKey.THRESHOLD);
+        String shares = given.get(OptionKey.SAMPLE);
+        String limits = given.get(OptionKey.RATE_LIMIT);
+        String omissions = given.get(OptionKey.OMIT);
+        // No method reference is linked for an option that is not set, which a service's start would pay for.
+        return new EventOptions(
+                names == null ? EventSelection.ALL : EventSelection.parse(List.of(names)),
+                level == null ? null : EventLevel.parse(level),
+                filter == null ? null : Filter.parse(filter),
+                thresholds == null ? NameRules.none() : NameRules.parse(thresholds, EventOptions::thresholdNs),
+                shares == null ? NameRules.none() : NameRules.parse(shares, Rates::parseShare),
+                limits == null ? NameRules.none() : NameRules.parse(limits, Rates.Limit::parse),
+                context != null && asksForTraceId(context),
+                stacks == null ? null : EventSelection.parse(List.of(stacks)),
+                omissions == null ? NameRules.none() : NameRules.parse(omissions, EventOptions::fieldPattern),
+                triggers == null ? List.of() : Trigger.parseAll(triggers));
+    }
+
+    /** How the recording stores a type whose definition has that threshold. */
+    public RecordedType apply(EventType type, long ownThresholdNs) {
+        List<String> omitted = omissions.allFor(type.name());
+        EventType stored = type;
+        List<Field> kept = omitted.isEmpty() ? type.fields() : without(type.fields(), omitted);
+        if (!omitted.isEmpty() && !kept.equals(type.fields())) {
+            // The format would show fields that are not there.
+            stored = new EventType(type.id(), type.name(), "", kept, type.level(), type.description());
+        }
+        return new RecordedType(
+                stored,
+                withTraceId,
+                stacks != null && stacks.selects(type.name()),
+                thresholds.lastFor(type.name(), ownThresholdNs));
+    }
+
+    /** Without regard to case, and at any depth: leaving out too much is the safer mistake. */
+    static List<Field> without(List<Field> fields, List<String> patterns) {
+        return without(fields, new EventSelection(patterns), "");
+    }
+
+    private static List<Field> without(List<Field> fields, EventSelection omitted, String prefix) {
+        List<Field> kept = new ArrayList<>();
+        for (Field field : fields) {
+            String name = field.name().toLowerCase(Locale.ROOT);
+            if (omitted.selects(name) || omitted.selects(prefix + name)) {
+                continue;
+            }
+            if (field.type() instanceof FieldType.Struct struct) {
+                List<Field> members = without(struct.fields(), omitted, prefix + name + ".");
+                if (!members.isEmpty()) {
+                    kept.add(new Field(field.name(), new FieldType.Struct(members), field.unit()));
+                }
+            } else {
+                kept.add(field);
+            }
+        }
+        return kept;
+    }
+
+    private static long thresholdNs(String text) {
+        return text.equalsIgnoreCase("off") ? RecordedType.NO_THRESHOLD : Durations.parseNs(text);
+    }
+
+    private static String fieldPattern(String text) {
+        if (!text.matches("[\\w.*]+")) {
+            throw new IllegalArgumentException("\"" + text + "\" is not a field's name as a trace has it; write it like"
+                    + " password, *token or shop:login=user.email");
+        }
+        return text.toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean asksForTraceId(String text) {
+        String word = text.strip().toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
+        if (!word.equals("traceid") && !word.equals("none")) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" is not a context; use " + TRACE_ID_CONTEXT + " or none");
+        }
+        return word.equals("traceid");
+    }
+}
