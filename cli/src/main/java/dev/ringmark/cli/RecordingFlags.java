@@ -1,7 +1,6 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.ring.ByteSizes;
-import dev.ringmark.rundir.EventSelection;
+import dev.ringmark.ring.RingPlan;
 import dev.ringmark.rundir.OptionKey;
 import dev.ringmark.rundir.RecordingOptions;
 import java.util.ArrayList;
@@ -32,11 +31,30 @@ final class RecordingFlags {
     String level;
 
     @Option(
+            names = "--filter",
+            paramLabel = "CONDITION",
+            description = "Record only events that match, as in 'qty > 100 && symbol == \"AB*\"'.")
+    @Nullable
+    String filter;
+
+    @Option(
             names = "--threshold",
             paramLabel = "[PATTERN=]TIME",
             description = "Write only spans that last at least this long, each as one event; off for begin and end"
                     + " events. The last that matches wins.")
     List<String> thresholds = new ArrayList<>();
+
+    @Option(
+            names = "--sample",
+            paramLabel = "[PATTERN=]SHARE",
+            description = "Keep this share of the events: 1/100, 1%% or 0.01. The rest are counted as skipped.")
+    List<String> shares = new ArrayList<>();
+
+    @Option(
+            names = "--rate-limit",
+            paramLabel = "[PATTERN=]RATE",
+            description = "Keep at most so many, as in 1000/s or 5/100ms. The rest are counted as skipped.")
+    List<String> limits = new ArrayList<>();
 
     @Option(
             names = "--context",
@@ -45,29 +63,118 @@ final class RecordingFlags {
     @Nullable
     String context;
 
+    @Option(names = "--stack", paramLabel = "PATTERN", description = "Store a stack trace with such events.")
+    List<String> stacks = new ArrayList<>();
+
+    @Option(
+            names = "--omit",
+            paramLabel = "[PATTERN=]FIELD",
+            description = "Leave out such fields, so that they never reach a ring.")
+    List<String> omissions = new ArrayList<>();
+
     @Option(
             names = "--buffers",
             paramLabel = "KIND",
             description = "Which ring a thread tries first: per-core (default) or per-thread.")
-    String buffers = RecordingOptions.DEFAULTS.storage().buffers().toString();
+    @Nullable
+    String buffers;
 
     @Option(
             names = "--buffer-size",
             paramLabel = "SIZE",
-            description = "Shared memory for each JVM's rings, from 64k to 1g. Default: ${DEFAULT-VALUE}.")
-    String bufferSize = ByteSizes.format(RecordingOptions.DEFAULTS.storage().bufferBytes());
+            description = "Shared memory for each JVM's rings, from 64k to 1g. Default: "
+                    + (RingPlan.DEFAULT_BYTES >> 20) + " MiB.")
+    @Nullable
+    String bufferSize;
 
-    /** Throws {@link IllegalArgumentException} for the first that is wrong. */
+    @Option(
+            names = "--when-full",
+            paramLabel = "POLICY",
+            description = "What a writer does when the rings are full: discard (default), block[:TIME], or overwrite,"
+                    + " which makes a flight recorder.")
+    @Nullable
+    String whenFull;
+
+    @Option(
+            names = "--trigger",
+            paramLabel = "TRIGGER",
+            description = "Have a flight recorder take a snapshot on 'PATTERN [over TIME] [if CONDITION]'.")
+    List<String> triggers = new ArrayList<>();
+
+    @Option(
+            names = "--trigger-interval",
+            paramLabel = "TIME",
+            description = "The least time between triggered snapshots. Default: 10s.")
+    @Nullable
+    String triggerInterval;
+
+    @Option(names = "--rotate-size", paramLabel = "SIZE", description = "Start a new chunk at this size.")
+    @Nullable
+    String rotateSize;
+
+    @Option(names = "--rotate-every", paramLabel = "TIME", description = "Start a new chunk this often.")
+    @Nullable
+    String rotateEvery;
+
+    @Option(
+            names = "--max-size",
+            paramLabel = "SIZE",
+            description = "Delete the oldest chunks and snapshots to stay within this total.")
+    @Nullable
+    String maxSize;
+
+    @Option(names = "--max-age", paramLabel = "TIME", description = "Delete chunks and snapshots at this age.")
+    @Nullable
+    String maxAge;
+
+    /** Throws {@link IllegalArgumentException} for the first that is wrong, and names its flag. */
     RecordingOptions toOptions() {
-        RecordingOptions options = RecordingOptions.DEFAULTS
-                .withEvents(EventSelection.parse(events).excluding(exclusions))
-                .with(OptionKey.LEVEL, level)
-                .with(OptionKey.CONTEXT, context)
-                .with(OptionKey.BUFFERS, buffers)
-                .with(OptionKey.BUFFER_SIZE, bufferSize);
-        for (String threshold : thresholds) {
-            options = options.adding(OptionKey.THRESHOLD, threshold);
+        RecordingOptions options = RecordingOptions.DEFAULTS;
+        for (OptionKey key : OptionKey.values()) {
+            for (String value : valuesOf(key)) {
+                try {
+                    options = options.adding(key, value);
+                } catch (IllegalArgumentException e) {
+                    throw wrong(key.label(), e);
+                }
+            }
         }
-        return options;
+        try {
+            options = options.withEvents(options.events().names().excluding(exclusions));
+        } catch (IllegalArgumentException e) {
+            throw wrong("exclude", e);
+        }
+        return options.checked();
+    }
+
+    private List<String> valuesOf(OptionKey key) {
+        return switch (key) {
+            case EVENTS -> events;
+            case LEVEL -> ifGiven(level);
+            case FILTER -> ifGiven(filter);
+            case THRESHOLD -> thresholds;
+            case SAMPLE -> shares;
+            case RATE_LIMIT -> limits;
+            case CONTEXT -> ifGiven(context);
+            case STACK -> stacks;
+            case OMIT -> omissions;
+            case BUFFERS -> ifGiven(buffers);
+            case BUFFER_SIZE -> ifGiven(bufferSize);
+            case WHEN_FULL -> ifGiven(whenFull);
+            case TRIGGER -> triggers;
+            case TRIGGER_INTERVAL -> ifGiven(triggerInterval);
+            case ROTATE_SIZE -> ifGiven(rotateSize);
+            case ROTATE_EVERY -> ifGiven(rotateEvery);
+            case MAX_SIZE -> ifGiven(maxSize);
+            case MAX_AGE -> ifGiven(maxAge);
+        };
+    }
+
+    private static List<String> ifGiven(@Nullable String value) {
+        return value == null ? List.of() : List.of(value);
+    }
+
+    private static IllegalArgumentException wrong(String flag, IllegalArgumentException cause) {
+        return new IllegalArgumentException("--" + flag + ": " + cause.getMessage(), cause);
     }
 }

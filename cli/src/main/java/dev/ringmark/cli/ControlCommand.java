@@ -1,0 +1,52 @@
+package dev.ringmark.cli;
+
+import dev.ringmark.analysis.Escapes;
+import dev.ringmark.rundir.PrivateFiles;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** A command that acts on running services. It turns their failures into a message and an exit status. */
+abstract class ControlCommand implements Callable<Integer> {
+    final Terminal terminal;
+
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
+    @Mixin
+    HelpOption help = new HelpOption();
+
+    ControlCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Returns the exit status. Throws {@link IllegalArgumentException} for wrong usage. */
+    abstract int run() throws IOException, InterruptedException;
+
+    @Override
+    public final Integer call() throws InterruptedException {
+        try {
+            return run();
+        } catch (IllegalArgumentException e) {
+            terminal.report(e.getMessage() + "; see '" + spec.qualifiedName() + " --help'");
+            return ExitStatus.WRONG_USAGE;
+        } catch (IOException e) {
+            terminal.report(PrivateFiles.describe(e));
+            return ExitStatus.FAILED;
+        }
+    }
+
+    /** Writes one line of the result. It is escaped, since it may quote what a service calls itself. */
+    final void printLine(String line) throws IOException {
+        try {
+            terminal.out().write((Escapes.forTerminal(line) + "\n").getBytes(StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            if (!ClosedPipe.caused(e)) {
+                throw new IOException("cannot write the output: " + e.getMessage(), e);
+            }
+        }
+    }
+}
