@@ -41,8 +41,13 @@ abstract class ControlCommand implements Callable<Integer> {
 
     /** Writes one line of the result. It is escaped, since it may quote what a service calls itself. */
     final void printLine(String line) throws IOException {
+        print(Escapes.forTerminal(line) + "\n");
+    }
+
+    /** Writes a result that is safe for a terminal already. */
+    final void print(String result) throws IOException {
         try {
-            terminal.out().write((Escapes.forTerminal(line) + "\n").getBytes(StandardCharsets.UTF_8));
+            terminal.out().write(result.getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {
             if (!ClosedPipe.caused(e)) {
                 throw new IOException("cannot write the output: " + e.getMessage(), e);

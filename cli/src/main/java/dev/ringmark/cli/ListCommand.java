@@ -1,10 +1,13 @@
 package dev.ringmark.cli;
 
+import dev.ringmark.daemon.EventQuery;
+import dev.ringmark.daemon.ProcessLookup;
 import dev.ringmark.eventlist.inventory.Difference;
 import dev.ringmark.eventlist.inventory.Inventory;
 import dev.ringmark.eventlist.inventory.JarSearch;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,14 +23,15 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "list",
         description = {
-            "Show the markers and tracepoints of jars, without running them.",
+            "Show the markers and tracepoints of jars or of a running process.",
             "",
-            "It reads the lists that the compiler plug-in writes, also in nested jars, and reports names that are"
-                    + " defined with different fields. The status is 3 if events may be missing from the result.",
+            "A process lists what it has defined so far. Of jars, nested ones too, it reads the lists that the compiler"
+ + " plug-in writes. Names that are defined with different fields are reported. The status is 3 if events may be missing from the result.",
             ""
         },
         footerHeading = "%nExamples:%n",
         footer = {
+            "  ringmark list 4242",
             "  ringmark list app.jar",
             "  ringmark list --format json lib/*.jar | jq -r '.events[].name'",
             "  ringmark list --diff --check app-1.0.jar app-1.1.jar"
@@ -56,9 +60,9 @@ final class ListCommand implements Callable<Integer> {
     boolean check;
 
     @Parameters(
-            paramLabel = "JAR|DIR",
+            paramLabel = "PID|JAR|DIR",
             arity = "1..*",
-            description = "A jar or WAR, or a directory of classes or jars.")
+            description = "A process as 'ringmark ps' shows it, a jar or WAR, or a directory of classes or jars.")
     List<Path> sources = new ArrayList<>();
 
     ListCommand(Terminal terminal) {
@@ -85,6 +89,12 @@ final class ListCommand implements Callable<Integer> {
         int lists = 0;
         List<String> gaps = new ArrayList<>();
         for (Path path : paths) {
+            if (ProcessLookup.isId(path.toString()) && !Files.exists(path)) {
+                EventQuery.Answers answers = ProcessEvents.addTo(inventory, ProcessLookup.parse(path.toString()));
+                lists += answers.events().size();
+                gaps.addAll(answers.gaps());
+                continue;
+            }
             JarSearch.Outcome outcome = JarSearch.run(path, inventory);
             lists += outcome.lists();
             gaps.addAll(outcome.gaps());

@@ -1,28 +1,38 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.consumer.Summary;
-import dev.ringmark.daemon.ProgramRecording;
-import dev.ringmark.rundir.RecordingOptions;
-import dev.ringmark.rundir.SelectionCheck;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import dev.ringmark.format.Durations;
+import java.util.HashSet;
+import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
+import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.SelectionCheck;
+import java.util.Set;
+import dev.ringmark.consumer.Summary;
+
+import dev.ringmark.daemon.ProgramRecording;
+import dev.ringmark.daemon.ServiceRecording;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "record",
-        customSynopsis = "ringmark record [-o DIR] [-e PATTERN]... [OPTION]... -- PROGRAM [ARG]...",
+        customSynopsis = {
+            "ringmark record [-o DIR] [-e PATTERN]... [OPTION]... -- PROGRAM [ARG]...",
+            "       ringmark record [-o DIR] [-e PATTERN]... [OPTION]... --pid PID"
+        },
         sortOptions = false,
         description = {
-            "Run a program and record its events.",
+            "Record a program that it runs, or services that are running.",
             "",
             "Every JVM that the program starts is recorded too. Input, output, signals and the exit status pass"
-                    + " through. A summary follows on stderr.",
+                    + " through. Running services are recorded until Ctrl-C, and go on afterwards. A summary follows on"
+                    + " stderr.",
             ""
         },
         footerHeading = "%nExamples:%n",
@@ -30,25 +40,33 @@ import picocli.CommandLine.Parameters;
             "  ringmark record -o traces -- java -cp \"$(ringmark classpath):.\" App",
             "  ringmark record -e 'shop:*' -x shop:search -- java -jar shop.jar",
             "  ringmark record --context trace-id --threshold 'db:*=5ms' -- ./start.sh",
-            "  ringmark record --buffers per-thread --buffer-size 128m -- ./start.sh"
+            "  ringmark record --pid 4242 --duration 30s",
+            "  ringmark record --service shop --label zone=a --filter 'qty > 100'"
         })
-final class RecordCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class RecordCommand extends ControlCommand {
+    private final Set<String> said = new HashSet<>();
 
     @Mixin
     OutputOption output = new OutputOption();
 
     @Mixin
-    RecordingFlags flags = new RecordingFlags();
+    ServiceFlags services = new ServiceFlags();
+
+    @Option(
+            names = {"-d", "--duration"},
+            paramLabel = "TIME",
+            description = "End the recording this long after it has begun. A program goes on running.")
+    @Nullable
+    String duration;
 
     @Mixin
-    HelpOption help = new HelpOption();
+    RecordingFlags flags = new RecordingFlags();
 
-    @Parameters(arity = "1..*", paramLabel = "PROGRAM", description = "The command to run, with its arguments.")
+    @Parameters(arity = "0..*", paramLabel = "PROGRAM", description = "The command to run, with its arguments.")
     List<String> command = new ArrayList<>();
 
     private RecordCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     /** Options end at the program's name, so that its own are never taken for ours. */
@@ -57,40 +75,70 @@ final class RecordCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
-        RecordingOptions options;
-        try {
-            options = flags.toOptions();
-        } catch (IllegalArgumentException e) {
-            terminal.report(e.getMessage() + "; see 'ringmark record --help'");
-            return ExitStatus.WRONG_USAGE;
+    int run() throws IOException, InterruptedException {
+        if (command.isEmpty() == services.isEmpty()) {
+            throw new IllegalArgumentException(
+                    command.isEmpty()
+                            ? "name a program to run, or running services with --pid, --service or --label"
+                            : "--pid, --service and --label select running services, so there can be no program '"
+                                    + command.get(0) + "' to run");
         }
-        ProcessBuilder program = new ProcessBuilder(command).inheritIO();
-        Installation.restoreCallerEnvironment(program.environment());
+        RecordingOptions options = flags.toOptions();
+        long durationNs = durationNs();
+        return command.isEmpty() ? recordServices(options, durationNs) : recordProgram(options, durationNs);
+    }
+
+    private long durationNs() {
         try {
-            Path directory = output.choose();
-            ProgramRecording.Result result = ProgramRecording.start(program, directory, options, terminal::report)
-                    .await();
-            summarize(result, options);
-            return result.exitStatus() == 0 && !result.intact() ? ExitStatus.FAILED : result.exitStatus();
-        } catch (IOException e) {
-            terminal.report(String.valueOf(e.getMessage()));
-            return ExitStatus.FAILED;
+            long durationNs = duration == null ? Long.MAX_VALUE : Durations.parseNs(duration);
+            if (durationNs == 0) {
+                throw new IllegalArgumentException("it must be more than 0; leave it out to record until the end");
+            }
+            return durationNs;
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("--duration: " + e.getMessage(), e);
         }
     }
 
-    private void summarize(ProgramRecording.Result result, RecordingOptions options) {
-        if (result.traces().isEmpty()) {
-            terminal.report("nothing was recorded; unless a reason is given above, the program defined no event or"
-                    + " lacks the output of 'ringmark classpath' on its class path");
+    private int recordProgram(RecordingOptions options, long durationNs) throws IOException, InterruptedException {
+        ProcessBuilder program = new ProcessBuilder(command).inheritIO();
+        Installation.restoreCallerEnvironment(program.environment());
+        ProgramRecording.Result result = ProgramRecording.start(program, output.choose(), options, terminal::report)
+                .await(
+                        durationNs,
+                        traces -> summarize(
+                                traces,
+                                options,
+                                "; unless a reason is given above, the program defined no event or lacks the output"
+                                        + " of 'ringmark classpath' on its class path"));
+        return result.exitStatus() == 0 && !result.intact() ? ExitStatus.FAILED : result.exitStatus();
+    }
+
+    private int recordServices(RecordingOptions options, long durationNs) throws IOException {
+        RunDirectory run = RunDirectory.openConfigured();
+        ServiceRecording.Result result = ServiceRecording.run(
+                run, services.resolve(run), output.choose(), options, durationNs, terminal::report, this::warnOnce);
+        summarize(result.traces(), options, "");
+        return result.complete() ? ExitStatus.DONE : ExitStatus.FAILED;
+    }
+
+    private void summarize(List<Summary> traces, RecordingOptions options, String adviceIfNone) {
+        if (traces.isEmpty()) {
+            terminal.report("nothing was recorded" + adviceIfNone);
             return;
         }
-        SelectionCheck.afterwards(
-                        options, result.traces().stream().map(Summary::types).toList())
+        SelectionCheck.afterwards(options, traces.stream().map(Summary::types).toList())
                 .all()
-                .forEach(terminal::report);
-        for (Summary trace : result.traces()) {
+                .forEach(this::warnOnce);
+        for (Summary trace : traces) {
             terminal.report(trace.describe());
+        }
+    }
+
+    /** By the end the nearest names may be others, but the warning is the same. */
+    private void warnOnce(String warning) {
+        if (said.add(warning.replaceFirst("; nearest: .*", ""))) {
+            terminal.report(warning);
         }
     }
 }

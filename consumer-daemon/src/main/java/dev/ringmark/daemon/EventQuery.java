@@ -29,6 +29,7 @@ public final class EventQuery implements AutoCloseable {
     private final List<Service> waiting;
     private final long startNs = System.nanoTime();
     private final Answers answers = new Answers(new LinkedHashMap<>(), new ArrayList<>());
+    private boolean closed;
 
     /**
      * What the services said.
@@ -72,6 +73,10 @@ public final class EventQuery implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        if (closed) {
+            return;
+        }
+        closed = true;
         try (owner) {
             run.requests().remove(request.id());
         }

@@ -4,6 +4,7 @@ import dev.ringmark.consumer.Consumers;
 import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.rundir.FileLocks;
+import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
@@ -51,11 +52,13 @@ public final class OwnedRecording {
             throws IOException {
         OutputDirectory.prepare(request.output());
         Consumers consumers = new Consumers(problems, snapshot -> problems.accept("triggered: " + snapshot.describe()));
+        // The request first: a running service makes its rings during the rehearsal.
+        OwnedRecording recording = new OwnedRecording(run, request, consumers, problems);
         if (!request.options().storage().whenFull().overwrite()) {
             ConsumerRehearsal.run(run);
             consumers.prepare();
         }
-        return new OwnedRecording(run, request, consumers, problems);
+        return recording;
     }
 
     public Request request() {
@@ -65,6 +68,15 @@ public final class OwnedRecording {
     /** The instances that are recording now. */
     public int running() {
         return collector.attached().size();
+    }
+
+    /** The rings of the instances that are recording now, and have switched their events on. */
+    List<RecordingFiles> begun() {
+        return collector.attached().stream()
+                .filter(consumer -> !consumer.isBroken())
+                .map(Consumers.Attached::files)
+                .filter(Ticks::hasBegun)
+                .toList();
     }
 
     /** The traces that are finished so far. */

@@ -1,5 +1,9 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.format.EventLevel;
+import dev.ringmark.rundir.EventSelection;
+import dev.ringmark.rundir.Request;
+
 import dev.ringmark.format.EventType;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.rundir.DefinedEvent;
@@ -31,6 +35,44 @@ public final class Preflight {
         run.checkRoom(RingPlan.forSize(options.storage().bufferBytes()));
     }
 
+    /** Returns what there is to say about the services that it selects, or that it might if it could read them. */
+    static List<String> checkServices(RunDirectory run, ServiceSelector selector) throws IOException {
+        Services services = Services.in(run);
+        boolean none = services.selectedBy(selector).isEmpty();
+        if (!selector.processes().isEmpty()) {
+            if (none) {
+                throw new IOException("no process matches all of --pid, --service and --label; "
+                        + services.describeRunning());
+            }
+            return List.of();
+        }
+        List<String> notes = new ArrayList<>();
+        services.unreadable().forEach(other -> notes.add(other.describe()));
+        if (none && !selector.equals(ServiceSelector.ALL)) {
+            notes.add("no service matches yet; " + services.describeRunning());
+        }
+        return notes;
+    }
+
+    /** Returns warnings about patterns that were just enabled or disabled, and that change nothing so far. */
+    static List<String> checkSwitch(RunDirectory run, Request changed, EventSelection events, boolean enabled)
+            throws IOException {
+        EventQuery.Answers answers = EventQuery.ask(run, changed.selector());
+        List<String> warnings = new ArrayList<>(
+                judge(RecordingOptions.DEFAULTS.withEvents(events), answers).warnings());
+        List<EventType> named = typesIn(answers).stream()
+                .filter(type -> events.selects(type.name()))
+                .toList();
+        EventLevel least = changed.options().events().level();
+        if (enabled
+                && least != null
+                && !named.isEmpty()
+                && named.stream().allMatch(type -> type.level().compareTo(least) < 0)) {
+            warnings.add("these events stay off, since " + changed.name() + " was started with --level " + least.label());
+        }
+        return warnings;
+    }
+
     static List<String> checkSelection(RunDirectory run, ServiceSelector selector, RecordingOptions options)
             throws IOException {
         if (!namesSomething(options)) {
@@ -56,12 +98,15 @@ public final class Preflight {
 
     /** Without any list there is nothing to judge by. */
     static SelectionCheck judge(RecordingOptions options, EventQuery.Answers answers) {
-        List<EventType> defined = new ArrayList<>();
-        for (List<DefinedEvent> events : answers.events().values()) {
-            events.forEach(event -> defined.add(event.type()));
-        }
         return answers.events().isEmpty()
                 ? new SelectionCheck(List.of(), List.of())
-                : SelectionCheck.of(options, defined);
+                : SelectionCheck.of(options, typesIn(answers));
+    }
+
+    private static List<EventType> typesIn(EventQuery.Answers answers) {
+        return answers.events().values().stream()
+                .flatMap(List::stream)
+                .map(DefinedEvent::type)
+                .toList();
     }
 }

@@ -14,6 +14,9 @@ import java.util.function.Consumer;
 
 /** Runs a program and records every JVM that it starts, itself included, from this process. */
 public final class ProgramRecording {
+    /** What the recordings of {@code ringmark record} are called. */
+    static final String NAME = "record";
+
     private final OwnedRecording recording;
     private final Process process;
 
@@ -41,7 +44,7 @@ public final class ProgramRecording {
             ProcessBuilder program, Path output, RecordingOptions options, Consumer<String> problems)
             throws IOException {
         RunDirectory run = RunDirectory.openConfigured();
-        Request request = Request.create("record", Drainer.COMMAND, output, ServiceSelector.LAUNCHED, options);
+        Request request = Request.create(NAME, Drainer.COMMAND, output, ServiceSelector.LAUNCHED, options);
         SignalRelay signals = SignalRelay.install(problems);
         OwnedRecording recording = OwnedRecording.start(run, request, problems);
         program.environment().put(RunDirectory.DIR_VARIABLE, run.path().toString());
@@ -63,10 +66,29 @@ public final class ProgramRecording {
 
     /** Drains until the program has ended, then finishes the traces. Call it at once, or the rings fill up. */
     public Result await() throws IOException, InterruptedException {
-        while (!process.waitFor(OwnedRecording.POLL_PERIOD.toNanos(), TimeUnit.NANOSECONDS)) {
+        return await(Long.MAX_VALUE, traces -> {});
+    }
+
+    /**
+     * The same, but the recording ends that long after the first instance has begun, if the program is still running.
+     *
+     * @param finished given the traces as soon as the recording has ended
+     */
+    public Result await(long durationNs, Consumer<List<Summary>> finished) throws IOException, InterruptedException {
+        Countdown countdown = new Countdown(durationNs);
+        while (!countdown.isOver() && !process.waitFor(OwnedRecording.POLL_PERIOD.toNanos(), TimeUnit.NANOSECONDS)) {
             recording.poll();
+            if (!countdown.isStarted() && !recording.begun().isEmpty()) {
+                countdown.start();
+            }
         }
-        List<Summary> traces = recording.stop();
+        List<Summary> traces;
+        try {
+            traces = recording.stop();
+            finished.accept(traces);
+        } finally {
+            process.waitFor();
+        }
         boolean intact = !recording.hasFailed() && traces.stream().allMatch(Summary::intact);
         return new Result(process.exitValue(), traces, intact);
     }

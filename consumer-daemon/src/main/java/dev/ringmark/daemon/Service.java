@@ -1,7 +1,14 @@
 package dev.ringmark.daemon;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.io.IOException;
+import java.util.List;
+import dev.ringmark.rundir.RecordingDirectory;
+
 import dev.ringmark.rundir.InstanceDirectory;
 import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.RecordingInfo;
 
 /** An instance that was alive when it was found. */
 public record Service(InstanceDirectory directory, InstanceInfo info) {
@@ -13,8 +20,32 @@ public record Service(InstanceDirectory directory, InstanceInfo info) {
         return id.substring(0, Math.min(id.length(), SHORT_ID_CHARS));
     }
 
+    /** The recordings that it is writing to. One that ends meanwhile is left out. */
+    public List<RecordingInfo> recordings() throws IOException {
+        List<RecordingInfo> open = new ArrayList<>();
+        for (RecordingDirectory recording : directory.recordings()) {
+            try {
+                if (!recording.counters().closed()) {
+                    open.add(recording.info());
+                }
+            } catch (IOException endedOrDamaged) {
+                // Its consumer reports damage.
+            }
+        }
+        open.sort(Comparator.comparing(RecordingInfo::name));
+        return open;
+    }
+
     /** As in {@code shop (pid 42)}. */
     public String describe() {
-        return info.service() + " (pid " + info.pid() + ")";
+        return describe(info.service(), info.pid());
+    }
+
+    static String describe(RecordingInfo recording) {
+        return describe(recording.origin().service(), recording.origin().pid());
+    }
+
+    private static String describe(String service, long pid) {
+        return service + " (pid " + pid + ")";
     }
 }

@@ -17,6 +17,8 @@ import java.util.List;
  * @param deadWithRings those that have died, and whose traces nobody has finished yet
  */
 public record Services(List<Service> live, List<Unreadable> unreadable, List<InstanceDirectory> deadWithRings) {
+    private static final int MAX_NAMED = 8;
+
     /** An instance of another layout, most likely. */
     public record Unreadable(InstanceDirectory directory, String reason) {
         public String describe() {
@@ -36,6 +38,19 @@ public record Services(List<Service> live, List<Unreadable> unreadable, List<Ins
 
     public List<Service> selectedBy(ServiceSelector selector) {
         return live.stream().filter(service -> selector.selects(service.info())).toList();
+    }
+
+    /** A sentence for when a selector matches nothing. */
+    public String describeRunning() {
+        List<String> names = live.stream()
+                .map(service -> service.info().service()
+                        + (service.info().labels().isEmpty() ? "" : " [" + service.info().labels() + "]"))
+                .distinct()
+                .toList();
+        return names.isEmpty()
+                ? "no traceable process is running"
+                : "running: " + String.join(", ", names.subList(0, Math.min(names.size(), MAX_NAMED)))
+                        + (names.size() > MAX_NAMED ? " and others" : "");
     }
 
     private void add(InstanceDirectory instance) throws IOException {

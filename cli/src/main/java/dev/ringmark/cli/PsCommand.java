@@ -1,0 +1,50 @@
+package dev.ringmark.cli;
+
+import java.io.IOException;
+import dev.ringmark.rundir.RunDirectory;
+
+import dev.ringmark.daemon.Services;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "ps",
+        description = {
+            "Show the processes that can be traced.",
+            "",
+            "These are the JVMs of this user that have defined an event and share this run directory. Each loaded copy of"
+                    + " Ringmark is one instance. Where containers repeat a process id, give --pid the instance's.",
+            ""
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {"  ringmark ps", "  ringmark ps --format json | jq '.instances[].pid'"})
+final class PsCommand extends ControlCommand {
+    @Option(
+            names = "--format",
+            paramLabel = "text|json",
+            converter = OutputFormat.Converter.class,
+            description = "The form of the output; text by default.")
+    OutputFormat format = OutputFormat.TEXT;
+
+    PsCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    int run() throws IOException {
+        RunDirectory run = RunDirectory.openConfigured();
+        Services services = Services.in(run);
+        long nowMs = System.currentTimeMillis();
+        print(format == OutputFormat.TEXT ? PsText.of(services, run.hasDaemon(), nowMs) : PsJson.of(services, nowMs));
+        if (services.live().isEmpty() && services.unreadable().isEmpty()) {
+            terminal.report("no traceable process is running in " + run.path() + "; a JVM appears once it has defined"
+                    + " an event, if it runs as this user with this " + RunDirectory.DIR_VARIABLE);
+        }
+        int dead = services.deadWithRings().size();
+        if (dead > 0) {
+            terminal.report(dead + (dead == 1 ? " dead process has" : " dead processes have")
+                    + " left rings; 'ringmark recover' saves their events and frees the memory");
+        }
+        return ExitStatus.DONE;
+    }
+}

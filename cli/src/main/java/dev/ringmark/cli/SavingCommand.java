@@ -1,0 +1,45 @@
+package dev.ringmark.cli;
+
+import java.util.ArrayList;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import dev.ringmark.rundir.RunDirectory;
+
+import dev.ringmark.daemon.RecordingLookup;
+import dev.ringmark.daemon.Saved;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A command that gets finished traces out of recordings that go on, and prints their paths. */
+abstract class SavingCommand extends ControlCommand {
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "A recording, as 'ringmark ps' shows it.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = {"-p", "--pid"},
+            paramLabel = "PID",
+            description = "Only in this process; without NAME, each of its recordings. It may be repeated.")
+    List<String> pids = new ArrayList<>();
+
+    SavingCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    abstract Saved save(RecordingLookup lookup) throws IOException;
+
+    @Override
+    final int run() throws IOException {
+        if (name == null && pids.isEmpty()) {
+            throw new IllegalArgumentException("name a recording, or a process with --pid");
+        }
+        RunDirectory run = RunDirectory.openConfigured();
+        Saved saved = save(new RecordingLookup(run, name, ServiceFlags.processes(run, pids)));
+        for (Path trace : saved.traces()) {
+            printLine(trace.toString());
+        }
+        return saved.complete() ? ExitStatus.DONE : ExitStatus.FAILED;
+    }
+}

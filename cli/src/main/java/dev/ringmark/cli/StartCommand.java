@@ -1,0 +1,60 @@
+package dev.ringmark.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.RunDirectory;
+
+import dev.ringmark.daemon.NamedRecordings;
+import dev.ringmark.daemon.Responses;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "start",
+        customSynopsis = "ringmark start NAME [-o DIR] [-e PATTERN]... [OPTION]...",
+        sortOptions = false,
+        description = {
+            "Start a named recording, which lasts until it is stopped.",
+            "",
+            "It records every service that it selects, all by default, and those that start later from their first event."
+                    + " It needs 'ringmark daemon' to be running, unless it is a flight recorder.",
+            ""
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  ringmark start orders -o traces --service shop -e 'shop:*' --max-size 1g",
+            "  ringmark start blackbox -o snapshots --when-full overwrite",
+            "  ringmark start slow --when-full overwrite --trigger 'db:query over 200ms'"
+        })
+final class StartCommand extends ControlCommand {
+    @Parameters(paramLabel = "NAME", description = "What to call it: letters, digits, '.', '-' and '_'.")
+    String name = "";
+
+    @Mixin
+    OutputOption output = new OutputOption();
+
+    @Mixin
+    ServiceFlags services = new ServiceFlags();
+
+    @Mixin
+    RecordingFlags flags = new RecordingFlags();
+
+    StartCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    int run() throws IOException {
+        RecordingOptions options = flags.toOptions();
+        RunDirectory run = RunDirectory.openConfigured();
+        Path directory = output.choose().toAbsolutePath().normalize();
+        Responses responses =
+                new NamedRecordings(run, terminal::report).start(name, directory, services.resolve(run), options);
+        int count = responses.recording().size();
+        terminal.report("started " + name + " in " + count + (count == 1 ? " service" : " services") + "; "
+                + (options.storage().whenFull().overwrite() ? "snapshots" : "traces") + " go to " + directory);
+        return responses.refusals().isEmpty() && responses.silent().isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
+    }
+}

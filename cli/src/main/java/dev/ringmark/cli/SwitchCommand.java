@@ -1,0 +1,63 @@
+package dev.ringmark.cli;
+
+import java.util.ArrayList;
+import dev.ringmark.rundir.EventSelection;
+import java.io.IOException;
+import java.util.List;
+import dev.ringmark.rundir.RunDirectory;
+
+import dev.ringmark.daemon.NamedRecordings;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** Changes the events of a named recording. */
+abstract class SwitchCommand extends ControlCommand {
+    private static final String DETAILS = "It returns once the running services have followed. Of the patterns that"
+            + " were ever enabled or disabled, the last that matches an event holds.";
+
+    private final boolean enables;
+
+    @Parameters(index = "0", paramLabel = "NAME", description = "A recording from 'ringmark start'.")
+    String name = "";
+
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "PATTERN",
+            description = "Events with such a name. * stands for any text, and a leading ! does the opposite.")
+    List<String> patterns = new ArrayList<>();
+
+    @Command(
+            name = "enable",
+            description = {"Add events to a named recording.", "", DETAILS, ""},
+            footerHeading = "%nExamples:%n",
+            footer = {"  ringmark enable orders 'db:*'", "  ringmark enable orders 'db:*' '!db:ping'"})
+    static final class Enable extends SwitchCommand {
+        Enable(Terminal terminal) {
+            super(terminal, true);
+        }
+    }
+
+    @Command(
+            name = "disable",
+            description = {"Take events out of a named recording.", "", DETAILS, ""},
+            footerHeading = "%nExamples:%n",
+            footer = {"  ringmark disable orders shop:search", "  ringmark disable orders '*'"})
+    static final class Disable extends SwitchCommand {
+        Disable(Terminal terminal) {
+            super(terminal, false);
+        }
+    }
+
+    private SwitchCommand(Terminal terminal, boolean enables) {
+        super(terminal);
+        this.enables = enables;
+    }
+
+    @Override
+    final int run() throws IOException {
+        EventSelection events = EventSelection.parse(patterns);
+        NamedRecordings recordings = new NamedRecordings(RunDirectory.openConfigured(), terminal::report);
+        return recordings.switchEvents(name, events, enables) ? ExitStatus.DONE : ExitStatus.FAILED;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.ringmark.daemon;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.List;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RunDirectory;
+
+/**
+ * How the running services that a request selects have answered it so far.
+ *
+ * @param refusals a sentence for each service that does not record
+ */
+public record Responses(List<Service> recording, List<String> refusals, List<Service> silent) {
+    /** A service answers within a tick and the time to fill its rings, unless it is suspended or starved. */
+    static final Duration LIMIT = Duration.ofSeconds(10);
+
+    static Responses to(Request request, RunDirectory run) throws IOException {
+        Responses responses = new Responses(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (Service service : Services.in(run).selectedBy(request.selector())) {
+            String refusal = service.directory().refusal(request.id());
+            if (service.directory().recording(request.id()).exists()) {
+                responses.recording.add(service);
+            } else if (refusal != null) {
+                responses.refusals.add(service.describe() + " refuses: " + refusal.strip());
+            } else {
+                responses.silent.add(service);
+            }
+        }
+        return responses;
+    }
+
+    /** Whether no running service is selected. */
+    public boolean isEmpty() {
+        return recording.isEmpty() && refusals.isEmpty() && silent.isEmpty();
+    }
+
+    /** A sentence for each service that has not answered in time. */
+    public List<String> silences() {
+        return silent.stream().map(service -> silence(service.describe())).toList();
+    }
+
+    static String silence(String service) {
+        return service + " gave no answer in " + LIMIT.toSeconds() + " s, and may be suspended";
+    }
+}

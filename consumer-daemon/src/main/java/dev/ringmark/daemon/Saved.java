@@ -1,0 +1,12 @@
+package dev.ringmark.daemon;
+
+import java.util.List;
+import java.nio.file.Path;
+
+/**
+ * What a rotation or a snapshot of several services came to.
+ *
+ * @param traces the chunks or snapshots, each a finished trace
+ * @param complete false if it failed for some service, which has been reported
+ */
+public record Saved(List<Path> traces, boolean complete) {}

@@ -1,0 +1,167 @@
+package dev.ringmark.daemon;
+
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import dev.ringmark.rundir.Drainer;
+import java.time.Duration;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.ServiceSelector;
+import java.util.Set;
+import dev.ringmark.consumer.Summary;
+
+import org.jspecify.annotations.Nullable;
+
+/** Records services that are running already, or that somebody else starts, from this process. */
+public final class ServiceRecording {
+    /** For refusals and deaths. It reads a few small files of each instance. */
+    private static final Duration LOOK_PERIOD = Duration.ofMillis(200);
+
+    private final RunDirectory run;
+    private final Request request;
+    private final OwnedRecording recording;
+    private final Consumer<String> messages;
+    private final Consumer<String> warnings;
+    private final Countdown duration;
+    private final Countdown waitForService;
+    private final Countdown waitForAnswer = new Countdown(Responses.LIMIT.toNanos());
+    private final Set<Path> announced = new HashSet<>();
+    private final Set<String> refusals = new HashSet<>();
+    private @Nullable EventQuery query;
+
+    /**
+     * How the recording ended.
+     *
+     * @param traces one for each instance that answered
+     * @param complete false if there is none, a service refused, or the consumer failed to save something
+     */
+    public record Result(List<Summary> traces, boolean complete) {}
+
+    private ServiceRecording(RunDirectory run, Request request, long durationNs, Consumer<String> messages, Consumer<String> warnings)
+            throws IOException {
+        this.run = run;
+        this.request = request;
+        this.messages = messages;
+        this.warnings = warnings;
+        duration = new Countdown(durationNs);
+        waitForService = new Countdown(Math.max(durationNs, Responses.LIMIT.toNanos()));
+        waitForService.start();
+        recording = OwnedRecording.start(run, request, messages);
+    }
+
+    /**
+     * Records until the time is up, a signal comes, or the last of the processes that the selector names has ended.
+     *
+     * @param durationNs counted from when the first service has begun
+     * @param messages told of progress and failures, on any thread
+     * @param warnings told of names in the options that match nothing so far
+     * @throws IllegalArgumentException if the options cannot work, before anything is changed
+     */
+    public static Result run(
+            RunDirectory run,
+            ServiceSelector selector,
+            Path output,
+            RecordingOptions options,
+            long durationNs,
+            Consumer<String> messages, Consumer<String> warnings)
+            throws IOException {
+        Request request = Request.create(ProgramRecording.NAME, Drainer.COMMAND, output, selector, options);
+        Preflight.checkRoom(run, options);
+        Preflight.checkServices(run, selector).forEach(messages);
+        // What can only be a warning does not hold the recording up.
+        boolean checkFirst = Preflight.mayRefuse(options);
+        if (checkFirst) {
+            Preflight.checkSelection(run, selector, options).forEach(warnings);
+        }
+        BooleanSupplier signalled = Signals.catchStop(messages);
+        return new ServiceRecording(run, request, durationNs, messages, warnings)
+                .finishAfter(signalled, !checkFirst && Preflight.namesSomething(options));
+    }
+
+    private Result finishAfter(BooleanSupplier signalled, boolean checkNames) throws IOException {
+        List<Summary> traces;
+        try (EventQuery names = checkNames ? EventQuery.start(run, request.selector()) : null) {
+            query = names;
+            drainUntil(signalled);
+        } finally {
+            traces = recording.stop();
+        }
+        boolean intact = !recording.hasFailed() && traces.stream().allMatch(Summary::intact);
+        return new Result(traces, intact && !traces.isEmpty() && refusals.isEmpty());
+    }
+
+    private void drainUntil(BooleanSupplier signalled) throws IOException {
+        Countdown nextLook = Countdown.fromNow(LOOK_PERIOD);
+        while (!signalled.getAsBoolean() && !duration.isOver()) {
+            recording.poll();
+            announce();
+            warnAboutNames();
+            if (nextLook.isOver()) {
+                if (!isWorthGoingOn()) {
+                    return;
+                }
+                nextLook.start();
+            }
+            Countdown.pause();
+        }
+        reportRefusals(Responses.to(request, run));
+    }
+
+    private void announce() {
+        List<RecordingFiles> begun = recording.begun();
+        for (RecordingFiles files : begun) {
+            if (announced.add(files.path())) {
+                messages.accept("recording " + Service.describe(files.info()));
+            }
+        }
+        if (announced.size() > begun.size()) {
+            announced.retainAll(begun.stream().map(RecordingFiles::path).collect(Collectors.toSet()));
+        }
+        if (!duration.isStarted() && !(begun.isEmpty() && recording.summaries().isEmpty())) {
+            duration.start();
+        }
+    }
+
+    private void warnAboutNames() throws IOException {
+        if (query != null && query.poll()) {
+            Preflight.judge(request.options(), query.answers()).warnings().forEach(warnings);
+            query.close();
+            query = null;
+        }
+    }
+
+    private boolean isWorthGoingOn() throws IOException {
+        Responses responses = Responses.to(request, run);
+        reportRefusals(responses);
+        boolean byProcess = !request.selector().processes().isEmpty();
+        if (recording.running() > 0) {
+            return true;
+        } else if (responses.isEmpty() && byProcess) {
+            messages.accept(
+                    request.selector().processes().size() == 1 ? "the process has ended" : "the processes have ended");
+            return false;
+        } else if (duration.isStarted()) {
+            return true;
+        } else if (responses.isEmpty()) {
+            return !waitForService.isOver();
+        } else if (!waitForAnswer.isStarted()) {
+            waitForAnswer.start();
+        }
+        if (waitForAnswer.isOver()) {
+            responses.silences().forEach(messages);
+            return false;
+        }
+        return !responses.silent().isEmpty() || (!responses.recording().isEmpty() && !recording.hasFailed());
+    }
+
+    private void reportRefusals(Responses responses) {
+        responses.refusals().stream().filter(refusals::add).forEach(messages);
+    }
+}
