@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileLocks {
     /** A literal is one object in the whole JVM, so every copy of Ringmark shares this monitor. */
-    private static final String JVM_WIDE = "dev.ringmark file locks";
+    static final String JVM_WIDE = "dev.ringmark file locks";
 
     /** Whoever only tests a lock holds it for an instant. */
     private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(2);

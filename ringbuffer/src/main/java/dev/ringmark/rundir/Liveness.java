@@ -13,8 +13,11 @@ public final class Liveness implements AutoCloseable {
     }
 
     public boolean isAlive() throws IOException {
-        try (FileLock lock = lockFile.tryLock(0, Long.MAX_VALUE, true)) {
-            return lock == null;
+        // Java throws if two threads try a lock on one file at once.
+        synchronized (FileLocks.JVM_WIDE) {
+            try (FileLock lock = lockFile.tryLock(0, Long.MAX_VALUE, true)) {
+                return lock == null;
+            }
         }
     }
 
