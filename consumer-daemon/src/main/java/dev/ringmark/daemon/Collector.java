@@ -11,12 +11,10 @@ import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -33,6 +31,12 @@ final class Collector {
         Path outputFor(RecordingDirectory recording) throws IOException;
     }
 
+    /** Runs the steps that write to an output: at once, or later on another thread. */
+    interface Workers {
+        /** Steps with equal keys run one after the other. */
+        void run(Object key, Runnable step);
+    }
+
     private record Collected(Consumers.Attached consumer, Liveness liveness) {}
 
     private final RunDirectory run;
@@ -40,13 +44,17 @@ final class Collector {
     private final Outputs outputs;
     private final Consumer<String> problems;
     private final Consumer<Summary> finished;
+    private final Workers workers;
     private final DirectoryWatch watch;
-    private final Map<RecordingDirectory, Collected> collected = new LinkedHashMap<>();
+    private final Map<RecordingDirectory, Collected> collected = Collections.synchronizedMap(new LinkedHashMap<>());
+
+    /** Those that a worker is taking up or letting go of. */
+    private final Set<RecordingDirectory> inHand = ConcurrentHashMap.newKeySet();
 
     /** When to try again those that failed. Each has been reported. */
-    private final Map<RecordingDirectory, Long> retries = new HashMap<>();
+    private final Map<RecordingDirectory, Long> retries = new ConcurrentHashMap<>();
 
-    private boolean failed;
+    private volatile boolean failed;
     private boolean unreadable;
 
     Collector(
@@ -55,6 +63,18 @@ final class Collector {
             Outputs outputs,
             Consumer<String> problems,
             Consumer<Summary> finished) {
+        this(run, consumers, outputs, problems, finished, (key, step) -> step.run());
+    }
+
+    /** Both listeners are called on the workers' threads too. */
+    Collector(
+            RunDirectory run,
+            Consumers consumers,
+            Outputs outputs,
+            Consumer<String> problems,
+            Consumer<Summary> finished,
+            Workers workers) {
+        this.workers = workers;
         this.run = run;
         this.consumers = consumers;
         this.outputs = outputs;
@@ -69,7 +89,13 @@ final class Collector {
     }
 
     List<Consumers.Attached> attached() {
-        return collected.values().stream().map(Collected::consumer).toList();
+        return List.copyOf(collected.values()).stream().map(Collected::consumer).toList();
+    }
+
+    /** The rings that are attached, or that a worker has not done with. */
+    int unfinished() {
+        // A worker attaches rings before it lets go of them, so in this order none is missed.
+        return inHand.size() + collected.size();
     }
 
     /** Takes up new rings if the run directory has changed, and says whether it looked. Otherwise it costs one {@code stat}. */
@@ -90,7 +116,7 @@ final class Collector {
             retries.keySet().retainAll(present);
             for (RecordingDirectory recording : present) {
                 Long retryNs = retries.get(recording);
-                if (!collected.containsKey(recording) && (retryNs == null || System.nanoTime() - retryNs >= 0)) {
+                if (!inHand.contains(recording) && !collected.containsKey(recording) && (retryNs == null || System.nanoTime() - retryNs >= 0)) {
                     takeUp(recording);
                 }
             }
@@ -107,11 +133,14 @@ final class Collector {
     void finishEnded() {
         for (Map.Entry<RecordingDirectory, Collected> entry : List.copyOf(collected.entrySet())) {
             Consumers.Attached consumer = entry.getValue().consumer();
+            if (inHand.contains(entry.getKey())) {
+                continue;
+            }
             try {
                 consumer.files().checkWhole();
                 if (!entry.getValue().liveness().isAlive()
                         || consumer.files().rings().isClosed()) {
-                    finish(entry.getKey());
+                    handOver(entry.getKey(), entry.getKey(), () -> finish(entry.getKey()));
                 }
             } catch (IOException e) {
                 if (!consumer.isBroken()) {
@@ -119,8 +148,8 @@ final class Collector {
                             PrivateFiles.describe(e) + ", so the trace in " + consumer.directory() + " ends here");
                 }
                 failed = true;
-                suspend(entry.getKey());
                 retries.put(entry.getKey(), System.nanoTime() + RETRY_NS);
+                handOver(entry.getKey(), entry.getKey(), () -> suspend(entry.getKey()));
             }
         }
     }
@@ -136,18 +165,49 @@ final class Collector {
         }
     }
 
-    /** Leaves all rings for the next consumer. */
-    void suspendAll() {
-        List.copyOf(collected.keySet()).forEach(this::suspend);
+    /** Leaves the attached rings for the next consumer, each after a last step. */
+    void suspendAll(Consumer<Consumers.Attached> lastStep) {
+        for (Map.Entry<RecordingDirectory, Collected> entry : List.copyOf(collected.entrySet())) {
+            handOver(entry.getKey(), entry.getKey(), () -> {
+                try {
+                    if (collected.containsKey(entry.getKey())) {
+                        lastStep.accept(entry.getValue().consumer());
+                    }
+                } finally {
+                    suspend(entry.getKey());
+                }
+            });
+        }
+    }
+
+    /** Does nothing if a worker has those rings already. */
+    private void handOver(RecordingDirectory recording, Object key, Runnable step) {
+        if (inHand.add(recording)) {
+            workers.run(key, () -> {
+                try {
+                    step.run();
+                } finally {
+                    inHand.remove(recording);
+                }
+            });
+        }
     }
 
     private void takeUp(RecordingDirectory recording) {
-        Liveness liveness = null;
         try {
             Path output = outputs.outputFor(recording);
-            if (output == null || recording.isClaimed()) {
-                return;
+            if (output != null && !recording.isClaimed()) {
+                // One at a time for each request, since its traces share their retention.
+                handOver(recording, recording.id(), () -> attach(recording, output));
             }
+        } catch (IOException | RuntimeException e) {
+            retryLater(recording, e);
+        }
+    }
+
+    private void attach(RecordingDirectory recording, Path output) {
+        Liveness liveness = null;
+        try {
             liveness = recording.instance().watch();
             Consumers.Attached consumer = consumers.attach(recording.open(), output);
             if (consumer != null) {
@@ -155,18 +215,25 @@ final class Collector {
                 retries.remove(recording);
                 liveness = null;
             }
-        } catch (IOException e) {
-            if (recording.exists() && retries.put(recording, System.nanoTime() + RETRY_NS) == null) {
-                fail("cannot record a process, whose rings stay in " + recording.path() + ": "
-                        + PrivateFiles.describe(e));
-            }
+        } catch (IOException | RuntimeException | InternalError e) {
+            retryLater(recording, e);
         } finally {
             close(liveness);
         }
     }
 
+    private void retryLater(RecordingDirectory recording, Throwable failure) {
+        if (recording.exists() && retries.put(recording, System.nanoTime() + RETRY_NS) == null) {
+            fail("cannot record a process, whose rings stay in " + recording.path() + ": "
+                    + PrivateFiles.describe(failure));
+        }
+    }
+
     private void finish(RecordingDirectory recording) {
-        Collected one = Objects.requireNonNull(collected.remove(recording));
+        Collected one = collected.remove(recording);
+        if (one == null) {
+            return;
+        }
         try {
             finished.accept(one.consumer().finish());
             if (recording.exists()) {
@@ -184,8 +251,11 @@ final class Collector {
     private void suspend(RecordingDirectory recording) {
         Collected one = collected.remove(recording);
         if (one != null) {
-            one.consumer().suspend();
-            close(one.liveness());
+            try {
+                one.consumer().suspend();
+            } finally {
+                close(one.liveness());
+            }
         }
     }
 

@@ -1,0 +1,61 @@
+package dev.ringmark.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "status",
+        sortOptions = false,
+        description = {
+            "Show the recordings that are running, and recent errors.",
+            "",
+            "Each recorded process gets its state, events, rate, ring fill, and losses by cause. It needs no daemon.",
+            ""
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {"  ringmark status", "  ringmark status web --format json | jq '.recordings[].lost'"})
+final class StatusCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "Show only this recording.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            converter = OutputFormat.Converter.class,
+            description = "text (default) or json.")
+    OutputFormat format = OutputFormat.TEXT;
+
+    @Mixin
+    HelpOption help = new HelpOption();
+
+    StatusCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        String text;
+        try {
+            RunStatus all = RunStatus.measure(RunDirectory.openConfigured());
+            RunStatus status = name == null ? all : all.named(name);
+            text = format == OutputFormat.TEXT ? StatusText.of(status) : StatusJson.of(status);
+        } catch (IOException e) {
+            terminal.report(PrivateFiles.describe(e));
+            return ExitStatus.FAILED;
+        }
+        try {
+            terminal.out().write(text.getBytes(UTF_8));
+            terminal.out().flush();
+        } catch (IOException e) {
+            if (!ClosedPipe.caused(e)) {
+                terminal.report("cannot write the output: " + e.getMessage());
+                return ExitStatus.FAILED;
+            }
+        }
+        return ExitStatus.DONE;
+    }
+}

@@ -1,0 +1,190 @@
+package dev.ringmark.daemon;
+
+import java.net.InetSocketAddress;
+
+/** Consumes the named recordings of one run directory until it is told to stop. */
+public final class Daemon {
+    private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(20);
+
+    /** Each look costs a few system calls for every service, which is most of what an idle daemon does. */
+    private static final long ENDED_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** Whoever only tests the lock holds it for an instant, and a killed daemon takes a moment to end. */
+    private static final long LOCK_WAIT_NS = TimeUnit.SECONDS.toNanos(1);
+
+    /** The end of the deadline is kept for saying that it was missed, and for the JVM's exit. */
+    private static final long EXIT_NS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    /**
+     * What a daemon is told at its start.
+     *
+     * @param graceNs how long recorded services get to exit once the daemon is told to stop
+     * @param deadlineNs how long stopping takes at most, the grace included
+     */
+    public record Settings(
+            @Nullable ConfigFile config, @Nullable InetSocketAddress metrics, long graceNs, long deadlineNs) {}
+
+    private final RunDirectory run;
+    private final Settings settings;
+    private final DaemonLog log;
+    private final Lanes lanes;
+    private final Consumers consumers;
+    private final Collector collector;
+    private final CompletableFuture<Long> stopAskedNs = new CompletableFuture<>();
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private volatile boolean impatient;
+
+    private Daemon(RunDirectory run, Settings settings, Consumer<String> messages) {
+        this.run = run;
+        this.settings = settings;
+        log = new DaemonLog(run.daemonErrors(), messages);
+        lanes = new Lanes(log);
+        consumers = new Consumers(log::problem, snapshot -> log.note("triggered: " + snapshot.describe()));
+        collector = new Collector(
+                run, consumers, this::outputFor, log::problem, trace -> log.outcome("finished", trace), lanes);
+    }
+
+    /**
+     * Returns after SIGTERM or SIGINT. Exit then, since a thread may be stuck in a write. It throws only before it is
+     * ready.
+     *
+     * @param messages given each line of its log, on any thread
+     */
+    public static void run(RunDirectory run, Settings settings, Consumer<String> messages)
+            throws IOException, InterruptedException {
+        try (FileLocks.Held lock = run.lockAsDaemon(LOCK_WAIT_NS)) {
+            if (lock == null) {
+                throw new IOException("a daemon already runs for " + run.path() + "; see 'ringmark status'");
+            }
+            Daemon daemon = new Daemon(run, settings, messages);
+            daemon.start();
+            daemon.awaitStop();
+        }
+    }
+
+    private synchronized void start() throws IOException {
+        Signals.handle(List.of("TERM", "INT"), signal -> askToStop(), log::problem);
+        Signals.handle(List.of("HUP"), signal -> reload(), log::problem);
+        String metrics = settings.metrics() == null
+                ? ""
+                : "; metrics at " + MetricsServer.start(settings.metrics(), run, log::problemCount);
+        ConsumerRehearsal.run(run);
+        consumers.prepare();
+        BackgroundThreads.create("ringmark-collect", this::collect).start();
+        if (settings.config() != null) {
+            Reconciliation.apply(run, settings.config());
+        }
+        Housekeeping housekeeping = new Housekeeping(run, log, lanes);
+        BackgroundThreads.create("ringmark-housekeeping", () -> repeat(housekeeping::round, Housekeeping.PERIOD_NS))
+                .start();
+        List<String> names = NamedRequests.readable(run).stream().map(Request::name).toList();
+        log.note("daemon ready in " + run.path() + ", "
+                + (names.isEmpty() ? "with no recordings" : "recording " + String.join(", ", names)) + metrics);
+    }
+
+    /** A second signal ends the grace. */
+    private void askToStop() {
+        impatient = !stopAskedNs.complete(System.nanoTime());
+    }
+
+    private synchronized void reload() {
+        if (settings.config() == null) {
+            log.note("SIGHUP changes nothing, since the daemon was started without --config");
+        } else if (!stopAskedNs.isDone()) {
+            Path file = settings.config().path();
+            try {
+                log.note("read " + file + " again: " + Reconciliation.apply(run, ConfigFile.read(file)));
+            } catch (ConfigException e) {
+                log.problemEachTime(e.getMessage() + "; the recordings stay as they were");
+            } catch (IOException e) {
+                log.problemEachTime(PrivateFiles.describe(e));
+            }
+        }
+    }
+
+    private void awaitStop() throws InterruptedException {
+        long askedNs = stopAskedNs.join();
+        long exitNs = Math.min(EXIT_NS, settings.deadlineNs() / 4);
+        if (!stopped.await(settings.deadlineNs() - exitNs - (System.nanoTime() - askedNs), TimeUnit.NANOSECONDS)) {
+            // Standard error may be on the disk that hangs.
+            Thread lastWord = BackgroundThreads.create(
+                    "ringmark-last-word",
+                    () -> log.problem("stopped at the deadline, with traces still being written: "
+                            + collector.unfinished() + "; their rings stay for the next daemon or 'ringmark recover'"));
+            lastWord.start();
+            TimeUnit.NANOSECONDS.timedJoin(lastWord, exitNs / 4);
+        }
+    }
+
+    /** Whether the request is still there or not: a stopped recording's last events belong to its trace too. */
+    private @Nullable Path outputFor(RecordingDirectory recording) throws IOException {
+        RecordingInfo info = recording.info();
+        if (info.drainer() != Drainer.DAEMON) {
+            return null;
+        }
+        try {
+            return run.requests().read(recording.id()).output();
+        } catch (NoSuchFileException stoppedMeanwhile) {
+            return info.output();
+        }
+    }
+
+    private void collect() {
+        long[] lookedNs = {System.nanoTime()};
+        repeat(
+                () -> {
+                    if (collector.takeUpIfChanged() || System.nanoTime() - lookedNs[0] >= ENDED_PERIOD_NS) {
+                        lookedNs[0] = System.nanoTime();
+                        collector.finishEnded();
+                    }
+                },
+                POLL_NS);
+        log.guard(this::giveGrace);
+        while (collector.unfinished() > 0) {
+            log.guard(() -> collector.suspendAll(this::saveRecentEvents));
+            BackgroundThreads.pause(POLL_NS);
+        }
+        log.note("daemon stopped");
+        stopped.countDown();
+    }
+
+    private void repeat(Runnable step, long pauseNs) {
+        while (!stopAskedNs.isDone()) {
+            try {
+                log.guard(step);
+                BackgroundThreads.pause(pauseNs);
+            } catch (InternalError lateFault) {
+                // A ring file was cut short, which its consumer reports. JDK 17 throws this some time after the access.
+            }
+        }
+    }
+
+    private void giveGrace() {
+        long askedNs = stopAskedNs.join();
+        collector.takeUp();
+        collector.finishEnded();
+        while (collector.unfinished() > 0 && !impatient && System.nanoTime() - askedNs < settings.graceNs()) {
+            BackgroundThreads.pause(POLL_NS);
+            collector.takeUpIfChanged();
+            collector.finishEnded();
+        }
+    }
+
+    /** Puts on disk what a service that goes on running has written up to now. */
+    private void saveRecentEvents(Consumers.Attached consumer) {
+        try {
+            consumer.files().checkWhole();
+            FlightRecorder recorder = consumer.flightRecorder();
+            if (recorder != null) {
+                log.outcome("snapshot", recorder.snapshot(true));
+                return;
+            }
+            FlushWait flush = new FlushWait(consumer.files().rings());
+            while (!flush.isOver()) {
+                BackgroundThreads.pause(POLL_NS);
+            }
+        } catch (IOException e) {
+            log.problem("cannot save the last events to " + consumer.directory() + ": " + PrivateFiles.describe(e));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.ringmark.daemon;
+
+/** What the daemon says. Problems also go to the run directory, for {@code status}. For any thread. */
+final class DaemonLog {
+    /** Whatever fails is tried again every few seconds. */
+    private static final long QUIET_NS = TimeUnit.MINUTES.toNanos(10);
+
+    private static final int MAX_REMEMBERED = 1000;
+
+    private final ErrorLog errors;
+    private final Consumer<String> messages;
+    private final AtomicLong problems = new AtomicLong();
+
+    /** When each problem last occurred, the oldest first. */
+    private final Map<String, Long> recent = new LinkedHashMap<>();
+
+    DaemonLog(ErrorLog errors, Consumer<String> messages) {
+        this.errors = errors;
+        this.messages = messages;
+    }
+
+    void note(String message) {
+        messages.accept(message);
+    }
+
+    /** Says nothing of a problem that keeps occurring. */
+    void problem(String message) {
+        if (isNews(message)) {
+            problemEachTime(message);
+        }
+    }
+
+    void problemEachTime(String message) {
+        problems.incrementAndGet();
+        errors.add(message);
+        messages.accept(message);
+    }
+
+    void outcome(String what, Summary trace) {
+        if (trace.intact()) {
+            note(what + ": " + trace.describe());
+        } else {
+            problem(what + ", but incomplete: " + trace.describe());
+        }
+    }
+
+    long problemCount() {
+        return problems.get();
+    }
+
+    /** Runs a step whose failure must not end its thread. A fault in a mapped file is an {@link InternalError}. */
+    void guard(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException | VirtualMachineError e) {
+            StackTraceElement[] stack = e.getStackTrace();
+            problem("the daemon goes on after " + e + (stack.length == 0 ? "" : " in " + stack[0]));
+        }
+    }
+
+    private synchronized boolean isNews(String message) {
+        long nowNs = System.nanoTime();
+        Long lastNs = recent.remove(message);
+        recent.put(message, nowNs);
+        if (recent.size() > MAX_REMEMBERED) {
+            recent.remove(recent.keySet().iterator().next());
+        }
+        return lastNs == null || nowNs - lastNs > QUIET_NS;
+    }
+}

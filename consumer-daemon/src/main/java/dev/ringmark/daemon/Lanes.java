@@ -1,0 +1,31 @@
+package dev.ringmark.daemon;
+
+/** Runs steps in the background, so that an output that is slow or hangs holds up only the steps with its key. */
+final class Lanes implements Collector.Workers {
+    private final Executor threads =
+            Executors.newCachedThreadPool(work -> BackgroundThreads.create("ringmark-worker", work));
+
+    /** The last step for each key that has any. */
+    private final Map<Object, CompletableFuture<?>> last = new ConcurrentHashMap<>();
+
+    private final DaemonLog log;
+
+    Lanes(DaemonLog log) {
+        this.log = log;
+    }
+
+    @Override
+    public synchronized void run(Object key, Runnable step) {
+        CompletableFuture<?> next = last.getOrDefault(key, CompletableFuture.completedFuture(key))
+                .whenCompleteAsync((result, failure) -> log.guard(step), threads);
+        last.put(key, next);
+        var unused = next.whenComplete((result, failure) -> last.remove(key, next));
+    }
+
+    /** For a step that comes round again anyway. */
+    synchronized void runUnlessBusy(Object key, Runnable step) {
+        if (!last.containsKey(key)) {
+            run(key, step);
+        }
+    }
+}

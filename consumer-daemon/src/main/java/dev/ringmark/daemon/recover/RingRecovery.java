@@ -1,0 +1,133 @@
+package dev.ringmark.daemon.recover;
+
+/** Recovers one recording that nothing writes to any more. */
+final class RingRecovery {
+    private static final List<String> FILES = List.of("info", "catalog", "rings");
+
+    /** Written after a trace's last event, and before its rings are removed. */
+    private static final String SUMMARY = "summary.txt";
+
+    private static final long CLAIM_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private final RecordingDirectory original;
+    private final RecordingInfo info;
+    private final @Nullable Path output;
+    private final Recoverer.Listener listener;
+
+    /** With no output, the trace is finished in place. */
+    RingRecovery(RecordingDirectory original, RecordingInfo info, @Nullable Path output, Recoverer.Listener listener) {
+        this.original = original;
+        this.info = info;
+        this.output = output;
+        this.listener = listener;
+    }
+
+    /** Uses the rings up and removes them. Returns null if there was nothing to write, and has said why. */
+    @Nullable
+    Summary consume() throws IOException {
+        return finish(original.open());
+    }
+
+    /**
+     * Works on a copy in the output directory, since draining changes the rings. One that an interrupted attempt left is
+     * used again: it alone knows what was written.
+     */
+    @Nullable
+    Summary leaveUntouched() throws IOException {
+        if (output == null && !Platform.isOwnedByThisUser(original.path())) {
+            throw new IOException("its files belong to another user, so name an output directory with -o");
+        } else if (output == null && !Files.isDirectory(info.output())) {
+            throw unreachable();
+        }
+        Path target = output == null ? info.output() : output;
+        OutputDirectory.prepare(target);
+        RecordingDirectory copy = new RecordingDirectory(target.resolve(".recovering-" + info.traceId()));
+        if (!copy.exists()) {
+            copyTo(copy.path());
+        }
+        boolean begun = false;
+        try {
+            RecordingFiles files = copy.open();
+            checkReachable(files);
+            begun = true;
+            return finish(files);
+        } finally {
+            if (!begun) {
+                copy.delete();
+            }
+        }
+    }
+
+    private @Nullable Summary finish(RecordingFiles files) throws IOException {
+        checkReachable(files);
+        Path trace = traceIn(output == null ? info.output() : output, files);
+        if (Files.exists(trace.resolve(SUMMARY))) {
+            try (FileLocks.Held claim = files.directory().claim(CLAIM_WAIT_NS)) {
+                if (claim != null) {
+                    files.remove();
+                }
+            }
+            listener.note("the trace in " + trace + " is already finished");
+            return null;
+        }
+        boolean partial = output != null && !Files.exists(trace) && !hasEarlierPart(files);
+        if (partial) {
+            // With the directory there, nothing is copied into it.
+            OutputDirectory.prepare(trace);
+        }
+        boolean drained = files.rings().wasDrained();
+        Summary summary = Recovery.finish(files, output, listener::note);
+        if (summary == null) {
+            listener.note("another process is finishing the trace of " + original.path());
+        } else if (partial && drained) {
+            listener.note("this trace has only what was still in the rings; earlier events were written to "
+                    + traceIn(info.output(), files) + " on " + info.origin().host());
+        }
+        return summary;
+    }
+
+    /** Whether these rings continue a trace on this host. Another user does not get to say what is copied. */
+    private boolean hasEarlierPart(RecordingFiles files) throws IOException {
+        Path earlier = traceIn(info.output(), files);
+        return Platform.isOwnedByThisUser(original.path())
+                && Files.isDirectory(earlier)
+                && !Files.exists(earlier.resolve(SUMMARY));
+    }
+
+    private void checkReachable(RecordingFiles files) throws IOException {
+        if (output == null && !Recovery.reachesOutput(files)) {
+            throw unreachable();
+        }
+    }
+
+    private IOException unreachable() {
+        return new IOException("its trace in " + info.output() + " on " + info.origin().host()
+                + " is not there; name a directory for it with -o");
+    }
+
+    private void copyTo(Path directory) throws IOException {
+        Path draft = PrivateFiles.draftOf(directory);
+        try {
+            PrivateFiles.deleteTree(draft);
+            PrivateFiles.createDirectory(draft);
+            for (String name : FILES) {
+                Path file = original.path().resolve(name);
+                if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+                    throw new IOException(file + " is missing, or is not a plain file");
+                }
+                // Not as a file, which would keep permissions that forbid writing.
+                try (InputStream in = Files.newInputStream(file)) {
+                    Files.copy(in, draft.resolve(name));
+                }
+            }
+            Files.move(draft, directory, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            PrivateFiles.deleteTree(draft);
+        }
+    }
+
+    /** Chunks and snapshots go to the same place, and making a flight recorder touches no file. */
+    private Path traceIn(Path directory, RecordingFiles files) {
+        return new FlightRecorder(files, directory, null, listener::note).directory();
+    }
+}

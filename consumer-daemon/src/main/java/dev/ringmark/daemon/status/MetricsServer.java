@@ -1,0 +1,105 @@
+package dev.ringmark.daemon.status;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+
+/** Serves a run directory's counters to Prometheus, on threads that nothing else needs. */
+public final class MetricsServer {
+    private static final String PATH = "/metrics";
+
+    /** Each may hold a thread. Further ones are closed at once. */
+    private static final int MAX_CONNECTIONS = 64;
+
+    private static final int CLIENT_SECONDS = 10;
+    private static final int MAX_PORT = 65_535;
+    private static final Pattern ADDRESS = Pattern.compile("(?:(?:\\[([^]]+)]|([^:\\[\\]/]*)):)?(\\d{1,5})");
+
+    private final RunDirectory run;
+    private final LongSupplier daemonErrors;
+
+    private MetricsServer(RunDirectory run, LongSupplier daemonErrors) {
+        this.run = run;
+        this.daemonErrors = daemonErrors;
+    }
+
+    /** Reads {@code [HOST:]PORT}, on loopback without a host. Throws {@link IllegalArgumentException} for a wrong one. */
+    public static InetSocketAddress parseAddress(String text) {
+        Matcher parts = ADDRESS.matcher(text.strip());
+        if (!parts.matches() || Integer.parseInt(parts.group(3)) > MAX_PORT) {
+            throw new IllegalArgumentException("\"" + text + "\" is not [HOST:]PORT with a port up to " + MAX_PORT
+                    + "; write it like 9464, 0.0.0.0:9464 or [::1]:9464");
+        }
+        String host = parts.group(1) != null ? parts.group(1) : parts.group(2);
+        try {
+            return new InetSocketAddress(
+                    host == null || host.isEmpty() ? InetAddress.getLoopbackAddress() : InetAddress.getByName(host),
+                    Integer.parseInt(parts.group(3)));
+        } catch (UnknownHostException e) {
+            throw new IllegalArgumentException("the host \"" + host + "\" is unknown", e);
+        }
+    }
+
+    /** Serves until the process exits, and returns the URL. */
+    public static String start(InetSocketAddress address, RunDirectory run, LongSupplier daemonErrors)
+            throws IOException {
+        // The JDK's server takes its limits only from properties, and has none by default.
+        System.setProperty("sun.net.httpserver.maxReqTime", Integer.toString(CLIENT_SECONDS));
+        System.setProperty("sun.net.httpserver.maxRspTime", Integer.toString(CLIENT_SECONDS));
+        System.setProperty("jdk.httpserver.maxConnections", Integer.toString(MAX_CONNECTIONS));
+        String host = address.getHostString().contains(":") ? "[" + address.getHostString() + "]" : address.getHostString();
+        try {
+            HttpServer server = HttpServer.create(address, 0);
+            server.setExecutor(Executors.newCachedThreadPool(work -> BackgroundThreads.create("ringmark-metrics", work)));
+            server.createContext("/", new MetricsServer(run, daemonErrors)::answer);
+            server.start();
+            return "http://" + host + ":" + server.getAddress().getPort() + PATH;
+        } catch (IOException e) {
+            throw new IOException("cannot serve metrics on " + host + ":" + address.getPort() + ": " + e.getMessage(), e);
+        }
+    }
+
+    private void answer(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            if (!exchange.getRequestURI().getPath().equals(PATH)) {
+                send(exchange, HttpURLConnection.HTTP_NOT_FOUND, "The metrics are at " + PATH + ".\n");
+            } else if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
+                exchange.getResponseHeaders().set("Allow", "GET, HEAD");
+                send(exchange, HttpURLConnection.HTTP_BAD_METHOD, "Use GET.\n");
+            } else {
+                sendMetrics(exchange);
+            }
+        }
+    }
+
+    private void sendMetrics(HttpExchange exchange) throws IOException {
+        String metrics;
+        try {
+            metrics = read();
+        } catch (IOException e) {
+            send(exchange, HttpURLConnection.HTTP_INTERNAL_ERROR, PrivateFiles.describe(e) + "\n");
+            return;
+        }
+        send(exchange, HttpURLConnection.HTTP_OK, metrics);
+    }
+
+    /** One at a time, so that any number of clients take one core at most. */
+    private synchronized String read() throws IOException {
+        return PrometheusText.of(RunStatus.read(run), daemonErrors.getAsLong());
+    }
+
+    private static void send(HttpExchange exchange, int status, String text) throws IOException {
+        boolean head = exchange.getRequestMethod().equals("HEAD");
+        byte[] body = text.getBytes(UTF_8);
+        exchange.getResponseHeaders().set("Content-Type", PrometheusText.CONTENT_TYPE);
+        exchange.sendResponseHeaders(status, head ? -1 : body.length);
+        if (!head) {
+            exchange.getResponseBody().write(body);
+        }
+    }
+}
