@@ -1,10 +1,9 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.rundir.EventOptions;
-import dev.ringmark.rundir.OptionKey;
-
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.daemon.ProgramRecording;
+import dev.ringmark.rundir.EventOptions;
+import dev.ringmark.rundir.OptionKey;
 import dev.ringmark.rundir.RecordingOptions;
 import java.io.File;
 import java.io.IOException;
@@ -26,8 +25,7 @@ final class DemoRun {
 
     static Summary record(Path output, Terminal terminal) throws IOException, InterruptedException {
         ProcessBuilder shop = example("Shop", "0", "--until-input-ends");
-        RecordingOptions options =
-                RecordingOptions.DEFAULTS.with(OptionKey.CONTEXT, EventOptions.TRACE_ID_CONTEXT);
+        RecordingOptions options = RecordingOptions.DEFAULTS.with(OptionKey.CONTEXT, EventOptions.TRACE_ID_CONTEXT);
         ProgramRecording recording = ProgramRecording.start(shop, output, options, terminal::report);
         FutureTask<Integer> load = new FutureTask<>(() -> loadThenStop(recording.process(), terminal));
         new Thread(load, "demo-load").start();

@@ -10,7 +10,6 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.format.tracepoint.RecordLayout;
-import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -65,7 +64,7 @@ final class DefineCheck {
                 EventType type = attributes.applyTo(plain);
                 ListedEvent event = record == null || layout == null
                         ? ListedEvent.marker(type)
-                        : ListedEvent.tracepoint(type, record.name(), probesOnly("", layout));
+                        : ListedEvent.tracepoint(type, record.name(), probesOnly(layout));
                 event = event.withThreshold(attributes.threshold()).withUnknown(attributes.unknown());
                 found.addDefinition(new ScannedClass.Definition(event, call, javac.lineOf(call)));
             }
@@ -99,17 +98,10 @@ final class DefineCheck {
                 && select.getIdentifier().contentEquals("class");
     }
 
-    private static List<ListedEvent.Component> probesOnly(String prefix, RecordLayout layout) {
-        List<ListedEvent.Component> components = new ArrayList<>();
-        for (RecordLayout.Member member : layout.members()) {
-            String name = prefix + member.component().name();
-            if (member.field() == null) {
-                components.add(new ListedEvent.Component(
-                        name, member.component().type().name()));
-            } else if (member.nested() != null) {
-                components.addAll(probesOnly(name + ".", member.nested()));
-            }
-        }
-        return components;
+    private static List<ListedEvent.Component> probesOnly(RecordLayout layout) {
+        return layout.probesOnly().stream()
+                .map(component -> new ListedEvent.Component(
+                        component.name(), component.type().name()))
+                .toList();
     }
 }

@@ -3,6 +3,7 @@ package dev.ringmark.compiler;
 import dev.ringmark.format.tracepoint.JavaType;
 import java.util.List;
 import java.util.Locale;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
@@ -42,7 +43,14 @@ final class MirroredType implements JavaType {
             return null;
         }
         return element.getRecordComponents().stream()
-                .map(each -> new Component(each.getSimpleName().toString(), new MirroredType(javac, each.asType())))
+                .map(each -> new Component(
+                        each.getSimpleName().toString(), new MirroredType(javac, each.asType()), isNotRecorded(each)))
                 .toList();
+    }
+
+    private static boolean isNotRecorded(Element component) {
+        return component.getAnnotationMirrors().stream()
+                .map(annotation -> (TypeElement) annotation.getAnnotationType().asElement())
+                .anyMatch(annotation -> annotation.getQualifiedName().contentEquals("dev.ringmark.NotRecorded"));
     }
 }

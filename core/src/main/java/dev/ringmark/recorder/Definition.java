@@ -2,6 +2,7 @@ package dev.ringmark.recorder;
 
 import dev.ringmark.format.EventType;
 import dev.ringmark.probe.EventInfo;
+import dev.ringmark.rundir.DefinedEvent;
 import dev.ringmark.spi.Sites;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MutableCallSite;
@@ -34,6 +35,9 @@ abstract sealed class Definition permits MarkerDefinition, TracepointDefinition 
 
     /** The class of a tracepoint's records. */
     abstract @Nullable Class<?> recordClass();
+
+    /** For {@code list}. Guarded by the {@link Registry}. */
+    abstract DefinedEvent describe();
 
     abstract Class<?> valueClass(int field);
 

@@ -4,9 +4,11 @@ import dev.ringmark.RequestContext;
 import dev.ringmark.TraceId;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.TextLayout;
 import dev.ringmark.recorder.values.Slots;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
+import dev.ringmark.ring.Utf8;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Writes the events of one id to one recording, or counts them as lost. This and what leads to it are records bound
  * into a call site's target, so the JIT compiler treats their components as constants and leaves only what is needed.
  */
-record EventWriter(RingSet rings, int eventId, boolean declared, boolean withTraceId, Slots slots) {
+record EventWriter(RingSet rings, int eventId, boolean declared, boolean withTraceId, boolean withStack, Slots slots) {
     /** In place of a time that the caller has read. */
     static final long NOW = -1;
 
@@ -41,7 +43,7 @@ record EventWriter(RingSet rings, int eventId, boolean declared, boolean withTra
             if (ring != null) {
                 ByteBuffer out = ring.bytes();
                 StringBuilder scratch = ring.scratch();
-                int end = slots.fieldA().put(out, fieldsOffset(ring), a, textA, scratch);
+                int end = slots.fieldA().put(out, ring.fieldsOffset(), a, textA, scratch);
                 end = slots.fieldB().put(out, end, b, textB, scratch);
                 end = slots.fieldC().put(out, end, c, textC, scratch);
                 ring.publish(slots.fieldD().put(out, end, d, textD, scratch));
@@ -65,27 +67,37 @@ record EventWriter(RingSet rings, int eventId, boolean declared, boolean withTra
             rings.countLoss(LossCause.UNDECLARED);
             return null;
         }
-        long nowNs = timeNs == NOW ? rings.nowNs() : timeNs;
-        return withTraceId
-                ? claimWith(traceId == null ? RequestContext.current() : traceId, nowNs, fieldBytes)
-                : rings.claim(nowNs, eventId, fieldBytes);
-    }
-
-    int fieldsOffset(RingWriter ring) {
-        return ring.fieldsOffset() + (withTraceId ? RecordedType.TRACE_ID_BYTES : 0);
-    }
-
-    private @Nullable RingWriter claimWith(TraceId traceId, long nowNs, int fieldBytes) {
-        RingWriter ring = rings.claim(nowNs, eventId, RecordedType.TRACE_ID_BYTES + fieldBytes);
-        if (ring != null) {
-            try {
-                ring.bytes().putLong(ring.fieldsOffset(), traceId.high());
-                ring.bytes().putLong(ring.fieldsOffset() + Long.BYTES, traceId.low());
-            } catch (Throwable failure) {
-                ring.state = RingWriter.ABANDONED;
-                throw failure;
-            }
+        if (withTraceId || withStack) {
+            return claimWithContext(timeNs, traceId, fieldBytes);
         }
-        return ring;
+        return rings.claim(timeNs == NOW ? rings.nowNs() : timeNs, eventId, fieldBytes);
+    }
+
+    private @Nullable RingWriter claimWithContext(long timeNs, @Nullable TraceId given, int fieldBytes) {
+        TraceId traceId = !withTraceId ? null : given == null ? RequestContext.current() : given;
+        String stack = withStack ? Stacks.capture() : null;
+        int contextBytes = (traceId == null ? 0 : RecordedType.TRACE_ID_BYTES)
+                + (stack == null ? 0 : Utf8.maxBytes(stack, TextLayout.MAX_BYTES) + 1);
+        RingWriter ring = rings.claim(timeNs == NOW ? rings.nowNs() : timeNs, eventId, contextBytes + fieldBytes);
+        if (ring == null) {
+            return null;
+        }
+        try {
+            ByteBuffer out = ring.bytes();
+            int end = ring.fieldsOffset();
+            if (traceId != null) {
+                out.putLong(end, traceId.high()).putLong(end + Long.BYTES, traceId.low());
+                end += RecordedType.TRACE_ID_BYTES;
+            }
+            if (stack != null) {
+                end = Utf8.put(out, end, stack, TextLayout.MAX_BYTES);
+                out.put(end++, (byte) 0);
+            }
+            ring.startFieldsAt(end);
+            return ring;
+        } catch (Throwable failure) {
+            ring.state = RingWriter.ABANDONED;
+            throw failure;
+        }
     }
 }

@@ -1,10 +1,20 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.consumer.FlightRecorder;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** This loaded copy of Ringmark. It comes to life with the first definition or recording, and lets no failure out. */
@@ -17,7 +27,8 @@ public final class Instance {
     private final Registry registry = new Registry(reports);
     private final StateDumps stateDumps = new StateDumps(reports);
     private final AtomicBoolean modulesWanted = new AtomicBoolean(true);
-    private @Nullable Recordings recordings;
+    private @Nullable Control control;
+    private @Nullable Thread controlThread;
 
     private Instance(Settings settings, @Nullable String wrongSetting) {
         this.settings = settings;
@@ -41,12 +52,14 @@ public final class Instance {
                 instance = new Instance(Settings.OFF, e.getMessage());
                 instance.reports.add(e.getMessage() + "; markers stay off");
             }
-            instance.startRequestedRecordings();
+            if (instance.settings.enabled()) {
+                instance.start();
+            }
         }
         return instance;
     }
 
-    /** Starts a recording that threads of this process drain, or returns null if Ringmark is switched off. */
+    /** Starts a recording that threads of this process consume, or returns null if Ringmark is switched off. */
     public @Nullable OwnRecording record(Path output, RecordingOptions options) throws IOException {
         try {
             if (wrongSetting != null) {
@@ -55,11 +68,39 @@ public final class Instance {
             if (!settings.enabled()) {
                 return null;
             }
-            OwnRecording recording = recordings().startOwn(output, options);
+            OwnRecording recording = control().startOwn("api", output, options);
             stateDumps.runAll();
             return recording;
         } finally {
             reports.print();
+        }
+    }
+
+    /** Those that are running, whoever started them. */
+    public List<FlightRecorder> flightRecorders() throws IOException {
+        return settings.enabled() ? control().flightRecorders() : List.of();
+    }
+
+    /** Runs the state dumps on this thread, and then takes a snapshot of each. */
+    public List<Summary> snapshot(List<FlightRecorder> recorders) throws IOException {
+        List<Summary> snapshots = new ArrayList<>();
+        if (!recorders.isEmpty()) {
+            stateDumps.runAll();
+        }
+        for (FlightRecorder recorder : recorders) {
+            snapshots.add(PendingInterrupt.setAsideFor(() -> recorder.snapshot(false)));
+        }
+        return snapshots;
+    }
+
+    public void shutDown() {
+        if (settings.enabled()) {
+            Control ending = control();
+            PendingInterrupt.setAsideFor(() -> {
+                ending.shutDown();
+                return ending;
+            });
+            awaitControlThread();
         }
     }
 
@@ -79,34 +120,75 @@ public final class Instance {
         return stateDumps;
     }
 
-    private void startRequestedRecordings() {
-        String token = settings.token();
-        Path output = settings.output();
-        if (token != null) {
-            try {
-                recordings().startRequested(token);
-            } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
-                reportNotRecording(e);
+    /** Unless something is to be recorded from the first event, all work is left to the control thread. */
+    private void start() {
+        try {
+            File requests = settings.runDirectoryOrDefault()
+                    .resolve(RunDirectory.REQUESTS)
+                    .toFile();
+            String[] entries = requests.list();
+            boolean hasRequests = settings.token() != null || (entries != null && entries.length > 0);
+            Thread thread = BackgroundThreads.create("ringmark-control", new ControlLoop());
+            thread.start();
+            synchronized (this) {
+                controlThread = thread;
+                if (hasRequests || settings.output() != null) {
+                    control().startAtOnce(hasRequests);
+                }
             }
-        }
-        if (output != null) {
-            try {
-                recordings().startUntilExit(output, settings.options());
-            } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
-                reportNotRecording(e);
-            }
+        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+            reports.add("not recording: " + PrivateFiles.describe(e));
         }
     }
 
-    private void reportNotRecording(Throwable cause) {
-        reports.add("not recording: " + PrivateFiles.describe(cause));
+    private synchronized Control control() {
+        if (control == null) {
+            control = new Control(settings, registry, stateDumps, reports);
+        }
+        return control;
     }
 
-    /** Made on demand, so that a service that nobody records loads none of it and touches no file. */
-    private synchronized Recordings recordings() {
-        if (recordings == null) {
-            recordings = new Recordings(settings, registry, stateDumps, reports);
+    /** A container that finds the thread still there takes it for a leak. */
+    private void awaitControlThread() {
+        Thread thread;
+        synchronized (this) {
+            thread = controlThread;
         }
-        return recordings;
+        try {
+            if (thread != null && !thread.equals(Thread.currentThread())) {
+                LockSupport.unpark(thread);
+                thread.join(TimeUnit.SECONDS.toMillis(1));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Not a lambda, whose first use would add to a service's start. */
+    private final class ControlLoop implements Runnable {
+        @Override
+        public void run() {
+            boolean more = true;
+            while (more) {
+                try {
+                    BackgroundThreads.pause(RingFile.TICK_NS);
+                    more = control().tick();
+                    reports.print();
+                } catch (NoClassDefFoundError loaderClosed) {
+                    // A container is done with this copy. What is recording goes on until the exit.
+                } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+                    // Such as the service running out of heap, which may pass.
+                    reportFailure(e);
+                }
+            }
+        }
+
+        private void reportFailure(Throwable failure) {
+            try {
+                reports.addOnce("tending the recordings failed: " + PrivateFiles.describe(failure));
+            } catch (OutOfMemoryError stillNoHeap) {
+                // The next failure is reported instead.
+            }
+        }
     }
 }

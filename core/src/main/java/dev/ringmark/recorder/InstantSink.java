@@ -2,38 +2,44 @@ package dev.ringmark.recorder;
 
 import dev.ringmark.Span;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.recorder.values.FieldSource;
 import dev.ringmark.recorder.values.Slots;
 import dev.ringmark.ring.NumbersEvent;
 import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an event to each recording, and then passes it to the probes.
  *
- * @param first apart from the others, so that it is a constant too
+ * @param first one that takes every event, apart from the others so that it is a constant too
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or shared; a list would cost a writer an iterator.
 record InstantSink(
         Slots slots,
         @Nullable EventWriter first,
         boolean hasOthers,
-        EventWriter[] others,
+        ChoosyWriter[] others,
         @Nullable ProbeChain probes,
         @Nullable Outlet onlyPlain)
         implements Sink {
 
-    static InstantSink of(Slots slots, List<Outlet> outlets, @Nullable ProbeChain probes) {
-        EventWriter[] all = new EventWriter[outlets.size()];
-        for (int i = 0; i < all.length; i++) {
-            all[i] = outlets.get(i).writer(outlets.get(i).recorded().type().id(), slots);
+    static InstantSink of(Carriage carriage, List<Outlet> outlets, @Nullable ProbeChain probes) {
+        EventWriter first = null;
+        List<ChoosyWriter> others = new ArrayList<>();
+        for (Outlet outlet : outlets) {
+            if (first == null && outlet.admission() == null && !(carriage.source() instanceof FieldSource.Whole)) {
+                first = outlet.writer(outlet.recorded().type().id(), carriage.slots());
+            } else {
+                others.add(ChoosyWriter.of(outlet, carriage));
+            }
         }
         return new InstantSink(
-                slots,
-                all.length == 0 ? null : all[0],
-                all.length > 1,
-                Arrays.copyOfRange(all, Math.min(1, all.length), all.length),
+                carriage.slots(),
+                first,
+                !others.isEmpty(),
+                others.toArray(new ChoosyWriter[0]),
                 probes,
                 Outlet.onlyPlain(outlets));
     }
@@ -52,8 +58,8 @@ record InstantSink(
             first.write(EventWriter.NOW, null, a, b, c, d, textA, textB, textC, textD);
         }
         if (hasOthers) {
-            for (EventWriter writer : others) {
-                writer.write(EventWriter.NOW, null, a, b, c, d, textA, textB, textC, textD);
+            for (ChoosyWriter writer : others) {
+                writer.write(a, b, c, d, textA, textB, textC, textD);
             }
         }
         if (probes != null) {
@@ -71,8 +77,8 @@ record InstantSink(
         if (first != null) {
             first.rings().countLoss(cause);
         }
-        for (EventWriter writer : others) {
-            writer.rings().countLoss(cause);
+        for (ChoosyWriter other : others) {
+            other.writer().rings().countLoss(cause);
         }
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * recognized as an old thread that came alive only afterwards. That is a guess, so it gets a short wait.
  */
 final class LastShutdownHook {
-    private static final String NAME = "ringmark-exit";
+    static final String NAME = "ringmark-exit";
     private static final int CANDIDATES = 64;
 
     /** The JVM waits for these hooks anyway. The limit is for one that runs its hooks in another way. */

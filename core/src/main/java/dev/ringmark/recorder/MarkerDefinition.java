@@ -5,6 +5,7 @@ import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.recorder.values.Arguments;
 import dev.ringmark.recorder.values.BasicValues;
 import dev.ringmark.recorder.values.SlotValues;
+import dev.ringmark.rundir.DefinedEvent;
 import dev.ringmark.spi.MarkCall;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
@@ -42,14 +43,27 @@ final class MarkerDefinition extends Definition {
     }
 
     @Override
+    DefinedEvent describe() {
+        return new DefinedEvent(type(), thresholdNs(), "", List.of(), isLive());
+    }
+
+    @Override
     MethodHandle eventTarget(List<Outlet> outlets, @Nullable ProbeChain probes) {
-        Arguments arguments = new Arguments(format);
-        return MarkerSink.target(this, arguments, InstantSink.of(arguments.slots(), outlets, probes));
+        return target(outlets, probes, false);
     }
 
     @Override
     MethodHandle spanTarget(List<Outlet> outlets, @Nullable ProbeChain probes) {
+        return target(outlets, probes, true);
+    }
+
+    private MethodHandle target(List<Outlet> outlets, @Nullable ProbeChain probes, boolean spans) {
         Arguments arguments = new Arguments(format);
-        return MarkerSink.target(this, arguments, SpanSink.of(arguments.slots(), outlets, probes));
+        Carriage carriage = Carriage.inSlots(this, arguments.slots());
+        Sink sink = spans ? SpanSink.of(carriage, outlets, probes) : InstantSink.of(carriage, outlets, probes);
+        MethodHandle target = MarkerSink.target(this, arguments, sink);
+        return probes == null && carriage.isSpread() && Outlet.anyIsChoosy(outlets) && Prefilter.applies(outlets)
+                ? Prefilter.beforeConversion(target, outlets, carriage, arguments.directKinds())
+                : target;
     }
 }

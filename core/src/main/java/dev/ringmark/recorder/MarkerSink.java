@@ -45,7 +45,7 @@ record MarkerSink(Definition marker, Arguments arguments, int directKinds, Sink 
         return convert(kinds, a, b, c, d, objectA, objectB, objectC, objectD);
     }
 
-    private static boolean isText(@Nullable Object argument) {
+    static boolean isText(@Nullable Object argument) {
         return argument == null || argument instanceof String;
     }
 

@@ -78,7 +78,7 @@ record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, int en
         RingWriter ring = null;
         OpenSpan published = null;
         try {
-            OpenSpan span = new OpenSpan(sink, TraceId.NONE, null, null);
+            OpenSpan span = new OpenSpan(sink, TraceId.NONE, null);
             ring = writer.isFlagged() ? rings.claimNext(begin.bytes()) : null;
             if (ring != null) {
                 span.startNs = ring.eventTimeNs();

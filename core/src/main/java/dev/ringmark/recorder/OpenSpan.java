@@ -2,7 +2,7 @@ package dev.ringmark.recorder;
 
 import dev.ringmark.Span;
 import dev.ringmark.TraceId;
-import dev.ringmark.recorder.values.Encodable;
+import dev.ringmark.recorder.values.SlotValues;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.ThreadLocalRandom;
@@ -17,13 +17,14 @@ final class OpenSpan implements Span {
 
     final TraceId traceId;
 
-    /** What probes read and what a writer stores; null where neither is needed after the beginning. */
+    /** A record or {@link SlotValues}; null where the fields are not needed after the beginning. */
     final @Nullable Object payload;
 
-    final @Nullable Encodable values;
-
-    /** Set once, before the service has the span. */
+    /** Set before the service has the span, like the next. */
     long startNs;
+
+    /** What each {@link SpanWriter} decided. */
+    int verdicts;
 
     private final SpanSink sink;
     private volatile @Nullable String failure;
@@ -31,11 +32,10 @@ final class OpenSpan implements Span {
     @SuppressWarnings("UnusedVariable") // Through ENDED.
     private volatile int ended;
 
-    OpenSpan(SpanSink sink, TraceId traceId, @Nullable Object payload, @Nullable Encodable values) {
+    OpenSpan(SpanSink sink, TraceId traceId, @Nullable Object payload) {
         this.sink = sink;
         this.traceId = traceId;
         this.payload = payload;
-        this.values = values;
     }
 
     /** Never negative, though an event's time may be a few nanoseconds ahead of the clock. */

@@ -27,7 +27,7 @@ record RecordWriter(RingSet rings, MethodHandle claim, MethodHandle fill) {
     private static final MethodHandle CLAIM = Handles.of(lookup(), RecordWriter.class, "claimOrCount");
     private static final MethodHandle FINISH = Handles.of(lookup(), RecordWriter.class, "finish");
     private static final MethodHandle HAS_RING = Handles.of(lookup(), RecordWriter.class, "hasRing");
-    private static final MethodHandle OFFSET = Handles.of(lookup(), EventWriter.class, "fieldsOffset");
+    private static final MethodHandle OFFSET = Handles.of(lookup(), RingWriter.class, "fieldsOffset");
     private static final MethodHandle BYTES = Handles.of(lookup(), RingWriter.class, "bytes");
     private static final MethodHandle SCRATCH = Handles.of(lookup(), RingWriter.class, "scratch");
     private static final MethodType FILL = MethodType.methodType(void.class, RingWriter.class, Object.class);
@@ -37,7 +37,7 @@ record RecordWriter(RingSet rings, MethodHandle claim, MethodHandle fill) {
         MethodHandle all = EmitCall.OFF;
         for (Outlet outlet : outlets) {
             EventWriter writer = outlet.writer(outlet.recorded().type().id(), Slots.of());
-            MethodHandle put = filterArguments(encoder.put(), 0, OFFSET.bindTo(writer), BYTES, SCRATCH);
+            MethodHandle put = filterArguments(encoder.put(), 0, OFFSET, BYTES, SCRATCH);
             MethodHandle fill =
                     MethodHandles.permuteArguments(MethodHandles.collectArguments(FINISH, 1, put), FILL, 0, 0, 0, 0, 1);
             RecordWriter one = new RecordWriter(

@@ -1,9 +1,14 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.format.EventType;
+import dev.ringmark.rundir.DefinedEvent;
+import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.spi.Attributes;
 import dev.ringmark.spi.Sites;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Keeps each definition pointed at the recordings and probes that want it. Its lock is never held while the service's
@@ -40,6 +45,31 @@ final class Registry {
     synchronized void remove(RingRecording recording) {
         recordings.remove(recording);
         reroute(recording.selected(definitions.all()));
+    }
+
+    /** Enables and disables events of a running recording as those options do. */
+    synchronized void switchAs(RingRecording recording, RecordingOptions options) {
+        List<Definition> all = definitions.all();
+        Set<Definition> changed = new LinkedHashSet<>(recording.selected(all));
+        recording.switchAs(options);
+        for (Definition definition : recording.offer(all)) {
+            if (!changed.remove(definition)) {
+                changed.add(definition);
+            }
+        }
+        reroute(List.copyOf(changed));
+    }
+
+    synchronized List<DefinedEvent> describe() {
+        List<DefinedEvent> events = new ArrayList<>();
+        for (Definition definition : definitions.all()) {
+            events.add(definition.describe());
+        }
+        return events;
+    }
+
+    List<EventType> types() {
+        return describe().stream().map(DefinedEvent::type).toList();
     }
 
     /** Tries again to declare what the run directory had no room for. */

@@ -68,8 +68,8 @@ final class Rehearsal {
         MarkerFormat parsed = MarkerFormat.parse(format);
         EventType type = new EventType(0, "rehearsal", format, parsed.fields());
         Definition marker = new MarkerDefinition(type, RecordedType.NO_THRESHOLD, parsed, new Reports());
-        RecordedType recorded = new RecordedType(type, withTraceId, RecordedType.NO_THRESHOLD);
-        marker.route(List.of(new Outlet(rings, recorded, true)), null);
+        RecordedType recorded = new RecordedType(type, withTraceId, false, RecordedType.NO_THRESHOLD);
+        marker.route(List.of(new Outlet(rings, recorded, true, null)), null);
         return marker.sites();
     }
 }

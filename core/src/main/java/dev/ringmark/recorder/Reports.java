@@ -1,10 +1,12 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.rundir.ErrorLog;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Messages for standard error. Adding one never blocks; a thread that holds no lock and is not in a {@code mark} prints
@@ -16,6 +18,7 @@ final class Reports {
 
     private final Queue<String> waiting = new ConcurrentLinkedQueue<>();
     private final Set<Integer> mistakes = new HashSet<>();
+    private volatile @Nullable ErrorLog copy;
 
     /** An exception of the service's, whose own text may fail too. */
     static String describe(Throwable failure) {
@@ -24,6 +27,11 @@ final class Reports {
         } catch (Throwable again) {
             return failure.getClass().getName();
         }
+    }
+
+    /** Has what is printed from now on go there too, for {@code status}. */
+    void copyTo(@Nullable ErrorLog log) {
+        copy = log;
     }
 
     void add(String message) {
@@ -39,6 +47,10 @@ final class Reports {
 
     void print() {
         for (String message = waiting.poll(); message != null; message = waiting.poll()) {
+            ErrorLog log = copy;
+            if (log != null) {
+                log.add(message);
+            }
             StringBuilder line = new StringBuilder("ringmark: ");
             for (int i = 0; i < message.length(); i++) {
                 line.append(Character.isISOControl(message.charAt(i)) ? '?' : message.charAt(i));

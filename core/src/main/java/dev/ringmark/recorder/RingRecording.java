@@ -1,5 +1,6 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.rundir.Catalog;
@@ -8,31 +9,51 @@ import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The writers' side of one running recording: its options, rings and catalog. Guarded by the {@link Registry}. */
 final class RingRecording {
     private final RecordingFiles files;
-    private final RecordingOptions options;
     private final RingSet rings;
     private final Catalog catalog;
+    private final TriggerBell bell;
     private final Reports reports;
+    private RecordingOptions options;
 
-    /** By the types' indexes. Without its declaration one event would make a whole trace unreadable. */
-    private final BitSet offered = new BitSet();
+    /** By the types' ids. */
+    private final Map<Integer, Selected> selected = new HashMap<>();
 
-    private final BitSet declared = new BitSet();
-    private final List<RecordedType> waiting = new ArrayList<>();
-    private long stateDumpsSeen;
+    private final List<Selected> waiting = new ArrayList<>();
+    private final Set<String> otherNames = new HashSet<>();
     private boolean failureReported;
 
-    RingRecording(RecordingFiles files, RecordingOptions options, RingSet rings, Reports reports) {
+    /** A type that the recording has selected at some time. How it is stored never changes. */
+    private static final class Selected {
+        final RecordedType recorded;
+        final @Nullable Admission admission;
+
+        /** Without its declaration one event would make a whole trace unreadable. */
+        boolean declared;
+
+        Selected(RecordedType recorded, @Nullable Admission admission) {
+            this.recorded = recorded;
+            this.admission = admission;
+        }
+    }
+
+    RingRecording(RecordingFiles files, RingSet rings, Reports reports) {
         this.files = files;
-        this.options = options;
         this.rings = rings;
         this.reports = reports;
+        options = files.info().options();
         catalog = files.catalog();
+        bell = new TriggerBell(files.rings().triggers(), options.storage().triggerIntervalNs());
     }
 
     RecordingFiles files() {
@@ -43,39 +64,53 @@ final class RingRecording {
         return rings;
     }
 
+    RecordingOptions options() {
+        return options;
+    }
+
+    /** Takes over which events the other options enable and disable, and nothing else. */
+    void switchAs(RecordingOptions other) {
+        options = options.withSwitchesOf(other);
+    }
+
     boolean selects(Definition definition) {
         return options.selects(definition.type());
     }
 
+    /** For a definition that was offered and is selected. */
     Outlet outletFor(Definition definition) {
-        return new Outlet(
-                rings, recordedType(definition), declared.get(definition.type().index()));
+        Selected type = Objects.requireNonNull(selected.get(definition.type().id()));
+        return new Outlet(rings, type.recorded, type.declared, type.admission);
     }
 
     List<Definition> selected(List<Definition> definitions) {
-        List<Definition> selected = new ArrayList<>();
+        List<Definition> found = new ArrayList<>();
         for (Definition definition : definitions) {
             if (selects(definition)) {
-                selected.add(definition);
+                found.add(definition);
             }
         }
-        return selected;
+        return found;
     }
 
     /** Declares the definitions that this recording selects, now or when there is room, and returns them. */
     List<Definition> offer(List<Definition> definitions) {
-        List<Definition> selected = selected(definitions);
         boolean failing = !waiting.isEmpty();
-        for (Definition definition : selected) {
-            if (!offered.get(definition.type().index())) {
-                offered.set(definition.type().index());
-                waiting.add(recordedType(definition));
+        List<Definition> found = new ArrayList<>();
+        List<String> others = new ArrayList<>();
+        for (Definition definition : definitions) {
+            if (selects(definition)) {
+                found.add(definition);
+                select(definition);
+            } else if (otherNames.add(definition.type().name())) {
+                others.add(definition.type().name());
             }
         }
         if (!failing) {
             declareWaiting();
+            noteOthers(others);
         }
-        return selected;
+        return found;
     }
 
     /** Returns whether types were waiting and no longer are. */
@@ -83,34 +118,50 @@ final class RingRecording {
         if (waiting.isEmpty()) {
             return false;
         }
+        List<RecordedType> types = new ArrayList<>();
+        for (Selected type : waiting) {
+            types.add(type.recorded);
+        }
         try {
             PendingInterrupt.setAsideFor(() -> {
-                catalog.append(waiting);
-                return waiting;
+                catalog.append(types);
+                return types;
             });
         } catch (IOException e) {
             if (!failureReported) {
                 failureReported = true;
-                reports.add("cannot declare " + waiting.get(0).type().name() + " in " + files.path() + ": "
+                reports.add("cannot declare " + types.get(0).type().name() + " in " + files.path() + ": "
                         + PrivateFiles.describe(e) + "; events of new types are counted as lost until there is room");
             }
             return false;
         }
-        for (RecordedType recorded : waiting) {
-            declared.set(recorded.type().index());
+        for (Selected type : waiting) {
+            type.declared = true;
         }
         waiting.clear();
         return true;
     }
 
-    /** Whether the consumer has asked for a state dump since the last call. For the control thread. */
-    boolean takeStateDumpRequest() {
-        long before = stateDumpsSeen;
-        stateDumpsSeen = files.rings().stateDumpRequests();
-        return stateDumpsSeen != before;
+    private void select(Definition definition) {
+        EventType type = definition.type();
+        if (!selected.containsKey(type.id())) {
+            RecordedType recorded = options.events().apply(type, definition.thresholdNs());
+            Selected added = new Selected(recorded, Admission.of(options.events(), type, recorded.type(), bell));
+            selected.put(type.id(), added);
+            waiting.add(added);
+        }
     }
 
-    private RecordedType recordedType(Definition definition) {
-        return options.apply(definition.type(), definition.thresholdNs());
+    private void noteOthers(List<String> names) {
+        try {
+            if (!names.isEmpty()) {
+                PendingInterrupt.setAsideFor(() -> {
+                    catalog.appendOthers(names);
+                    return names;
+                });
+            }
+        } catch (IOException noRoom) {
+            // They only improve a warning.
+        }
     }
 }

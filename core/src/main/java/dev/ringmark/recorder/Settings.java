@@ -1,5 +1,6 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.rundir.OptionKey;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
@@ -55,20 +56,28 @@ record Settings(
                 options(source));
     }
 
+    Path runDirectoryOrDefault() {
+        return runDirectory == null ? Platform.defaultRunDirectory() : runDirectory;
+    }
+
     private static Settings off(boolean strict) {
         return new Settings(false, strict, "", "", null, null, null, RecordingOptions.DEFAULTS);
     }
 
     private static RecordingOptions options(Source source) {
         RecordingOptions options = RecordingOptions.DEFAULTS;
-        for (RecordingOptions.Key key : RecordingOptions.Key.values()) {
+        for (OptionKey key : OptionKey.values()) {
             Given given = source.find("RINGMARK_" + key.name());
             if (given != null) {
                 RecordingOptions before = options;
                 options = given.parse(text -> before.with(key, text));
             }
         }
-        return options;
+        try {
+            return options.checked();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("the RINGMARK_ settings contradict each other: " + e.getMessage(), e);
+        }
     }
 
     private static String identity(String text) {

@@ -5,9 +5,7 @@ import dev.ringmark.Span;
 import dev.ringmark.TraceId;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.probe.Event;
-import dev.ringmark.recorder.values.Encodable;
-import dev.ringmark.recorder.values.RecordEncoder;
-import dev.ringmark.recorder.values.SlotValues;
+import dev.ringmark.recorder.values.FieldSource;
 import dev.ringmark.recorder.values.Slots;
 import dev.ringmark.ring.Clock;
 import dev.ringmark.ring.SystemClock;
@@ -25,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // As in InstantSink.
 record SpanSink(
         Slots slots,
+        boolean takesRecords,
         SpanWriter[] writers,
         boolean needsTraceId,
         @Nullable ProbeChain probes,
@@ -34,21 +33,22 @@ record SpanSink(
 
     private static final Clock CLOCK = new SystemClock();
 
-    static SpanSink of(Slots slots, List<Outlet> outlets, @Nullable ProbeChain probes) {
+    static SpanSink of(Carriage carriage, List<Outlet> outlets, @Nullable ProbeChain probes) {
         SpanWriter[] writers = new SpanWriter[outlets.size()];
         boolean needsTraceId = probes != null;
         for (int i = 0; i < writers.length; i++) {
-            writers[i] = new SpanWriter(outlets.get(i));
+            writers[i] = new SpanWriter(outlets.get(i), carriage);
             needsTraceId |= outlets.get(i).recorded().withTraceId();
         }
         Outlet only = probes == null ? Outlet.onlyPlain(outlets) : null;
         return new SpanSink(
-                slots,
+                carriage.slots(),
+                carriage.source() instanceof FieldSource.Whole,
                 writers,
                 needsTraceId,
                 probes,
                 probes == null ? null : probes.onlyGeneric(),
-                only == null ? null : NumbersSpans.of(only, writers[0], slots));
+                only == null ? null : NumbersSpans.of(only, writers[0], carriage.slots()));
     }
 
     @Override
@@ -61,28 +61,26 @@ record SpanSink(
             @Nullable Object textB,
             @Nullable Object textC,
             @Nullable Object textD) {
+        Object payload;
         OpenSpan span;
         try {
-            SlotValues values = slots.keep(a, b, c, d, textA, textB, textC, textD);
-            span = open(values, values);
+            for (SpanWriter writer : writers) {
+                writer.flag();
+            }
+            payload = takesRecords ? Objects.requireNonNull(textA) : slots.keep(a, b, c, d, textA, textB, textC, textD);
+            span = new OpenSpan(this, needsTraceId ? RequestContext.current() : TraceId.NONE, payload);
+            span.startNs = CLOCK.nowNs();
         } catch (Throwable failure) {
             countLoss(LossCause.WRITER_FAILED);
             return null;
         }
-        return begin(span);
-    }
-
-    /** Like {@link #accept}, for a record that travels whole. */
-    @Nullable
-    Span acceptRecord(RecordEncoder encoder, Object record) {
-        OpenSpan span;
-        try {
-            span = open(record, encoder.bind(record));
-        } catch (Throwable failure) {
-            countLoss(LossCause.WRITER_FAILED);
-            return null;
+        for (int i = 0; i < writers.length; i++) {
+            span.verdicts |= writers[i].begin(span, payload) << (i * SpanWriter.VERDICT_BITS);
         }
-        return begin(span);
+        if (probes != null) {
+            tell(probes, span, Event.Phase.BEGIN, 0, null);
+        }
+        return span;
     }
 
     @Override
@@ -103,30 +101,12 @@ record SpanSink(
         }
     }
 
-    private OpenSpan open(Object payload, Encodable values) {
-        for (SpanWriter writer : writers) {
-            writer.flag();
-        }
-        OpenSpan span = new OpenSpan(this, needsTraceId ? RequestContext.current() : TraceId.NONE, payload, values);
-        span.startNs = CLOCK.nowNs();
-        return span;
-    }
-
-    private Span begin(OpenSpan span) {
-        for (SpanWriter writer : writers) {
-            writer.begin(span);
-        }
-        if (probes != null) {
-            tell(probes, span, Event.Phase.BEGIN, 0, null);
-        }
-        return span;
-    }
-
     private void endGenerally(OpenSpan span, @Nullable String failure) {
         long nowNs = CLOCK.nowNs();
         long durationNs = span.durationUntil(nowNs);
-        for (SpanWriter writer : writers) {
-            writer.end(span, nowNs, durationNs, failure);
+        for (int i = 0; i < writers.length; i++) {
+            int verdict = (span.verdicts >>> (i * SpanWriter.VERDICT_BITS)) & ((1 << SpanWriter.VERDICT_BITS) - 1);
+            writers[i].end(span, verdict, nowNs, durationNs, failure);
         }
         if (endProbes != null) {
             tell(endProbes, span, Event.Phase.END, durationNs, failure);

@@ -45,11 +45,20 @@ final class StateDumps {
      * Runs them on a new thread, which they may hold up. One that is still busy with an earlier request is passed over,
      * and runs once more when it is done; so no callback ever holds more than one thread.
      */
-    void runAllSoon() {
-        if (!callbacks.isEmpty()) {
-            BackgroundThreads.create("ringmark-state-dump", () -> callbacks.forEach(this::serve))
-                    .start();
+    void runAllSoon(Runnable afterwards) {
+        if (callbacks.isEmpty()) {
+            afterwards.run();
+            return;
         }
+        Runnable work = () -> {
+            callbacks.forEach(this::serve);
+            afterwards.run();
+        };
+        BackgroundThreads.create("ringmark-state-dump", work).start();
+    }
+
+    boolean hasAny() {
+        return !callbacks.isEmpty();
     }
 
     private void serve(Registered registered) {

@@ -8,9 +8,9 @@ import dev.ringmark.Span;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.recorder.values.FlatRecord;
 import dev.ringmark.recorder.values.Handles;
-import dev.ringmark.recorder.values.RecordEncoder;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,6 @@ final class TracepointTargets {
     private static final MethodHandle IS_INSTANCE = Handles.of(lookup(), Class.class, "isInstance");
     private static final MethodHandle REFUSE = Handles.of(lookup(), TracepointTargets.class, "refuse");
     private static final MethodHandle ACCEPT = dropArguments(Handles.of(lookup(), Sink.class, "accept"), 1, int.class);
-    private static final MethodHandle ACCEPT_RECORD = Handles.of(lookup(), SpanSink.class, "acceptRecord");
 
     private TracepointTargets() {}
 
@@ -31,12 +30,20 @@ final class TracepointTargets {
                 IS_INSTANCE.bindTo(tracepoint.recordClass()), target, insertArguments(REFUSE, 0, tracepoint, sink));
     }
 
-    static MethodHandle spreading(FlatRecord flat, Sink sink) {
-        return flat.feeding(sink.withShortCut(ACCEPT.bindTo(sink), FlatRecord.KINDS));
-    }
-
-    static MethodHandle wholeTo(SpanSink sink, RecordEncoder encoder) {
-        return insertArguments(ACCEPT_RECORD, 0, sink, encoder);
+    /**
+     * Passes the record to the sink: spread over the slots if it is flat, and otherwise whole.
+     *
+     * @param outlets whose filters may reject it on the way
+     */
+    static MethodHandle to(Sink sink, @Nullable FlatRecord flat, Carriage carriage, List<Outlet> outlets) {
+        MethodHandle target = sink.withShortCut(ACCEPT.bindTo(sink), FlatRecord.KINDS);
+        if (Outlet.anyIsChoosy(outlets) && Prefilter.applies(outlets)) {
+            target = Prefilter.before(target, outlets, carriage);
+        }
+        if (flat != null) {
+            return flat.feeding(target);
+        }
+        return insertArguments(insertArguments(target, 0, FlatRecord.KINDS, 0L, 0L, 0L, 0L), 1, null, null, null);
     }
 
     static MethodHandle inTurn(MethodHandle first, MethodHandle second) {

@@ -3,16 +3,20 @@ package dev.ringmark.recording;
 import dev.ringmark.Level;
 import dev.ringmark.RequestContext;
 import dev.ringmark.StateDump;
-import dev.ringmark.consumer.Summary;
+import dev.ringmark.filter.NearestNames;
 import dev.ringmark.format.Durations;
 import dev.ringmark.recorder.Instance;
 import dev.ringmark.recorder.OwnRecording;
 import dev.ringmark.ring.RingPlan;
+import dev.ringmark.ring.WhenFull;
+import dev.ringmark.rundir.EventOptions;
 import dev.ringmark.rundir.EventSelection;
+import dev.ringmark.rundir.OptionKey;
 import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,12 +62,32 @@ public final class Recording implements AutoCloseable {
      * trace or counted as lost. Calling it again gives the same result.
      */
     public RecordingSummary stop() {
+        return running == null ? RecordingSummary.ofNothing(output) : new RecordingSummary(running.stop());
+    }
+
+    /**
+     * Saves what a flight recorder's rings hold as a new trace, after running the {@link StateDump}s on this thread. It
+     * holds no writer up, and the recording goes on.
+     *
+     * @throws IllegalStateException if the recording has ended, or does not {@linkplain Builder#overwrite overwrite}
+     */
+    public RecordingSummary snapshot() throws IOException {
         if (running == null) {
-            return new RecordingSummary(output, 0, 0, 0, "nothing was recorded, because Ringmark is switched off");
+            return RecordingSummary.ofNothing(output);
         }
-        Summary summary = running.stop();
         return new RecordingSummary(
-                summary.directory(), summary.events(), summary.lost(), summary.bytes(), summary.describe());
+                Instance.get().snapshot(List.of(running.flightRecorder())).get(0));
+    }
+
+    /**
+     * Finishes the present chunk, with the events so far, and starts the next. It takes about a fifth of a second.
+     *
+     * @throws IllegalStateException if the recording has ended, or overwrites
+     */
+    public void rotate() throws IOException, InterruptedException {
+        if (running != null) {
+            running.rotate();
+        }
     }
 
     /** The same as {@link #stop}. */
@@ -100,31 +124,58 @@ public final class Recording implements AutoCloseable {
 
         /** The least level. By default it is debug if a pattern names what is wanted, and otherwise info. */
         public Builder level(Level least) {
-            return set(RecordingOptions.Key.LEVEL, least.name());
+            return set(OptionKey.LEVEL, least.name());
         }
 
         /** Writes only the matching spans that last at least this long, each as one event. A later call wins. */
         public Builder threshold(String pattern, Duration least) {
             for (String each : EventSelection.parse(List.of(pattern)).patterns()) {
-                options = options.adding(
-                        RecordingOptions.Key.THRESHOLD, each + "=" + Durations.saturatedNs(least) + "ns");
+                options = options.adding(OptionKey.THRESHOLD, each + "=" + Durations.saturatedNs(least) + "ns");
             }
             return this;
         }
 
         /** Whether each event carries the id from {@link RequestContext}, for 16 more bytes; not by default. */
         public Builder traceIds(boolean wanted) {
-            return set(RecordingOptions.Key.CONTEXT, wanted ? RecordingOptions.TRACE_ID_CONTEXT : null);
+            return set(OptionKey.CONTEXT, wanted ? EventOptions.TRACE_ID_CONTEXT : null);
+        }
+
+        /** Records only the events that pass, as in {@code qty > 100 && symbol == "AB*"}. */
+        public Builder filter(String filter) {
+            return set(OptionKey.FILTER, filter);
+        }
+
+        /** Makes it a flight recorder: it keeps the latest events in memory, and writes only snapshots and a last one. */
+        public Builder overwrite() {
+            return set(OptionKey.WHEN_FULL, WhenFull.OVERWRITE.label());
+        }
+
+        /**
+         * Sets any option of {@code ringmark record}, under its name and in its syntax, as in
+         * {@code option("max-size", "1g")} or {@code option("trigger", "db:query over 50ms")}. One that is a list is added to.
+         */
+        public Builder option(String name, String value) {
+            List<String> names = new ArrayList<>();
+            for (OptionKey key : OptionKey.values()) {
+                if (key.label()
+                        .equalsIgnoreCase(name.strip().replaceFirst("^--", "").replace('_', '-'))) {
+                    options = options.adding(key, value);
+                    return this;
+                }
+                names.add(key.label());
+            }
+            throw new IllegalArgumentException(
+                    "there is no option \"" + name + "\"" + NearestNames.suggest(name, names));
         }
 
         /** {@link Buffers#PER_CORE} by default. */
         public Builder buffers(Buffers buffers) {
-            return set(RecordingOptions.Key.BUFFERS, buffers.name());
+            return set(OptionKey.BUFFERS, buffers.name());
         }
 
         /** The memory for all rings together, from 64 KiB to 1 GiB; 32 MiB by default. */
         public Builder bufferSize(long bytes) {
-            return set(RecordingOptions.Key.BUFFER_SIZE, Long.toString(RingPlan.checkSize(bytes)));
+            return set(OptionKey.BUFFER_SIZE, Long.toString(RingPlan.checkSize(bytes)));
         }
 
         /**
@@ -132,12 +183,13 @@ public final class Recording implements AutoCloseable {
          * thread. What is defined later joins in.
          *
          * @throws IOException if the rings or the trace cannot be created, or a setting is wrong
+         * @throws IllegalArgumentException if the options contradict each other
          */
         public Recording start() throws IOException {
-            return new Recording(output, Instance.get().record(output, options));
+            return new Recording(output, Instance.get().record(output, options.checked()));
         }
 
-        private Builder set(RecordingOptions.Key key, @Nullable String text) {
+        private Builder set(OptionKey key, @Nullable String text) {
             options = options.with(key, text);
             return this;
         }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.ringmark.ring.RingChoice;
-import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.EventSelection;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
@@ -20,7 +20,7 @@ class SettingsTest {
         properties.put("ringmark.buffer.size", "1m");
         Settings settings = Settings.read(properties, Map.of("RINGMARK_BUFFER_SIZE", "2m", "RINGMARK_OUTPUT", "out"));
 
-        assertThat(settings.options().bufferBytes()).isEqualTo(1 << 20);
+        assertThat(settings.options().storage().bufferBytes()).isEqualTo(1 << 20);
         assertThat(settings.output()).isEqualTo(Path.of("out"));
     }
 
@@ -36,8 +36,8 @@ class SettingsTest {
                         "RINGMARK_OUTPUT", "~/traces"));
 
         assertThat(settings.enabled()).isTrue();
-        assertThat(settings.options().buffers()).isEqualTo(RingChoice.PER_THREAD);
-        assertThat(settings.options().events()).isEqualTo(RecordingOptions.DEFAULTS.events());
+        assertThat(settings.options().storage().buffers()).isEqualTo(RingChoice.PER_THREAD);
+        assertThat(settings.options().events().names()).isEqualTo(EventSelection.ALL);
         assertThat(settings.labels()).isEqualTo("zone=a,tier=web");
         assertThat(settings.output()).isEqualTo(Path.of(System.getProperty("user.home"), "traces"));
     }

@@ -259,7 +259,7 @@ public final class RingFile {
     }
 
     /** While this stands still, a ring that was full still is. */
-    long drainCount() {
+    public long drainCount() {
         return header.getLongVolatile(DRAIN_COUNT_OFFSET);
     }
 

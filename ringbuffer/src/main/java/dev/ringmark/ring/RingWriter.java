@@ -91,6 +91,11 @@ public final class RingWriter extends CacheLinePadding {
         return fieldsOffset;
     }
 
+    /** For a holder that has written more context at {@link #fieldsOffset}. */
+    public void startFieldsAt(int offset) {
+        fieldsOffset = offset;
+    }
+
     /** The time of the event that the holder has begun. */
     public long eventTimeNs() {
         return lastTimeNs;

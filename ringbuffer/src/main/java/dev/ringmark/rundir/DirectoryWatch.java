@@ -20,7 +20,7 @@ public final class DirectoryWatch {
     private long changedNs;
     private long readNs;
 
-    DirectoryWatch(Path directory) {
+    public DirectoryWatch(Path directory) {
         this.directory = directory.toFile();
     }
 

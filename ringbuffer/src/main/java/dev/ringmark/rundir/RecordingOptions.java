@@ -78,6 +78,10 @@ public final class RecordingOptions {
         return new RecordingOptions(given, List.copyOf(changed));
     }
 
+    public RecordingOptions withSwitchesOf(RecordingOptions other) {
+        return new RecordingOptions(given, other.switches);
+    }
+
     /** Checks the options against each other, once all are set, and returns them. */
     public RecordingOptions checked() {
         boolean overwrite = storage.whenFull().overwrite();

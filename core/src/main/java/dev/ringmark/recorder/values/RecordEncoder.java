@@ -4,11 +4,13 @@ import static java.lang.invoke.MethodHandles.dropArguments;
 import static java.lang.invoke.MethodHandles.filterArguments;
 import static java.lang.invoke.MethodHandles.insertArguments;
 
+import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param size from the record to the most bytes that it takes
  * @param put from an offset, a buffer, a scratch builder and the record to the offset of its end
  */
-public record RecordEncoder(MethodHandle size, MethodHandle put) {
+public record RecordEncoder(MethodHandle size, MethodHandle put) implements Projection {
     private static final MethodType SIZE = MethodType.methodType(int.class, Object.class);
     private static final MethodType PUT =
             SIZE.insertParameterTypes(0, int.class, ByteBuffer.class, StringBuilder.class);
@@ -38,8 +40,27 @@ public record RecordEncoder(MethodHandle size, MethodHandle put) {
         return ofParts(shape.parts());
     }
 
+    /** For only some of its fields. */
+    public static RecordEncoder of(RecordShape shape, List<Field> kept) {
+        return ofParts(keeping(shape.parts(), kept));
+    }
+
+    private static List<RecordShape.Part> keeping(List<RecordShape.Part> parts, List<Field> kept) {
+        List<RecordShape.Part> result = new ArrayList<>();
+        for (RecordShape.Part part : parts) {
+            for (Field field : kept) {
+                if (field.name().equals(part.field().name())) {
+                    List<Field> members = field.type() instanceof FieldType.Struct struct ? struct.fields() : List.of();
+                    result.add(new RecordShape.Part(field, part.getter(), keeping(part.nested(), members)));
+                }
+            }
+        }
+        return result;
+    }
+
     /** The record as one value, for where it is allocated anyway. */
-    public Encodable bind(Object record) {
+    @Override
+    public Encodable project(Object record) {
         return new Bound(this, record);
     }
 

@@ -1,5 +1,6 @@
 package dev.ringmark.recorder.values;
 
+import dev.ringmark.NotRecorded;
 import dev.ringmark.format.tracepoint.JavaType;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -42,7 +43,10 @@ final class ReflectedType implements JavaType {
         }
         List<Component> components = new ArrayList<>();
         for (RecordComponent component : type.getRecordComponents()) {
-            components.add(new Component(component.getName(), new ReflectedType(component.getType(), callersLookup)));
+            components.add(new Component(
+                    component.getName(),
+                    new ReflectedType(component.getType(), callersLookup),
+                    component.isAnnotationPresent(NotRecorded.class)));
         }
         return components;
     }

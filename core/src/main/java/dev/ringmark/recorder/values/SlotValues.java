@@ -34,13 +34,31 @@ public final class SlotValues implements Encodable {
         return end;
     }
 
+    /** The same values for other encoders. */
+    SlotValues storedBy(FieldEncoder[] others) {
+        return others == encoders ? this : new SlotValues(others, bits, texts);
+    }
+
+    long bitsAt(int index) {
+        return bits[index];
+    }
+
+    @Nullable
+    Object textAt(int index) {
+        return texts[index];
+    }
+
+    static long integerOf(FieldType.Int type, long stored) {
+        int unusedBits = Long.SIZE - Byte.SIZE * type.fixedBytes();
+        long atTop = type.bigEndian() ? Long.reverseBytes(stored) : stored << unusedBits;
+        return type.signed() ? atTop >> unusedBits : atTop >>> unusedBits;
+    }
+
     /** The value that a reader would find in that field, except that text is not cut. */
     public @Nullable Object valueAt(int index, FieldType type) {
         long stored = bits[index];
         if (type instanceof FieldType.Int integer) {
-            int unusedBits = Long.SIZE - Byte.SIZE * type.fixedBytes();
-            long atTop = integer.bigEndian() ? Long.reverseBytes(stored) : stored << unusedBits;
-            return integer.signed() ? atTop >> unusedBits : atTop >>> unusedBits;
+            return integerOf(integer, stored);
         } else if (type instanceof FieldType.Real && type.fixedBytes() == Float.BYTES) {
             return Float.intBitsToFloat((int) stored);
         } else if (type instanceof FieldType.Real) {

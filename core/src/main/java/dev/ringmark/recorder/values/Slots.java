@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 public record Slots(
-        FieldEncoder fieldA, FieldEncoder fieldB, FieldEncoder fieldC, FieldEncoder fieldD, FieldEncoder[] all) {
+        FieldEncoder fieldA, FieldEncoder fieldB, FieldEncoder fieldC, FieldEncoder fieldD, FieldEncoder[] all)
+        implements Projection {
 
     public static Slots of(FieldEncoder... fields) {
         FieldEncoder[] four = {FieldEncoder.VARIABLE, FieldEncoder.NONE, FieldEncoder.NONE, FieldEncoder.NONE};
@@ -27,6 +28,27 @@ public record Slots(
             encoders[i] = FieldEncoder.of(fields.get(i).type());
         }
         return of(encoders);
+    }
+
+    /** These slots, for fields that are {@code defined}, with nothing stored for those that are not {@code kept}. */
+    public Slots keeping(List<Field> defined, List<Field> kept) {
+        if (kept.size() == defined.size()) {
+            return this;
+        }
+        FieldEncoder[] encoders = new FieldEncoder[all.length];
+        int next = 0;
+        for (int i = 0; i < encoders.length; i++) {
+            boolean isKept = next < kept.size()
+                    && kept.get(next).name().equals(defined.get(i).name());
+            encoders[i] = isKept ? all[i] : FieldEncoder.NONE;
+            next += isKept ? 1 : 0;
+        }
+        return of(encoders);
+    }
+
+    @Override
+    public Encodable project(Object payload) {
+        return ((SlotValues) payload).storedBy(all);
     }
 
     /** Whether the four {@code long}s carry all fields. */

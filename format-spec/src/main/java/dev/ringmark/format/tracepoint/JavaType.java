@@ -14,6 +14,10 @@ public interface JavaType {
     @Nullable
     List<Component> components();
 
-    /** One component of a record. */
-    record Component(String name, JavaType type) {}
+    /**
+     * One component of a record.
+     *
+     * @param notRecorded whether it has the annotation of that name
+     */
+    record Component(String name, JavaType type, boolean notRecorded) {}
 }

@@ -44,6 +44,22 @@ public record RecordLayout(List<Member> members) {
         return fields;
     }
 
+    /** The components that are not stored, those of nested records under names with dots. */
+    public List<Component> probesOnly() {
+        List<Component> components = new ArrayList<>();
+        for (Member member : members) {
+            if (member.field() == null) {
+                components.add(member.component());
+            } else if (member.nested() != null) {
+                for (Component inner : member.nested().probesOnly()) {
+                    components.add(new Component(
+                            member.component().name() + "." + inner.name(), inner.type(), inner.notRecorded()));
+                }
+            }
+        }
+        return components;
+    }
+
     /** The stored components as they are declared, such as {@code (long id, Point at(int x, int y))}. */
     public String signature() {
         StringJoiner text = new StringJoiner(", ", "(", ")");
@@ -130,6 +146,9 @@ public record RecordLayout(List<Member> members) {
         }
 
         private Member member(Component component, FieldNames names) {
+            if (component.notRecorded()) {
+                return new Member(component, null, null);
+            }
             FieldType basic = basicType(component.type());
             if (basic != null) {
                 return new Member(component, new Field(names.claim(component.name()), basic), null);

@@ -44,9 +44,9 @@ class StateDumpIT {
         Child.Pause pause = child.awaitPause("ready");
         RingFile rings = attachToRings();
 
-        rings.requestStateDump();
+        rings.stateDumps().request();
         child.awaitOutput("stuck=true");
-        rings.requestStateDump();
+        rings.stateDumps().request();
         child.awaitOutput("dumps=2");
         sandbox.awaitEventsOnDisk(events -> events == 2);
         pause.resume();

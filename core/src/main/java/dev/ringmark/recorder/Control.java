@@ -1,0 +1,271 @@
+package dev.ringmark.recorder;
+
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.consumer.FlightRecorder;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.rundir.DirectoryWatch;
+import dev.ringmark.rundir.Platform;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.SelectionCheck;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts, tends and stops this instance's recordings. Its monitor guards all that it holds. No writer takes that, and
+ * it is not held while the service's code runs.
+ */
+final class Control {
+    private final Settings settings;
+    private final Registry registry;
+    private final Reports reports;
+    private final Presence presence;
+    private final Running running;
+    private final RequestFollower requests;
+    private final DirectoryWatch watch;
+    private @Nullable OwnRecordings own;
+    private @Nullable OwnRecording untilExit;
+    private @Nullable Thread leavingHook;
+    private @Nullable LastShutdownHook finishingHook;
+    private boolean swept;
+    private boolean exiting;
+    private boolean shutDown;
+    private boolean unusable;
+
+    Control(Settings settings, Registry registry, StateDumps stateDumps, Reports reports) {
+        this.settings = settings;
+        this.registry = registry;
+        this.reports = reports;
+        presence = new Presence(settings, reports);
+        running = new Running(registry, stateDumps);
+        requests = new RequestFollower(settings.token(), presence, running, registry, reports);
+        watch = new DirectoryWatch(settings.runDirectoryOrDefault().resolve(RunDirectory.REQUESTS));
+    }
+
+    /** Starts what is asked for already, so that it has the first event. */
+    synchronized void startAtOnce(boolean hasRequests) {
+        hookLeaving();
+        Path output = settings.output();
+        try {
+            if (hasRequests) {
+                PendingInterrupt.setAsideFor(() -> {
+                    requests.start();
+                    return requests;
+                });
+            }
+        } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
+            reportNotRecording(e);
+        }
+        try {
+            if (output != null && exiting) {
+                throw new IOException(
+                        "the first marker or tracepoint was defined when the JVM was already shutting down,"
+                                + " too late to finish a trace; define one earlier, or use 'ringmark record'");
+            } else if (output != null) {
+                untilExit = startOwn("default", output, settings.options());
+            }
+        } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
+            reportNotRecording(e);
+        }
+        settle();
+    }
+
+    /** Starts a recording with its consumer. */
+    synchronized OwnRecording startOwn(String name, Path output, RecordingOptions options) throws IOException {
+        if (shutDown) {
+            throw new IOException("this copy of Ringmark has been shut down");
+        }
+        hookLeaving();
+        OwnRecordings recordings =
+                own == null ? new OwnRecordings(this, presence, running, reports, this::settle) : own;
+        own = recordings;
+        try {
+            return PendingInterrupt.setAsideFor(() -> recordings.start(name, output.toAbsolutePath(), options));
+        } finally {
+            settle();
+        }
+    }
+
+    /** Those of this instance, whoever started them. */
+    synchronized List<FlightRecorder> flightRecorders() throws IOException {
+        List<FlightRecorder> recorders = new ArrayList<>();
+        for (RingRecording recording : running.all()) {
+            OwnRecording ours = own == null ? null : own.find(recording);
+            if (ours != null && recording.files().info().overwrites()) {
+                recorders.add(ours.flightRecorder());
+            }
+        }
+        for (Answer answer : requests.answers()) {
+            RecordingFiles files = answer.recording().files();
+            if (files.info().overwrites() && !files.rings().isClosed()) {
+                recorders.add(answer.flightRecorder());
+            }
+        }
+        return recorders;
+    }
+
+    /** Returns false once there is nothing more to do, ever. An idle one costs a single {@code stat}. */
+    synchronized boolean tick() {
+        if (shutDown) {
+            return false;
+        }
+        boolean changed = watch.isDue();
+        if (changed || finishingHook != null || exiting) {
+            running.tick();
+            try {
+                if (changed) {
+                    readRequests();
+                }
+                requests.tick();
+            } catch (IOException e) {
+                if (!unusable) {
+                    reportNotRecording(e);
+                }
+            } finally {
+                settle();
+            }
+        }
+        return true;
+    }
+
+    /** Ends every recording, and leaves no thread, hook or file of this instance. */
+    void shutDown() {
+        synchronized (this) {
+            shutDown = true;
+            requests.answers().forEach(requests::close);
+        }
+        finishAll();
+        synchronized (this) {
+            unhook();
+            presence.leave(true);
+        }
+        reports.print();
+    }
+
+    private void readRequests() throws IOException {
+        hookLeaving();
+        if (!exiting) {
+            presence.enter();
+        }
+        if (!exiting || !running.isEmpty()) {
+            requests.follow(!exiting);
+        }
+        unusable = false;
+        if (!swept && !exiting) {
+            swept = true;
+            presence.sweep();
+        }
+    }
+
+    /** Says it once, whichever attempt meets it first. */
+    private void reportNotRecording(Throwable cause) {
+        unusable = true;
+        reports.addOnce("not recording: " + PrivateFiles.describe(cause));
+    }
+
+    /** Has a hook to finish recordings exactly while there are any, and leaves the run directory if it is time. */
+    private void settle() {
+        boolean busy =
+                (own != null && !own.all().isEmpty()) || !requests.answers().isEmpty();
+        if (busy && finishingHook == null && !exiting && !shutDown) {
+            finishingHook = LastShutdownHook.register(this::hasWorkAtExit, this::finishAtExit);
+            exiting = finishingHook == null;
+        } else if (!busy && finishingHook != null) {
+            finishingHook.unregister();
+            finishingHook = null;
+            presence.forgetDeleted();
+        }
+        if (!busy && exiting) {
+            presence.leave(false);
+        }
+    }
+
+    private void hookLeaving() {
+        try {
+            if (leavingHook == null && !exiting) {
+                Thread hook = BackgroundThreads.create(LastShutdownHook.NAME, this::leaveAtExit);
+                Runtime.getRuntime().addShutdownHook(hook);
+                leavingHook = hook;
+            }
+        } catch (IllegalStateException shuttingDown) {
+            exiting = true;
+        }
+    }
+
+    private void unhook() {
+        try {
+            if (finishingHook != null) {
+                finishingHook.unregister();
+            }
+            if (leavingHook != null) {
+                Runtime.getRuntime().removeShutdownHook(leavingHook);
+            }
+        } catch (IllegalStateException shuttingDown) {
+            // Whatever runs finds nothing to do.
+        }
+    }
+
+    private void leaveAtExit() {
+        synchronized (this) {
+            exiting = true;
+            settle();
+        }
+        reports.print();
+    }
+
+    private synchronized boolean hasWorkAtExit() {
+        for (Answer answer : requests.answers()) {
+            if (answer.needsFinishingAtExit()) {
+                return true;
+            }
+        }
+        return own != null && !own.all().isEmpty();
+    }
+
+    private void finishAtExit() {
+        finishAll();
+        synchronized (this) {
+            exiting = true;
+            presence.leave(false);
+        }
+        reports.print();
+    }
+
+    /** Rings that another process drains stay open: it reads them to the last event once this process is gone. */
+    private void finishAll() {
+        List<OwnRecording> ours;
+        List<Answer> unattended = new ArrayList<>();
+        OwnRecording fromSettings;
+        synchronized (this) {
+            ours = own == null ? List.of() : own.all();
+            fromSettings = untilExit;
+            for (Answer answer : requests.answers()) {
+                if (answer.needsFinishingAtExit()) {
+                    requests.close(answer);
+                    unattended.add(answer);
+                }
+            }
+        }
+        for (Answer answer : unattended) {
+            answer.finishNow();
+        }
+        for (OwnRecording recording : ours) {
+            report(recording.stop(), recording.equals(fromSettings));
+        }
+    }
+
+    /** A service's log stays clean unless someone is watching it or has something to learn. */
+    private void report(Summary summary, boolean fromSettings) {
+        if (fromSettings && !settings.options().given().isEmpty()) {
+            SelectionCheck.of(settings.options(), registry.types()).all().forEach(reports::add);
+        }
+        if ((fromSettings && Platform.standardErrorIsTerminal()) || summary.isAlarming()) {
+            reports.add(summary.describe());
+        }
+    }
+}
