@@ -1,6 +1,21 @@
 package dev.ringmark.cli;
 
+import dev.ringmark.daemon.Daemon;
+import dev.ringmark.daemon.config.ConfigException;
+import dev.ringmark.daemon.config.ConfigFile;
+import dev.ringmark.daemon.status.MetricsServer;
+import dev.ringmark.format.Durations;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "daemon",
@@ -96,7 +111,8 @@ final class DaemonCommand implements Callable<Integer> {
         } else if (limitNs < MIN_DEADLINE_NS) {
             throw new IllegalArgumentException("--deadline " + deadline + " is less than 1s");
         } else if (graceNs >= limitNs) {
-            throw new IllegalArgumentException("--grace " + grace + " must be less than the deadline, which includes it");
+            throw new IllegalArgumentException(
+                    "--grace " + grace + " must be less than the deadline, which includes it");
         }
         return new Daemon.Settings(
                 config == null ? null : ConfigFile.read(config),
@@ -106,7 +122,10 @@ final class DaemonCommand implements Callable<Integer> {
     }
 
     private static String describe(ConfigFile file) {
-        List<String> names = file.sections().stream().map(section -> section.request().name()).toList();
-        return file.path() + " is in order, " + (names.isEmpty() ? "with no recordings" : "with " + String.join(", ", names));
+        List<String> names = file.sections().stream()
+                .map(section -> section.request().name())
+                .toList();
+        return file.path() + " is in order, "
+                + (names.isEmpty() ? "with no recordings" : "with " + String.join(", ", names));
     }
 }

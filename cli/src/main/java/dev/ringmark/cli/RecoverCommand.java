@@ -2,8 +2,23 @@ package dev.ringmark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.analysis.Escapes;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.daemon.recover.Recoverer;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "recover",
@@ -54,7 +69,8 @@ final class RecoverCommand implements Callable<Integer> {
         try {
             for (Path directory : traces) {
                 if (!Files.isDirectory(directory)) {
-                    throw new IOException(directory + (Files.exists(directory) ? " is not a directory" : " does not exist"));
+                    throw new IOException(
+                            directory + (Files.exists(directory) ? " is not a directory" : " does not exist"));
                 }
             }
             RunDirectory configured = RunDirectory.openConfigured();
@@ -65,7 +81,8 @@ final class RecoverCommand implements Callable<Integer> {
             if (recoverer.hasFailed()) {
                 return ExitStatus.FAILED;
             } else if (recoverer.done() == 0) {
-                terminal.report("nothing to recover in " + source + (traces.isEmpty() ? "" : ", and no trace to repair"));
+                terminal.report(
+                        "nothing to recover in " + source + (traces.isEmpty() ? "" : ", and no trace to repair"));
             }
             return recoverer.metDamage() ? ExitStatus.PARTIAL : ExitStatus.DONE;
         } catch (IOException e) {

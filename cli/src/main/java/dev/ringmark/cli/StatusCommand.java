@@ -2,7 +2,16 @@ package dev.ringmark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.daemon.status.RunStatus;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "status",

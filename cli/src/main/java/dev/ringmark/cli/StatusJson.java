@@ -1,11 +1,24 @@
 package dev.ringmark.cli;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.daemon.status.RunStatus;
 import dev.ringmark.daemon.status.RunStatus.Description;
 import dev.ringmark.daemon.status.RunStatus.Problem;
 import dev.ringmark.daemon.status.RunStatus.Recording;
 import dev.ringmark.daemon.status.RunStatus.Refusal;
 import dev.ringmark.daemon.status.RunStatus.Rings;
 import dev.ringmark.daemon.status.RunStatus.Who;
+import dev.ringmark.format.LossCause;
+import dev.ringmark.ring.RingCounters;
+import dev.ringmark.rundir.OptionKey;
+import dev.ringmark.rundir.RecordingOptions;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 
 /** Shows a status as one JSON object on one line. Scripts depend on its keys, so they never change. */
@@ -40,10 +53,15 @@ final class StatusJson {
         Description description = recording.description();
         json.writeStringField("name", recording.name());
         json.writeStringField("id", recording.id());
-        json.writeStringField("consumer", description == null ? null : description.drainer().label());
-        json.writeStringField("output", description == null ? null : description.output().toString());
         json.writeStringField(
-                "when_full", description == null ? null : description.options().storage().whenFull().label());
+                "consumer", description == null ? null : description.drainer().label());
+        json.writeStringField(
+                "output", description == null ? null : description.output().toString());
+        json.writeStringField(
+                "when_full",
+                description == null
+                        ? null
+                        : description.options().storage().whenFull().label());
         json.writeBooleanField("requested", recording.requested());
         json.writeBooleanField("from_config", description != null && description.fromConfig());
         json.writeObjectFieldStart("options");
@@ -53,7 +71,8 @@ final class StatusJson {
         }
         json.writeEndObject();
         json.writeFieldName("switches");
-        json.writeArray(options.switches().toArray(String[]::new), 0, options.switches().size());
+        json.writeArray(
+                options.switches().toArray(String[]::new), 0, options.switches().size());
         counters(recording.processes());
         objects("processes", recording.processes(), this::process);
         objects("refusals", recording.refusals(), this::refusal);
@@ -72,7 +91,8 @@ final class StatusJson {
         sum("events", processes, RingCounters::events);
         json.writeNumberField(
                 "events_per_second",
-                Math.round(processes.stream().mapToDouble(Rings::eventsPerSecond).sum()));
+                Math.round(
+                        processes.stream().mapToDouble(Rings::eventsPerSecond).sum()));
         missing("lost", processes, false);
         missing("skipped", processes, true);
         sum("ring_used_bytes", processes, RingCounters::usedBytes);
@@ -90,8 +110,10 @@ final class StatusJson {
 
     private void missing(String key, List<Rings> processes, boolean skips) throws IOException {
         Map<LossCause, Long> causes = new EnumMap<>(LossCause.class);
-        processes.forEach(rings -> rings.missing(skips).forEach((cause, count) -> causes.merge(cause, count, Long::sum)));
-        json.writeNumberField(key, processes.stream().mapToLong(rings -> rings.total(skips)).sum());
+        processes.forEach(
+                rings -> rings.missing(skips).forEach((cause, count) -> causes.merge(cause, count, Long::sum)));
+        json.writeNumberField(
+                key, processes.stream().mapToLong(rings -> rings.total(skips)).sum());
         json.writeObjectFieldStart(key + "_by_cause");
         for (Map.Entry<LossCause, Long> cause : causes.entrySet()) {
             json.writeNumberField(cause.getKey().label(), cause.getValue());

@@ -1,12 +1,22 @@
 package dev.ringmark.cli;
 
+import dev.ringmark.analysis.Escapes;
+import dev.ringmark.daemon.status.RunStatus;
 import dev.ringmark.daemon.status.RunStatus.Description;
 import dev.ringmark.daemon.status.RunStatus.Problem;
 import dev.ringmark.daemon.status.RunStatus.Recording;
 import dev.ringmark.daemon.status.RunStatus.Refusal;
 import dev.ringmark.daemon.status.RunStatus.Rings;
 import dev.ringmark.daemon.status.RunStatus.State;
+import dev.ringmark.ring.RingCounters;
+import dev.ringmark.rundir.Drainer;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
 
 /** Shows a status to people: a table for each recording, then what needs doing, then the errors. */
 final class StatusText {
@@ -59,7 +69,12 @@ final class StatusText {
         List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
         processes.forEach(rings -> rows.add(rowOf(rings)));
         int[] widths = new int[HEADINGS.size() - 1];
-        Arrays.setAll(widths, column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0));
+        Arrays.setAll(
+                widths,
+                column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElse(0));
         for (List<String> row : rows) {
             StringBuilder line = new StringBuilder();
             for (int column = 0; column < widths.length; column++) {
@@ -73,7 +88,8 @@ final class StatusText {
     private static List<String> rowOf(Rings rings) {
         RingCounters counters = rings.counters();
         if (counters == null) {
-            return List.of(rings.state().label(), "-", "-", "-", "-", "-", rings.who().label() + ": " + rings.damage());
+            return List.of(
+                    rings.state().label(), "-", "-", "-", "-", "-", rings.who().label() + ": " + rings.damage());
         }
         StringJoiner details = new StringJoiner(", ", " (", ")").setEmptyValue("");
         for (boolean skips : List.of(false, true)) {

@@ -11,11 +11,13 @@ import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -116,7 +118,9 @@ final class Collector {
             retries.keySet().retainAll(present);
             for (RecordingDirectory recording : present) {
                 Long retryNs = retries.get(recording);
-                if (!inHand.contains(recording) && !collected.containsKey(recording) && (retryNs == null || System.nanoTime() - retryNs >= 0)) {
+                if (!inHand.contains(recording)
+                        && !collected.containsKey(recording)
+                        && (retryNs == null || System.nanoTime() - retryNs >= 0)) {
                     takeUp(recording);
                 }
             }

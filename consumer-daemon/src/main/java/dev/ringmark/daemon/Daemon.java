@@ -1,6 +1,29 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.consumer.Consumers;
+import dev.ringmark.consumer.FlightRecorder;
+import dev.ringmark.consumer.FlushWait;
+import dev.ringmark.daemon.config.ConfigException;
+import dev.ringmark.daemon.config.ConfigFile;
+import dev.ringmark.daemon.status.MetricsServer;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.FileLocks;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingDirectory;
+import dev.ringmark.rundir.RecordingInfo;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Consumes the named recordings of one run directory until it is told to stop. */
 public final class Daemon {
@@ -77,7 +100,8 @@ public final class Daemon {
         Housekeeping housekeeping = new Housekeeping(run, log, lanes);
         BackgroundThreads.create("ringmark-housekeeping", () -> repeat(housekeeping::round, Housekeeping.PERIOD_NS))
                 .start();
-        List<String> names = NamedRequests.readable(run).stream().map(Request::name).toList();
+        List<String> names =
+                NamedRequests.readable(run).stream().map(Request::name).toList();
         log.note("daemon ready in " + run.path() + ", "
                 + (names.isEmpty() ? "with no recordings" : "recording " + String.join(", ", names)) + metrics);
     }

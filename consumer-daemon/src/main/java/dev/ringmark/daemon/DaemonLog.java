@@ -1,5 +1,13 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.rundir.ErrorLog;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
 /** What the daemon says. Problems also go to the run directory, for {@code status}. For any thread. */
 final class DaemonLog {
     /** Whatever fails is tried again every few seconds. */

@@ -1,5 +1,25 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.consumer.Recovery;
+import dev.ringmark.consumer.Retention;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingDirectory;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
 /**
  * What the daemon does besides draining: it finishes what other consumers left, passes on refusals, and keeps the
  * traces of idle recordings within their limits. For one thread.
@@ -99,7 +119,11 @@ final class Housekeeping {
         for (Request request : idle) {
             Retention retention = retentions.containsKey(request.id())
                     ? retentions.get(request.id())
-                    : Retention.of(request.output(), request.family(), request.options().storage(), log::problem);
+                    : Retention.of(
+                            request.output(),
+                            request.family(),
+                            request.options().storage(),
+                            log::problem);
             if (retention != null) {
                 kept.put(request.id(), retention);
                 lanes.runUnlessBusy(retention, retention::apply);

@@ -1,5 +1,12 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.consumer.BackgroundThreads;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+
 /** Runs steps in the background, so that an output that is slow or hangs holds up only the steps with its key. */
 final class Lanes implements Collector.Workers {
     private final Executor threads =

@@ -1,5 +1,12 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
 /** The requests that are the daemon's to serve. */
 final class NamedRequests {
     private NamedRequests() {}

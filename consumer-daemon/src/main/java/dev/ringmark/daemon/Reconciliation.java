@@ -1,5 +1,20 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.consumer.OutputDirectory;
+import dev.ringmark.daemon.config.ConfigException;
+import dev.ringmark.daemon.config.ConfigFile;
+import dev.ringmark.rundir.FileLocks;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+
 /** Makes the named requests agree with a config file. */
 final class Reconciliation {
     private static final long NAMES_WAIT_NS = TimeUnit.SECONDS.toNanos(10);

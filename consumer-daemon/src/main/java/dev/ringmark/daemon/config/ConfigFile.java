@@ -1,5 +1,15 @@
 package dev.ringmark.daemon.config;
 
+import dev.ringmark.rundir.Request;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** The named recordings that a file asks for: a {@code [name]} line for each, and {@code key = value} lines under it. */
 public record ConfigFile(Path path, List<Section> sections) {
     /** Each costs every service that it selects a set of rings. */
@@ -43,7 +53,8 @@ public record ConfigFile(Path path, List<Section> sections) {
 
     private static String nameIn(String line) {
         int end = line.indexOf(']');
-        if (end < 0 || !ConfigValues.withoutComment(line.substring(end + 1), "#;").isEmpty()) {
+        if (end < 0
+                || !ConfigValues.withoutComment(line.substring(end + 1), "#;").isEmpty()) {
             throw new IllegalArgumentException(quoted(line) + " is not a heading; write it like [web]");
         }
         return ConfigValues.plain(

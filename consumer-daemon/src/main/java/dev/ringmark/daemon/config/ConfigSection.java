@@ -1,5 +1,24 @@
 package dev.ringmark.daemon.config;
 
+import dev.ringmark.filter.NearestNames;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.EventSelection;
+import dev.ringmark.rundir.OptionKey;
+import dev.ringmark.rundir.Platform;
+import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.ServiceSelector;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Collects one recording's keys. Each method throws {@link IllegalArgumentException} for what is wrong. */
 final class ConfigSection {
     private static final String OUTPUT = "output";
@@ -7,7 +26,8 @@ final class ConfigSection {
     private static final String LABEL = "label";
 
     private static final List<String> KEYS = Stream.concat(
-                    Stream.of(OUTPUT, SERVICE, LABEL), Stream.of(OptionKey.values()).map(OptionKey::label))
+                    Stream.of(OUTPUT, SERVICE, LABEL),
+                    Stream.of(OptionKey.values()).map(OptionKey::label))
             .toList();
 
     private static final Pattern VARIABLE = Pattern.compile("\\$[A-Za-z_{]");
@@ -45,7 +65,8 @@ final class ConfigSection {
             String value = ConfigValues.withoutComment(ConfigText.trim(rest), key.equals("trigger") ? "#" : "#;");
             switch (key) {
                 case OUTPUT -> output = pathOf(given(ConfigValues.plain(value)));
-                case SERVICE -> services = EventSelection.parse(List.of(listOf(value))).patterns();
+                case SERVICE ->
+                    services = EventSelection.parse(List.of(listOf(value))).patterns();
                 case LABEL -> labels = labelsOf(listOf(value));
                 default -> setOption(Objects.requireNonNull(optionFor(key)), value);
             }
@@ -64,7 +85,11 @@ final class ConfigSection {
 
     private Request request(Path directory) {
         return Request.create(
-                        name, Drainer.DAEMON, directory, new ServiceSelector(false, List.of(), services, labels), options)
+                        name,
+                        Drainer.DAEMON,
+                        directory,
+                        new ServiceSelector(false, List.of(), services, labels),
+                        options)
                 .markedFromConfig();
     }
 
@@ -103,7 +128,8 @@ final class ConfigSection {
             if (equals <= 0) {
                 throw new IllegalArgumentException("\"" + label + "\" is not key=pattern, as in zone=eu-*");
             }
-            labels.add(ConfigText.trim(label.substring(0, equals)) + "=" + ConfigText.trim(label.substring(equals + 1)));
+            labels.add(
+                    ConfigText.trim(label.substring(0, equals)) + "=" + ConfigText.trim(label.substring(equals + 1)));
         }
         return labels;
     }
@@ -114,8 +140,8 @@ final class ConfigSection {
         return KEYS.stream()
                 .filter(key -> stem(key).equals(wanted))
                 .findFirst()
-                .orElseThrow(() ->
-                        new IllegalArgumentException("unknown key \"" + written + "\"" + NearestNames.suggest(written, KEYS)));
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "unknown key \"" + written + "\"" + NearestNames.suggest(written, KEYS)));
     }
 
     private static String stem(String key) {

@@ -3,8 +3,16 @@ package dev.ringmark.daemon.config;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.ring.ByteSizes;
+import dev.ringmark.rundir.PrivateFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 
 /** The lines of a config file, however an editor saved them. */
 final class ConfigText {
@@ -20,11 +28,14 @@ final class ConfigText {
                         || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF));
         Charset charset = wide ? UTF_16 : UTF_8;
         CharBuffer chars = CharBuffer.allocate(bytes.length);
-        boolean wrong = charset.newDecoder().decode(ByteBuffer.wrap(bytes), chars, true).isError();
+        boolean wrong =
+                charset.newDecoder().decode(ByteBuffer.wrap(bytes), chars, true).isError();
         String text = chars.flip().toString();
         if (wrong) {
             throw new ConfigException(
-                    file, (int) (text + "?").lines().count(), "this is not " + charset + " text; save the file as UTF-8");
+                    file,
+                    (int) (text + "?").lines().count(),
+                    "this is not " + charset + " text; save the file as UTF-8");
         }
         // Files that were joined have a mark further down too.
         List<String> lines = text.lines()

@@ -1,5 +1,8 @@
 package dev.ringmark.daemon.config;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** Comments, quotes and lists in a value. Each method throws {@link IllegalArgumentException} for a wrong one. */
 final class ConfigValues {
     private static final String CURLY_QUOTES = "“”„‘’";

@@ -1,5 +1,23 @@
 package dev.ringmark.daemon.recover;
 
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.consumer.Recovery;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.ring.RingCounters;
+import dev.ringmark.ring.RingFile;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingDirectory;
+import dev.ringmark.rundir.RecordingInfo;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** One run of {@code recover}. A failure with one recording or trace does not keep it from the others. */
 public final class Recoverer {
     /** A living service publishes its heartbeat several times meanwhile. */
@@ -65,9 +83,10 @@ public final class Recoverer {
     public void repairTraces(Path directory) {
         Path absolute = directory.toAbsolutePath().normalize();
         try {
-            repairBelow(Files.exists(absolute.resolve(TraceMetadata.FILE_NAME))
-                    ? absolute.toRealPath().resolveSibling("")
-                    : absolute.toRealPath());
+            repairBelow(
+                    Files.exists(absolute.resolve(TraceMetadata.FILE_NAME))
+                            ? absolute.toRealPath().resolveSibling("")
+                            : absolute.toRealPath());
         } catch (IOException e) {
             fail("cannot repair " + directory + ": " + PrivateFiles.describe(e));
         }
@@ -102,7 +121,8 @@ public final class Recoverer {
             listener.note(finisher + " will finish the trace of " + who + " in " + info.output());
             return;
         }
-        boolean owned = source.owns(recording) && (output == null || !output.startsWith(recording.instance().path()));
+        boolean owned = source.owns(recording)
+                && (output == null || !output.startsWith(recording.instance().path()));
         if (output == null) {
             checkIsOnlyCopy(recording, info);
         }
@@ -134,7 +154,9 @@ public final class Recoverer {
         boolean claimed = recording.isClaimed();
         if (run != null && info.drainer() == Drainer.DAEMON && run.hasDaemon() && (claimed || output == null)) {
             return "the running daemon";
-        } else if (run != null && info.drainer() == Drainer.COMMAND && run.requests().hasOwner(recording.id())) {
+        } else if (run != null
+                && info.drainer() == Drainer.COMMAND
+                && run.requests().hasOwner(recording.id())) {
             return "the running 'ringmark " + info.name() + "'";
         } else if (info.drainer() == Drainer.SERVICE && recording.instance().isAlive()) {
             return "the service itself";

@@ -1,5 +1,25 @@
 package dev.ringmark.daemon.recover;
 
+import dev.ringmark.consumer.FlightRecorder;
+import dev.ringmark.consumer.OutputDirectory;
+import dev.ringmark.consumer.Recovery;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.rundir.FileLocks;
+import dev.ringmark.rundir.Platform;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingDirectory;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingInfo;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /** Recovers one recording that nothing writes to any more. */
 final class RingRecovery {
     private static final List<String> FILES = List.of("info", "catalog", "rings");
@@ -101,8 +121,8 @@ final class RingRecovery {
     }
 
     private IOException unreachable() {
-        return new IOException("its trace in " + info.output() + " on " + info.origin().host()
-                + " is not there; name a directory for it with -o");
+        return new IOException("its trace in " + info.output() + " on "
+                + info.origin().host() + " is not there; name a directory for it with -o");
     }
 
     private void copyTo(Path directory) throws IOException {

@@ -1,11 +1,26 @@
 package dev.ringmark.daemon.recover;
 
+import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.Platform;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingDirectory;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The recordings in a directory that somebody named. Looking at them creates no file.
  *
  * @param run null unless they lie in a run directory that this user can use, or in a whole copy of one
  */
-record RingSource(List<RecordingDirectory> recordings, @Nullable RunDirectory run) {
+record RingSource(
+        List<RecordingDirectory> recordings, @Nullable RunDirectory run) {
     private static final String INSTANCES = "instances";
     private static final String RINGS = "rings";
 

@@ -4,10 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.function.LongSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Serves a run directory's counters to Prometheus, on threads that nothing else needs. */
 public final class MetricsServer {
@@ -52,15 +61,18 @@ public final class MetricsServer {
         System.setProperty("sun.net.httpserver.maxReqTime", Integer.toString(CLIENT_SECONDS));
         System.setProperty("sun.net.httpserver.maxRspTime", Integer.toString(CLIENT_SECONDS));
         System.setProperty("jdk.httpserver.maxConnections", Integer.toString(MAX_CONNECTIONS));
-        String host = address.getHostString().contains(":") ? "[" + address.getHostString() + "]" : address.getHostString();
+        String host =
+                address.getHostString().contains(":") ? "[" + address.getHostString() + "]" : address.getHostString();
         try {
             HttpServer server = HttpServer.create(address, 0);
-            server.setExecutor(Executors.newCachedThreadPool(work -> BackgroundThreads.create("ringmark-metrics", work)));
+            server.setExecutor(
+                    Executors.newCachedThreadPool(work -> BackgroundThreads.create("ringmark-metrics", work)));
             server.createContext("/", new MetricsServer(run, daemonErrors)::answer);
             server.start();
             return "http://" + host + ":" + server.getAddress().getPort() + PATH;
         } catch (IOException e) {
-            throw new IOException("cannot serve metrics on " + host + ":" + address.getPort() + ": " + e.getMessage(), e);
+            throw new IOException(
+                    "cannot serve metrics on " + host + ":" + address.getPort() + ": " + e.getMessage(), e);
         }
     }
 

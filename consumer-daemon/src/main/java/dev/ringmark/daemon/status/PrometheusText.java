@@ -3,6 +3,9 @@ package dev.ringmark.daemon.status;
 import dev.ringmark.daemon.status.RunStatus.Recording;
 import dev.ringmark.daemon.status.RunStatus.Rings;
 import dev.ringmark.daemon.status.RunStatus.State;
+import dev.ringmark.format.LossCause;
+import dev.ringmark.ring.RingCounters;
+import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 
 /** A status in Prometheus's text format, version 0.0.4. Alerts depend on the names, so they never change. */
@@ -99,6 +102,7 @@ final class PrometheusText {
 
     /** With a comma before it. */
     private static String label(String name, String value) {
-        return "," + name + "=\"" + value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+        return "," + name + "=\""
+                + value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
     }
 }

@@ -1,5 +1,22 @@
 package dev.ringmark.daemon.status;
 
+import dev.ringmark.filter.NearestNames;
+import dev.ringmark.format.LossCause;
+import dev.ringmark.ring.RingCounters;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The recordings of a run directory at about one moment.
  *
@@ -130,11 +147,13 @@ public record RunStatus(Path directory, boolean hasDaemon, List<Recording> recor
     /** Only the recordings with that name or id, and no errors of services that have no part in them. */
     public RunStatus named(String name) throws IOException {
         List<Recording> found = recordings.stream()
-                .filter(recording -> recording.name().equals(name) || recording.id().equals(name))
+                .filter(recording ->
+                        recording.name().equals(name) || recording.id().equals(name))
                 .toList();
         if (found.isEmpty()) {
             throw new IOException("there is no recording named " + name + " in " + directory
-                    + NearestNames.suggest(name, recordings.stream().map(Recording::name).toList()));
+                    + NearestNames.suggest(
+                            name, recordings.stream().map(Recording::name).toList()));
         }
         Set<Who> involved = new HashSet<>();
         for (Recording recording : found) {

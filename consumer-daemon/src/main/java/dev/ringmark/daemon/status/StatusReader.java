@@ -7,6 +7,25 @@ import dev.ringmark.daemon.status.RunStatus.Refusal;
 import dev.ringmark.daemon.status.RunStatus.Rings;
 import dev.ringmark.daemon.status.RunStatus.State;
 import dev.ringmark.daemon.status.RunStatus.Who;
+import dev.ringmark.ring.RingCounters;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.ErrorLog;
+import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingDirectory;
+import dev.ringmark.rundir.RecordingInfo;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Makes one pass over a run directory. Any file may go away meanwhile, and none is mapped. */
 final class StatusReader {
@@ -55,7 +74,8 @@ final class StatusReader {
             if (request.drainer() != Drainer.NONE && !run.requests().isAbandoned(id)) {
                 Description description =
                         new Description(request.drainer(), request.output(), request.options(), request.fromConfig());
-                byId.put(id, new Recording(id, request.name(), description, true, new ArrayList<>(), new ArrayList<>()));
+                byId.put(
+                        id, new Recording(id, request.name(), description, true, new ArrayList<>(), new ArrayList<>()));
             }
         } catch (IOException e) {
             noteUnreadable(run.path().resolve(RunDirectory.REQUESTS).resolve(id), e);
@@ -135,8 +155,8 @@ final class StatusReader {
         try {
             log.read().forEach(problem -> errors.add(new Problem(problem.timeMs(), who, problem.message())));
         } catch (IOException e) {
-            errors.add(
-                    new Problem(System.currentTimeMillis(), who, "cannot read its errors: " + PrivateFiles.describe(e)));
+            errors.add(new Problem(
+                    System.currentTimeMillis(), who, "cannot read its errors: " + PrivateFiles.describe(e)));
         }
     }
 
