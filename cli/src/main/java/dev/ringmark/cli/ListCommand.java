@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
             "Show the markers and tracepoints of jars or of a running process.",
             "",
             "A process lists what it has defined so far. Of jars, nested ones too, it reads the lists that the compiler"
- + " plug-in writes. Names that are defined with different fields are reported. The status is 3 if events may be missing from the result.",
+                    + " plug-in writes. Names that are defined with different fields are reported. The status is 3 if events may be missing from the result.",
             ""
         },
         footerHeading = "%nExamples:%n",

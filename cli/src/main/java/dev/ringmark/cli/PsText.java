@@ -1,23 +1,23 @@
 package dev.ringmark.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.ringmark.rundir.Drainer;
-import java.time.Duration;
-import java.io.IOException;
-import dev.ringmark.rundir.InstanceInfo;
-import java.util.List;
-import dev.ringmark.rundir.RecordingInfo;
-import java.util.stream.Stream;
-
 import dev.ringmark.analysis.Escapes;
 import dev.ringmark.daemon.Service;
 import dev.ringmark.daemon.Services;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.RecordingInfo;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Shows instances to people, as a table. */
 final class PsText {
-    private static final List<String> HEADINGS = List.of("PID", "SERVICE", "LABELS", "INSTANCE", "UPTIME", "RECORDINGS");
+    private static final List<String> HEADINGS =
+            List.of("PID", "SERVICE", "LABELS", "INSTANCE", "UPTIME", "RECORDINGS");
     private static final String NONE = "-";
     private static final String UNKNOWN = "?";
 
@@ -71,7 +71,8 @@ final class PsText {
     private static String table(List<List<String>> rows) {
         int[] widths = new int[HEADINGS.size() - 1];
         for (List<String> row : rows) {
-            Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
+            Arrays.setAll(
+                    widths, column -> Math.max(widths[column], row.get(column).length()));
         }
         StringBuilder text = new StringBuilder();
         for (List<String> row : rows) {

@@ -1,18 +1,17 @@
 package dev.ringmark.cli;
 
-import java.util.ArrayList;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.daemon.ProgramRecording;
+import dev.ringmark.daemon.ServiceRecording;
 import dev.ringmark.format.Durations;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.SelectionCheck;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import dev.ringmark.consumer.Summary;
-
-import dev.ringmark.daemon.ProgramRecording;
-import dev.ringmark.daemon.ServiceRecording;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -1,11 +1,10 @@
 package dev.ringmark.cli;
 
-import java.io.IOException;
-import java.nio.file.Path;
-
 import dev.ringmark.daemon.RecordingLookup;
 import dev.ringmark.daemon.Saved;
 import dev.ringmark.daemon.Snapshots;
+import java.io.IOException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,23 +1,21 @@
 package dev.ringmark.daemon;
 
-import java.util.SortedSet;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.ringmark.rundir.Drainer;
-import java.io.IOException;
 import dev.ringmark.rundir.InstanceDirectory;
-import java.util.List;
-import java.util.Objects;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.ServiceSelector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
-
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,16 +1,15 @@
 package dev.ringmark.daemon;
 
-import java.util.Collection;
 import dev.ringmark.rundir.Drainer;
-import java.time.Duration;
 import dev.ringmark.rundir.FileLocks;
-import java.io.IOException;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.SortedMap;
 import java.util.TreeMap;
-
 import org.jspecify.annotations.Nullable;
 
 /** The requests that outlive the command that made them, by name. Whoever changes one holds the {@link #lock}. */

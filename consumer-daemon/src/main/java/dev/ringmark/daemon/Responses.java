@@ -1,11 +1,11 @@
 package dev.ringmark.daemon;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * How the running services that a request selects have answered it so far.

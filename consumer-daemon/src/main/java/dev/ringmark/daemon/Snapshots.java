@@ -1,19 +1,18 @@
 package dev.ringmark.daemon;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.ringmark.consumer.FlightRecorder;
-import java.io.IOException;
-import java.util.List;
 import dev.ringmark.consumer.OutputDirectory;
-import java.nio.file.Path;
+import dev.ringmark.consumer.Retention;
+import dev.ringmark.consumer.Summary;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;
-import dev.ringmark.consumer.Retention;
-import dev.ringmark.consumer.Summary;
-
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Saves what flight recorders hold, from this process. Their writers and their consumer take no part. */
@@ -41,8 +40,8 @@ public final class Snapshots {
                 messages.accept(snapshot.describe());
                 snapshots.add(snapshot.directory());
             } catch (IOException e) {
-                problems.accept(
-                        "cannot take a snapshot of " + Service.describe(files.info()) + ": " + PrivateFiles.describe(e));
+                problems.accept("cannot take a snapshot of " + Service.describe(files.info()) + ": "
+                        + PrivateFiles.describe(e));
             }
         }
         return new Saved(snapshots, failures.isEmpty());
