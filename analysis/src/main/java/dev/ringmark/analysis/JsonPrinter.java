@@ -10,13 +10,16 @@ import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.SpanPart;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Prints one JSON object for each event, with the keys {@code time}, {@code name}, {@code pid}, {@code thread},
- * {@code tid}, {@code service}, {@code level}, {@code trace_id}, {@code span} and {@code fields}. A key is left out if the trace has no value for it.
+ * {@code tid}, {@code service}, {@code level}, {@code trace_id}, {@code span}, {@code fields} and
+ * {@code stack}. A key is left out if the trace has no value for it.
  */
-public final class JsonPrinter {
+public final class JsonPrinter implements EventPrinter {
     private static final byte[] TIME_KEY = "{\"time\":\"".getBytes(UTF_8);
     private static final byte[] FIELDS_KEY = ",\"fields\":".getBytes(UTF_8);
 
@@ -26,67 +29,62 @@ public final class JsonPrinter {
     private final Timestamps timestamps = new Timestamps();
     private final ThreadLabelCache threads = new ThreadLabelCache(JsonPrinter::threadMembers);
 
-    // The parts of a line that repeat, encoded once and kept at the index of their definition or process.
-    private final byte[][] names;
-    private final byte[][] levels;
-    private final byte[][] pids;
-    private final byte[][] services;
+    private final Consumer<Loss> losses;
 
-    private JsonPrinter(EventCursor cursor, OutputStream out) {
+    // The parts of a line that repeat, encoded once.
+    private final ByIndex<EventDefinition, byte[]> names =
+            new ByIndex<>(definition -> ("\",\"name\":" + Escapes.jsonString(definition.name())).getBytes(UTF_8));
+    private final ByIndex<EventDefinition, byte[]> levels = new ByIndex<>(JsonPrinter::levelMember);
+    private final ByIndex<TracedProcess, byte[]> pids = new ByIndex<>(JsonPrinter::pidMember);
+    private final ByIndex<TracedProcess, byte[]> services = new ByIndex<>(JsonPrinter::serviceMember);
+
+    /** Losses and skips are not printed. They go to the listener while the cursor is at them. */
+    public JsonPrinter(EventCursor cursor, OutputStream out, Consumer<Loss> losses) {
         this.cursor = cursor;
+        this.losses = losses;
         line = new LineBuffer(out);
         values = new JsonValues(line);
-        names = new byte[cursor.definitions().size()][];
-        levels = new byte[names.length][];
-        for (EventDefinition definition : cursor.definitions()) {
-            EventLevel level = definition.level();
-            levels[definition.index()] = (level == null ? "" : ",\"level\":\"" + level.label() + '"').getBytes(UTF_8);
-            names[definition.index()] = ("\",\"name\":" + Escapes.jsonString(definition.name())).getBytes(UTF_8);
-        }
-        pids = new byte[cursor.processes().size()][];
-        services = new byte[pids.length][];
-        for (TracedProcess process : cursor.processes()) {
-            String pid = process.pid() == EventCursor.UNKNOWN ? "" : ",\"pid\":" + process.pid();
-            String service = process.service().isEmpty() ? "" : ",\"service\":" + Escapes.jsonString(process.service());
-            pids[process.index()] = pid.getBytes(UTF_8);
-            services[process.index()] = service.getBytes(UTF_8);
-        }
     }
 
-    /** Prints all events that are left of the cursor, flushes, and returns the losses, which are not printed. */
-    public static Losses print(EventCursor cursor, OutputStream out) throws IOException {
-        return new JsonPrinter(cursor, out).printAll();
+    /** Prints all events that are left of the cursor, flushes, and returns what is missing among them. */
+    public static Missing print(EventCursor cursor, OutputStream out) throws IOException {
+        Missing missing = new Missing();
+        new JsonPrinter(cursor, out, missing::add).printUpTo(Long.MAX_VALUE);
+        return missing;
     }
 
-    private Losses printAll() throws IOException {
-        Losses losses = new Losses();
-        while (cursor.next()) {
+    @Override
+    public long printUpTo(long maxEvents) throws IOException {
+        long events = 0;
+        while (events < maxEvents && cursor.next()) {
             Loss loss = cursor.loss();
             if (loss == null) {
                 printEvent();
+                events++;
             } else {
-                losses.add(loss);
+                losses.accept(loss);
             }
         }
         line.flush();
-        return losses;
+        return events;
     }
 
     private void printEvent() throws IOException {
-        int process = cursor.process().index();
+        TracedProcess process = cursor.process();
+        EventDefinition definition = cursor.definition();
         timestamps.append(line.bytes(TIME_KEY), cursor.timeNs());
-        line.bytes(names[cursor.definition().index()])
-                .bytes(pids[process])
+        line.bytes(names.get(definition.index(), definition))
+                .bytes(pids.get(process.index(), process))
                 .bytes(threads.get(cursor.threadId(), cursor.threadName()))
-                .bytes(services[process])
-                .bytes(levels[cursor.definition().index()]);
+                .bytes(services.get(process.index(), process))
+                .bytes(levels.get(definition.index(), definition));
         if ((cursor.traceIdHigh() | cursor.traceIdLow()) != 0) {
             line.ascii(",\"trace_id\":\"")
                     .hex(cursor.traceIdHigh())
                     .hex(cursor.traceIdLow())
                     .ascii('"');
         }
-        SpanPart part = cursor.definition().spanPart();
+        SpanPart part = definition.spanPart();
         if (part != null) {
             appendSpan(part);
         }
@@ -95,6 +93,13 @@ public final class JsonPrinter {
         values.beginStruct();
         cursor.visitFields(values);
         values.endStruct();
+        List<String> stack = cursor.stack();
+        if (stack != null) {
+            values.name("stack");
+            values.beginArray();
+            stack.forEach(values::label);
+            values.endArray(0);
+        }
         line.ascii('}').endLine();
     }
 
@@ -112,6 +117,20 @@ public final class JsonPrinter {
             cursor.visitSpanFailure(values);
         }
         line.ascii('}');
+    }
+
+    private static byte[] levelMember(EventDefinition definition) {
+        EventLevel level = definition.level();
+        return (level == null ? "" : ",\"level\":\"" + level.label() + '"').getBytes(UTF_8);
+    }
+
+    private static byte[] pidMember(TracedProcess process) {
+        return (process.pid() == EventCursor.UNKNOWN ? "" : ",\"pid\":" + process.pid()).getBytes(UTF_8);
+    }
+
+    private static byte[] serviceMember(TracedProcess process) {
+        String service = process.service();
+        return (service.isEmpty() ? "" : ",\"service\":" + Escapes.jsonString(service)).getBytes(UTF_8);
     }
 
     private static String threadMembers(long id, @Nullable String name) {

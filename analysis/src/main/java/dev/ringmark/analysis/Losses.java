@@ -6,12 +6,15 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
-/** How many events were lost, by cause. */
+/** How many events were lost, or how many skipped, by cause. */
 public final class Losses {
     private final Map<String, Long> byCause = new TreeMap<>();
+    private final String verb;
     private long total;
 
-    Losses() {}
+    Losses(String verb) {
+        this.verb = verb;
+    }
 
     void add(Loss loss) {
         total = sum(total, loss.events());
@@ -22,14 +25,14 @@ public final class Losses {
         return total;
     }
 
-    /** Sorted by label, with only the causes that lost an event. */
+    /** Sorted by label, with only the causes that have an event. */
     public Map<String, Long> byCause() {
         return Collections.unmodifiableMap(byCause);
     }
 
     /** As in {@code 20 events lost (rings_full 17, too_large 3)}; not yet escaped for a terminal. */
-    public String summary() {
-        return Labels.events(total) + " lost" + causes();
+    String summary() {
+        return Labels.events(total) + " " + verb + causes();
     }
 
     /** The causes in parentheses after a space, or nothing if there are none. */

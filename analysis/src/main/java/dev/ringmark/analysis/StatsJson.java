@@ -37,16 +37,21 @@ public final class StatsJson {
 
     private static void writeTotals(TraceStats stats, JsonGenerator json) throws IOException {
         json.writeNumberField("events", stats.events());
-        json.writeNumberField("lost", stats.losses().total());
-        json.writeObjectFieldStart("lost_by_cause");
-        for (Map.Entry<String, Long> cause : stats.losses().byCause().entrySet()) {
-            json.writeNumberField(cause.getKey(), cause.getValue());
-        }
-        json.writeEndObject();
+        writeMissing("lost", stats.losses(), json);
+        writeMissing("skipped", stats.skips(), json);
         json.writeNumberField("bytes", stats.bytes());
         json.writeStringField("first_time", stats.events() == 0 ? null : Timestamps.format(stats.firstTimeNs()));
         json.writeStringField("last_time", stats.events() == 0 ? null : Timestamps.format(stats.lastTimeNs()));
         json.writeNumberField("duration_ns", stats.durationNs());
+    }
+
+    static void writeMissing(String key, Losses losses, JsonGenerator json) throws IOException {
+        json.writeNumberField(key, losses.total());
+        json.writeObjectFieldStart(key + "_by_cause");
+        for (Map.Entry<String, Long> cause : losses.byCause().entrySet()) {
+            json.writeNumberField(cause.getKey(), cause.getValue());
+        }
+        json.writeEndObject();
     }
 
     private static void writeEvents(TraceStats stats, JsonGenerator json) throws IOException {
@@ -67,6 +72,7 @@ public final class StatsJson {
             writeProcess(count.process(), json);
             json.writeNumberField("events", count.events());
             json.writeNumberField("lost", count.lost());
+            json.writeNumberField("skipped", count.skipped());
             json.writeEndObject();
         }
         json.writeEndArray();

@@ -35,6 +35,9 @@ public final class StatsText {
     private String render() {
         total("Events", Labels.count(stats.events()));
         total("Lost", Labels.count(stats.losses().total()) + stats.losses().causes());
+        if (stats.skips().total() > 0) {
+            total("Skipped", Labels.count(stats.skips().total()) + stats.skips().causes());
+        }
         total("Bytes", Labels.count(stats.bytes()));
         if (stats.events() > 0) {
             total("First", Timestamps.format(stats.firstTimeNs()));
@@ -70,7 +73,8 @@ public final class StatsText {
         List<Row> rows = new ArrayList<>();
         for (ProcessCount count : stats.byProcess()) {
             String lost = count.lost() == 0 ? "" : " (" + Labels.count(count.lost()) + " lost)";
-            rows.add(new Row(count.events(), Labels.process(count.process()) + lost));
+            String skipped = count.skipped() == 0 ? "" : " (" + Labels.count(count.skipped()) + " skipped)";
+            rows.add(new Row(count.events(), Labels.process(count.process()) + lost + skipped));
         }
         return rows;
     }

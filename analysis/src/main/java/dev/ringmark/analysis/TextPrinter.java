@@ -9,9 +9,10 @@ import dev.ringmark.decoder.TracedProcess;
 import dev.ringmark.format.SpanPart;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 
 /**
- * Prints one line for each event and each loss.
+ * Prints one line for each event, loss and skip, and an indented one for each frame of a stack trace.
  *
  * <pre>
  * 2026-12-25T10:15:00.000001000Z shop[4242] main shop:order id 7 qty 2
@@ -19,7 +20,7 @@ import java.io.OutputStream;
  * 2026-12-25T10:15:01.000000000Z shop[4242] -- lost 17 events (rings_full) since 2026-12-25T10:15:00.000000000Z
  * </pre>
  */
-public final class TextPrinter {
+public final class TextPrinter implements EventPrinter {
     private final EventCursor cursor;
     private final LineBuffer line;
     private final TextValues values;
@@ -27,19 +28,15 @@ public final class TextPrinter {
     private final Timestamps timestamps = new Timestamps();
     private final ThreadLabelCache threads =
             new ThreadLabelCache((id, name) -> Escapes.forTerminal(Labels.thread(id, name)) + " ");
-    private final byte[][] processes;
-    private final MarkerTemplate[] templates;
+    private final ByIndex<TracedProcess, byte[]> processes =
+            new ByIndex<>(process -> (" " + Escapes.forTerminal(Labels.process(process)) + " ").getBytes(UTF_8));
+    private final ByIndex<EventDefinition, MarkerTemplate> templates = new ByIndex<>(MarkerTemplate::new);
 
-    private TextPrinter(EventCursor cursor, OutputStream out) {
+    public TextPrinter(EventCursor cursor, OutputStream out) {
         this.cursor = cursor;
         line = new LineBuffer(out);
         values = new TextValues(line);
         failures = new JsonValues(line);
-        templates = new MarkerTemplate[cursor.definitions().size()];
-        processes = new byte[cursor.processes().size()][];
-        for (TracedProcess process : cursor.processes()) {
-            processes[process.index()] = (" " + Escapes.forTerminal(Labels.process(process)) + " ").getBytes(UTF_8);
-        }
     }
 
     /** Prints all that is left of the cursor, and flushes. */
@@ -52,30 +49,34 @@ public final class TextPrinter {
         new TextPrinter(cursor, out).printUpTo(maxEvents);
     }
 
-    private void printUpTo(long maxEvents) throws IOException {
+    /** As in {@code lost 17 events (rings_full) since TIME}; not yet escaped for a terminal. */
+    static String describe(Loss loss) {
+        return (loss.skipped() ? "skipped " : "lost ") + Labels.events(loss.events()) + " (" + loss.cause() + ") since "
+                + Timestamps.format(loss.fromNs());
+    }
+
+    @Override
+    public long printUpTo(long maxEvents) throws IOException {
         long events = 0;
         while (events < maxEvents && cursor.next()) {
             timestamps.append(line, cursor.timeNs());
-            line.bytes(processes[cursor.process().index()]);
+            line.bytes(processes.get(cursor.process().index(), cursor.process()));
             Loss loss = cursor.loss();
             if (loss == null) {
                 appendEvent();
                 events++;
             } else {
-                appendLoss(loss);
+                line.text("-- " + Escapes.forTerminal(describe(loss)));
             }
             line.endLine();
         }
         line.flush();
+        return events;
     }
 
     private void appendEvent() {
         EventDefinition definition = cursor.definition();
-        MarkerTemplate template = templates[definition.index()];
-        if (template == null) {
-            template = new MarkerTemplate(definition);
-            templates[definition.index()] = template;
-        }
+        MarkerTemplate template = templates.get(definition.index(), definition);
         line.bytes(threads.get(cursor.threadId(), cursor.threadName())).bytes(template.name);
         SpanPart part = definition.spanPart();
         if (part != null) {
@@ -87,6 +88,10 @@ public final class TextPrinter {
                     .hex(cursor.traceIdHigh())
                     .hex(cursor.traceIdLow())
                     .ascii(']');
+        }
+        List<String> stack = cursor.stack();
+        if (stack != null) {
+            stack.forEach(frame -> line.ascii("\n    at ").text(Escapes.forTerminal(frame)));
         }
     }
 
@@ -107,10 +112,5 @@ public final class TextPrinter {
             cursor.visitSpanFailure(failures);
         }
         line.ascii(']');
-    }
-
-    private void appendLoss(Loss loss) {
-        line.text("-- lost " + Labels.events(loss.events()) + " (" + Escapes.forTerminal(loss.cause()) + ") since "
-                + Timestamps.format(loss.fromNs()));
     }
 }

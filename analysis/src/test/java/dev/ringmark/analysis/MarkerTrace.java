@@ -28,6 +28,9 @@ final class MarkerTrace {
         void write(EventCursor cursor, OutputStream out) throws Exception;
     }
 
+    /** Comes before the values of a type with stack traces. */
+    record Stack(String frames) {}
+
     private static final UUID ID = new UUID(1, 2);
 
     private final Path directory;
@@ -53,6 +56,16 @@ final class MarkerTrace {
                 name,
                 format,
                 MarkerFormat.parse(fields).fields())));
+        return this;
+    }
+
+    MarkerTrace defineWithStack(String name, String format) {
+        EventType type = new EventType(
+                EventType.idOf(types++),
+                name,
+                format,
+                MarkerFormat.parse(format).fields());
+        metadata.declare(new RecordedType(type, false, true, RecordedType.NO_THRESHOLD));
         return this;
     }
 
@@ -114,7 +127,9 @@ final class MarkerTrace {
     }
 
     private void put(Object value) {
-        if (value instanceof Long number) {
+        if (value instanceof Stack stack) {
+            events.put((stack.frames() + "\0").getBytes(UTF_8));
+        } else if (value instanceof Long number) {
             events.putLong(number);
         } else if (value instanceof Integer number) {
             events.putInt(number);

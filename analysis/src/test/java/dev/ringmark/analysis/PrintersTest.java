@@ -82,7 +82,7 @@ class PrintersTest {
                 .event(2, null, 0L, 0L, Float.NaN, Double.NEGATIVE_INFINITY, null, false);
 
         String json = trace.render((cursor, out) ->
-                assertThat(JsonPrinter.print(cursor, out).summary()).isEqualTo("1 event lost (too_large 1)"));
+                assertThat(JsonPrinter.print(cursor, out).summaries()).containsExactly("1 event lost (too_large 1)"));
 
         assertThat(json).isEqualTo("""
                 {"time":"2023-11-14T22:14:00.000000000Z","name":"e","pid":42,"thread":"m\\"","tid":1,"service":"shop","level":"info",\

@@ -45,10 +45,10 @@ class StatsTest {
                      1   33.3%  #2
                 """);
         assertThat(trace.render(JSON)).isEqualTo("""
-                {"events":3,"lost":1700,"lost_by_cause":{"rings_full":1700},"bytes":287,\
+                {"events":3,"lost":1700,"lost_by_cause":{"rings_full":1700},"skipped":0,"skipped_by_cause":{},"bytes":287,\
                 "first_time":"2023-11-14T22:14:00.000000000Z","last_time":"2023-11-14T22:14:00.000000003Z",\
                 "duration_ns":3,"by_event":[{"name":"b","events":2},{"name":"a","events":1}],\
-                "by_process":[{"service":"shop","pid":42,"events":3,"lost":1700}],\
+                "by_process":[{"service":"shop","pid":42,"events":3,"lost":1700,"skipped":0}],\
                 "by_thread":[{"service":"shop","pid":42,"thread":"main","tid":1,"events":2},\
                 {"service":"shop","pid":42,"thread":"#2","tid":2,"events":1}],"other_thread_events":0,\
                 "by_span":[],"in_flight":[],"in_flight_forgotten":0}

@@ -1,7 +1,6 @@
 package dev.ringmark.cli;
 
 import dev.ringmark.analysis.JsonPrinter;
-import dev.ringmark.analysis.Losses;
 import dev.ringmark.analysis.TextPrinter;
 import dev.ringmark.decoder.EventCursor;
 import java.io.IOException;
@@ -16,10 +15,11 @@ import picocli.CommandLine.Mixin;
             "",
             "Text has one line for each event: time (UTC), service[pid], thread, name, and the values through the"
                     + " marker's format. Brackets hold a level other than info, a span's part and the request's id."
-                    + " Lost events show as a line where they were lost.",
+                    + " Lost and skipped events show as a line where they are missing, and a stack trace"
+                    + " as indented lines.",
             "",
-            "JSON has one object a line, with the keys time, name, pid, thread, tid, service, level, trace_id, span"
-                    + " and fields. Lost events are summed up on stderr.",
+            "JSON has one object a line, with the keys time, name, pid, thread, tid, service, level, trace_id, span,"
+                    + " fields and stack. Lost and skipped events are summed up on stderr.",
             ""
         },
         footerHeading = "%nExamples:%n",
@@ -52,9 +52,6 @@ final class PrintCommand implements Callable<Integer> {
             TextPrinter.print(cursor, terminal.out());
             return;
         }
-        Losses losses = JsonPrinter.print(cursor, terminal.out());
-        if (losses.total() > 0) {
-            terminal.report(losses.summary());
-        }
+        JsonPrinter.print(cursor, terminal.out()).summaries().forEach(terminal::report);
     }
 }

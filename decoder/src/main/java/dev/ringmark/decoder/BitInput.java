@@ -24,6 +24,7 @@ final class BitInput {
 
     private final StreamFile file;
     private final FilePool pool;
+    private final int windowBytes;
     private byte[] ownWindow = NO_WINDOW;
     private byte[] window = NO_WINDOW;
     private long windowStart;
@@ -32,9 +33,15 @@ final class BitInput {
     private long limit;
     private long position;
 
-    BitInput(StreamFile file, FilePool pool) {
+    /** Takes over a window that is reserved in the pool. */
+    BitInput(StreamFile file, FilePool pool, int windowBytes) {
+        this.windowBytes = windowBytes;
         this.file = file;
         this.pool = pool;
+    }
+
+    StreamFile file() {
+        return file;
     }
 
     /** Moves to a packet, from whose start alignments count. Its size is not known yet, so the file's is the limit. */
@@ -135,6 +142,7 @@ final class BitInput {
         forgetWindow();
         window = NO_WINDOW;
         ownWindow = NO_WINDOW;
+        pool.releaseWindow(windowBytes);
         pool.close(file.path());
     }
 
@@ -150,7 +158,7 @@ final class BitInput {
         if (needed > MAX_HELD_BYTES) {
             throw new StreamException("an event is larger than the limit of " + (MAX_HELD_BYTES >> 20) + " MiB");
         }
-        long wanted = pool.windowBytes();
+        long wanted = windowBytes;
         if (needed > wanted) {
             // Twice as much, so that the search for a string's end takes few reads.
             wanted = Math.min(2 * needed, MAX_HELD_BYTES);

@@ -1,9 +1,6 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.decoder.TraceFinder.StreamFile;
-import dev.ringmark.decoder.TraceLoader.Trace;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -26,38 +23,20 @@ public final class EventCursor implements AutoCloseable {
     /** In place of a process or thread id that the trace does not have. */
     public static final long UNKNOWN = -1;
 
-    private final List<EventDefinition> definitions;
-    private final List<TracedProcess> processes;
-    private final boolean hasTraceIds;
-    private final long streamBytes;
-    private final FilePool pool;
+    private final Decoding decoding;
     private final StreamHeap heap;
+    private final StreamSupply supply;
+    private boolean closed;
     private @Nullable StreamReader current;
     private boolean oneRequest;
     private long wantedHigh;
     private long wantedLow;
     private boolean requestFound;
 
-    private EventCursor(List<Trace> traces, Catalog catalog, Consumer<Damage> damage) {
-        definitions = catalog.definitions();
-        processes = catalog.processes();
-        hasTraceIds = catalog.hasTraceIds();
-        int streamCount = 0;
-        for (Trace trace : traces) {
-            streamCount += trace.files().streams().size();
-        }
-        pool = new FilePool(streamCount);
-        NameCache names = new NameCache();
-        List<StreamReader> streams = new ArrayList<>(streamCount);
-        long bytes = 0;
-        for (Trace trace : traces) {
-            for (StreamFile file : trace.files().streams()) {
-                streams.add(new StreamReader(file, trace.layout(), pool, names, damage));
-                bytes += file.bytes();
-            }
-        }
-        streamBytes = bytes;
-        heap = new StreamHeap(streams);
+    EventCursor(Decoding decoding, StreamSupply supply) {
+        this.decoding = decoding;
+        this.supply = supply;
+        heap = decoding.heap;
     }
 
     /**
@@ -67,28 +46,28 @@ public final class EventCursor implements AutoCloseable {
      * @throws TraceException if a directory is missing, or there is no trace that can be read
      */
     public static EventCursor open(List<Path> directories, Consumer<Damage> damage) throws TraceException {
-        Catalog catalog = new Catalog();
-        return new EventCursor(new TraceLoader(catalog).load(directories, damage), catalog, damage);
+        Decoding decoding = new Decoding(damage);
+        return new EventCursor(decoding, StoredTraces.find(directories, decoding));
     }
 
-    /** All definitions, each at its index. */
+    /** All definitions, each at its index. A trace that is still being written may add more. */
     public List<EventDefinition> definitions() {
-        return definitions;
+        return decoding.catalog.definitions();
     }
 
     /** All processes, each at its index. */
     public List<TracedProcess> processes() {
-        return processes;
+        return decoding.catalog.processes();
     }
 
     /** The size of all stream files, which leaves out the metadata. */
     public long streamBytes() {
-        return streamBytes;
+        return supply.streamBytes();
     }
 
     /** Whether any of the traces was recorded with request ids. */
     public boolean hasTraceIds() {
-        return hasTraceIds;
+        return decoding.catalog.hasTraceIds();
     }
 
     /** From now on passes over the events of other requests. Losses remain, since nobody knows whose they were. */
@@ -106,19 +85,25 @@ public final class EventCursor implements AutoCloseable {
 
     /** Moves to the next event or loss, and returns false if there is none. */
     public boolean next() {
-        if (current != null) {
-            heap.advanceEarliest();
-        }
-        while (!heap.isEmpty()) {
+        leave();
+        while (!closed && supply.prepareEarliest()) {
             StreamReader stream = heap.earliest();
             if (stream.take() && (!oneRequest || passesSelection(stream))) {
                 current = stream;
                 return true;
             }
-            heap.advanceEarliest();
+            advance(stream);
         }
-        current = null;
         return false;
+    }
+
+    /** Moves off the present event, after which streams may join the heap. */
+    void leave() {
+        StreamReader left = current;
+        current = null;
+        if (left != null) {
+            advance(left);
+        }
     }
 
     /** The time of the event or loss, in nanoseconds since 1970. */
@@ -130,7 +115,7 @@ public final class EventCursor implements AutoCloseable {
         return stream().process();
     }
 
-    /** The loss that the cursor is at, or null if it is at an event, as the methods below require. */
+    /** The loss or skip that the cursor is at, or null if it is at an event, as the methods below require. */
     public @Nullable Loss loss() {
         return stream().loss();
     }
@@ -177,6 +162,11 @@ public final class EventCursor implements AutoCloseable {
         event().readFailure(visitor);
     }
 
+    /** The frames of the event's stack trace, innermost first, or null if it was recorded without one. */
+    public @Nullable List<String> stack() {
+        return event().stack();
+    }
+
     public void visitFields(ValueVisitor visitor) {
         event().visitFields(visitor);
     }
@@ -184,8 +174,14 @@ public final class EventCursor implements AutoCloseable {
     @Override
     public void close() {
         current = null;
-        heap.clear();
-        pool.closeAll();
+        closed = true;
+        decoding.close();
+    }
+
+    private void advance(StreamReader earliest) {
+        if (!heap.advanceEarliest()) {
+            supply.ended(earliest);
+        }
     }
 
     private boolean passesSelection(StreamReader stream) {

@@ -23,17 +23,26 @@ final class FilePool {
     private static final int MAX_WINDOW_BYTES = 64 << 10;
 
     private final Map<Path, FileChannel> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
-    private final int windowBytes;
+    private int streams = 1;
+    private long reservedBytes;
     private byte[] largeWindow = new byte[0];
     private @Nullable BitInput borrower;
 
-    FilePool(int streams) {
-        windowBytes = Math.max(MIN_WINDOW_BYTES, Math.min(MAX_WINDOW_BYTES, ALL_WINDOWS_BYTES / Math.max(1, streams)));
+    /** Says how many streams the windows that are reserved from now on should leave room for. */
+    void expect(int streams) {
+        this.streams = Math.max(1, streams);
     }
 
-    /** How much of its file each stream may keep in memory. */
-    int windowBytes() {
-        return windowBytes;
+    /** How much of its file a stream with that many bytes to read may keep in memory, until it releases that. */
+    int reserveWindow(long streamBytes) {
+        long share = Math.min(ALL_WINDOWS_BYTES / streams, ALL_WINDOWS_BYTES - reservedBytes);
+        int bytes = (int) Math.max(MIN_WINDOW_BYTES, Math.min(Math.min(share, MAX_WINDOW_BYTES), streamBytes));
+        reservedBytes += bytes;
+        return bytes;
+    }
+
+    void releaseWindow(int bytes) {
+        reservedBytes -= bytes;
     }
 
     /** Lends room for what exceeds a stream's own window. One loan is enough, since one stream decodes at a time. */

@@ -18,16 +18,16 @@ final class PacketReader {
     private final BitInput input;
     private final Consumer<Damage> damage;
     private final long fileBits;
+    private final StreamPlace place;
 
     private @Nullable StreamLayout layout;
-    private long nextStart;
+    private boolean stopped;
     private long beginNs;
-    private long endNs = Long.MIN_VALUE;
-    private long lostSoFar;
     private @Nullable Loss loss;
 
-    PacketReader(StreamFile file, TraceLayout trace, DecodeState state, Consumer<Damage> damage) {
-        this.file = file;
+    PacketReader(TraceLayout trace, DecodeState state, StreamPlace place, Consumer<Damage> damage) {
+        this.file = state.input.file();
+        this.place = place;
         this.trace = trace;
         this.state = state;
         this.input = state.input;
@@ -37,38 +37,23 @@ final class PacketReader {
 
     /** Moves the input to the first event of the next whole packet, and limits it to that packet's content. */
     boolean next() {
-        long start = nextStart;
-        boolean searching = false;
-        while (start < fileBits) {
+        while (!stopped && place.nextStart < fileBits) {
             try {
-                start = searching ? findMagic(start) : start;
-                if (start < fileBits) {
-                    open(start);
+                place.nextStart = place.adrift ? findMagic(place.nextStart) : place.nextStart;
+                if (place.nextStart < fileBits) {
+                    open(place.nextStart);
                     return true;
                 }
             } catch (StreamException e) {
-                if (e.kind() == Kind.FILE_FAILED) {
-                    report(start, e.problem());
-                    break;
-                }
-                if (!searching) {
-                    boolean cutOff = e.kind() == Kind.OVERRUN;
-                    if (cutOff && hasGrown()) {
-                        break;
-                    }
-                    report(start, cutOff ? CUT_OFF : e.problem());
-                }
-                searching = true;
-                start = trace.startsWithMagic() ? start + Byte.SIZE : fileBits;
+                passOver(e);
             }
         }
-        stop();
         return false;
     }
 
     /** Gives up the rest of the stream. */
     void stop() {
-        nextStart = fileBits;
+        stopped = true;
     }
 
     StreamLayout layout() {
@@ -80,7 +65,7 @@ final class PacketReader {
     }
 
     long endNs() {
-        return endNs;
+        return place.endNs;
     }
 
     /** What was lost since the previous packet. */
@@ -91,6 +76,22 @@ final class PacketReader {
 
     void report(long position, String problem) {
         damage.accept(new Damage(file.path(), position / Byte.SIZE, problem));
+    }
+
+    private void passOver(StreamException e) {
+        boolean cutOff = e.kind() == Kind.OVERRUN;
+        if (e.kind() == Kind.FILE_FAILED) {
+            report(place.nextStart, e.problem());
+            stop();
+        } else if (cutOff && (place.growing || (!place.adrift && hasGrown()))) {
+            stop();
+        } else {
+            if (!place.adrift) {
+                report(place.nextStart, cutOff ? CUT_OFF : e.problem());
+            }
+            place.adrift = true;
+            place.nextStart = trace.startsWithMagic() ? place.nextStart + Byte.SIZE : fileBits;
+        }
     }
 
     private void open(long start) {
@@ -134,7 +135,7 @@ final class PacketReader {
     }
 
     private void accept(StreamLayout found, long start) {
-        long previousEndNs = endNs;
+        long previousEndNs = place.endNs;
         long foundBeginNs = found.clock.toEpochNs(state.clockCycles);
         long foundEndNs = found.endTime == null ? foundBeginNs : found.clock.toEpochNs(found.endTime.value(state));
         // Other tracers are known to get packet times wrong while their events are right.
@@ -145,25 +146,32 @@ final class PacketReader {
             report(start, "the packet begins before the previous one ends, so events may be out of order");
         }
         beginNs = foundBeginNs;
-        endNs = foundEndNs;
+        place.endNs = foundEndNs;
         loss = found.lostSoFar == null ? null : countLoss(found, found.lostSoFar, start, previousEndNs);
         layout = found;
-        nextStart = start + packetBits(found, start);
+        if (found.sequence != null) {
+            long sequence = found.sequence.value(state);
+            place.missedPackets += place.counted ? Math.max(0, sequence - place.nextSequence) : 0;
+            place.nextSequence = sequence + 1;
+        }
+        place.counted = true;
+        place.adrift = false;
+        place.nextStart = start + packetBits(found, start);
     }
 
     private @Nullable Loss countLoss(StreamLayout found, IntegerReader total, long start, long previousEndNs) {
         // A counter of fewer than 64 bits may wrap.
-        long increase = (total.value(state) - lostSoFar) & (-1L >>> (Long.SIZE - total.fixedBits));
-        lostSoFar = total.value(state);
-        // The first packet only repeats what earlier chunks have counted.
-        if (layout == null || increase == 0) {
+        long increase = (total.value(state) - place.lostSoFar) & (-1L >>> (Long.SIZE - total.fixedBits));
+        place.lostSoFar = total.value(state);
+        if (!place.counted || increase == 0) {
             return null;
         }
         if (increase < 0) {
             report(start, "the total of lost events goes down");
             return null;
         }
-        return new Loss(increase, cause(found.lossCause), previousEndNs, endNs);
+        long fromNs = previousEndNs == Long.MIN_VALUE ? beginNs : previousEndNs;
+        return new Loss(increase, cause(found.lossCause), fromNs, place.endNs, found.countsSkips);
     }
 
     private String cause(@Nullable IntegerReader field) {

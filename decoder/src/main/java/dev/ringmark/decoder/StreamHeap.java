@@ -1,74 +1,84 @@
 package dev.ringmark.decoder;
 
-import java.util.List;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Orders streams by the time of their next event, and those of equal time by their place in the original list. */
+/** Orders streams by the time of their next event, and those of equal time by their rank. */
 final class StreamHeap {
-    private final StreamReader[] streams;
+    /** A binary min-heap in two arrays, so that a comparison seldom follows a reference. */
+    private @Nullable StreamReader[] streams = new StreamReader[16];
 
-    /** A binary min-heap in two arrays, so that a comparison follows no reference. */
-    private final long[] timesNs;
-
-    private final int[] places;
+    private long[] timesNs = new long[streams.length];
     private int size;
 
-    /** Advances each stream to its first event. */
-    StreamHeap(List<StreamReader> all) {
-        streams = all.toArray(new StreamReader[0]);
-        timesNs = new long[streams.length];
-        places = new int[streams.length];
-        for (int place = 0; place < streams.length; place++) {
-            if (streams[place].advance()) {
-                timesNs[size] = streams[place].timeNs();
-                places[size++] = place;
-            }
+    /** Takes a stream that has been advanced to an event. */
+    void add(StreamReader stream) {
+        if (size == streams.length) {
+            streams = Arrays.copyOf(streams, 2 * size);
+            timesNs = Arrays.copyOf(timesNs, 2 * size);
         }
-        for (int index = size / 2 - 1; index >= 0; index--) {
-            sink(index, timesNs[index], places[index]);
+        long timeNs = stream.turnNs();
+        int index = size++;
+        for (; index > 0 && !precedes((index - 1) / 2, timeNs, stream); index = (index - 1) / 2) {
+            move((index - 1) / 2, index);
         }
+        timesNs[index] = timeNs;
+        streams[index] = stream;
     }
 
-    boolean isEmpty() {
-        return size == 0;
+    int size() {
+        return size;
     }
 
     StreamReader earliest() {
-        return streams[places[0]];
+        return at(0);
     }
 
-    /** Moves the earliest stream on by one event, and drops it if it has ended. */
-    void advanceEarliest() {
+    /** Whether there is a stream whose turn is before that time. */
+    boolean hasBefore(long timeNs) {
+        return size > 0 && timesNs[0] < timeNs;
+    }
+
+    /** Moves the earliest stream on by one event. If it has ended, drops it and returns false. */
+    boolean advanceEarliest() {
         StreamReader stream = earliest();
         if (stream.advance()) {
-            sink(0, stream.timeNs(), places[0]);
-        } else {
-            size--;
-            sink(0, timesNs[size], places[size]);
+            sink(stream.turnNs(), stream);
+            return true;
         }
+        size--;
+        sink(timesNs[size], at(size));
+        streams[size] = null;
+        return false;
     }
 
-    void clear() {
-        size = 0;
-    }
-
-    private void sink(int from, long timeNs, int place) {
-        int index = from;
-        for (int child = 2 * index + 1; child < size; child = 2 * index + 1) {
-            if (child + 1 < size && precedes(child + 1, timesNs[child], places[child])) {
+    private void sink(long timeNs, StreamReader stream) {
+        int index = 0;
+        for (int child = 1; child < size; child = 2 * index + 1) {
+            if (child + 1 < size && precedes(child + 1, timesNs[child], at(child))) {
                 child++;
             }
-            if (!precedes(child, timeNs, place)) {
+            if (!precedes(child, timeNs, stream)) {
                 break;
             }
-            timesNs[index] = timesNs[child];
-            places[index] = places[child];
+            move(child, index);
             index = child;
         }
         timesNs[index] = timeNs;
-        places[index] = place;
+        streams[index] = stream;
     }
 
-    private boolean precedes(int index, long timeNs, int place) {
-        return timesNs[index] < timeNs || (timesNs[index] == timeNs && places[index] < place);
+    private void move(int from, int to) {
+        timesNs[to] = timesNs[from];
+        streams[to] = streams[from];
+    }
+
+    private boolean precedes(int index, long timeNs, StreamReader stream) {
+        return timesNs[index] < timeNs || (timesNs[index] == timeNs && at(index).rank < stream.rank);
+    }
+
+    private StreamReader at(int index) {
+        return Objects.requireNonNull(streams[index]);
     }
 }

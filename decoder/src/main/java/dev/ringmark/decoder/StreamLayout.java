@@ -16,11 +16,13 @@ final class StreamLayout {
      * The readers for one event id.
      *
      * @param threadName the member of {@code context} that names the thread
+     * @param stack the member of {@code context} that holds a stack trace
      */
     record Event(
             EventDefinition definition,
             StructReader context,
             @Nullable FieldReader threadName,
+            @Nullable FieldReader stack,
             @Nullable TraceIdFields traceId,
             @Nullable SpanFields span,
             StructReader fields) {}
@@ -46,8 +48,12 @@ final class StreamLayout {
     final @Nullable IntegerReader contentBits;
     final @Nullable IntegerReader endTime;
     final @Nullable IntegerReader lostSoFar;
+    final boolean countsSkips;
     final @Nullable IntegerReader lossCause;
     final @Nullable IntegerReader threadId;
+
+    /** Null for a stream without events, where the next total makes up for a packet that is missing. */
+    final @Nullable IntegerReader sequence;
 
     /** Ids are nearly always small, and then need no hashing or boxing. */
     private final @Nullable Event[] eventsBySmallId;
@@ -65,7 +71,10 @@ final class StreamLayout {
         packetBits = packetContext.integer("packet_size");
         contentBits = packetContext.integer("content_size");
         endTime = packetContext.integer("timestamp_end");
-        lostSoFar = packetContext.integer("events_discarded");
+        IntegerReader skippedSoFar = ringmark ? packetContext.integer("events_skipped") : null;
+        countsSkips = skippedSoFar != null;
+        lostSoFar = countsSkips ? skippedSoFar : packetContext.integer("events_discarded");
+        sequence = stream.events().isEmpty() ? null : packetContext.integer("packet_seq_num");
         lossCause = ringmark ? packetContext.integer("cause") : null;
         threadId = eventContext.integer("vtid");
 
@@ -98,6 +107,7 @@ final class StreamLayout {
             boolean ringmark = environment.isRingmark();
             FieldReader threadName =
                     ringmark && context.member("thread_name") instanceof StringReader name ? name : null;
+            FieldReader stack = ringmark && context.member("stack") instanceof StringReader text ? text : null;
             TraceIdFields traceId = ringmark ? TraceIdFields.find(context) : null;
             if (traceId != null) {
                 catalog.noteTraceIds();
@@ -107,7 +117,7 @@ final class StreamLayout {
             StructReader shown = span == null ? fields : fields.hidingFirst(span.memberCount());
             EventDefinition definition =
                     catalog.definition(notes, span == null ? null : span.part(), shown.describeMembers());
-            return new Event(definition, context, threadName, traceId, span, shown);
+            return new Event(definition, context, threadName, stack, traceId, span, shown);
         } catch (MetadataException e) {
             throw new MetadataException("in the event " + event.name() + ", " + e.getMessage());
         }

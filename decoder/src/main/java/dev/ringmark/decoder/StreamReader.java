@@ -1,6 +1,7 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.decoder.TraceFinder.StreamFile;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * that a stream which waits for its turn holds little, and {@link #take} reads the rest.
  */
 final class StreamReader {
+    /** Orders streams whose events have the same time. */
+    final long rank;
+
     private final TraceLayout trace;
     private final DecodeState state;
     private final BitInput input;
@@ -22,14 +26,36 @@ final class StreamReader {
     private StreamLayout.@Nullable Event event;
     private long threadId;
     private long eventStart;
+    private long contextStart;
     private long fieldsStart;
+    private long leadNs;
 
-    StreamReader(StreamFile file, TraceLayout trace, FilePool pool, NameCache nameCache, Consumer<Damage> damage) {
+    StreamReader(
+            BitInput input,
+            TraceLayout trace,
+            StreamPlace from,
+            long rank,
+            NameCache nameCache,
+            Consumer<Damage> damage) {
+        this.input = input;
         this.trace = trace;
+        this.rank = rank;
         this.nameCache = nameCache;
-        input = new BitInput(file, pool);
         state = new DecodeState(input, trace.slotCount);
-        packets = new PacketReader(file, trace, state, damage);
+        packets = new PacketReader(trace, state, from, damage);
+    }
+
+    /** Moves past all whole packets without decoding their events, and closes. */
+    void skipAll() {
+        while (packets.next()) {
+            // Each leaves its totals in the place.
+        }
+        close();
+    }
+
+    /** Only for a stream that is left before its end. */
+    void close() {
+        input.close();
     }
 
     /** Finds the next event or loss, or returns false at the end of the stream. */
@@ -68,7 +94,7 @@ final class StreamReader {
             } else {
                 found.fields().scan(state);
             }
-            input.holdFrom(fieldsStart);
+            input.holdFrom(found.stack() == null ? fieldsStart : contextStart);
             if (input.position() == eventStart) {
                 throw new StreamException("an event takes no space, so its packet would never end");
             }
@@ -82,6 +108,20 @@ final class StreamReader {
 
     long timeNs() {
         return timeNs;
+    }
+
+    /** When the event or loss is due among those of other streams. */
+    long turnNs() {
+        return timeNs - leadNs;
+    }
+
+    /** Makes up for a writer whose clock is that far ahead. */
+    void leadBy(long ns) {
+        leadNs = ns;
+    }
+
+    long packetEndNs() {
+        return packets.endNs();
     }
 
     TracedProcess process() {
@@ -111,6 +151,25 @@ final class StreamReader {
         input.seek(fieldsStart);
         try {
             event().fields().visitMembers(state, visitor);
+        } finally {
+            input.seek(end);
+        }
+    }
+
+    @Nullable
+    List<String> stack() {
+        FieldReader stack = event().stack();
+        if (stack == null) {
+            return null;
+        }
+        long end = input.position();
+        input.seek(contextStart);
+        try {
+            event().context().scanUpTo(stack, state);
+            int length = input.lengthBeforeNul();
+            int start = input.load((length + 1L) * Byte.SIZE);
+            String text = new String(input.window(), start, length, StandardCharsets.UTF_8);
+            return text.isEmpty() ? List.of() : List.of(text.split("\n"));
         } finally {
             input.seek(end);
         }
@@ -199,12 +258,12 @@ final class StreamReader {
     }
 
     private void readOwnContext(StreamLayout.Event found) {
+        contextStart = input.position();
         FieldReader threadName = found.threadName();
         if (threadName != null) {
-            long start = input.position();
             found.context().scanUpTo(threadName, state);
             threadNames.put(threadId, nameCache.peek(input));
-            input.seek(start);
+            input.seek(contextStart);
         }
         found.context().scan(state);
     }

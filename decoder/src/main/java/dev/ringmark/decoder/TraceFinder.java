@@ -10,10 +10,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -22,13 +25,47 @@ final class TraceFinder {
     /** A stream as it was when it was found. What is appended later may use events that the metadata read lacks. */
     record StreamFile(Path path, long bytes) {}
 
-    record TraceFiles(Path metadata, List<StreamFile> streams) {}
+    /** Takes a dozen bytes a stream, since there may be hundreds in each of thousands of chunks. */
+    static final class TraceFiles {
+        private final Path directory;
+        private final List<Path> names;
+        private final long[] sizes;
+
+        private TraceFiles(Path directory, List<Path> names, long[] sizes) {
+            this.directory = directory;
+            this.names = List.copyOf(names);
+            this.sizes = Arrays.copyOf(sizes, names.size());
+        }
+
+        Path directory() {
+            return directory;
+        }
+
+        Path metadata() {
+            return directory.resolve(TraceMetadata.FILE_NAME);
+        }
+
+        /** Retention deletes the metadata first. */
+        boolean isDeleted() {
+            return !Files.exists(metadata());
+        }
+
+        int streams() {
+            return sizes.length;
+        }
+
+        StreamFile stream(int index) {
+            return new StreamFile(directory.resolve(names.get(index)), sizes[index]);
+        }
+    }
 
     private final Consumer<Damage> damage;
     private final List<TraceFiles> traces = new ArrayList<>();
 
     /** Real paths, so that neither a repeated argument nor a link leads anywhere twice. */
     private final Set<Path> visited = new HashSet<>();
+
+    private final Map<Path, Path> sharedNames = new HashMap<>();
 
     private TraceFinder(Consumer<Damage> damage) {
         this.damage = damage;
@@ -44,7 +81,7 @@ final class TraceFinder {
         return finder.traces;
     }
 
-    private static void checkDirectory(Path directory) throws TraceException {
+    static void checkDirectory(Path directory) throws TraceException {
         try {
             if (!Files.readAttributes(directory, BasicFileAttributes.class).isDirectory()) {
                 throw new TraceException(directory + " is not a directory; name the directory that holds the trace");
@@ -79,35 +116,39 @@ final class TraceFinder {
         Path metadata = directory.resolve(TraceMetadata.FILE_NAME);
         boolean isTrace = Files.isRegularFile(metadata);
         List<Path> subdirectories = new ArrayList<>();
-        List<StreamFile> streams = new ArrayList<>();
-        for (Path entry : sortedEntries(directory)) {
-            boolean mayBeStream = isTrace
-                    && !entry.equals(metadata)
-                    && !entry.getFileName().toString().startsWith(".");
+        List<Path> entries = sortedEntries(directory);
+        List<Path> names = new ArrayList<>();
+        long[] sizes = new long[entries.size()];
+        for (Path entry : entries) {
+            boolean mayBeStream = isTrace && !entry.equals(metadata);
             try {
                 BasicFileAttributes attributes = Files.readAttributes(entry, BasicFileAttributes.class);
                 if (attributes.isDirectory()) {
                     subdirectories.add(entry);
                 } else if (mayBeStream && attributes.isRegularFile()) {
-                    streams.add(new StreamFile(entry, attributes.size()));
+                    sizes[names.size()] = attributes.size();
+                    names.add(sharedNames.computeIfAbsent(entry.getFileName(), name -> name));
                 }
             } catch (IOException e) {
-                if (mayBeStream) {
+                if (mayBeStream && Files.exists(metadata)) {
                     damage.accept(new Damage(entry, Damage.WHOLE_FILE, IoErrors.describe(e)));
                 }
             }
         }
         if (isTrace) {
-            traces.add(new TraceFiles(metadata, streams));
+            traces.add(new TraceFiles(directory, names, sizes));
         }
         return subdirectories;
     }
 
-    private static List<Path> sortedEntries(Path directory) throws IOException {
+    /** Without the dot files and dot directories, which are not complete yet or no part of a trace. */
+    static List<Path> sortedEntries(Path directory) throws IOException {
         List<Path> entries = new ArrayList<>();
         try (DirectoryStream<Path> listing = Files.newDirectoryStream(directory)) {
             for (Path entry : listing) {
-                entries.add(entry);
+                if (!entry.getFileName().toString().startsWith(".")) {
+                    entries.add(entry);
+                }
             }
         } catch (DirectoryIteratorException e) {
             throw e.getCause();

@@ -90,9 +90,9 @@ class RingmarkConventionsTest {
 
         assertThat(Decoded.read(root).losses())
                 .containsExactly(
-                        new Loss(17, "rings_full", 10, 20),
-                        new Loss(1, "too_large", 20, 30),
-                        new Loss(3, "rings_full", 20, 40));
+                        new Loss(17, "rings_full", 10, 20, false),
+                        new Loss(1, "too_large", 20, 30, false),
+                        new Loss(3, "rings_full", 20, 40, false));
         assertThat(Decoded.read(second.directory).losses())
                 .extracting(Loss::events)
                 .containsExactly(1L, 3L);

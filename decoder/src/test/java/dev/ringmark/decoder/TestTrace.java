@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Writes a Ringmark trace whose clock starts in 1970. Event type i is named "e" + i and has the i-th format. */
 final class TestTrace {
@@ -29,8 +30,12 @@ final class TestTrace {
     private final PacketHeaders headers;
 
     TestTrace(Path directory, String... formats) throws IOException {
+        this(directory, directory.getFileName(), formats);
+    }
+
+    private TestTrace(Path directory, Path identity, String... formats) throws IOException {
         this.directory = Files.createDirectories(directory);
-        id = UUID.nameUUIDFromBytes(directory.getFileName().toString().getBytes(UTF_8));
+        id = UUID.nameUUIDFromBytes(identity.toString().getBytes(UTF_8));
         headers = new PacketHeaders(id);
         TraceMetadata metadata = newMetadata();
         for (int i = 0; i < formats.length; i++) {
@@ -41,6 +46,21 @@ final class TestTrace {
                     MarkerFormat.parse(formats[i]).fields())));
         }
         Files.writeString(directory.resolve("metadata"), metadata.text());
+    }
+
+    /** One of the traces that share the recording's uuid. For a chunk that exists, it replaces the metadata. */
+    static TestTrace chunk(Path recording, int number, String... formats) throws IOException {
+        return new TestTrace(recording.resolve("chunk-%06d".formatted(number)), recording, formats);
+    }
+
+    static void delete(Path trace) throws IOException {
+        Files.delete(trace.resolve("metadata"));
+        try (Stream<Path> streams = Files.list(trace)) {
+            for (Path stream : streams.toList()) {
+                Files.delete(stream);
+            }
+        }
+        Files.delete(trace);
     }
 
     /** Replaces the declared types by this one, with its spans. */
@@ -67,6 +87,14 @@ final class TestTrace {
             packet.event(0, timeNs, 1, null, fields -> fields.putLong(timeNs));
         }
         return packet.bytes();
+    }
+
+    /** The same, with that number in its stream. */
+    byte[] numberedPacketAt(long sequence, long... timesNs) {
+        return ByteBuffer.wrap(packetAt(timesNs))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(64, sequence)
+                .array();
     }
 
     Path append(String stream, byte[]... parts) throws IOException {

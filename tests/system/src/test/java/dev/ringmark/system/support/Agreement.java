@@ -53,7 +53,15 @@ final class Agreement {
                 && event.name().equals(other.name())
                 && event.pid() == other.pid()
                 && event.tid() == other.tid()
-                && Objects.equals(event.traceId(), other.traceId());
+                && Objects.equals(event.traceId(), other.traceId())
+                && sameStack(event.stack(), other.stack());
+    }
+
+    /** In place of empty text, 2.0.4 shows an earlier value. */
+    private static boolean sameStack(List<String> ours, String theirs) {
+        return ours == null || theirs == null
+                ? ours == null && theirs == null
+                : ours.isEmpty() || ours.equals(theirs.lines().toList());
     }
 
     /** The text does not show where packets end, so an event without a name may have any that its thread had. */

@@ -15,6 +15,7 @@ import java.util.Map;
  *
  * @param traceId null outside a request
  * @param span null for an instant
+ * @param stack null if it was recorded without one
  * @param fields in order; each a {@code Long}, a {@code BigInteger} if no long holds it, a {@code Double}, a
  *     {@code Boolean}, a {@code String}, null, or a {@code List} or {@code Map} of these
  */
@@ -27,6 +28,7 @@ public record Event(
         String level,
         String traceId,
         SpanKeys span,
+        List<String> stack,
         Map<String, Object> fields) {
     static final ObjectMapper JSON = new ObjectMapper();
 
@@ -45,7 +47,7 @@ public record Event(
         }
     }
 
-    static Event parse(String line) {
+    public static Event parse(String line) {
         try {
             JsonNode event = JSON.readTree(line);
             return new Event(
@@ -57,6 +59,12 @@ public record Event(
                     event.required("level").textValue(),
                     event.path("trace_id").textValue(),
                     event.has("span") ? SpanKeys.of(event.get("span")) : null,
+                    event.has("stack")
+                            ? event.get("stack")
+                                    .valueStream()
+                                    .map(JsonNode::textValue)
+                                    .toList()
+                            : null,
                     membersOf(event.required("fields")));
         } catch (IOException e) {
             throw new AssertionError("not JSON: " + line, e);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,6 +21,10 @@ import java.util.stream.Stream;
 final class Readers {
     private static final Pattern DISCARDED =
             Pattern.compile("WARNING: Tracer discarded (\\d+) events? between .* within stream \".*/lost-(\\w+)\" .*");
+
+    private static final Pattern SKIPS = Pattern.compile("events_skipped: ([\\d,]+)\\s+cause: (\\d+)");
+
+    private static final Map<String, String> SKIP_CAUSES = Map.of("7", "sampled_out", "8", "rate_limited");
 
     private final Sandbox sandbox;
     private final Path traces;
@@ -52,7 +57,7 @@ final class Readers {
                 Files.readAllLines(shown.outputFile()).stream()
                         .map(ShownEvent::parse)
                         .toList());
-        return new Trace(events, totals.losses());
+        return new Trace(events, totals.losses(), totals.skips());
     }
 
     Totals count() throws IOException, InterruptedException {
@@ -63,7 +68,7 @@ final class Readers {
 
     void forEachEvent(Consumer<Event> action) throws IOException, InterruptedException {
         Exit print = startTool("print").awaitExit().assertStatus(0);
-        assertThat(print.errors()).allMatch(line -> line.matches("ringmark: [\\d,]+ events? lost .*"));
+        assertThat(print.errors()).allMatch(line -> line.matches("ringmark: [\\d,]+ events? (lost|skipped) .*"));
         try (Stream<String> lines = Files.lines(print.outputFile())) {
             lines.map(Event::parse).forEach(action);
         }
@@ -110,23 +115,54 @@ final class Readers {
         return Event.JSON.readTree(stats.awaitExit().assertSilent().output());
     }
 
-    private static Totals agreedTotals(Exit babeltrace, JsonNode statistics) throws IOException {
-        Map<String, Long> losses = new TreeMap<>();
-        statistics
-                .required("lost_by_cause")
-                .properties()
-                .forEach(cause -> losses.put(cause.getKey(), cause.getValue().longValue()));
-        Totals totals = new Totals(statistics.required("events").longValue(), losses);
-        assertThat(statistics.required("lost").longValue())
-                .as("the sum of the causes")
-                .isEqualTo(totals.lost());
+    private Totals agreedTotals(Exit babeltrace, JsonNode statistics) throws IOException, InterruptedException {
+        Totals totals = new Totals(
+                statistics.required("events").longValue(), byCause(statistics, "lost"), byCause(statistics, "skipped"));
         assertThat(totalsOf(babeltrace))
                 .as("the totals of babeltrace2, against those of stats")
                 .isEqualTo(totals);
         return totals;
     }
 
-    private static Totals totalsOf(Exit babeltrace) throws IOException {
+    private static Map<String, Long> byCause(JsonNode statistics, String key) {
+        Map<String, Long> counts = new TreeMap<>();
+        statistics
+                .required(key + "_by_cause")
+                .properties()
+                .forEach(cause -> counts.put(cause.getKey(), cause.getValue().longValue()));
+        assertThat(statistics.required(key).longValue())
+                .as("the sum of the causes of %s", key)
+                .isEqualTo(counts.values().stream().mapToLong(Long::longValue).sum());
+        return counts;
+    }
+
+    /** babeltrace2 has no word for skips, but shows their packets. It gets those streams alone, each as a trace. */
+    private Map<String, Long> skipsInBabeltrace() throws IOException, InterruptedException {
+        Map<String, Long> skips = new TreeMap<>();
+        for (Path stream : FileTrees.files(traces)) {
+            if (stream.getFileName().toString().startsWith("skipped-")) {
+                Path alone = Files.createTempDirectory(sandbox.directory(), "skips");
+                Files.copy(stream, alone.resolve("stream"));
+                Files.copy(stream.resolveSibling("metadata"), alone.resolve("metadata"));
+                Exit details = sandbox.command("babeltrace2", "--color=never", "-c", "sink.text.details", alone)
+                        .run();
+                FileTrees.delete(alone);
+                List<MatchResult> packets =
+                        SKIPS.matcher(details.assertSilent().output()).results().toList();
+                assertThat(packets).as("the packets of %s", stream).isNotEmpty();
+                MatchResult last = packets.get(packets.size() - 1);
+                skips.merge(SKIP_CAUSES.get(last.group(2)), totalIn(last) - totalIn(packets.get(0)), Long::sum);
+            }
+        }
+        skips.values().removeIf(count -> count == 0);
+        return skips;
+    }
+
+    private static long totalIn(MatchResult packet) {
+        return Long.parseLong(packet.group(1).replace(",", ""));
+    }
+
+    private Totals totalsOf(Exit babeltrace) throws IOException, InterruptedException {
         Map<String, Long> losses = new TreeMap<>();
         for (String warning : babeltrace.errors()) {
             Matcher discarded = DISCARDED.matcher(warning);
@@ -136,7 +172,7 @@ final class Readers {
             losses.merge(discarded.group(2), Long.parseLong(discarded.group(1)), Long::sum);
         }
         try (Stream<String> lines = Files.lines(babeltrace.outputFile())) {
-            return new Totals(lines.count(), losses);
+            return new Totals(lines.count(), losses, skipsInBabeltrace());
         }
     }
 }

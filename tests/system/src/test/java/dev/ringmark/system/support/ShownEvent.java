@@ -11,13 +11,22 @@ import java.util.regex.Pattern;
  *
  * @param threadName null unless this event carries it
  * @param traceId 32 hex digits, or null if the event has no request id or one of all zeros
+ * @param stack null if the event has none
  */
 record ShownEvent(
-        long timeNs, String name, long pid, long tid, String threadName, String traceId, List<Shown.Field> fields) {
+        long timeNs,
+        String name,
+        long pid,
+        long tid,
+        String threadName,
+        String traceId,
+        String stack,
+        List<Shown.Field> fields) {
     private static final Pattern HEAD = Pattern.compile(
             "\\[(\\d+)\\.(\\d{9})] \\S*:\\((\\d+)\\) (.*?): \\{ cpu_id = -?\\d+ }, \\{ vtid = (\\d+) }, "
                     + "(?:\\{(?: thread_name = " + ShownParser.QUOTED + ",?)?"
-                    + "(?: trace_id_high = 0x(\\w+), trace_id_low = 0x(\\w+))? }, )?",
+                    + "(?: trace_id_high = 0x(\\w+), trace_id_low = 0x(\\w+),?)?" + "(?: stack = " + ShownParser.QUOTED
+                    + ")? }, )?",
             Pattern.DOTALL);
 
     static ShownEvent parse(String line) {
@@ -32,6 +41,7 @@ record ShownEvent(
                 Long.parseLong(head.group(5)),
                 head.group(6) == null ? null : ShownParser.unescape(head.group(6)),
                 head.group(7) == null ? null : traceIdOf(head.group(7), head.group(8)),
+                head.group(9) == null ? null : ShownParser.unescape(head.group(9)),
                 new ShownParser(line, head.end()).lastStructure());
     }
 

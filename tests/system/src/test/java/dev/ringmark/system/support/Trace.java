@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The events of a directory of traces, in time order, and its losses by cause. */
-public record Trace(List<Event> events, Map<String, Long> losses) {
+/** The events of a directory of traces, in time order, and its losses and skips by cause. */
+public record Trace(List<Event> events, Map<String, Long> losses, Map<String, Long> skips) {
     public Totals totals() {
-        return new Totals(events.size(), losses);
+        return new Totals(events.size(), losses, skips);
     }
 
     public List<String> names() {

@@ -1,0 +1,68 @@
+package dev.ringmark.analysis;
+
+import dev.ringmark.analysis.TraceStats.EventCount;
+import dev.ringmark.analysis.TraceStats.ProcessCount;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.Loss;
+import dev.ringmark.decoder.TracedProcess;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Counts one cursor's events by name and by process, and what is missing. */
+final class EventCounts {
+    private static final class Tally {
+        long events;
+        long lost;
+        long skipped;
+    }
+
+    /** Definitions that share a name count as one. */
+    private final Map<String, Tally> byName = new TreeMap<>();
+
+    private final ByIndex<EventDefinition, Tally> byDefinition =
+            new ByIndex<>(definition -> byName.computeIfAbsent(definition.name(), name -> new Tally()));
+    private final ByIndex<TracedProcess, Tally> byProcess = new ByIndex<>(process -> new Tally());
+    private final Missing missing = new Missing();
+
+    /** Adds the event, loss or skip that the cursor is at. */
+    void add(EventCursor cursor) {
+        TracedProcess process = cursor.process();
+        Tally tally = byProcess.get(process.index(), process);
+        Loss loss = cursor.loss();
+        if (loss == null) {
+            EventDefinition definition = cursor.definition();
+            byDefinition.get(definition.index(), definition).events++;
+            tally.events++;
+            return;
+        }
+        missing.add(loss);
+        if (loss.skipped()) {
+            tally.skipped = Losses.sum(tally.skipped, loss.events());
+        } else {
+            tally.lost = Losses.sum(tally.lost, loss.events());
+        }
+    }
+
+    Missing missing() {
+        return missing;
+    }
+
+    /** Sorted by name. */
+    List<EventCount> byEvent() {
+        List<EventCount> counts = new ArrayList<>();
+        byName.forEach((name, tally) -> counts.add(new EventCount(name, tally.events)));
+        return counts;
+    }
+
+    List<ProcessCount> byProcess(List<TracedProcess> processes) {
+        List<ProcessCount> counts = new ArrayList<>();
+        for (TracedProcess process : processes) {
+            Tally tally = byProcess.get(process.index(), process);
+            counts.add(new ProcessCount(process, tally.events, tally.lost, tally.skipped));
+        }
+        return counts;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.ringmark.decoder;
+
+/** Puts streams into a cursor's heap when their turn comes. */
+interface StreamSupply {
+    /** Adds whatever belongs before the heap's earliest, and says whether that may be read now. */
+    boolean prepareEarliest();
+
+    /** The heap has dropped this stream. */
+    void ended(StreamReader stream);
+
+    /** The size of the stream files, as far as it is known. */
+    long streamBytes();
+}
