@@ -1,5 +1,8 @@
 package dev.ringmark.cli;
 
+import java.time.Duration;
+import dev.ringmark.rundir.OptionKey;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -26,6 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import picocli.CommandLine;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MainTest {
@@ -99,7 +104,13 @@ class MainTest {
                 "print --trace-id 0000000000000000 .",
                 "prnt",
                 "--nope",
-                "help nope"
+                "help nope",
+                "record",
+                "record --pid 1 java",
+                "start",
+                "enable orders",
+                "rotate",
+                "snapshot -o incident"
             })
     void wrongUsageIsOneLine(String arguments) {
         Result result = run(arguments.split(" "));
@@ -107,6 +118,49 @@ class MainTest {
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.out()).isEmpty();
         assertThat(result.err()).hasLineCount(1).startsWith("ringmark: ").contains("--help");
+    }
+
+    @ParameterizedTest
+    @EnumSource(OptionKey.class)
+    void eachOptionIsAFlagWhoseMistakesNameIt(OptionKey key) {
+        String flag = "--" + key.label();
+
+        for (Result result : List.of(run("start", "orders", flag, ""), run("record", flag, "", "true"))) {
+            assertThat(result.status()).isEqualTo(2);
+            assertThat(result.err()).hasLineCount(1).startsWith("ringmark: " + flag + ": ");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            record -x ! true                 | --exclude:
+            record --duration 30 true        | --duration: "30" is not a duration
+            record --duration 0s true        | --duration: it must be more than 0
+            record --trigger shop:order true | need when-full to be overwrite
+            """)
+    void optionsThatCannotWorkAreExplained(String arguments, String cause) {
+        Result result = run(arguments.split(" "));
+
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.err()).hasLineCount(1).contains(cause);
+    }
+
+    @Test
+    void listOptionsAddUp() {
+        RecordingFlags flags = CommandLine.populateCommand(
+                new RecordingFlags(),
+                "-e a:* -x a:b -e c --omit x --omit y --when-full overwrite --trigger a:c --trigger c".split(" "));
+
+        assertThat(flags.toOptions().given())
+                .containsEntry(OptionKey.EVENTS, "a:*,c,!a:b")
+                .containsEntry(OptionKey.OMIT, "x,y")
+                .containsEntry(OptionKey.TRIGGER, "a:c;c");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PT0.9S, 0s", "PT61S, 1m1s", "PT1H30M59S, 1h30m", "P400DT5H, 400d5h"})
+    void uptimeHasTwoUnitsAtMost(Duration uptime, String shown) {
+        assertThat(PsText.uptime(uptime)).isEqualTo(shown);
     }
 
     @ParameterizedTest
@@ -125,7 +179,7 @@ class MainTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--help", "help", "print --help", "stats -h", "help stats", "help --help"})
+    @ValueSource(strings = {"--help", "help", "print --help", "stats -h", "help stats", "help --help", "record -h", "ps -h", "start -h", "enable -h", "disable -h", "rotate -h", "snapshot -h", "stop -h"})
     void helpHasExamples(String arguments) {
         Result result = run(arguments.split(" "));
 

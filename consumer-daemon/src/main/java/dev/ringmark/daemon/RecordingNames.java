@@ -1,5 +1,7 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.rundir.RecordingInfo;
+
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.FileLocks;
 import dev.ringmark.rundir.PrivateFiles;
@@ -68,6 +70,7 @@ final class RecordingNames {
         SortedMap<String, Named> all = all();
         Named named = all.get(name);
         if (named == null) {
+            checkNotOwned(name);
             throw unknown(name, all.keySet());
         }
         return named;
@@ -77,6 +80,20 @@ final class RecordingNames {
         if (all().containsKey(name)) {
             throw new IOException("there is a recording named " + name + " already; choose another name, or end it with"
                     + " 'ringmark stop " + name + "'");
+        }
+    }
+
+    /** {@code ps} shows such names too, so somebody may well try one. */
+    private void checkNotOwned(String name) throws IOException {
+        for (Service service : Services.in(run).live()) {
+            for (RecordingInfo recording : service.recordings()) {
+                if (recording.name().equals(name) && recording.drainer() != Drainer.DAEMON) {
+                    throw new IOException("the recording " + name + " was not made by 'ringmark start', and belongs to "
+                            + (recording.drainer() == Drainer.SERVICE
+                                    ? service.describe() + " itself"
+                                    : "a running command; end that with Ctrl-C or SIGTERM"));
+                }
+            }
         }
     }
 
