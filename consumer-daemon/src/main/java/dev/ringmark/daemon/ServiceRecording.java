@@ -2,6 +2,7 @@ package dev.ringmark.daemon;
 
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.InstanceDirectory;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.Request;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Records services that are running already, or that somebody else starts, from this process. */
@@ -31,15 +31,15 @@ public final class ServiceRecording {
     private final Countdown duration;
     private final Countdown waitForService;
     private final Countdown waitForAnswer = new Countdown(Responses.LIMIT.toNanos());
-    private final Set<Path> announced = new HashSet<>();
-    private final Set<String> refusals = new HashSet<>();
+    private final Set<InstanceDirectory> answered = new HashSet<>();
+    private final Set<String> failures = new HashSet<>();
     private @Nullable EventQuery query;
 
     /**
      * How the recording ended.
      *
      * @param traces one for each instance that answered
-     * @param complete false if there is none, a service refused, or the consumer failed to save something
+     * @param complete false if there is none, a service refused or did not answer, or the consumer failed to save something
      */
     public record Result(List<Summary> traces, boolean complete) {}
 
@@ -95,7 +95,7 @@ public final class ServiceRecording {
             traces = recording.stop();
         }
         boolean intact = !recording.hasFailed() && traces.stream().allMatch(Summary::intact);
-        return new Result(traces, intact && !traces.isEmpty() && refusals.isEmpty());
+        return new Result(traces, intact && !traces.isEmpty() && failures.isEmpty());
     }
 
     private void drainUntil(BooleanSupplier signalled) throws IOException {
@@ -112,18 +112,25 @@ public final class ServiceRecording {
             }
             Countdown.pause();
         }
-        reportRefusals(Responses.to(request, run));
+        Responses last = Responses.to(request, run);
+        reportRefusals(last);
+        if (isByProcess()) {
+            last.silent().stream()
+                    .filter(service -> !answered.contains(service.directory()))
+                    .forEach(service -> reportOnce(service.describe() + " did not answer before the end"));
+        }
+    }
+
+    private boolean isByProcess() {
+        return !request.selector().processes().isEmpty();
     }
 
     private void announce() {
         List<RecordingFiles> begun = recording.begun();
         for (RecordingFiles files : begun) {
-            if (announced.add(files.path())) {
+            if (answered.add(files.directory().instance())) {
                 messages.accept("recording " + Service.describe(files.info()));
             }
-        }
-        if (announced.size() > begun.size()) {
-            announced.retainAll(begun.stream().map(RecordingFiles::path).collect(Collectors.toSet()));
         }
         if (!duration.isStarted() && !(begun.isEmpty() && recording.summaries().isEmpty())) {
             duration.start();
@@ -141,10 +148,9 @@ public final class ServiceRecording {
     private boolean isWorthGoingOn() throws IOException {
         Responses responses = Responses.to(request, run);
         reportRefusals(responses);
-        boolean byProcess = !request.selector().processes().isEmpty();
         if (recording.running() > 0) {
             return true;
-        } else if (responses.isEmpty() && byProcess) {
+        } else if (responses.isEmpty() && isByProcess()) {
             messages.accept(
                     request.selector().processes().size() == 1 ? "the process has ended" : "the processes have ended");
             return false;
@@ -163,6 +169,12 @@ public final class ServiceRecording {
     }
 
     private void reportRefusals(Responses responses) {
-        responses.refusals().stream().filter(refusals::add).forEach(messages);
+        responses.refusals().forEach(this::reportOnce);
+    }
+
+    private void reportOnce(String failure) {
+        if (failures.add(failure)) {
+            messages.accept(failure);
+        }
     }
 }

@@ -1,26 +1,26 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.Exit;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Patience;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import java.util.stream.Stream;
-import dev.ringmark.system.support.SummaryLine;
-import org.junit.jupiter.api.Test;
-import dev.ringmark.system.support.Tmpfs;
-import dev.ringmark.system.support.Totals;
-import dev.ringmark.system.support.Trace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.SummaryLine;
+import dev.ringmark.system.support.Tmpfs;
+import dev.ringmark.system.support.Totals;
+import dev.ringmark.system.support.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** {@code ps}, {@code list} and {@code record} against services that are running already. */
 class LiveControlIT {
@@ -86,7 +86,7 @@ class LiveControlIT {
         assertThat(timed.messages())
                 .containsExactlyInAnyOrder(
                         "ringmark: recording first (pid " + first.pid() + ")",
-                        "ringmark: no event matches 'shop:odrer'; nearest: shop:order, shop:checkout, db:query");
+                        "ringmark: no event matches 'shop:odrer'; nearest: shop:order, db:query, shop:checkout");
 
         Child record = record("--pid", first.pid() + "," + second.pid());
         record.awaitMessage("recording first");
@@ -101,6 +101,22 @@ class LiveControlIT {
         assertThat(exit.messages()).endsWith("ringmark: the processes have ended");
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(30));
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
+    }
+
+    @Test
+    void aProcessThatWasAskedForAndNeverAnsweredIsAFailure() throws Exception {
+        Puppeteer awake = Puppeteer.start(sandbox, "awake");
+        Puppeteer suspended = Puppeteer.start(sandbox, "suspended");
+        suspended.instance();
+        suspended.process().signal("STOP");
+
+        Exit exit = record("--pid", awake.pid(), "--pid", suspended.pid(), "--duration", "100ms")
+                .awaitExit();
+        suspended.process().signal("CONT");
+
+        assertThat(exit.assertStatus(1).summaries()).hasSize(1);
+        assertThat(exit.messages()).anyMatch(line -> line.contains("suspended (pid " + suspended.pid() + ") did not"));
+        assertThat(suspended.enabled()).isEmpty();
     }
 
     @Test
