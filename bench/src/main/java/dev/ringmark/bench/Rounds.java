@@ -16,6 +16,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 final class Rounds {
     static final int ROUNDS = Integer.getInteger("bench.rounds", 7);
 
+    /** As in a service that has run for a while. Otherwise whatever allocates pays for the heap's first page faults. */
+    private static final String[] WARM_HEAP = {"-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch"};
+
     /** For JMH's own use of Unsafe. Ringmark needs no flag. */
     private static final String[] QUIET_JMH = {"--sun-misc-unsafe-memory-access=allow"};
 
@@ -69,6 +72,7 @@ final class Rounds {
         Options options = new OptionsBuilder()
                 .include(Pattern.quote(type.getName() + "." + method) + "$")
                 .forks(1)
+                .jvmArgsPrepend(WARM_HEAP)
                 .jvmArgsAppend(Runtime.version().feature() >= 23 ? QUIET_JMH : new String[0])
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)

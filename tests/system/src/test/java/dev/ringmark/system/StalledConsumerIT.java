@@ -26,22 +26,19 @@ class StalledConsumerIT {
     final Sandbox sandbox = new Sandbox();
 
     @Test
-    void withAKilledConsumerTheServiceRunsToItsEndInFlatMemory() throws Exception {
+    void withAKilledConsumerTheServiceFinishesTheTraceAndRunsOnUnrecorded() throws Exception {
         Child record = flood().start();
         record.awaitPause("unloaded").resume();
         Child.Pause loaded = record.awaitPause("loaded");
-        sandbox.awaitEventsOnDisk(events -> events == 1);
-        long sharedBytes = FileTrees.bytes(sandbox.runDirectory());
         record.signal("KILL");
         record.awaitExit().assertStatus(128 + 9);
+        record.awaitMessage("the command that recorded this process is gone");
 
         loaded.resume();
         record.awaitOutput("status=");
 
         assertServiceUnharmed(record.awaitExit());
-        assertThat(FileTrees.bytes(sandbox.runDirectory()))
-                .as("the rings, kept for recovery")
-                .isEqualTo(sharedBytes);
+        assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(1));
     }
 
@@ -71,7 +68,6 @@ class StalledConsumerIT {
 
     private static void assertServiceUnharmed(Exit exit) throws IOException {
         assertThat(exit.number("status")).isZero();
-        assertThat(exit.messages()).isEmpty();
         assertThat(exit.number("allocated"))
                 .as("bytes allocated by %d calls", EVENTS)
                 .isLessThan(EVENTS);
