@@ -1,9 +1,8 @@
 package dev.ringmark.cli;
 
-import java.io.IOException;
-import dev.ringmark.rundir.RunDirectory;
-
 import dev.ringmark.daemon.Services;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -1,13 +1,12 @@
 package dev.ringmark.cli;
 
-import java.io.IOException;
-import dev.ringmark.rundir.InstanceInfo;
-import dev.ringmark.rundir.RecordingInfo;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.daemon.Service;
 import dev.ringmark.daemon.Services;
+import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.RecordingInfo;
+import java.io.IOException;
 import java.io.StringWriter;
 
 /** Shows instances as one JSON object on one line. Scripts depend on its keys, so they never change. */

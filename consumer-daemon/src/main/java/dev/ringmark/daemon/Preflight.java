@@ -1,13 +1,12 @@
 package dev.ringmark.daemon;
 
 import dev.ringmark.format.EventLevel;
-import dev.ringmark.rundir.EventSelection;
-import dev.ringmark.rundir.Request;
-
 import dev.ringmark.format.EventType;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.rundir.DefinedEvent;
+import dev.ringmark.rundir.EventSelection;
 import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.SelectionCheck;
 import dev.ringmark.rundir.ServiceSelector;
@@ -41,8 +40,8 @@ public final class Preflight {
         boolean none = services.selectedBy(selector).isEmpty();
         if (!selector.processes().isEmpty()) {
             if (none) {
-                throw new IOException("no process matches all of --pid, --service and --label; "
-                        + services.describeRunning());
+                throw new IOException(
+                        "no process matches all of --pid, --service and --label; " + services.describeRunning());
             }
             return List.of();
         }
@@ -68,7 +67,8 @@ public final class Preflight {
                 && least != null
                 && !named.isEmpty()
                 && named.stream().allMatch(type -> type.level().compareTo(least) < 0)) {
-            warnings.add("these events stay off, since " + changed.name() + " was started with --level " + least.label());
+            warnings.add(
+                    "these events stay off, since " + changed.name() + " was started with --level " + least.label());
         }
         return warnings;
     }

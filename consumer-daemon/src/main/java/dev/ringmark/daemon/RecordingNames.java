@@ -1,16 +1,17 @@
 package dev.ringmark.daemon;
 
-import java.util.Collection;
+import dev.ringmark.rundir.RecordingInfo;
+
 import dev.ringmark.rundir.Drainer;
-import java.time.Duration;
 import dev.ringmark.rundir.FileLocks;
-import java.io.IOException;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.SortedMap;
 import java.util.TreeMap;
-
 import org.jspecify.annotations.Nullable;
 
 /** The requests that outlive the command that made them, by name. Whoever changes one holds the {@link #lock}. */
@@ -69,6 +70,7 @@ final class RecordingNames {
         SortedMap<String, Named> all = all();
         Named named = all.get(name);
         if (named == null) {
+            checkNotOwned(name);
             throw unknown(name, all.keySet());
         }
         return named;
@@ -78,6 +80,20 @@ final class RecordingNames {
         if (all().containsKey(name)) {
             throw new IOException("there is a recording named " + name + " already; choose another name, or end it with"
                     + " 'ringmark stop " + name + "'");
+        }
+    }
+
+    /** {@code ps} shows such names too, so somebody may well try one. */
+    private void checkNotOwned(String name) throws IOException {
+        for (Service service : Services.in(run).live()) {
+            for (RecordingInfo recording : service.recordings()) {
+                if (recording.name().equals(name) && recording.drainer() != Drainer.DAEMON) {
+                    throw new IOException("the recording " + name + " was not made by 'ringmark start', and belongs to "
+                            + (recording.drainer() == Drainer.SERVICE
+                                    ? service.describe() + " itself"
+                                    : "a running command; end that with Ctrl-C or SIGTERM"));
+                }
+            }
         }
     }
 

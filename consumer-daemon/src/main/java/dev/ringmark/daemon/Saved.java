@@ -1,7 +1,7 @@
 package dev.ringmark.daemon;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * What a rotation or a snapshot of several services came to.

@@ -1,22 +1,21 @@
 package dev.ringmark.daemon;
 
-import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
+import dev.ringmark.consumer.Summary;
 import dev.ringmark.rundir.Drainer;
-import java.time.Duration;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.ServiceSelector;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import dev.ringmark.consumer.Summary;
-
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Records services that are running already, or that somebody else starts, from this process. */
@@ -44,7 +43,8 @@ public final class ServiceRecording {
      */
     public record Result(List<Summary> traces, boolean complete) {}
 
-    private ServiceRecording(RunDirectory run, Request request, long durationNs, Consumer<String> messages, Consumer<String> warnings)
+    private ServiceRecording(
+            RunDirectory run, Request request, long durationNs, Consumer<String> messages, Consumer<String> warnings)
             throws IOException {
         this.run = run;
         this.request = request;
@@ -70,7 +70,8 @@ public final class ServiceRecording {
             Path output,
             RecordingOptions options,
             long durationNs,
-            Consumer<String> messages, Consumer<String> warnings)
+            Consumer<String> messages,
+            Consumer<String> warnings)
             throws IOException {
         Request request = Request.create(ProgramRecording.NAME, Drainer.COMMAND, output, selector, options);
         Preflight.checkRoom(run, options);
