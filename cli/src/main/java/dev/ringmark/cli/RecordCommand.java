@@ -82,6 +82,9 @@ final class RecordCommand extends ControlCommand {
                             : "--pid, --service and --label select running services, so there can be no program '"
                                     + command.get(0) + "' to run");
         }
+        if (!command.isEmpty() && command.get(0).matches("[0-9]+")) {
+            throw new IllegalArgumentException("to record a running process, write --pid " + command.get(0));
+        }
         RecordingOptions options = flags.toOptions();
         long durationNs = durationNs();
         return command.isEmpty() ? recordServices(options, durationNs) : recordProgram(options, durationNs);

@@ -132,6 +132,7 @@ class MainTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            record 4242                      | write --pid 4242
             record -x ! true                 | --exclude:
             record --duration 30 true        | --duration: "30" is not a duration
             record --duration 0s true        | --duration: it must be more than 0

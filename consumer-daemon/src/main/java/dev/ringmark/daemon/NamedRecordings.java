@@ -37,7 +37,7 @@ public final class NamedRecordings {
 
     /**
      * Starts it, and waits until the running services that it selects have answered. If all of those refuse, it is taken
-     * back. Whenever it throws, nothing has changed.
+     * back. Whenever it throws, no recording has started.
      *
      * @throws IllegalArgumentException for a wrong name, or options that cannot work
      */

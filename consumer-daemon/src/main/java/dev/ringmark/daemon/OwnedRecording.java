@@ -51,11 +51,15 @@ public final class OwnedRecording {
     public static OwnedRecording start(RunDirectory run, Request request, Consumer<String> problems)
             throws IOException {
         OutputDirectory.prepare(request.output());
+        boolean awaitsItsServices = request.selector().launchedOnly()
+                || Services.in(run).selectedBy(request.selector()).isEmpty();
         Consumers consumers = new Consumers(problems, snapshot -> problems.accept("triggered: " + snapshot.describe()));
-        // The request first: a running service makes its rings during the rehearsal.
         OwnedRecording recording = new OwnedRecording(run, request, consumers, problems);
         if (!request.options().storage().whenFull().overwrite()) {
-            ConsumerRehearsal.run(run);
+            // For a service that runs already, a rehearsal would only hold the real drain up.
+            if (awaitsItsServices) {
+                ConsumerRehearsal.run(run);
+            }
             consumers.prepare();
         }
         return recording;

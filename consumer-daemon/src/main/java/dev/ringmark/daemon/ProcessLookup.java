@@ -109,7 +109,7 @@ public final class ProcessLookup {
         String advice = services.live().stream()
                 .filter(service -> children.contains(service.info().pid()))
                 .findFirst()
-                .map(child -> "it has started " + child.describe() + ", which is")
+                .map(child -> "it has started " + child.describe() + ", which can be traced")
                 .orElse("check that it has the output of 'ringmark classpath' on its class path, has defined an event,"
                         + " runs as this user with this " + RunDirectory.DIR_VARIABLE + " (" + run.path()
                         + "), and does not set RINGMARK_ENABLED=false");

@@ -22,7 +22,7 @@ record Puppeteer(Sandbox sandbox, String service, Child process) {
         return start(sandbox, service, command -> command);
     }
 
-    /** Returns once it has appeared in the run directory. */
+    /** Returns once it has defined its events. */
     static Puppeteer start(Sandbox sandbox, String service, UnaryOperator<Command> setUp) throws IOException {
         Command command = sandbox.java(Puppet.class, service).env("RINGMARK_SERVICE", service);
         Puppeteer puppet = new Puppeteer(sandbox, service, setUp.apply(command).start());
