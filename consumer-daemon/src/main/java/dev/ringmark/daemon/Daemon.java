@@ -88,9 +88,8 @@ public final class Daemon {
     private synchronized void start() throws IOException {
         Signals.handle(List.of("TERM", "INT"), signal -> askToStop(), log::problem);
         Signals.handle(List.of("HUP"), signal -> reload(), log::problem);
-        String metrics = settings.metrics() == null
-                ? ""
-                : "; metrics at " + MetricsServer.start(settings.metrics(), run, log::problemCount);
+        MetricsServer metrics =
+                settings.metrics() == null ? null : MetricsServer.bind(settings.metrics(), run, log::problemCount);
         ConsumerRehearsal.run(run);
         consumers.prepare();
         BackgroundThreads.create("ringmark-collect", this::collect).start();
@@ -103,7 +102,8 @@ public final class Daemon {
         List<String> names =
                 NamedRequests.readable(run).stream().map(Request::name).toList();
         log.note("daemon ready in " + run.path() + ", "
-                + (names.isEmpty() ? "with no recordings" : "recording " + String.join(", ", names)) + metrics);
+                + (names.isEmpty() ? "with no recordings" : "recording " + String.join(", ", names))
+ + (metrics == null ? "" : "; metrics at " + metrics.start()));
     }
 
     /** A second signal ends the grace. */

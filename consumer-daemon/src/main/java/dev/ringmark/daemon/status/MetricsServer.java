@@ -29,10 +29,14 @@ public final class MetricsServer {
     private static final int MAX_PORT = 65_535;
     private static final Pattern ADDRESS = Pattern.compile("(?:(?:\\[([^]]+)]|([^:\\[\\]/]*)):)?(\\d{1,5})");
 
+    private final HttpServer server;
+    private final String host;
     private final RunDirectory run;
     private final LongSupplier daemonErrors;
 
-    private MetricsServer(RunDirectory run, LongSupplier daemonErrors) {
+    private MetricsServer(HttpServer server, String host, RunDirectory run, LongSupplier daemonErrors) {
+        this.server = server;
+        this.host = host;
         this.run = run;
         this.daemonErrors = daemonErrors;
     }
@@ -54,8 +58,8 @@ public final class MetricsServer {
         }
     }
 
-    /** Serves until the process exits, and returns the URL. */
-    public static String start(InetSocketAddress address, RunDirectory run, LongSupplier daemonErrors)
+    /** Takes the port. Clients wait until {@link #start}. */
+    public static MetricsServer bind(InetSocketAddress address, RunDirectory run, LongSupplier daemonErrors)
             throws IOException {
         // The JDK's server takes its limits only from properties, and has none by default.
         System.setProperty("sun.net.httpserver.maxReqTime", Integer.toString(CLIENT_SECONDS));
@@ -64,16 +68,19 @@ public final class MetricsServer {
         String host =
                 address.getHostString().contains(":") ? "[" + address.getHostString() + "]" : address.getHostString();
         try {
-            HttpServer server = HttpServer.create(address, 0);
-            server.setExecutor(
-                    Executors.newCachedThreadPool(work -> BackgroundThreads.create("ringmark-metrics", work)));
-            server.createContext("/", new MetricsServer(run, daemonErrors)::answer);
-            server.start();
-            return "http://" + host + ":" + server.getAddress().getPort() + PATH;
+            return new MetricsServer(HttpServer.create(address, 0), host, run, daemonErrors);
         } catch (IOException e) {
             throw new IOException(
                     "cannot serve metrics on " + host + ":" + address.getPort() + ": " + e.getMessage(), e);
         }
+    }
+
+    /** Serves until the process exits, and returns the URL. */
+    public String start() {
+        server.setExecutor(Executors.newCachedThreadPool(work -> BackgroundThreads.create("ringmark-metrics", work)));
+        server.createContext("/", this::answer);
+        server.start();
+        return "http://" + host + ":" + server.getAddress().getPort() + PATH;
     }
 
     private void answer(HttpExchange exchange) throws IOException {

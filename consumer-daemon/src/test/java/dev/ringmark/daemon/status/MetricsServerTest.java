@@ -1,0 +1,26 @@
+package dev.ringmark.daemon.status;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.net.InetSocketAddress;
+
+class MetricsServerTest {
+    @ParameterizedTest
+    @CsvSource({"9464, true", ":9464, true", "'[::1]:9464', true", "0.0.0.0:9464, false"})
+    void anAddressIsOnLoopbackUnlessItsHostIsNot(String text, boolean loopback) {
+        InetSocketAddress address = MetricsServer.parseAddress(text);
+
+        assertThat(address.getPort()).isEqualTo(9464);
+        assertThat(address.getAddress().isLoopbackAddress()).isEqualTo(loopback);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "localhost", "65536", "-1", "::1:9464", "http://localhost:9464"})
+    void refusesAnythingElse(String text) {
+        assertThatThrownBy(() -> MetricsServer.parseAddress(text)).hasMessageContaining("is not [HOST:]PORT");
+    }
+}
