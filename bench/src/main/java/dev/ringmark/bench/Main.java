@@ -1,5 +1,9 @@
 package dev.ringmark.bench;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,38 +13,71 @@ import org.openjdk.jmh.runner.RunnerException;
 
 /** Runs the named benchmarks, or all, and prints their figures. */
 public final class Main {
-    private static final List<String> ALL = List.of("off", "on", "probes", "definitions", "allocation", "sustained");
-    private static final int SUSTAINED_RUNS = Integer.getInteger("bench.runs", 3);
+    private static final int RUNS = Integer.getInteger("bench.runs", 3);
+
+    private interface Step {
+        void run() throws IOException, InterruptedException, RunnerException;
+    }
+
+    private interface Measurement {
+        Map<String, Double> take() throws IOException, InterruptedException;
+    }
 
     private Main() {}
 
     public static void main(String[] args) throws IOException, InterruptedException, RunnerException {
-        List<String> wanted = args.length == 0 ? ALL : List.of(args);
-        if (!ALL.containsAll(wanted)) {
-            System.err.println("the benchmarks are " + ALL + ", not " + wanted);
+        Map<String, Step> all = benchmarks();
+        List<String> wanted = args.length == 0 ? List.copyOf(all.keySet()) : List.of(args);
+        if (!all.keySet().containsAll(wanted)) {
+            System.err.println("the benchmarks are " + all.keySet() + ", not " + wanted);
             System.exit(2);
         }
         print("JDK %s, %d cores", Runtime.version(), Runtime.getRuntime().availableProcessors());
-        if (wanted.contains("off")) {
-            off();
+        for (String name : wanted) {
+            Objects.requireNonNull(all.get(name)).run();
         }
-        if (wanted.contains("on")) {
-            on();
-        }
-        if (wanted.contains("probes")) {
-            probes();
-        }
-        if (wanted.contains("definitions")) {
-            definitions();
-        }
-        if (wanted.contains("allocation")) {
-            allocation();
-        }
-        if (wanted.contains("sustained")) {
+    }
+
+    private static Map<String, Step> benchmarks() {
+        Map<String, Step> all = new LinkedHashMap<>();
+        all.put("off", Main::off);
+        all.put("on", Main::on);
+        all.put("probes", Main::probes);
+        all.put("filter", Main::filter);
+        all.put("definitions", Main::definitions);
+        all.put("allocation", Main::allocation);
+        all.put("sustained", () -> {
             sustained(1, 10_000_000, PacedWriters.Pacing.SLEEPING);
             sustained(256, 2_000_000, PacedWriters.Pacing.SLEEPING);
             sustained(256, 2_000_000, PacedWriters.Pacing.SPINNING);
+        });
+        all.put("switching", () -> repeat("Switching on and off under load", RUNS, Operations::switching));
+        all.put("idle", () -> repeat("Idle, with " + Operations.IDLE_SERVICES + " services", 1, Operations::idle));
+        all.put("many", () -> repeat(Operations.BUSY_SERVICES + " services at " + Operations.BUSY_RATE + " events a second", RUNS, Operations::manyServices));
+        all.put("disk", () -> {
+            repeat("Rings in shared memory", 1, () -> Operations.recordingWithRings(false));
+            repeat("Rings on disk", 1, () -> Operations.recordingWithRings(true));
+        });
+        return all;
+    }
+
+    private static void repeat(String title, int runs, Measurement measurement) throws IOException, InterruptedException {
+        List<Map<String, Double>> all = new ArrayList<>();
+        for (int run = 0; run < runs; run++) {
+            all.add(measurement.take());
         }
+        print("%n%s: median (range) of %d run(s)", title, runs);
+        for (String label : all.get(0).keySet()) {
+            row(label, spread(all, figures -> figures.getOrDefault(label, Double.NaN)));
+        }
+    }
+
+    private static void filter() throws RunnerException {
+        Rounds rounds = Rounds.run(FilterCost.class, "off", "byNumber", "byText", "tracepointByNumber");
+        print("%nFilter: ns that a rejected event adds, median (range) of the rounds");
+        row("by its number", rounds.difference("byNumber", "off"));
+        row("by its number, tracepoint", rounds.difference("tracepointByNumber", "off"));
+        row("by its text, after the number", rounds.difference("byText", "off"));
     }
 
     private static void off() throws RunnerException {
@@ -105,7 +142,7 @@ public final class Main {
         print(
                 "%nSustained: %,d events a second for %d s from %d %s thread(s)",
                 eventsPerSecond, SustainedRun.SECONDS, threads, label(pacing));
-        for (int i = 0; i < SUSTAINED_RUNS; i++) {
+        for (int i = 0; i < RUNS; i++) {
             for (SustainedRun.Recorder recorder : SustainedRun.Recorder.values()) {
                 SustainedRun run = SustainedRun.measure(recorder, threads, eventsPerSecond, pacing);
                 row(

@@ -56,7 +56,7 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes) {
         return events;
     }
 
-    private static long firstNumber(String json, String key) {
+    static long firstNumber(String json, String key) {
         Matcher number = Pattern.compile("\"" + key + "\"\\s*:\\s*(\\d+)").matcher(json);
         if (!number.find()) {
             throw new IllegalStateException("no " + key + " in " + json);
