@@ -31,7 +31,7 @@ public record InstanceDirectory(Path path) {
     }
 
     public boolean isAlive() throws IOException {
-        return FileLocks.isHeld(path.resolve(ALIVE));
+        return isInThisProcess() || FileLocks.isHeld(path.resolve(ALIVE));
     }
 
     /** Not the opposite of {@link #isAlive}: an instance whose lock file was deleted is neither. */
@@ -73,6 +73,18 @@ public record InstanceDirectory(Path path) {
             return DefinedEvent.readAll(path.resolve(EVENTS_PREFIX + requestId));
         } catch (NoSuchFileException notYet) {
             return null;
+        }
+    }
+
+    /**
+     * Then its lock file is not opened at all. A descriptor that {@link FileLocks} keeps open is still closed when its
+     * copy of Ringmark is unloaded, and the other copy would be taken for dead.
+     */
+    private boolean isInThisProcess() {
+        try {
+            return info().process().equals(Platform.processIdentity());
+        } catch (IOException notReadable) {
+            return false;
         }
     }
 
