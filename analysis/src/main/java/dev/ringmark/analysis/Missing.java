@@ -1,6 +1,7 @@
 package dev.ringmark.analysis;
 
 import dev.ringmark.decoder.Loss;
+import dev.ringmark.decoder.TracedProcess;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,6 +9,11 @@ import java.util.List;
 public record Missing(Losses lost, Losses skipped) {
     public Missing() {
         this(new Losses("lost"), new Losses("skipped"));
+    }
+
+    /** As in {@code shop[42] lost 17 events (rings_full) since TIME}; not yet escaped for a terminal. */
+    public static String describe(TracedProcess process, Loss loss) {
+        return Labels.process(process) + " " + TextPrinter.describe(loss);
     }
 
     public void add(Loss loss) {

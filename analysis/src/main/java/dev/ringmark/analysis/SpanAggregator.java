@@ -64,6 +64,16 @@ public final class SpanAggregator {
         tally.failed += event.spanFailed() ? 1 : 0;
     }
 
+    /** Starts the counts and durations anew. Spans in flight stay. */
+    void forgetEnded() {
+        histograms = 0;
+        for (Tally tally : tallies.values()) {
+            tally.count = 0;
+            tally.failed = 0;
+            tally.histogram = null;
+        }
+    }
+
     public SpanStats stats() {
         List<InFlight> inFlight = open.oldestFirst();
         Map<String, Long> inFlightByName = new HashMap<>();

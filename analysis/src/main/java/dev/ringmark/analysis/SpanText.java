@@ -3,7 +3,6 @@ package dev.ringmark.analysis;
 import dev.ringmark.analysis.SpanStats.Durations;
 import dev.ringmark.analysis.SpanStats.InFlight;
 import dev.ringmark.analysis.SpanStats.Named;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Writes the tables of spans for people: durations by name, and those that never ended. */
@@ -22,7 +21,7 @@ final class SpanText {
     void append() {
         SpanStats spans = stats.spans();
         if (!spans.byName().isEmpty()) {
-            appendByName(spans.byName());
+            appendByName(spans.byName(), MAX_NAME_ROWS, text);
         }
         if (!spans.inFlight().isEmpty()) {
             appendInFlight(spans.inFlight());
@@ -34,28 +33,20 @@ final class SpanText {
         }
     }
 
-    private void appendByName(List<Named> names) {
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("Spans", "Failed", "p50", "p99", "p99.9", "Max", "Span"));
-        for (Named named : names.subList(0, Math.min(names.size(), MAX_NAME_ROWS))) {
-            List<String> row = new ArrayList<>(List.of(Labels.count(named.count()), Labels.count(named.failed())));
-            row.addAll(cellsOf(named));
-            row.add(named.name() + notesOn(named));
-            rows.add(row);
+    static void appendByName(List<Named> names, int maxRows, StringBuilder text) {
+        Table table = new Table("Spans", "Failed", "p50", "p99", "p99.9", "Max", "Span");
+        for (Named named : names.subList(0, Math.min(names.size(), maxRows))) {
+            Durations durations = named.durations();
+            table.add(
+                    Labels.count(named.count()),
+                    Labels.count(named.failed()),
+                    durations == null ? "-" : Nanos.rounded(durations.p50Ns()),
+                    durations == null ? "-" : Nanos.rounded(durations.p99Ns()),
+                    durations == null ? "-" : Nanos.rounded(durations.p999Ns()),
+                    durations == null ? "-" : Nanos.exact(durations.maxNs()),
+                    named.name() + notesOn(named));
         }
-        text.append('\n');
-        appendTable(rows, names.size());
-    }
-
-    private static List<String> cellsOf(Named named) {
-        Durations durations = named.durations();
-        return durations == null
-                ? List.of("-", "-", "-", "-")
-                : List.of(
-                        Nanos.rounded(durations.p50Ns()),
-                        Nanos.rounded(durations.p99Ns()),
-                        Nanos.rounded(durations.p999Ns()),
-                        Nanos.exact(durations.maxNs()));
+        table.appendTo(text.append('\n'), names.size());
     }
 
     private static String notesOn(Named named) {
@@ -67,38 +58,17 @@ final class SpanText {
     private void appendInFlight(List<InFlight> spans) {
         text.append("\nIn flight: " + Labels.count(spans.size()) + " began and never ended");
         text.append(stats.losses().total() > 0 ? ", or their ends were lost\n" : "\n");
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("Began", "Open for", "Id", "Span"));
+        Table table = new Table("Began", "Open for", "Id", "Span");
         for (InFlight span : spans.subList(0, Math.min(spans.size(), MAX_IN_FLIGHT_ROWS))) {
             String traceId = Labels.traceId(span.traceIdHigh(), span.traceIdLow());
-            rows.add(List.of(
+            table.add(
                     Timestamps.format(span.beginNs()),
                     Nanos.rounded(stats.lastTimeNs() - span.beginNs()),
                     Labels.spanId(span.id()),
                     span.name() + " in " + Labels.process(span.process()) + " "
                             + Labels.thread(span.threadId(), span.threadName())
-                            + (traceId == null ? "" : " [trace " + traceId + "]")));
+                            + (traceId == null ? "" : " [trace " + traceId + "]"));
         }
-        appendTable(rows, spans.size());
-    }
-
-    /** The first row is the heading. The last column is not padded, so its length and script do not matter. */
-    private void appendTable(List<List<String>> rows, int total) {
-        int[] widths = new int[rows.get(0).size() - 1];
-        for (List<String> row : rows) {
-            for (int i = 0; i < widths.length; i++) {
-                widths[i] = Math.max(widths[i], row.get(i).length());
-            }
-        }
-        for (List<String> row : rows) {
-            for (int i = 0; i < widths.length; i++) {
-                text.append(" ".repeat(widths[i] - row.get(i).length()) + row.get(i) + "  ");
-            }
-            text.append(Escapes.forTerminal(row.get(widths.length))).append('\n');
-        }
-        int more = total - (rows.size() - 1);
-        if (more > 0) {
-            text.append("(" + Labels.count(more) + " more; --format json lists all)\n");
-        }
+        table.appendTo(text, spans.size());
     }
 }

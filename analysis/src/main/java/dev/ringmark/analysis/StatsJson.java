@@ -17,12 +17,7 @@ public final class StatsJson {
     private StatsJson() {}
 
     public static void write(TraceStats stats, OutputStream out) throws IOException {
-        JsonFactory factory = JsonFactory.builder()
-                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-                .build();
-        try (JsonGenerator json = factory.createGenerator(out)) {
-            // Keeps the controls above ASCII away from a terminal.
-            json.setHighestNonEscapedChar(0x7F);
+        try (JsonGenerator json = generator(out)) {
             json.writeStartObject();
             writeTotals(stats, json);
             writeEvents(stats, json);
@@ -33,6 +28,15 @@ public final class StatsJson {
             json.writeEndObject();
             json.writeRaw('\n');
         }
+    }
+
+    /** Closing it leaves the output open. */
+    static JsonGenerator generator(OutputStream out) throws IOException {
+        JsonFactory factory = JsonFactory.builder()
+                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                .build();
+        // Keeps the controls above ASCII away from a terminal.
+        return factory.createGenerator(out).setHighestNonEscapedChar(0x7F);
     }
 
     private static void writeTotals(TraceStats stats, JsonGenerator json) throws IOException {
@@ -92,7 +96,7 @@ public final class StatsJson {
         json.writeNumberField("other_thread_events", stats.otherThreadEvents());
     }
 
-    private static void writeSpans(SpanStats spans, JsonGenerator json) throws IOException {
+    static void writeSpans(SpanStats spans, JsonGenerator json) throws IOException {
         json.writeArrayFieldStart("by_span");
         for (SpanStats.Named named : spans.byName()) {
             json.writeStartObject();
@@ -135,7 +139,7 @@ public final class StatsJson {
         json.writeNumberField("in_flight_forgotten", spans.forgotten());
     }
 
-    private static void writeProcess(TracedProcess process, JsonGenerator json) throws IOException {
+    static void writeProcess(TracedProcess process, JsonGenerator json) throws IOException {
         if (!process.service().isEmpty()) {
             json.writeStringField("service", process.service());
         }

@@ -81,6 +81,8 @@ public final class Main implements Callable<Integer> {
                 .addSubcommand(new ClasspathCommand(terminal))
                 .addSubcommand(RecordCommand.commandLine(terminal))
                 .addSubcommand(new ListCommand(terminal))
+                .addSubcommand(TailCommand.commandLine(terminal))
+                .addSubcommand(TopCommand.commandLine(terminal))
                 .addSubcommand(new PrintCommand(terminal))
                 .addSubcommand(new StatsCommand(terminal))
                 .addSubcommand(help)

@@ -1,7 +1,6 @@
 package dev.ringmark.cli;
 
 import dev.ringmark.TraceId;
-import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
 import java.io.IOException;
@@ -19,12 +18,7 @@ final class TraceReading {
         void run(EventCursor cursor) throws IOException;
     }
 
-    private final Terminal terminal;
-    private long damagedPlaces;
-
-    private TraceReading(Terminal terminal) {
-        this.terminal = terminal;
-    }
+    private TraceReading() {}
 
     /** Returns the exit status. */
     static int run(List<Path> directories, Terminal terminal, Job job) {
@@ -33,8 +27,8 @@ final class TraceReading {
 
     /** Shows the job only the events of the request, if there is one. */
     static int run(List<Path> directories, @Nullable TraceId request, Terminal terminal, Job job) {
-        TraceReading reading = new TraceReading(terminal);
-        try (EventCursor cursor = EventCursor.open(directories, reading::report)) {
+        DamageReport damage = new DamageReport(terminal::report);
+        try (EventCursor cursor = EventCursor.open(directories, damage)) {
             if (request != null) {
                 if (!cursor.hasTraceIds()) {
                     terminal.report("the traces carry no request ids; record with --context trace-id, or with"
@@ -51,25 +45,17 @@ final class TraceReading {
             terminal.report(String.valueOf(e.getMessage()));
             return ExitStatus.FAILED;
         } catch (IOException e) {
-            if (ClosedPipe.caused(e)) {
-                return ExitStatus.DONE;
-            }
-            terminal.report("cannot write the output: " + e.getMessage() + "; make room, or send it elsewhere");
-            return ExitStatus.FAILED;
+            return statusAfter(e, terminal);
         }
-        return reading.finish();
+        return damage.finish();
     }
 
-    private void report(Damage damage) {
-        if (++damagedPlaces <= MAX_DAMAGE_LINES) {
-            terminal.report(damage.message());
+    /** Reports a failure to write the output, unless its reader has only seen enough. */
+    static int statusAfter(IOException failure, Terminal terminal) {
+        if (ClosedPipe.caused(failure)) {
+            return ExitStatus.DONE;
         }
-    }
-
-    private int finish() {
-        if (damagedPlaces > MAX_DAMAGE_LINES) {
-            terminal.report("and " + (damagedPlaces - MAX_DAMAGE_LINES) + " more damaged places");
-        }
-        return damagedPlaces == 0 ? ExitStatus.DONE : ExitStatus.PARTIAL;
+        terminal.report("cannot write the output: " + failure.getMessage() + "; make room, or send it elsewhere");
+        return ExitStatus.FAILED;
     }
 }

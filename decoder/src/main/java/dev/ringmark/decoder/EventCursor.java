@@ -60,7 +60,7 @@ public final class EventCursor implements AutoCloseable {
         return decoding.catalog.processes();
     }
 
-    /** The size of all stream files, which leaves out the metadata. */
+    /** The size of all stream files, which leaves out the metadata; 0 while following. */
     public long streamBytes() {
         return supply.streamBytes();
     }

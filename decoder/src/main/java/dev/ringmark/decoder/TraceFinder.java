@@ -116,7 +116,8 @@ final class TraceFinder {
         Path metadata = directory.resolve(TraceMetadata.FILE_NAME);
         boolean isTrace = Files.isRegularFile(metadata);
         List<Path> subdirectories = new ArrayList<>();
-        List<Path> entries = sortedEntries(directory);
+        List<Path> entries = entries(directory);
+        Collections.sort(entries);
         List<Path> names = new ArrayList<>();
         long[] sizes = new long[entries.size()];
         for (Path entry : entries) {
@@ -142,7 +143,7 @@ final class TraceFinder {
     }
 
     /** Without the dot files and dot directories, which are not complete yet or no part of a trace. */
-    static List<Path> sortedEntries(Path directory) throws IOException {
+    static List<Path> entries(Path directory) throws IOException {
         List<Path> entries = new ArrayList<>();
         try (DirectoryStream<Path> listing = Files.newDirectoryStream(directory)) {
             for (Path entry : listing) {
@@ -153,7 +154,6 @@ final class TraceFinder {
         } catch (DirectoryIteratorException e) {
             throw e.getCause();
         }
-        Collections.sort(entries);
         return entries;
     }
 }

@@ -17,11 +17,13 @@ final class TraceLayout {
     final TracedProcess process;
     final int slotCount;
 
+    /** Null unless the packets are checked against it. */
+    final @Nullable UUID uuid;
+
     private final StructReader header;
     private final @Nullable IntegerReader magic;
     private final @Nullable IntegerReader streamId;
     private final @Nullable FieldReader uuidField;
-    private final @Nullable UUID uuid;
     private final boolean bigEndian;
     private final Map<Long, StreamLayout> streams = new HashMap<>();
 

@@ -1,0 +1,38 @@
+package dev.ringmark.analysis;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Columns that are aligned to the right. The last is not padded, so its length and script do not matter. */
+final class Table {
+    private final List<List<String>> rows = new ArrayList<>();
+
+    Table(String... headings) {
+        rows.add(List.of(headings));
+    }
+
+    /** Only the last cell may hold traced text. */
+    void add(String... cells) {
+        rows.add(List.of(cells));
+    }
+
+    /** Says how many of the {@code total} rows it lacks. */
+    void appendTo(StringBuilder text, int total) {
+        int[] widths = new int[rows.get(0).size() - 1];
+        for (List<String> row : rows) {
+            for (int i = 0; i < widths.length; i++) {
+                widths[i] = Math.max(widths[i], row.get(i).length());
+            }
+        }
+        for (List<String> row : rows) {
+            for (int i = 0; i < widths.length; i++) {
+                text.append(" ".repeat(widths[i] - row.get(i).length()) + row.get(i) + "  ");
+            }
+            text.append(Escapes.forTerminal(row.get(widths.length))).append('\n');
+        }
+        int more = total - (rows.size() - 1);
+        if (more > 0) {
+            text.append("(" + Labels.count(more) + " more; --format json lists all)\n");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.ringmark.decoder;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/**
+ * Reads traces while they are being written, new chunks and new processes included. Its cursor runs dry at what has been
+ * found so far, and has more after the next {@link #poll}. For one thread at a time.
+ */
+public final class TraceFollower implements AutoCloseable {
+    private final FollowedStreams streams;
+    private final WatchedTree tree;
+    private final EventCursor cursor;
+
+    private TraceFollower(List<Path> directories, LongSupplier clock, Consumer<Damage> damage) throws TraceException {
+        for (Path directory : directories) {
+            TraceFinder.checkDirectory(directory);
+        }
+        Decoding decoding = new Decoding(damage);
+        streams = new FollowedStreams(decoding, clock);
+        tree = new WatchedTree(directories, decoding, streams);
+        cursor = new EventCursor(decoding, streams);
+        tree.look();
+        tree.skipToPresent();
+    }
+
+    /**
+     * Passes over what the directories hold now, which may be nothing.
+     *
+     * @param clock gives nanoseconds since 1970, and never goes back
+     * @throws TraceException if a directory is missing
+     */
+    public static TraceFollower open(List<Path> directories, LongSupplier clock, Consumer<Damage> damage)
+            throws TraceException {
+        return new TraceFollower(directories, clock, damage);
+    }
+
+    public EventCursor cursor() {
+        return cursor;
+    }
+
+    /**
+     * Looks for more, and lets the cursor go on through the events before that time. Those that are held back are merged
+     * with whatever turns up meanwhile; an event that turns up after its time has passed comes out of order.
+     */
+    public void poll(long untilNs) {
+        cursor.leave();
+        tree.look();
+        streams.release(untilNs);
+    }
+
+    /** At least so many packets were deleted before their turn came, or never reached their stream. */
+    public long missedPackets() {
+        return streams.missedPackets();
+    }
+
+    @Override
+    public void close() {
+        cursor.close();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.ringmark.system;
+
+import dev.ringmark.system.support.Child;
+import java.util.stream.Collectors;
+import dev.ringmark.system.support.Exit;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import dev.ringmark.system.support.Needs;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import dev.ringmark.system.support.Sandbox;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.system.LivePrograms.Shop;
+import dev.ringmark.system.LivePrograms.Ticking;
+
+class TopIT {
+    @RegisterExtension
+    final Sandbox sandbox = new Sandbox();
+
+    @Test
+    void countsGroupsAndMeasuresWhatAServiceEmits() throws Exception {
+        Child spans = startJson("--by", "table", "--histogram");
+        Child tiers = startJson("--by", "customer.tier", "--histogram", "n", "--rate-limit", "db:*=1/h");
+        Child shop = sandbox.java(Shop.class).start();
+        shop.awaitPause("ready").resume();
+        shop.awaitPause("done").resume();
+        shop.awaitExit().assertSilent();
+
+        List<JsonNode> frames = framesOf(spans);
+        JsonNode last = frames.get(frames.size() - 1);
+        assertThat(column(last, "by_event", "name", "events"))
+                .isEqualTo(Map.of("shop:order", 100L, "shop:filled", 100L, "db:query", 200L));
+        assertThat(column(last, "by_process", "pid", "lost")).isEqualTo(Map.of("" + shop.pid(), 1L));
+        assertThat(last.at("/lost_by_cause/bad_arguments").asLong()).isEqualTo(1);
+        assertThat(column(last, "by_span", "name", "count")).isEqualTo(Map.of("db:query", 100L));
+        assertThat(column(last, "groups", "value", "count")).isEqualTo(Map.of("orders", 80L, "users", 20L));
+        assertThat(Math.max(last.at("/groups/0/histogram/max").asLong(), last.at("/groups/1/histogram/max").asLong()))
+                .isPositive()
+                .isEqualTo(last.at("/by_span/0/max_ns").asLong());
+        assertThat(frames.stream()
+                        .mapToDouble(frame -> frame.get("rate").asDouble() * frame.get("interval_ns").asDouble() / 1e9)
+                        .sum())
+                .as("the rates times their intervals")
+                .isBetween(399.0, 401.0);
+
+        frames = framesOf(tiers);
+        last = frames.get(frames.size() - 1);
+        assertThat(column(last, "groups", "value", "count")).isEqualTo(Map.of("gold", 90L, "null", 10L));
+        assertThat(last.at("/groups/1/histogram/p50").asLong()).isEqualTo(40);
+        assertThat(last.at("/skipped_by_cause/rate_limited").asLong()).isPositive();
+    }
+
+    @Test
+    void followsADirectoryInPlainFramesThatKeepTextAsText() throws Exception {
+        Child shop = sandbox.java(Shop.class).recordingItself().start();
+        Child.Pause ready = shop.awaitPause("ready");
+        Child top = sandbox.tool("top", "--by", "symbol", "--interval", "100ms", sandbox.output()).start();
+        top.awaitMessage("from now on");
+        ready.resume();
+        top.awaitOutput("400 in all, 1 lost (bad_arguments 1)");
+        top.signal("TERM");
+        shop.awaitPause("done").resume();
+        shop.awaitExit().assertClean();
+
+        assertThat(top.awaitExit().assertStatus(0).output())
+                .contains(" 75  shop:order symbol=\"ACME\"\n", " 25  shop:order symbol=\"\\x1b[2J\"\n", "p99.9")
+                .doesNotContain("\033");
+    }
+
+    @Test
+    void redrawsATerminalWithinItsHeight() throws Exception {
+        Needs.program("script");
+        Child service = sandbox.java(Ticking.class).start();
+        Exit exit = sandbox.tool("top", "--pid", service.pid(), "--by", "n", "--interval", "300ms", "--duration", "2s")
+                .under("bash", "-c", "exec script -qec \"stty rows 16; $(printf '%q ' \"$@\")\" /dev/null", "bash")
+                .env("TERM", "xterm")
+                .env("SHELL", "/bin/bash")
+                .start()
+                .awaitExit();
+
+        List<String> frames = List.of(exit.assertStatus(0).output().split("\033\\[H"));
+        assertThat(frames).hasSizeGreaterThan(2).allMatch(frame -> frame.lines().count() <= 16);
+        assertThat(frames.get(frames.size() - 1)).contains("shop:order n=", "more; --format json", "Process");
+        assertThat(sandbox.tool("top", "-n", 2, "--interval", "100ms", "--format", "json").run().assertSilent().output())
+                .hasLineCount(2);
+    }
+
+    private Child startJson(Object... options) throws IOException {
+        Stream<Object> words = Stream.of("top", "--format", "json", "--interval", "200ms");
+        Child top = sandbox.tool(Stream.concat(words, Stream.of(options)).toArray()).start();
+        top.awaitMessage("waiting for one");
+        return top;
+    }
+
+    private static List<JsonNode> framesOf(Child top) throws Exception {
+        top.signal("TERM");
+        return new ObjectMapper()
+                .readerFor(JsonNode.class)
+                .<JsonNode>readValues(top.awaitExit().assertStatus(0).output())
+                .readAll();
+    }
+
+    private static Map<String, Long> column(JsonNode frame, String table, String key, String value) {
+        return frame.required(table)
+                .valueStream()
+                .collect(Collectors.toMap(row -> row.required(key).asText(), row -> row.required(value).asLong()));
+    }
+}
