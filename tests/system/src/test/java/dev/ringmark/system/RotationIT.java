@@ -1,5 +1,6 @@
 package dev.ringmark.system;
 
+import dev.ringmark.system.support.Event;
 import java.util.ArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import dev.ringmark.system.support.Child;

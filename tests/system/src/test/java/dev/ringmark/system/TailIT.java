@@ -1,5 +1,6 @@
 package dev.ringmark.system;
 
+import dev.ringmark.system.support.Event;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.FileTrees;
