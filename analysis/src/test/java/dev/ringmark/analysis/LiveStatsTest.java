@@ -1,13 +1,14 @@
 package dev.ringmark.analysis;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.Random;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 class LiveStatsTest {
     private static final long SECOND_NS = 1_000_000_000L;
@@ -67,7 +68,10 @@ class LiveStatsTest {
             assertThat(rows).hasSizeLessThanOrEqualTo(Groups.MAX_GROUPS);
             assertThat(rows.get(0).value()).isEqualTo(-1L);
             assertThat(rows.get(0).count().total()).isEqualTo(Groups.MAX_GROUPS);
-            assertThat(groups.cut() + rows.stream().mapToLong(row -> row.count().total()).sum())
+            assertThat(groups.cut()
+                            + rows.stream()
+                                    .mapToLong(row -> row.count().total())
+                                    .sum())
                     .isEqualTo(rare + Groups.MAX_GROUPS);
         });
         assertThat(frame(trace, new Breakdown("id", false, null))).contains("Too many groups");

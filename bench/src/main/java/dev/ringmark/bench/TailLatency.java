@@ -1,11 +1,12 @@
 package dev.ringmark.bench;
 
-import java.io.IOException;
-import java.util.concurrent.locks.LockSupport;
+import java.io.BufferedReader;
 import dev.ringmark.Marker;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** The time from {@code mark} in a service to the line on the standard output of {@code ringmark tail}, in ms. */
 record TailLatency(double median, double p99, double max) {
@@ -16,13 +17,20 @@ record TailLatency(double median, double p99, double max) {
 
     /** Counts every event, the first included. Both processes read the same monotonic clock. */
     static TailLatency measure() throws IOException, InterruptedException {
-        Process service = new ProcessBuilder(java(), "-cp", System.getProperty("java.class.path"), Service.class.getName())
+        Process service = new ProcessBuilder(
+                        java(), "-cp", System.getProperty("java.class.path"), Service.class.getName())
                 .inheritIO()
                 .start();
         try {
             Process tail = new ProcessBuilder(
-                            java(), "-XX:+UseSerialGC", "-cp", System.getProperty("bench.tools"), "dev.ringmark.cli.Main",
-                            "tail", "--pid", Long.toString(service.pid()))
+                            java(),
+                            "-XX:+UseSerialGC",
+                            "-cp",
+                            System.getProperty("bench.tools"),
+                            "dev.ringmark.cli.Main",
+                            "tail",
+                            "--pid",
+                            Long.toString(service.pid()))
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
             double[] ms;
@@ -30,7 +38,8 @@ record TailLatency(double median, double p99, double max) {
                 ms = lines.lines().mapToDouble(TailLatency::ageMs).sorted().toArray();
             }
             if (tail.waitFor() != 0 || ms.length != EVENTS) {
-                throw new IOException("tail showed " + ms.length + " of " + EVENTS + " events, status " + tail.exitValue());
+                throw new IOException(
+                        "tail showed " + ms.length + " of " + EVENTS + " events, status " + tail.exitValue());
             }
             return new TailLatency(ms[EVENTS / 2], ms[EVENTS * 99 / 100], ms[EVENTS - 1]);
         } finally {

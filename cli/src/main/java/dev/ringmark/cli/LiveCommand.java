@@ -1,6 +1,5 @@
 package dev.ringmark.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.ringmark.daemon.Preflight;
 import dev.ringmark.daemon.ScratchRecording;
 import dev.ringmark.daemon.Services;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 
 /** A command that shows events as they happen. It sets up their feed, and ends it cleanly however the command ends. */
 abstract class LiveCommand extends ControlCommand {

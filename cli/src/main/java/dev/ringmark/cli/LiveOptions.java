@@ -1,8 +1,5 @@
 package dev.ringmark.cli;
 
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import dev.ringmark.format.Durations;
 import dev.ringmark.rundir.OptionKey;
 import dev.ringmark.rundir.RecordingOptions;
@@ -11,8 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The arguments of the commands that follow services or growing traces. */
 final class LiveOptions {

@@ -1,6 +1,5 @@
 package dev.ringmark.cli;
 
-import picocli.CommandLine.Option;
 import dev.ringmark.analysis.Breakdown;
 import dev.ringmark.analysis.LiveStats;
 import java.io.File;
@@ -12,6 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "top",

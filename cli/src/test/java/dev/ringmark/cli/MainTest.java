@@ -1,8 +1,5 @@
 package dev.ringmark.cli;
 
-import java.time.Duration;
-import dev.ringmark.rundir.OptionKey;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +11,7 @@ import dev.ringmark.format.PacketHeaders.Place;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.format.TraceOrigin;
+import dev.ringmark.rundir.OptionKey;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,6 +20,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,8 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import picocli.CommandLine;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
 
 class MainTest {
     private record Result(int status, String out, String err) {}
@@ -179,7 +178,23 @@ class MainTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--help", "help", "print --help", "stats -h", "help stats", "help --help", "record -h", "ps -h", "start -h", "enable -h", "disable -h", "rotate -h", "snapshot -h", "stop -h"})
+    @ValueSource(
+            strings = {
+                "--help",
+                "help",
+                "print --help",
+                "stats -h",
+                "help stats",
+                "help --help",
+                "record -h",
+                "ps -h",
+                "start -h",
+                "enable -h",
+                "disable -h",
+                "rotate -h",
+                "snapshot -h",
+                "stop -h"
+            })
     void helpHasExamples(String arguments) {
         Result result = run(arguments.split(" "));
 

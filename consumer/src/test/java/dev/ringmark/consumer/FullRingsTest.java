@@ -1,26 +1,26 @@
 package dev.ringmark.consumer;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import dev.ringmark.format.LossCause;
-import dev.ringmark.rundir.OptionKey;
-import java.nio.file.Path;
-import dev.ringmark.rundir.RecordingOptions;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.fail;
 import static org.awaitility.Awaitility.await;
 
+import dev.ringmark.format.LossCause;
+import dev.ringmark.rundir.OptionKey;
+import dev.ringmark.rundir.RecordingOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Rings that overwrite, and rings that block. */
 class FullRingsTest {
-    private static final RecordingOptions OVERWRITING = RecordingOptions.DEFAULTS.with(OptionKey.WHEN_FULL, "overwrite");
+    private static final RecordingOptions OVERWRITING =
+            RecordingOptions.DEFAULTS.with(OptionKey.WHEN_FULL, "overwrite");
     private static final int EVENT_BYTES = 18;
 
     @TempDir
@@ -36,10 +36,13 @@ class FullRingsTest {
 
         List<Long> numbers = TestService.numbersIn(snapshot.directory());
         assertThat(snapshot.events()).isEqualTo(numbers.size());
-        assertThat(snapshot.events() + snapshot.missing().get(LossCause.OVERWRITTEN)).isEqualTo(1_000_000);
+        assertThat(snapshot.events() + snapshot.missing().get(LossCause.OVERWRITTEN))
+                .isEqualTo(1_000_000);
         int unbroken = (2 << 20) / 2 / EVENT_BYTES;
         assertThat(numbers.subList(numbers.size() - unbroken, numbers.size()))
-                .isEqualTo(LongStream.range(1_000_000 - unbroken, 1_000_000).boxed().toList());
+                .isEqualTo(LongStream.range(1_000_000 - unbroken, 1_000_000)
+                        .boxed()
+                        .toList());
     }
 
     @Test
@@ -94,7 +97,8 @@ class FullRingsTest {
         TestService service = new TestService(temp, blocking("100ms"));
         service.write(0, 100_000);
 
-        Summary summary = TraceWriter.open(service.open(), service.output, null, problem -> fail(problem)).finish();
+        Summary summary = TraceWriter.open(service.open(), service.output, null, problem -> fail(problem))
+                .finish();
 
         assertThat(summary.lost()).isGreaterThan(90_000).isEqualTo(100_000 - summary.events());
     }

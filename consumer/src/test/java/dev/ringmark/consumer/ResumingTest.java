@@ -1,27 +1,26 @@
 package dev.ringmark.consumer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import dev.ringmark.format.LossCause;
+import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.ring.RingFile;
+import dev.ringmark.ring.RingPlan;
+import dev.ringmark.rundir.OptionKey;
+import dev.ringmark.rundir.RecordingOptions;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.ringmark.format.LossCause;
-import dev.ringmark.rundir.OptionKey;
-import dev.ringmark.format.PacketHeaders;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
-import dev.ringmark.rundir.RecordingOptions;
-import dev.ringmark.ring.RingFile;
-import dev.ringmark.ring.RingPlan;
 import java.nio.file.StandardOpenOption;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.fail;
-
+import java.util.List;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Leaves rings and trace as a consumer would that was killed at each step of the protocol, and lets the next go on. */
@@ -94,7 +93,9 @@ class ResumingTest {
         assertThat(summary.lost()).isEqualTo(2);
         Path last = Piece.listIn(summary.directory()).get(chunks.size() - 1).path();
         ByteBuffer losses = ByteBuffer.wrap(Files.readAllBytes(last.resolve("lost-bad_arguments")));
-        assertThat(PacketHeaders.countOf(losses)).as("the total that the chunk opens with").isOne();
+        assertThat(PacketHeaders.countOf(losses))
+                .as("the total that the chunk opens with")
+                .isOne();
     }
 
     private static Summary assertFinishesWith(TestService service, int events) throws IOException {

@@ -1,34 +1,35 @@
 package dev.ringmark.consumer;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Collections;
-import dev.ringmark.rundir.Drainer;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.ringmark.format.EventLayout;
 import dev.ringmark.format.EventType;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.ringmark.rundir.InstanceInfo;
-import java.util.List;
-import dev.ringmark.rundir.LiveInstance;
-import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.format.PacketHeaders;
-import java.nio.file.Path;
 import dev.ringmark.format.RecordedType;
-import dev.ringmark.rundir.RecordingFiles;
-import dev.ringmark.rundir.RecordingInfo;
-import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.format.TraceOrigin;
+import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
+import dev.ringmark.ring.SystemClock;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.LiveInstance;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingInfo;
+import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.StorageOptions;
-import java.util.stream.Stream;
-import dev.ringmark.ring.SystemClock;
-import dev.ringmark.format.TraceOrigin;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
 
 /** The service's side of one recording, whose events are each one number. */
 final class TestService {
@@ -47,8 +48,8 @@ final class TestService {
         StorageOptions storage = options.storage();
         files = instance.createRecording("test", info, RingPlan.forSize(storage.bufferBytes()), 0);
         files.catalog()
-                .append(List.of(RecordedType.plain(
-                        new EventType(0, "count", "n %d", MarkerFormat.parse("n %d").fields()))));
+                .append(List.of(RecordedType.plain(new EventType(
+                        0, "count", "n %d", MarkerFormat.parse("n %d").fields()))));
         rings = new RingSet(files.rings(), storage.buffers(), storage.whenFull(), new SystemClock());
     }
 
@@ -81,7 +82,9 @@ final class TestService {
     static List<Long> numbersIn(Path directory) throws IOException {
         List<Long> numbers = new ArrayList<>();
         try (Stream<Path> files = Files.walk(directory)) {
-            for (Path stream : files.filter(file -> file.getFileName().toString().startsWith("ring-")).toList()) {
+            for (Path stream : files.filter(
+                            file -> file.getFileName().toString().startsWith("ring-"))
+                    .toList()) {
                 ByteBuffer in = ByteBuffer.wrap(Files.readAllBytes(stream)).order(ByteOrder.LITTLE_ENDIAN);
                 while (in.hasRemaining()) {
                     int end = in.position() + (int) (in.getLong(in.position() + 56) / Byte.SIZE);

@@ -90,9 +90,9 @@ final class WatchedTree {
                     }
                 }
                 // Not while chunks keep coming, since they may continue one that is gone.
-if (subdirectories.isEmpty()) {
-                directory.recordings.values().removeIf(recording -> !directory.holds(recording.latest));
-}
+                if (subdirectories.isEmpty()) {
+                    directory.recordings.values().removeIf(recording -> !directory.holds(recording.latest));
+                }
             }
             if (directory.isTrace()) {
                 examineTrace(directory);

@@ -1,18 +1,19 @@
 package dev.ringmark.decoder;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.format.LossCause;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.stream.LongStream;
-import dev.ringmark.format.LossCause;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 class TraceFollowerTest {
     private static final long NOW_NS = 1_000_000;
@@ -35,7 +36,10 @@ class TraceFollowerTest {
         old.append("ring", old.packetAt(1));
         TestTrace chunk = chunk(2);
         for (int i = 1; i <= 10; i++) {
-            chunk.append("ring", chunk.numberedPacketAt(i, LongStream.range(i * 3000L, (i + 1) * 3000L).toArray()));
+            chunk.append(
+                    "ring",
+                    chunk.numberedPacketAt(
+                            i, LongStream.range(i * 3000L, (i + 1) * 3000L).toArray()));
         }
         chunk.lossTotal(LossCause.RINGS_FULL, 1, 0);
         chunk.lossTotal(LossCause.RINGS_FULL, 2, 40);
@@ -97,7 +101,11 @@ class TraceFollowerTest {
         assertThat(poll().times()).containsExactly(1L, 2L, 3L, 4L);
 
         TestTrace grown = TestTrace.chunk(root.resolve("shop"), 1_000_002, "t %d", "late %d");
-        grown.append("ring-1", grown.packet(9).event(1, 9, 1, "main", fields -> fields.putLong(7)).bytes());
+        grown.append(
+                "ring-1",
+                grown.packet(9)
+                        .event(1, 9, 1, "main", fields -> fields.putLong(7))
+                        .bytes());
 
         assertThat(poll().fields()).containsExactly("late 7");
         assertThat(follower.missedPackets()).isZero();
@@ -159,7 +167,8 @@ class TraceFollowerTest {
         follow();
         TestTrace chunk = chunk(1);
         Path ring = chunk.append("ring", new byte[200]);
-        Path metadata = Files.writeString(Files.createDirectory(root.resolve("bad")).resolve("metadata"), "no trace");
+        Path metadata =
+                Files.writeString(Files.createDirectory(root.resolve("bad")).resolve("metadata"), "no trace");
         assertThat(poll().events()).isEmpty();
         chunk.append("ring", chunk.packetAt(3));
 

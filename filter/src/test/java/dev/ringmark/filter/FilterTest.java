@@ -1,22 +1,22 @@
 package dev.ringmark.filter;
 
-import java.math.BigDecimal;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.ringmark.format.Field;
-import dev.ringmark.format.FieldType;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ringmark.format.Field;
+import dev.ringmark.format.FieldType;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FilterTest {
     private static final List<Field> FIELDS = List.of(
@@ -75,13 +75,15 @@ class FilterTest {
     @Test
     void whatIsPastALimitIsRefused() {
         assertThatThrownBy(() -> Filter.parse("(".repeat(4000))).hasMessageContaining("nested more than");
-        assertThatThrownBy(() -> Filter.parse("a||".repeat(100) + "a")).hasMessageContaining("more than 64 comparisons");
+        assertThatThrownBy(() -> Filter.parse("a||".repeat(100) + "a"))
+                .hasMessageContaining("more than 64 comparisons");
         assertThatThrownBy(() -> Filter.parse(" ".repeat(5000))).hasMessageContaining("longer than 4096");
     }
 
     @Property(seed = "1", tries = 20_000)
     void anyTextParsesOrIsRefusedWithAPosition(
-            @ForAll @Chars({'a', 'e', 's', '1', '.', '-', '$', '(', ')', '!', '=', '<', '&', '"', '\\', '*', ' '})
+            @ForAll
+                    @Chars({'a', 'e', 's', '1', '.', '-', '$', '(', ')', '!', '=', '<', '&', '"', '\\', '*', ' '})
                     @StringLength(max = 8)
                     String text) {
         try {
@@ -113,7 +115,8 @@ class FilterTest {
         assertThat(triggers).extracting(Trigger::pattern).containsExactly("shop:*", "db:query", "oom");
         assertThat(triggers).extracting(Trigger::overNs).containsExactly(-1L, 1_500_000L, -1L);
         assertThat(holds(triggers.get(1).filter())).isTrue();
-        assertThatThrownBy(() -> Trigger.parseAll("db:query over 50")).hasMessageContaining("position 15 of the trigger");
+        assertThatThrownBy(() -> Trigger.parseAll("db:query over 50"))
+                .hasMessageContaining("position 15 of the trigger");
         assertThatThrownBy(() -> Trigger.parseAll("shop:order qty > 1")).hasMessageContaining("\"if\"");
     }
 

@@ -1,17 +1,17 @@
 package dev.ringmark.rundir;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.ringmark.format.EventType;
-import dev.ringmark.format.Field;
-import dev.ringmark.format.FieldType;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
+import static dev.ringmark.rundir.RecordingOptions.DEFAULTS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.ringmark.rundir.RecordingOptions.DEFAULTS;
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.Field;
+import dev.ringmark.format.FieldType;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The options that bound a recording or thin it out. */
 class OperatorOptionsTest {
@@ -26,7 +26,13 @@ class OperatorOptionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1000, 1000, 1000", "10k/s, 10000, 1000", "5 / 100ms, 5, 100", "1_000/min, 1000, 60000", "2/1.5s, 2, 1500"})
+    @CsvSource({
+        "1000, 1000, 1000",
+        "10k/s, 10000, 1000",
+        "5 / 100ms, 5, 100",
+        "1_000/min, 1000, 60000",
+        "2/1.5s, 2, 1500"
+    })
     void soAreRates(String text, int events, long periodMs) {
         assertThat(Rates.Limit.parse(text)).isEqualTo(new Rates.Limit(events, periodMs * 1_000_000));
     }
@@ -65,7 +71,8 @@ class OperatorOptionsTest {
 
         assertThat(excluded.selects(ORDER)).isFalse();
         assertThat(enabled.selects(ORDER)).isTrue();
-        assertThat(enabled.switching(EventSelection.parse(List.of("*")), false).selects(ORDER)).isFalse();
+        assertThat(enabled.switching(EventSelection.parse(List.of("*")), false).selects(ORDER))
+                .isFalse();
     }
 
     @Test
@@ -77,7 +84,8 @@ class OperatorOptionsTest {
         SelectionCheck check = SelectionCheck.of(options, List.of(ORDER));
 
         assertThat(check.mistakes())
-                .containsExactly("at position 17 of the filter, symbol is text, which cannot be compared with a number");
+                .containsExactly(
+                        "at position 17 of the filter, symbol is text, which cannot be compared with a number");
         assertThat(check.warnings())
                 .containsExactly(
                         "no event matches 'shpo:order'; nearest: shop:order",

@@ -1,39 +1,39 @@
 package dev.ringmark.system;
 
-import java.util.ArrayList;
-import dev.ringmark.system.support.Child;
-import java.util.Collections;
-import dev.ringmark.system.support.Exit;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.recording.Ringmark;
 import dev.ringmark.rundir.InstanceDirectory;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.lang.reflect.Method;
-import java.nio.file.Path;
+import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Program;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.recording.Ringmark;
-import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.SummaryLine;
-import org.junit.jupiter.api.Test;
 import dev.ringmark.system.support.Totals;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.lang.ref.WeakReference;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.zip.CRC32;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.boot.loader.launch.JarLauncher;
 
 /** Ringmark under the class loaders of containers. */
@@ -43,7 +43,8 @@ class CopiesIT {
 
     @Test
     void twoCopiesInOneJvmAreBothRecordedAndOneCanBeShutDown() throws Exception {
-        Child record = sandbox.java(Container.class).recorded("--buffer-size", "1m").start();
+        Child record =
+                sandbox.java(Container.class).recorded("--buffer-size", "1m").start();
         Child.Pause both = record.awaitPause("both");
         RunDirectory run = RunDirectory.open(sandbox.runDirectory());
         // Each copy has by now tested the other's lock, which must not have dropped it.
@@ -79,7 +80,11 @@ class CopiesIT {
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
         manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, JarLauncher.class.getName());
         manifest.getMainAttributes().putValue("Start-Class", Counting.class.getName());
-        Path loader = Path.of(JarLauncher.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path loader = Path.of(JarLauncher.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
         try (OutputStream file = Files.newOutputStream(jar);
                 JarOutputStream out = new JarOutputStream(file, manifest);
                 JarFile loaderJar = new JarFile(loader.toFile())) {

@@ -1,19 +1,20 @@
 package dev.ringmark.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.FileTrees;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.ringmark.system.support.Patience;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import dev.ringmark.system.support.Sandbox;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import dev.ringmark.system.support.Totals;
 import dev.ringmark.system.support.Trace;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Flight recorders that {@code ringmark start} makes, with no daemon. */
 class FlightRecorderIT {

@@ -1,31 +1,30 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.Command;
-import java.util.Comparator;
-import dev.ringmark.system.support.Exit;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import dev.ringmark.Marker;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Patience;
-import dev.ringmark.system.support.Program;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.recording.Ringmark;
-import dev.ringmark.system.support.Sandbox;
-import dev.ringmark.StateDump;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import dev.ringmark.system.support.Totals;
-import dev.ringmark.system.support.Trace;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ringmark.system.support.Event;
+import dev.ringmark.Marker;
+import dev.ringmark.StateDump;
 import dev.ringmark.recording.Recording;
+import dev.ringmark.recording.Ringmark;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Command;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Program;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Totals;
+import dev.ringmark.system.support.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A service that operates its own recordings: snapshots, restarts after a crash, and many starts and stops. */
 class InProcessOperationIT {
@@ -50,7 +49,8 @@ class InProcessOperationIT {
         assertThat(piecesIn(sandbox.output())).containsExactly("snapshot-000001", "snapshot-000002");
         Path first = Path.of(exit.reported("chunks"), "chunk-000001");
         assertThat(sandbox.read(first).column("n")).containsExactly(1L);
-        assertThat(sandbox.read(first.resolveSibling("chunk-000002")).column("n")).containsExactly(2L);
+        assertThat(sandbox.read(first.resolveSibling("chunk-000002")).column("n"))
+                .containsExactly(2L);
     }
 
     @Test
@@ -62,7 +62,9 @@ class InProcessOperationIT {
                 .env("RINGMARK_TRIGGER_INTERVAL", "1h")
                 .start();
         Child.Pause done = service.awaitPause("done");
-        Patience.await("the snapshot").ignoreExceptions().until(() -> !piecesIn(sandbox.output()).isEmpty());
+        Patience.await("the snapshot")
+                .ignoreExceptions()
+                .until(() -> !piecesIn(sandbox.output()).isEmpty());
         Trace triggered = sandbox.read();
         done.resume();
         service.awaitExit().assertSilent();
@@ -76,13 +78,17 @@ class InProcessOperationIT {
     void aRestartedServiceRecoversItsPredecessor() throws Exception {
         for (String whenFull : List.of("discard", "overwrite")) {
             Path output = sandbox.output().resolve(whenFull);
-            crashing().env("RINGMARK_OUTPUT", output).env("RINGMARK_WHEN_FULL", whenFull).run();
+            crashing()
+                    .env("RINGMARK_OUTPUT", output)
+                    .env("RINGMARK_WHEN_FULL", whenFull)
+                    .run();
             Exit successor = sandbox.java(Counting.class, 0)
                     .env("RINGMARK_SERVICE", "crashing")
                     .env("RINGMARK_OUTPUT", output)
                     .run();
 
-            assertThat(successor.assertStatus(0).onlyMessage()).contains("recovered from process", "5000 events, 0 lost");
+            assertThat(successor.assertStatus(0).onlyMessage())
+                    .contains("recovered from process", "5000 events, 0 lost");
             Trace trace = sandbox.read(output);
             assertThat(trace.totals()).isEqualTo(Totals.lossless(5000));
             Trace.assertCountsUp(trace.events(), 0);
@@ -100,7 +106,9 @@ class InProcessOperationIT {
         }
 
         assertThat(last.onlyMessage()).contains("deleted the rings of an earlier run");
-        assertThat(FileTrees.files(sandbox.runDirectory())).filteredOn(file -> file.endsWith("rings")).hasSize(3);
+        assertThat(FileTrees.files(sandbox.runDirectory()))
+                .filteredOn(file -> file.endsWith("rings"))
+                .hasSize(3);
     }
 
     @Test
@@ -130,7 +138,10 @@ class InProcessOperationIT {
 
         public static void main(String[] args) throws Exception {
             StateDump.register(STATE::mark);
-            try (Recording flight = Recording.builder(Path.of(args[0])).overwrite().option("buffer-size", "1m").start();
+            try (Recording flight = Recording.builder(Path.of(args[0]))
+                            .overwrite()
+                            .option("buffer-size", "1m")
+                            .start();
                     Recording chunks = Recording.start(Path.of(args[1]), "test:count")) {
                 Counting.COUNT.mark(1);
                 Program.report("own", flight.snapshot().directory());
@@ -180,7 +191,8 @@ class InProcessOperationIT {
                 Counting.COUNT.mark(-1);
                 events += recording.stop().events();
                 try (Stream<Path> files = Files.walk(recording.directory())) {
-                    files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+                    files.sorted(Comparator.reverseOrder())
+                            .forEach(file -> file.toFile().delete());
                 }
             }
             return events;
@@ -209,7 +221,10 @@ class InProcessOperationIT {
             try (Stream<Path> shared = Files.walk(Path.of(System.getenv("RINGMARK_DIR")))) {
                 return mappings + " mappings, " + threads + " threads, "
                         + Path.of("/proc/self/fd").toFile().list().length + " descriptors, "
-                        + shared.mapToLong(file -> Files.isRegularFile(file) ? file.toFile().length() : 0).sum()
+                        + shared.mapToLong(file -> Files.isRegularFile(file)
+                                        ? file.toFile().length()
+                                        : 0)
+                                .sum()
                         + " shared bytes";
             }
         }

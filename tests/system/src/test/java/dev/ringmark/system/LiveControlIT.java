@@ -1,26 +1,26 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.Exit;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Patience;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import java.util.stream.Stream;
-import dev.ringmark.system.support.SummaryLine;
-import org.junit.jupiter.api.Test;
-import dev.ringmark.system.support.Tmpfs;
-import dev.ringmark.system.support.Totals;
-import dev.ringmark.system.support.Trace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.SummaryLine;
+import dev.ringmark.system.support.Tmpfs;
+import dev.ringmark.system.support.Totals;
+import dev.ringmark.system.support.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** {@code ps}, {@code list} and {@code record} against services that are running already. */
 class LiveControlIT {

@@ -1,11 +1,11 @@
 package dev.ringmark.system;
 
-import java.io.IOException;
-import java.util.concurrent.locks.LockSupport;
 import dev.ringmark.Marker;
-import dev.ringmark.system.support.Program;
-import java.util.concurrent.TimeUnit;
 import dev.ringmark.Tracepoint;
+import dev.ringmark.system.support.Program;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** The programs that {@link TailIT} and {@link TopIT} watch. */
 final class LivePrograms {

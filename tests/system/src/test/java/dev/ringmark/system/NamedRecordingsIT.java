@@ -1,21 +1,21 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.Exit;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import dev.ringmark.system.support.SummaryLine;
-import org.junit.jupiter.api.Test;
-import dev.ringmark.system.support.Totals;
-import dev.ringmark.system.support.Trace;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.SummaryLine;
+import dev.ringmark.system.support.Totals;
+import dev.ringmark.system.support.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** {@code start}, {@code enable}, {@code disable}, {@code rotate} and {@code stop}. */
 class NamedRecordingsIT {
@@ -95,7 +95,14 @@ class NamedRecordingsIT {
 
         assertRefused(1, "named box already", "start", "box", "-o", "other", "--when-full", "overwrite");
         assertRefused(
-                2, "position 17", "start", "new", "-o", "other", "--when-full=overwrite", "--trigger=shop:order if   n == \"x\"");
+                2,
+                "position 17",
+                "start",
+                "new",
+                "-o",
+                "other",
+                "--when-full=overwrite",
+                "--trigger=shop:order if   n == \"x\"");
         assertRefused(1, "no recording named bxo; known: box", "stop", "bxo");
         assertRefused(1, "no recording named bxo; known: box", "snapshot", "bxo", "-o", "other");
         assertRefused(1, "is a flight recorder", "rotate", "box");

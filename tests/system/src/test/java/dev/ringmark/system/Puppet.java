@@ -1,13 +1,12 @@
 package dev.ringmark.system;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
-
 import dev.ringmark.Marker;
 import dev.ringmark.Span;
 import dev.ringmark.Tracepoint;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 
 /** A service that runs until it is told to end, and marks only what it is told to; see {@link Puppeteer}. */
 final class Puppet {

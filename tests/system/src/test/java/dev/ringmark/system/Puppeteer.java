@@ -1,21 +1,20 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.Exit;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Objects;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Patience;
-import dev.ringmark.system.support.Sandbox;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
-
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A test's hold on a running {@link Puppet}. Each method returns once that has obeyed. */
 record Puppeteer(Sandbox sandbox, String service, Child process) {

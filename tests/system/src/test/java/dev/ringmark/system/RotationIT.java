@@ -1,34 +1,34 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Event;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.Command;
-import dev.ringmark.system.support.Exit;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import dev.ringmark.Marker;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Patience;
-import dev.ringmark.system.support.Program;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import java.nio.charset.StandardCharsets;
-import dev.ringmark.StateDump;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import dev.ringmark.system.support.Totals;
-import dev.ringmark.system.support.Trace;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.Marker;
+import dev.ringmark.StateDump;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Command;
+import dev.ringmark.system.support.Event;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Program;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Totals;
+import dev.ringmark.system.support.Trace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class RotationIT {
@@ -47,7 +47,8 @@ class RotationIT {
             for (int i = 0; i < options.length; i += 2) {
                 flags.add("--" + options[i] + "=" + options[i + 1]);
                 if (this == SERVICE) {
-                    program.env("RINGMARK_" + options[i].toUpperCase(Locale.ROOT).replace('-', '_'), options[i + 1]);
+                    program.env(
+                            "RINGMARK_" + options[i].toUpperCase(Locale.ROOT).replace('-', '_'), options[i + 1]);
                 }
             }
             return this == SERVICE
@@ -59,7 +60,13 @@ class RotationIT {
     @ParameterizedTest
     @EnumSource
     void chunksReadAloneTogetherAndWithoutTheOldest(Drainer drainer) throws Exception {
-        Exit exit = drainer.record(sandbox.java(ThreeChunks.class), sandbox.output(), "rotate-size", "256k", "rate-limit", "rare=1/h")
+        Exit exit = drainer.record(
+                        sandbox.java(ThreeChunks.class),
+                        sandbox.output(),
+                        "rotate-size",
+                        "256k",
+                        "rate-limit",
+                        "rare=1/h")
                 .run()
                 .assertStatus(0);
         long batches = exit.number("batches");
@@ -81,8 +88,10 @@ class RotationIT {
         }
         assertThat(alone.stream().flatMap(trace -> trace.events().stream()))
                 .containsExactlyInAnyOrderElementsOf(all.events());
-        assertThat(alone.stream().mapToLong(trace -> trace.totals().lost()).sum()).isEqualTo(batches);
-        assertThat(alone.stream().mapToLong(trace -> trace.totals().skipped()).sum()).isEqualTo(batches - 1);
+        assertThat(alone.stream().mapToLong(trace -> trace.totals().lost()).sum())
+                .isEqualTo(batches);
+        assertThat(alone.stream().mapToLong(trace -> trace.totals().skipped()).sum())
+                .isEqualTo(batches - 1);
 
         Files.move(chunks.get(0), sandbox.directory().resolve("oldest"));
         Totals oldest = sandbox.count(sandbox.directory().resolve("oldest"));
@@ -101,7 +110,9 @@ class RotationIT {
         long foreignBytes = FileTrees.bytes(sandbox.output());
 
         Command twice = sandbox.java(Batches.class).inScript("\"$@\" 0 2 && \"$@\" 2 8");
-        Exit exit = drainer.record(twice, sandbox.output(), "max-size", "320k").run().assertStatus(0);
+        Exit exit = drainer.record(twice, sandbox.output(), "max-size", "320k")
+                .run()
+                .assertStatus(0);
 
         assertThat(foreign).allMatch(Files::exists);
         Path note = sandbox.directory().resolve(exit.reported("note"));
@@ -119,14 +130,17 @@ class RotationIT {
         List<Child> children = new ArrayList<>();
         for (Drainer drainer : Drainer.values()) {
             Command program = sandbox.java(Waiting.class, drainer);
-            children.add(drainer.record(program, outputOf(drainer), "rotate-every", "200ms", "max-age", "3s").start());
+            children.add(drainer.record(program, outputOf(drainer), "rotate-every", "200ms", "max-age", "3s")
+                    .start());
         }
         for (Drainer drainer : Drainer.values()) {
             Child child = children.get(drainer.ordinal());
             Child.Pause pause = child.awaitPause(drainer.name());
             Patience.await("the second chunk alone")
                     .ignoreExceptions()
-                    .until(() -> chunksIn(outputOf(drainer)), chunks -> chunks.size() == 1 && chunks.get(0).endsWith("chunk-000002"));
+                    .until(
+                            () -> chunksIn(outputOf(drainer)),
+                            chunks -> chunks.size() == 1 && chunks.get(0).endsWith("chunk-000002"));
             pause.resume();
             child.awaitExit().assertClean();
         }
@@ -171,7 +185,8 @@ class RotationIT {
             while (true) {
                 try {
                     for (Path stream : FileTrees.eventStreams(OUTPUT)) {
-                        if (Files.readString(stream, StandardCharsets.ISO_8859_1).contains(text)) {
+                        if (Files.readString(stream, StandardCharsets.ISO_8859_1)
+                                .contains(text)) {
                             return stream;
                         }
                     }

@@ -1,35 +1,34 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Child;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.ringmark.system.support.Exit;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.ringmark.Marker;
-import dev.ringmark.NotRecorded;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Program;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.RequestContext;
-import dev.ringmark.system.support.Sandbox;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import dev.ringmark.system.support.Totals;
-import dev.ringmark.system.support.Trace;
-import dev.ringmark.TraceId;
-import dev.ringmark.Tracepoint;
-import java.util.UUID;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import dev.ringmark.system.support.Event;
+import dev.ringmark.Marker;
+import dev.ringmark.NotRecorded;
+import dev.ringmark.RequestContext;
+import dev.ringmark.TraceId;
+import dev.ringmark.Tracepoint;
 import dev.ringmark.recording.Recording;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Event;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Program;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Totals;
+import dev.ringmark.system.support.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Filters, sampling, rate limits, stack traces and omitted fields, for every way in which fields reach a ring. */
 class SelectingIT {
@@ -55,7 +54,9 @@ class SelectingIT {
             assertThat(trace.totals()).isEqualTo(Totals.lossless(Shapes.NAMES.size() * 3L));
             for (String name : Shapes.NAMES) {
                 assertThat(trace.named(name)).extracting(Event::phase).containsExactly("instant", "begin", "end");
-                assertThat(trace.named(name).get(1).fields()).containsEntry("qty", 101L).containsEntry("symbol", "ABC");
+                assertThat(trace.named(name).get(1).fields())
+                        .containsEntry("qty", 101L)
+                        .containsEntry("symbol", "ABC");
             }
         }
         assertThat(sandbox.count(all)).isEqualTo(Totals.lossless(Shapes.NAMES.size() * 3L * Shapes.CALLS));
@@ -87,7 +88,8 @@ class SelectingIT {
         service.awaitExit().assertStatus(0);
 
         assertThat(memory.contains("ABC")).isTrue();
-        assertThat(Stream.of("hunter2", "swordfish", "SECRET!!").filter(memory::contains)).isEmpty();
+        assertThat(Stream.of("hunter2", "swordfish", "SECRET!!").filter(memory::contains))
+                .isEmpty();
         Trace trace = sandbox.read();
         assertThat(trace.totals()).isEqualTo(Totals.lossless(Shapes.NAMES.size() * 3L * Shapes.CALLS));
         assertThat(trace.named("test:narrow").get(0).fields()).isEqualTo(Map.of("qty", 100L, "symbol", "ABC"));
@@ -98,7 +100,13 @@ class SelectingIT {
     @Test
     void whatSamplingAndRateLimitsSkipIsCountedApart() throws Exception {
         Exit exit = sandbox.java(Thinned.class)
-                .recorded("--sample", "test:sampled=1/10,test:request=50%", "--rate-limit", "test:limited=25/h", "--context", "trace-id")
+                .recorded(
+                        "--sample",
+                        "test:sampled=1/10,test:request=50%",
+                        "--rate-limit",
+                        "test:limited=25/h",
+                        "--context",
+                        "trace-id")
                 .run()
                 .assertClean();
 
@@ -110,8 +118,8 @@ class SelectingIT {
         assertThat(trace.skips()).containsEntry("rate_limited", Thinned.EACH - 25L);
         // More than ten standard deviations either way.
         assertThat(trace.named("test:sampled")).hasSizeBetween(Thinned.EACH / 15, Thinned.EACH / 7);
-        Map<String, Long> byRequest =
-                trace.named("test:request").stream().collect(Collectors.groupingBy(Event::traceId, Collectors.counting()));
+        Map<String, Long> byRequest = trace.named("test:request").stream()
+                .collect(Collectors.groupingBy(Event::traceId, Collectors.counting()));
         assertThat(byRequest).hasSizeBetween(Thinned.REQUESTS / 4, Thinned.REQUESTS * 3 / 4);
         assertThat(byRequest.values()).as("each request's events").containsOnly(3L);
     }
@@ -135,13 +143,19 @@ class SelectingIT {
 
     /** Emits an instant and a span of each shape, a few times. */
     static final class Shapes {
-        static final List<String> NAMES = List.of("test:narrow", "test:converted", "test:wide", "test:flat", "test:rich");
+        static final List<String> NAMES =
+                List.of("test:narrow", "test:converted", "test:wide", "test:flat", "test:rich");
         static final int CALLS = 4;
 
         /** Its bytes spell SECRET!! */
         static final long PIN = 0x2121544552434553L;
 
-        record Flat(int qty, String symbol, String token, long pin, @NotRecorded String password) {}
+        record Flat(
+                int qty,
+                String symbol,
+                String token,
+                long pin,
+                @NotRecorded String password) {}
 
         record User(String name, String token, @NotRecorded String password) {}
 

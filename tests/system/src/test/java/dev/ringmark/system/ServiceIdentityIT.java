@@ -1,22 +1,21 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.Exit;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.util.List;
-import dev.ringmark.system.support.Needs;
-import java.nio.file.Path;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import dev.ringmark.system.support.SummaryLine;
-import org.junit.jupiter.api.Test;
-import dev.ringmark.system.support.Totals;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Needs;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.SummaryLine;
+import dev.ringmark.system.support.Totals;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Process ids that repeat, files that are stale, and instances and requests of other releases. */
 class ServiceIdentityIT {

@@ -1,23 +1,23 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Event;
-import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.Exit;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Patience;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import org.junit.jupiter.api.Test;
-import dev.ringmark.system.support.Trace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.system.LivePrograms.Flood;
 import dev.ringmark.system.LivePrograms.Shop;
 import dev.ringmark.system.LivePrograms.Ticking;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Event;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class TailIT {
     @RegisterExtension
@@ -37,8 +37,12 @@ class TailIT {
         shop.awaitExit().assertSilent();
 
         assertThat(exit.errors()).hasSize(1);
-        assertThat(exit.output()).doesNotContain("\033").contains("n 0 symbol \\x1b[2J\n    at " + Shop.class.getName());
-        assertThat(exit.output().lines().filter(line -> line.contains("shop:order"))).hasSize(100).isSorted();
+        assertThat(exit.output())
+                .doesNotContain("\033")
+                .contains("n 0 symbol \\x1b[2J\n    at " + Shop.class.getName());
+        assertThat(exit.output().lines().filter(line -> line.contains("shop:order")))
+                .hasSize(100)
+                .isSorted();
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
         assertThat(scratchFiles()).isEmpty();
     }
@@ -47,7 +51,16 @@ class TailIT {
     void selectsInOneProcessAndEndsWithIt() throws Exception {
         Child shop = sandbox.java(Shop.class).start();
         Child.Pause ready = shop.awaitPause("ready");
-        Child tail = sandbox.tool("tail", "--pid", shop.pid(), "-e", "shop:order,shop:ordr", "--filter", "n >= 90", "--format", "json")
+        Child tail = sandbox.tool(
+                        "tail",
+                        "--pid",
+                        shop.pid(),
+                        "-e",
+                        "shop:order,shop:ordr",
+                        "--filter",
+                        "n >= 90",
+                        "--format",
+                        "json")
                 .start();
         ready.resume();
         shop.awaitPause("done").process().destroyForcibly();
@@ -90,7 +103,9 @@ class TailIT {
 
     @Test
     void endsOnASignalThoughNobodyReadsItsOutput() throws Exception {
-        Child tail = sandbox.tool("tail").inScript("mkfifo full; exec \"$@\" 1<>full").start();
+        Child tail = sandbox.tool("tail")
+                .inScript("mkfifo full; exec \"$@\" 1<>full")
+                .start();
         tail.awaitMessage("waiting for one");
         Child flood = sandbox.java(Flood.class, 200).start();
         flood.awaitPause("ready").resume();
@@ -110,10 +125,13 @@ class TailIT {
         service.awaitOutput("switches=2");
         Patience.await("the end of the abandoned recording")
                 .ignoreExceptions()
-                .until(() -> FileTrees.files(sandbox.runDirectory()).stream().noneMatch(file -> file.endsWith("rings")));
+                .until(() ->
+                        FileTrees.files(sandbox.runDirectory()).stream().noneMatch(file -> file.endsWith("rings")));
         assertThat(scratchFiles()).isNotEmpty();
 
-        Exit head = sandbox.tool("tail").inScript("(\"$@\"; echo status=$? >status) | head -n 1").run();
+        Exit head = sandbox.tool("tail")
+                .inScript("(\"$@\"; echo status=$? >status) | head -n 1")
+                .run();
 
         assertThat(head.assertSilent().output()).hasLineCount(1).contains("shop:order");
         assertThat(sandbox.directory().resolve("status")).hasContent("status=0");

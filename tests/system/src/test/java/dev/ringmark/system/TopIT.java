@@ -1,22 +1,22 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Child;
-import java.util.stream.Collectors;
-import dev.ringmark.system.support.Exit;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.ringmark.system.support.Needs;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ringmark.system.LivePrograms.Shop;
 import dev.ringmark.system.LivePrograms.Ticking;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.Needs;
+import dev.ringmark.system.support.Sandbox;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class TopIT {
     @RegisterExtension
@@ -39,11 +39,15 @@ class TopIT {
         assertThat(last.at("/lost_by_cause/bad_arguments").asLong()).isEqualTo(1);
         assertThat(column(last, "by_span", "name", "count")).isEqualTo(Map.of("db:query", 100L));
         assertThat(column(last, "groups", "value", "count")).isEqualTo(Map.of("orders", 80L, "users", 20L));
-        assertThat(Math.max(last.at("/groups/0/histogram/max").asLong(), last.at("/groups/1/histogram/max").asLong()))
+        assertThat(Math.max(
+                        last.at("/groups/0/histogram/max").asLong(),
+                        last.at("/groups/1/histogram/max").asLong()))
                 .isPositive()
                 .isEqualTo(last.at("/by_span/0/max_ns").asLong());
         assertThat(frames.stream()
-                        .mapToDouble(frame -> frame.get("rate").asDouble() * frame.get("interval_ns").asDouble() / 1e9)
+                        .mapToDouble(frame -> frame.get("rate").asDouble()
+                                * frame.get("interval_ns").asDouble()
+                                / 1e9)
                         .sum())
                 .as("the rates times their intervals")
                 .isBetween(399.0, 401.0);
@@ -59,7 +63,8 @@ class TopIT {
     void followsADirectoryInPlainFramesThatKeepTextAsText() throws Exception {
         Child shop = sandbox.java(Shop.class).recordingItself().start();
         Child.Pause ready = shop.awaitPause("ready");
-        Child top = sandbox.tool("top", "--by", "symbol", "--interval", "100ms", sandbox.output()).start();
+        Child top = sandbox.tool("top", "--by", "symbol", "--interval", "100ms", sandbox.output())
+                .start();
         top.awaitMessage("from now on");
         ready.resume();
         top.awaitOutput("400 in all, 1 lost (bad_arguments 1)");
@@ -86,13 +91,17 @@ class TopIT {
         List<String> frames = List.of(exit.assertStatus(0).output().split("\033\\[H"));
         assertThat(frames).hasSizeGreaterThan(2).allMatch(frame -> frame.lines().count() <= 16);
         assertThat(frames.get(frames.size() - 1)).contains("shop:order n=", "more; --format json", "Process");
-        assertThat(sandbox.tool("top", "-n", 2, "--interval", "100ms", "--format", "json").run().assertSilent().output())
+        assertThat(sandbox.tool("top", "-n", 2, "--interval", "100ms", "--format", "json")
+                        .run()
+                        .assertSilent()
+                        .output())
                 .hasLineCount(2);
     }
 
     private Child startJson(Object... options) throws IOException {
         Stream<Object> words = Stream.of("top", "--format", "json", "--interval", "200ms");
-        Child top = sandbox.tool(Stream.concat(words, Stream.of(options)).toArray()).start();
+        Child top =
+                sandbox.tool(Stream.concat(words, Stream.of(options)).toArray()).start();
         top.awaitMessage("waiting for one");
         return top;
     }
@@ -108,6 +117,8 @@ class TopIT {
     private static Map<String, Long> column(JsonNode frame, String table, String key, String value) {
         return frame.required(table)
                 .valueStream()
-                .collect(Collectors.toMap(row -> row.required(key).asText(), row -> row.required(value).asLong()));
+                .collect(Collectors.toMap(
+                        row -> row.required(key).asText(),
+                        row -> row.required(value).asLong()));
     }
 }
