@@ -41,14 +41,16 @@ final class LossStream {
 
     /** Writes a total that is news, and returns the bytes that it took. */
     long write(long total, long lastLossNs, StreamFile file) throws IOException {
-        long endNs = valid(lastLossNs);
+        long beginNs = nextBeginNs();
         long sequence = packets;
         ByteBuffer both = ByteBuffer.allocate(2 * PacketHeaders.LOSS_PACKET_BYTES);
         // Readers report an increase between the ends of two packets, and know no count for a first packet's.
         if (sequence == 0 || quietUntilNs > lastTimeNs) {
-            put(both, new PacketHeaders.Place(sequence++, quietUntilNs, quietUntilNs), written);
+            put(both, new PacketHeaders.Place(sequence++, beginNs, beginNs), written);
+            beginNs++;
         }
-        put(both, new PacketHeaders.Place(sequence++, quietUntilNs, endNs), total);
+        long endNs = Math.max(beginNs, valid(lastLossNs));
+        put(both, new PacketHeaders.Place(sequence++, beginNs, endNs), total);
         long bytes = file.append(both.flip());
         packets = sequence;
         written = total;
@@ -61,7 +63,7 @@ final class LossStream {
     void repeatIn(Path chunk) throws IOException {
         if (packets > 0) {
             ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.LOSS_PACKET_BYTES);
-            put(packet, new PacketHeaders.Place(packets, quietUntilNs, quietUntilNs), written);
+            put(packet, new PacketHeaders.Place(packets, nextBeginNs(), nextBeginNs()), written);
             try (StreamFile file = new StreamFile(chunk.resolve(Piece.lossStream(cause)), 0)) {
                 file.append(packet.flip());
             }
@@ -74,6 +76,11 @@ final class LossStream {
 
     long written() {
         return written;
+    }
+
+    /** No two packets may begin at the same time: babeltrace2 sorts by that when it joins chunks, and swaps equal ones. */
+    private long nextBeginNs() {
+        return packets == 0 ? quietUntilNs : Math.max(quietUntilNs, lastTimeNs + 1);
     }
 
     private void put(ByteBuffer into, PacketHeaders.Place place, long total) {
