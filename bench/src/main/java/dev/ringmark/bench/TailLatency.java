@@ -1,7 +1,7 @@
 package dev.ringmark.bench;
 
-import java.io.BufferedReader;
 import dev.ringmark.Marker;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

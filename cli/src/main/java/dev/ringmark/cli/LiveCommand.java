@@ -2,7 +2,6 @@ package dev.ringmark.cli;
 
 import dev.ringmark.daemon.Preflight;
 import dev.ringmark.daemon.ScratchRecording;
-import dev.ringmark.daemon.Services;
 import dev.ringmark.daemon.Signals;
 import dev.ringmark.decoder.TraceException;
 import dev.ringmark.rundir.RecordingOptions;
@@ -72,12 +71,7 @@ abstract class LiveCommand extends ControlCommand {
         try (ScratchRecording recording = ScratchRecording.prepare(run, this::report);
                 LiveFeed feed = new LiveFeed(List.of(recording.directory()), recording, durationNs, damage)) {
             catchSignals(feed, recording);
-            boolean waiting = Services.in(run).selectedBy(selector).isEmpty();
             recording.start(spec.name(), selector, selection, durationNs);
-            if (waiting && selector.processes().isEmpty()) {
-                report("no " + (options.services.isEmpty() ? "" : "such ") + "service is running in " + run.path()
-                        + "; waiting for one");
-            }
             int status = showAll(feed);
             recording.finish();
             return recording.hasFailed() ? ExitStatus.FAILED : status;

@@ -12,6 +12,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +38,7 @@ public final class ScratchRecording implements AutoCloseable {
     private final RunDirectory run;
     private final ScratchDirectory scratch;
     private final Consumer<String> problems;
-    private final Set<String> refusedInstances = new HashSet<>();
+    private final Set<String> refusals = new HashSet<>();
     private @Nullable Thread thread;
     private volatile boolean stopping;
     private volatile boolean finished;
@@ -67,11 +68,16 @@ public final class ScratchRecording implements AutoCloseable {
     /** Records until it is stopped, that time has passed, or the processes that the selector names have ended. */
     public synchronized void start(String name, ServiceSelector selector, RecordingOptions options, long durationNs)
             throws IOException {
+        List<String> notes = new ArrayList<>(Preflight.checkServices(run, selector));
+        if (selector.equals(ServiceSelector.ALL) && Services.in(run).live().isEmpty()) {
+            notes.add("no service is running in " + run.path() + "; waiting for one");
+        }
         RecordingOptions bounded = options.with(OptionKey.MAX_SIZE, Long.toString(sizeLimit()));
         OwnedRecording recording = OwnedRecording.start(
                 run, Request.create(name, Drainer.COMMAND, directory(), selector, bounded), problems);
         thread = new Thread(() -> keepUp(recording, durationNs), "ringmark-" + name);
         thread.start();
+        notes.forEach(problems);
     }
 
     /** Returns at once. */
@@ -128,7 +134,7 @@ public final class ScratchRecording implements AutoCloseable {
                 summaries = recording.stop();
             }
             failed = recording.hasFailed()
-                    || !refusedInstances.isEmpty()
+                    || !refusals.isEmpty()
                     || !summaries.stream().allMatch(Summary::intact);
         } catch (IOException | RuntimeException e) {
             problems.accept("the recording failed: " + PrivateFiles.describe(e));
@@ -154,14 +160,10 @@ public final class ScratchRecording implements AutoCloseable {
     }
 
     private boolean mayGetMore(Request request) throws IOException {
-        boolean willing = false;
-        for (Service service : Services.in(run).selectedBy(request.selector())) {
-            String refusal = service.directory().refusal(request.id());
-            willing |= refusal == null;
-            if (refusal != null && refusedInstances.add(service.info().id())) {
-                problems.accept(service.describe() + " does not record: " + refusal.strip());
-            }
-        }
-        return willing || request.selector().processes().isEmpty();
+        Responses responses = Responses.to(request, run);
+        responses.refusals().stream().filter(refusals::add).forEach(problems);
+        return request.selector().processes().isEmpty()
+                || !responses.recording().isEmpty()
+                || !responses.silent().isEmpty();
     }
 }

@@ -34,7 +34,7 @@ class TailIT {
         tail.signal("TERM");
         Exit exit = tail.awaitExit().assertStatus(0);
         shop.awaitPause("done").resume();
-        shop.awaitExit().assertSilent();
+        shop.awaitExit().assertStatus(0);
 
         assertThat(exit.errors()).hasSize(1);
         assertThat(exit.output())

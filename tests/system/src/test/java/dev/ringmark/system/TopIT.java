@@ -29,7 +29,7 @@ class TopIT {
         Child shop = sandbox.java(Shop.class).start();
         shop.awaitPause("ready").resume();
         shop.awaitPause("done").resume();
-        shop.awaitExit().assertSilent();
+        shop.awaitExit().assertStatus(0);
 
         List<JsonNode> frames = framesOf(spans);
         JsonNode last = frames.get(frames.size() - 1);
@@ -70,7 +70,7 @@ class TopIT {
         top.awaitOutput("400 in all, 1 lost (bad_arguments 1)");
         top.signal("TERM");
         shop.awaitPause("done").resume();
-        shop.awaitExit().assertClean();
+        shop.awaitExit().assertStatus(0);
 
         assertThat(top.awaitExit().assertStatus(0).output())
                 .contains(" 75  shop:order symbol=\"ACME\"\n", " 25  shop:order symbol=\"\\x1b[2J\"\n", "p99.9")

@@ -144,7 +144,7 @@ final class Readers {
                 Path alone = Files.createTempDirectory(sandbox.directory(), "skips");
                 Files.copy(stream, alone.resolve("stream"));
                 Files.copy(stream.resolveSibling("metadata"), alone.resolve("metadata"));
-                Exit details = sandbox.command("babeltrace2", "--color=never", "-c", "sink.text.details", alone)
+                Exit details = sandbox.command("babeltrace2", alone, "-c", "sink.text.details", "--params=color=never")
                         .run();
                 FileTrees.delete(alone);
                 List<MatchResult> packets =
