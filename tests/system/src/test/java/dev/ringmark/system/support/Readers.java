@@ -22,6 +22,10 @@ final class Readers {
     private static final Pattern DISCARDED =
             Pattern.compile("WARNING: Tracer discarded (\\d+) events? between .* within stream \".*/lost-(\\w+)\" .*");
 
+    /** For the packet that opens a later chunk with the total so far, which spans no time. */
+    private static final Pattern REPEATED_TOTAL =
+            Pattern.compile("WARNING: Tracer may have discarded events between (\\S+) and \\1 in .*/chunk-(?!0+1/)\\d+/lost-.*");
+
     private static final Pattern SKIPS = Pattern.compile("events_skipped: ([\\d,]+)\\s+cause: (\\d+)");
 
     private static final Map<String, String> SKIP_CAUSES = Map.of("7", "sampled_out", "8", "rate_limited");
@@ -165,6 +169,9 @@ final class Readers {
     private Totals totalsOf(Exit babeltrace) throws IOException, InterruptedException {
         Map<String, Long> losses = new TreeMap<>();
         for (String warning : babeltrace.errors()) {
+if (REPEATED_TOTAL.matcher(warning).matches()) {
+continue;
+}
             Matcher discarded = DISCARDED.matcher(warning);
             assertThat(discarded.matches())
                     .as("babeltrace2 only counts losses, but said: %s", warning)
