@@ -31,6 +31,7 @@ final class Screen {
     }
 
     /** Whether standard input and output are a terminal that can move its cursor. */
+    @SuppressWarnings("SystemConsoleNull") // It can be null on 17, and the newer way is covered too.
     static boolean isThere() {
         Console console = System.console();
         if (console == null || System.getenv().getOrDefault("TERM", "dumb").equals("dumb")) {

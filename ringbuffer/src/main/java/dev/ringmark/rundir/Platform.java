@@ -16,6 +16,8 @@ public final class Platform {
     private static final long UNKNOWN_USER = -1;
     private static final long USER_ID = readUserId();
 
+    private static @Nullable String processIdentity;
+
     private Platform() {}
 
     /** In shared memory where there is any. The user's number, because containers often know no name for it. */
@@ -46,7 +48,14 @@ public final class Platform {
     }
 
     /** Tells this process from one that has its id later, or in another container. */
-    static String processIdentity() {
+    static synchronized String processIdentity() {
+        if (processIdentity == null) {
+            processIdentity = readProcessIdentity();
+        }
+        return processIdentity;
+    }
+
+    private static String readProcessIdentity() {
         String stat = read("/proc/self/stat");
         try {
             if (stat != null) {
