@@ -1,5 +1,7 @@
 package dev.ringmark.system;
 
+import java.util.EnumMap;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.Marker;
@@ -127,14 +129,14 @@ class RotationIT {
 
     @Test
     void chunksEndWithTheirTimeAndGoAtTheirAge() throws Exception {
-        List<Child> children = new ArrayList<>();
+        Map<Drainer, Child> children = new EnumMap<>(Drainer.class);
         for (Drainer drainer : Drainer.values()) {
             Command program = sandbox.java(Waiting.class, drainer);
-            children.add(drainer.record(program, outputOf(drainer), "rotate-every", "200ms", "max-age", "3s")
+            children.put(drainer, drainer.record(program, outputOf(drainer), "rotate-every", "200ms", "max-age", "3s")
                     .start());
         }
         for (Drainer drainer : Drainer.values()) {
-            Child child = children.get(drainer.ordinal());
+            Child child = children.get(drainer);
             Child.Pause pause = child.awaitPause(drainer.name());
             Patience.await("the second chunk alone")
                     .ignoreExceptions()

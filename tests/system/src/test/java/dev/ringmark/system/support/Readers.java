@@ -23,8 +23,8 @@ final class Readers {
             Pattern.compile("WARNING: Tracer discarded (\\d+) events? between .* within stream \".*/lost-(\\w+)\" .*");
 
     /** For the packet that opens a later chunk with the total so far, which spans no time. */
-    private static final Pattern REPEATED_TOTAL =
-            Pattern.compile("WARNING: Tracer may have discarded events between (\\S+) and \\1 in .*/chunk-(?!0+1/)\\d+/lost-.*");
+    private static final Pattern REPEATED_TOTAL = Pattern.compile(
+            "WARNING: Tracer may have discarded events between (\\S+) and \\1 in .*/chunk-(?!0+1/)\\d+/lost-.*");
 
     private static final Pattern SKIPS = Pattern.compile("events_skipped: ([\\d,]+)\\s+cause: (\\d+)");
 
@@ -169,9 +169,9 @@ final class Readers {
     private Totals totalsOf(Exit babeltrace) throws IOException, InterruptedException {
         Map<String, Long> losses = new TreeMap<>();
         for (String warning : babeltrace.errors()) {
-if (REPEATED_TOTAL.matcher(warning).matches()) {
-continue;
-}
+            if (REPEATED_TOTAL.matcher(warning).matches()) {
+                continue;
+            }
             Matcher discarded = DISCARDED.matcher(warning);
             assertThat(discarded.matches())
                     .as("babeltrace2 only counts losses, but said: %s", warning)
