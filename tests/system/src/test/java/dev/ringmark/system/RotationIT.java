@@ -1,7 +1,5 @@
 package dev.ringmark.system;
 
-import java.util.EnumMap;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.Marker;
@@ -22,6 +20,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -132,8 +131,10 @@ class RotationIT {
         Map<Drainer, Child> children = new EnumMap<>(Drainer.class);
         for (Drainer drainer : Drainer.values()) {
             Command program = sandbox.java(Waiting.class, drainer);
-            children.put(drainer, drainer.record(program, outputOf(drainer), "rotate-every", "200ms", "max-age", "3s")
-                    .start());
+            children.put(
+                    drainer,
+                    drainer.record(program, outputOf(drainer), "rotate-every", "200ms", "max-age", "3s")
+                            .start());
         }
         for (Drainer drainer : Drainer.values()) {
             Child child = children.get(drainer);
