@@ -29,6 +29,9 @@ final class Allocation {
 
     private static final ReferenceEvent.Filled LAST = new ReferenceEvent.Filled(1, 2);
 
+    /** Varied, since the compiler has an easier time with a constant. */
+    private static final String[] SYMBOLS = {"ACME", "BOLT"};
+
     private record Trade(long id, double price, TimeUnit unit, String symbol) {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -44,8 +47,8 @@ final class Allocation {
         CONVERTED_PRIMITIVES(i -> CONVERTED.mark('B', i * 0.5f, 1000 + i, 1000L + i)),
         SIX_INTEGERS(i -> WIDE.mark(1000 + i, 1001 + i, 1002 + i, 1003 + i, 1004 + i, 1005 + i)),
         TRACEPOINT_REFERENCE(i -> ReferenceEvent.Ringmark.FILLED.emit(new ReferenceEvent.Filled(i, i))),
-        TRACEPOINT_WITH_TEXT(i -> TRADE.emit(new Trade(i, i * 0.5, TimeUnit.DAYS, "ACME"))),
-        TRACEPOINT_OF_SEVEN(i -> RICH.emit(new Rich(i, i, true, "ACME", ID, BYTES, LAST))),
+        TRACEPOINT_WITH_TEXT(i -> TRADE.emit(new Trade(i, i * 0.5, TimeUnit.DAYS, SYMBOLS[i & 1]))),
+        TRACEPOINT_OF_SEVEN(i -> RICH.emit(new Rich(i, i, true, SYMBOLS[i & 1], ID, BYTES, LAST))),
         TRACEPOINT_WITH_NEW_NESTED(
                 i -> RICH.emit(new Rich(i, i, true, "ACME", ID, BYTES, new ReferenceEvent.Filled(i, i))));
 

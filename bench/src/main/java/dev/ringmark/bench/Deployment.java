@@ -1,14 +1,13 @@
 package dev.ringmark.bench;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
-
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Services and commands as processes that share a run directory of their own. Closing it ends them. */
 final class Deployment implements AutoCloseable {
@@ -67,7 +66,8 @@ final class Deployment implements AutoCloseable {
     }
 
     private Process start(List<String> program, String... words) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(program.stream(), Stream.of(words)).toList());
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(program.stream(), Stream.of(words)).toList());
         builder.environment()
                 .putAll(Map.of("RINGMARK_DIR", runDirectory.toString(), "JAVA_HOME", System.getProperty("java.home")));
         Process process = builder.redirectErrorStream(true).start();

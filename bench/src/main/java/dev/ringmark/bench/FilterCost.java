@@ -1,24 +1,23 @@
 package dev.ringmark.bench;
 
+import dev.ringmark.Marker;
+import dev.ringmark.Tracepoint;
+import dev.ringmark.recording.Recording;
+import dev.ringmark.recording.RecordingSummary;
+import java.io.IOException;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
-import java.io.IOException;
-import dev.ringmark.Marker;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
-import java.util.Random;
-import dev.ringmark.recording.RecordingSummary;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.TearDown;
-import java.util.concurrent.TimeUnit;
-import dev.ringmark.Tracepoint;
-import org.openjdk.jmh.annotations.Warmup;
-
-import dev.ringmark.recording.Recording;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** A hot loop around events that are off, and around events that a recording's filter rejects. */
 @State(Scope.Thread)

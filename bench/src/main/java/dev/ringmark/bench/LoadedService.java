@@ -1,12 +1,11 @@
 package dev.ringmark.bench;
 
-import java.util.EnumMap;
 import java.io.File;
+import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-
 import org.HdrHistogram.Histogram;
 
 /**
@@ -66,7 +65,9 @@ public final class LoadedService {
         boolean enabled = ReferenceEvent.Ringmark.ORDER.enabled();
         long startNs = System.nanoTime();
         boolean warm = false;
-        for (long dueNs = startNs; dueNs - startNs < limitNs && (offNs == 0 || dueNs - offNs < AFTERWARDS_NS); dueNs += PERIOD_NS) {
+        for (long dueNs = startNs;
+                dueNs - startNs < limitNs && (offNs == 0 || dueNs - offNs < AFTERWARDS_NS);
+                dueNs += PERIOD_NS) {
             while (System.nanoTime() - dueNs < 0) {
                 Thread.onSpinWait();
             }

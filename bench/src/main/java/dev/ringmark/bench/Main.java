@@ -1,13 +1,14 @@
 package dev.ringmark.bench;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Objects;
+import java.util.TreeMap;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import org.openjdk.jmh.runner.RunnerException;
 
@@ -52,8 +53,17 @@ public final class Main {
             sustained(256, 2_000_000, PacedWriters.Pacing.SPINNING);
         });
         all.put("switching", () -> repeat("Switching on and off under load", RUNS, Operations::switching));
+        all.put("tail", () -> repeat("From a call to its line in tail", RUNS, () -> {
+            TailLatency latency = TailLatency.measure();
+            return new TreeMap<>(Map.of("median, ms", latency.median(), "max, ms", latency.max()));
+        }));
         all.put("idle", () -> repeat("Idle, with " + Operations.IDLE_SERVICES + " services", 1, Operations::idle));
-        all.put("many", () -> repeat(Operations.BUSY_SERVICES + " services at " + Operations.BUSY_RATE + " events a second", RUNS, Operations::manyServices));
+        all.put(
+                "many",
+                () -> repeat(
+                        Operations.BUSY_SERVICES + " services at " + Operations.BUSY_RATE + " events a second",
+                        RUNS,
+                        Operations::manyServices));
         all.put("disk", () -> {
             repeat("Rings in shared memory", 1, () -> Operations.recordingWithRings(false));
             repeat("Rings on disk", 1, () -> Operations.recordingWithRings(true));
@@ -61,7 +71,8 @@ public final class Main {
         return all;
     }
 
-    private static void repeat(String title, int runs, Measurement measurement) throws IOException, InterruptedException {
+    private static void repeat(String title, int runs, Measurement measurement)
+            throws IOException, InterruptedException {
         List<Map<String, Double>> all = new ArrayList<>();
         for (int run = 0; run < runs; run++) {
             all.add(measurement.take());

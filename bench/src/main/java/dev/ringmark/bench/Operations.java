@@ -1,17 +1,17 @@
 package dev.ringmark.bench;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
 
 /** What it costs to operate recordings: switching them, leaving them idle, and draining many services. */
 final class Operations {
@@ -33,7 +33,14 @@ final class Operations {
             Process service = deployment.java(LoadedService.class.getName(), "60");
             service.inputReader().readLine();
             TimeUnit.SECONDS.sleep(3);
-            deployment.run("record", "--pid", "" + service.pid(), "--duration", "3s", "-o", deployment.output().toString());
+            deployment.run(
+                    "record",
+                    "--pid",
+                    "" + service.pid(),
+                    "--duration",
+                    "3s",
+                    "-o",
+                    deployment.output().toString());
             return figuresOf(service);
         }
     }
@@ -73,14 +80,22 @@ final class Operations {
             List<Process> services = new ArrayList<>();
             for (int i = 0; i < BUSY_SERVICES; i++) {
                 services.add(deployment.java(
-                        "-Xmx32m", PacedWriters.class.getName(), "1", "" + BUSY_RATE, "" + SustainedRun.SECONDS, "SLEEPING"));
+                        "-Xmx32m",
+                        PacedWriters.class.getName(),
+                        "1",
+                        "" + BUSY_RATE,
+                        "" + SustainedRun.SECONDS,
+                        "SLEEPING"));
             }
             double slowestSeconds = 0;
             for (Process service : services) {
-                slowestSeconds = Math.max(slowestSeconds, Long.parseLong(Deployment.outputOf(service).strip()) / 1e9);
+                slowestSeconds = Math.max(
+                        slowestSeconds,
+                        Long.parseLong(Deployment.outputOf(service).strip()) / 1e9);
             }
             deployment.run("stop", "many");
-            String stats = deployment.run("stats", "--format", "json", deployment.output().toString());
+            String stats = deployment.run(
+                    "stats", "--format", "json", deployment.output().toString());
             long emitted = (long) BUSY_SERVICES * BUSY_RATE * SustainedRun.SECONDS;
             Map<String, Double> figures = new LinkedHashMap<>();
             figures.put("events missing", (double) (emitted - SustainedRun.firstNumber(stats, "events")));
@@ -100,7 +115,8 @@ final class Operations {
     }
 
     /** The mean over the processes, of their threads whose names start so. */
-    private static double percentOfCore(List<Process> processes, String threads) throws IOException, InterruptedException {
+    private static double percentOfCore(List<Process> processes, String threads)
+            throws IOException, InterruptedException {
         TimeUnit.SECONDS.sleep(SETTLING_SECONDS);
         long startNs = System.nanoTime();
         long beforeNs = cpuNs(processes, threads);
@@ -115,7 +131,8 @@ final class Operations {
             try (Stream<Path> tasks = Files.list(Path.of("/proc/" + process.pid() + "/task"))) {
                 for (Path task : tasks.toList()) {
                     if (Files.readString(task.resolve("comm")).startsWith(threads)) {
-                        totalNs += Long.parseLong(Files.readString(task.resolve("schedstat")).split(" ", 2)[0]);
+                        totalNs += Long.parseLong(
+                                Files.readString(task.resolve("schedstat")).split(" ", 2)[0]);
                     }
                 }
             }
@@ -127,7 +144,8 @@ final class Operations {
     }
 
     private static double residentKib(Process process) throws IOException {
-        Matcher resident = Pattern.compile("VmRSS:\\s*(\\d+)").matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
+        Matcher resident = Pattern.compile("VmRSS:\\s*(\\d+)")
+                .matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
         if (!resident.find()) {
             throw new IOException("process " + process.pid() + " has ended");
         }

@@ -1,5 +1,7 @@
 package dev.ringmark.cli;
 
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
@@ -31,6 +33,11 @@ import picocli.CommandLine.ParameterException;
             "Exit status: 0 done, 1 failed, 2 wrong usage, 3 partial (a damaged trace)."
         })
 public final class Main implements Callable<Integer> {
+    /** In the order of the help. */
+    private static final List<String> COMMANDS = List.of(
+            "demo", "classpath", "record", "ps", "list", "tail", "top", "daemon", "start", "enable", "disable", "rotate",
+            "snapshot", "stop", "status", "recover", "print", "stats", "help");
+
     private final Terminal terminal;
 
     @Mixin
@@ -53,7 +60,7 @@ public final class Main implements Callable<Integer> {
     /** Runs one command line, and returns its exit status. */
     static int run(Terminal terminal, String... args) {
         try {
-            return commandLine(terminal).execute(args);
+            return commandLine(terminal, args).execute(args);
         } catch (OutOfMemoryError e) {
             terminal.report("out of memory; read fewer traces at once, or give Java a larger heap with -Xmx");
             return ExitStatus.FAILED;
@@ -67,33 +74,15 @@ public final class Main implements Callable<Integer> {
         return ExitStatus.WRONG_USAGE;
     }
 
-    private static CommandLine commandLine(Terminal terminal) {
-        CommandLine help = new CommandLine(new HelpCommand());
-        help.getCommandSpec()
-                .usageMessage()
-                .header("Show the help of a command.")
-                .description("%nWithout COMMAND, list the commands.%n")
-                .footerHeading("%nExamples:%n")
-                .footer("  ringmark help stats");
+    /** Builds only the command that is named, if one is: building them all slows every start. */
+    private static CommandLine commandLine(Terminal terminal, String... args) {
+        CommandLine line = new CommandLine(new Main(terminal));
+        boolean named = args.length > 0 && COMMANDS.contains(args[0]) && !args[0].equals("help");
+        for (String name : named ? List.of(args[0]) : COMMANDS) {
+            line.addSubcommand(command(name, terminal));
+        }
         // Settings reach only the subcommands that are there already, so those come first.
-        CommandLine line = new CommandLine(new Main(terminal))
-                .addSubcommand(new DemoCommand(terminal))
-                .addSubcommand(new ClasspathCommand(terminal))
-                .addSubcommand(RecordCommand.commandLine(terminal))
-                .addSubcommand(new PsCommand(terminal))
-                .addSubcommand(new ListCommand(terminal))
-                .addSubcommand(new DaemonCommand(terminal))
-                .addSubcommand(new StartCommand(terminal))
-                .addSubcommand(new SwitchCommand.Enable(terminal))
-                .addSubcommand(new SwitchCommand.Disable(terminal))
-                .addSubcommand(new RotateCommand(terminal))
-                .addSubcommand(new SnapshotCommand(terminal))
-                .addSubcommand(new StopCommand(terminal))
-                .addSubcommand(new StatusCommand(terminal))
-                .addSubcommand(new RecoverCommand(terminal))
-                .addSubcommand(new PrintCommand(terminal))
-                .addSubcommand(new StatsCommand(terminal))
-                .addSubcommand(help)
+        line
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(terminal.err())
@@ -101,6 +90,41 @@ public final class Main implements Callable<Integer> {
                 .setExecutionExceptionHandler((failure, command, parsed) -> reportBug(terminal, failure));
         line.getCommandSpec().version("ringmark " + version());
         return line;
+    }
+
+    private static Object command(String name, Terminal terminal) {
+        return switch (name) {
+            case "demo" -> new DemoCommand(terminal);
+            case "classpath" -> new ClasspathCommand(terminal);
+            case "record" -> RecordCommand.commandLine(terminal);
+            case "ps" -> new PsCommand(terminal);
+            case "list" -> new ListCommand(terminal);
+            case "tail" -> TailCommand.commandLine(terminal);
+            case "top" -> TopCommand.commandLine(terminal);
+            case "daemon" -> new DaemonCommand(terminal);
+            case "start" -> new StartCommand(terminal);
+            case "enable" -> new SwitchCommand.Enable(terminal);
+            case "disable" -> new SwitchCommand.Disable(terminal);
+            case "rotate" -> new RotateCommand(terminal);
+            case "snapshot" -> new SnapshotCommand(terminal);
+            case "stop" -> new StopCommand(terminal);
+            case "status" -> new StatusCommand(terminal);
+            case "recover" -> new RecoverCommand(terminal);
+            case "print" -> new PrintCommand(terminal);
+            case "stats" -> new StatsCommand(terminal);
+            default -> helpCommand();
+        };
+    }
+
+    private static CommandLine helpCommand() {
+        CommandLine help = new CommandLine(new HelpCommand());
+        help.getCommandSpec()
+                .usageMessage()
+                .header("Show the help of a command.")
+                .description("%nWithout COMMAND, list the commands.%n")
+                .footerHeading("%nExamples:%n")
+                .footer("  ringmark help stats");
+        return help;
     }
 
     private static int reportUsage(Terminal terminal, ParameterException mistake) {

@@ -103,7 +103,7 @@ public final class Daemon {
                 NamedRequests.readable(run).stream().map(Request::name).toList();
         log.note("daemon ready in " + run.path() + ", "
                 + (names.isEmpty() ? "with no recordings" : "recording " + String.join(", ", names))
- + (metrics == null ? "" : "; metrics at " + metrics.start()));
+                + (metrics == null ? "" : "; metrics at " + metrics.start()));
     }
 
     /** A second signal ends the grace. */

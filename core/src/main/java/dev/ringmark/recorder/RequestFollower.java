@@ -123,6 +123,8 @@ final class RequestFollower {
             }
             if (request.drainer() == Drainer.NONE) {
                 presence.enter().listEvents(id, registry.describe());
+                // Commands ask this just before they record, and the loading is a third of the time to switch on.
+                Rehearsal.runOnce();
             } else {
                 record(run, request);
             }

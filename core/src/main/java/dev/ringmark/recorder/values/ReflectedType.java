@@ -1,5 +1,8 @@
 package dev.ringmark.recorder.values;
 
+import java.lang.invoke.MethodType;
+import java.util.Set;
+
 import dev.ringmark.NotRecorded;
 import dev.ringmark.format.tracepoint.JavaType;
 import java.lang.invoke.MethodHandle;
@@ -15,6 +18,7 @@ final class ReflectedType implements JavaType {
     private final Class<?> type;
     private final MethodHandles.@Nullable Lookup callersLookup;
     private final MethodHandles.@Nullable Lookup access;
+    private @Nullable Set<String> plainAccessors;
 
     ReflectedType(Class<?> type, MethodHandles.@Nullable Lookup callersLookup) {
         this.type = type;
@@ -55,10 +59,17 @@ final class ReflectedType implements JavaType {
         return type.isRecord() && access == null;
     }
 
-    /** Reads the field. An accessor is the service's code: it could throw, wait, or give another value each time. */
+    /** Never an accessor with code of the service's, which could throw, wait, or give another value each time. */
     MethodHandle getter(Component component) throws ReflectiveOperationException {
-        return Objects.requireNonNull(access)
-                .findGetter(type, component.name(), ((ReflectedType) component.type()).type);
+        MethodHandles.Lookup lookup = Objects.requireNonNull(access);
+        Class<?> componentType = ((ReflectedType) component.type()).type;
+        if (!componentType.isPrimitive()) {
+            plainAccessors = plainAccessors == null ? PlainAccessors.of(type) : plainAccessors;
+            if (plainAccessors.contains(component.name())) {
+                return lookup.findVirtual(type, component.name(), MethodType.methodType(componentType));
+            }
+        }
+        return lookup.findGetter(type, component.name(), componentType);
     }
 
     private static MethodHandles.@Nullable Lookup accessTo(

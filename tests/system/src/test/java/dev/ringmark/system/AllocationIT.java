@@ -1,5 +1,10 @@
 package dev.ringmark.system;
 
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import dev.ringmark.Tracepoint;
+import java.util.UUID;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
@@ -17,7 +22,7 @@ import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** {@code mark} allocates nothing for any mix of up to four primitives and strings. */
+/** {@code mark} allocates nothing for any mix of up to four primitives and strings, and a compiled {@code emit} no record. */
 class AllocationIT {
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
@@ -32,6 +37,64 @@ class AllocationIT {
         assertThat(exit.reported("off")).as("the mixes that allocate while off").isEqualTo("{}");
         assertThat(exit.reported("on")).as("the mixes that allocate while on").isEqualTo("{}");
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(exit.number("calls")));
+    }
+
+    @Test
+    void aTracepointThatIsSwitchedOnWhileHotAllocatesNoRecordOnceCompiled() throws Exception {
+        Exit exit = sandbox.java(Records.class, sandbox.output()).jvm("-XX:+UseG1GC").run().assertSilent();
+
+        assertThat(exit.reported("allocating")).isEmpty();
+    }
+
+    static final class Records {
+        private static final int CALLS = 2000;
+
+        /** Far more than the compiler needs. */
+        private static final int MAX_ROUNDS = 5000;
+
+        record Numbers(long id, int qty) {}
+
+        record Texts(int qty, String symbol, TimeUnit unit) {}
+
+        record Wide(long id, double price, boolean open, String symbol, UUID account) {}
+
+        static final Tracepoint<Numbers> NUMBERS = Tracepoint.define("test:numbers", Numbers.class);
+        static final Tracepoint<Texts> TEXTS = Tracepoint.define("test:texts", Texts.class);
+        static final Tracepoint<Wide> WIDE = Tracepoint.define("test:wide", Wide.class);
+
+        /** Varied, since the compiler has an easier time with a constant. */
+        static final String[] SYMBOLS = {"ACME", "BOLT"};
+
+        static final UUID[] ACCOUNTS = {new UUID(1, 2), null};
+
+        public static void main(String[] args) throws IOException {
+            Map<String, IntConsumer> shapes = Map.of(
+                    "numbers", i -> NUMBERS.emit(new Numbers(i, i)),
+                    "texts", i -> TEXTS.emit(new Texts(i, SYMBOLS[i & 1], TimeUnit.DAYS)),
+                    "wide", i -> WIDE.emit(new Wide(i, i, true, SYMBOLS[i & 1], ACCOUNTS[i & 1])));
+            String off = allocating(shapes);
+            Recording recording = Recording.builder(Path.of(args[0])).overwrite().bufferSize(1 << 20).start();
+            try (recording) {
+                Program.report("allocating", off + allocating(shapes));
+            }
+        }
+
+        private static String allocating(Map<String, IntConsumer> shapes) {
+            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            StringBuilder names = new StringBuilder();
+            shapes.forEach((name, shape) -> {
+                long bytes = Long.MAX_VALUE;
+                for (int round = 0; round < MAX_ROUNDS && bytes >= CALLS; round++) {
+                    long before = threads.getCurrentThreadAllocatedBytes();
+                    for (int i = 0; i < CALLS; i++) {
+                        shape.accept(i);
+                    }
+                    bytes = threads.getCurrentThreadAllocatedBytes() - before;
+                }
+                names.append(bytes < CALLS ? "" : name + " ");
+            });
+            return names.toString();
+        }
     }
 
     static final class Meter {

@@ -60,8 +60,8 @@ final class Agreement {
     /** In place of empty text, 2.0.4 shows an earlier value. */
     private static boolean sameStack(List<String> ours, String theirs) {
         return ours == null || theirs == null
-                ? ours == null && theirs == null
-                : ours.isEmpty() || ours.equals(theirs.lines().toList());
+                ? (ours == null && theirs == null)
+                : (ours.isEmpty() || ours.equals(theirs.lines().toList()));
     }
 
     /** The text does not show where packets end, so an event without a name may have any that its thread had. */
