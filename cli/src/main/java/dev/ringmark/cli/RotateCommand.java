@@ -1,10 +1,9 @@
 package dev.ringmark.cli;
 
-import java.io.IOException;
-
 import dev.ringmark.daemon.RecordingLookup;
 import dev.ringmark.daemon.Rotation;
 import dev.ringmark.daemon.Saved;
+import java.io.IOException;
 import picocli.CommandLine.Command;
 
 @Command(

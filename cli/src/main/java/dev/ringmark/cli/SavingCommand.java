@@ -1,13 +1,12 @@
 package dev.ringmark.cli;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.ringmark.rundir.RunDirectory;
-
 import dev.ringmark.daemon.RecordingLookup;
 import dev.ringmark.daemon.Saved;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -1,12 +1,11 @@
 package dev.ringmark.cli;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.ringmark.rundir.RecordingOptions;
-import dev.ringmark.rundir.RunDirectory;
-
 import dev.ringmark.daemon.NamedRecordings;
 import dev.ringmark.daemon.Responses;
+import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

@@ -1,12 +1,11 @@
 package dev.ringmark.cli;
 
-import java.util.ArrayList;
-import dev.ringmark.rundir.EventSelection;
-import java.io.IOException;
-import java.util.List;
-import dev.ringmark.rundir.RunDirectory;
-
 import dev.ringmark.daemon.NamedRecordings;
+import dev.ringmark.rundir.EventSelection;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -1,20 +1,20 @@
 package dev.ringmark.daemon;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.HashSet;
-import java.io.IOException;
+import dev.ringmark.consumer.Recovery;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.consumer.TracePlace;
 import dev.ringmark.rundir.InstanceDirectory;
-import java.util.List;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RecordingFiles;
-import dev.ringmark.consumer.Recovery;
 import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import dev.ringmark.consumer.Summary;
-import dev.ringmark.consumer.TracePlace;
+import java.util.function.Consumer;
 
 /** Sees the traces of a named recording to their end: by waiting for their consumer, or else by finishing them itself. */
 final class Ending {

@@ -1,22 +1,22 @@
 package dev.ringmark.daemon;
 
-import java.util.function.Consumer;
+import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.rundir.Drainer;
-import java.time.Duration;
 import dev.ringmark.rundir.EventSelection;
 import dev.ringmark.rundir.FileLocks;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.ringmark.consumer.OutputDirectory;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.ServiceSelector;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Starts, changes and stops named recordings. It only writes requests, so it needs no word with the daemon. */
 @SuppressWarnings("try") // A lock is held, not used.
@@ -131,7 +131,9 @@ public final class NamedRecordings {
             Countdown.pause();
             responses = Responses.to(request, run);
         }
-        awaitEach(openRings(responses, request), files -> Ticks.hasBegun(files) || files.rings().isClosed());
+        awaitEach(
+                openRings(responses, request),
+                files -> Ticks.hasBegun(files) || files.rings().isClosed());
         return responses;
     }
 

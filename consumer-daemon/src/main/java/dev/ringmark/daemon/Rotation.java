@@ -1,16 +1,16 @@
 package dev.ringmark.daemon;
 
-import java.util.NavigableMap;
-import java.util.ArrayList;
-import java.util.function.Consumer;
+import dev.ringmark.consumer.TracePlace;
 import dev.ringmark.rundir.Drainer;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
-import dev.ringmark.consumer.TracePlace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.function.Consumer;
 
 /** Has the consumers of running recordings finish their chunks. It touches only the ring files' headers. */
 public final class Rotation {

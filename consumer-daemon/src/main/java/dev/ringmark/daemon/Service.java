@@ -1,14 +1,13 @@
 package dev.ringmark.daemon;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.io.IOException;
-import java.util.List;
-import dev.ringmark.rundir.RecordingDirectory;
-
 import dev.ringmark.rundir.InstanceDirectory;
 import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RecordingInfo;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
 /** An instance that was alive when it was found. */
 public record Service(InstanceDirectory directory, InstanceInfo info) {

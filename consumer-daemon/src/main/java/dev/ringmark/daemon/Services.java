@@ -44,7 +44,9 @@ public record Services(List<Service> live, List<Unreadable> unreadable, List<Ins
     public String describeRunning() {
         List<String> names = live.stream()
                 .map(service -> service.info().service()
-                        + (service.info().labels().isEmpty() ? "" : " [" + service.info().labels() + "]"))
+                        + (service.info().labels().isEmpty()
+                                ? ""
+                                : " [" + service.info().labels() + "]"))
                 .distinct()
                 .toList();
         return names.isEmpty()
