@@ -148,6 +148,11 @@ public final class RingFile {
         }
     }
 
+    /** False once something else has been written over the header, whose counters then mean nothing. */
+    public boolean hasMagic() {
+        return header.getIntVolatile(0) == MAGIC;
+    }
+
     public RingPlan plan() {
         return plan;
     }

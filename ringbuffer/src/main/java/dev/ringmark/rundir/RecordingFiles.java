@@ -82,7 +82,7 @@ public final class RecordingFiles {
         return new Catalog(path().resolve(RecordingDirectory.CATALOG), rings);
     }
 
-    /** Throws if the file has been cut short, after which touching the mapping is a fault. One that was only deleted is whole. */
+    /** Throws if the file was overwritten, or cut short, after which touching the mapping is a fault. One that was only deleted is whole. */
     public void checkWhole() throws IOException {
         long bytes = ringPath.length();
         if (bytes == 0 && !ringPath.exists() && rings.wasRemoved()) {
@@ -91,6 +91,9 @@ public final class RecordingFiles {
         if (bytes < rings.plan().fileBytes() && ringPath.exists()) {
             throw new IOException(ringPath + " was cut short to " + bytes + " of "
                     + rings.plan().fileBytes() + " bytes");
+        }
+        if (!rings.hasMagic()) {
+            throw new IOException(ringPath + " was overwritten with something else");
         }
     }
 
