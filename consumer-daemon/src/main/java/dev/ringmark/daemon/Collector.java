@@ -133,6 +133,15 @@ final class Collector {
         }
     }
 
+    /** Whether a service has closed its rings, or they are broken. It makes no system call, and so cannot tell of a death. */
+    boolean hasClosed() {
+        try {
+            return attached().stream().anyMatch(consumer -> consumer.isBroken() || consumer.files().rings().isClosed());
+        } catch (InternalError cutShort) {
+            return true;
+        }
+    }
+
     /** Finishes the traces of services that have stopped recording or died. It costs a few system calls for each. */
     void finishEnded() {
         for (Map.Entry<RecordingDirectory, Collected> entry : List.copyOf(collected.entrySet())) {

@@ -29,8 +29,11 @@ import org.jspecify.annotations.Nullable;
 public final class Daemon {
     private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    /** Each look costs a few system calls for every service, which is most of what an idle daemon does. */
-    private static final long ENDED_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(250);
+    /** Waking up is most of what an idle daemon costs. The default rings hold over a million small events. */
+    private static final long QUIET_DRAIN_NS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** Looking for the dead costs a few system calls for every service. */
+    private static final long DEATH_PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
 
     /** Whoever only tests the lock holds it for an instant, and a killed daemon takes a moment to end. */
     private static final long LOCK_WAIT_NS = TimeUnit.SECONDS.toNanos(1);
@@ -56,13 +59,14 @@ public final class Daemon {
     private final CompletableFuture<Long> stopAskedNs = new CompletableFuture<>();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private volatile boolean impatient;
+    private long lookedNs = System.nanoTime();
 
     private Daemon(RunDirectory run, Settings settings, Consumer<String> messages) {
         this.run = run;
         this.settings = settings;
         log = new DaemonLog(run.daemonErrors(), messages);
         lanes = new Lanes(log);
-        consumers = new Consumers(log::problem, snapshot -> log.note("triggered: " + snapshot.describe()));
+        consumers = new Consumers(log::problem, snapshot -> log.note("triggered: " + snapshot.describe()), QUIET_DRAIN_NS);
         collector = new Collector(
                 run, consumers, this::outputFor, log::problem, trace -> log.outcome("finished", trace), lanes);
     }
@@ -97,7 +101,7 @@ public final class Daemon {
             Reconciliation.apply(run, settings.config());
         }
         Housekeeping housekeeping = new Housekeeping(run, log, lanes);
-        BackgroundThreads.create("ringmark-housekeeping", () -> repeat(housekeeping::round, Housekeeping.PERIOD_NS))
+        BackgroundThreads.create("ringmark-housekeeping", () -> repeat(housekeeping::roundIfDue, () -> BackgroundThreads.pause(Housekeeping.PERIOD_NS)))
                 .start();
         List<String> names =
                 NamedRequests.readable(run).stream().map(Request::name).toList();
@@ -154,15 +158,8 @@ public final class Daemon {
     }
 
     private void collect() {
-        long[] lookedNs = {System.nanoTime()};
-        repeat(
-                () -> {
-                    if (collector.takeUpIfChanged() || System.nanoTime() - lookedNs[0] >= ENDED_PERIOD_NS) {
-                        lookedNs[0] = System.nanoTime();
-                        collector.finishEnded();
-                    }
-                },
-                POLL_NS);
+        ChangeWait changes = new ChangeWait(List.of(run.path().resolve("instances"), run.path().resolve(RunDirectory.REQUESTS)));
+        repeat(this::look, changes::await);
         log.guard(this::giveGrace);
         while (collector.unfinished() > 0) {
             log.guard(() -> collector.suspendAll(this::saveRecentEvents));
@@ -172,11 +169,18 @@ public final class Daemon {
         stopped.countDown();
     }
 
-    private void repeat(Runnable step, long pauseNs) {
+    private void look() {
+        if (collector.takeUpIfChanged() || collector.hasClosed() || System.nanoTime() - lookedNs >= DEATH_PERIOD_NS) {
+            lookedNs = System.nanoTime();
+            collector.finishEnded();
+        }
+    }
+
+    private void repeat(Runnable step, Runnable pause) {
         while (!stopAskedNs.isDone()) {
             try {
                 log.guard(step);
-                BackgroundThreads.pause(pauseNs);
+                pause.run();
             } catch (InternalError lateFault) {
                 // A ring file was cut short, which its consumer reports. JDK 17 throws this some time after the access.
             }

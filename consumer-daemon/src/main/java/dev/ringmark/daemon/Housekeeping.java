@@ -1,5 +1,7 @@
 package dev.ringmark.daemon;
 
+import java.util.stream.Stream;
+
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Retention;
 import dev.ringmark.consumer.Summary;
@@ -25,14 +27,21 @@ import java.util.concurrent.TimeUnit;
  * traces of idle recordings within their limits. For one thread.
  */
 final class Housekeeping {
-    /** A round costs a dozen system calls for each service. */
     static final long PERIOD_NS = TimeUnit.SECONDS.toNanos(2);
+
+    /** A round costs a dozen system calls for each service, so they are rare while nothing comes or goes. */
+    private static final int IDLE_PERIODS = 15;
+
+    /** A service takes a moment to answer or refuse a request. */
+    private static final int ROUNDS_AFTER_CHANGE = 3;
 
     private final RunDirectory run;
     private final DaemonLog log;
     private final Lanes lanes;
-    private Map<Path, Boolean> foreign = Map.of();
+    private Map<RecordingDirectory, Boolean> foreign = Map.of();
     private Map<String, Retention> retentions = Map.of();
+    private List<Long> stamps = List.of();
+    private long periodsUnchanged;
 
     Housekeeping(RunDirectory run, DaemonLog log, Lanes lanes) {
         this.run = run;
@@ -40,16 +49,30 @@ final class Housekeeping {
         this.lanes = lanes;
     }
 
-    void round() {
+    void roundIfDue() {
+        List<Long> now = Stream.of("instances", RunDirectory.REQUESTS)
+                .map(name -> run.path().resolve(name).toFile().lastModified())
+                .toList();
+        periodsUnchanged = now.equals(stamps) ? periodsUnchanged + 1 : 0;
+        stamps = now;
+        if (periodsUnchanged < ROUNDS_AFTER_CHANGE || periodsUnchanged % IDLE_PERIODS == 0) {
+            round();
+        } else {
+            finishOrphans();
+            applyRetention();
+        }
+    }
+
+    private void round() {
         try {
             List<Request> named = NamedRequests.readable(run);
             Set<String> idle = new HashSet<>(named.stream().map(Request::id).toList());
-            Map<Path, Boolean> seen = new HashMap<>();
+            Map<RecordingDirectory, Boolean> seen = new HashMap<>();
             for (InstanceDirectory instance : run.instances()) {
                 Set<String> answered = new HashSet<>();
                 for (RecordingDirectory recording : instance.recordings()) {
                     answered.add(recording.id());
-                    seen.put(recording.path(), isForeign(recording));
+                    seen.put(recording, isForeign(recording));
                 }
                 idle.removeAll(answered);
                 named.stream()
@@ -57,23 +80,39 @@ final class Housekeeping {
                         .forEach(request -> passOnRefusal(instance, request));
             }
             foreign = seen;
-            for (RecordingDirectory orphan :
-                    seen.containsValue(true) ? Recovery.orphans(run) : List.<RecordingDirectory>of()) {
-                if (seen.getOrDefault(orphan.path(), false)) {
-                    lanes.runUnlessBusy(orphan, () -> finish(orphan));
-                }
-            }
+            finishOrphans();
             retain(named.stream().filter(request -> idle.contains(request.id())).toList());
             run.sweep();
         } catch (IOException e) {
-            log.problem("cannot tidy " + run.path() + ": " + PrivateFiles.describe(e));
+            report(e);
         }
+    }
+
+    /** Most of the time it finds only that each has its consumer. */
+    private void finishOrphans() {
+        try {
+            boolean unclaimed = false;
+            for (Map.Entry<RecordingDirectory, Boolean> entry : foreign.entrySet()) {
+                unclaimed |= entry.getValue() && entry.getKey().exists() && !entry.getKey().isClaimed();
+            }
+            for (RecordingDirectory orphan : unclaimed ? Recovery.orphans(run) : List.<RecordingDirectory>of()) {
+                if (foreign.getOrDefault(orphan, false)) {
+                    lanes.runUnlessBusy(orphan, () -> finish(orphan));
+                }
+            }
+        } catch (IOException e) {
+            report(e);
+        }
+    }
+
+    private void report(IOException failure) {
+        log.problem("cannot tidy " + run.path() + ": " + PrivateFiles.describe(failure));
     }
 
     /** Whether it is another consumer's. That never changes, so its description is read once. */
     private boolean isForeign(RecordingDirectory recording) {
         try {
-            Boolean known = foreign.get(recording.path());
+            Boolean known = foreign.get(recording);
             return known != null ? known : recording.info().drainer() != Drainer.DAEMON;
         } catch (IOException unreadable) {
             // The collector reports it.
@@ -105,6 +144,7 @@ final class Housekeeping {
             Summary trace = Recovery.finish(files, null, log::problem);
             if (trace != null) {
                 log.outcome("recovered", trace);
+                run.sweep();
             }
         } catch (IOException e) {
             if (orphan.exists()) {
@@ -126,9 +166,13 @@ final class Housekeeping {
                             log::problem);
             if (retention != null) {
                 kept.put(request.id(), retention);
-                lanes.runUnlessBusy(retention, retention::apply);
             }
         }
         retentions = kept;
+        applyRetention();
+    }
+
+    private void applyRetention() {
+        retentions.values().forEach(retention -> lanes.runUnlessBusy(retention, retention::apply));
     }
 }

@@ -25,17 +25,27 @@ public final class Consumers {
     private static final long SLOW_UPKEEP_NS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final long RETENTION_PERIOD_NS = TimeUnit.SECONDS.toNanos(2);
 
+    /** While nothing is written, traces only grow old. */
+    private static final long IDLE_RETENTION_PERIOD_NS = TimeUnit.SECONDS.toNanos(60);
+
     /** Whoever only tests the claim holds it for an instant. */
     private static final long CLAIM_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final Consumer<String> problems;
     private final Consumer<Summary> triggered;
+    private final long quietPauseNs;
     private final List<Attached> attached = new CopyOnWriteArrayList<>();
     private @Nullable DrainThreads drainThreads;
     private volatile @Nullable Thread upkeepThread;
 
     /** Both listeners are called on any thread; {@code triggered} with each snapshot that a trigger caused. */
     public Consumers(Consumer<String> problems, Consumer<Summary> triggered) {
+        this(problems, triggered, DrainThreads.IDLE_PAUSE_NS);
+    }
+
+    /** For a process that waits for weeks: after some quiet seconds, the rings are polled every {@code quietPauseNs}. */
+    public Consumers(Consumer<String> problems, Consumer<Summary> triggered, long quietPauseNs) {
+        this.quietPauseNs = quietPauseNs;
         this.problems = problems;
         this.triggered = triggered;
     }
@@ -48,6 +58,11 @@ public final class Consumers {
         private final RingConsumer consumer;
         private final @Nullable Retention retention;
 
+        /** For the upkeep thread. */
+        private long retainedCommits = -1;
+
+        private long retainedNs;
+
         private Attached(RecordingFiles files, Path output, FileLocks.Held claim) throws IOException {
             this.files = files;
             this.output = output;
@@ -56,6 +71,15 @@ public final class Consumers {
             consumer = files.info().overwrites()
                     ? new FlightRecorder(files, output, retention, problems)
                     : TraceWriter.open(files, output, retention, problems);
+        }
+
+        private boolean needsRetention(long nowNs) {
+            long commits = isBroken() ? retainedCommits : files.rings().commitCount();
+            long periodNs = Math.min(IDLE_RETENTION_PERIOD_NS, files.info().options().storage().maxAgeNs() / 8);
+            boolean needed = commits != retainedCommits || nowNs - retainedNs >= periodNs;
+            retainedCommits = commits;
+            retainedNs = needed ? nowNs : retainedNs;
+            return needed;
         }
 
         public RecordingFiles files() {
@@ -99,7 +123,7 @@ public final class Consumers {
     /** Starts the drain threads ahead of a program that may keep every core busy. They end as any others do. */
     public synchronized void prepare() {
         if (drainThreads == null) {
-            drainThreads = DrainThreads.start(problems);
+            drainThreads = DrainThreads.start(problems, quietPauseNs);
         }
     }
 
@@ -217,8 +241,9 @@ public final class Consumers {
 
     private void applyRetention() {
         Set<Retention> applied = new HashSet<>();
+        long nowNs = System.nanoTime();
         for (Attached one : attached) {
-            if (one.retention != null && applied.add(one.retention)) {
+            if (one.retention != null && one.needsRetention(nowNs) && applied.add(one.retention)) {
                 one.retention.apply();
             }
         }

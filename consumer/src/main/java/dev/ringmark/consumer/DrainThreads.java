@@ -21,17 +21,18 @@ final class DrainThreads implements AutoCloseable {
     private static final long BUSY_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(1);
 
     /** A burst at full speed fills a fifth of the default rings in this time. */
-    private static final long IDLE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(10);
+    static final long IDLE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(10);
 
-    /** When the first thread has not finished a pass for this long, it is starved or stuck in a write. */
-    private static final long BEHIND_NS = 2 * IDLE_PAUSE_NS;
+    /** When the first thread has not finished a pass for this many pauses, it is starved or stuck in a write. */
+    private static final int BEHIND_PAUSES = 2;
 
     private static final long HELPER_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
     /** With little to drain for this long the others sleep longer, and the first of them to see a need wakes the rest. */
     private static final long QUIET_NS = TimeUnit.SECONDS.toNanos(5);
 
-    private static final long QUIET_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(900);
+    /** How many of the first thread's pauses the others then sleep for. */
+    private static final int QUIET_PAUSES = 90;
 
     /** Leaves threads for the other recordings when one's disk hangs. */
     private static final int MAX_ON_ONE_WRITER = HELPERS - 3;
@@ -42,17 +43,20 @@ final class DrainThreads implements AutoCloseable {
     private final List<TraceWriter> writers = new CopyOnWriteArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
     private final Consumer<String> problems;
+    private final long quietPauseNs;
     private volatile long lastPassNs = System.nanoTime();
     private volatile long lastBusyNs = lastPassNs;
     private volatile boolean closed;
     private volatile boolean failureReported;
 
-    private DrainThreads(Consumer<String> problems) {
+    private DrainThreads(Consumer<String> problems, long quietPauseNs) {
+        this.quietPauseNs = quietPauseNs;
         this.problems = problems;
     }
 
-    static DrainThreads start(Consumer<String> problems) {
-        DrainThreads drain = new DrainThreads(problems);
+    /** The first thread pauses for up to {@code quietPauseNs} once it has been quiet for a while. */
+    static DrainThreads start(Consumer<String> problems, long quietPauseNs) {
+        DrainThreads drain = new DrainThreads(problems, quietPauseNs);
         drain.threads.add(BackgroundThreads.create("ringmark-drain", drain::lead));
         for (int i = 1; i <= HELPERS; i++) {
             long firstPauseNs = HELPER_PAUSE_NS * i / HELPERS;
@@ -93,7 +97,8 @@ final class DrainThreads implements AutoCloseable {
                     lastBusyNs = lastPassNs;
                 }
                 if (packets < BACKLOG_PACKETS) {
-                    pauseNs = packets > 0 ? BUSY_PAUSE_NS : Math.min(2 * pauseNs, IDLE_PAUSE_NS);
+                    long longestNs = lastPassNs - lastBusyNs > QUIET_NS ? quietPauseNs : IDLE_PAUSE_NS;
+                    pauseNs = packets > 0 ? BUSY_PAUSE_NS : Math.min(2 * pauseNs, longestNs);
                     BackgroundThreads.pause(pauseNs);
                 }
             } catch (InternalError lateFault) {
@@ -107,15 +112,15 @@ final class DrainThreads implements AutoCloseable {
         while (!closed) {
             try {
                 long nowNs = System.nanoTime();
-                boolean behind = nowNs - lastPassNs > BEHIND_NS;
                 boolean quiet = nowNs - lastBusyNs > QUIET_NS;
+                boolean behind = nowNs - lastPassNs > BEHIND_PAUSES * (quiet ? quietPauseNs : IDLE_PAUSE_NS);
                 if (behind && quiet) {
                     lastBusyNs = nowNs;
                     threads.forEach(LockSupport::unpark);
                 }
                 if (!behind || drainAll() == 0) {
                     BackgroundThreads.pause(
-                            behind ? IDLE_PAUSE_NS : quiet ? QUIET_PAUSE_NS + firstPauseNs : HELPER_PAUSE_NS);
+                            behind ? IDLE_PAUSE_NS : quiet ? QUIET_PAUSES * quietPauseNs + firstPauseNs * (quietPauseNs / IDLE_PAUSE_NS) : HELPER_PAUSE_NS);
                 }
             } catch (InternalError lateFault) {
                 // As above.

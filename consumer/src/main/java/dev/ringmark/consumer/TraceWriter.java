@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 public final class TraceWriter implements RingConsumer {
     private static final long CHECK_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(200);
 
+    /** While no packet is committed, skips and losses are all that a check can find. */
+    private static final long IDLE_CHECK_PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
+
     /** Loaded with this class, because a container may close the class loader before the trace is finished. */
     static final List<Class<?>> NEEDED_LATER = List.of(
             Summary.class,
@@ -58,7 +61,9 @@ public final class TraceWriter implements RingConsumer {
     /** For losses and rotation. Taken before the other. */
     private final ReentrantLock upkeep = new ReentrantLock();
 
-    private long nextCheckNs = System.nanoTime();
+    private long checkedNs = System.nanoTime() - IDLE_CHECK_PERIOD_NS;
+    private long checkedCommits = -1;
+    private volatile long nextUpkeepNs = System.nanoTime();
     private volatile long nextTryNs = System.nanoTime();
     private volatile long drainedCommits = -1;
     private volatile int firstRing;
@@ -126,7 +131,7 @@ public final class TraceWriter implements RingConsumer {
     /** Makes one pass over the rings that no other thread is draining, and returns the packets written. */
     public int drain() {
         long nowNs = System.nanoTime();
-        if (broken || nowNs - nextTryNs < 0) {
+        if (broken || nowNs - nextTryNs < 0 || isIdle(nowNs)) {
             return 0;
         }
         int packets = 0;
@@ -184,6 +189,14 @@ public final class TraceWriter implements RingConsumer {
             });
         }
         release();
+    }
+
+    /** Takes no lock, since a daemon asks it of every recording many times a second. */
+    private boolean isIdle(long nowNs) {
+        return !rotating
+                && nowNs - nextUpkeepNs < 0
+                && recording.rings().commitCount() == drainedCommits
+                && !recording.rings().rotations().isPending();
     }
 
     private void end() {
@@ -319,8 +332,12 @@ public final class TraceWriter implements RingConsumer {
             return;
         }
         try {
-            if (!ended && nowNs - nextCheckNs >= 0) {
-                nextCheckNs = nowNs + CHECK_PERIOD_NS;
+            nextUpkeepNs = nowNs + CHECK_PERIOD_NS;
+            long commits = drainedCommits;
+            boolean idle = commits >= 0 && commits == checkedCommits;
+            if (!ended && nowNs - checkedNs >= (idle ? IDLE_CHECK_PERIOD_NS : CHECK_PERIOD_NS)) {
+                checkedNs = nowNs;
+                checkedCommits = commits;
                 recording.checkWhole();
                 chunks.updateLosses();
             }

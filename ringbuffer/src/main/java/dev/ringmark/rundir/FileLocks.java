@@ -1,5 +1,8 @@
 package dev.ringmark.rundir;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -27,19 +30,29 @@ public final class FileLocks {
 
     private static final Map<Path, FileChannel> PARKED = new HashMap<>();
 
+    /** The files that this copy holds. Trying each of those again would make many locks cost their square. */
+    private static final Set<Path> HELD = new HashSet<>();
+
     private FileLocks() {}
 
     /** An exclusive lock. */
     public static final class Held implements AutoCloseable {
         private final FileChannel channel;
 
-        private Held(FileChannel channel) {
+        private final Path file;
+
+        private Held(FileChannel channel, Path file) {
             this.channel = channel;
+            this.file = file;
+            synchronized (JVM_WIDE) {
+                HELD.add(file);
+            }
         }
 
         @Override
         public void close() throws IOException {
             synchronized (JVM_WIDE) {
+                HELD.remove(file);
                 channel.close();
                 closeParked();
             }
@@ -52,7 +65,7 @@ public final class FileLocks {
         while (true) {
             FileChannel channel = tryLock(file, false);
             if (channel != null) {
-                return new Held(channel);
+                return new Held(channel, file);
             } else if (System.nanoTime() - startNs >= waitNs) {
                 return null;
             }
@@ -97,8 +110,12 @@ public final class FileLocks {
     }
 
     private static void closeParked() throws IOException {
-        for (Iterator<FileChannel> parked = PARKED.values().iterator(); parked.hasNext(); ) {
-            FileChannel channel = parked.next();
+        for (Iterator<Map.Entry<Path, FileChannel>> parked = PARKED.entrySet().iterator(); parked.hasNext(); ) {
+            Map.Entry<Path, FileChannel> entry = parked.next();
+            if (HELD.contains(entry.getKey())) {
+                continue;
+            }
+            FileChannel channel = entry.getValue();
             try {
                 // Only to learn whether this JVM still holds it. Closing releases it again.
                 var unused = channel.tryLock(0, Long.MAX_VALUE, true);

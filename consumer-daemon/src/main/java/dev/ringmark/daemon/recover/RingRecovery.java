@@ -1,5 +1,7 @@
 package dev.ringmark.daemon.recover;
 
+import dev.ringmark.consumer.TracePlace;
+
 import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.consumer.Recovery;
@@ -23,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** Recovers one recording that nothing writes to any more. */
 final class RingRecovery {
     private static final List<String> FILES = List.of("info", "catalog", "rings");
-
-    /** Written after a trace's last event, and before its rings are removed. */
-    private static final String SUMMARY = "summary.txt";
 
     private static final long CLAIM_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
@@ -81,7 +80,7 @@ final class RingRecovery {
     private @Nullable Summary finish(RecordingFiles files) throws IOException {
         checkReachable(files);
         Path trace = traceIn(output == null ? info.output() : output, files);
-        if (Files.exists(trace.resolve(SUMMARY))) {
+        if (isFinished(trace)) {
             try (FileLocks.Held claim = files.directory().claim(CLAIM_WAIT_NS)) {
                 if (claim != null) {
                     files.remove();
@@ -111,7 +110,7 @@ final class RingRecovery {
         Path earlier = traceIn(info.output(), files);
         return Platform.isOwnedByThisUser(original.path())
                 && Files.isDirectory(earlier)
-                && !Files.exists(earlier.resolve(SUMMARY));
+                && !isFinished(earlier);
     }
 
     private void checkReachable(RecordingFiles files) throws IOException {
@@ -146,8 +145,12 @@ final class RingRecovery {
         }
     }
 
-    /** Chunks and snapshots go to the same place, and making a flight recorder touches no file. */
-    private Path traceIn(Path directory, RecordingFiles files) {
-        return new FlightRecorder(files, directory, null, listener::note).directory();
+    /** The summary is written after a trace's last event, and before its rings are removed. */
+    private static boolean isFinished(Path trace) throws IOException {
+        return new TracePlace(trace).summary() != null;
+    }
+
+    private static Path traceIn(Path directory, RecordingFiles files) {
+        return directory.resolve(TracePlace.of(files).path().getFileName());
     }
 }

@@ -70,7 +70,7 @@ class StatusIT {
             rig.awaitNoRings();
             assertThat(rig.stop(daemon).get(0)).endsWith(":" + port + "/metrics");
         }
-        assertThat(sandbox.count()).isEqualTo(new Totals(events, Map.of("rings_full", lost)));
+        assertThat(sandbox.count()).isEqualTo(new Totals(events, Map.of("rings_full", lost), Map.of("sampled_out", skipped)));
     }
 
     @Test
