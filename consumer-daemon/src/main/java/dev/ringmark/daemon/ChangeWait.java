@@ -1,20 +1,18 @@
 package dev.ringmark.daemon;
 
-import java.util.List;
-
-import dev.ringmark.consumer.BackgroundThreads;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
-
-import java.nio.file.FileSystems;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
+import dev.ringmark.consumer.BackgroundThreads;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Pauses until one of some directories may have changed. The kernel's notifications only shorten the pause, so nothing depends on

@@ -136,7 +136,9 @@ final class Collector {
     /** Whether a service has closed its rings, or they are broken. It makes no system call, and so cannot tell of a death. */
     boolean hasClosed() {
         try {
-            return attached().stream().anyMatch(consumer -> consumer.isBroken() || consumer.files().rings().isClosed());
+            return attached().stream()
+                    .anyMatch(consumer ->
+                            consumer.isBroken() || consumer.files().rings().isClosed());
         } catch (InternalError cutShort) {
             return true;
         }

@@ -66,7 +66,8 @@ public final class Daemon {
         this.settings = settings;
         log = new DaemonLog(run.daemonErrors(), messages);
         lanes = new Lanes(log);
-        consumers = new Consumers(log::problem, snapshot -> log.note("triggered: " + snapshot.describe()), QUIET_DRAIN_NS);
+        consumers =
+                new Consumers(log::problem, snapshot -> log.note("triggered: " + snapshot.describe()), QUIET_DRAIN_NS);
         collector = new Collector(
                 run, consumers, this::outputFor, log::problem, trace -> log.outcome("finished", trace), lanes);
     }
@@ -101,13 +102,15 @@ public final class Daemon {
             Reconciliation.apply(run, settings.config());
         }
         Housekeeping housekeeping = new Housekeeping(run, log, lanes);
-        BackgroundThreads.create("ringmark-housekeeping", () -> repeat(housekeeping::roundIfDue, () -> BackgroundThreads.pause(Housekeeping.PERIOD_NS)))
+        BackgroundThreads.create(
+                        "ringmark-housekeeping",
+                        () -> repeat(housekeeping::roundIfDue, () -> BackgroundThreads.pause(Housekeeping.PERIOD_NS)))
                 .start();
         List<String> names =
                 NamedRequests.readable(run).stream().map(Request::name).toList();
         log.note("daemon ready in " + run.path() + ", "
                 + (names.isEmpty() ? "with no recordings" : "recording " + String.join(", ", names))
- + (metrics == null ? "" : "; metrics at " + metrics.start()));
+                + (metrics == null ? "" : "; metrics at " + metrics.start()));
     }
 
     /** A second signal ends the grace. */
@@ -158,7 +161,8 @@ public final class Daemon {
     }
 
     private void collect() {
-        ChangeWait changes = new ChangeWait(List.of(run.path().resolve("instances"), run.path().resolve(RunDirectory.REQUESTS)));
+        ChangeWait changes = new ChangeWait(
+                List.of(run.path().resolve("instances"), run.path().resolve(RunDirectory.REQUESTS)));
         repeat(this::look, changes::await);
         log.guard(this::giveGrace);
         while (collector.unfinished() > 0) {

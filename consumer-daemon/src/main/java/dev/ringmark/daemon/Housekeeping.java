@@ -1,7 +1,5 @@
 package dev.ringmark.daemon;
 
-import java.util.stream.Stream;
-
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Retention;
 import dev.ringmark.consumer.Summary;
@@ -14,13 +12,13 @@ import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * What the daemon does besides draining: it finishes what other consumers left, passes on refusals, and keeps the
@@ -93,7 +91,9 @@ final class Housekeeping {
         try {
             boolean unclaimed = false;
             for (Map.Entry<RecordingDirectory, Boolean> entry : foreign.entrySet()) {
-                unclaimed |= entry.getValue() && entry.getKey().exists() && !entry.getKey().isClaimed();
+                unclaimed |= entry.getValue()
+                        && entry.getKey().exists()
+                        && !entry.getKey().isClaimed();
             }
             for (RecordingDirectory orphan : unclaimed ? Recovery.orphans(run) : List.<RecordingDirectory>of()) {
                 if (foreign.getOrDefault(orphan, false)) {

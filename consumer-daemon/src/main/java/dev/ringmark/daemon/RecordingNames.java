@@ -1,10 +1,9 @@
 package dev.ringmark.daemon;
 
-import dev.ringmark.rundir.RecordingInfo;
-
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.FileLocks;
 import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.rundir.RecordingInfo;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;

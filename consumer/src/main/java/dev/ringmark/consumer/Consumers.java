@@ -75,7 +75,8 @@ public final class Consumers {
 
         private boolean needsRetention(long nowNs) {
             long commits = isBroken() ? retainedCommits : files.rings().commitCount();
-            long periodNs = Math.min(IDLE_RETENTION_PERIOD_NS, files.info().options().storage().maxAgeNs() / 8);
+            long periodNs = Math.min(
+                    IDLE_RETENTION_PERIOD_NS, files.info().options().storage().maxAgeNs() / 8);
             boolean needed = commits != retainedCommits || nowNs - retainedNs >= periodNs;
             retainedCommits = commits;
             retainedNs = needed ? nowNs : retainedNs;

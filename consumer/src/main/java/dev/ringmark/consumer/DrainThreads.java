@@ -120,7 +120,12 @@ final class DrainThreads implements AutoCloseable {
                 }
                 if (!behind || drainAll() == 0) {
                     BackgroundThreads.pause(
-                            behind ? IDLE_PAUSE_NS : quiet ? QUIET_PAUSES * quietPauseNs + firstPauseNs * (quietPauseNs / IDLE_PAUSE_NS) : HELPER_PAUSE_NS);
+                            behind
+                                    ? IDLE_PAUSE_NS
+                                    : quiet
+                                            ? QUIET_PAUSES * quietPauseNs
+                                                    + firstPauseNs * (quietPauseNs / IDLE_PAUSE_NS)
+                                            : HELPER_PAUSE_NS);
                 }
             } catch (InternalError lateFault) {
                 // As above.

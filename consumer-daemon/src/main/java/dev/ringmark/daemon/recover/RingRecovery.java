@@ -1,11 +1,9 @@
 package dev.ringmark.daemon.recover;
 
-import dev.ringmark.consumer.TracePlace;
-
-import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.consumer.TracePlace;
 import dev.ringmark.rundir.FileLocks;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.PrivateFiles;
@@ -108,9 +106,7 @@ final class RingRecovery {
     /** Whether these rings continue a trace on this host. Another user does not get to say what is copied. */
     private boolean hasEarlierPart(RecordingFiles files) throws IOException {
         Path earlier = traceIn(info.output(), files);
-        return Platform.isOwnedByThisUser(original.path())
-                && Files.isDirectory(earlier)
-                && !isFinished(earlier);
+        return Platform.isOwnedByThisUser(original.path()) && Files.isDirectory(earlier) && !isFinished(earlier);
     }
 
     private void checkReachable(RecordingFiles files) throws IOException {

@@ -1,26 +1,26 @@
 package dev.ringmark.daemon.config;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.ringmark.rundir.Drainer;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.ringmark.rundir.OptionKey;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.ringmark.rundir.Request;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.OptionKey;
+import dev.ringmark.rundir.Request;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ConfigFileTest {
     private static final String PLAIN = """
@@ -83,8 +83,16 @@ class ConfigFileTest {
 
         Request request = read(variant);
 
-        assertThat(List.of(request.name(), request.output(), request.selector(), request.options().given()))
-                .isEqualTo(List.of(plain.name(), plain.output(), plain.selector(), plain.options().given()));
+        assertThat(List.of(
+                        request.name(),
+                        request.output(),
+                        request.selector(),
+                        request.options().given()))
+                .isEqualTo(List.of(
+                        plain.name(),
+                        plain.output(),
+                        plain.selector(),
+                        plain.options().given()));
     }
 
     @ParameterizedTest
@@ -141,7 +149,8 @@ class ConfigFileTest {
 
     @Test
     void refusesWhatIsNotText() {
-        assertThatThrownBy(() -> read(PLAIN.replace("buro", "büro").getBytes(ISO_8859_1))).hasMessageContaining(":2: this is not UTF-8");
+        assertThatThrownBy(() -> read(PLAIN.replace("buro", "büro").getBytes(ISO_8859_1)))
+                .hasMessageContaining(":2: this is not UTF-8");
         assertThatThrownBy(() -> read("[web]".getBytes(UTF_16LE))).hasMessageContaining(":1: the line has a control");
         assertThatThrownBy(() -> read(new byte[2 << 20])).hasMessageContaining("daemon.conf: it is larger than 1 MiB");
     }

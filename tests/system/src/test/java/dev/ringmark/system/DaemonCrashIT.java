@@ -1,28 +1,28 @@
 package dev.ringmark.system;
 
-import java.util.ArrayList;
-import dev.ringmark.system.support.Child;
-import java.nio.channels.FileChannel;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Patience;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import java.nio.file.StandardOpenOption;
-import org.junit.jupiter.api.Test;
-import dev.ringmark.system.support.Tmpfs;
-import dev.ringmark.system.support.Totals;
-import dev.ringmark.system.support.Trace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.system.DaemonPrograms.Steady;
 import dev.ringmark.system.DaemonPrograms.Stepping;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Tmpfs;
+import dev.ringmark.system.support.Totals;
+import dev.ringmark.system.support.Trace;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The daemon when processes are killed, the disk fills, or rings are damaged. */
 class DaemonCrashIT {
@@ -61,7 +61,11 @@ class DaemonCrashIT {
         Child daemon = rig.start();
         Map<String, Child> services = new HashMap<>();
         for (String name : List.of("alone", "both", "recovered")) {
-            services.put(name, sandbox.java(Steady.class, name).env("RINGMARK_SERVICE", name).start());
+            services.put(
+                    name,
+                    sandbox.java(Steady.class, name)
+                            .env("RINGMARK_SERVICE", name)
+                            .start());
         }
 
         awaitSomeMore("alone");
@@ -88,7 +92,8 @@ class DaemonCrashIT {
     @Test
     void finishesWhatAServiceThatRecordedItselfLeftOnceItsOutputIsThere() throws Exception {
         rig.configure();
-        Child service = sandbox.java(Counting.class, 5000, "written").recordingItself().start();
+        Child service =
+                sandbox.java(Counting.class, 5000, "written").recordingItself().start();
         service.awaitPause("written");
         DaemonRig.kill(service);
         Path away = Files.move(sandbox.output(), sandbox.directory().resolve("away"));
@@ -99,7 +104,8 @@ class DaemonCrashIT {
         daemon.awaitMessage("recovered: 5000 events, 0 lost");
 
         assertThat(rig.countInOrder()).isEqualTo(Map.of(service.pid(), 5000L));
-        Patience.await("the sweep").until(() -> DaemonRig.find(sandbox.runDirectory(), "alive").isEmpty());
+        Patience.await("the sweep")
+                .until(() -> DaemonRig.find(sandbox.runDirectory(), "alive").isEmpty());
     }
 
     @Test
@@ -124,8 +130,13 @@ class DaemonCrashIT {
 
         FileTrees.copy(disk.resolve("traces"), sandbox.output());
         Trace trace = sandbox.read();
-        assertThat(trace.totals().lost()).isPositive().isEqualTo(100_100 - trace.events().size());
-        Trace.assertCountsUp(trace.events().subList(trace.events().size() - 100, trace.events().size()), 100_000);
+        assertThat(trace.totals().lost())
+                .isPositive()
+                .isEqualTo(100_100 - trace.events().size());
+        Trace.assertCountsUp(
+                trace.events()
+                        .subList(trace.events().size() - 100, trace.events().size()),
+                100_000);
     }
 
     @Test
@@ -139,7 +150,10 @@ class DaemonCrashIT {
         for (int i = 0; i < 3; i++) {
             victims.add(sandbox.java(Counting.class, 10, "victim" + i).start());
             victims.get(i).awaitPause("victim" + i);
-            rig.rings().stream().filter(rings -> !known.contains(rings)).toList().forEach(known::add);
+            rig.rings().stream()
+                    .filter(rings -> !known.contains(rings))
+                    .toList()
+                    .forEach(known::add);
         }
         awaitEmptyRings();
 
@@ -177,7 +191,10 @@ class DaemonCrashIT {
 
     private void awaitEmptyRings() {
         Patience.await("empty rings")
-                .until(() -> DaemonRig.recording(rig.status(), "all").required("ring_used_bytes").asLong() == 0);
+                .until(() -> DaemonRig.recording(rig.status(), "all")
+                                .required("ring_used_bytes")
+                                .asLong()
+                        == 0);
     }
 
     private void awaitSomeMore(String name) throws IOException {

@@ -1,28 +1,28 @@
 package dev.ringmark.system;
 
-import java.nio.file.attribute.FileTime;
-import java.util.ArrayList;
-import dev.ringmark.system.support.Child;
-import java.nio.channels.FileChannel;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Patience;
-import dev.ringmark.system.support.Product;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import java.nio.file.StandardOpenOption;
-import org.junit.jupiter.api.Test;
-import dev.ringmark.system.support.Totals;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ringmark.system.DaemonPrograms.Flooding;
 import dev.ringmark.system.DaemonPrograms.Stepping;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Product;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Totals;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The daemon while all goes well: many services, its config file, and stopping. */
 class DaemonIT {
@@ -34,8 +34,16 @@ class DaemonIT {
     @Test
     void recordsLaterServicesFromTheirFirstEventWhileAnotherRecordingIsFlooded() throws Exception {
         rig.configure(
-                "[calm]", "output = traces", "events = test:count", "label = tier=web", "buffer-size = 1m",
-                "[flood]", "output = flood", "events = test:flood", "service = shop-*", "buffer-size = 64k");
+                "[calm]",
+                "output = traces",
+                "events = test:count",
+                "label = tier=web",
+                "buffer-size = 1m",
+                "[flood]",
+                "output = flood",
+                "events = test:flood",
+                "service = shop-*",
+                "buffer-size = 64k");
         Child daemon = rig.start();
         Child second = rig.daemon().start();
 
@@ -90,8 +98,9 @@ class DaemonIT {
         daemon.signal("HUP");
         daemon.awaitMessage("read daemon.conf again: restarted changed, stopped removed");
         assertThat(requests()).hasSize(3).contains(before.get(2), byCommand).doesNotContain(before.get(0));
-        Patience.await("the new rings").until(() -> DaemonRig.states(DaemonRig.recording(rig.status(), "changed"))
-                .equals(List.of("recording")));
+        Patience.await("the new rings")
+                .until(() -> DaemonRig.states(DaemonRig.recording(rig.status(), "changed"))
+                        .equals(List.of("recording")));
         half.resume();
         service.awaitPause("a-200").resume();
         rig.awaitNoRings();
@@ -105,10 +114,18 @@ class DaemonIT {
     @Test
     void stoppingFinishesServicesThatExitAndSavesTheLastEventsOfTheOthers() throws Exception {
         rig.configure(
-                "[all]", "output = traces", "buffer-size = 1m",
-                "[flight]", "output = flight", "buffer-size = 1m", "when-full = overwrite", "service = stays");
+                "[all]",
+                "output = traces",
+                "buffer-size = 1m",
+                "[flight]",
+                "output = flight",
+                "buffer-size = 1m",
+                "when-full = overwrite",
+                "service = stays");
         Child daemon = rig.start(rig.daemon("--grace", "10m"));
-        Child stays = sandbox.java(Stepping.class, "stays", 300).env("RINGMARK_SERVICE", "stays").start();
+        Child stays = sandbox.java(Stepping.class, "stays", 300)
+                .env("RINGMARK_SERVICE", "stays")
+                .start();
         Child exits = sandbox.java(Stepping.class, "exits", 200).start();
         stays.awaitPause("stays-300");
         Child.Pause exiting = exits.awaitPause("exits-200");
@@ -130,10 +147,18 @@ class DaemonIT {
     @Test
     void aRecordingThatHangsHoldsUpNeitherTheOthersNorTheExit() throws Exception {
         rig.configure(
-                "[all]", "output = traces", "buffer-size = 1m",
-                "[flight]", "output = flight", "buffer-size = 1m", "when-full = overwrite", "service = stuck");
+                "[all]",
+                "output = traces",
+                "buffer-size = 1m",
+                "[flight]",
+                "output = flight",
+                "buffer-size = 1m",
+                "when-full = overwrite",
+                "service = stuck");
         Child daemon = rig.start(rig.daemon("--grace", "0", "--deadline", "1s"));
-        Child stuck = sandbox.java(Counting.class, 10, "written").env("RINGMARK_SERVICE", "stuck").start();
+        Child stuck = sandbox.java(Counting.class, 10, "written")
+                .env("RINGMARK_SERVICE", "stuck")
+                .start();
         stuck.awaitPause("written");
         Path rings = rig.rings().stream()
                 .filter(path -> path.toString().contains("recording-flight-"))
@@ -141,8 +166,8 @@ class DaemonIT {
                 .orElseThrow();
 
         // The last snapshot waits for this lock as it would for a disk.
-        try (FileChannel snapshot =
-                FileChannel.open(rings.resolveSibling("snapshot"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        try (FileChannel snapshot = FileChannel.open(
+                rings.resolveSibling("snapshot"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             assertThat(snapshot.lock().isValid()).isTrue();
             DaemonRig.kill(stuck);
             sandbox.java(Counting.class, 20).run().assertSilent();

@@ -1,16 +1,16 @@
 package dev.ringmark.system;
 
+import dev.ringmark.Marker;
+import dev.ringmark.system.support.Program;
+import java.io.IOException;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import dev.ringmark.Marker;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Program;
-import java.nio.file.StandardOpenOption;
-import java.lang.invoke.VarHandle;
 
 /** The services that the tests of the daemon and of recovery run. Their events count up from 0. */
 final class DaemonPrograms {
@@ -67,7 +67,9 @@ final class DaemonPrograms {
         }
 
         static long returned(Path file) throws IOException {
-            return file.toFile().length() < Long.BYTES ? 0 : ByteBuffer.wrap(Files.readAllBytes(file)).getLong();
+            return file.toFile().length() < Long.BYTES
+                    ? 0
+                    : ByteBuffer.wrap(Files.readAllBytes(file)).getLong();
         }
     }
 }

@@ -1,24 +1,24 @@
 package dev.ringmark.system;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Objects;
-import java.nio.file.Path;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Totals;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.node.MissingNode;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Starts daemons in a sandbox, and asks about their recordings. */
 record DaemonRig(Sandbox sandbox) {
@@ -60,7 +60,10 @@ record DaemonRig(Sandbox sandbox) {
 
     JsonNode status() throws IOException, InterruptedException {
         return new ObjectMapper()
-                .readTree(sandbox.tool("status", "--format", "json").run().assertSilent().output());
+                .readTree(sandbox.tool("status", "--format", "json")
+                        .run()
+                        .assertSilent()
+                        .output());
     }
 
     /** A missing node if there is none of that name. */
@@ -82,7 +85,8 @@ record DaemonRig(Sandbox sandbox) {
     }
 
     void awaitFinishedTraces(Path output, int count) {
-        Patience.await(count + " finished traces").until(() -> find(output, "summary.txt").size() == count);
+        Patience.await(count + " finished traces")
+                .until(() -> find(output, "summary.txt").size() == count);
     }
 
     void awaitNoRings() {
@@ -105,10 +109,11 @@ record DaemonRig(Sandbox sandbox) {
     /** Checks that each process's events in the output directory count up from 0, and returns how many each has. */
     Map<Long, Long> countInOrder() throws IOException, InterruptedException {
         Map<Long, Long> counts = new HashMap<>();
-        sandbox.forEachEvent(event ->
-                assertThat(event.number("n")).isEqualTo(counts.merge(event.pid(), 1L, Long::sum) - 1));
+        sandbox.forEachEvent(
+                event -> assertThat(event.number("n")).isEqualTo(counts.merge(event.pid(), 1L, Long::sum) - 1));
         assertThat(sandbox.count())
-                .isEqualTo(Totals.lossless(counts.values().stream().mapToLong(Long::longValue).sum()));
+                .isEqualTo(Totals.lossless(
+                        counts.values().stream().mapToLong(Long::longValue).sum()));
         return counts;
     }
 }

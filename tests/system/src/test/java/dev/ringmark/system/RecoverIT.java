@@ -1,24 +1,24 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.Exit;
-import java.nio.channels.FileChannel;
-import dev.ringmark.system.support.FileTrees;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.ringmark.system.support.Totals;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.system.DaemonPrograms.Stepping;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Totals;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** {@code recover}, where no daemon ran. */
 class RecoverIT {
@@ -31,7 +31,8 @@ class RecoverIT {
 
     @Test
     void finishesAKilledServicesOwnRecordingOnceAndLeavesALivingOnesAlone() throws Exception {
-        Child service = sandbox.java(Stepping.class, "a", 100, EVENTS).recordingItself().start();
+        Child service =
+                sandbox.java(Stepping.class, "a", 100, EVENTS).recordingItself().start();
         Child.Pause alive = service.awaitPause("a-100");
         assertThat(recover().assertStatus(0).errors()).first().asString().contains("is running, so its rings");
         alive.resume();
@@ -39,7 +40,8 @@ class RecoverIT {
         DaemonRig.kill(service);
 
         Path away = Files.move(sandbox.output(), sandbox.directory().resolve("away"));
-        assertThat(recover().assertStatus(1).onlyMessage()).contains(sandbox.output().toString(), "with -o");
+        assertThat(recover().assertStatus(1).onlyMessage())
+                .contains(sandbox.output().toString(), "with -o");
         assertThat(sandbox.output()).doesNotExist();
         Files.move(away, sandbox.output());
 
@@ -77,7 +79,10 @@ class RecoverIT {
                     .startsWith("recovered " + EVENTS + " events, 0 lost");
             assertThat(sandbox.count(output)).isEqualTo(Totals.lossless(EVENTS));
         }
-        assertThat(recover("--from", single, "-o", sandbox.output()).assertStatus(0).errors().get(0))
+        assertThat(recover("--from", single, "-o", sandbox.output())
+                        .assertStatus(0)
+                        .errors()
+                        .get(0))
                 .endsWith("is already finished");
 
         assertThat(rig.countInOrder()).isEqualTo(Map.of(service.pid(), EVENTS));
@@ -89,7 +94,9 @@ class RecoverIT {
 
     @Test
     void repairsATraceWhoseRingsAreGone() throws Exception {
-        Child service = sandbox.java(Counting.class, EVENTS, "written").recordingItself().start();
+        Child service = sandbox.java(Counting.class, EVENTS, "written")
+                .recordingItself()
+                .start();
         service.awaitPause("written");
         sandbox.awaitEventsOnDisk(events -> events == EVENTS);
         DaemonRig.kill(service);
@@ -121,7 +128,8 @@ class RecoverIT {
 
     @Test
     void createsNothingInADirectoryThatHoldsNoRings() throws Exception {
-        Path other = Files.createDirectories(sandbox.directory().resolve("photos/recording-1")).getParent();
+        Path other = Files.createDirectories(sandbox.directory().resolve("photos/recording-1"))
+                .getParent();
 
         assertThat(recover("--from", other, "-o", "out").assertStatus(1).onlyMessage())
                 .contains("photos is not a run directory");
@@ -132,7 +140,8 @@ class RecoverIT {
     }
 
     private Exit recover(Object... arguments) throws IOException, InterruptedException {
-        return sandbox.tool(Stream.concat(Stream.of("recover"), Stream.of(arguments)).toArray())
+        return sandbox.tool(Stream.concat(Stream.of("recover"), Stream.of(arguments))
+                        .toArray())
                 .run();
     }
 

@@ -1,22 +1,22 @@
 package dev.ringmark.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
-import java.nio.file.Files;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
 import dev.ringmark.system.support.Needs;
-import java.nio.file.Path;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Product;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import dev.ringmark.system.support.Sandbox;
-import org.junit.jupiter.api.Test;
 import dev.ringmark.system.support.Totals;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A daemon and services that are each process 1 of a container, and share only the run directory. */
 class SidecarIT {
@@ -71,7 +71,9 @@ class SidecarIT {
         rig.configure("[all]", "output = traces", "buffer-size = 1m");
         Child daemon = rig.start(rig.daemon().env("RINGMARK_DIR", volume));
         daemon.signal("STOP");
-        Child service = sandbox.java(Counting.class, 20_000, "written").env("RINGMARK_DIR", volume).start();
+        Child service = sandbox.java(Counting.class, 20_000, "written")
+                .env("RINGMARK_DIR", volume)
+                .start();
         service.awaitPause("written");
         DaemonRig.kill(service);
         DaemonRig.kill(daemon);
@@ -97,6 +99,10 @@ class SidecarIT {
     }
 
     private static ProcessHandle processIn(Child container) {
-        return ProcessHandle.of(container.pid()).orElseThrow().children().findFirst().orElseThrow();
+        return ProcessHandle.of(container.pid())
+                .orElseThrow()
+                .children()
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -1,26 +1,25 @@
 package dev.ringmark.system;
 
-import dev.ringmark.system.support.Child;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.ringmark.system.support.Patience;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Sandbox;
-import org.junit.jupiter.api.Test;
-import dev.ringmark.system.support.Tmpfs;
-import dev.ringmark.system.support.Totals;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ringmark.system.DaemonPrograms.Steady;
 import dev.ringmark.system.DaemonPrograms.Stepping;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Tmpfs;
+import dev.ringmark.system.support.Totals;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What {@code status} and the metrics say, against what the trace turns out to hold. */
 class StatusIT {
@@ -62,7 +61,8 @@ class StatusIT {
             stalled.getOutputStream().write("GET /metr".getBytes(UTF_8));
             List<String> metrics = get(port, "/metrics").lines().toList();
             assertThat(metrics).startsWith("HTTP/1.1 200 OK").contains("ringmark_daemon_errors_total 0");
-            assertThat(sample(metrics, "events_total", "service=\"a\\\"b\\\\c ü\u202e\"")).isEqualTo(events);
+            assertThat(sample(metrics, "events_total", "service=\"a\\\"b\\\\c ü\u202e\""))
+                    .isEqualTo(events);
             assertThat(sample(metrics, "lost_events_total", "rings_full")).isEqualTo(lost);
             assertThat(sample(metrics, "skipped_events_total", "sampled_out")).isEqualTo(skipped);
             assertThat(get(port, "/")).startsWith("HTTP/1.1 404");
@@ -70,7 +70,8 @@ class StatusIT {
             rig.awaitNoRings();
             assertThat(rig.stop(daemon).get(0)).endsWith(":" + port + "/metrics");
         }
-        assertThat(sandbox.count()).isEqualTo(new Totals(events, Map.of("rings_full", lost), Map.of("sampled_out", skipped)));
+        assertThat(sandbox.count())
+                .isEqualTo(new Totals(events, Map.of("rings_full", lost), Map.of("sampled_out", skipped)));
     }
 
     @Test
@@ -87,7 +88,8 @@ class StatusIT {
         assertThat(inProcess.required("consumer").asText()).isEqualTo("service");
         assertThat(inProcess.required("events_per_second").asLong()).isPositive();
         assertThat(DaemonRig.states(inProcess)).containsExactly("recording");
-        assertThat(DaemonRig.recording(status, "record").required("events").asLong()).isEqualTo(7);
+        assertThat(DaemonRig.recording(status, "record").required("events").asLong())
+                .isEqualTo(7);
 
         DaemonRig.kill(own);
         written.resume();
@@ -95,7 +97,8 @@ class StatusIT {
         assertThat(sandbox.tool("status").run().output())
                 .contains("default (in process)", "  leftover ", "'ringmark recover'")
                 .doesNotContain("  recording ");
-        assertThat(sandbox.tool("status", "defualt").run().assertStatus(1).onlyMessage()).endsWith("nearest: default");
+        assertThat(sandbox.tool("status", "defualt").run().assertStatus(1).onlyMessage())
+                .endsWith("nearest: default");
         sandbox.tool("recover").run().assertSilent();
     }
 
@@ -104,7 +107,9 @@ class StatusIT {
         Path run = Tmpfs.mount(sandbox, "size=1m").resolve("run");
         rig.configure("[large]", "output = traces");
         Child daemon = rig.start(rig.daemon().env("RINGMARK_DIR", run));
-        Child service = sandbox.java(Counting.class, 1, "written").env("RINGMARK_DIR", run).start();
+        Child service = sandbox.java(Counting.class, 1, "written")
+                .env("RINGMARK_DIR", run)
+                .start();
 
         daemon.awaitMessage("Counting[" + service.pid() + "] does not record for large: cannot create rings");
         assertThat(sandbox.tool("status").env("RINGMARK_DIR", run).run().output())
