@@ -42,6 +42,11 @@ final class ChangeWait {
         }
     }
 
+    /** Whether a change was announced within the last few pauses. */
+    boolean isRecent() {
+        return pollsLeft > 0;
+    }
+
     void await() {
         if (notifications == null) {
             BackgroundThreads.pause(POLLING_NS);

@@ -133,17 +133,6 @@ final class Collector {
         }
     }
 
-    /** Whether a service has closed its rings, or they are broken. It makes no system call, and so cannot tell of a death. */
-    boolean hasClosed() {
-        try {
-            return attached().stream()
-                    .anyMatch(consumer ->
-                            consumer.isBroken() || consumer.files().rings().isClosed());
-        } catch (InternalError cutShort) {
-            return true;
-        }
-    }
-
     /** Finishes the traces of services that have stopped recording or died. It costs a few system calls for each. */
     void finishEnded() {
         for (Map.Entry<RecordingDirectory, Collected> entry : List.copyOf(collected.entrySet())) {
@@ -197,7 +186,10 @@ final class Collector {
 
     /** Does nothing if a worker has those rings already. */
     private void handOver(RecordingDirectory recording, Object key, Runnable step) {
-        if (inHand.add(recording)) {
+        if (!inHand.add(recording)) {
+            return;
+        }
+        try {
             workers.run(key, () -> {
                 try {
                     step.run();
@@ -205,6 +197,9 @@ final class Collector {
                     inHand.remove(recording);
                 }
             });
+        } catch (VirtualMachineError notHandedOver) {
+            inHand.remove(recording);
+            throw notHandedOver;
         }
     }
 

@@ -163,7 +163,7 @@ public final class Daemon {
     private void collect() {
         ChangeWait changes = new ChangeWait(
                 List.of(run.path().resolve("instances"), run.path().resolve(RunDirectory.REQUESTS)));
-        repeat(this::look, changes::await);
+        repeat(() -> look(changes.isRecent()), changes::await);
         log.guard(this::giveGrace);
         while (collector.unfinished() > 0) {
             log.guard(() -> collector.suspendAll(this::saveRecentEvents));
@@ -173,8 +173,8 @@ public final class Daemon {
         stopped.countDown();
     }
 
-    private void look() {
-        if (collector.takeUpIfChanged() || collector.hasClosed() || System.nanoTime() - lookedNs >= DEATH_PERIOD_NS) {
+    private void look(boolean changedJustNow) {
+        if (collector.takeUpIfChanged() || changedJustNow || System.nanoTime() - lookedNs >= DEATH_PERIOD_NS) {
             lookedNs = System.nanoTime();
             collector.finishEnded();
         }
