@@ -179,7 +179,11 @@ public final class TraceWriter implements RingConsumer {
 
     @Override
     public void suspend() {
-        end();
+        if (broken || !checkWhole()) {
+            endBroken();
+        } else {
+            end();
+        }
         if (!broken && checkWhole()) {
             problems.attempt(() -> {
                 for (EventStream stream : usedStreams()) {
@@ -206,6 +210,15 @@ public final class TraceWriter implements RingConsumer {
             passes.asWriteLock().lock();
         } finally {
             upkeep.unlock();
+        }
+    }
+
+    /** On JDK 17 a fault arrives late and anywhere, so a pass that met one may have kept its locks for good. */
+    private void endBroken() {
+        ended = true;
+        long startNs = System.nanoTime();
+        while (passes.tryWriteLock() == 0 && System.nanoTime() - startNs < CHECK_PERIOD_NS) {
+            BackgroundThreads.pause(CHECK_PERIOD_NS / 100);
         }
     }
 
