@@ -186,7 +186,10 @@ final class Collector {
 
     /** Does nothing if a worker has those rings already. */
     private void handOver(RecordingDirectory recording, Object key, Runnable step) {
-        if (inHand.add(recording)) {
+        if (!inHand.add(recording)) {
+            return;
+        }
+        try {
             workers.run(key, () -> {
                 try {
                     step.run();
@@ -194,6 +197,9 @@ final class Collector {
                     inHand.remove(recording);
                 }
             });
+        } catch (VirtualMachineError notHandedOver) {
+            inHand.remove(recording);
+            throw notHandedOver;
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.ringmark.daemon.recover;
 
-import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.consumer.TracePlace;
 import dev.ringmark.rundir.FileLocks;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.PrivateFiles;
@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** Recovers one recording that nothing writes to any more. */
 final class RingRecovery {
     private static final List<String> FILES = List.of("info", "catalog", "rings");
-
-    /** Written after a trace's last event, and before its rings are removed. */
-    private static final String SUMMARY = "summary.txt";
 
     private static final long CLAIM_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
@@ -81,7 +78,7 @@ final class RingRecovery {
     private @Nullable Summary finish(RecordingFiles files) throws IOException {
         checkReachable(files);
         Path trace = traceIn(output == null ? info.output() : output, files);
-        if (Files.exists(trace.resolve(SUMMARY))) {
+        if (isFinished(trace)) {
             try (FileLocks.Held claim = files.directory().claim(CLAIM_WAIT_NS)) {
                 if (claim != null) {
                     files.remove();
@@ -109,9 +106,7 @@ final class RingRecovery {
     /** Whether these rings continue a trace on this host. Another user does not get to say what is copied. */
     private boolean hasEarlierPart(RecordingFiles files) throws IOException {
         Path earlier = traceIn(info.output(), files);
-        return Platform.isOwnedByThisUser(original.path())
-                && Files.isDirectory(earlier)
-                && !Files.exists(earlier.resolve(SUMMARY));
+        return Platform.isOwnedByThisUser(original.path()) && Files.isDirectory(earlier) && !isFinished(earlier);
     }
 
     private void checkReachable(RecordingFiles files) throws IOException {
@@ -146,8 +141,12 @@ final class RingRecovery {
         }
     }
 
-    /** Chunks and snapshots go to the same place, and making a flight recorder touches no file. */
-    private Path traceIn(Path directory, RecordingFiles files) {
-        return new FlightRecorder(files, directory, null, listener::note).directory();
+    /** The summary is written after a trace's last event, and before its rings are removed. */
+    private static boolean isFinished(Path trace) throws IOException {
+        return new TracePlace(trace).summary() != null;
+    }
+
+    private static Path traceIn(Path directory, RecordingFiles files) {
+        return directory.resolve(TracePlace.of(files).path().getFileName());
     }
 }
