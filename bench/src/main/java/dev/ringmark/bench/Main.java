@@ -1,7 +1,5 @@
 package dev.ringmark.bench;
 
-import java.util.TreeMap;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import org.openjdk.jmh.runner.RunnerException;
 
@@ -53,10 +52,12 @@ public final class Main {
             sustained(256, 2_000_000, PacedWriters.Pacing.SPINNING);
         });
         all.put("switching", () -> repeat("Switching on and off under load", RUNS, Operations::switching));
-        all.put("tail", () -> repeat("From a call to its line in tail", RUNS, () -> {
-            TailLatency latency = TailLatency.measure();
-            return new TreeMap<>(Map.of("median, ms", latency.median(), "max, ms", latency.max()));
-        }));
+        all.put(
+                "tail",
+                () -> repeat("From a call to its line in tail", RUNS, () -> {
+                    TailLatency latency = TailLatency.measure();
+                    return new TreeMap<>(Map.of("median, ms", latency.median(), "max, ms", latency.max()));
+                }));
         all.put("idle", () -> repeat("Idle, with " + Operations.IDLE_SERVICES + " services", 1, Operations::idle));
         all.put(
                 "many",

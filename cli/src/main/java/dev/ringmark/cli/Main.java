@@ -1,12 +1,11 @@
 package dev.ringmark.cli;
 
-import java.util.List;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -35,8 +34,25 @@ import picocli.CommandLine.ParameterException;
 public final class Main implements Callable<Integer> {
     /** In the order of the help. */
     private static final List<String> COMMANDS = List.of(
-            "demo", "classpath", "record", "ps", "list", "tail", "top", "daemon", "start", "enable", "disable", "rotate",
-            "snapshot", "stop", "status", "recover", "print", "stats", "help");
+            "demo",
+            "classpath",
+            "record",
+            "ps",
+            "list",
+            "tail",
+            "top",
+            "daemon",
+            "start",
+            "enable",
+            "disable",
+            "rotate",
+            "snapshot",
+            "stop",
+            "status",
+            "recover",
+            "print",
+            "stats",
+            "help");
 
     private final Terminal terminal;
 
@@ -82,8 +98,7 @@ public final class Main implements Callable<Integer> {
             line.addSubcommand(command(name, terminal));
         }
         // Settings reach only the subcommands that are there already, so those come first.
-        line
-                .setExpandAtFiles(false)
+        line.setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(terminal.err())
                 .setParameterExceptionHandler((mistake, args) -> reportUsage(terminal, mistake))

@@ -1,14 +1,13 @@
 package dev.ringmark.recorder.values;
 
-import java.nio.ByteBuffer;
-import java.util.HashSet;
-import java.io.IOException;
-import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the accessors of a record that do nothing but return their field, by reading its class file. They are as safe to
@@ -43,7 +42,8 @@ final class PlainAccessors {
         if (Runtime.version().feature() >= MENDED_IN) {
             return Set.of();
         }
-        try (InputStream file = record.getResourceAsStream("/" + record.getName().replace('.', '/') + ".class")) {
+        try (InputStream file =
+                record.getResourceAsStream("/" + record.getName().replace('.', '/') + ".class")) {
             return file == null ? Set.of() : new PlainAccessors(file.readAllBytes()).read();
         } catch (IOException | RuntimeException unreadable) {
             return Set.of();

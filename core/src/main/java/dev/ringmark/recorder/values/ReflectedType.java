@@ -1,16 +1,15 @@
 package dev.ringmark.recorder.values;
 
-import java.lang.invoke.MethodType;
-import java.util.Set;
-
 import dev.ringmark.NotRecorded;
 import dev.ringmark.format.tracepoint.JavaType;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A class, and the means to read its components if it is a record. */

@@ -1,23 +1,22 @@
 package dev.ringmark.system;
 
-import java.io.IOException;
-import java.util.concurrent.TimeUnit;
-import dev.ringmark.Tracepoint;
-import java.util.UUID;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import dev.ringmark.Tracepoint;
 import dev.ringmark.recording.Recording;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Program;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Totals;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -41,7 +40,10 @@ class AllocationIT {
 
     @Test
     void aTracepointThatIsSwitchedOnWhileHotAllocatesNoRecordOnceCompiled() throws Exception {
-        Exit exit = sandbox.java(Records.class, sandbox.output()).jvm("-XX:+UseG1GC").run().assertSilent();
+        Exit exit = sandbox.java(Records.class, sandbox.output())
+                .jvm("-XX:+UseG1GC")
+                .run()
+                .assertSilent();
 
         assertThat(exit.reported("allocating")).isEmpty();
     }
@@ -73,7 +75,10 @@ class AllocationIT {
                     "texts", i -> TEXTS.emit(new Texts(i, SYMBOLS[i & 1], TimeUnit.DAYS)),
                     "wide", i -> WIDE.emit(new Wide(i, i, true, SYMBOLS[i & 1], ACCOUNTS[i & 1])));
             String off = allocating(shapes);
-            Recording recording = Recording.builder(Path.of(args[0])).overwrite().bufferSize(1 << 20).start();
+            Recording recording = Recording.builder(Path.of(args[0]))
+                    .overwrite()
+                    .bufferSize(1 << 20)
+                    .start();
             try (recording) {
                 Program.report("allocating", off + allocating(shapes));
             }
