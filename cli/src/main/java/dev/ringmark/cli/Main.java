@@ -101,7 +101,7 @@ public final class Main implements Callable<Integer> {
         line.setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(terminal.err())
-                .setParameterExceptionHandler((mistake, args) -> reportUsage(terminal, mistake))
+                .setParameterExceptionHandler((mistake, words) -> reportUsage(terminal, mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> reportBug(terminal, failure));
         line.getCommandSpec().version("ringmark " + version());
         return line;
