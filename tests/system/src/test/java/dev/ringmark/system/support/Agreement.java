@@ -59,7 +59,7 @@ final class Agreement {
 
     /** In place of empty text, 2.0.4 shows an earlier value. */
     private static boolean sameStack(List<String> ours, String theirs) {
-        return ours == null || theirs == null
+        return (ours == null || theirs == null)
                 ? (ours == null && theirs == null)
                 : (ours.isEmpty() || ours.equals(theirs.lines().toList()));
     }
