@@ -7,6 +7,7 @@ import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -24,7 +25,8 @@ final class Chunks {
     private final List<LossStream> lossStreams = new ArrayList<>();
     private final Map<String, StreamFile> files = new ConcurrentHashMap<>();
     private final AtomicLong eventBytes = new AtomicLong();
-    private Map<String, StreamTail> tails = Map.of();
+    private final Map<String, StreamTail> tails = new ConcurrentHashMap<>();
+    private boolean lossesTakenUp;
     private Piece current;
     private long earlierBytes;
 
@@ -91,6 +93,9 @@ final class Chunks {
     }
 
     void updateLosses() throws IOException {
+        if (!lossesTakenUp) {
+            takeUpLosses();
+        }
         long heartbeatNs = rings.heartbeatNs();
         for (LossStream stream : lossStreams) {
             long total = rings.losses().total(stream.cause());
@@ -116,11 +121,11 @@ final class Chunks {
         long finishedBytes = bytes();
         current = create(current.number() + 1);
         earlierBytes = finishedBytes;
-        try {
-            closeFiles();
-        } finally {
-            takeUp();
-        }
+        declarations.follow(current.metadata());
+        tails.clear();
+        eventBytes.set(0);
+        lossesTakenUp = false;
+        closeFiles();
     }
 
     void closeFiles() throws IOException {
@@ -144,17 +149,26 @@ final class Chunks {
 
     private void takeUp() throws IOException {
         declarations.follow(current.metadata());
-        tails = StreamTail.repairAll(current);
+        tails.putAll(StreamTail.repairAll(current));
         long bytes = 0;
         for (Map.Entry<String, StreamTail> tail : tails.entrySet()) {
             bytes += tail.getKey().startsWith("ring-") ? tail.getValue().fileBytes() : 0;
         }
         eventBytes.set(bytes);
+        takeUpLosses();
+    }
+
+    /** A step of its own, so that a failure after a rotation is made good at the next attempt. */
+    private void takeUpLosses() throws IOException {
         for (LossStream stream : lossStreams) {
-            StreamTail tail = tails.get(Piece.lossStream(stream.cause()));
+            String name = Piece.lossStream(stream.cause());
+            Path file = current.path().resolve(name);
+            StreamTail tail = Files.exists(file) ? StreamTail.repair(file) : null;
             if (tail != null) {
+                tails.put(name, tail);
                 stream.resume(tail);
             }
         }
+        lossesTakenUp = true;
     }
 }

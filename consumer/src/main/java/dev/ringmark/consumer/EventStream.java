@@ -129,10 +129,13 @@ final class EventStream {
         Packet last = batch.get(batch.size() - 1);
         out.checkTimes(batch.get(0), lastTimeNs);
         declarations.update();
-        chunks.count(out.write(batch, index, batch.get(0).sequence(), chunks.stream(Piece.ringStream(index))));
+        // Nothing is allocated after the write, or running out of heap there would have it repeated.
+        long batchEvents = 0;
         for (Packet packet : batch) {
-            events += packet.events();
+            batchEvents += packet.events();
         }
+        chunks.count(out.write(batch, index, batch.get(0).sequence(), chunks.stream(Piece.ringStream(index))));
+        events += batchEvents;
         nextSequence = last.sequence() + 1;
         lastTimeNs = last.lastTimeNs();
     }

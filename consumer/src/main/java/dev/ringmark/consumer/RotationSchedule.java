@@ -2,14 +2,22 @@ package dev.ringmark.consumer;
 
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.RecordingFiles;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when a trace gets a new chunk. For one thread at a time. */
 final class RotationSchedule {
+    /** A state dump that fills a chunk would otherwise ask for the next, without end. */
+    private static final int MAX_QUICK_DUMPS = 3;
+
+    private static final long AFTER_DUMP_NS = TimeUnit.SECONDS.toNanos(1);
+
     private final RingFile rings;
     private final long periodNs;
     private final @Nullable Retention retention;
     private long startedNs = System.nanoTime();
+    private long dumpingNs = startedNs - AFTER_DUMP_NS;
+    private long quickRotations;
     private long excessesSeen;
     private long request;
     private @Nullable FlushWait flush;
@@ -30,6 +38,9 @@ final class RotationSchedule {
     }
 
     boolean isDue(Chunks chunks) {
+        if (rings.stateDumps().isPending()) {
+            dumpingNs = System.nanoTime();
+        }
         if (chunks.isEmpty()) {
             startedNs = System.nanoTime();
             excessesSeen = excesses();
@@ -39,9 +50,15 @@ final class RotationSchedule {
     }
 
     void rotated(boolean requested) {
-        startedNs = System.nanoTime();
+        long nowNs = System.nanoTime();
+        boolean mayBeDumpsDoing = !requested && nowNs - startedNs < periodNs && nowNs - dumpingNs < AFTER_DUMP_NS;
+        quickRotations = mayBeDumpsDoing ? quickRotations + 1 : 0;
+        if (quickRotations <= MAX_QUICK_DUMPS) {
+            dumpingNs = nowNs;
+            rings.stateDumps().request();
+        }
+        startedNs = nowNs;
         excessesSeen = excesses();
-        rings.stateDumps().request();
         if (requested) {
             rings.rotations().serve(request);
             flush = null;

@@ -173,17 +173,13 @@ public final class TraceWriter implements RingConsumer {
     /** What cannot be written is counted as lost. */
     @Override
     public Summary finish() {
-        end();
+        endInAnyState();
         return finishEnded();
     }
 
     @Override
     public void suspend() {
-        if (broken || !checkWhole()) {
-            endBroken();
-        } else {
-            end();
-        }
+        endInAnyState();
         if (!broken && checkWhole()) {
             problems.attempt(() -> {
                 for (EventStream stream : usedStreams()) {
@@ -201,6 +197,14 @@ public final class TraceWriter implements RingConsumer {
                 && nowNs - nextUpkeepNs < 0
                 && recording.rings().commitCount() == drainedCommits
                 && !recording.rings().rotations().isPending();
+    }
+
+    private void endInAnyState() {
+        if (broken || !checkWhole()) {
+            endBroken();
+        } else {
+            end();
+        }
     }
 
     private void end() {

@@ -28,6 +28,9 @@ final class Answer {
     /** For rings whose directory was deleted, and which only their draining shows to be wanted. */
     private static final long UNDRAINED_NS = TimeUnit.SECONDS.toNanos(10);
 
+    /** For a trigger whose output only a daemon can reach. */
+    private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(500);
+
     private final RunDirectory run;
     private final RingRecording recording;
     private final RecordingFiles files;
@@ -35,6 +38,7 @@ final class Answer {
     private long commitsSeen;
     private long drainsSeen;
     private long drainedNs = System.nanoTime();
+    private long triedNs = drainedNs - RETRY_NS;
     private long closedNs;
     private volatile @Nullable Thread standIn;
     private volatile boolean finishTried;
@@ -70,10 +74,9 @@ final class Answer {
     }
 
     void serveTriggerIfNobodyWill() throws IOException {
-        if (files.rings().triggers().isPending()
-                && !isStandingIn()
-                && isUnattended()
-                && Recovery.reachesOutput(files)) {
+        long nowNs = System.nanoTime();
+        if (files.rings().triggers().isPending() && nowNs - triedNs > RETRY_NS && !isStandingIn() && isUnattended()) {
+            triedNs = nowNs;
             standIn(this::serveTrigger);
         }
     }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * it is not held while the service's code runs.
  */
 final class Control {
+    private static final int EXIT_SECONDS = 20;
+
     private final Settings settings;
     private final Registry registry;
     private final Reports reports;
@@ -227,8 +230,21 @@ final class Control {
         return own != null && !own.all().isEmpty();
     }
 
+    /** On a thread that can be left behind, so that a disk that hangs does not keep the process from ending. */
     private void finishAtExit() {
-        finishAll();
+        Thread finisher = BackgroundThreads.create(LastShutdownHook.NAME, this::finishAll);
+        try {
+            finisher.start();
+            finisher.join(TimeUnit.SECONDS.toMillis(EXIT_SECONDS));
+        } catch (OutOfMemoryError noThread) {
+            finishAll();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        if (finisher.isAlive()) {
+            reports.add(
+                    "the trace was not finished within " + EXIT_SECONDS + " s; its rings stay for 'ringmark recover'");
+        }
         synchronized (this) {
             exiting = true;
             presence.leave(false);

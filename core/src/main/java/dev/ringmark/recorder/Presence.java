@@ -17,6 +17,7 @@ import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.StorageOptions;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -60,9 +61,9 @@ final class Presence {
     LiveInstance enter() throws IOException {
         RunDirectory directory = runDirectory();
         if (instance != null && !instance.exists()) {
-            deleted.add(instance);
-            PrivateFiles.deleteTree(instance.directory().path());
-            instance = null;
+            LiveInstance before = instance;
+            instance = Files.isDirectory(before.directory().path()) ? before.restore(info) : null;
+            deleted.add(before);
         }
         if (instance == null) {
             instance = directory.createInstance(info);
@@ -145,8 +146,15 @@ final class Presence {
         directory.checkRoom(plan);
         try {
             RecordingFiles files = enter().createRecording(id, recording, plan, clock.nowNs());
-            return new RingRecording(
-                    files, new RingSet(files.rings(), storage.buffers(), storage.whenFull(), clock), reports);
+            try {
+                return new RingRecording(
+                        files, new RingSet(files.rings(), storage.buffers(), storage.whenFull(), clock), reports);
+            } catch (OutOfMemoryError e) {
+                // A consumer may have them mapped already.
+                files.rings().abandon();
+                files.remove();
+                throw e;
+            }
         } catch (IOException e) {
             // When another process took the room meanwhile, the figures say more than the system's error.
             directory.checkRoom(plan);

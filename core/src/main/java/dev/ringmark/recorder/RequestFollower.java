@@ -92,7 +92,7 @@ final class RequestFollower {
 
     void tick() throws IOException {
         for (Answer answer : List.copyOf(answers.values())) {
-            if (answer.shouldClose()) {
+            if (!running.has(answer.recording()) || answer.shouldClose()) {
                 close(answer);
             } else {
                 answer.serveTriggerIfNobodyWill();

@@ -55,13 +55,30 @@ final class Running {
         }
     }
 
+    /** Without closing the rings, since touching a file that somebody has cut short is a fault. */
+    private void dropIfDamaged(RingRecording recording) {
+        try {
+            recording.files().checkWhole();
+        } catch (IOException reportedByItsConsumer) {
+            recordings.remove(recording);
+            registry.remove(recording);
+        }
+    }
+
     void dumpStateSoon() {
         if (stateDumps.hasAny()) {
             stateDumps.runAllSoon(() -> {});
         }
     }
 
+    boolean has(RingRecording recording) {
+        return recordings.containsKey(recording);
+    }
+
     void tick() {
+        for (RingRecording recording : all()) {
+            dropIfDamaged(recording);
+        }
         for (Map.Entry<RingRecording, Long> entry : recordings.entrySet()) {
             RingRecording recording = entry.getKey();
             RingFile rings = recording.files().rings();

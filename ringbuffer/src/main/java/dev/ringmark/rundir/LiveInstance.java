@@ -42,6 +42,25 @@ public final class LiveInstance {
         }
     }
 
+    /** Takes up the directory again, of which somebody has deleted the lock file but not everything. */
+    public LiveInstance restore(InstanceInfo info) throws IOException {
+        Path file = directory.path().resolve(InstanceDirectory.ALIVE);
+        FileLocks.Held again = FileLocks.hold(PrivateFiles.draftOf(file), 0);
+        if (again == null) {
+            throw new IOException(directory.path() + " is locked by another process");
+        }
+        try {
+            PrivateFiles.replace(
+                    directory.path().resolve(InstanceDirectory.INFO),
+                    info.toEntry().toText());
+            Files.move(PrivateFiles.draftOf(file), file, StandardCopyOption.ATOMIC_MOVE);
+            return new LiveInstance(directory, again);
+        } catch (IOException e) {
+            again.close();
+            throw e;
+        }
+    }
+
     public InstanceDirectory directory() {
         return directory;
     }

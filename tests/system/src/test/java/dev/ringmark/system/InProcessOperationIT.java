@@ -6,6 +6,8 @@ import dev.ringmark.Marker;
 import dev.ringmark.StateDump;
 import dev.ringmark.recording.Recording;
 import dev.ringmark.recording.Ringmark;
+import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
@@ -18,8 +20,10 @@ import dev.ringmark.system.support.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -120,6 +124,37 @@ class InProcessOperationIT {
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
     }
 
+    @Test
+    void aStateDumpThatFillsChunksDoesNotKeepAskingForTheNext() throws Exception {
+        Exit exit = sandbox.java(LargeState.class)
+                .recordingItself()
+                .env("RINGMARK_ROTATE_SIZE", "64k")
+                .run()
+                .assertSilent();
+
+        assertThat(exit.number("dumps")).isBetween(2L, (long) LargeState.ENDLESS - 1);
+        assertThat(sandbox.count()).isEqualTo(Totals.lossless(exit.number("dumps") * LargeState.EVENTS));
+    }
+
+    @Test
+    void aDeletedLockFileIsRestoredAndTheRingsStay() throws Exception {
+        Child service = sandbox.java(Counting.class, 5, "written")
+                .recordingItself()
+                .env("RINGMARK_WHEN_FULL", "overwrite")
+                .start();
+        Child.Pause written = service.awaitPause("written");
+        InstanceDirectory instance =
+                RunDirectory.open(sandbox.runDirectory()).instances().get(0);
+        Files.delete(instance.path().resolve("alive"));
+        Files.setLastModifiedTime(sandbox.runDirectory().resolve("requests"), FileTime.fromMillis(0));
+        Patience.await("the new lock").until(instance::isAlive);
+        written.process().destroyForcibly();
+        service.awaitExit();
+
+        sandbox.ringmark("recover").run().assertStatus(0);
+        assertThat(sandbox.count()).isEqualTo(Totals.lossless(5));
+    }
+
     private Command crashing() {
         return sandbox.java(Crash.class).env("RINGMARK_SERVICE", "crashing").env("RINGMARK_BUFFER_SIZE", "1m");
     }
@@ -153,6 +188,27 @@ class InProcessOperationIT {
             } catch (IllegalStateException e) {
                 Program.report("refused", e.getMessage());
             }
+        }
+    }
+
+    /** Ends when its state dumps have stopped coming. */
+    static final class LargeState {
+        static final int EVENTS = 10_000;
+        static final int ENDLESS = 20;
+
+        public static void main(String[] args) throws InterruptedException {
+            Semaphore dumped = new Semaphore(0);
+            StateDump.register(() -> {
+                for (int n = 0; n < EVENTS; n++) {
+                    Counting.COUNT.mark(n);
+                }
+                dumped.release();
+            });
+            int dumps = 0;
+            while (dumps < ENDLESS && dumped.tryAcquire(2, TimeUnit.SECONDS)) {
+                dumps++;
+            }
+            Program.report("dumps", dumps);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.ringmark.Attribute;
 import dev.ringmark.Marker;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
 import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Program;
 import dev.ringmark.system.support.Sandbox;
@@ -82,7 +83,7 @@ class ProbeModulesIT {
                         line -> assertThat(line).contains("db:query has no field \"rows\", only [size]"),
                         line -> assertThat(line).endsWith("db:query#rows: count 0, skipped 1001"),
                         line -> assertThat(line).endsWith("db:qeury: count 0; no span of that name ended"));
-        assertThat(sandbox.runDirectory()).doesNotExist();
+        assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
     }
 
     @Test
