@@ -46,7 +46,7 @@ public final class Recovery {
     public static boolean reachesOutput(RecordingFiles files) {
         Path output = files.info().output();
         // Retention may have deleted all that was drained.
-        return files.rings().wasDrained() && !files.info().options().storage().hasRetention()
+        return (files.rings().wasDrained() && !files.info().options().storage().hasRetention())
                 ? Files.isDirectory(TraceDirectory.pathFor(output, files))
                 : Files.isDirectory(output);
     }

@@ -10,6 +10,8 @@ public final class Command {
     private static final Pattern NOT_INHERITED =
             Pattern.compile("RINGMARK_.*|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS|LC_.*|LANG.*|BABELTRACE.*");
 
+    private static final boolean ENV_RESETS_SIGNALS = envResetsSignals();
+
     private final Sandbox sandbox;
     private final ProcessBuilder builder;
 
@@ -41,6 +43,11 @@ public final class Command {
         return this;
     }
 
+    /** A build that runs in the background or under nohup would hand down its ignoring of INT and HUP. */
+    Command withDefaultSignals() {
+        return ENV_RESETS_SIGNALS ? under("env", "--default-signal") : this;
+    }
+
     /** Makes this the {@code "$@"} of a shell script. */
     public Command inScript(String script) {
         return under("sh", "-c", script, "sh");
@@ -69,5 +76,18 @@ public final class Command {
     /** Runs it to its end, with no input. */
     public Exit run() throws IOException, InterruptedException {
         return start().input("").awaitExit();
+    }
+
+    private static boolean envResetsSignals() {
+        try {
+            return new ProcessBuilder("env", "--default-signal", "true")
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue()
+                    == 0;
+        } catch (IOException noEnv) {
+            return false;
+        }
     }
 }

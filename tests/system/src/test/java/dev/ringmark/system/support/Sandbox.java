@@ -62,14 +62,15 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
     }
 
     public Command ringmark(Object... arguments) {
-        return command(arguments).under("bash", launcher.toString());
+        return command(arguments).under("bash", launcher.toString()).withDefaultSignals();
     }
 
     /** Like {@link #ringmark} but without the launcher, to choose the compiler that starts sooner. */
     public Command tool(Object... arguments) {
         return command(arguments)
                 .under(Product.java(), "-cp", Product.LIB.resolve("tools") + "/*", "dev.ringmark.cli.Main")
-                .jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+                .jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+                .withDefaultSignals();
     }
 
     /** What {@code stats --format json} says about the output directory. */
