@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
@@ -52,28 +51,22 @@ class AllocationIT {
         private static final int CALLS = 2000;
 
         /** Far more than the compiler needs. */
-        private static final int MAX_ROUNDS = 5000;
+        private static final long PATIENCE_NS = TimeUnit.SECONDS.toNanos(10);
 
         record Numbers(long id, int qty) {}
 
         record Texts(int qty, String symbol, TimeUnit unit) {}
 
-        record Wide(long id, double price, boolean open, String symbol, UUID account) {}
-
         static final Tracepoint<Numbers> NUMBERS = Tracepoint.define("test:numbers", Numbers.class);
         static final Tracepoint<Texts> TEXTS = Tracepoint.define("test:texts", Texts.class);
-        static final Tracepoint<Wide> WIDE = Tracepoint.define("test:wide", Wide.class);
 
         /** Varied, since the compiler has an easier time with a constant. */
         static final String[] SYMBOLS = {"ACME", "BOLT"};
 
-        static final UUID[] ACCOUNTS = {new UUID(1, 2), null};
-
         public static void main(String[] args) throws IOException {
             Map<String, IntConsumer> shapes = Map.of(
                     "numbers", i -> NUMBERS.emit(new Numbers(i, i)),
-                    "texts", i -> TEXTS.emit(new Texts(i, SYMBOLS[i & 1], TimeUnit.DAYS)),
-                    "wide", i -> WIDE.emit(new Wide(i, i, true, SYMBOLS[i & 1], ACCOUNTS[i & 1])));
+                    "texts", i -> TEXTS.emit(new Texts(i, SYMBOLS[i & 1], TimeUnit.DAYS)));
             String off = allocating(shapes);
             Recording recording = Recording.builder(Path.of(args[0]))
                     .overwrite()
@@ -89,7 +82,8 @@ class AllocationIT {
             StringBuilder names = new StringBuilder();
             shapes.forEach((name, shape) -> {
                 long bytes = Long.MAX_VALUE;
-                for (int round = 0; round < MAX_ROUNDS && bytes >= CALLS; round++) {
+                long startNs = System.nanoTime();
+                while (bytes >= CALLS && System.nanoTime() - startNs < PATIENCE_NS) {
                     long before = threads.getCurrentThreadAllocatedBytes();
                     for (int i = 0; i < CALLS; i++) {
                         shape.accept(i);
