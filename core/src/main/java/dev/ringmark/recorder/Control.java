@@ -3,6 +3,7 @@ package dev.ringmark.recorder;
 import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.DirectoryWatch;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.PrivateFiles;
@@ -23,6 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Control {
     private static final int EXIT_SECONDS = 20;
+
+    /** Each waking costs some 60 microseconds, and an unrecorded service is to spend under a thousandth of a core. */
+    private static final long IDLE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(80);
+
+    private static final long EXPECTANT_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private final Settings settings;
     private final Registry registry;
@@ -110,6 +116,14 @@ final class Control {
             }
         }
         return recorders;
+    }
+
+    /** Until the next {@link #tick}. */
+    synchronized long pauseNs() {
+        if (finishingHook != null || exiting) {
+            return RingFile.TICK_NS;
+        }
+        return requests.expectsRequest() ? EXPECTANT_PAUSE_NS : IDLE_PAUSE_NS;
     }
 
     /** Returns false once there is nothing more to do, ever. An idle one costs a single {@code stat}. */

@@ -169,10 +169,12 @@ public final class Instance {
         @Override
         public void run() {
             boolean more = true;
+            long pauseNs = RingFile.TICK_NS;
             while (more) {
                 try {
-                    BackgroundThreads.pause(RingFile.TICK_NS);
+                    BackgroundThreads.pause(pauseNs);
                     more = control().tick();
+                    pauseNs = control().pauseNs();
                     reports.print();
                 } catch (NoClassDefFoundError loaderClosed) {
                     // A container is done with this copy. What is recording goes on until the exit.

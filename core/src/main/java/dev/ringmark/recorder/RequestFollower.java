@@ -14,11 +14,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps this instance's recordings in step with the requests in the run directory. Guarded by {@link Control}. */
 final class RequestFollower {
     private static final String RECORD_ENDED = "the ringmark command that launched this process has ended";
+
+    private static final long EXPECTING_NS = TimeUnit.SECONDS.toNanos(2);
 
     private final @Nullable String token;
     private final Presence presence;
@@ -34,6 +37,8 @@ final class RequestFollower {
     /** Closed, but not yet taken away by a consumer. */
     private final List<Answer> closed = new ArrayList<>();
 
+    private long askedNs = System.nanoTime() - EXPECTING_NS;
+
     RequestFollower(@Nullable String token, Presence presence, Running running, Registry registry, Reports reports) {
         this.token = token;
         this.presence = presence;
@@ -47,6 +52,11 @@ final class RequestFollower {
         List<Answer> all = new ArrayList<>(answers.values());
         all.addAll(closed);
         return all;
+    }
+
+    /** Whether a command has just asked for the list of events, as it does before it records. */
+    boolean expectsRequest() {
+        return System.nanoTime() - askedNs < EXPECTING_NS;
     }
 
     /** Reads the requests for the first time. */
@@ -125,6 +135,7 @@ final class RequestFollower {
                 presence.enter().listEvents(id, registry.describe());
                 // Commands ask this just before they record, and the loading is a third of the time to switch on.
                 Rehearsal.runOnce();
+                askedNs = System.nanoTime();
             } else {
                 record(run, request);
             }

@@ -37,7 +37,7 @@ public final class RingFile {
     /** Stays when the rings are cut off the file, since a late writer may still count a loss. */
     public static final int HEADER_BYTES = 4096 + SpanFlags.BYTES;
 
-    /** How often a service publishes its heartbeat, flushes and looks at its requests. */
+    /** How often a service that records publishes its heartbeat, flushes and looks at its requests. */
     public static final long TICK_NS = TimeUnit.MILLISECONDS.toNanos(50);
 
     private static final int MAGIC = 0x4B524D52;
