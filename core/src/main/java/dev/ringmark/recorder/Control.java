@@ -25,8 +25,11 @@ import org.jspecify.annotations.Nullable;
 final class Control {
     private static final int EXIT_SECONDS = 20;
 
-    /** Each waking costs some 60 microseconds, and an unrecorded service is to spend under a thousandth of a core. */
+    /** An unrecorded service is to spend under a thousandth of a core on waking. */
     private static final long IDLE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(80);
+
+    /** Run so seldom, a reading is never compiled, and takes milliseconds. */
+    private static final long REREAD_NS = TimeUnit.MINUTES.toNanos(1);
 
     private static final long EXPECTANT_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(5);
 
@@ -53,7 +56,7 @@ final class Control {
         presence = new Presence(settings, reports);
         running = new Running(registry, stateDumps);
         requests = new RequestFollower(settings.token(), presence, running, registry, reports);
-        watch = new DirectoryWatch(settings.runDirectoryOrDefault().resolve(RunDirectory.REQUESTS));
+        watch = new DirectoryWatch(settings.runDirectoryOrDefault().resolve(RunDirectory.REQUESTS), REREAD_NS);
     }
 
     /** Starts what is asked for already, so that it has the first event. */

@@ -12,16 +12,25 @@ public final class DirectoryWatch {
     /** Two changes this close together may leave the same time stamp. */
     private static final long UNSETTLED_NS = TimeUnit.MILLISECONDS.toNanos(60);
 
-    /** For file systems with coarser stamps, and for what ends without changing the directory. */
-    private static final long ANYWAY_NS = TimeUnit.SECONDS.toNanos(5);
+    /** The same on file systems whose stamps are whole seconds. */
+    private static final long COARSE_NS = TimeUnit.MILLISECONDS.toNanos(2100);
+
+    private static final long DEFAULT_PERIOD_NS = TimeUnit.SECONDS.toNanos(5);
 
     private final File directory;
+    private final long periodNs;
     private long stampMs = -1;
     private long changedNs;
     private long readNs;
 
     public DirectoryWatch(Path directory) {
+        this(directory, DEFAULT_PERIOD_NS);
+    }
+
+    /** It is also due once in each period, for what ends without changing the directory. */
+    public DirectoryWatch(Path directory, long periodNs) {
         this.directory = directory.toFile();
+        this.periodNs = periodNs;
     }
 
     public boolean isDue() {
@@ -32,7 +41,8 @@ public final class DirectoryWatch {
             stampMs = stamp;
             changedNs = nowNs;
         }
-        boolean due = changed || readNs - changedNs < UNSETTLED_NS || nowNs - readNs >= ANYWAY_NS;
+        boolean justSettled = readNs - changedNs < COARSE_NS && nowNs - changedNs >= COARSE_NS;
+        boolean due = changed || readNs - changedNs < UNSETTLED_NS || justSettled || nowNs - readNs >= periodNs;
         if (due) {
             readNs = nowNs;
         }
