@@ -28,7 +28,7 @@ final class Control {
     /** An unrecorded service is to spend under a thousandth of a core on waking. */
     private static final long IDLE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(80);
 
-    /** Run so seldom, a reading is never compiled, and takes milliseconds. */
+    /** Only for what changes without a new time stamp, such as a deleted lock file. */
     private static final long REREAD_NS = TimeUnit.MINUTES.toNanos(1);
 
     private static final long EXPECTANT_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(5);
