@@ -6,15 +6,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Something kept for each of a cursor's definitions or processes, of which more may appear at any time. */
-final class ByIndex<K, V> {
+public final class ByIndex<K, V> {
     private final Function<K, V> maker;
     private final List<@Nullable V> values = new ArrayList<>();
 
-    ByIndex(Function<K, V> maker) {
+    public ByIndex(Function<K, V> maker) {
         this.maker = maker;
     }
 
-    V get(int index, K key) {
+    public V get(int index, K key) {
         V value = index < values.size() ? values.get(index) : null;
         return value != null ? value : make(index, key);
     }

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.ValueVisitor;

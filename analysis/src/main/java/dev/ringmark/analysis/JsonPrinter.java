@@ -2,6 +2,12 @@ package dev.ringmark.analysis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.analysis.text.Escapes;
+import dev.ringmark.analysis.text.JsonValues;
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.analysis.text.LineBuffer;
+import dev.ringmark.analysis.text.ThreadLabelCache;
+import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.Loss;

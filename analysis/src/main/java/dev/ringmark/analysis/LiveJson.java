@@ -6,6 +6,7 @@ import dev.ringmark.analysis.LiveFrame.EventRow;
 import dev.ringmark.analysis.LiveFrame.ProcessRow;
 import dev.ringmark.analysis.ValueHistogram.Bucket;
 import dev.ringmark.analysis.ValueHistogram.Shape;
+import dev.ringmark.analysis.text.Timestamps;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;

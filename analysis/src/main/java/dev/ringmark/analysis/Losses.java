@@ -1,5 +1,6 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.Loss;
 import java.util.Collections;
 import java.util.Map;

@@ -2,8 +2,9 @@ package dev.ringmark.analysis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.decoder.EventDefinition;
-import dev.ringmark.decoder.EventDefinition.Kind;
+import dev.ringmark.decoder.ValueType;
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.marker.Conversion;
@@ -53,7 +54,8 @@ final class MarkerTemplate {
         MarkerFormat format = usableFormat(definition);
         for (Conversion conversion : format.conversions()) {
             String separator = slots.isEmpty() ? " " : "";
-            int bits = definition.fields().get(slots.size()).bits();
+            int bits =
+                    definition.fields().get(slots.size()).type() instanceof ValueType.Int integer ? integer.bits() : 0;
             slots.add(new Slot(separator + conversion.textBefore(), conversion, bits));
         }
         String after = format.textAfter();
@@ -95,21 +97,21 @@ final class MarkerTemplate {
         for (int i = 0; i < conversions.size(); i++) {
             EventDefinition.Field field = definition.fields().get(i);
             if (!field.name().equals(conversions.get(i).field().name())
-                    || field.kind() != kindOf(conversions.get(i).field().type())) {
+                    || !isStoredAs(conversions.get(i).field().type(), field.type())) {
                 return NO_FORMAT;
             }
         }
         return format;
     }
 
-    private static Kind kindOf(FieldType type) {
+    private static boolean isStoredAs(FieldType type, ValueType stored) {
         if (type instanceof FieldType.Int) {
-            return Kind.INTEGER;
+            return stored instanceof ValueType.Int;
         }
         if (type instanceof FieldType.Real) {
-            return Kind.REAL;
+            return stored instanceof ValueType.Real;
         }
-        return type instanceof FieldType.Bool ? Kind.BOOLEAN : Kind.TEXT;
+        return stored == (type instanceof FieldType.Bool ? ValueType.Simple.BOOLEAN : ValueType.Simple.TEXT);
     }
 
     private static byte[] encode(String text) {

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.Loss;
 import dev.ringmark.decoder.TracedProcess;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.format.marker.Conversion;
 import java.util.Locale;
 

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.analysis.text.Reals;
 import dev.ringmark.format.marker.Conversion;
 import java.math.BigDecimal;
 import java.math.MathContext;

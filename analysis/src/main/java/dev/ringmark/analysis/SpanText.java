@@ -3,6 +3,10 @@ package dev.ringmark.analysis;
 import dev.ringmark.analysis.SpanStats.Durations;
 import dev.ringmark.analysis.SpanStats.InFlight;
 import dev.ringmark.analysis.SpanStats.Named;
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.analysis.text.Nanos;
+import dev.ringmark.analysis.text.Table;
+import dev.ringmark.analysis.text.Timestamps;
 import java.util.List;
 
 /** Writes the tables of spans for people: durations by name, and those that never ended. */

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.ringmark.analysis.TraceStats.EventCount;
 import dev.ringmark.analysis.TraceStats.ProcessCount;
 import dev.ringmark.analysis.TraceStats.ThreadCount;
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
 import java.io.IOException;

@@ -3,6 +3,10 @@ package dev.ringmark.analysis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.MarkerTemplate.Slot;
+import dev.ringmark.analysis.text.Escapes;
+import dev.ringmark.analysis.text.JsonValues;
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.analysis.text.LineBuffer;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.ValueVisitor;
 import java.time.Duration;

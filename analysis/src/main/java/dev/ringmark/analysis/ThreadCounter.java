@@ -1,6 +1,7 @@
 package dev.ringmark.analysis;
 
 import dev.ringmark.analysis.TraceStats.ThreadCount;
+import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.TracedProcess;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.analysis.Escapes;
+import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.rundir.PrivateFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,6 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.analysis.Escapes;
+import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.eventlist.ListedEvent;
 import dev.ringmark.eventlist.ListedField;
 import dev.ringmark.eventlist.inventory.Difference;

@@ -36,6 +36,9 @@ final class PrintCommand implements Callable<Integer> {
     HelpOption help = new HelpOption();
 
     @Mixin
+    FormatOption output = new FormatOption();
+
+    @Mixin
     TraceOptions options = new TraceOptions();
 
     PrintCommand(Terminal terminal) {
@@ -44,11 +47,11 @@ final class PrintCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return TraceReading.run(options.directories, options.traceId, terminal, this::print);
+        return TraceReading.run(options, terminal, this::print);
     }
 
     private void print(EventCursor cursor) throws IOException {
-        if (options.format == OutputFormat.TEXT) {
+        if (output.format == OutputFormat.TEXT) {
             TextPrinter.print(cursor, terminal.out());
             return;
         }

@@ -1,6 +1,6 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.analysis.Escapes;
+import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.daemon.Service;
 import dev.ringmark.daemon.Services;
 import dev.ringmark.rundir.Drainer;

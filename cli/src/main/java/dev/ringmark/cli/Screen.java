@@ -1,6 +1,6 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.analysis.Escapes;
+import dev.ringmark.analysis.text.Escapes;
 import java.io.Console;
 import java.io.IOException;
 import java.io.InputStream;

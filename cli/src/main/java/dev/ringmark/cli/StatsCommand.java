@@ -30,6 +30,9 @@ final class StatsCommand implements Callable<Integer> {
     HelpOption help = new HelpOption();
 
     @Mixin
+    FormatOption output = new FormatOption();
+
+    @Mixin
     TraceOptions options = new TraceOptions();
 
     StatsCommand(Terminal terminal) {
@@ -38,12 +41,12 @@ final class StatsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return TraceReading.run(options.directories, options.traceId, terminal, this::summarize);
+        return TraceReading.run(options, terminal, this::summarize);
     }
 
     private void summarize(EventCursor cursor) throws IOException {
         TraceStats stats = TraceStats.collect(cursor);
-        if (options.format == OutputFormat.TEXT) {
+        if (output.format == OutputFormat.TEXT) {
             StatsText.write(stats, terminal.out());
         } else {
             StatsJson.write(stats, terminal.out());

@@ -1,6 +1,6 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.analysis.Escapes;
+import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.daemon.status.RunStatus;
 import dev.ringmark.daemon.status.RunStatus.Description;
 import dev.ringmark.daemon.status.RunStatus.Problem;

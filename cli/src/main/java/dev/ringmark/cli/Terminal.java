@@ -2,7 +2,7 @@ package dev.ringmark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringmark.analysis.Escapes;
+import dev.ringmark.analysis.text.Escapes;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 

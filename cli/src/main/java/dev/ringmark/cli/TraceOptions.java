@@ -10,15 +10,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
-/** The arguments of the commands that read traces. */
+/** The arguments of the commands that read traces: which ones, and which of their events. */
 final class TraceOptions {
-    @Option(
-            names = "--format",
-            paramLabel = "text|json",
-            converter = OutputFormat.Converter.class,
-            description = "The form of the output; text by default.")
-    OutputFormat format = OutputFormat.TEXT;
-
     @Option(
             names = "--trace-id",
             paramLabel = "ID",

@@ -25,8 +25,12 @@ final class TraceReading {
         return run(directories, null, terminal, job);
     }
 
-    /** Shows the job only the events of the request, if there is one. */
-    static int run(List<Path> directories, @Nullable TraceId request, Terminal terminal, Job job) {
+    /** Shows the job only the events that the options select. */
+    static int run(TraceOptions options, Terminal terminal, Job job) {
+        return run(options.directories, options.traceId, terminal, job);
+    }
+
+    private static int run(List<Path> directories, @Nullable TraceId request, Terminal terminal, Job job) {
         DamageReport damage = new DamageReport(terminal::report);
         try (EventCursor cursor = EventCursor.open(directories, damage)) {
             if (request != null) {

@@ -1,7 +1,5 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.decoder.EventDefinition.Field;
-import dev.ringmark.decoder.EventDefinition.Kind;
 import dev.ringmark.format.TextLayout;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -110,8 +108,8 @@ final class ArrayReader extends FieldReader {
     }
 
     @Override
-    Field describe(String name) {
-        return new Field(name, content == Content.ELEMENTS ? Kind.OTHER : Kind.TEXT, 0);
+    ValueType type() {
+        return content == Content.ELEMENTS ? new ValueType.Array(element.type()) : ValueType.Simple.TEXT;
     }
 
     private void visitText(BitInput input, int length, ValueVisitor visitor) {

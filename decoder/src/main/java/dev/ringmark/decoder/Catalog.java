@@ -18,7 +18,7 @@ final class Catalog {
     private final List<TracedProcess> processes = new ArrayList<>();
     private boolean hasTraceIds;
 
-    EventDefinition definition(EventNotes notes, @Nullable SpanPart part, List<Field> declared) {
+    EventDefinition definition(EventNotes notes, @Nullable SpanPart part, List<Field> declared, List<Field> context) {
         String name = notes.event().name();
         String format = notes.format();
         EventLevel level = notes.level();
@@ -29,14 +29,44 @@ final class Catalog {
                 new ArrayList<>(Arrays.asList(name, format, level, description, part, thresholdNs));
         List<Field> fields = new ArrayList<>();
         for (Field field : declared) {
-            String unit = notes.unit(field.name());
-            fields.add(new Field(field.name(), field.kind(), field.bits(), unit));
-            key.addAll(List.of(field.name(), field.kind(), field.bits(), unit));
+            fields.add(new Field(field.name(), field.type(), notes.unit(field.name())));
         }
+        addToKey(fields, key);
+        addToKey(context, key);
         return definitions.computeIfAbsent(
                 key,
                 k -> new EventDefinition(
-                        definitions.size(), name, format, List.copyOf(fields), level, description, part, thresholdNs));
+                        definitions.size(),
+                        name,
+                        format,
+                        List.copyOf(fields),
+                        context,
+                        level,
+                        description,
+                        part,
+                        thresholdNs));
+    }
+
+    private static void addToKey(List<Field> fields, List<@Nullable Object> key) {
+        key.add(fields.size());
+        for (Field field : fields) {
+            key.add(field.name());
+            key.add(field.unit());
+            addToKey(field.type(), key);
+        }
+    }
+
+    private static void addToKey(ValueType type, List<@Nullable Object> key) {
+        key.add(type instanceof ValueType.Simple ? type : type.getClass());
+        if (type instanceof ValueType.Int integer) {
+            key.addAll(List.of(integer.bits(), integer.signed(), integer.base()));
+        } else if (type instanceof ValueType.Real real) {
+            key.add(real.bits());
+        } else if (type instanceof ValueType.Array array) {
+            addToKey(array.element(), key);
+        } else if (type instanceof ValueType.Struct struct) {
+            addToKey(struct.fields(), key);
+        }
     }
 
     void noteTraceIds() {
@@ -47,11 +77,11 @@ final class Catalog {
         return hasTraceIds;
     }
 
-    TracedProcess process(String identity, String service, long pid) {
+    TracedProcess process(String identity, String host, String service, long pid) {
         String key = identity + "/" + pid + "/" + service;
         TracedProcess process = processesByIdentity.get(key);
         if (process == null) {
-            process = new TracedProcess(processes.size(), service, pid);
+            process = new TracedProcess(processes.size(), host, service, pid);
             processesByIdentity.put(key, process);
             processes.add(process);
         }

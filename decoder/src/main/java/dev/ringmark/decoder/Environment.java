@@ -19,8 +19,9 @@ record Environment(Map<String, String> values) {
     }
 
     TracedProcess process(Catalog catalog) {
-        String identity = values.getOrDefault("ringmark_instance", values.getOrDefault("hostname", ""));
-        return catalog.process(identity, values.getOrDefault("procname", ""), number("vpid"));
+        String host = values.getOrDefault("hostname", "");
+        String identity = values.getOrDefault("ringmark_instance", host);
+        return catalog.process(identity, host, values.getOrDefault("procname", ""), number("vpid"));
     }
 
     private void checkVersion(String key, String what, int supported) {

@@ -124,6 +124,11 @@ public final class EventCursor implements AutoCloseable {
         return event().definition();
     }
 
+    /** The number of the CPU that wrote the event, or {@link #UNKNOWN}. */
+    public int cpu() {
+        return event().cpu();
+    }
+
     /** The thread's id, or {@link #UNKNOWN}. */
     public long threadId() {
         return event().threadId();
@@ -169,6 +174,11 @@ public final class EventCursor implements AutoCloseable {
 
     public void visitFields(ValueVisitor visitor) {
         event().visitFields(visitor);
+    }
+
+    /** Gives the values of {@link EventDefinition#context}. */
+    public void visitContext(ValueVisitor visitor) {
+        event().visitContext(visitor);
     }
 
     @Override

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param index counts one cursor's definitions from 0, so that callers can keep their own data in an array
  * @param format the marker's format string, or the empty string
  * @param fields without a span's id, duration and failure, which the cursor gives
+ * @param context what another tracer recorded beside the fields, but for the ids and names of process and thread
  * @param level null if the trace is not Ringmark's, or does not say
  * @param description the empty string if it has none
  * @param spanPart null for an instant
@@ -22,28 +23,15 @@ public record EventDefinition(
         String name,
         String format,
         List<Field> fields,
+        List<Field> context,
         @Nullable EventLevel level,
         String description,
         @Nullable SpanPart spanPart,
         long thresholdNs) {
     /**
-     * One of the event's values.
+     * One value of an event or of a structure.
      *
-     * @param bits the stored size of a number or boolean, otherwise 0
      * @param unit the empty string if it has none
      */
-    public record Field(String name, Kind kind, int bits, String unit) {
-        Field(String name, Kind kind, int bits) {
-            this(name, kind, bits, "");
-        }
-    }
-
-    public enum Kind {
-        INTEGER,
-        REAL,
-        BOOLEAN,
-        TEXT,
-        /** An enumeration, structure, array or variant, which includes all values but text that may be null. */
-        OTHER
-    }
+    public record Field(String name, ValueType type, String unit) {}
 }

@@ -1,8 +1,5 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.decoder.EventDefinition.Field;
-import dev.ringmark.decoder.EventDefinition.Kind;
-
 /**
  * Decodes one field at one place in a layout. An event is first scanned, which finds its end and any damage; only a
  * caller that wants its values has it visited afterwards.
@@ -26,9 +23,7 @@ abstract class FieldReader {
     /** Moves past a field that was scanned before, and shows its value. */
     abstract void visit(DecodeState state, ValueVisitor visitor);
 
-    Field describe(String name) {
-        return new Field(name, Kind.OTHER, 0);
-    }
+    abstract ValueType type();
 
     /** Moves past a field that no later field depends on, in one step if its size is fixed. */
     final void pass(DecodeState state) {

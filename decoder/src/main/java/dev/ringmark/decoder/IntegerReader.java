@@ -1,7 +1,5 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.decoder.EventDefinition.Field;
-import dev.ringmark.decoder.EventDefinition.Kind;
 import dev.ringmark.decoder.model.Type;
 import dev.ringmark.decoder.model.Type.Label;
 import java.util.List;
@@ -18,6 +16,7 @@ final class IntegerReader extends FieldReader {
 
     private final int bits;
     private final boolean signed;
+    private final int base;
     private final boolean bigEndian;
     private final int slot;
     private final Role role;
@@ -28,6 +27,7 @@ final class IntegerReader extends FieldReader {
         super(type.alignment(), type.bits());
         this.bits = type.bits();
         this.signed = type.signed();
+        this.base = type.base();
         this.bigEndian = bigEndian;
         this.slot = slot;
         this.role = role;
@@ -78,8 +78,11 @@ final class IntegerReader extends FieldReader {
     }
 
     @Override
-    Field describe(String name) {
-        return new Field(name, isBoolean ? Kind.BOOLEAN : labels.isEmpty() ? Kind.INTEGER : Kind.OTHER, bits);
+    ValueType type() {
+        if (labels.isEmpty()) {
+            return new ValueType.Int(bits, signed, base);
+        }
+        return isBoolean ? ValueType.Simple.BOOLEAN : ValueType.Simple.ENUMERATION;
     }
 
     private long read(DecodeState state) {

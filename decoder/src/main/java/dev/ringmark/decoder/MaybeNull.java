@@ -93,6 +93,11 @@ final class MaybeNull {
         }
 
         @Override
+        ValueType type() {
+            return ValueType.Simple.ANY;
+        }
+
+        @Override
         void visit(DecodeState state, ValueVisitor visitor) {
             stored.scan(state);
             visitor.nullValue();
@@ -109,6 +114,15 @@ final class MaybeNull {
             this.pair = pair;
             this.first = first;
             this.second = second;
+        }
+
+        @Override
+        ValueType type() {
+            return switch (pair) {
+                case UUID -> ValueType.Simple.UUID;
+                case INSTANT -> ValueType.Simple.INSTANT;
+                case DURATION -> ValueType.Simple.DURATION;
+            };
         }
 
         /** Checks the range here, so that no visitor has to. */
@@ -147,6 +161,11 @@ final class MaybeNull {
             this.cut = cut;
             this.items = items;
             this.bytes = bytes;
+        }
+
+        @Override
+        ValueType type() {
+            return bytes ? ValueType.Simple.BYTES : items.type();
         }
 
         @Override

@@ -1,7 +1,5 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.decoder.EventDefinition.Field;
-import dev.ringmark.decoder.EventDefinition.Kind;
 import dev.ringmark.decoder.model.Type;
 
 /** Reads a binary32 or binary64 number. */
@@ -30,7 +28,7 @@ final class RealReader extends FieldReader {
     }
 
     @Override
-    Field describe(String name) {
-        return new Field(name, Kind.REAL, (int) fixedBits);
+    ValueType type() {
+        return new ValueType.Real((int) fixedBits);
     }
 }

@@ -5,7 +5,9 @@ import dev.ringmark.decoder.model.EventClass;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.model.StreamClass;
 import dev.ringmark.decoder.model.TraceClass;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ final class StreamLayout {
     record Event(
             EventDefinition definition,
             StructReader context,
+            StructReader shownContext,
             @Nullable FieldReader threadName,
             @Nullable FieldReader stack,
             @Nullable TraceIdFields traceId,
@@ -39,7 +42,9 @@ final class StreamLayout {
     final StructReader packetContext;
     final StructReader eventHeader;
     final StructReader eventContext;
+    final StructReader shownContext;
     final ClockClass clock;
+    final @Nullable IntegerReader cpu;
 
     /** Stands in where the event header has no id, which only a stream with one kind of event may do. */
     final long defaultEventId;
@@ -66,10 +71,12 @@ final class StreamLayout {
         packetContext = compiler.enter(Scope.PACKET_CONTEXT, stream.packetContext());
         eventHeader = compiler.enter(Scope.EVENT_HEADER, stream.eventHeader());
         eventContext = compiler.enter(Scope.STREAM_EVENT_CONTEXT, stream.eventContext());
+        shownContext = eventContext.hiding(Set.of("vtid"));
         clock = onlyClock(compiler.takeClocks(), stream, trace);
 
         packetBits = packetContext.integer("packet_size");
         contentBits = packetContext.integer("content_size");
+        cpu = packetContext.integer("cpu_id");
         endTime = packetContext.integer("timestamp_end");
         IntegerReader skippedSoFar = ringmark ? packetContext.integer("events_skipped") : null;
         countsSkips = skippedSoFar != null;
@@ -99,7 +106,7 @@ final class StreamLayout {
         return event;
     }
 
-    private static Event compile(EventClass event, ReaderCompiler compiler, Catalog catalog, Environment environment) {
+    private Event compile(EventClass event, ReaderCompiler compiler, Catalog catalog, Environment environment) {
         try {
             StructReader context = compiler.enter(Scope.EVENT_CONTEXT, event.context());
             StructReader fields = compiler.enter(Scope.EVENT_FIELDS, event.fields());
@@ -115,9 +122,14 @@ final class StreamLayout {
             EventNotes notes = new EventNotes(environment, event);
             SpanFields span = SpanFields.find(notes.spanPart(), fields);
             StructReader shown = span == null ? fields : fields.hidingFirst(span.memberCount());
-            EventDefinition definition =
-                    catalog.definition(notes, span == null ? null : span.part(), shown.describeMembers());
-            return new Event(definition, context, threadName, stack, traceId, span, shown);
+            StructReader ownContext = ringmark
+                    ? context.hiding(Set.of("thread_name", "stack", "trace_id_high", "trace_id_low"))
+                    : context;
+            List<EventDefinition.Field> contextFields = new ArrayList<>(shownContext.describeMembers());
+            contextFields.addAll(ownContext.describeMembers());
+            EventDefinition definition = catalog.definition(
+                    notes, span == null ? null : span.part(), shown.describeMembers(), List.copyOf(contextFields));
+            return new Event(definition, context, ownContext, threadName, stack, traceId, span, shown);
         } catch (MetadataException e) {
             throw new MetadataException("in the event " + event.name() + ", " + e.getMessage());
         }

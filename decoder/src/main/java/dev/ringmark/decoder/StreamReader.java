@@ -26,6 +26,7 @@ final class StreamReader {
     private StreamLayout.@Nullable Event event;
     private long threadId;
     private long eventStart;
+    private long contextsStart;
     private long contextStart;
     private long fieldsStart;
     private long leadNs;
@@ -83,6 +84,7 @@ final class StreamReader {
         try {
             StreamLayout layout = packets.layout();
             StreamLayout.Event found = layout.event(state.eventId);
+            contextsStart = input.position();
             layout.eventContext.scan(state);
             threadId = layout.threadId == null ? EventCursor.UNKNOWN : layout.threadId.value(state);
             if (found.context().fixedBits != 0 || found.context().alignment > 1) {
@@ -94,7 +96,7 @@ final class StreamReader {
             } else {
                 found.fields().scan(state);
             }
-            input.holdFrom(found.stack() == null ? fieldsStart : contextStart);
+            input.holdFrom(contextsStart);
             if (input.position() == eventStart) {
                 throw new StreamException("an event takes no space, so its packet would never end");
             }
@@ -154,6 +156,22 @@ final class StreamReader {
         } finally {
             input.seek(end);
         }
+    }
+
+    void visitContext(ValueVisitor visitor) {
+        long end = input.position();
+        input.seek(contextsStart);
+        try {
+            packets.layout().shownContext.visitMembers(state, visitor);
+            event().shownContext().visitMembers(state, visitor);
+        } finally {
+            input.seek(end);
+        }
+    }
+
+    int cpu() {
+        IntegerReader cpu = packets.layout().cpu;
+        return cpu == null ? -1 : (int) cpu.value(state);
     }
 
     @Nullable

@@ -1,8 +1,5 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.decoder.EventDefinition.Field;
-import dev.ringmark.decoder.EventDefinition.Kind;
-
 /** Reads text that ends with a NUL. */
 final class StringReader extends FieldReader {
     StringReader() {
@@ -28,7 +25,7 @@ final class StringReader extends FieldReader {
     }
 
     @Override
-    Field describe(String name) {
-        return new Field(name, Kind.TEXT, 0);
+    ValueType type() {
+        return ValueType.Simple.TEXT;
     }
 }

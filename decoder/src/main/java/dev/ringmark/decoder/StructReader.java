@@ -3,6 +3,7 @@ package dev.ringmark.decoder;
 import dev.ringmark.decoder.EventDefinition.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a structure. */
@@ -71,15 +72,29 @@ final class StructReader extends FieldReader {
         return new StructReader(changed, alignment);
     }
 
+    /** The same structure, without the members of these names among its values. */
+    StructReader hiding(Set<String> names) {
+        List<Member> changed = new ArrayList<>();
+        for (Member member : members) {
+            changed.add(member.name() != null && names.contains(member.name()) ? member.hidden() : member);
+        }
+        return new StructReader(changed, alignment);
+    }
+
     List<Field> describeMembers() {
         List<Field> fields = new ArrayList<>();
         for (Member member : members) {
             String name = member.name();
             if (name != null) {
-                fields.add(member.reader().describe(name));
+                fields.add(new Field(name, member.reader().type(), ""));
             }
         }
         return List.copyOf(fields);
+    }
+
+    @Override
+    ValueType type() {
+        return new ValueType.Struct(describeMembers());
     }
 
     @Override

@@ -26,6 +26,11 @@ final class VariantReader extends FieldReader {
     }
 
     @Override
+    ValueType type() {
+        return maybeNull ? options[1].reader().type() : ValueType.Simple.ANY;
+    }
+
+    @Override
     void scan(DecodeState state) {
         chosen(state).scan(state);
     }

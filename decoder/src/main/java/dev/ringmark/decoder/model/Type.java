@@ -26,8 +26,10 @@ public sealed interface Type {
             int alignment,
             boolean signed,
             Endianness order,
+            int base,
             boolean character,
-            @Nullable String clock) implements Type {}
+            @Nullable String clock)
+            implements Type {}
 
     /** An IEEE 754 binary32 or binary64 number. */
     record Real(int bits, int alignment, Endianness order) implements Type {}

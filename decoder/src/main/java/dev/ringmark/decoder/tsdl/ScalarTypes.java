@@ -20,6 +20,7 @@ final class ScalarTypes {
                 alignment(block, bits % Byte.SIZE == 0 ? Byte.SIZE : 1),
                 block.flag("signed"),
                 block.byteOrder(),
+                base(block),
                 isCharacter(block),
                 clock(block));
     }
@@ -35,6 +36,16 @@ final class ScalarTypes {
 
     static boolean isAlignment(long bits) {
         return Long.bitCount(bits) == 1 && bits == (int) bits;
+    }
+
+    private static int base(Block block) {
+        return switch (block.text("base", "10")) {
+            case "10", "decimal", "dec", "d", "i", "u" -> 10;
+            case "16", "hexadecimal", "hex", "x", "X", "p" -> 16;
+            case "8", "octal", "oct", "o" -> 8;
+            case "2", "binary", "b" -> 2;
+            default -> throw block.invalid("base", "2, 8, 10 or 16");
+        };
     }
 
     private static boolean isCharacter(Block block) {

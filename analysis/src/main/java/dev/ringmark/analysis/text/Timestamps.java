@@ -1,4 +1,4 @@
-package dev.ringmark.analysis;
+package dev.ringmark.analysis.text;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -7,20 +7,20 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 
 /** Writes times as RFC 3339 in UTC with nine decimals. The calendar is consulted once a second, not once an event. */
-final class Timestamps {
-    static final long NS_PER_SECOND = 1_000_000_000L;
+public final class Timestamps {
+    public static final long NS_PER_SECOND = 1_000_000_000L;
 
     private static final int DECIMALS = 9;
 
     private long second = Long.MIN_VALUE;
     private byte[] upToFraction = {};
 
-    static String format(long epochNs) {
+    public static String format(long epochNs) {
         String fraction = Long.toString(NS_PER_SECOND + Math.floorMod(epochNs, NS_PER_SECOND));
         return upToFraction(Math.floorDiv(epochNs, NS_PER_SECOND)) + fraction.substring(1) + "Z";
     }
 
-    void append(LineBuffer line, long epochNs) {
+    public void append(LineBuffer line, long epochNs) {
         long wholeSeconds = Math.floorDiv(epochNs, NS_PER_SECOND);
         if (wholeSeconds != second) {
             second = wholeSeconds;

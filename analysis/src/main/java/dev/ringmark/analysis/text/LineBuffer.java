@@ -1,4 +1,4 @@
-package dev.ringmark.analysis;
+package dev.ringmark.analysis.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 
 /** Collects lines of UTF-8, and writes them in large batches of whole lines. */
-final class LineBuffer {
+public final class LineBuffer {
     private static final int BATCH_BYTES = 64 << 10;
     private static final int MAX_DECIMAL_BYTES = 20;
     private static final HexFormat HEX = HexFormat.of();
@@ -18,17 +18,17 @@ final class LineBuffer {
     private byte[] bytes = new byte[2 * BATCH_BYTES];
     private int size;
 
-    LineBuffer(OutputStream out) {
+    public LineBuffer(OutputStream out) {
         this.out = out;
     }
 
-    LineBuffer ascii(char c) {
+    public LineBuffer ascii(char c) {
         reserve(1);
         bytes[size++] = (byte) c;
         return this;
     }
 
-    LineBuffer ascii(String text) {
+    public LineBuffer ascii(String text) {
         reserve(text.length());
         for (int i = 0; i < text.length(); i++) {
             bytes[size++] = (byte) text.charAt(i);
@@ -36,22 +36,22 @@ final class LineBuffer {
         return this;
     }
 
-    LineBuffer text(String text) {
+    public LineBuffer text(String text) {
         return bytes(text.getBytes(UTF_8));
     }
 
-    LineBuffer bytes(byte[] source) {
+    public LineBuffer bytes(byte[] source) {
         return bytes(source, 0, source.length);
     }
 
-    LineBuffer bytes(byte[] source, int offset, int length) {
+    public LineBuffer bytes(byte[] source, int offset, int length) {
         reserve(length);
         System.arraycopy(source, offset, bytes, size, length);
         size += length;
         return this;
     }
 
-    LineBuffer decimal(long value, boolean signed) {
+    public LineBuffer decimal(long value, boolean signed) {
         if (value < 0 && !signed) {
             return ascii(Long.toUnsignedString(value));
         }
@@ -61,7 +61,7 @@ final class LineBuffer {
     }
 
     /** Appends exactly {@code count} digits of a number that is not negative. */
-    LineBuffer digits(int value, int count) {
+    public LineBuffer digits(int value, int count) {
         reserve(count);
         int rest = value;
         for (int i = count - 1; i >= 0; i--) {
@@ -73,28 +73,28 @@ final class LineBuffer {
     }
 
     /** Appends all 16 digits. */
-    LineBuffer hex(long value) {
+    public LineBuffer hex(long value) {
         for (int shift = Long.SIZE - 4; shift >= 0; shift -= 4) {
             ascii(HEX.toLowHexDigit((int) (value >>> shift)));
         }
         return this;
     }
 
-    LineBuffer hex(byte[] source, int offset, int length) {
+    public LineBuffer hex(byte[] source, int offset, int length) {
         for (int i = offset; i < offset + length; i++) {
             ascii(HEX.toHighHexDigit(source[i])).ascii(HEX.toLowHexDigit(source[i]));
         }
         return this;
     }
 
-    void endLine() throws IOException {
+    public void endLine() throws IOException {
         ascii('\n');
         if (size >= BATCH_BYTES) {
             flush();
         }
     }
 
-    void flush() throws IOException {
+    public void flush() throws IOException {
         out.write(bytes, 0, size);
         out.flush();
         size = 0;

@@ -1,4 +1,4 @@
-package dev.ringmark.analysis;
+package dev.ringmark.analysis.text;
 
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
@@ -6,40 +6,40 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The words for processes, threads and counts that all outputs share. They are not escaped yet. */
-final class Labels {
+public final class Labels {
     private Labels() {}
 
     /** As in {@code shop[4242]}. */
-    static String process(TracedProcess process) {
+    public static String process(TracedProcess process) {
         String service = process.service().isEmpty() ? "-" : process.service();
         return process.pid() == EventCursor.UNKNOWN ? service : service + "[" + process.pid() + "]";
     }
 
-    static String thread(long id, @Nullable String name) {
+    public static String thread(long id, @Nullable String name) {
         if (name != null && !name.isEmpty()) {
             return name;
         }
         return id == EventCursor.UNKNOWN ? "-" : "#" + id;
     }
 
-    static String spanId(long id) {
+    public static String spanId(long id) {
         return HexFormat.of().toHexDigits(id);
     }
 
     /** Null outside a request. */
-    static @Nullable String traceId(long high, long low) {
+    public static @Nullable String traceId(long high, long low) {
         return (high | low) == 0
                 ? null
                 : HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low);
     }
 
     /** What stands for the items that were cut off an array's end, as in {@code …+904}. */
-    static String cut(long items) {
+    public static String cut(long items) {
         return items == 0 ? "" : "…+" + items;
     }
 
     /** With commas between thousands, whatever the locale. */
-    static String count(long count) {
+    public static String count(long count) {
         StringBuilder text = new StringBuilder(Long.toString(count));
         for (int at = text.length() - 3; at > 0; at -= 3) {
             text.insert(at, ',');
@@ -47,7 +47,7 @@ final class Labels {
         return text.toString();
     }
 
-    static String events(long count) {
+    public static String events(long count) {
         return count(count) + (count == 1 ? " event" : " events");
     }
 }

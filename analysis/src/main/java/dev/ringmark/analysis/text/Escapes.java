@@ -1,4 +1,4 @@
-package dev.ringmark.analysis;
+package dev.ringmark.analysis.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,12 +16,12 @@ public final class Escapes {
     }
 
     /** A JSON string with its quotes, which is also safe on a terminal. */
-    static String jsonString(String text) {
+    public static String jsonString(String text) {
         return '"' + escape(text, true) + '"';
     }
 
     /** Appends text for a terminal, with U+FFFD for bytes that are not UTF-8. */
-    static void appendForTerminal(LineBuffer line, byte[] utf8, int offset, int length) {
+    public static void appendForTerminal(LineBuffer line, byte[] utf8, int offset, int length) {
         if (isPlain(utf8, offset, length)) {
             line.bytes(utf8, offset, length);
         } else {
@@ -30,7 +30,7 @@ public final class Escapes {
     }
 
     /** Appends a JSON string, with U+FFFD for bytes that are not UTF-8. */
-    static void appendJsonString(LineBuffer line, byte[] utf8, int offset, int length) {
+    public static void appendJsonString(LineBuffer line, byte[] utf8, int offset, int length) {
         if (isPlain(utf8, offset, length)) {
             line.ascii('"').bytes(utf8, offset, length).ascii('"');
         } else {

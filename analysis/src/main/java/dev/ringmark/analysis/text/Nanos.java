@@ -1,22 +1,22 @@
-package dev.ringmark.analysis;
+package dev.ringmark.analysis.text;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
 
 /** Spells a number of nanoseconds in the largest unit that leaves a whole part, as in {@code 1.957541 ms}. */
-final class Nanos {
+public final class Nanos {
     private static final String[] UNITS = {" ns", " us", " ms", " s"};
     private static final int DIGITS_PER_UNIT = 3;
     private static final MathContext THREE_DIGITS = new MathContext(3);
 
     private Nanos() {}
 
-    static String exact(long ns) {
+    public static String exact(long ns) {
         return spell(BigDecimal.valueOf(ns));
     }
 
     /** To three significant digits. */
-    static String rounded(long ns) {
+    public static String rounded(long ns) {
         return spell(BigDecimal.valueOf(ns).round(THREE_DIGITS));
     }
 

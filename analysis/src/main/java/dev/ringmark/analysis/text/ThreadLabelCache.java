@@ -1,4 +1,4 @@
-package dev.ringmark.analysis;
+package dev.ringmark.analysis.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,8 +6,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the encoded labels of recent threads, so that they are not escaped again for each event. */
-final class ThreadLabelCache {
-    interface Renderer {
+public final class ThreadLabelCache {
+    public interface Renderer {
         String render(long id, @Nullable String name);
     }
 
@@ -18,11 +18,11 @@ final class ThreadLabelCache {
     private final @Nullable String[] names = new String[ENTRIES];
     private final byte[][] labels = new byte[ENTRIES][];
 
-    ThreadLabelCache(Renderer renderer) {
+    public ThreadLabelCache(Renderer renderer) {
         this.renderer = renderer;
     }
 
-    byte[] get(long id, @Nullable String name) {
+    public byte[] get(long id, @Nullable String name) {
         // Processes repeat each other's ids, so the name takes part.
         int index = (Long.hashCode(id) + 31 * Objects.hashCode(name)) & (ENTRIES - 1);
         if (labels[index] == null || ids[index] != id || !Objects.equals(names[index], name)) {

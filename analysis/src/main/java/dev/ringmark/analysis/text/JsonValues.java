@@ -1,4 +1,4 @@
-package dev.ringmark.analysis;
+package dev.ringmark.analysis.text;
 
 import dev.ringmark.decoder.ValueVisitor;
 import java.time.Duration;
@@ -6,16 +6,16 @@ import java.time.Instant;
 import java.util.UUID;
 
 /** Writes values as JSON. It appends to the line itself, so that text output can embed them. */
-final class JsonValues implements ValueVisitor {
+public final class JsonValues implements ValueVisitor {
     private final LineBuffer line;
     private boolean afterValue;
 
-    JsonValues(LineBuffer line) {
+    public JsonValues(LineBuffer line) {
         this.line = line;
     }
 
     /** Starts a value that no comma precedes. */
-    void reset() {
+    public void reset() {
         afterValue = false;
     }
 

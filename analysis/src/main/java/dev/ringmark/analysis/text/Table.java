@@ -1,23 +1,23 @@
-package dev.ringmark.analysis;
+package dev.ringmark.analysis.text;
 
 import java.util.ArrayList;
 import java.util.List;
 
 /** Columns that are aligned to the right. The last is not padded, so its length and script do not matter. */
-final class Table {
+public final class Table {
     private final List<List<String>> rows = new ArrayList<>();
 
-    Table(String... headings) {
+    public Table(String... headings) {
         rows.add(List.of(headings));
     }
 
     /** Only the last cell may hold traced text. */
-    void add(String... cells) {
+    public void add(String... cells) {
         rows.add(List.of(cells));
     }
 
     /** Says how many of the {@code total} rows it lacks. */
-    void appendTo(StringBuilder text, int total) {
+    public void appendTo(StringBuilder text, int total) {
         int[] widths = new int[rows.get(0).size() - 1];
         for (List<String> row : rows) {
             for (int i = 0; i < widths.length; i++) {
