@@ -44,6 +44,7 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <agrona.version>2.6.0</agrona.version>
+    <chronicle.version>2026.4</chronicle.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jackson.version>2.23.0</jackson.version>
     <jcstress.version>0.16</jcstress.version>
@@ -70,6 +71,27 @@
         <groupId>org.agrona</groupId>
         <artifactId>agrona</artifactId>
         <version>${agrona.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>net.openhft</groupId>
+        <artifactId>chronicle-bytes</artifactId>
+        <version>${chronicle.version}</version>
+        <exclusions>
+          <!-- It reports usage over the network. -->
+          <exclusion>
+            <groupId>net.openhft</groupId>
+            <artifactId>chronicle-analytics</artifactId>
+          </exclusion>
+          <!-- Native bridges, for calls that reading and encoding never make. -->
+          <exclusion>
+            <groupId>net.java.dev.jna</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.github.jnr</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
     </dependencies>
   </dependencyManagement>

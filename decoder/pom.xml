@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.ringmark</groupId>
-      <artifactId>ringmark-format-spec</artifactId>
+      <artifactId>ringmark-filter</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

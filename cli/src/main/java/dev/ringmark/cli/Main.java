@@ -2,8 +2,6 @@ package dev.ringmark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
@@ -70,7 +68,7 @@ public final class Main implements Callable<Integer> {
     }
 
     public static void main(String[] args) {
-        System.exit(run(Terminal.of(new FileOutputStream(FileDescriptor.out), System.err), args));
+        System.exit(run(Terminal.standard(), args));
     }
 
     /** Runs one command line, and returns its exit status. */

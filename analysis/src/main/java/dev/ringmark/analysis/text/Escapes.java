@@ -38,7 +38,7 @@ public final class Escapes {
         }
     }
 
-    private static boolean isPlain(byte[] utf8, int offset, int length) {
+    static boolean isPlain(byte[] utf8, int offset, int length) {
         for (int i = offset; i < offset + length; i++) {
             byte b = utf8[i];
             if (b < ' ' || b == 0x7F || b == '"' || b == '\\') {
@@ -73,7 +73,7 @@ public final class Escapes {
     }
 
     /** Controls, line and paragraph separators, and the embeddings, overrides and isolates of bidirectional text. */
-    private static boolean isUnsafe(char c) {
+    static boolean isUnsafe(char c) {
         return Character.isISOControl(c) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
     }
 }

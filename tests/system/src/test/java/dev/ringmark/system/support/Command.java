@@ -33,7 +33,9 @@ public final class Command {
     /** Adds options for the JVM, which win over those that it already has. */
     public Command jvm(String... options) {
         List<String> words = builder.command();
-        words.addAll(words.indexOf("-cp") + 2, List.of(options));
+        int jar = words.indexOf("-jar");
+        int classPath = words.indexOf("-cp");
+        words.addAll(jar >= 0 && (classPath < 0 || jar < classPath) ? jar : classPath + 2, List.of(options));
         return this;
     }
 

@@ -68,8 +68,8 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
     /** Like {@link #ringmark} but without the launcher, to choose the compiler that starts sooner. */
     public Command tool(Object... arguments) {
         return command(arguments)
-                .under(Product.java(), "-cp", Product.LIB.resolve("tools") + "/*", "dev.ringmark.cli.Main")
-                .jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+                .under(Product.java(), "-jar", Product.LIB + "/tools/ringmark-cli.jar")
+                .jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dsun.misc.unsafe.memory.access=allow")
                 .withDefaultSignals();
     }
 
