@@ -2,9 +2,9 @@ package dev.ringmark.analysis;
 
 import dev.ringmark.analysis.SpanStats.InFlight;
 import dev.ringmark.analysis.SpanStats.Named;
+import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.EventDefinition;
-import dev.ringmark.format.SpanPart;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,8 +28,36 @@ public final class SpanAggregator {
         DurationHistogram histogram;
     }
 
+    private final class Tallying implements SpanPairs.Listener<InFlight> {
+        @Override
+        public InFlight began(EventCursor event) {
+            String name = event.definition().name();
+            tallyOf(name);
+            return new InFlight(
+                    name,
+                    event.spanId(),
+                    event.timeNs(),
+                    event.process(),
+                    event.threadId(),
+                    event.threadName(),
+                    event.traceIdHigh(),
+                    event.traceIdLow());
+        }
+
+        @Override
+        public void finished(EventCursor event, @Nullable InFlight beginning) {
+            Tally tally = tallyOf(event.definition().name());
+            if (tally.histogram == null) {
+                tally.histogram = histograms++ < FINE_HISTOGRAMS ? DurationHistogram.fine() : DurationHistogram.small();
+            }
+            tally.histogram.add(event.spanDurationNs());
+            tally.count++;
+            tally.failed += event.spanFailed() ? 1 : 0;
+        }
+    }
+
     private final Map<String, Tally> tallies = new HashMap<>();
-    private final OpenSpans open = new OpenSpans();
+    private final SpanPairs<InFlight> open = new SpanPairs<>(new Tallying());
     private int histograms;
 
     /** Takes note of the cursor's thresholds, so that a name shows even if all of its spans were left out. */
@@ -44,24 +72,7 @@ public final class SpanAggregator {
 
     /** Adds the event that the cursor is at, if it is part of a span. */
     public void add(EventCursor event) {
-        SpanPart part = event.definition().spanPart();
-        if (part == null) {
-            return;
-        }
-        Tally tally = tallyOf(event.definition().name());
-        if (part == SpanPart.BEGIN) {
-            open.begin(event);
-            return;
-        }
-        if (part == SpanPart.END) {
-            open.end(event.spanId());
-        }
-        if (tally.histogram == null) {
-            tally.histogram = histograms++ < FINE_HISTOGRAMS ? DurationHistogram.fine() : DurationHistogram.small();
-        }
-        tally.histogram.add(event.spanDurationNs());
-        tally.count++;
-        tally.failed += event.spanFailed() ? 1 : 0;
+        open.add(event);
     }
 
     /** Starts the counts and durations anew. Spans in flight stay. */
@@ -75,7 +86,7 @@ public final class SpanAggregator {
     }
 
     public SpanStats stats() {
-        List<InFlight> inFlight = open.oldestFirst();
+        List<InFlight> inFlight = open.inFlight();
         Map<String, Long> inFlightByName = new HashMap<>();
         for (InFlight span : inFlight) {
             inFlightByName.merge(span.name(), 1L, Long::sum);

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.decoder.TracedProcess;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param forgotten beginnings that gave way to later ones at {@link #MAX_IN_FLIGHT}, and may or may not have ended
  */
 public record SpanStats(List<Named> byName, List<InFlight> inFlight, long forgotten) {
-    public static final int MAX_IN_FLIGHT = 100_000;
+    public static final int MAX_IN_FLIGHT = SpanPairs.MAX_IN_FLIGHT;
 
     /**
      * The spans of one name.

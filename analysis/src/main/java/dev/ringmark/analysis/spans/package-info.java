@@ -1,0 +1,5 @@
+/** Makes spans of the events that begin and end them. */
+@NullMarked
+package dev.ringmark.analysis.spans;
+
+import org.jspecify.annotations.NullMarked;
