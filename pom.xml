@@ -35,6 +35,7 @@
     <module>packaging/recorder</module>
     <module>packaging/dist</module>
     <module>bench</module>
+    <module>tests/fuzz</module>
     <module>tests/stress</module>
     <module>tests/system</module>
   </modules>

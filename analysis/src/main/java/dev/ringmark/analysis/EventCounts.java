@@ -15,6 +15,7 @@ import java.util.TreeMap;
 final class EventCounts {
     private static final class Tally {
         long events;
+        long bytes;
         long lost;
         long skipped;
     }
@@ -34,8 +35,12 @@ final class EventCounts {
         Loss loss = cursor.loss();
         if (loss == null) {
             EventDefinition definition = cursor.definition();
-            byDefinition.get(definition.index(), definition).events++;
+            Tally named = byDefinition.get(definition.index(), definition);
+            int bytes = cursor.eventBytes();
+            named.events++;
+            named.bytes += bytes;
             tally.events++;
+            tally.bytes += bytes;
             return;
         }
         missing.add(loss);
@@ -53,7 +58,7 @@ final class EventCounts {
     /** Sorted by name. */
     List<EventCount> byEvent() {
         List<EventCount> counts = new ArrayList<>();
-        byName.forEach((name, tally) -> counts.add(new EventCount(name, tally.events)));
+        byName.forEach((name, tally) -> counts.add(new EventCount(name, tally.events, tally.bytes)));
         return counts;
     }
 
@@ -61,7 +66,7 @@ final class EventCounts {
         List<ProcessCount> counts = new ArrayList<>();
         for (TracedProcess process : processes) {
             Tally tally = byProcess.get(process.index(), process);
-            counts.add(new ProcessCount(process, tally.events, tally.lost, tally.skipped));
+            counts.add(new ProcessCount(process, tally.events, tally.bytes, tally.lost, tally.skipped));
         }
         return counts;
     }

@@ -22,11 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Prints one JSON object for each event, with the keys {@code time}, {@code name}, {@code pid}, {@code thread},
- * {@code tid}, {@code service}, {@code level}, {@code trace_id}, {@code span}, {@code fields} and
+ * {@code tid}, {@code service}, {@code cpu}, {@code level}, {@code trace_id}, {@code span}, {@code fields}, {@code context} and
  * {@code stack}. A key is left out if the trace has no value for it.
  */
 public final class JsonPrinter implements EventPrinter {
     private static final byte[] TIME_KEY = "{\"time\":\"".getBytes(UTF_8);
+    private static final byte[] CPU_KEY = ",\"cpu\":".getBytes(UTF_8);
     private static final byte[] FIELDS_KEY = ",\"fields\":".getBytes(UTF_8);
 
     private final EventCursor cursor;
@@ -36,6 +37,7 @@ public final class JsonPrinter implements EventPrinter {
     private final ThreadLabelCache threads = new ThreadLabelCache(JsonPrinter::threadMembers);
 
     private final Consumer<Loss> losses;
+    private boolean printsLosses;
 
     // The parts of a line that repeat, encoded once.
     private final ByIndex<EventDefinition, byte[]> names =
@@ -54,8 +56,15 @@ public final class JsonPrinter implements EventPrinter {
 
     /** Prints all events that are left of the cursor, flushes, and returns what is missing among them. */
     public static Missing print(EventCursor cursor, OutputStream out) throws IOException {
+        return print(cursor, out, false);
+    }
+
+    /** With {@code withLosses}, each loss and skip is also an object, named {@code ringmark:lost} or {@code :skipped}. */
+    public static Missing print(EventCursor cursor, OutputStream out, boolean withLosses) throws IOException {
         Missing missing = new Missing();
-        new JsonPrinter(cursor, out, missing::add).printUpTo(Long.MAX_VALUE);
+        JsonPrinter printer = new JsonPrinter(cursor, out, missing::add);
+        printer.printsLosses = withLosses;
+        printer.printUpTo(Long.MAX_VALUE);
         return missing;
     }
 
@@ -69,10 +78,25 @@ public final class JsonPrinter implements EventPrinter {
                 events++;
             } else {
                 losses.accept(loss);
+                if (printsLosses) {
+                    printLoss(loss);
+                }
             }
         }
         line.flush();
         return events;
+    }
+
+    private void printLoss(Loss loss) throws IOException {
+        TracedProcess process = cursor.process();
+        timestamps.append(line.bytes(TIME_KEY), cursor.timeNs());
+        line.ascii("\",\"name\":\"" + Missing.eventName(loss) + '"')
+                .bytes(pids.get(process.index(), process))
+                .bytes(services.get(process.index(), process))
+                .bytes(FIELDS_KEY)
+                .text(Missing.asJson(loss))
+                .ascii('}')
+                .endLine();
     }
 
     private void printEvent() throws IOException {
@@ -82,8 +106,11 @@ public final class JsonPrinter implements EventPrinter {
         line.bytes(names.get(definition.index(), definition))
                 .bytes(pids.get(process.index(), process))
                 .bytes(threads.get(cursor.threadId(), cursor.threadName()))
-                .bytes(services.get(process.index(), process))
-                .bytes(levels.get(definition.index(), definition));
+                .bytes(services.get(process.index(), process));
+        if (cursor.cpu() >= 0) {
+            line.bytes(CPU_KEY).decimal(cursor.cpu(), true);
+        }
+        line.bytes(levels.get(definition.index(), definition));
         if ((cursor.traceIdHigh() | cursor.traceIdLow()) != 0) {
             line.ascii(",\"trace_id\":\"")
                     .hex(cursor.traceIdHigh())
@@ -99,6 +126,12 @@ public final class JsonPrinter implements EventPrinter {
         values.beginStruct();
         cursor.visitFields(values);
         values.endStruct();
+        if (!definition.context().isEmpty()) {
+            values.name("context");
+            values.beginStruct();
+            cursor.visitContext(values);
+            values.endStruct();
+        }
         List<String> stack = cursor.stack();
         if (stack != null) {
             values.name("stack");
@@ -140,8 +173,7 @@ public final class JsonPrinter implements EventPrinter {
     }
 
     private static String threadMembers(long id, @Nullable String name) {
-        return id == EventCursor.UNKNOWN
-                ? ""
-                : ",\"thread\":" + Escapes.jsonString(Labels.thread(id, name)) + ",\"tid\":" + id;
+        String thread = ",\"thread\":" + Escapes.jsonString(Labels.thread(id, name));
+        return id != EventCursor.UNKNOWN ? thread + ",\"tid\":" + id : name == null ? "" : thread;
     }
 }

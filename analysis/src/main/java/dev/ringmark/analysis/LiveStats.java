@@ -14,7 +14,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Rates, losses, spans and groups of a cursor that keeps getting more, one interval after another. */
@@ -35,7 +34,7 @@ public final class LiveStats {
         this.cursor = cursor;
         this.breakdown = breakdown;
         this.reset = reset;
-        groups = new Groups(breakdown);
+        groups = new Groups(breakdown, false);
         frame = new LiveFrame(
                 startNs,
                 0,
@@ -105,17 +104,10 @@ public final class LiveStats {
 
     /** A likely mistake, if there have been events but none for a group. Not yet escaped for a terminal. */
     public @Nullable String warning() {
-        if (events == 0 || !breakdown.isAskedFor() || groups.found()) {
-            return null;
-        }
-        StringJoiner needs = new StringJoiner(" and ");
-        if (breakdown.by() != null) {
-            needs.add("a field '" + breakdown.by() + "'");
-        }
-        if (breakdown.histogram()) {
-            needs.add(breakdown.measuresSpans() ? "a span's duration" : "a number in '" + breakdown.measured() + "'");
-        }
-        return "no event so far has " + needs + "; 'ringmark list PID' shows the fields";
+        String lacking = groups.lacking();
+        return events == 0 || lacking == null
+                ? null
+                : "no event so far has " + lacking + "; 'ringmark list PID' shows the fields";
     }
 
     private List<EventRow> eventRows() {

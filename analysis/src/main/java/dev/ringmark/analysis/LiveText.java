@@ -7,11 +7,8 @@ import dev.ringmark.analysis.ValueHistogram.Bucket;
 import dev.ringmark.analysis.ValueHistogram.Shape;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
-import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.analysis.text.Table;
 import dev.ringmark.analysis.text.Timestamps;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
 import java.util.Objects;
 
@@ -21,8 +18,6 @@ final class LiveText {
 
     /** A histogram takes about as much room as this many rows. */
     private static final int ROWS_PER_HISTOGRAM = 6;
-
-    private static final MathContext THREE_DIGITS = new MathContext(3);
 
     private final LiveFrame frame;
     private final int maxRows;
@@ -101,16 +96,16 @@ final class LiveText {
         for (Groups.Row row : first(frame.groups(), maxRows)) {
             Shape shape = row.shape();
             if (shape == null) {
-                table.add(rate(row.count()), total(row.count()), label(row));
+                table.add(rate(row.count()), total(row.count()), row.label());
             } else {
                 table.add(
                         rate(row.count()),
                         total(row.count()),
-                        number(shape.min(), row),
-                        number(shape.p50(), row),
-                        number(shape.p99(), row),
-                        number(shape.max(), row),
-                        label(row));
+                        row.spell(shape.min()),
+                        row.spell(shape.p50()),
+                        row.spell(shape.p99()),
+                        row.spell(shape.max()),
+                        row.label());
             }
         }
         table.appendTo(text.append('\n'), frame.groups().size());
@@ -123,45 +118,24 @@ final class LiveText {
 
     private void appendBars(Groups.Row row, List<Bucket> buckets) {
         String measured = Objects.requireNonNullElse(frame.breakdown().measured(), "Duration");
-        Table table = new Table("From", "To", "Count", measured + " of " + label(row));
+        Table table = new Table("From", "To", "Count", measured + " of " + row.label());
         long most = buckets.stream().mapToLong(Bucket::count).max().orElse(1);
         for (Bucket bucket : buckets) {
             table.add(
-                    number(Math.min(bucket.from(), bucket.to()), row),
-                    number(Math.max(bucket.from(), bucket.to()), row),
+                    row.spell(Math.min(bucket.from(), bucket.to())),
+                    row.spell(Math.max(bucket.from(), bucket.to())),
                     Labels.count(bucket.count()),
                     "#".repeat((int) Math.ceil((double) BAR_CHARS * bucket.count() / most)));
         }
         table.appendTo(text.append('\n'), buckets.size());
     }
 
-    private String label(Groups.Row row) {
-        String by = frame.breakdown().by();
-        Object value = row.value() instanceof String string ? '"' + string + '"' : row.value();
-        return by == null ? row.event() : row.event() + " " + by + "=" + value;
-    }
-
     private String rate(Count count) {
-        double rate = frame.rate(count);
-        return rate >= 100 || rate == Math.rint(rate) ? Labels.count(Math.round(rate)) : Double.toString(rate);
+        return Labels.rate(frame.rate(count));
     }
 
     private static String total(Count count) {
         return Labels.count(count.total());
-    }
-
-    private static String number(double value, Groups.Row row) {
-        String sign = value < 0 ? "-" : "";
-        double size = Math.abs(value);
-        if (row.durations()) {
-            return sign + Nanos.rounded((long) size);
-        }
-        boolean whole = size < Long.MAX_VALUE && (size >= 1000 || size == Math.rint(size));
-        return sign
-                + (whole
-                        ? Labels.count(Math.round(size))
-                        : Double.toString(
-                                BigDecimal.valueOf(size).round(THREE_DIGITS).doubleValue()));
     }
 
     private static <T> List<T> first(List<T> rows, int count) {

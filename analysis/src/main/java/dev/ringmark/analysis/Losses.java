@@ -12,6 +12,7 @@ public final class Losses {
     private final Map<String, Long> byCause = new TreeMap<>();
     private final String verb;
     private long total;
+    private long packets;
 
     Losses(String verb) {
         this.verb = verb;
@@ -19,11 +20,19 @@ public final class Losses {
 
     void add(Loss loss) {
         total = sum(total, loss.events());
-        byCause.put(loss.cause(), sum(byCause.getOrDefault(loss.cause(), 0L), loss.events()));
+        packets = sum(packets, loss.packets());
+        if (loss.events() > 0) {
+            byCause.put(loss.cause(), sum(byCause.getOrDefault(loss.cause(), 0L), loss.events()));
+        }
     }
 
     public long total() {
         return total;
+    }
+
+    /** Whole packets that other tracers lost, whose events are not in the total. */
+    public long packets() {
+        return packets;
     }
 
     /** Sorted by label, with only the causes that have an event. */
@@ -33,7 +42,7 @@ public final class Losses {
 
     /** As in {@code 20 events lost (rings_full 17, too_large 3)}; not yet escaped for a terminal. */
     String summary() {
-        return Labels.events(total) + " " + verb + causes();
+        return Labels.lost(total, packets) + " " + verb + causes();
     }
 
     /** The causes in parentheses after a space, or nothing if there are none. */

@@ -9,7 +9,6 @@ import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.marker.Conversion;
 import dev.ringmark.format.marker.MarkerFormat;
-import java.util.ArrayList;
 import java.util.List;
 
 /** One event definition's name, level, format string and units, escaped and encoded once. */
@@ -40,31 +39,50 @@ final class MarkerTemplate {
     final byte[] name;
 
     /** One for each of the first fields. Any fields after those are shown as {@code name=value}. */
-    final List<Slot> slots = new ArrayList<>();
+    final Slot[] slots;
 
     final byte[] textAfter;
 
     /** For each field, a space and its unit, or nothing. */
     final byte[][] units;
 
-    MarkerTemplate(EventDefinition definition) {
-        EventLevel level = definition.level();
-        name = encode(
-                definition.name() + (level == null || level == EventLevel.INFO ? "" : " [" + level.label() + "]"));
-        MarkerFormat format = usableFormat(definition);
-        for (Conversion conversion : format.conversions()) {
-            String separator = slots.isEmpty() ? " " : "";
-            int bits =
-                    definition.fields().get(slots.size()).type() instanceof ValueType.Int integer ? integer.bits() : 0;
-            slots.add(new Slot(separator + conversion.textBefore(), conversion, bits));
+    /** For each field, what comes before it if it has no slot. */
+    final byte[][] keys;
+
+    /** For each field, its size if it is an integer that is to be shown in hex, or 0. */
+    final int[] hexBits;
+
+    private MarkerTemplate(String title, MarkerFormat format, List<EventDefinition.Field> fields) {
+        name = encode(title);
+        slots = new Slot[format.conversions().size()];
+        for (int i = 0; i < slots.length; i++) {
+            Conversion conversion = format.conversions().get(i);
+            int bits = fields.get(i).type() instanceof ValueType.Int integer ? integer.bits() : 0;
+            slots[i] = new Slot((i == 0 ? " " : "") + conversion.textBefore(), conversion, bits);
         }
         String after = format.textAfter();
-        textAfter = encode(!slots.isEmpty() ? after : after.isBlank() ? "" : " " + after);
-        units = new byte[definition.fields().size()][];
+        textAfter = encode(slots.length > 0 ? after : after.isBlank() ? "" : " " + after);
+        units = new byte[fields.size()][];
+        keys = new byte[units.length][];
+        hexBits = new int[units.length];
         for (int i = 0; i < units.length; i++) {
-            String unit = definition.fields().get(i).unit();
+            keys[i] = encode(" " + fields.get(i).name() + "=");
+            hexBits[i] =
+                    fields.get(i).type() instanceof ValueType.Int integer && integer.base() == 16 ? integer.bits() : 0;
+            String unit = fields.get(i).unit();
             units[i] = encode(unit.isEmpty() || startsWithWord(textAfter(format, i), unit) ? "" : " " + unit);
         }
+    }
+
+    static MarkerTemplate ofFields(EventDefinition definition) {
+        EventLevel level = definition.level();
+        String title =
+                definition.name() + (level == null || level == EventLevel.INFO ? "" : " [" + level.label() + "]");
+        return new MarkerTemplate(title, usableFormat(definition), definition.fields());
+    }
+
+    static MarkerTemplate ofContext(EventDefinition definition) {
+        return new MarkerTemplate("", NO_FORMAT, definition.context());
     }
 
     private static String textAfter(MarkerFormat format, int field) {

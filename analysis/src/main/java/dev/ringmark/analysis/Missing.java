@@ -1,6 +1,8 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.Loss;
 import dev.ringmark.decoder.TracedProcess;
 import java.util.ArrayList;
@@ -17,6 +19,17 @@ public record Missing(Losses lost, Losses skipped) {
         return Labels.process(process) + " " + TextPrinter.describe(loss);
     }
 
+    /** The name under which a loss stands among events. */
+    static String eventName(Loss loss) {
+        return loss.skipped() ? "ringmark:skipped" : "ringmark:lost";
+    }
+
+    static String asJson(Loss loss) {
+        return "{\"events\":" + loss.events() + ",\"packets\":" + loss.packets() + ",\"cause\":"
+                + Escapes.jsonString(loss.cause()) + ",\"from\":\"" + Timestamps.format(loss.fromNs()) + "\",\"to\":\""
+                + Timestamps.format(loss.toNs()) + "\"}";
+    }
+
     public void add(Loss loss) {
         (loss.skipped() ? skipped : lost).add(loss);
     }
@@ -25,7 +38,7 @@ public record Missing(Losses lost, Losses skipped) {
     public List<String> summaries() {
         List<String> lines = new ArrayList<>();
         for (Losses losses : List.of(lost, skipped)) {
-            if (losses.total() > 0) {
+            if (losses.total() > 0 || losses.packets() > 0) {
                 lines.add(losses.summary());
             }
         }

@@ -9,7 +9,7 @@ import dev.ringmark.analysis.text.Table;
 import dev.ringmark.analysis.text.Timestamps;
 import java.util.List;
 
-/** Writes the tables of spans for people: durations by name, and those that never ended. */
+/** Writes the tables of spans for people: durations by name, the slowest, and those that never ended. */
 final class SpanText {
     private static final int MAX_NAME_ROWS = 50;
     private static final int MAX_IN_FLIGHT_ROWS = 20;
@@ -26,6 +26,9 @@ final class SpanText {
         SpanStats spans = stats.spans();
         if (!spans.byName().isEmpty()) {
             appendByName(spans.byName(), MAX_NAME_ROWS, text);
+        }
+        if (!stats.slowest().isEmpty()) {
+            appendSlowest();
         }
         if (!spans.inFlight().isEmpty()) {
             appendInFlight(spans.inFlight());
@@ -57,6 +60,19 @@ final class SpanText {
         String threshold =
                 named.thresholdNs() == 0 ? "" : " (spans under " + Nanos.exact(named.thresholdNs()) + " left out)";
         return threshold + (named.inFlight() == 0 ? "" : " (" + Labels.count(named.inFlight()) + " in flight)");
+    }
+
+    private void appendSlowest() {
+        Table table = new Table("Began", "Took", "Id", "Slowest spans");
+        for (TraceStats.SlowSpan span : stats.slowest()) {
+            table.add(
+                    Timestamps.format(span.beginNs()),
+                    Nanos.exact(span.durationNs()),
+                    Labels.spanId(span.id()),
+                    span.name() + (span.failed() ? " (failed)" : "") + " in " + Labels.process(span.process()) + " "
+                            + span.thread() + (span.traceId() == null ? "" : " [trace " + span.traceId() + "]"));
+        }
+        table.appendTo(text.append('\n'), 0);
     }
 
     private void appendInFlight(List<InFlight> spans) {

@@ -26,7 +26,17 @@ public final class StatsJson {
             writeProcesses(stats, json);
             writeThreads(stats, json);
             writeSpans(stats.spans(), json);
+            writeSlowest(stats, json);
             writeInFlight(stats.spans(), json);
+            Groups groups = stats.groups();
+            if (groups.breakdown.isAskedFor()) {
+                GroupsJson.write(
+                        groups.breakdown,
+                        groups.takeRows(),
+                        groups.cut(),
+                        row -> stats.rate(row.count().total()),
+                        json);
+            }
             json.writeEndObject();
             json.writeRaw('\n');
         }
@@ -44,11 +54,51 @@ public final class StatsJson {
     private static void writeTotals(TraceStats stats, JsonGenerator json) throws IOException {
         json.writeNumberField("events", stats.events());
         writeMissing("lost", stats.losses(), json);
+        json.writeNumberField("lost_packets", stats.losses().packets());
         writeMissing("skipped", stats.skips(), json);
         json.writeNumberField("bytes", stats.bytes());
+        json.writeNumberField("event_bytes", stats.eventBytes());
         json.writeStringField("first_time", stats.events() == 0 ? null : Timestamps.format(stats.firstTimeNs()));
         json.writeStringField("last_time", stats.events() == 0 ? null : Timestamps.format(stats.lastTimeNs()));
         json.writeNumberField("duration_ns", stats.durationNs());
+        writeNumber("rate", stats.rate(stats.events()), json);
+    }
+
+    /** Without a fraction if it has none, and null for NaN. */
+    static void writeNumber(String key, double value, JsonGenerator json) throws IOException {
+        if (Double.isNaN(value)) {
+            json.writeNullField(key);
+        } else if (value == Math.rint(value) && Math.abs(value) < Long.MAX_VALUE) {
+            json.writeNumberField(key, (long) value);
+        } else {
+            json.writeNumberField(key, value);
+        }
+    }
+
+    private static void writeShare(long events, long bytes, TraceStats stats, JsonGenerator json) throws IOException {
+        json.writeNumberField("events", events);
+        writeNumber("rate", stats.rate(events), json);
+        json.writeNumberField("bytes", bytes);
+    }
+
+    private static void writeSlowest(TraceStats stats, JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart("slowest");
+        for (TraceStats.SlowSpan span : stats.slowest()) {
+            json.writeStartObject();
+            json.writeStringField("name", span.name());
+            json.writeStringField("id", Labels.spanId(span.id()));
+            json.writeStringField("time", Timestamps.format(span.beginNs()));
+            json.writeNumberField("duration_ns", span.durationNs());
+            json.writeBooleanField("failed", span.failed());
+            writeProcess(span.process(), json);
+            json.writeStringField("thread", span.thread());
+            json.writeNumberField("tid", span.threadId());
+            if (span.traceId() != null) {
+                json.writeStringField("trace_id", span.traceId());
+            }
+            json.writeEndObject();
+        }
+        json.writeEndArray();
     }
 
     static void writeMissing(String key, Losses losses, JsonGenerator json) throws IOException {
@@ -65,7 +115,7 @@ public final class StatsJson {
         for (EventCount count : stats.byEvent()) {
             json.writeStartObject();
             json.writeStringField("name", count.name());
-            json.writeNumberField("events", count.events());
+            writeShare(count.events(), count.bytes(), stats, json);
             json.writeEndObject();
         }
         json.writeEndArray();
@@ -76,7 +126,7 @@ public final class StatsJson {
         for (ProcessCount count : stats.byProcess()) {
             json.writeStartObject();
             writeProcess(count.process(), json);
-            json.writeNumberField("events", count.events());
+            writeShare(count.events(), count.bytes(), stats, json);
             json.writeNumberField("lost", count.lost());
             json.writeNumberField("skipped", count.skipped());
             json.writeEndObject();
@@ -91,7 +141,7 @@ public final class StatsJson {
             writeProcess(count.process(), json);
             json.writeStringField("thread", count.name());
             json.writeNumberField("tid", count.id());
-            json.writeNumberField("events", count.events());
+            writeShare(count.events(), count.bytes(), stats, json);
             json.writeEndObject();
         }
         json.writeEndArray();

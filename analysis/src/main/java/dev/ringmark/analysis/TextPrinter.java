@@ -37,7 +37,8 @@ public final class TextPrinter implements EventPrinter {
             new ThreadLabelCache((id, name) -> Escapes.forTerminal(Labels.thread(id, name)) + " ");
     private final ByIndex<TracedProcess, byte[]> processes =
             new ByIndex<>(process -> (" " + Escapes.forTerminal(Labels.process(process)) + " ").getBytes(UTF_8));
-    private final ByIndex<EventDefinition, MarkerTemplate> templates = new ByIndex<>(MarkerTemplate::new);
+    private final ByIndex<EventDefinition, MarkerTemplate> templates = new ByIndex<>(MarkerTemplate::ofFields);
+    private final ByIndex<EventDefinition, MarkerTemplate> contexts = new ByIndex<>(MarkerTemplate::ofContext);
 
     public TextPrinter(EventCursor cursor, OutputStream out) {
         this.cursor = cursor;
@@ -58,8 +59,8 @@ public final class TextPrinter implements EventPrinter {
 
     /** As in {@code lost 17 events (rings_full) since TIME}; not yet escaped for a terminal. */
     static String describe(Loss loss) {
-        return (loss.skipped() ? "skipped " : "lost ") + Labels.events(loss.events()) + " (" + loss.cause() + ") since "
-                + Timestamps.format(loss.fromNs());
+        return (loss.skipped() ? "skipped " : "lost ") + Labels.lost(loss.events(), loss.packets()) + " ("
+                + loss.cause() + ") since " + Timestamps.format(loss.fromNs());
     }
 
     @Override
@@ -89,7 +90,8 @@ public final class TextPrinter implements EventPrinter {
         if (part != null) {
             appendSpan(part);
         }
-        values.append(template, cursor);
+        values.appendFields(template, cursor);
+        appendContext(definition);
         if ((cursor.traceIdHigh() | cursor.traceIdLow()) != 0) {
             line.ascii(" [trace ")
                     .hex(cursor.traceIdHigh())
@@ -99,6 +101,18 @@ public final class TextPrinter implements EventPrinter {
         List<String> stack = cursor.stack();
         if (stack != null) {
             stack.forEach(frame -> line.ascii("\n    at ").text(Escapes.forTerminal(frame)));
+        }
+    }
+
+    /** Other tracers often name no thread, and then the CPU is all that tells their events apart. */
+    private void appendContext(EventDefinition definition) {
+        boolean showsCpu = definition.level() == null && cursor.cpu() >= 0;
+        if (showsCpu || !definition.context().isEmpty()) {
+            line.ascii(" |");
+            if (showsCpu) {
+                line.ascii(" cpu=").decimal(cursor.cpu(), true);
+            }
+            values.appendContext(contexts.get(definition.index(), definition), cursor);
         }
     }
 

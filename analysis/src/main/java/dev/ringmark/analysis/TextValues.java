@@ -11,7 +11,6 @@ import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.ValueVisitor;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +20,11 @@ final class TextValues implements ValueVisitor {
 
     private final LineBuffer line;
     private final JsonValues json;
-    private List<Slot> slots = List.of();
+    private Slot[] slots = {};
     private byte[] textAfter = NO_TEXT;
     private byte[][] units = {};
+    private byte[][] keys = {};
+    private int[] hexBits = {};
     private byte[] unit = NO_TEXT;
     private int fieldsSeen;
     private int depth;
@@ -36,14 +37,15 @@ final class TextValues implements ValueVisitor {
         json = new JsonValues(line);
     }
 
-    void append(MarkerTemplate template, EventCursor cursor) {
-        slots = template.slots;
-        textAfter = template.textAfter;
-        units = template.units;
-        unit = NO_TEXT;
-        fieldsSeen = 0;
+    void appendFields(MarkerTemplate template, EventCursor cursor) {
+        start(template);
         cursor.visitFields(this);
         endField();
+    }
+
+    void appendContext(MarkerTemplate template, EventCursor cursor) {
+        start(template);
+        cursor.visitContext(this);
     }
 
     @Override
@@ -53,19 +55,21 @@ final class TextValues implements ValueVisitor {
             return;
         }
         endField();
-        slot = fieldsSeen < slots.size() ? slots.get(fieldsSeen) : null;
+        slot = fieldsSeen < slots.length ? slots[fieldsSeen] : null;
         unit = units[fieldsSeen++];
         if (slot != null) {
             line.bytes(slot.textBefore);
         } else {
-            line.ascii(' ').ascii(name).ascii('=');
+            line.bytes(keys[fieldsSeen - 1]);
             json.reset();
         }
     }
 
     @Override
     public void integer(long value, boolean signed) {
-        if (slot == null) {
+        if (slot == null && hexBits[fieldsSeen - 1] > 0) {
+            line.ascii("0x").shortHex(value & (-1L >>> (Long.SIZE - hexBits[fieldsSeen - 1])));
+        } else if (slot == null) {
             json.integer(value, signed);
         } else if (slot.plain || Character.toLowerCase(slot.conversion.letter()) == 'b') {
             // A boolean comes here only if it is neither 0 nor 1.
@@ -190,10 +194,20 @@ final class TextValues implements ValueVisitor {
         json.endArray(cut);
     }
 
+    private void start(MarkerTemplate template) {
+        slots = template.slots;
+        textAfter = template.textAfter;
+        units = template.units;
+        keys = template.keys;
+        hexBits = template.hexBits;
+        unit = NO_TEXT;
+        fieldsSeen = 0;
+    }
+
     /** Writes what follows the previous value: its unit, and after the format's last one the rest of the format. */
     private void endField() {
         line.bytes(unit);
-        if (fieldsSeen == slots.size()) {
+        if (fieldsSeen == slots.length) {
             line.bytes(textAfter);
         }
     }

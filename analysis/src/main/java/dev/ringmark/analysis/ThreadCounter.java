@@ -19,6 +19,7 @@ final class ThreadCounter {
         String name;
 
         long events;
+        long bytes;
 
         Entry(TracedProcess process, long id) {
             this.process = process;
@@ -32,7 +33,7 @@ final class ThreadCounter {
     private final List<Entry> entries = new ArrayList<>();
     private long uncountedEvents;
 
-    void add(TracedProcess process, long id, @Nullable String name) {
+    void add(TracedProcess process, long id, @Nullable String name, int bytes) {
         long key = id + ((long) process.index() << 24);
         int index = (int) ((key * 0x9E3779B97F4A7C15L) >>> 40) & (TABLE_SIZE - 1);
         Entry entry = table[index];
@@ -50,7 +51,8 @@ final class ThreadCounter {
             entries.add(entry);
         }
         entry.events++;
-        if (name != null) {
+        entry.bytes += bytes;
+        if (name != null && !name.equals(entry.name)) {
             entry.name = name;
         }
     }
@@ -59,7 +61,8 @@ final class ThreadCounter {
     List<ThreadCount> counts() {
         List<ThreadCount> counts = new ArrayList<>();
         for (Entry entry : entries) {
-            counts.add(new ThreadCount(entry.process, entry.id, Labels.thread(entry.id, entry.name), entry.events));
+            counts.add(new ThreadCount(
+                    entry.process, entry.id, Labels.thread(entry.id, entry.name), entry.events, entry.bytes));
         }
         return counts;
     }

@@ -4,6 +4,7 @@ import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts of what some traces hold. Each list has the most events first.
@@ -14,6 +15,7 @@ import java.util.function.ToLongFunction;
  * @param lastTimeNs likewise, of the last
  * @param byThread the first {@link #MAX_THREADS} threads to appear
  * @param otherThreadEvents the events of any threads after those
+ * @param slowest the slowest first
  */
 public record TraceStats(
         long events,
@@ -26,49 +28,77 @@ public record TraceStats(
         List<ProcessCount> byProcess,
         List<ThreadCount> byThread,
         long otherThreadEvents,
-        SpanStats spans) {
+        SpanStats spans,
+        List<SlowSpan> slowest,
+        Groups groups) {
     public static final int MAX_THREADS = 10_000;
+    public static final int DEFAULT_SLOWEST = 5;
+    public static final int MAX_SLOWEST = 100_000;
 
-    public record EventCount(String name, long events) {}
+    public record EventCount(String name, long events, long bytes) {}
 
-    public record ProcessCount(TracedProcess process, long events, long lost, long skipped) {}
+    public record ProcessCount(TracedProcess process, long events, long bytes, long lost, long skipped) {}
 
-    public record ThreadCount(TracedProcess process, long id, String name, long events) {}
+    public record ThreadCount(TracedProcess process, long id, String name, long events, long bytes) {}
+
+    /** A span that ended, with the thread that ended it. The request's id is null outside a request. */
+    public record SlowSpan(
+            String name,
+            long id,
+            long beginNs,
+            long durationNs,
+            boolean failed,
+            TracedProcess process,
+            long threadId,
+            String thread,
+            @Nullable String traceId) {}
 
     /** Reads all that is left of the cursor. */
     public static TraceStats collect(EventCursor cursor) {
-        EventCounts counts = new EventCounts();
-        ThreadCounter threads = new ThreadCounter();
-        SpanAggregator spans = new SpanAggregator();
-        spans.noteThresholds(cursor);
-        long events = 0;
-        long firstTimeNs = Long.MAX_VALUE;
-        long lastTimeNs = Long.MIN_VALUE;
-        while (cursor.next()) {
-            counts.add(cursor);
-            if (cursor.loss() != null) {
-                continue;
-            }
-            events++;
-            firstTimeNs = Math.min(firstTimeNs, cursor.timeNs());
-            lastTimeNs = Math.max(lastTimeNs, cursor.timeNs());
-            spans.add(cursor);
-            if (cursor.threadId() != EventCursor.UNKNOWN) {
-                threads.add(cursor.process(), cursor.threadId(), cursor.threadName());
-            }
+        return collect(cursor, Breakdown.NONE, DEFAULT_SLOWEST);
+    }
+
+    /** The same, with groups and so many of the slowest spans. */
+    public static TraceStats collect(EventCursor cursor, Breakdown breakdown, int slowest) {
+        Collector collector = new Collector(breakdown, slowest);
+        collector.spans.noteThresholds(cursor);
+        while (collector.readSome(cursor)) {
+            // Short calls are compiled as whole methods, which run faster than a loop that is compiled in flight.
         }
+        EventCounts counts = collector.counts;
+        long events = collector.events;
+        List<ProcessCount> processes = counts.byProcess(cursor.processes());
+        // A trace whose events name their processes has one without an id that stands for none of them.
+        processes.removeIf(count -> (count.events() | count.lost() | count.skipped()) == 0
+                && (count.process().pid() == EventCursor.UNKNOWN || !cursor.selects(count.process())));
         return new TraceStats(
                 events,
                 counts.missing().lost(),
                 counts.missing().skipped(),
                 cursor.streamBytes(),
-                events == 0 ? 0 : firstTimeNs,
-                events == 0 ? 0 : lastTimeNs,
+                events == 0 ? 0 : collector.firstTimeNs,
+                events == 0 ? 0 : collector.lastTimeNs,
                 mostFirst(counts.byEvent(), EventCount::events),
-                mostFirst(counts.byProcess(cursor.processes()), ProcessCount::events),
-                mostFirst(threads.counts(), ThreadCount::events),
-                threads.uncountedEvents(),
-                spans.stats());
+                mostFirst(processes, ProcessCount::events),
+                mostFirst(collector.threads.counts(), ThreadCount::events),
+                collector.threads.uncountedEvents(),
+                collector.spans.stats(),
+                collector.slowest.slowestFirst(),
+                collector.groups);
+    }
+
+    /** Events a second over {@link #durationNs}, or NaN if that is 0. */
+    public double rate(long count) {
+        return durationNs() == 0 ? Double.NaN : count * 1e9 / durationNs();
+    }
+
+    /** What the events take themselves, without the headers of packets. */
+    public long eventBytes() {
+        long sum = 0;
+        for (EventCount count : byEvent) {
+            sum += count.bytes();
+        }
+        return sum;
     }
 
     /** From the first event to the last. */
@@ -80,5 +110,55 @@ public record TraceStats(
     private static <T> List<T> mostFirst(List<T> counts, ToLongFunction<T> events) {
         counts.sort((a, b) -> Long.compare(events.applyAsLong(b), events.applyAsLong(a)));
         return List.copyOf(counts);
+    }
+
+    private static final class Collector {
+        private static final int BATCH = 256;
+
+        final EventCounts counts = new EventCounts();
+        final ThreadCounter threads = new ThreadCounter();
+        final SpanAggregator spans = new SpanAggregator();
+        final SlowestSpans slowest;
+        final Groups groups;
+        final boolean grouping;
+        long events;
+        long firstTimeNs = Long.MAX_VALUE;
+        long lastTimeNs = Long.MIN_VALUE;
+
+        Collector(Breakdown breakdown, int slowestCount) {
+            slowest = new SlowestSpans(slowestCount);
+            groups = new Groups(breakdown, true);
+            grouping = breakdown.isAskedFor();
+        }
+
+        /** Returns false at the end. */
+        boolean readSome(EventCursor cursor) {
+            for (int i = 0; i < BATCH; i++) {
+                if (!cursor.next()) {
+                    return false;
+                }
+                counts.add(cursor);
+                if (cursor.loss() == null) {
+                    addEvent(cursor);
+                }
+            }
+            return true;
+        }
+
+        private void addEvent(EventCursor event) {
+            events++;
+            firstTimeNs = Math.min(firstTimeNs, event.timeNs());
+            lastTimeNs = Math.max(lastTimeNs, event.timeNs());
+            if (event.threadId() != EventCursor.UNKNOWN) {
+                threads.add(event.process(), event.threadId(), event.threadName(), event.eventBytes());
+            }
+            if (event.definition().spanPart() != null) {
+                spans.add(event);
+                slowest.add(event);
+            }
+            if (grouping) {
+                groups.add(event);
+            }
+        }
     }
 }

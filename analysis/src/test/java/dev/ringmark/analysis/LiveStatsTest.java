@@ -59,7 +59,7 @@ class LiveStatsTest {
             }
         }
         trace.render((cursor, out) -> {
-            Groups groups = new Groups(new Breakdown("id", false, null));
+            Groups groups = new Groups(new Breakdown("id", false, null), false);
             while (cursor.next()) {
                 groups.add(cursor);
             }
@@ -106,7 +106,7 @@ class LiveStatsTest {
                     .map(x -> Math.signum(x - shift) * Math.pow(10, 20 * random.nextDouble() - 5))
                     .sorted()
                     .toArray();
-            ValueHistogram histogram = new ValueHistogram();
+            ValueHistogram histogram = new ValueHistogram(ValueHistogram.COARSE);
             Arrays.stream(values).forEach(histogram::add);
             ValueHistogram.Shape shape = histogram.shape();
 

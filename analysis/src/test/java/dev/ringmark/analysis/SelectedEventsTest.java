@@ -26,7 +26,7 @@ class SelectedEventsTest {
                 .contains(
                         "Lost      2 (overwritten 2)\nSkipped   7 (sampled_out 7)\n", "shop[42] (2 lost) (7 skipped)");
         assertThat(trace.render((cursor, out) -> StatsJson.write(TraceStats.collect(cursor), out)))
-                .contains("\"lost\":2,\"lost_by_cause\":{\"overwritten\":2},\"skipped\":7,"
+                .contains("\"lost\":2,\"lost_by_cause\":{\"overwritten\":2},\"lost_packets\":0,\"skipped\":7,"
                         + "\"skipped_by_cause\":{\"sampled_out\":7}");
     }
 

@@ -41,16 +41,24 @@ class SpanStatsTest {
                     1       0  1.96 ms  1.96 ms  1.96 ms  1.957541 ms  slow (spans under 1 ms left out)
                     0       0        -        -        -            -  rare (spans under 2 s left out)
 
+                                         Began         Took                Id  Slowest spans
+                2023-11-14T22:13:59.998042464Z  1.957541 ms  0000000000000004  slow in shop[42] #1
+                2023-11-14T22:13:59.999998502Z       1.5 us  0000000000000002  query (failed) in shop[42] #1
+                2023-11-14T22:13:59.999999983Z        20 ns  0000000000000003  query in shop[42] #1
+
                 In flight: 1 began and never ended, or their ends were lost
                                          Began  Open for                Id  Span
                 2023-11-14T22:14:00.000000000Z      5 ns  0000000000000001  query in shop[42] #1
                 """);
-        assertThat(trace.render(JSON)).endsWith("""
+        assertThat(trace.render(JSON)).contains("""
                 "by_span":[{"name":"query","count":2,"failed":1,"in_flight":1,\
                 "p50_ns":20,"p99_ns":1500,"p999_ns":1500,"max_ns":1500},\
                 {"name":"slow","count":1,"failed":0,"in_flight":0,\
                 "p50_ns":1957541,"p99_ns":1957541,"p999_ns":1957541,"max_ns":1957541,"threshold_ns":1000000},\
                 {"name":"rare","count":0,"failed":0,"in_flight":0,"threshold_ns":2000000000}],\
+                "slowest":[{"name":"slow","id":"0000000000000004","time":"2023-11-14T22:13:59.998042464Z",\
+                "duration_ns":1957541,"failed":false,"service":"shop","pid":42,"thread":"#1","tid":1},\
+                """).endsWith("""
                 "in_flight":[{"name":"query","id":"0000000000000001","time":"2023-11-14T22:14:00.000000000Z",\
                 "service":"shop","pid":42,"thread":"#1","tid":1}],"in_flight_forgotten":0}
                 """);

@@ -1,12 +1,16 @@
 package dev.ringmark.cli;
 
+import dev.ringmark.analysis.CsvPrinter;
 import dev.ringmark.analysis.JsonPrinter;
 import dev.ringmark.analysis.TextPrinter;
 import dev.ringmark.decoder.EventCursor;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
         name = "print",
@@ -18,25 +22,46 @@ import picocli.CommandLine.Mixin;
                     + " Lost and skipped events show as a line where they are missing, and a stack trace"
                     + " as indented lines.",
             "",
-            "JSON has one object a line, with the keys time, name, pid, thread, tid, service, level, trace_id, span,"
-                    + " fields and stack. Lost and skipped events are summed up on stderr.",
+            "JSON has one object a line, with the keys time, name, pid, thread, tid, service, cpu, level, trace_id,"
+                    + " span, fields, context and stack. CSV has a column for each field name. With either, lost and"
+                    + " skipped events are summed up on stderr.",
             ""
         },
         footerHeading = "%nExamples:%n",
         footer = {
             "  ringmark print traces | less",
             "  ringmark print traces/shop traces/billing",
+            "  ringmark print --from 10:15:00 --to 10:15:01 --thread 'worker-*' traces",
+            "  ringmark print --from -2s -e 'shop:*' --filter 'qty > 100' traces",
+            "  ringmark print --format csv -e shop:order traces > orders.csv",
             "  ringmark print --trace-id req-17 traces",
             "  ringmark print --format json traces | jq 'select(.fields.qty > 100)'"
         })
 final class PrintCommand implements Callable<Integer> {
+    enum Format {
+        TEXT,
+        JSON,
+        CSV
+    }
+
     private final Terminal terminal;
+    private int refusal = ExitStatus.DONE;
 
     @Mixin
     HelpOption help = new HelpOption();
 
-    @Mixin
-    FormatOption output = new FormatOption();
+    @Option(
+            names = "--format",
+            paramLabel = "text|json|csv",
+            converter = FormatConverter.class,
+            description = "The form of the output; text by default.")
+    Format format = Format.TEXT;
+
+    @Option(
+            names = "--losses",
+            description = "In JSON and CSV too, show lost and skipped events where they are missing, under the names"
+                    + " ringmark:lost and ringmark:skipped.")
+    boolean losses;
 
     @Mixin
     TraceOptions options = new TraceOptions();
@@ -47,14 +72,39 @@ final class PrintCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return TraceReading.run(options, terminal, this::print);
+        int status = TraceReading.run(options, terminal, this::print);
+        return refusal != ExitStatus.DONE ? refusal : status;
     }
 
     private void print(EventCursor cursor) throws IOException {
-        if (output.format == OutputFormat.TEXT) {
-            TextPrinter.print(cursor, terminal.out());
+        switch (format) {
+            case TEXT -> TextPrinter.print(cursor, terminal.out());
+            case JSON ->
+                JsonPrinter.print(cursor, terminal.out(), losses).summaries().forEach(terminal::report);
+            case CSV -> printCsv(cursor);
+        }
+    }
+
+    private void printCsv(EventCursor cursor) throws IOException {
+        CsvPrinter printer;
+        try {
+            printer = new CsvPrinter(cursor, terminal.out(), losses);
+        } catch (IllegalArgumentException e) {
+            refusal = TraceReading.wrongUsage(e, terminal);
             return;
         }
-        JsonPrinter.print(cursor, terminal.out()).summaries().forEach(terminal::report);
+        printer.print().summaries().forEach(terminal::report);
+    }
+
+    static final class FormatConverter implements ITypeConverter<Format> {
+        @Override
+        public Format convert(String value) {
+            for (Format known : Format.values()) {
+                if (known.name().equalsIgnoreCase(value)) {
+                    return known;
+                }
+            }
+            throw new TypeConversionException("'" + value + "' is not text, json or csv");
+        }
     }
 }

@@ -13,6 +13,55 @@ import picocli.CommandLine.TypeConversionException;
 /** The arguments of the commands that read traces: which ones, and which of their events. */
 final class TraceOptions {
     @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            converter = TimeBound.Converter.class,
+            description = "Only events from this time on: 2026-12-25T10:15:00.5Z, 10:15:00 (UTC), +2s after the first"
+                    + " event, or -2s before the last.")
+    @Nullable
+    TimeBound from;
+
+    @Option(
+            names = "--to",
+            paramLabel = "TIME",
+            converter = TimeBound.Converter.class,
+            description = "Only events up to and at this time.")
+    @Nullable
+    TimeBound to;
+
+    @Option(
+            names = {"-e", "--events"},
+            paramLabel = "PATTERN",
+            description = "Only events with such a name. * stands for any text, a leading ! excludes, and commas"
+                    + " separate patterns.")
+    List<String> events = new ArrayList<>();
+
+    @Option(
+            names = {"-x", "--exclude"},
+            paramLabel = "PATTERN",
+            description = "Leave out events with such a name.")
+    List<String> exclusions = new ArrayList<>();
+
+    @Option(
+            names = {"-p", "--pid"},
+            paramLabel = "PID",
+            description = "Only this process. It may be repeated.")
+    List<String> pids = new ArrayList<>();
+
+    @Option(names = "--service", paramLabel = "PATTERN", description = "Only processes with such a name.")
+    List<String> services = new ArrayList<>();
+
+    @Option(names = "--thread", paramLabel = "PATTERN|ID", description = "Only threads with such a name, or this id.")
+    List<String> threads = new ArrayList<>();
+
+    @Option(
+            names = "--filter",
+            paramLabel = "CONDITION",
+            description = "Only events that match, as in 'qty > 100 && symbol == \"AB*\"'.")
+    @Nullable
+    String filter;
+
+    @Option(
             names = "--trace-id",
             paramLabel = "ID",
             converter = TraceIdConverter.class,
@@ -23,6 +72,13 @@ final class TraceOptions {
 
     @Parameters(paramLabel = "DIR", arity = "1..*", description = "A trace, or a directory to search for traces.")
     List<Path> directories = new ArrayList<>();
+
+    boolean selectsBesidesRequest() {
+        return from != null
+                || to != null
+                || filter != null
+                || events.size() + exclusions.size() + pids.size() + services.size() + threads.size() > 0;
+    }
 
     static final class TraceIdConverter implements ITypeConverter<TraceId> {
         @Override

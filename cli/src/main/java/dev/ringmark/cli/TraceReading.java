@@ -1,12 +1,11 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.TraceId;
+import dev.ringmark.analysis.ChronicleMapper;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a job over traces, and turns what goes wrong into messages and an exit status. */
 final class TraceReading {
@@ -22,28 +21,39 @@ final class TraceReading {
 
     /** Returns the exit status. */
     static int run(List<Path> directories, Terminal terminal, Job job) {
-        return run(directories, null, terminal, job);
+        TraceOptions all = new TraceOptions();
+        all.directories = directories;
+        return run(all, terminal, job);
     }
 
-    /** Shows the job only the events that the options select. */
+    /** Shows the job only the events that the options select, and shows a terminal how far it has read. */
     static int run(TraceOptions options, Terminal terminal, Job job) {
-        return run(options.directories, options.traceId, terminal, job);
-    }
-
-    private static int run(List<Path> directories, @Nullable TraceId request, Terminal terminal, Job job) {
+        TraceSelection selection;
+        try {
+            selection = options.traceId != null || options.selectsBesidesRequest() ? new TraceSelection(options) : null;
+        } catch (IllegalArgumentException e) {
+            return wrongUsage(e, terminal);
+        }
         DamageReport damage = new DamageReport(terminal::report);
-        try (EventCursor cursor = EventCursor.open(directories, damage)) {
-            if (request != null) {
-                if (!cursor.hasTraceIds()) {
-                    terminal.report("the traces carry no request ids; record with --context trace-id, or with"
-                            + " RINGMARK_CONTEXT=trace-id");
-                    return ExitStatus.FAILED;
-                }
-                cursor.selectRequest(request.high(), request.low());
+        try (EventCursor cursor = EventCursor.open(options.directories, damage, new ChronicleMapper())) {
+            if (options.traceId != null && !cursor.hasTraceIds()) {
+                terminal.report("the traces carry no request ids; record with --context trace-id, or with"
+                        + " RINGMARK_CONTEXT=trace-id");
+                return ExitStatus.FAILED;
             }
-            job.run(cursor);
-            if (request != null && !cursor.requestFound()) {
-                terminal.report("no event has the request id " + request);
+            try {
+                if (selection != null) {
+                    selection.apply(cursor, terminal::report);
+                }
+            } catch (IllegalArgumentException e) {
+                return wrongUsage(e, terminal);
+            }
+            Progress progress = Progress.start(terminal, "reading", cursor::fractionRead);
+            try (progress) {
+                job.run(cursor);
+            }
+            if (selection != null && cursor.selectedNothing()) {
+                terminal.report(selection.explainNothing());
             }
         } catch (TraceException e) {
             terminal.report(String.valueOf(e.getMessage()));
@@ -52,6 +62,11 @@ final class TraceReading {
             return statusAfter(e, terminal);
         }
         return damage.finish();
+    }
+
+    static int wrongUsage(IllegalArgumentException mistake, Terminal terminal) {
+        terminal.report(String.valueOf(mistake.getMessage()));
+        return ExitStatus.WRONG_USAGE;
     }
 
     /** Reports a failure to write the output, unless its reader has only seen enough. */

@@ -14,6 +14,7 @@ final class ArrayReader extends FieldReader {
     }
 
     private static final long MAX_BITS = (long) BitInput.MAX_HELD_BYTES * Byte.SIZE;
+    private static final int MAX_EMPTY_ELEMENTS = 1024;
     private static final byte[] NULL_TEXT = TextLayout.nullBytes();
 
     private final FieldReader element;
@@ -67,10 +68,34 @@ final class ArrayReader extends FieldReader {
             long start = input.position();
             element.scan(state);
             // Nested arrays of nothing would take unbounded time over no input.
-            if (input.position() == start) {
-                throw new StreamException("arrays whose elements take no space are not supported");
+            if (input.position() == start && ++state.emptyElements > MAX_EMPTY_ELEMENTS) {
+                throw new StreamException("more array elements take no space than the limit of " + MAX_EMPTY_ELEMENTS);
             }
         }
+    }
+
+    @Override
+    void copy(DecodeState state, BitOutput output) {
+        state.input.align(alignment);
+        output.align(alignment);
+        int length = (int) length(state);
+        if (holdsBytes()) {
+            output.copyBytes(state.input, length);
+            return;
+        }
+        for (int i = 0; i < length; i++) {
+            element.copy(state, output);
+        }
+    }
+
+    @Override
+    boolean isFlat() {
+        return fixedBits != VARIABLE;
+    }
+
+    /** Whether it is text with a fixed room, as LTTng's names of threads are. */
+    boolean isFixedText() {
+        return content == Content.TEXT_UP_TO_NUL && fixedBits != VARIABLE;
     }
 
     @Override

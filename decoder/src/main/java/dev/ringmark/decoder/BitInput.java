@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one stream file through a window that slides over it, so that a packet of any size takes no more memory than
@@ -32,12 +34,19 @@ final class BitInput {
     private long packetStart;
     private long limit;
     private long position;
+    private @Nullable AtomicLong progress;
+    private long passedBytes;
 
     /** Takes over a window that is reserved in the pool. */
     BitInput(StreamFile file, FilePool pool, int windowBytes) {
         this.windowBytes = windowBytes;
         this.file = file;
         this.pool = pool;
+    }
+
+    /** Adds each of the file's bytes to the total once, when it is passed or the input closes. */
+    void countProgressIn(AtomicLong total) {
+        progress = total;
     }
 
     StreamFile file() {
@@ -79,11 +88,33 @@ final class BitInput {
         position += bits;
     }
 
+    /** Whether the position is at a byte, and the next bits are in memory and within the limit. */
+    boolean holdsAtByte(long bits) {
+        return (position & 7) == 0 && position + bits <= Math.min(windowEnd, limit);
+    }
+
+    void skipLoaded(long bits) {
+        position += bits;
+    }
+
+    /** The next eight bytes as a little-endian number, of which only the loaded ones mean anything. */
+    long peekWord() {
+        return (long) LONGS.get(window, (int) ((position - windowStart) >>> 3));
+    }
+
     /** Reads an unsigned integer of 1 to 64 bits. */
     long read(int bits, boolean bigEndian) {
-        int index = load(bits);
-        int before = (int) position & 7;
+        load(bits);
+        long value = peek(0, bits, bigEndian);
         position += bits;
+        return value;
+    }
+
+    /** The same without moving, at that distance from the position and within what is loaded. */
+    long peek(long offset, int bits, boolean bigEndian) {
+        long start = position + offset - windowStart;
+        int index = (int) (start >>> 3);
+        int before = (int) start & 7;
         long word = (long) LONGS.get(window, index);
         int overhang = before + bits - Long.SIZE;
         if (bigEndian) {
@@ -129,6 +160,23 @@ final class BitInput {
         }
     }
 
+    /** Gives {@code copy} the bytes from the packet's start to the position, which it can then read with no file. */
+    void copyPacketStart(BitInput copy) {
+        holdFrom(packetStart);
+        int bytes = (int) ((position - packetStart + 7) >>> 3);
+        if (copy.window.length < bytes + SLACK_BYTES) {
+            copy.window = new byte[bytes + SLACK_BYTES];
+        }
+        System.arraycopy(window, (int) ((packetStart - windowStart) >>> 3), copy.window, 0, bytes);
+        copy.windowEnd = (long) bytes * Byte.SIZE;
+        copy.limit = position - packetStart;
+    }
+
+    /** An input for {@link #copyPacketStart}, which needs no closing. */
+    BitInput newCopy() {
+        return new BitInput(file, pool, 0);
+    }
+
     byte[] window() {
         return window;
     }
@@ -139,11 +187,19 @@ final class BitInput {
     }
 
     void close() {
+        passUpTo(file.bytes());
         forgetWindow();
         window = NO_WINDOW;
         ownWindow = NO_WINDOW;
         pool.releaseWindow(windowBytes);
         pool.close(file.path());
+    }
+
+    private void passUpTo(long bytes) {
+        if (progress != null && bytes > passedBytes) {
+            progress.addAndGet(bytes - passedBytes);
+            passedBytes = bytes;
+        }
     }
 
     private void checkRemaining(long bits) {
@@ -158,6 +214,7 @@ final class BitInput {
         if (needed > MAX_HELD_BYTES) {
             throw new StreamException("an event is larger than the limit of " + (MAX_HELD_BYTES >> 20) + " MiB");
         }
+        passUpTo(firstByte);
         long wanted = windowBytes;
         if (needed > wanted) {
             // Twice as much, so that the search for a string's end takes few reads.
@@ -171,7 +228,7 @@ final class BitInput {
         }
         int count;
         try {
-            count = pool.read(file.path(), firstByte, window, (int) Math.min(wanted, file.bytes() - firstByte));
+            count = pool.read(file, firstByte, window, (int) Math.min(wanted, file.bytes() - firstByte));
         } catch (IOException e) {
             throw new StreamException(Kind.FILE_FAILED, IoErrors.describe(e));
         }

@@ -9,13 +9,18 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the distinct event definitions and processes of one cursor's traces. */
 final class Catalog {
+    /** Events of any further processes count as their trace's own. */
+    private static final int MAX_PROCESSES = 100_000;
+
     private final Map<List<@Nullable Object>, EventDefinition> definitions = new LinkedHashMap<>();
     private final Map<String, TracedProcess> processesByIdentity = new HashMap<>();
     private final List<TracedProcess> processes = new ArrayList<>();
+    private final Map<String, ThreadTable<TracedProcess>> namedByEvents = new HashMap<>();
     private boolean hasTraceIds;
 
     EventDefinition definition(EventNotes notes, @Nullable SpanPart part, List<Field> declared, List<Field> context) {
@@ -86,6 +91,18 @@ final class Catalog {
             processes.add(process);
         }
         return process;
+    }
+
+    /** The process with the id that an event gives, on the host of the trace. It keeps the first name that it has. */
+    TracedProcess process(TracedProcess ofTrace, long pid, EventContent event) {
+        ThreadTable<TracedProcess> ofHost = namedByEvents.computeIfAbsent(ofTrace.host(), host -> new ThreadTable<>());
+        TracedProcess process = ofHost.get(pid);
+        if (process == null && processes.size() < MAX_PROCESSES) {
+            String service = Objects.requireNonNullElse(event.threadName(), ofTrace.service());
+            process = process(ofTrace.host(), ofTrace.host(), service, pid);
+            ofHost.put(pid, process);
+        }
+        return process == null ? ofTrace : process;
     }
 
     List<EventDefinition> definitions() {

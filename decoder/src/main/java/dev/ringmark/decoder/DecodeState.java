@@ -8,15 +8,15 @@ final class DecodeState {
     final long[] slots;
 
     long eventId;
+
+    /** A time stamp moves it to the earliest value, not before the present one, that ends with its bits. */
     long clockCycles;
+
+    /** The array elements of no size since the start of a scope, which take time but no input. */
+    int emptyElements;
 
     DecodeState(BitInput input, int slotCount) {
         this.input = input;
         slots = new long[slotCount];
-    }
-
-    /** Moves the clock to the earliest value, not before its present one, that ends with the given bits. */
-    void advanceClock(long lowBits, int bits) {
-        clockCycles += (lowBits - clockCycles) & (-1L >>> (Long.SIZE - bits));
     }
 }

@@ -1,6 +1,7 @@
 package dev.ringmark.decoder;
 
 import dev.ringmark.decoder.TraceFinder.StreamFile;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** What all the streams of one cursor share. */
@@ -10,11 +11,20 @@ final class Decoding {
     final StreamHeap heap = new StreamHeap();
     final Consumer<Damage> damage;
 
-    private final FilePool pool = new FilePool();
+    /** The times that are selected, both included. */
+    long fromNs = Long.MIN_VALUE;
+
+    long toNs = Long.MAX_VALUE;
+
+    /** How much of the stream files lies behind. Another thread may read it. */
+    final AtomicLong passedBytes = new AtomicLong();
+
+    private final FilePool pool;
     private final NameCache names = new NameCache();
 
-    Decoding(Consumer<Damage> damage) {
+    Decoding(Consumer<Damage> damage, FileMapper mapper) {
         this.damage = damage;
+        pool = new FilePool(mapper);
     }
 
     /** Shares out the memory as if so many streams were about to join the heap. */
@@ -23,16 +33,26 @@ final class Decoding {
     }
 
     StreamReader read(StreamFile file, TraceLayout layout, StreamPlace from, long rank, Consumer<Damage> report) {
-        int windowBytes = pool.reserveWindow(file.bytes() - from.nextStart / Byte.SIZE);
-        return new StreamReader(new BitInput(file, pool, windowBytes), layout, from, rank, names, report);
+        BitInput input = new BitInput(file, pool, pool.reserveWindow(file.bytes() - from.nextStart / Byte.SIZE));
+        input.countProgressIn(passedBytes);
+        return new StreamReader(packetsOf(input, layout, from, report), rank, toNs, names, catalog);
     }
 
-    /** A reader for a few headers, which reads little ahead and keeps quiet about damage. */
+    /** A reader for a few events, which reads little ahead and keeps quiet about damage. */
     StreamReader glanceAt(StreamFile file, TraceLayout layout, StreamPlace from) {
-        return new StreamReader(new BitInput(file, pool, pool.reserveWindow(0)), layout, from, 0, names, found -> {});
+        return new StreamReader(glanceAtPackets(file, layout, from), 0, Long.MAX_VALUE, names, catalog);
+    }
+
+    PacketReader glanceAtPackets(StreamFile file, TraceLayout layout, StreamPlace from) {
+        return packetsOf(new BitInput(file, pool, pool.reserveWindow(0)), layout, from, found -> {});
     }
 
     void close() {
         pool.closeAll();
+    }
+
+    private static PacketReader packetsOf(
+            BitInput input, TraceLayout layout, StreamPlace from, Consumer<Damage> report) {
+        return new PacketReader(layout, new DecodeState(input, layout.slotCount), from, report);
     }
 }

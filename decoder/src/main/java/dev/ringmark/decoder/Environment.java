@@ -21,7 +21,8 @@ record Environment(Map<String, String> values) {
     TracedProcess process(Catalog catalog) {
         String host = values.getOrDefault("hostname", "");
         String identity = values.getOrDefault("ringmark_instance", host);
-        return catalog.process(identity, host, values.getOrDefault("procname", ""), number("vpid"));
+        String service = values.getOrDefault("procname", "kernel".equals(values.get("domain")) ? "kernel" : "");
+        return catalog.process(identity, host, service, number("vpid"));
     }
 
     private void checkVersion(String key, String what, int supported) {

@@ -28,10 +28,10 @@ public final class EventCursor implements AutoCloseable {
     private final StreamSupply supply;
     private boolean closed;
     private @Nullable StreamReader current;
-    private boolean oneRequest;
-    private long wantedHigh;
-    private long wantedLow;
-    private boolean requestFound;
+    private @Nullable Selector selector;
+    private boolean started;
+    private boolean selectedAny;
+    private boolean exhausted;
 
     EventCursor(Decoding decoding, StreamSupply supply) {
         this.decoding = decoding;
@@ -46,7 +46,13 @@ public final class EventCursor implements AutoCloseable {
      * @throws TraceException if a directory is missing, or there is no trace that can be read
      */
     public static EventCursor open(List<Path> directories, Consumer<Damage> damage) throws TraceException {
-        Decoding decoding = new Decoding(damage);
+        return open(directories, damage, FileMapper.NONE);
+    }
+
+    /** The same, with stream files read through the mappings that {@code mapper} gives. */
+    public static EventCursor open(List<Path> directories, Consumer<Damage> damage, FileMapper mapper)
+            throws TraceException {
+        Decoding decoding = new Decoding(damage, mapper);
         return new EventCursor(decoding, StoredTraces.find(directories, decoding));
     }
 
@@ -55,7 +61,7 @@ public final class EventCursor implements AutoCloseable {
         return decoding.catalog.definitions();
     }
 
-    /** All processes, each at its index. */
+    /** All processes, each at its index. Those that only their events name are added on the way. */
     public List<TracedProcess> processes() {
         return decoding.catalog.processes();
     }
@@ -70,30 +76,56 @@ public final class EventCursor implements AutoCloseable {
         return decoding.catalog.hasTraceIds();
     }
 
-    /** From now on passes over the events of other requests. Losses remain, since nobody knows whose they were. */
-    public void selectRequest(long traceIdHigh, long traceIdLow) {
-        oneRequest = true;
-        wantedHigh = traceIdHigh;
-        wantedLow = traceIdLow;
-        requestFound = false;
+    /** From the first event to the last, whatever is selected. Null if there is none, and while following. */
+    public @Nullable TimeRange timeRange() {
+        if (started) {
+            throw new IllegalStateException("the range of times must be asked for before next()");
+        }
+        return TimeRange.of(supply.stored(), decoding);
     }
 
-    /** Whether the cursor has been at an event of the request that is selected. */
-    public boolean requestFound() {
-        return requestFound;
+    /** Passes over all other events. It must come before the first {@link #next}. */
+    public void select(Selection selection) {
+        if (started) {
+            throw new IllegalStateException("events must be selected before next()");
+        }
+        selector = new Selector(selection);
+        decoding.fromNs = selection.fromNs;
+        decoding.toNs = selection.toNs;
+    }
+
+    /** Whether events of this kind can be selected. */
+    public boolean selects(EventDefinition definition) {
+        return selector == null || selector.selects(definition);
+    }
+
+    public boolean selects(TracedProcess process) {
+        return selector == null || selector.selects(process);
+    }
+
+    /** Whether the cursor has come to its end without an event that {@link #select} selects. */
+    public boolean selectedNothing() {
+        return selector != null && !selectedAny && exhausted;
+    }
+
+    /** How much of the stream files lies behind, from 0 to 1. Any thread may ask. */
+    public double fractionRead() {
+        return Math.min(1, (double) decoding.passedBytes.get() / Math.max(1, streamBytes()));
     }
 
     /** Moves to the next event or loss, and returns false if there is none. */
     public boolean next() {
+        started = true;
         leave();
         while (!closed && supply.prepareEarliest()) {
             StreamReader stream = heap.earliest();
-            if (stream.take() && (!oneRequest || passesSelection(stream))) {
-                current = stream;
+            current = stream;
+            if (stream.take() && (selector == null || isSelected(stream, selector))) {
                 return true;
             }
-            advance(stream);
+            leave();
         }
+        exhausted = true;
         return false;
     }
 
@@ -121,7 +153,12 @@ public final class EventCursor implements AutoCloseable {
     }
 
     public EventDefinition definition() {
-        return event().definition();
+        return event().content.readers().definition;
+    }
+
+    /** What the event takes in its stream, with its header. */
+    public int eventBytes() {
+        return event().eventBytes();
     }
 
     /** The number of the CPU that wrote the event, or {@link #UNKNOWN}. */
@@ -131,54 +168,54 @@ public final class EventCursor implements AutoCloseable {
 
     /** The thread's id, or {@link #UNKNOWN}. */
     public long threadId() {
-        return event().threadId();
+        return event().content.threadId();
     }
 
     /** The thread's name at the time of the event, or null if it had none. */
     public @Nullable String threadName() {
-        return event().threadName();
+        return event().content.threadName();
     }
 
     /** The first half of the request's id. Both are 0 outside a request, and where the trace has no such ids. */
     public long traceIdHigh() {
-        return event().traceIdHigh();
+        return event().content.traceIdHigh();
     }
 
     public long traceIdLow() {
-        return event().traceIdLow();
+        return event().content.traceIdLow();
     }
 
     /** What a beginning and its end share. This and the next three need an {@link EventDefinition#spanPart}. */
     public long spanId() {
-        return event().spanId();
+        return event().content.spanId();
     }
 
     /** Never negative, and 0 at a beginning. */
     public long spanDurationNs() {
-        return event().spanDurationNs();
+        return event().content.spanDurationNs();
     }
 
     public boolean spanFailed() {
-        return event().readFailure(null);
+        return event().content.readFailure(null);
     }
 
     /** Gives one value and no name: the failure as text, or null if there was none. */
     public void visitSpanFailure(ValueVisitor visitor) {
-        event().readFailure(visitor);
+        event().content.readFailure(visitor);
     }
 
     /** The frames of the event's stack trace, innermost first, or null if it was recorded without one. */
     public @Nullable List<String> stack() {
-        return event().stack();
+        return event().content.stack();
     }
 
     public void visitFields(ValueVisitor visitor) {
-        event().visitFields(visitor);
+        event().content.visitFields(visitor);
     }
 
     /** Gives the values of {@link EventDefinition#context}. */
     public void visitContext(ValueVisitor visitor) {
-        event().visitContext(visitor);
+        event().content.visitContext(visitor);
     }
 
     @Override
@@ -194,16 +231,21 @@ public final class EventCursor implements AutoCloseable {
         }
     }
 
-    private boolean passesSelection(StreamReader stream) {
-        if (stream.loss() != null) {
-            return true;
+    private boolean isSelected(StreamReader stream, Selector by) {
+        Loss loss = stream.loss();
+        if (loss != null) {
+            return by.keeps(loss, stream.process());
         }
-        boolean wanted = stream.traceIdHigh() == wantedHigh && stream.traceIdLow() == wantedLow;
-        requestFound |= wanted;
-        return wanted;
+        boolean selected = by.selectsEventAt(this);
+        selectedAny |= selected;
+        return selected;
     }
 
-    private StreamReader stream() {
+    List<StoredTrace> stored() {
+        return supply.stored();
+    }
+
+    StreamReader stream() {
         if (current == null) {
             throw new IllegalStateException("the cursor is at no event or loss; call next() first");
         }

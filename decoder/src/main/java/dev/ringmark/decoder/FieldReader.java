@@ -4,7 +4,7 @@ package dev.ringmark.decoder;
  * Decodes one field at one place in a layout. An event is first scanned, which finds its end and any damage; only a
  * caller that wants its values has it visited afterwards.
  */
-abstract class FieldReader {
+abstract class FieldReader extends ScanStep {
     static final long VARIABLE = -1;
 
     final int alignment;
@@ -17,23 +17,21 @@ abstract class FieldReader {
         this.fixedBits = fixedBits;
     }
 
-    /** Moves past the field, and keeps what later fields may depend on. */
-    abstract void scan(DecodeState state);
-
     /** Moves past a field that was scanned before, and shows its value. */
     abstract void visit(DecodeState state, ValueVisitor visitor);
 
     abstract ValueType type();
 
-    /** Moves past a field that no later field depends on, in one step if its size is fixed. */
-    final void pass(DecodeState state) {
-        if (fixedBits == VARIABLE) {
-            scan(state);
-        } else {
-            state.input.align(alignment);
-            state.input.skip(fixedBits);
-        }
+    /** Moves past a field that was scanned before, and writes it with the padding that its new place needs. */
+    abstract void copy(DecodeState state, BitOutput output);
+
+    /** Whether it can be part of a {@link FixedRun}: its size is fixed, and any bits are valid. */
+    boolean isFlat() {
+        return false;
     }
+
+    /** Tells the run of the integers in this flat field whose values are needed. */
+    void listKept(long offset, FixedRun.Builder run) {}
 
     static long alignUp(long bits, int alignment) {
         return (bits + alignment - 1) & -alignment;

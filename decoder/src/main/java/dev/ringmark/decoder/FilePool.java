@@ -1,9 +1,11 @@
 package dev.ringmark.decoder;
 
+import dev.ringmark.decoder.TraceFinder.StreamFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,9 @@ final class FilePool {
     /** Well under the 256 descriptors that the tightest common default allows a process. */
     static final int MAX_OPEN_FILES = 128;
 
+    /** Each takes a second descriptor. */
+    private static final int MAX_MAPPED_FILES = 32;
+
     private static final int ALL_WINDOWS_BYTES = 32 << 20;
 
     /** Smaller windows would save less than the rest of a stream's state takes. */
@@ -23,10 +28,16 @@ final class FilePool {
     private static final int MAX_WINDOW_BYTES = 64 << 10;
 
     private final Map<Path, FileChannel> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Path, FileMapper.Mapping> mappings = new HashMap<>();
+    private final FileMapper mapper;
     private int streams = 1;
     private long reservedBytes;
     private byte[] largeWindow = new byte[0];
     private @Nullable BitInput borrower;
+
+    FilePool(FileMapper mapper) {
+        this.mapper = mapper;
+    }
 
     /** Says how many streams the windows that are reserved from now on should leave room for. */
     void expect(int streams) {
@@ -58,8 +69,14 @@ final class FilePool {
     }
 
     /** Reads {@code length} bytes, or fewer if the file ends first, and returns how many. */
-    int read(Path file, long offset, byte[] into, int length) throws IOException {
-        FileChannel channel = open(file);
+    int read(StreamFile file, long offset, byte[] into, int length) throws IOException {
+        FileChannel channel = open(file.path());
+        // A glance at a header is not worth a mapping.
+        FileMapper.Mapping mapping = length > MIN_WINDOW_BYTES ? mappingOf(file) : null;
+        if (mapping != null) {
+            mapping.copy(offset, into, length);
+            return length;
+        }
         ByteBuffer buffer = ByteBuffer.wrap(into, 0, length);
         int count = 0;
         while (buffer.hasRemaining() && count >= 0) {
@@ -69,6 +86,10 @@ final class FilePool {
     }
 
     void close(Path file) {
+        FileMapper.Mapping mapping = mappings.remove(file);
+        if (mapping != null) {
+            mapping.close();
+        }
         FileChannel channel = leastRecentFirst.remove(file);
         if (channel != null) {
             try {
@@ -83,6 +104,17 @@ final class FilePool {
         for (Path file : List.copyOf(leastRecentFirst.keySet())) {
             close(file);
         }
+    }
+
+    private FileMapper.@Nullable Mapping mappingOf(StreamFile file) throws IOException {
+        FileMapper.Mapping mapping = mappings.get(file.path());
+        if (mapping == null && mappings.size() < MAX_MAPPED_FILES) {
+            mapping = mapper.map(file.path(), file.bytes());
+            if (mapping != null) {
+                mappings.put(file.path(), mapping);
+            }
+        }
+        return mapping;
     }
 
     private FileChannel open(Path file) throws IOException {

@@ -45,7 +45,7 @@ final class FollowedStream {
                 place.nextStart = (growth.file().bytes() - TAIL_BYTES) * Byte.SIZE;
                 place.adrift = true;
             }
-            decoding.glanceAt(growth.file(), growth.layout(), place).skipAll();
+            decoding.glanceAtPackets(growth.file(), growth.layout(), place).skipAll();
         }
         place.missedPackets = 0;
     }
@@ -75,8 +75,7 @@ final class FollowedStream {
     private void enter(Path next) {
         if (!next.equals(file)) {
             file = next;
-            place.nextStart = 0;
-            place.adrift = false;
+            place.enterFile();
         }
     }
 

@@ -14,16 +14,19 @@ final class IntegerReader extends FieldReader {
         CLOCK
     }
 
-    private final int bits;
-    private final boolean signed;
-    private final int base;
-    private final boolean bigEndian;
-    private final int slot;
-    private final Role role;
-    private final List<Label> labels;
-    private final boolean isBoolean;
+    final int bits;
+    final boolean signed;
+    final boolean bigEndian;
+    final Role role;
 
-    IntegerReader(Type.Int type, boolean bigEndian, int slot, Role role, List<Label> labels, boolean isBoolean) {
+    private final int base;
+    private final int slot;
+    private final @Nullable LabelTable labels;
+    private final boolean isBoolean;
+    private boolean kept;
+
+    IntegerReader(
+            Type.Int type, boolean bigEndian, int slot, Role role, @Nullable LabelTable labels, boolean isBoolean) {
         super(type.alignment(), type.bits());
         this.bits = type.bits();
         this.signed = type.signed();
@@ -33,63 +36,100 @@ final class IntegerReader extends FieldReader {
         this.role = role;
         this.labels = labels;
         this.isBoolean = isBoolean;
+        kept = role != Role.NONE;
     }
 
-    /** The value that was read last. */
+    /** Has scans read it, which otherwise pass over it. Must come before the first scan. */
+    IntegerReader keep() {
+        kept = true;
+        return this;
+    }
+
+    /** The value that was read last, if it is kept. */
     long value(DecodeState state) {
         return state.slots[slot];
     }
 
+    /** The difference between two of its values, for a counter that may wrap. */
+    long distance(long from, long to) {
+        return (to - from) & (-1L >>> (Long.SIZE - bits));
+    }
+
     List<Label> labels() {
-        return labels;
+        return labels == null ? List.of() : labels.labels;
     }
 
     @Nullable
     String labelOf(long value) {
-        for (int i = 0; i < labels.size(); i++) {
-            if (labels.get(i).covers(value)) {
-                return labels.get(i).name();
-            }
-        }
-        return null;
+        int index = labels == null ? LabelTable.NONE : labels.indexOf(value);
+        return index == LabelTable.NONE ? null : labels().get(index).name();
     }
 
     @Override
     void scan(DecodeState state) {
-        long value = read(state);
+        state.input.align(alignment);
+        take(state.input.read(bits, bigEndian), state);
+    }
+
+    /** Scans without moving, at that distance from the position and within what is loaded. */
+    void scanAhead(long offset, DecodeState state) {
+        take(state.input.peek(offset, bits, bigEndian), state);
+    }
+
+    /** Acts on the bits that are stored for this field. */
+    void take(long stored, DecodeState state) {
+        long value = extend(stored);
+        state.slots[slot] = value;
         if (role == Role.EVENT_ID) {
             state.eventId = value;
         } else if (role == Role.CLOCK) {
-            state.advanceClock(value, bits);
+            state.clockCycles += distance(state.clockCycles, stored);
         }
     }
 
     @Override
     void visit(DecodeState state, ValueVisitor visitor) {
-        long value = read(state);
+        state.input.align(alignment);
+        long value = extend(state.input.read(bits, bigEndian));
+        state.slots[slot] = value;
         String label = labelOf(value);
         if (label == null) {
             visitor.integer(value, signed);
         } else if (isBoolean) {
             visitor.bool(value != 0);
         } else {
-            visitor.label(label);
+            visitor.label(label, value, signed);
         }
     }
 
     @Override
+    void copy(DecodeState state, BitOutput output) {
+        scan(state);
+        output.align(alignment);
+        output.write(value(state), bits, bigEndian);
+    }
+
+    @Override
     ValueType type() {
-        if (labels.isEmpty()) {
+        if (labels == null) {
             return new ValueType.Int(bits, signed, base);
         }
         return isBoolean ? ValueType.Simple.BOOLEAN : ValueType.Simple.ENUMERATION;
     }
 
-    private long read(DecodeState state) {
-        state.input.align(alignment);
-        long stored = state.input.read(bits, bigEndian);
-        long value = signed ? (stored << (Long.SIZE - bits)) >> (Long.SIZE - bits) : stored;
-        state.slots[slot] = value;
-        return value;
+    @Override
+    boolean isFlat() {
+        return true;
+    }
+
+    @Override
+    void listKept(long offset, FixedRun.Builder run) {
+        if (kept) {
+            run.keep(this, offset);
+        }
+    }
+
+    private long extend(long stored) {
+        return signed ? (stored << (Long.SIZE - bits)) >> (Long.SIZE - bits) : stored;
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringmark.decoder;
 
+import dev.ringmark.decoder.model.MetadataBudget;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.tsdl.TsdlParser;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads metadata files. The chunks of a recording mostly have equal ones, which are then parsed and kept once. */
 final class Layouts {
-    static final int MAX_METADATA_BYTES = 128 << 20;
 
     /** Enough for the services that rotate side by side. The latest is remembered whatever its size. */
     private static final int MAX_REMEMBERED_BYTES = 4 << 20;
@@ -49,9 +49,7 @@ final class Layouts {
     }
 
     private TraceLayout read(Path metadata) throws IOException {
-        if (Files.size(metadata) > MAX_METADATA_BYTES) {
-            throw new MetadataException("it is larger than the limit of " + (MAX_METADATA_BYTES >> 20) + " MiB");
-        }
+        MetadataBudget.checkSize(Files.size(metadata));
         byte[] source = Files.readAllBytes(metadata);
         TraceLayout layout = leastRecentFirst.get(ByteBuffer.wrap(source));
         if (layout == null) {

@@ -85,6 +85,11 @@ final class MaybeNull {
         void scan(DecodeState state) {
             stored.scan(state);
         }
+
+        @Override
+        void copy(DecodeState state, BitOutput output) {
+            stored.copy(state, output);
+        }
     }
 
     private static final class NullReader extends Disguised {

@@ -20,8 +20,21 @@ final class NameCache {
             throw new StreamException("a thread's name is longer than " + EventLayout.MAX_THREAD_NAME_BYTES + " bytes");
         }
         int start = input.load((length + 1L) * Byte.SIZE);
+        return decode(input.window(), start, length);
+    }
+
+    /** Reads the name that fills so many bytes, or ends at a NUL among them, without moving the input. */
+    String peek(BitInput input, int room) {
+        int start = input.load((long) room * Byte.SIZE);
+        int length = 0;
+        while (length < Math.min(room, EventLayout.MAX_THREAD_NAME_BYTES) && input.window()[start + length] != 0) {
+            length++;
+        }
+        return decode(input.window(), start, length);
+    }
+
+    private String decode(byte[] bytes, int start, int length) {
         int end = start + length;
-        byte[] bytes = input.window();
         int hash = 0;
         for (int i = start; i < end; i++) {
             hash = 31 * hash + bytes[i];

@@ -12,17 +12,26 @@ import org.jspecify.annotations.Nullable;
 final class PacketReader {
     private static final String CUT_OFF = "the packet is cut off by the end of the file";
 
-    private final StreamFile file;
-    private final TraceLayout trace;
-    private final DecodeState state;
+    /** A copy of the header and context is kept for each open stream. */
+    private static final int MAX_PREFIX_BITS = (64 << 10) * Byte.SIZE;
+
+    final TraceLayout trace;
+    final DecodeState state;
+    final StreamPlace place;
+    final StreamFile file;
+
     private final BitInput input;
     private final Consumer<Damage> damage;
     private final long fileBits;
-    private final StreamPlace place;
+    private final BitInput prefix;
 
+    private @Nullable DecodeState prefixState;
     private @Nullable StreamLayout layout;
     private boolean stopped;
-    private long beginNs;
+    private long start;
+    private long beginNs = Long.MIN_VALUE;
+    private long beginCycles;
+    private long lossFromCycles;
     private @Nullable Loss loss;
 
     PacketReader(TraceLayout trace, DecodeState state, StreamPlace place, Consumer<Damage> damage) {
@@ -33,6 +42,7 @@ final class PacketReader {
         this.input = state.input;
         this.damage = damage;
         fileBits = file.bytes() * Byte.SIZE;
+        prefix = input.newCopy();
     }
 
     /** Moves the input to the first event of the next whole packet, and limits it to that packet's content. */
@@ -40,8 +50,7 @@ final class PacketReader {
         while (!stopped && place.nextStart < fileBits) {
             try {
                 place.nextStart = place.adrift ? findMagic(place.nextStart) : place.nextStart;
-                if (place.nextStart < fileBits) {
-                    open(place.nextStart);
+                if (place.nextStart < fileBits && open(place.nextStart)) {
                     return true;
                 }
             } catch (StreamException e) {
@@ -64,8 +73,54 @@ final class PacketReader {
         return beginNs;
     }
 
-    long endNs() {
-        return place.endNs;
+    long beginCycles() {
+        return beginCycles;
+    }
+
+    /** The packet's place in the file, in bits. */
+    long start() {
+        return start;
+    }
+
+    /** Whether any are left. */
+    boolean hasEvents() {
+        return input.remaining() > 0;
+    }
+
+    /** Moves past all whole packets without decoding their events, and closes. */
+    void skipAll() {
+        while (next()) {
+            // Each leaves its totals in the place.
+        }
+        close();
+    }
+
+    void close() {
+        input.close();
+    }
+
+    /** A state at the start of a copy of the packet's header and context, whose positions count from 0. */
+    DecodeState prefix() {
+        if (prefixState == null) {
+            prefixState = new DecodeState(prefix, trace.slotCount);
+        }
+        prefix.seek(0);
+        prefixState.emptyElements = 0;
+        return prefixState;
+    }
+
+    void visitCustomFields(ValueVisitor visitor) {
+        StructReader custom = layout().customPacketFields;
+        if (custom != null) {
+            DecodeState copy = prefix();
+            trace.header.scan(copy);
+            custom.visitMembers(copy, visitor);
+        }
+    }
+
+    /** The start of the loss's range on the stream's own clock. */
+    long lossFromCycles() {
+        return lossFromCycles;
     }
 
     /** What was lost since the previous packet. */
@@ -94,84 +149,124 @@ final class PacketReader {
         }
     }
 
-    private void open(long start) {
-        input.startPacket(start);
+    /** Returns false for a packet that an earlier file of the stream has given already. */
+    private boolean open(long at) {
+        input.startPacket(at);
         long previousCycles = state.clockCycles;
         try {
+            state.emptyElements = 0;
             StreamLayout found = trace.readPacketHeader(state);
             found.packetContext.scan(state);
-            long contentEnd = start + checkedContentBits(found, start);
-            accept(found, start);
-            input.limit(contentEnd);
+            long contentEnd = at + checkedContentBits(found, at);
+            if (input.position() - at > MAX_PREFIX_BITS) {
+                throw new StreamException("a packet's header and context are larger than the limit of 64 KiB");
+            }
+            input.copyPacketStart(prefix);
+            boolean fresh = !isRepeated(found);
+            if (fresh) {
+                accept(found, at);
+            }
+            place.adrift = false;
+            place.nextStart = at + packetBits(found, at);
+            input.limit(fresh ? contentEnd : input.position());
+            return fresh;
         } catch (StreamException e) {
             state.clockCycles = previousCycles;
             throw e;
         }
     }
 
-    private long checkedContentBits(StreamLayout found, long start) {
-        long packetBits = packetBits(found, start);
+    private long checkedContentBits(StreamLayout found, long at) {
+        long packetBits = packetBits(found, at);
         long contentBits = found.contentBits == null ? packetBits : found.contentBits.value(state);
         if (packetBits <= 0
                 || packetBits % Byte.SIZE != 0
                 || contentBits > packetBits
-                || contentBits < input.position() - start) {
+                || contentBits < input.position() - at) {
             throw new StreamException("a packet of " + Long.toUnsignedString(packetBits) + " bits cannot have "
                     + Long.toUnsignedString(contentBits) + " bits of content");
         }
-        if (packetBits > fileBits - start) {
+        if (packetBits > fileBits - at) {
             throw new StreamException(Kind.OVERRUN, CUT_OFF);
         }
         return contentBits;
     }
 
-    private long packetBits(StreamLayout found, long start) {
+    private long packetBits(StreamLayout found, long at) {
         if (found.packetBits != null) {
             return found.packetBits.value(state);
         }
         return found.contentBits == null
-                ? fileBits - start
+                ? fileBits - at
                 : FieldReader.alignUp(found.contentBits.value(state), Byte.SIZE);
     }
 
-    private void accept(StreamLayout found, long start) {
-        long previousEndNs = place.endNs;
-        long foundBeginNs = found.clock.toEpochNs(state.clockCycles);
-        long foundEndNs = found.endTime == null ? foundBeginNs : found.clock.toEpochNs(found.endTime.value(state));
-        // Other tracers are known to get packet times wrong while their events are right.
-        if (trace.ringmark && foundEndNs < foundBeginNs) {
-            throw new StreamException("the packet ends before it begins");
-        }
-        if (trace.ringmark && foundBeginNs < previousEndNs) {
-            report(start, "the packet begins before the previous one ends, so events may be out of order");
-        }
-        beginNs = foundBeginNs;
-        place.endNs = foundEndNs;
-        loss = found.lostSoFar == null ? null : countLoss(found, found.lostSoFar, start, previousEndNs);
-        layout = found;
-        if (found.sequence != null) {
-            long sequence = found.sequence.value(state);
-            place.missedPackets += place.counted ? Math.max(0, sequence - place.nextSequence) : 0;
-            place.nextSequence = sequence + 1;
-        }
-        place.counted = true;
-        place.adrift = false;
-        place.nextStart = start + packetBits(found, start);
+    /** LTTng's snapshots of one session repeat the packets that were still in its buffers. */
+    private boolean isRepeated(StreamLayout found) {
+        return trace.lttng
+                && place.counted
+                && found.sequence != null
+                && found.sequence.value(state) < place.nextSequence
+                && found.clock.toEpochNs(state.clockCycles) < place.endNs;
     }
 
-    private @Nullable Loss countLoss(StreamLayout found, IntegerReader total, long start, long previousEndNs) {
-        // A counter of fewer than 64 bits may wrap.
-        long increase = (total.value(state) - place.lostSoFar) & (-1L >>> (Long.SIZE - total.fixedBits));
+    private void accept(StreamLayout found, long at) {
+        long cycles = state.clockCycles;
+        long endCycles =
+                found.endTime == null ? cycles : cycles + found.endTime.distance(cycles, found.endTime.value(state));
+        long foundBeginNs = found.clock.toEpochNs(cycles);
+        long endNs = found.clock.toEpochNs(endCycles);
+        // Other tracers are known to get packet times wrong while their events are right.
+        if (trace.ringmark && endNs < foundBeginNs) {
+            throw new StreamException("the packet ends before it begins");
+        }
+        if (trace.ringmark && foundBeginNs < place.endNs) {
+            report(at, "the packet begins before the previous one ends, so events may be out of order");
+        }
+        layout = found;
+        start = at;
+        beginNs = foundBeginNs;
+        beginCycles = cycles;
+        boolean first = place.endNs == Long.MIN_VALUE;
+        long fromNs = first ? beginNs : place.endNs;
+        lossFromCycles = first ? cycles : place.endCycles;
+        place.endNs = Math.max(beginNs, endNs);
+        place.endCycles = endNs < beginNs ? cycles : endCycles;
+        long events = countLostEvents(found);
+        long packets = countLostPackets(found);
+        place.counted = true;
+        loss = (events | packets) == 0
+                ? null
+                : new Loss(events, packets, cause(found.lossCause), fromNs, place.endNs, found.countsSkips);
+    }
+
+    private long countLostEvents(StreamLayout found) {
+        IntegerReader total = found.lostSoFar;
+        if (total == null) {
+            return 0;
+        }
+        long increase = total.distance(place.lostSoFar, total.value(state));
         place.lostSoFar = total.value(state);
-        if (!place.counted || increase == 0) {
-            return null;
-        }
-        if (increase < 0) {
+        // A first packet's total may belong to packets that are not here, unless it is the stream's very first.
+        boolean veryFirst = !trace.ringmark && found.sequence != null && found.sequence.value(state) == 0;
+        if (increase < 0 && place.counted) {
             report(start, "the total of lost events goes down");
-            return null;
         }
-        long fromNs = previousEndNs == Long.MIN_VALUE ? beginNs : previousEndNs;
-        return new Loss(increase, cause(found.lossCause), fromNs, place.endNs, found.countsSkips);
+        return place.counted || veryFirst ? Math.max(0, increase) : 0;
+    }
+
+    /** Ringmark counts the events of the packets that it could not write, so its gaps are no further loss. */
+    private long countLostPackets(StreamLayout found) {
+        if (found.sequence == null || !found.hasEvents) {
+            return 0;
+        }
+        long number = found.sequence.value(state);
+        long gap = found.sequence.distance(place.nextSequence, number);
+        boolean forward = gap >>> (found.sequence.bits - 1) == 0;
+        long missed = place.counted && forward ? gap : 0;
+        place.missedPackets += missed;
+        place.nextSequence = number + 1;
+        return trace.ringmark ? 0 : missed;
     }
 
     private String cause(@Nullable IntegerReader field) {
@@ -183,10 +278,10 @@ final class PacketReader {
     }
 
     private long findMagic(long from) {
-        for (long start = from; start + Integer.SIZE <= fileBits; start += Byte.SIZE) {
-            input.startPacket(start);
+        for (long at = from; at + Integer.SIZE <= fileBits; at += Byte.SIZE) {
+            input.startPacket(at);
             if (trace.readMagic(input)) {
-                return start;
+                return at;
             }
         }
         return fileBits;

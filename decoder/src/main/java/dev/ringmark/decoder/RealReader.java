@@ -13,7 +13,8 @@ final class RealReader extends FieldReader {
 
     @Override
     void scan(DecodeState state) {
-        pass(state);
+        state.input.align(alignment);
+        state.input.skip(fixedBits);
     }
 
     @Override
@@ -30,5 +31,17 @@ final class RealReader extends FieldReader {
     @Override
     ValueType type() {
         return new ValueType.Real((int) fixedBits);
+    }
+
+    @Override
+    void copy(DecodeState state, BitOutput output) {
+        state.input.align(alignment);
+        output.align(alignment);
+        output.write(state.input.read((int) fixedBits, bigEndian), (int) fixedBits, bigEndian);
+    }
+
+    @Override
+    boolean isFlat() {
+        return true;
     }
 }

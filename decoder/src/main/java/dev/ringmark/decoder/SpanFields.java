@@ -18,7 +18,7 @@ record SpanFields(
 
     /** Null unless the fields start as that part's must, which leaves the event an instant that shows them all. */
     static @Nullable SpanFields find(@Nullable SpanPart part, StructReader fields) {
-        IntegerReader id = fields.plainInteger(0, Long.SIZE);
+        IntegerReader id = part == null ? null : fields.plainInteger(0, Long.SIZE);
         if (part == null || id == null) {
             return null;
         }

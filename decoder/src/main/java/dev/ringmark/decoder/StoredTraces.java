@@ -1,9 +1,12 @@
 package dev.ringmark.decoder;
 
+import dev.ringmark.decoder.TraceFinder.StreamFile;
 import dev.ringmark.decoder.TraceFinder.TraceFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +19,8 @@ final class StoredTraces implements StreamSupply {
     /** Past this much metadata that no other trace shares, as with many snapshots, it is parsed again in its turn. */
     private static final long MAX_KEPT_METADATA_BYTES = 4 << 20;
 
-    private record Waiting(TraceFiles files, @Nullable TraceLayout layout, long firstNs, long firstRank)
-            implements Comparable<Waiting> {
+    /** A Ringmark trace, or one stream of another tracer. A loss among them may reach back to {@code beginNs}. */
+    private record Waiting(long firstNs, long beginNs, Runnable opener) implements Comparable<Waiting> {
         @Override
         public int compareTo(Waiting other) {
             return Long.compare(firstNs, other.firstNs);
@@ -25,7 +28,10 @@ final class StoredTraces implements StreamSupply {
     }
 
     private final Decoding decoding;
+    private final List<StoredTrace> traces = new ArrayList<>();
     private final PriorityQueue<Waiting> waiting = new PriorityQueue<>();
+    private final Map<String, SplitStream> splitByIdentity = new HashMap<>();
+    private final Map<Long, SplitStream> splitByRank = new HashMap<>();
     private long nextFirstNs = Long.MIN_VALUE;
     private long streamBytes;
     private long streams;
@@ -36,7 +42,7 @@ final class StoredTraces implements StreamSupply {
 
     /** Takes the traces that can be read and reports the others, or throws if none can. */
     static StoredTraces find(List<Path> directories, Decoding decoding) throws TraceException {
-        StoredTraces traces = new StoredTraces(decoding);
+        StoredTraces stored = new StoredTraces(decoding);
         List<Damage> unreadable = new ArrayList<>();
         // The search has noted every stream's size before any metadata is read, as a growing trace requires.
         for (TraceFiles files : TraceFinder.find(directories, unreadable::add)) {
@@ -44,32 +50,34 @@ final class StoredTraces implements StreamSupply {
             TraceLayout layout = decoding.layouts.of(files.metadata(), unreadable::add);
             long parsed = decoding.layouts.parsedBytes();
             if (layout != null) {
-                traces.add(files, layout, parsed == parsedBefore || parsed <= MAX_KEPT_METADATA_BYTES);
+                boolean keep = parsed == parsedBefore || parsed <= MAX_KEPT_METADATA_BYTES;
+                stored.add(new StoredTrace(files, keep ? layout : null), layout);
             }
         }
-        if (traces.waiting.isEmpty()) {
+        if (stored.traces.isEmpty()) {
             throw new TraceException(
                     unreadable.isEmpty()
                             ? noTraceIn(directories)
                             : unreadable.get(0).message());
         }
+        for (SplitStream split : stored.splitByRank.values()) {
+            stored.waiting.add(new Waiting(split.beginNs(), split.beginNs(), () -> stored.resume(split)));
+        }
         unreadable.forEach(decoding.damage);
-        return traces;
+        return stored;
     }
 
     @Override
     public boolean prepareEarliest() {
-        StreamHeap heap = decoding.heap;
-        while (!heap.hasBefore(nextFirstNs) && !waiting.isEmpty()) {
-            open(waiting.remove());
-            nextFirstNs = waiting.isEmpty() ? Long.MAX_VALUE : waiting.element().firstNs();
-        }
-        return heap.size() > 0;
+        return decoding.heap.hasBefore(nextFirstNs) || openDue();
     }
 
     @Override
     public void ended(StreamReader stream) {
-        // It has given back all that it held.
+        SplitStream split = splitByRank.get(stream.rank);
+        if (split != null) {
+            resume(split);
+        }
     }
 
     @Override
@@ -77,40 +85,82 @@ final class StoredTraces implements StreamSupply {
         return streamBytes;
     }
 
-    private void add(TraceFiles files, TraceLayout layout, boolean keepLayout) {
-        long firstNs = Long.MAX_VALUE;
-        long bytes = 0;
-        for (int i = 0; i < files.streams(); i++) {
-            StreamReader glance = decoding.glanceAt(files.stream(i), layout, new StreamPlace(false));
-            if (glance.advance()) {
-                firstNs = Math.min(firstNs, glance.timeNs());
-                glance.close();
+    @Override
+    public List<StoredTrace> stored() {
+        return traces;
+    }
+
+    private boolean openDue() {
+        while (!decoding.heap.hasBefore(nextFirstNs) && !waiting.isEmpty()) {
+            Waiting due = waiting.remove();
+            // What has no whole packet begins at no time, and is still opened to name its damage.
+            if (due.beginNs() <= decoding.toNs || due.beginNs() == Long.MAX_VALUE) {
+                due.opener().run();
             }
-            bytes += files.stream(i).bytes();
+            nextFirstNs = waiting.isEmpty() ? Long.MAX_VALUE : waiting.element().firstNs();
         }
-        if (!files.isDeleted()) {
-            waiting.add(new Waiting(files, keepLayout ? layout : null, firstNs, streams));
-            streams += files.streams();
-            streamBytes += bytes;
+        return decoding.heap.size() > 0;
+    }
+
+    private void add(StoredTrace trace, TraceLayout layout) {
+        TraceFiles files = trace.files();
+        List<StreamStart> starts = new ArrayList<>();
+        for (int i = 0; i < files.streams(); i++) {
+            starts.add(StreamStart.of(files.stream(i), layout, decoding));
+        }
+        if (files.isDeleted()) {
+            return;
+        }
+        traces.add(trace);
+        long firstRank = streams;
+        long firstNs = Long.MAX_VALUE;
+        long beginNs = Long.MAX_VALUE;
+        for (int i = 0; i < starts.size(); i++) {
+            StreamStart start = starts.get(i);
+            firstNs = Math.min(firstNs, start.firstNs());
+            beginNs = Math.min(beginNs, start.beginNs());
+            streamBytes += files.stream(i).bytes();
+            if (!layout.ringmark) {
+                splitStreamOf(start.identity(), firstRank + i).add(trace, i, start);
+            }
+        }
+        streams += starts.size();
+        if (layout.ringmark) {
+            waiting.add(new Waiting(firstNs, beginNs, () -> open(trace, firstRank)));
         }
     }
 
-    private void open(Waiting trace) {
-        TraceFiles files = trace.files();
-        TraceLayout layout =
-                trace.layout() != null ? trace.layout() : decoding.layouts.of(files.metadata(), decoding.damage);
-        if (files.isDeleted()) {
-            decoding.damage.accept(
-                    new Damage(files.directory(), Damage.WHOLE_FILE, "it was deleted before it could be read"));
-        } else if (layout != null) {
-            decoding.expect(files.streams());
-            for (int i = 0; i < files.streams(); i++) {
-                StreamReader stream = decoding.read(
-                        files.stream(i), layout, new StreamPlace(false), trace.firstRank() + i, decoding.damage);
-                if (stream.advance()) {
-                    decoding.heap.add(stream);
-                }
+    private SplitStream splitStreamOf(@Nullable String identity, long rank) {
+        SplitStream split = identity == null ? null : splitByIdentity.get(identity);
+        if (split == null) {
+            split = new SplitStream(rank);
+            splitByRank.put(rank, split);
+            if (identity != null) {
+                splitByIdentity.put(identity, split);
             }
+        }
+        return split;
+    }
+
+    private void open(StoredTrace trace, long firstRank) {
+        TraceLayout layout = trace.layout(decoding, decoding.damage);
+        TraceFiles files = trace.files();
+        decoding.expect(files.streams());
+        for (int i = 0; layout != null && i < files.streams(); i++) {
+            StreamFile file = files.stream(i);
+            StreamPlace place =
+                    new PacketSearch(decoding, file, layout).placeBefore(decoding.fromNs, new StreamPlace(false));
+            StreamReader stream = decoding.read(file, layout, place, firstRank + i, decoding.damage);
+            if (stream.advance()) {
+                decoding.heap.add(stream);
+            }
+        }
+    }
+
+    private void resume(SplitStream split) {
+        StreamReader stream = split.resume(decoding);
+        if (stream != null) {
+            decoding.heap.add(stream);
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.decoder.model.ClockClass;
 import dev.ringmark.decoder.model.EventClass;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.model.StreamClass;
@@ -14,147 +13,108 @@ import org.jspecify.annotations.Nullable;
 
 /** The readers for one class of stream, and the fields among them that have a meaning to the decoder. */
 final class StreamLayout {
-    /**
-     * The readers for one event id.
-     *
-     * @param threadName the member of {@code context} that names the thread
-     * @param stack the member of {@code context} that holds a stack trace
-     */
-    record Event(
-            EventDefinition definition,
-            StructReader context,
-            StructReader shownContext,
-            @Nullable FieldReader threadName,
-            @Nullable FieldReader stack,
-            @Nullable TraceIdFields traceId,
-            @Nullable SpanFields span,
-            StructReader fields) {}
+    private static final Set<String> STANDARD_PACKET_FIELDS = Set.of(
+            "timestamp_begin",
+            "timestamp_end",
+            "content_size",
+            "packet_size",
+            "packet_seq_num",
+            "events_discarded",
+            "cpu_id");
 
-    /** The members of an event's context that hold its request's id. */
-    record TraceIdFields(IntegerReader high, IntegerReader low) {
-        static @Nullable TraceIdFields find(StructReader context) {
-            IntegerReader high = context.integer("trace_id_high");
-            IntegerReader low = context.integer("trace_id_low");
-            return high == null || low == null ? null : new TraceIdFields(high, low);
-        }
-    }
-
+    final long id;
+    final StreamClock clock;
     final StructReader packetContext;
     final StructReader eventHeader;
+    final @Nullable CompactHeader compactHeader;
     final StructReader eventContext;
-    final StructReader shownContext;
-    final ClockClass clock;
-    final @Nullable IntegerReader cpu;
+    final OriginFields origin;
+
+    /** The packet's context with only the fields that CTF gives no meaning, or null if there are none. */
+    final @Nullable StructReader customPacketFields;
 
     /** Stands in where the event header has no id, which only a stream with one kind of event may do. */
     final long defaultEventId;
 
+    final @Nullable IntegerReader cpu;
     final @Nullable IntegerReader packetBits;
     final @Nullable IntegerReader contentBits;
+    final @Nullable IntegerReader beginTime;
     final @Nullable IntegerReader endTime;
+    final @Nullable IntegerReader sequence;
     final @Nullable IntegerReader lostSoFar;
     final boolean countsSkips;
     final @Nullable IntegerReader lossCause;
-    final @Nullable IntegerReader threadId;
-
-    /** Null for a stream without events, where the next total makes up for a packet that is missing. */
-    final @Nullable IntegerReader sequence;
+    final boolean hasEvents;
 
     /** Ids are nearly always small, and then need no hashing or boxing. */
-    private final @Nullable Event[] eventsBySmallId;
+    private final @Nullable EventReaders[] eventsBySmallId;
 
-    private final Map<Long, Event> eventsByLargeId = new HashMap<>();
+    private final Map<Long, EventReaders> eventsByLargeId = new HashMap<>();
 
     StreamLayout(StreamClass stream, TraceClass trace, ReaderCompiler compiler, Catalog catalog) {
         Environment environment = new Environment(trace.environment());
         boolean ringmark = environment.isRingmark();
+        id = stream.id();
+        clock = new StreamClock(stream, trace, compiler.budget);
+        compiler.useClock(clock.name);
         packetContext = compiler.enter(Scope.PACKET_CONTEXT, stream.packetContext());
+        int sharedFields = ringmark ? 0 : compiler.fieldsInScope();
         eventHeader = compiler.enter(Scope.EVENT_HEADER, stream.eventHeader());
+        compactHeader = CompactHeader.recognize(eventHeader);
         eventContext = compiler.enter(Scope.STREAM_EVENT_CONTEXT, stream.eventContext());
-        shownContext = eventContext.hiding(Set.of("vtid"));
-        clock = onlyClock(compiler.takeClocks(), stream, trace);
+        sharedFields += compiler.fieldsInScope();
+        origin = new OriginFields(eventContext);
 
+        cpu = packetContext.integer("cpu_id");
         packetBits = packetContext.integer("packet_size");
         contentBits = packetContext.integer("content_size");
-        cpu = packetContext.integer("cpu_id");
+        beginTime = packetContext.integer("timestamp_begin");
         endTime = packetContext.integer("timestamp_end");
+        sequence = packetContext.integer("packet_seq_num");
         IntegerReader skippedSoFar = ringmark ? packetContext.integer("events_skipped") : null;
         countsSkips = skippedSoFar != null;
         lostSoFar = countsSkips ? skippedSoFar : packetContext.integer("events_discarded");
-        sequence = stream.events().isEmpty() ? null : packetContext.integer("packet_seq_num");
         lossCause = ringmark ? packetContext.integer("cause") : null;
-        threadId = eventContext.integer("vtid");
 
-        defaultEventId = stream.events().size() == 1 ? stream.events().get(0).id() : -1;
-        eventsBySmallId = new Event[2 * stream.events().size()];
-        for (EventClass declared : stream.events()) {
-            Event event = compile(declared, compiler, catalog, environment);
-            if (declared.id() >= 0 && declared.id() < eventsBySmallId.length) {
-                eventsBySmallId[(int) declared.id()] = event;
-            } else {
-                eventsByLargeId.put(declared.id(), event);
+        StructReader custom = packetContext.hiding(STANDARD_PACKET_FIELDS);
+        List<EventDefinition.Field> sharedContext = new ArrayList<>(ringmark ? List.of() : custom.describeMembers());
+        customPacketFields = sharedContext.isEmpty() ? null : custom;
+        sharedContext.addAll(origin.others.describeMembers());
+
+        List<EventClass> events = stream.events();
+        hasEvents = !events.isEmpty();
+        defaultEventId = events.size() == 1 ? events.get(0).id() : -1;
+        // Ringmark declares two of every eight ids.
+        eventsBySmallId = new EventReaders[4 * events.size()];
+        for (EventClass event : events) {
+            compiler.budget.declare(1 + (sharedContext.isEmpty() ? 0 : sharedFields));
+            try {
+                add(new EventReaders(event, sharedContext, compiler, catalog, environment));
+            } catch (MetadataException e) {
+                throw new MetadataException("in the event " + event.name() + ", " + e.getMessage());
             }
         }
         compiler.leave(3);
     }
 
-    Event event(long id) {
-        Event event = id >= 0 && id < eventsBySmallId.length ? eventsBySmallId[(int) id] : eventsByLargeId.get(id);
+    EventReaders event(long eventId) {
+        EventReaders event = isSmall(eventId) ? eventsBySmallId[(int) eventId] : eventsByLargeId.get(eventId);
         if (event == null) {
-            throw new StreamException("the event id " + id + " is not declared");
+            throw new StreamException("the event id " + eventId + " is not declared");
         }
         return event;
     }
 
-    private Event compile(EventClass event, ReaderCompiler compiler, Catalog catalog, Environment environment) {
-        try {
-            StructReader context = compiler.enter(Scope.EVENT_CONTEXT, event.context());
-            StructReader fields = compiler.enter(Scope.EVENT_FIELDS, event.fields());
-            compiler.leave(2);
-            boolean ringmark = environment.isRingmark();
-            FieldReader threadName =
-                    ringmark && context.member("thread_name") instanceof StringReader name ? name : null;
-            FieldReader stack = ringmark && context.member("stack") instanceof StringReader text ? text : null;
-            TraceIdFields traceId = ringmark ? TraceIdFields.find(context) : null;
-            if (traceId != null) {
-                catalog.noteTraceIds();
-            }
-            EventNotes notes = new EventNotes(environment, event);
-            SpanFields span = SpanFields.find(notes.spanPart(), fields);
-            StructReader shown = span == null ? fields : fields.hidingFirst(span.memberCount());
-            StructReader ownContext = ringmark
-                    ? context.hiding(Set.of("thread_name", "stack", "trace_id_high", "trace_id_low"))
-                    : context;
-            List<EventDefinition.Field> contextFields = new ArrayList<>(shownContext.describeMembers());
-            contextFields.addAll(ownContext.describeMembers());
-            EventDefinition definition = catalog.definition(
-                    notes, span == null ? null : span.part(), shown.describeMembers(), List.copyOf(contextFields));
-            return new Event(definition, context, ownContext, threadName, stack, traceId, span, shown);
-        } catch (MetadataException e) {
-            throw new MetadataException("in the event " + event.name() + ", " + e.getMessage());
+    private void add(EventReaders event) {
+        if (isSmall(event.id)) {
+            eventsBySmallId[(int) event.id] = event;
+        } else {
+            eventsByLargeId.put(event.id, event);
         }
     }
 
-    private static ClockClass onlyClock(Set<String> names, StreamClass stream, TraceClass trace) {
-        if (names.isEmpty() && !stream.events().isEmpty()) {
-            throw new MetadataException("events without a time are not supported; read this trace with babeltrace2");
-        }
-        names.remove("");
-        if (names.isEmpty()) {
-            // Time stamps that name no clock mean the trace's only one.
-            names.addAll(trace.clocks().keySet());
-        }
-        if (names.size() > 1) {
-            throw new MetadataException("stream " + stream.id() + " has several clocks, which is not supported");
-        }
-        if (names.isEmpty()) {
-            return ClockClass.DEFAULT;
-        }
-        String name = names.iterator().next();
-        ClockClass clock = trace.clocks().get(name);
-        if (clock == null) {
-            throw new MetadataException("the clock " + name + " is not declared");
-        }
-        return clock;
+    private boolean isSmall(long eventId) {
+        return eventId >= 0 && eventId < eventsBySmallId.length;
     }
 }

@@ -1,6 +1,6 @@
 package dev.ringmark.decoder;
 
-/** How far a stream has been read. It outlasts a reader, so that the next can go on when the stream has grown. */
+/** How far a stream has been read. It outlasts a reader, so that the next can go on in the same file or another. */
 final class StreamPlace {
     /** Whether the rest of a packet that is cut off may still come. */
     final boolean growing;
@@ -11,7 +11,11 @@ final class StreamPlace {
     /** Whether {@link #nextStart} may be inside a packet, so that the next has to be searched for. */
     boolean adrift;
 
+    /** Whether all that is left is later than what is selected. */
+    boolean pastRange;
+
     long endNs = Long.MIN_VALUE;
+    long endCycles;
 
     /** Whether the next two are known. A chunk's first packet only repeats what earlier chunks have counted. */
     boolean counted;
@@ -24,5 +28,23 @@ final class StreamPlace {
 
     StreamPlace(boolean growing) {
         this.growing = growing;
+    }
+
+    /** Goes on in the stream's next file. */
+    void enterFile() {
+        nextStart = 0;
+        adrift = false;
+    }
+
+    StreamPlace copy() {
+        StreamPlace copy = new StreamPlace(growing);
+        copy.nextStart = nextStart;
+        copy.adrift = adrift;
+        copy.endNs = endNs;
+        copy.endCycles = endCycles;
+        copy.counted = counted;
+        copy.lostSoFar = lostSoFar;
+        copy.nextSequence = nextSequence;
+        return copy;
     }
 }

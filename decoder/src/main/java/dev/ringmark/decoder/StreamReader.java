@@ -1,79 +1,52 @@
 package dev.ringmark.decoder;
 
-import java.nio.charset.StandardCharsets;
-import java.util.List;
-import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Steps through the events and losses of one stream. Each takes two steps: {@link #advance} finds only its time, so
- * that a stream which waits for its turn holds little, and {@link #take} reads the rest.
+ * Steps through the events and losses of one stream file. Each takes two steps: {@link #advance} finds only its time,
+ * so that a stream which waits for its turn holds little, and {@link #take} reads the rest.
  */
 final class StreamReader {
     /** Orders streams whose events have the same time. */
     final long rank;
 
-    private final TraceLayout trace;
-    private final DecodeState state;
+    final TraceLayout trace;
+    final DecodeState state;
+    final PacketReader packets;
+    final EventContent content;
+
     private final BitInput input;
-    private final PacketReader packets;
-    private final NameCache nameCache;
-    private final ThreadNames threadNames = new ThreadNames();
+    private final Catalog catalog;
+    private final long lastWantedNs;
 
-    private long timeNs;
+    private long timeNs = Long.MIN_VALUE;
+    private long timeCycles;
     private @Nullable Loss loss;
-    private StreamLayout.@Nullable Event event;
-    private long threadId;
     private long eventStart;
-    private long contextsStart;
-    private long contextStart;
-    private long fieldsStart;
     private long leadNs;
+    private @Nullable TracedProcess latestProcess;
 
-    StreamReader(
-            BitInput input,
-            TraceLayout trace,
-            StreamPlace from,
-            long rank,
-            NameCache nameCache,
-            Consumer<Damage> damage) {
-        this.input = input;
-        this.trace = trace;
+    /** The stream counts as ended once it is past {@code lastWantedNs}. */
+    StreamReader(PacketReader packets, long rank, long lastWantedNs, NameCache nameCache, Catalog catalog) {
+        this.packets = packets;
         this.rank = rank;
-        this.nameCache = nameCache;
-        state = new DecodeState(input, trace.slotCount);
-        packets = new PacketReader(trace, state, from, damage);
+        this.lastWantedNs = lastWantedNs;
+        this.catalog = catalog;
+        trace = packets.trace;
+        state = packets.state;
+        input = state.input;
+        content = new EventContent(state, packets, nameCache);
     }
 
-    /** Moves past all whole packets without decoding their events, and closes. */
-    void skipAll() {
-        while (packets.next()) {
-            // Each leaves its totals in the place.
-        }
-        close();
-    }
-
-    /** Only for a stream that is left before its end. */
-    void close() {
-        input.close();
-    }
-
-    /** Finds the next event or loss, or returns false at the end of the stream. */
+    /** Finds the next event or loss, or closes and returns false at the end of the stream. */
     boolean advance() {
-        loss = null;
-        while (true) {
-            if (input.remaining() > 0) {
-                if (readEventHeader()) {
-                    return true;
-                }
-            } else if (!packets.next()) {
-                input.close();
-                return false;
-            } else if (startPacket()) {
-                return true;
-            }
+        if (loss != null) {
+            loss = null;
         }
+        if (input.remaining() > 0 && readEventHeader()) {
+            return timeNs <= lastWantedNs || leaveRange();
+        }
+        return advanceToLaterPacket();
     }
 
     /** Reads the rest of what {@link #advance} found, or reports it as damaged and returns false. */
@@ -82,25 +55,10 @@ final class StreamReader {
             return true;
         }
         try {
-            StreamLayout layout = packets.layout();
-            StreamLayout.Event found = layout.event(state.eventId);
-            contextsStart = input.position();
-            layout.eventContext.scan(state);
-            threadId = layout.threadId == null ? EventCursor.UNKNOWN : layout.threadId.value(state);
-            if (found.context().fixedBits != 0 || found.context().alignment > 1) {
-                readOwnContext(found);
-            }
-            fieldsStart = input.position();
-            if (found.span() == null) {
-                found.fields().pass(state);
-            } else {
-                found.fields().scan(state);
-            }
-            input.holdFrom(contextsStart);
+            content.scan(packets.layout());
             if (input.position() == eventStart) {
                 throw new StreamException("an event takes no space, so its packet would never end");
             }
-            event = found;
             return true;
         } catch (StreamException e) {
             abandonPacket(e);
@@ -110,6 +68,11 @@ final class StreamReader {
 
     long timeNs() {
         return timeNs;
+    }
+
+    /** The event's time on the stream's own clock. */
+    long timeCycles() {
+        return timeCycles;
     }
 
     /** When the event or loss is due among those of other streams. */
@@ -123,11 +86,29 @@ final class StreamReader {
     }
 
     long packetEndNs() {
-        return packets.endNs();
+        return packets.place.endNs;
     }
 
+    long eventStart() {
+        return eventStart;
+    }
+
+    /** With the header and any padding before it. */
+    int eventBytes() {
+        return (int) ((input.position() - eventStart + 7) >>> 3);
+    }
+
+    /** That of the trace, unless the event that was taken names its own. */
     TracedProcess process() {
-        return trace.process;
+        IntegerReader field = packets.layout().origin.processId;
+        if (field == null || loss != null) {
+            return trace.process;
+        }
+        long pid = field.value(state);
+        if (latestProcess == null || latestProcess.pid() != pid) {
+            latestProcess = catalog.process(trace.process, pid, content);
+        }
+        return latestProcess;
     }
 
     @Nullable
@@ -135,136 +116,52 @@ final class StreamReader {
         return loss;
     }
 
-    EventDefinition definition() {
-        return event().definition();
-    }
-
-    long threadId() {
-        return threadId;
-    }
-
-    @Nullable
-    String threadName() {
-        return threadNames.get(threadId);
-    }
-
-    void visitFields(ValueVisitor visitor) {
-        long end = input.position();
-        input.seek(fieldsStart);
-        try {
-            event().fields().visitMembers(state, visitor);
-        } finally {
-            input.seek(end);
-        }
-    }
-
-    void visitContext(ValueVisitor visitor) {
-        long end = input.position();
-        input.seek(contextsStart);
-        try {
-            packets.layout().shownContext.visitMembers(state, visitor);
-            event().shownContext().visitMembers(state, visitor);
-        } finally {
-            input.seek(end);
-        }
-    }
-
     int cpu() {
         IntegerReader cpu = packets.layout().cpu;
         return cpu == null ? -1 : (int) cpu.value(state);
     }
 
-    @Nullable
-    List<String> stack() {
-        FieldReader stack = event().stack();
-        if (stack == null) {
-            return null;
-        }
-        long end = input.position();
-        input.seek(contextStart);
-        try {
-            event().context().scanUpTo(stack, state);
-            int length = input.lengthBeforeNul();
-            int start = input.load((length + 1L) * Byte.SIZE);
-            String text = new String(input.window(), start, length, StandardCharsets.UTF_8);
-            return text.isEmpty() ? List.of() : List.of(text.split("\n"));
-        } finally {
-            input.seek(end);
-        }
-    }
-
-    long traceIdHigh() {
-        StreamLayout.TraceIdFields id = event().traceId();
-        return id == null ? 0 : id.high().value(state);
-    }
-
-    long traceIdLow() {
-        StreamLayout.TraceIdFields id = event().traceId();
-        return id == null ? 0 : id.low().value(state);
-    }
-
-    long spanId() {
-        return span().id().value(state);
-    }
-
-    long spanDurationNs() {
-        IntegerReader duration = span().duration();
-        long ns = duration == null ? 0 : duration.value(state);
-        return ns < 0 ? Long.MAX_VALUE : ns;
-    }
-
-    /** Returns whether the span failed, and shows its failure or null to the visitor, if there is one. */
-    boolean readFailure(@Nullable ValueVisitor visitor) {
-        ArrayReader failure = span().failure();
-        if (failure == null) {
-            if (visitor != null) {
-                visitor.nullValue();
+    private boolean advanceToLaterPacket() {
+        while (true) {
+            if (packets.place.counted && packets.place.endNs > lastWantedNs && packets.beginNs() > lastWantedNs) {
+                return leaveRange();
             }
-            return false;
-        }
-        long end = input.position();
-        input.seek(fieldsStart);
-        try {
-            event().fields().scanUpTo(failure, state);
-            boolean failed = !failure.isNullText(state);
-            if (visitor != null) {
-                failure.visit(state, visitor);
+            if (!packets.next()) {
+                packets.close();
+                return false;
             }
-            return failed;
-        } finally {
-            input.seek(end);
+            content.startPacket();
+            loss = packets.loss();
+            // A loss goes where it was noticed, unless that would put it out of order with the packet's own events.
+            timeNs = packets.hasEvents() ? packets.beginNs() : packets.place.endNs;
+            if (loss != null) {
+                return true;
+            }
+            if (packets.hasEvents() && readEventHeader()) {
+                return timeNs <= lastWantedNs || leaveRange();
+            }
         }
     }
 
-    private StreamLayout.Event event() {
-        return Objects.requireNonNull(event);
-    }
-
-    private SpanFields span() {
-        SpanFields span = event().span();
-        if (span == null) {
-            throw new IllegalStateException("the cursor is at an event that is no part of a span");
-        }
-        return span;
-    }
-
-    /** Returns whether the packet tells of a loss. */
-    private boolean startPacket() {
-        threadNames.clear();
-        loss = packets.loss();
-        // A loss goes where it was noticed, unless that would put it out of order with the packet's own events.
-        timeNs = input.remaining() > 0 ? packets.beginNs() : packets.endNs();
-        return loss != null;
+    private boolean leaveRange() {
+        packets.place.pastRange = true;
+        packets.close();
+        return false;
     }
 
     private boolean readEventHeader() {
         eventStart = input.position();
         try {
             StreamLayout layout = packets.layout();
-            state.eventId = layout.defaultEventId;
-            layout.eventHeader.scan(state);
-            long foundNs = layout.clock.toEpochNs(state.clockCycles);
-            if (trace.ringmark && (foundNs < timeNs || foundNs > packets.endNs())) {
+            CompactHeader compact = layout.compactHeader;
+            if (compact == null || !compact.scan(state)) {
+                state.eventId = layout.defaultEventId;
+                state.emptyElements = 0;
+                layout.eventHeader.scan(state);
+            }
+            timeCycles = state.clockCycles;
+            long foundNs = layout.clock.toEpochNs(timeCycles);
+            if (trace.ringmark && (foundNs < timeNs || foundNs > packets.place.endNs)) {
                 throw new StreamException("an event's time is out of order, or outside its packet's range");
             }
             timeNs = foundNs;
@@ -273,17 +170,6 @@ final class StreamReader {
             abandonPacket(e);
             return false;
         }
-    }
-
-    private void readOwnContext(StreamLayout.Event found) {
-        contextStart = input.position();
-        FieldReader threadName = found.threadName();
-        if (threadName != null) {
-            found.context().scanUpTo(threadName, state);
-            threadNames.put(threadId, nameCache.peek(input));
-            input.seek(contextStart);
-        }
-        found.context().scan(state);
     }
 
     private void abandonPacket(StreamException e) {

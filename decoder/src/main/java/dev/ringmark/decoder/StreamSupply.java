@@ -1,5 +1,7 @@
 package dev.ringmark.decoder;
 
+import java.util.List;
+
 /** Puts streams into a cursor's heap when their turn comes. */
 interface StreamSupply {
     /** Adds whatever belongs before the heap's earliest, and says whether that may be read now. */
@@ -10,4 +12,9 @@ interface StreamSupply {
 
     /** The size of the stream files, as far as it is known. */
     long streamBytes();
+
+    /** None while following. */
+    default List<StoredTrace> stored() {
+        return List.of();
+    }
 }

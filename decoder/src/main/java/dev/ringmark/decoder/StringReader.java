@@ -28,4 +28,11 @@ final class StringReader extends FieldReader {
     ValueType type() {
         return ValueType.Simple.TEXT;
     }
+
+    @Override
+    void copy(DecodeState state, BitOutput output) {
+        state.input.align(alignment);
+        output.align(alignment);
+        output.copyBytes(state.input, state.input.lengthBeforeNul() + 1);
+    }
 }

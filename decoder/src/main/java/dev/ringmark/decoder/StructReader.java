@@ -22,13 +22,19 @@ final class StructReader extends FieldReader {
 
     private final List<Member> members;
     private final FieldReader[] readers;
+    private final @Nullable String[] names;
+
+    /** Made at the first scan, when it is known which integers are kept. */
+    private ScanStep @Nullable [] steps;
 
     StructReader(List<Member> members, int leastAlignment) {
         super(alignmentOf(members, leastAlignment), sizeOf(members));
         this.members = List.copyOf(members);
         readers = new FieldReader[members.size()];
+        names = new String[readers.length];
         for (int i = 0; i < readers.length; i++) {
             readers[i] = members.get(i).reader();
+            names[i] = members.get(i).name();
         }
     }
 
@@ -47,9 +53,10 @@ final class StructReader extends FieldReader {
         return null;
     }
 
+    /** This and the next keep what they find. */
     @Nullable
     IntegerReader integer(String name) {
-        return member(name) instanceof IntegerReader integer ? integer : null;
+        return member(name) instanceof IntegerReader integer ? integer.keep() : null;
     }
 
     /** The member at that position, if it is an integer of that size and no enumeration. */
@@ -59,7 +66,7 @@ final class StructReader extends FieldReader {
                         && readers[index] instanceof IntegerReader integer
                         && integer.fixedBits == bits
                         && integer.labels().isEmpty()
-                ? integer
+                ? integer.keep()
                 : null;
     }
 
@@ -100,13 +107,45 @@ final class StructReader extends FieldReader {
     @Override
     void scan(DecodeState state) {
         state.input.align(alignment);
-        for (FieldReader reader : readers) {
-            // Most fields are integers, and a direct call lets the JIT inline them.
-            if (reader instanceof IntegerReader integer) {
-                integer.scan(state);
+        if (steps == null) {
+            steps = plan();
+        }
+        for (ScanStep step : steps) {
+            // Most steps are runs, and a direct call lets the JIT inline them.
+            if (step instanceof FixedRun run) {
+                run.scan(state);
             } else {
-                reader.scan(state);
+                step.scan(state);
             }
+        }
+    }
+
+    @Override
+    void copy(DecodeState state, BitOutput output) {
+        state.input.align(alignment);
+        output.align(alignment);
+        for (FieldReader reader : readers) {
+            reader.copy(state, output);
+        }
+    }
+
+    @Override
+    boolean isFlat() {
+        for (FieldReader reader : readers) {
+            if (!reader.isFlat()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    void listKept(long offset, FixedRun.Builder run) {
+        long next = offset;
+        for (FieldReader reader : readers) {
+            next = alignUp(next, reader.alignment);
+            reader.listKept(next, run);
+            next += reader.fixedBits;
         }
     }
 
@@ -120,7 +159,7 @@ final class StructReader extends FieldReader {
     void visitMembers(DecodeState state, ValueVisitor visitor) {
         state.input.align(alignment);
         for (int i = 0; i < readers.length; i++) {
-            String name = members.get(i).name();
+            String name = names[i];
             if (name == null) {
                 readers[i].scan(state);
             } else {
@@ -137,6 +176,22 @@ final class StructReader extends FieldReader {
             readers[i].scan(state);
         }
         state.input.align(member.alignment);
+    }
+
+    private ScanStep[] plan() {
+        List<ScanStep> planned = new ArrayList<>();
+        for (int i = 0; i < readers.length; ) {
+            if (readers[i].isFlat()) {
+                FixedRun.Builder run = new FixedRun.Builder(i == 0 ? alignment : readers[i].alignment);
+                while (i < readers.length && run.accepts(readers[i])) {
+                    run.add(readers[i++]);
+                }
+                planned.add(run.build());
+            } else {
+                planned.add(readers[i++]);
+            }
+        }
+        return planned.toArray(new ScanStep[0]);
     }
 
     private static int alignmentOf(List<Member> members, int leastAlignment) {

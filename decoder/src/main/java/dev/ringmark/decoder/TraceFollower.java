@@ -18,7 +18,7 @@ public final class TraceFollower implements AutoCloseable {
         for (Path directory : directories) {
             TraceFinder.checkDirectory(directory);
         }
-        Decoding decoding = new Decoding(damage);
+        Decoding decoding = new Decoding(damage, FileMapper.NONE);
         streams = new FollowedStreams(decoding, clock);
         tree = new WatchedTree(directories, decoding, streams);
         cursor = new EventCursor(decoding, streams);

@@ -17,13 +17,19 @@ final class TraceLayout {
     final TracedProcess process;
     final int slotCount;
 
+    /** Whether LTTng wrote it, whose uuids are random, so that directories which share one are parts of one trace. */
+    final boolean lttng;
+
     /** Null unless the packets are checked against it. */
     final @Nullable UUID uuid;
 
-    private final StructReader header;
+    final @Nullable UUID declaredUuid;
+    final StructReader header;
+    final @Nullable FieldReader uuidField;
+    final @Nullable IntegerReader streamInstance;
+
     private final @Nullable IntegerReader magic;
     private final @Nullable IntegerReader streamId;
-    private final @Nullable FieldReader uuidField;
     private final boolean bigEndian;
     private final Map<Long, StreamLayout> streams = new HashMap<>();
 
@@ -33,11 +39,17 @@ final class TraceLayout {
         bigEndian = trace.bigEndian();
         // Other readers do not compare it, so traces of other tracers exist whose packets have a wrong one.
         uuid = ringmark ? trace.uuid() : null;
-        ReaderCompiler compiler = new ReaderCompiler(bigEndian, ringmark);
+        declaredUuid = trace.uuid();
+        lttng = environment.values().getOrDefault("tracer_name", "").startsWith("lttng-");
+        ReaderCompiler compiler = new ReaderCompiler(bigEndian, environment);
         header = compiler.enter(Scope.PACKET_HEADER, trace.packetHeader());
         magic = header.integer("magic");
         streamId = header.integer("stream_id");
-        uuidField = header.member("uuid") instanceof ArrayReader array && array.fixedBits == UUID_BITS ? array : null;
+        streamInstance = header.integer("stream_instance_id");
+        uuidField =
+                header.member("uuid") instanceof ArrayReader array && array.fixedBits == UUID_BITS && array.holdsBytes()
+                        ? array
+                        : null;
         if (streamId == null && trace.streams().size() > 1) {
             throw new MetadataException("it declares several streams, but no stream_id in the packet header");
         }
@@ -85,6 +97,7 @@ final class TraceLayout {
         BitInput input = state.input;
         long headerEnd = input.position();
         input.seek(packetStart);
+        state.emptyElements = 0;
         header.scanUpTo(uuidField, state);
         if (input.read(Long.SIZE, true) != uuid.getMostSignificantBits()
                 || input.read(Long.SIZE, true) != uuid.getLeastSignificantBits()) {

@@ -1,7 +1,5 @@
 package dev.ringmark.decoder;
 
-import java.util.UUID;
-
 import java.util.List;
 
 /** What a field holds, as a {@link ValueVisitor} is given it. In a Ringmark trace any value may also be null. */

@@ -20,6 +20,11 @@ public interface ValueVisitor {
     /** The name of an enumeration's value. */
     void label(String label);
 
+    /** What a cursor calls for a label, for visitors that also want the integer. */
+    default void label(String label, long value, boolean signed) {
+        label(label);
+    }
+
     /** Text that should be UTF-8, but is not checked. The array is valid only during the call. */
     void text(byte[] bytes, int offset, int length);
 

@@ -1,6 +1,7 @@
 package dev.ringmark.decoder;
 
 import dev.ringmark.decoder.model.Type.Label;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,15 +9,25 @@ import org.jspecify.annotations.Nullable;
 final class VariantReader extends FieldReader {
     record Option(Label label, FieldReader reader) {}
 
-    private final IntegerReader tag;
-    private final Option[] options;
+    final IntegerReader tag;
+    final List<Option> options;
+
+    private final LabelTable labels;
+    private final FieldReader[] readers;
     private final boolean maybeNull;
 
     VariantReader(IntegerReader tag, List<Option> options, boolean maybeNull) {
         super(1, VARIABLE);
         this.tag = tag;
-        this.options = options.toArray(new Option[0]);
+        this.options = options;
         this.maybeNull = maybeNull;
+        List<Label> chosenBy = new ArrayList<>();
+        readers = new FieldReader[options.size()];
+        for (Option option : options) {
+            readers[chosenBy.size()] = option.reader();
+            chosenBy.add(option.label());
+        }
+        labels = new LabelTable(chosenBy, tag.signed);
     }
 
     /** The tag, if it only says whether the value is null. */
@@ -27,7 +38,7 @@ final class VariantReader extends FieldReader {
 
     @Override
     ValueType type() {
-        return maybeNull ? options[1].reader().type() : ValueType.Simple.ANY;
+        return maybeNull ? readers[1].type() : ValueType.Simple.ANY;
     }
 
     @Override
@@ -40,12 +51,16 @@ final class VariantReader extends FieldReader {
         chosen(state).visit(state, visitor);
     }
 
+    @Override
+    void copy(DecodeState state, BitOutput output) {
+        chosen(state).copy(state, output);
+    }
+
     private FieldReader chosen(DecodeState state) {
         long value = tag.value(state);
-        for (Option option : options) {
-            if (option.label().covers(value)) {
-                return option.reader();
-            }
+        int index = labels.indexOf(value);
+        if (index != LabelTable.NONE) {
+            return readers[index];
         }
         throw new StreamException("a variant has no option for the tag " + value);
     }

@@ -25,8 +25,10 @@ class ChunksTest {
                 chunk.lossTotal(cause, 10L * number + 5, totals[number]);
             }
         }
-        List<Loss> first = List.of(new Loss(5, "overwritten", 10, 15, false), new Loss(5, "sampled_out", 10, 15, true));
-        List<Loss> last = List.of(new Loss(7, "overwritten", 30, 35, false), new Loss(7, "sampled_out", 30, 35, true));
+        List<Loss> first =
+                List.of(new Loss(5, 0, "overwritten", 10, 15, false), new Loss(5, 0, "sampled_out", 10, 15, true));
+        List<Loss> last =
+                List.of(new Loss(7, 0, "overwritten", 30, 35, false), new Loss(7, 0, "sampled_out", 30, 35, true));
 
         assertThat(Decoded.read(root).losses())
                 .isEqualTo(Stream.concat(first.stream(), last.stream()).toList());
@@ -44,9 +46,11 @@ class ChunksTest {
             chunk.append("ring-0", chunk.packetAt(4L * number, 4L * number + 6));
             chunk.append("ring-1", chunk.packetAt(4L * number + 1));
         }
-        Decoding decoding = new Decoding(damage -> {
-            throw new AssertionError(damage.message());
-        });
+        Decoding decoding = new Decoding(
+                damage -> {
+                    throw new AssertionError(damage.message());
+                },
+                FileMapper.NONE);
         List<Long> times = new ArrayList<>();
         try (EventCursor cursor = new EventCursor(decoding, StoredTraces.find(List.of(root), decoding))) {
             while (cursor.next()) {

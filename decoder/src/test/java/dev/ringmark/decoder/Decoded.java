@@ -22,6 +22,14 @@ record Decoded(List<Event> events, List<Loss> losses, List<Damage> damage) {
         }
     }
 
+    static Decoded select(Selection selection, Path directory) throws TraceException {
+        List<Damage> damage = new ArrayList<>();
+        try (EventCursor cursor = EventCursor.open(List.of(directory), damage::add)) {
+            cursor.select(selection);
+            return drain(cursor, damage);
+        }
+    }
+
     static Decoded drain(EventCursor cursor, List<Damage> damage) {
         Decoded decoded = new Decoded(new ArrayList<>(), new ArrayList<>(), damage);
         while (cursor.next()) {

@@ -127,12 +127,45 @@ class GeneralCtfTest {
         assertThatThrownBy(() -> Decoded.read(root)).hasMessageContaining("more fields than the limit");
     }
 
-    @ParameterizedTest
-    @CsvSource({"571dd175, metadata in packets is not supported", "1e7b, CTF 2 is not supported"})
-    void namesOtherFormsOfMetadata(String start, String message) throws Exception {
-        Files.write(root.resolve("metadata"), HexFormat.of().parseHex(start));
+    @Test
+    void findsLengthsInTheEnvironmentAndInStructuresThatAreStillOpen() throws Exception {
+        write(root, "le", "env { two = 2; }; typealias u8 := void *;", """
+                void *a[env.two];
+                struct { u8 _n; struct { u8 b[event.fields.outer.n]; } inner; } outer;
+                struct {} nothing[2];
+                """, "00 0102 01 09");
 
-        assertThatThrownBy(() -> Decoded.read(root)).hasMessageContaining(message);
+        assertThat(Decoded.read(root).fields())
+                .containsExactly("a [ 1 2 ] outer { n 1 inner { b [ 9 ] } } nothing [ { } { } ]");
+    }
+
+    @Test
+    void givesTheFirstOfOverlappingLabels() throws Exception {
+        write(
+                root,
+                "le",
+                "enum e : u8 { narrow = 3 ... 4, wide = 1 ... 200, top = 255 };",
+                "enum e v[7];",
+                "00 00 01 03 04 05 c9 ff");
+
+        assertThat(Decoded.read(root).fields()).containsExactly("v [ 0 <wide> <narrow> <narrow> <wide> 201 <top> ]");
+    }
+
+    @Test
+    void aFieldThatIsMappedToTheClockMovesItOnce() throws Exception {
+        write(root, "le", "", "integer { size = 16; map = clock.c.value; } jump;", "01 0003 02 0203");
+
+        assertThat(Decoded.read(root).times()).containsExactly(10_006_000_000L, 10_775_000_000L);
+    }
+
+    @Test
+    void refusesArraysThatMultiplyNothing() throws Exception {
+        write(root, "le", "", "struct {} a[1000][1000][1000][1000];", "00");
+
+        assertThat(Decoded.read(root).damage())
+                .singleElement()
+                .asString()
+                .contains("take no space than the limit of 1024");
     }
 
     /** Writes one stream with no packet header, whose events start with one byte of milliseconds. */

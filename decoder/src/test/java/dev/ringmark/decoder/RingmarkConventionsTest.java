@@ -90,9 +90,9 @@ class RingmarkConventionsTest {
 
         assertThat(Decoded.read(root).losses())
                 .containsExactly(
-                        new Loss(17, "rings_full", 10, 20, false),
-                        new Loss(1, "too_large", 20, 30, false),
-                        new Loss(3, "rings_full", 20, 40, false));
+                        new Loss(17, 0, "rings_full", 10, 20, false),
+                        new Loss(1, 0, "too_large", 20, 30, false),
+                        new Loss(3, 0, "rings_full", 20, 40, false));
         assertThat(Decoded.read(second.directory).losses())
                 .extracting(Loss::events)
                 .containsExactly(1L, 3L);

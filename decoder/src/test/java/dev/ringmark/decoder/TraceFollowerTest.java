@@ -53,7 +53,7 @@ class TraceFollowerTest {
         Decoded decoded = poll();
 
         assertThat(decoded.times()).containsExactly(50_000L);
-        assertThat(decoded.losses()).containsExactly(new Loss(2, "rings_full", 2, 3, false));
+        assertThat(decoded.losses()).containsExactly(new Loss(2, 0, "rings_full", 2, 3, false));
         assertThat(follower.missedPackets()).isZero();
     }
 

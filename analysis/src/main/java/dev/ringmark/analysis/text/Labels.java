@@ -2,6 +2,8 @@ package dev.ringmark.analysis.text;
 
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -49,5 +51,26 @@ public final class Labels {
 
     public static String events(long count) {
         return count(count) + (count == 1 ? " event" : " events");
+    }
+
+    /** As in {@code 17 events}, {@code 2 packets} or {@code 17 events and 2 packets}. */
+    public static String lost(long events, long packets) {
+        if (packets == 0) {
+            return events(events);
+        }
+        return (events == 0 ? "" : events(events) + " and ") + count(packets) + (packets == 1 ? " packet" : " packets");
+    }
+
+    /** A number a second: whole from 100 on, and to three digits below. */
+    public static String rate(double perSecond) {
+        if (Double.isNaN(perSecond)) {
+            return "-";
+        }
+        return perSecond >= 100
+                ? count(Math.round(perSecond))
+                : BigDecimal.valueOf(perSecond)
+                        .round(new MathContext(3))
+                        .stripTrailingZeros()
+                        .toPlainString();
     }
 }

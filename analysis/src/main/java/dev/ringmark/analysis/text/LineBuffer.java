@@ -74,10 +74,12 @@ public final class LineBuffer {
 
     /** Appends all 16 digits. */
     public LineBuffer hex(long value) {
-        for (int shift = Long.SIZE - 4; shift >= 0; shift -= 4) {
-            ascii(HEX.toLowHexDigit((int) (value >>> shift)));
-        }
-        return this;
+        return hex(value, Long.SIZE);
+    }
+
+    /** Appends the digits without leading zeros. */
+    public LineBuffer shortHex(long value) {
+        return hex(value, (Long.SIZE - Long.numberOfLeadingZeros(value | 1) + 3) & ~3);
     }
 
     public LineBuffer hex(byte[] source, int offset, int length) {
@@ -98,6 +100,28 @@ public final class LineBuffer {
         out.write(bytes, 0, size);
         out.flush();
         size = 0;
+    }
+
+    /** With the next two, for a buffer that serves to put a part of a line together. */
+    public int size() {
+        return size;
+    }
+
+    /** Valid until the next append. */
+    public byte[] array() {
+        return bytes;
+    }
+
+    public void clear() {
+        size = 0;
+    }
+
+    private LineBuffer hex(long value, int bits) {
+        reserve(bits / 4);
+        for (int shift = bits - 4; shift >= 0; shift -= 4) {
+            bytes[size++] = (byte) HEX.toLowHexDigit((int) (value >>> shift));
+        }
+        return this;
     }
 
     private void reserve(int more) {

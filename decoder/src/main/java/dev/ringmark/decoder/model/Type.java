@@ -60,11 +60,6 @@ public sealed interface Type {
 
     /** The name of the values from {@code first} to {@code last}, both included. */
     record Label(String name, long first, long last) {
-        /** Holds for signed and unsigned values alike, as it measures from {@code first}. */
-        public boolean covers(long value) {
-            return Long.compareUnsigned(value - first, last - first) <= 0;
-        }
-
         /** Whether it has that name, and covers that one value. */
         public boolean isOnly(String wantedName, long value) {
             return name.equals(wantedName) && first == value && last == value;

@@ -3,10 +3,9 @@ package dev.ringmark.decoder.tsdl;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.model.Type;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
-/** The assignments between one pair of braces. As CTF asks, a value that nobody looks up is ignored. */
+/** The assignments between one pair of braces. As CTF asks, a value or scope that nobody looks up is ignored. */
 final class Block {
     private final String keyword;
     private final int line;
@@ -33,17 +32,12 @@ final class Block {
         }
     }
 
-    /** An unknown scope would take up bytes in the streams, so it cannot be ignored. */
-    void allowScopes(String... keys) {
-        for (String key : scopes.keySet()) {
-            if (!List.of(keys).contains(key)) {
-                throw mistake("has the unknown scope " + key);
-            }
-        }
-    }
-
     Type.Struct scope(String key) {
         return scopes.getOrDefault(key, Type.Struct.EMPTY);
+    }
+
+    int size() {
+        return values.size() + scopes.size();
     }
 
     boolean has(String key) {

@@ -11,10 +11,13 @@ import java.util.List;
 /** Splits TSDL into tokens. It works on bytes, since an escape in a string stands for one byte of UTF-8. */
 final class Lexer {
     private static final List<String> SYMBOLS =
-            List.of(";", "=", "{", "}", ":=", ":", "...", ".", ",", "[", "]", "(", ")", "<", ">", "+", "-");
+            List.of(";", "=", "{", "}", ":=", ":", "...", ".", ",", "[", "]", "(", ")", "<", ">", "+", "-", "*");
     private static final String ESCAPE_LETTERS = "abfnrtv\\'\"?";
     private static final String ESCAPE_VALUES = "\007\b\f\n\r\t\013\\'\"?";
     private static final int END = -1;
+    private static final int MAX_STRING_BYTES = 1 << 20;
+
+    static final int MAX_NAME_CHARS = 1024;
 
     private final byte[] source;
     private int position;
@@ -48,6 +51,10 @@ final class Lexer {
         throw new MetadataException(line, "unexpected " + shown);
     }
 
+    static MetadataException nameTooLong(int line) {
+        return new MetadataException(line, "a name is longer than the limit of " + MAX_NAME_CHARS + " characters");
+    }
+
     private void skipBlanksAndComments() {
         while (true) {
             int c = peek();
@@ -75,6 +82,9 @@ final class Lexer {
         while (isWordPart(peek())) {
             position++;
         }
+        if (position - start > MAX_NAME_CHARS) {
+            throw nameTooLong(line);
+        }
         return new String(source, start, position - start, ISO_8859_1);
     }
 
@@ -98,6 +108,9 @@ final class Lexer {
         for (int c = take(); c != '"'; c = take()) {
             if (c == END) {
                 throw new MetadataException(firstLine, "a string is not closed");
+            }
+            if (content.size() == MAX_STRING_BYTES) {
+                throw new MetadataException(firstLine, "a string is longer than the limit of 1 MiB");
             }
             content.write(c == '\\' ? readEscape() : c);
         }

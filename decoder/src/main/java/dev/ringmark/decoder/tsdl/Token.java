@@ -21,6 +21,8 @@ record Token(Kind kind, String text, long number, int line) {
     }
 
     String describe() {
-        return kind == Kind.END ? "the end of the file" : "\"" + text + "\"";
+        return kind == Kind.END
+                ? "the end of the file"
+                : "\"" + (text.length() > 80 ? text.substring(0, 80) + "…" : text) + "\"";
     }
 }

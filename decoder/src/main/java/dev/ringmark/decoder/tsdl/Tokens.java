@@ -59,9 +59,15 @@ final class Tokens {
     String path() {
         StringBuilder path = new StringBuilder(word());
         while (skip(".")) {
-            path.append('.').append(word());
+            checkLength(path.append('.').append(word()));
         }
         return path.toString();
+    }
+
+    void checkLength(CharSequence name) {
+        if (name.length() > Lexer.MAX_NAME_CHARS) {
+            throw Lexer.nameTooLong(first.line());
+        }
     }
 
     long number() {

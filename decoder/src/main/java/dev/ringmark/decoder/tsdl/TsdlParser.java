@@ -1,7 +1,5 @@
 package dev.ringmark.decoder.tsdl;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.ringmark.decoder.model.ClockClass;
 import dev.ringmark.decoder.model.EventClass;
 import dev.ringmark.decoder.model.MetadataException;
@@ -19,12 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the content of a {@code metadata} file into a {@link TraceClass}. */
 public final class TsdlParser {
-    /** The magic number of a metadata packet, in either byte order. */
-    private static final List<String> PACKET_MAGIC = List.of("\127\035\321\165", "\165\321\035\127");
-
-    /** CTF 2 metadata is a sequence of JSON texts, each after a record separator. */
-    private static final String CTF_2_START = "\036";
-
     private final Tokens tokens;
     private final TypeParser types;
     private final Map<String, String> environment = new HashMap<>();
@@ -39,14 +31,13 @@ public final class TsdlParser {
     }
 
     /**
-     * Parses plain-text metadata, or throws {@link MetadataException}.
+     * Parses plain or packetized metadata, or throws {@link MetadataException}.
      *
      * @param environmentCheck sees the {@code env} block as soon as it is read, so that it can refuse a newer format by
      *     its version before some later statement fails to parse
      */
     public static TraceClass parse(byte[] source, Consumer<Map<String, String>> environmentCheck) {
-        checkSignature(new String(source, 0, Math.min(source.length, 16), ISO_8859_1));
-        TsdlParser parser = new TsdlParser(source);
+        TsdlParser parser = new TsdlParser(MetadataText.of(source));
         while (!parser.tokens.at(Token.Kind.END)) {
             if (!parser.types.skipDeclaration()) {
                 parser.readBlock(environmentCheck);
@@ -55,29 +46,17 @@ public final class TsdlParser {
         return parser.finish();
     }
 
-    private static void checkSignature(String start) {
-        if (start.startsWith(PACKET_MAGIC.get(0)) || start.startsWith(PACKET_MAGIC.get(1))) {
-            throw new MetadataException("metadata in packets is not supported; read this trace with babeltrace2");
-        }
-        if (start.startsWith(CTF_2_START)) {
-            throw new MetadataException("CTF 2 is not supported; have the tracer write CTF 1.8");
-        }
-        if (!start.startsWith("/* CTF 1.8")) {
-            throw new MetadataException("it does not start with /* CTF 1.8 */, so it is damaged or not CTF metadata");
-        }
-    }
-
     private void readBlock(Consumer<Map<String, String>> environmentCheck) {
         int line = tokens.peek().line();
         String keyword = tokens.word();
         switch (keyword) {
-            case "trace" -> addTrace(types.block(keyword));
-            case "clock" -> addClock(types.block(keyword));
-            case "stream" -> addStream(types.block(keyword));
-            case "event" -> addEvent(types.block(keyword));
-            case "callsite" -> types.block(keyword);
+            case "trace" -> addTrace(types.topBlock(keyword));
+            case "clock" -> addClock(types.topBlock(keyword));
+            case "stream" -> addStream(types.topBlock(keyword));
+            case "event" -> addEvent(types.topBlock(keyword));
+            case "callsite" -> types.topBlock(keyword);
             case "env" -> {
-                environment.putAll(types.block(keyword).texts());
+                environment.putAll(types.topBlock(keyword).texts());
                 environmentCheck.accept(environment);
             }
             default -> throw new MetadataException(line, "\"" + keyword + "\" does not start a declaration");
@@ -86,7 +65,7 @@ public final class TsdlParser {
     }
 
     private void addTrace(Block block) {
-        block.allowScopes("packet.header");
+
         if (trace != null) {
             throw block.mistake("is the second of its kind");
         }
@@ -108,7 +87,7 @@ public final class TsdlParser {
     }
 
     private void addStream(Block block) {
-        block.allowScopes("packet.context", "event.header", "event.context");
+
         long id = block.number("id", 0);
         if (streams.put(id, block) != null) {
             throw block.mistake("repeats the id " + id);
@@ -116,7 +95,7 @@ public final class TsdlParser {
     }
 
     private void addEvent(Block block) {
-        block.allowScopes("context", "fields");
+
         long onlyStream = streams.size() == 1 ? streams.keySet().iterator().next() : 0;
         long streamId = streams.size() > 1 ? block.number("stream_id") : block.number("stream_id", onlyStream);
         EventClass event = new EventClass(

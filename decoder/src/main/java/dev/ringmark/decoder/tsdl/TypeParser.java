@@ -1,5 +1,6 @@
 package dev.ringmark.decoder.tsdl;
 
+import dev.ringmark.decoder.model.MetadataBudget;
 import dev.ringmark.decoder.model.Type;
 import dev.ringmark.decoder.model.Type.Label;
 import dev.ringmark.decoder.model.Type.Member;
@@ -16,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses types and blocks, and keeps the names that types are given. */
 final class TypeParser {
+    private static final int MAX_LABELS = 65_536;
+    private static final int USUAL_ATTRIBUTES = 16;
+
     private final Tokens tokens;
+    private final MetadataBudget budget = new MetadataBudget();
 
     /** Innermost first. As in C, a named struct, variant or enum is kept under its keyword and name. */
     private final Deque<Map<String, Type>> namedTypes = new ArrayDeque<>();
@@ -40,8 +45,14 @@ final class TypeParser {
         return true;
     }
 
+    /** Parses a block that is no part of a type. */
+    Block topBlock(String keyword) {
+        budget.declare(1);
+        return block(keyword);
+    }
+
     /** Parses the braces that follow {@code keyword}. */
-    Block block(String keyword) {
+    private Block block(String keyword) {
         Block block = new Block(keyword, tokens.peek().line());
         tokens.expect("{");
         enterScope();
@@ -56,6 +67,8 @@ final class TypeParser {
                 tokens.expect("=");
                 block.put(key, tokens.value());
             }
+            // Only the environment's values are kept, so other blocks count once they are unusually long.
+            budget.declare(keyword.equals("env") || block.size() > USUAL_ATTRIBUTES ? 1 : 0);
             tokens.expect(";");
         }
         namedTypes.pop();
@@ -105,8 +118,14 @@ final class TypeParser {
     /** A name may have several words, as {@code unsigned long} does. */
     private String typeName(boolean beforeDeclarator) {
         StringBuilder name = new StringBuilder(tokens.word());
-        while (tokens.at(Kind.WORD) && (!beforeDeclarator || tokens.peekSecond().kind() == Kind.WORD)) {
-            name.append(' ').append(tokens.word());
+        while (tokens.at(Kind.WORD)
+                && (!beforeDeclarator
+                        || tokens.peekSecond().kind() == Kind.WORD
+                        || tokens.peekSecond().is("*"))) {
+            tokens.checkLength(name.append(' ').append(tokens.word()));
+        }
+        while (tokens.skip("*")) {
+            tokens.checkLength(name.append(" *"));
         }
         return name.toString();
     }
@@ -170,6 +189,10 @@ final class TypeParser {
             if (signed ? last < first : Long.compareUnsigned(last, first) < 0) {
                 throw tokens.mistake("the range of " + label + " ends before it starts");
             }
+            if (labels.size() == MAX_LABELS) {
+                throw tokens.mistake("an enum has more labels than the limit of " + MAX_LABELS);
+            }
+            budget.declare(1);
             labels.add(new Label(label, first, last));
             next = last + 1;
             if (!tokens.peek().is("}")) {
@@ -204,6 +227,7 @@ final class TypeParser {
     private List<Member> declarators(Type type) {
         List<Member> declared = new ArrayList<>();
         do {
+            budget.declare(1);
             declared.add(new Member(tokens.word(), dimensions(type)));
         } while (tokens.skip(","));
         return declared;
@@ -219,6 +243,7 @@ final class TypeParser {
             throw tokens.mistake(length.describe() + " is not the length of an array");
         }
         tokens.expect("]");
+        budget.declare(1);
         enterScope();
         Type inner = dimensions(element);
         namedTypes.pop();
@@ -240,6 +265,7 @@ final class TypeParser {
     }
 
     private Type define(@Nullable String name, Type type) {
+        budget.declare(name == null ? 0 : 1);
         if (name != null && namedTypes.element().put(name, type) != null) {
             throw tokens.mistake("the type " + name + " is declared twice");
         }

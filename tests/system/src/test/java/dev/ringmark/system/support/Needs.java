@@ -14,7 +14,7 @@ public final class Needs {
     private Needs() {}
 
     /** In CI a missing reader is a failure, since the suite would otherwise pass without checking a trace. */
-    static void outsideReader(String program) {
+    public static void outsideReader(String program) {
         if ("true".equals(System.getenv("CI"))) {
             assertThat(isInstalled(program))
                     .as("%s is installed, as CI requires", program)

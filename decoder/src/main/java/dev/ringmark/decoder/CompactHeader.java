@@ -1,0 +1,75 @@
+package dev.ringmark.decoder;
+
+import dev.ringmark.decoder.IntegerReader.Role;
+import dev.ringmark.decoder.StructReader.Member;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the usual short event header with one load: an id, and a variant whose first option is the low bits of the
+ * time. Ringmark and LTTng both write nearly all of their events so.
+ */
+final class CompactHeader {
+    private final IntegerReader id;
+    private final IntegerReader time;
+    private final long lastId;
+    private final long idMask;
+    private final long timeMask;
+    private final int timeOffset;
+    private final int bits;
+
+    private CompactHeader(IntegerReader id, long lastId, IntegerReader time, int timeOffset) {
+        this.id = id;
+        this.lastId = lastId;
+        this.time = time;
+        this.timeOffset = timeOffset;
+        idMask = id.distance(0, -1);
+        timeMask = time.distance(0, -1);
+        bits = timeOffset + time.bits;
+    }
+
+    /** Null if the header has any other shape. */
+    static @Nullable CompactHeader recognize(StructReader header) {
+        List<Member> members = header.members();
+        if (header.alignment > Byte.SIZE
+                || members.size() != 2
+                || !(members.get(0).reader() instanceof IntegerReader id && isPlain(id, Role.EVENT_ID))
+                || !(members.get(1).reader() instanceof VariantReader rest && rest.tag.equals(id))) {
+            return null;
+        }
+        VariantReader.Option compact = rest.options.get(0);
+        if (compact.label().first() == 0
+                && compact.reader() instanceof StructReader only
+                && only.alignment <= Byte.SIZE
+                && only.members().size() == 1
+                && only.members().get(0).reader() instanceof IntegerReader time
+                && isPlain(time, Role.CLOCK)) {
+            int offset = (int) FieldReader.alignUp(id.bits, only.alignment);
+            return offset + time.bits <= Long.SIZE
+                    ? new CompactHeader(id, compact.label().last(), time, offset)
+                    : null;
+        }
+        return null;
+    }
+
+    /** Returns false, and has not moved, if the next header needs the general way. */
+    boolean scan(DecodeState state) {
+        BitInput input = state.input;
+        if (!input.holdsAtByte(bits)) {
+            return false;
+        }
+        long word = input.peekWord();
+        long eventId = word & idMask;
+        if (eventId > lastId) {
+            return false;
+        }
+        id.take(eventId, state);
+        time.take((word >>> timeOffset) & timeMask, state);
+        input.skipLoaded(bits);
+        return true;
+    }
+
+    private static boolean isPlain(IntegerReader integer, Role role) {
+        return integer.role == role && !integer.signed && !integer.bigEndian;
+    }
+}

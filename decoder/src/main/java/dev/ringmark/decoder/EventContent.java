@@ -1,0 +1,208 @@
+package dev.ringmark.decoder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** All that follows the header of a stream's latest event. Once it is scanned, reading any of it cannot fail. */
+final class EventContent {
+    /** Far more than fit in a packet of 64 KiB; it bounds what a huge one can take. */
+    private static final int MAX_NAMED_THREADS = 1 << 18;
+
+    private final DecodeState state;
+    private final BitInput input;
+    private final PacketReader packets;
+    private final NameCache nameCache;
+    private final ThreadTable<String> threadNames = new ThreadTable<>();
+
+    private @Nullable EventReaders readers;
+    private long threadId;
+    private long start;
+    private long contextStart;
+    private long fieldsStart;
+    private long end;
+    private long endCycles;
+
+    EventContent(DecodeState state, PacketReader packets, NameCache nameCache) {
+        this.state = state;
+        this.input = state.input;
+        this.packets = packets;
+        this.nameCache = nameCache;
+    }
+
+    void startPacket() {
+        threadNames.clear();
+    }
+
+    /** Moves from the end of the header to the end of the event, or throws {@link StreamException}. */
+    void scan(StreamLayout layout) {
+        EventReaders found = layout.event(state.eventId);
+        start = input.position();
+        EventReaders.FixedBody body = found.fixedBody;
+        if (body != null && input.holdsAtByte(body.run().bits)) {
+            contextStart = start + body.contextOffset();
+            fieldsStart = start + body.fieldsOffset();
+            body.run().scanLoaded(state);
+            threadId = threadIdIn(layout);
+        } else {
+            scanByScope(layout, found);
+        }
+        if (!found.equals(readers)) {
+            // Storing a reference costs a write barrier, and most events are of the kind before.
+            readers = found;
+        }
+    }
+
+    EventReaders readers() {
+        return Objects.requireNonNull(readers);
+    }
+
+    long threadId() {
+        return threadId;
+    }
+
+    @Nullable
+    String threadName() {
+        StreamLayout layout = packets.layout();
+        ArrayReader field = layout.origin.threadName;
+        if (field == null) {
+            return threadNames.get(threadId);
+        }
+        rewind(start);
+        layout.eventContext.scanUpTo(field, state);
+        String name = nameCache.peek(input, (int) (field.fixedBits / Byte.SIZE));
+        resume();
+        return name;
+    }
+
+    void visitFields(ValueVisitor visitor) {
+        rewind(fieldsStart);
+        try {
+            readers().fields.visitMembers(state, visitor);
+        } finally {
+            resume();
+        }
+    }
+
+    void visitContext(ValueVisitor visitor) {
+        packets.visitCustomFields(visitor);
+        rewind(start);
+        try {
+            packets.layout().origin.others.visitMembers(state, visitor);
+            readers().context.visitMembers(state, visitor);
+        } finally {
+            resume();
+        }
+    }
+
+    @Nullable
+    List<String> stack() {
+        FieldReader stack = readers().stack;
+        if (stack == null) {
+            return null;
+        }
+        rewind(contextStart);
+        readers().context.scanUpTo(stack, state);
+        int length = input.lengthBeforeNul();
+        int offset = input.load((length + 1L) * Byte.SIZE);
+        String text = new String(input.window(), offset, length, UTF_8);
+        resume();
+        return text.isEmpty() ? List.of() : List.of(text.split("\n"));
+    }
+
+    long traceIdHigh() {
+        EventReaders.TraceIdFields id = readers().traceId;
+        return id == null ? 0 : id.high().value(state);
+    }
+
+    long traceIdLow() {
+        EventReaders.TraceIdFields id = readers().traceId;
+        return id == null ? 0 : id.low().value(state);
+    }
+
+    long spanId() {
+        return span().id().value(state);
+    }
+
+    long spanDurationNs() {
+        IntegerReader duration = span().duration();
+        long ns = duration == null ? 0 : duration.value(state);
+        return ns < 0 ? Long.MAX_VALUE : ns;
+    }
+
+    /** Returns whether the span failed, and shows its failure or null to the visitor, if there is one. */
+    boolean readFailure(@Nullable ValueVisitor visitor) {
+        ArrayReader failure = span().failure();
+        if (failure == null) {
+            if (visitor != null) {
+                visitor.nullValue();
+            }
+            return false;
+        }
+        rewind(fieldsStart);
+        try {
+            readers().fields.scanUpTo(failure, state);
+            boolean failed = !failure.isNullText(state);
+            if (visitor != null) {
+                failure.visit(state, visitor);
+            }
+            return failed;
+        } finally {
+            resume();
+        }
+    }
+
+    /** Goes back into the event. Until {@link #resume}, nothing else may be asked of it. */
+    void rewind(long position) {
+        end = input.position();
+        endCycles = state.clockCycles;
+        state.emptyElements = 0;
+        input.seek(position);
+    }
+
+    void resume() {
+        input.seek(end);
+        state.clockCycles = endCycles;
+    }
+
+    private void scanByScope(StreamLayout layout, EventReaders found) {
+        if (!found.planned) {
+            found.plan(layout.eventContext);
+        }
+        state.emptyElements = 0;
+        layout.eventContext.scan(state);
+        threadId = threadIdIn(layout);
+        contextStart = input.position();
+        if (found.threadName != null) {
+            readThreadName(found.context, found.threadName);
+        }
+        found.context.scan(state);
+        fieldsStart = input.position();
+        found.fields.scan(state);
+        input.holdFrom(start);
+    }
+
+    private long threadIdIn(StreamLayout layout) {
+        IntegerReader field = layout.origin.threadId;
+        return field == null ? EventCursor.UNKNOWN : field.value(state);
+    }
+
+    private void readThreadName(StructReader context, FieldReader field) {
+        context.scanUpTo(field, state);
+        threadNames.put(threadId, nameCache.peek(input));
+        if (threadNames.size() > MAX_NAMED_THREADS) {
+            throw new StreamException("the packet names more threads than the limit of " + MAX_NAMED_THREADS);
+        }
+        input.seek(contextStart);
+    }
+
+    private SpanFields span() {
+        SpanFields span = readers().span;
+        if (span == null) {
+            throw new IllegalStateException("the cursor is at an event that is no part of a span");
+        }
+        return span;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.ringmark.decoder;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Neighbouring fields whose offsets are known in advance, so that one step passes them all. */
+final class FixedRun extends ScanStep {
+    /** Collects fields. Ask for a run only once every reference to them has been resolved. */
+    static final class Builder {
+        private final int alignment;
+        private final List<IntegerReader> kept = new ArrayList<>();
+        private final List<Long> offsets = new ArrayList<>();
+        private long bits;
+
+        Builder(int alignment) {
+            this.alignment = alignment;
+        }
+
+        boolean accepts(FieldReader field) {
+            return field.isFlat() && field.alignment <= alignment;
+        }
+
+        /** Returns the field's offset. */
+        long add(FieldReader field) {
+            long offset = FieldReader.alignUp(bits, field.alignment);
+            field.listKept(offset, this);
+            bits = offset + field.fixedBits;
+            return offset;
+        }
+
+        void keep(IntegerReader integer, long offset) {
+            kept.add(integer);
+            offsets.add(offset);
+        }
+
+        FixedRun build() {
+            return new FixedRun(this);
+        }
+    }
+
+    final long bits;
+
+    private final int alignment;
+    private final IntegerReader[] kept;
+    private final long[] offsets;
+
+    private FixedRun(Builder builder) {
+        alignment = builder.alignment;
+        bits = builder.bits;
+        kept = builder.kept.toArray(new IntegerReader[0]);
+        offsets = new long[kept.length];
+        for (int i = 0; i < offsets.length; i++) {
+            offsets[i] = builder.offsets.get(i);
+        }
+    }
+
+    @Override
+    void scan(DecodeState state) {
+        state.input.align(alignment);
+        if (kept.length == 0) {
+            state.input.skip(bits);
+        } else {
+            state.input.load(bits);
+            scanLoaded(state);
+        }
+    }
+
+    /** Needs the input aligned, with the whole run in memory. */
+    void scanLoaded(DecodeState state) {
+        for (int i = 0; i < kept.length; i++) {
+            kept[i].scanAhead(offsets[i], state);
+        }
+        state.input.skipLoaded(bits);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.ringmark.decoder;
+
+import dev.ringmark.filter.Filter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which events a cursor stops at: those that meet every condition that is set. A loss is kept if it overlaps the times
+ * and may be of a selected process, since nobody knows which events it took.
+ */
+public final class Selection {
+    /** A condition on an event's thread, whose id may be {@link EventCursor#UNKNOWN}. */
+    public interface Threads {
+        boolean test(long id, @Nullable String name);
+    }
+
+    long fromNs = Long.MIN_VALUE;
+    long toNs = Long.MAX_VALUE;
+    Predicate<String> names = name -> true;
+    Predicate<TracedProcess> processes = process -> true;
+
+    @Nullable
+    Threads threads;
+
+    @Nullable
+    Filter filter;
+
+    long traceIdHigh;
+    long traceIdLow;
+
+    /** Both times are included. What lies outside is not read, so damage there is not reported. */
+    public Selection between(long firstNs, long lastNs) {
+        fromNs = firstNs;
+        toNs = lastNs;
+        return this;
+    }
+
+    /** It is asked once for each definition. */
+    public Selection named(Predicate<String> eventNames) {
+        names = eventNames;
+        return this;
+    }
+
+    /** It is asked once for each process. */
+    public Selection ofProcesses(Predicate<TracedProcess> wanted) {
+        processes = wanted;
+        return this;
+    }
+
+    public Selection ofThreads(Threads wanted) {
+        threads = wanted;
+        return this;
+    }
+
+    /** An id of two zeros selects every request. */
+    public Selection ofRequest(long high, long low) {
+        traceIdHigh = high;
+        traceIdLow = low;
+        return this;
+    }
+
+    /**
+     * A condition such as {@code qty > 100}. A span's end has no fields, so it is selected with its beginning.
+     *
+     * @throws IllegalArgumentException with the position and cause of a mistake in it
+     */
+    public Selection where(String condition) {
+        filter = Filter.parse(condition);
+        return this;
+    }
+
+    /** Says which comparisons of the condition can hold for no event of these definitions, and why. */
+    public List<String> doubtsAbout(List<EventDefinition> definitions) {
+        List<EventDefinition> named = new ArrayList<>(definitions);
+        named.removeIf(definition -> !names.test(definition.name()));
+        return filter == null || named.isEmpty() ? List.of() : FilterDoubts.about(filter, named);
+    }
+}

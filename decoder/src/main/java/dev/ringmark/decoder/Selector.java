@@ -1,0 +1,103 @@
+package dev.ringmark.decoder;
+
+import dev.ringmark.filter.ContextValue;
+import dev.ringmark.filter.Filter;
+import dev.ringmark.format.SpanPart;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a {@link Selection} to one cursor, and remembers the answers that cannot change. */
+final class Selector {
+    private static final int MAX_OPEN_SPANS = 100_000;
+
+    private final long fromNs;
+    private final long toNs;
+    private final Predicate<String> names;
+    private final Predicate<TracedProcess> processes;
+    private final Selection.@Nullable Threads threads;
+    private final long traceIdHigh;
+    private final long traceIdLow;
+    private final @Nullable Predicate<EventCursor> filter;
+    private final boolean filterReadsFields;
+    private final Answers byDefinition = new Answers();
+    private final Answers byProcess = new Answers();
+
+    /** The spans whose beginnings passed the filter, the oldest first. */
+    private final Set<Long> openSpans = new LinkedHashSet<>();
+
+    Selector(Selection selection) {
+        fromNs = selection.fromNs;
+        toNs = selection.toNs;
+        names = selection.names;
+        processes = selection.processes;
+        threads = selection.threads;
+        traceIdHigh = selection.traceIdHigh;
+        traceIdLow = selection.traceIdLow;
+        Filter condition = selection.filter;
+        filter = condition == null ? null : EventComparison.bind(condition);
+        filterReadsFields = condition != null
+                && condition.comparisons().stream().anyMatch(each -> ContextValue.named(each.name()) == null);
+    }
+
+    boolean keeps(Loss loss, TracedProcess ofTrace) {
+        return loss.toNs() >= fromNs
+                && loss.fromNs() <= toNs
+                && (ofTrace.pid() == EventCursor.UNKNOWN || selects(ofTrace));
+    }
+
+    boolean selects(EventDefinition definition) {
+        int index = definition.index();
+        return byDefinition.knows(index)
+                ? byDefinition.get(index)
+                : byDefinition.set(index, names.test(definition.name()));
+    }
+
+    boolean selects(TracedProcess process) {
+        int index = process.index();
+        return byProcess.knows(index) ? byProcess.get(index) : byProcess.set(index, processes.test(process));
+    }
+
+    boolean selectsEventAt(EventCursor event) {
+        return event.timeNs() >= fromNs
+                && selects(event.definition())
+                && selects(event.process())
+                && ((traceIdHigh | traceIdLow) == 0
+                        || (event.traceIdHigh() == traceIdHigh && event.traceIdLow() == traceIdLow))
+                && (threads == null || threads.test(event.threadId(), event.threadName()))
+                && (filter == null || passes(filter, event));
+    }
+
+    private boolean passes(Predicate<EventCursor> condition, EventCursor event) {
+        SpanPart part = filterReadsFields ? event.definition().spanPart() : null;
+        if (part == SpanPart.END) {
+            return openSpans.remove(event.spanId());
+        }
+        boolean passed = condition.test(event);
+        if (passed && part == SpanPart.BEGIN && openSpans.add(event.spanId()) && openSpans.size() > MAX_OPEN_SPANS) {
+            openSpans.remove(openSpans.iterator().next());
+        }
+        return passed;
+    }
+
+    private static final class Answers {
+        private final BitSet known = new BitSet();
+        private final BitSet yes = new BitSet();
+
+        boolean knows(int index) {
+            return known.get(index);
+        }
+
+        boolean get(int index) {
+            return yes.get(index);
+        }
+
+        boolean set(int index, boolean answer) {
+            known.set(index);
+            yes.set(index, answer);
+            return answer;
+        }
+    }
+}

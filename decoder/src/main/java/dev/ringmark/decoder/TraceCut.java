@@ -1,0 +1,122 @@
+package dev.ringmark.decoder;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.ringmark.decoder.model.MetadataException;
+import dev.ringmark.decoder.tsdl.MetadataText;
+import dev.ringmark.format.TraceMetadata;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Copies what a cursor selects into smaller CTF traces, with every value and time as it was stored. */
+public final class TraceCut {
+    /** The streams that may hold a batch in memory at once. */
+    private static final int MAX_BUSY_STREAMS = 256;
+
+    private record Copy(Path directory, UUID uuid, Map<Long, CutStream> streamsByRank) {}
+
+    private final Path target;
+    private final Path commonParent;
+    private final Map<Path, Copy> copies = new HashMap<>();
+    private final Map<StreamReader, CutStream> busy = new LinkedHashMap<>(16, 0.75f, true);
+
+    private TraceCut(Path target, List<StoredTrace> traces) {
+        this.target = target;
+        Path parent = absolute(traces.get(0).files().directory());
+        for (StoredTrace trace : traces) {
+            while (!absolute(trace.files().directory()).startsWith(parent)) {
+                parent = Objects.requireNonNull(parent.getParent());
+            }
+        }
+        commonParent = parent;
+    }
+
+    /**
+     * Writes all that is left of a cursor over stored traces, and returns the number of events. The traces keep their
+     * places relative to each other. Each gets a new uuid, so that no reader takes it for a part of its source.
+     *
+     * @param target an empty directory
+     */
+    public static long write(EventCursor cursor, Path target) throws IOException {
+        if (cursor.stored().isEmpty()) {
+            throw new IllegalArgumentException("a cursor that follows traces cannot be cut");
+        }
+        TraceCut cut = new TraceCut(target, cursor.stored());
+        long events = 0;
+        Path source = target;
+        try {
+            while (cursor.next()) {
+                StreamReader stream = cursor.stream();
+                source = stream.packets.file.path();
+                cut.streamFor(stream).add(stream);
+                events += stream.loss() == null ? 1 : 0;
+            }
+            cut.finish(cursor.stored().get(0));
+        } catch (StreamException | MetadataException e) {
+            throw new IOException(source + " cannot be cut: " + e.getMessage(), e);
+        }
+        return events;
+    }
+
+    private CutStream streamFor(StreamReader source) throws IOException {
+        CutStream stream = busy.get(source);
+        if (stream == null) {
+            Path file = source.packets.file.path();
+            Copy copy = copyOf(Objects.requireNonNull(absolute(file).getParent()), source.trace.declaredUuid);
+            // The files of a split stream have one rank, and become one file.
+            stream = copy.streamsByRank()
+                    .computeIfAbsent(
+                            source.rank,
+                            rank -> new CutStream(copy.directory().resolve(file.getFileName()), copy.uuid()));
+            if (busy.size() == MAX_BUSY_STREAMS) {
+                Iterator<CutStream> leastRecent = busy.values().iterator();
+                leastRecent.next().release();
+                leastRecent.remove();
+            }
+            busy.put(source, stream);
+        }
+        return stream;
+    }
+
+    private Copy copyOf(Path directory, @Nullable UUID oldUuid) throws IOException {
+        Copy copy = copies.get(directory);
+        if (copy == null) {
+            copy = new Copy(target.resolve(commonParent.relativize(directory)), UUID.randomUUID(), new HashMap<>());
+            byte[] stored = Files.readAllBytes(directory.resolve(TraceMetadata.FILE_NAME));
+            String text = new String(MetadataText.of(stored), ISO_8859_1);
+            if (oldUuid != null) {
+                text = text.replaceAll("(?i)" + oldUuid, copy.uuid().toString());
+            }
+            Files.writeString(
+                    Files.createDirectories(copy.directory()).resolve(TraceMetadata.FILE_NAME), text, ISO_8859_1);
+            copies.put(directory, copy);
+        }
+        return copy;
+    }
+
+    /** A cut without events is still a trace. */
+    private void finish(StoredTrace any) throws IOException {
+        if (copies.isEmpty()) {
+            TraceLayout layout = any.keptLayout();
+            copyOf(absolute(any.files().directory()), layout == null ? null : layout.declaredUuid);
+        }
+        for (Copy copy : copies.values()) {
+            for (CutStream stream : copy.streamsByRank().values()) {
+                stream.finish();
+            }
+        }
+    }
+
+    private static Path absolute(Path path) {
+        return path.toAbsolutePath().normalize();
+    }
+}
