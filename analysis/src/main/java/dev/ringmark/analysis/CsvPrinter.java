@@ -44,13 +44,18 @@ public final class CsvPrinter {
     private static final int[] ONE_CELL = {0};
 
     /** What a kind of event repeats in every row, and where its values go. */
-    private record Shape(byte[] name, byte[] level, Columns fields, Columns context) {}
+    private final class Shape {
+        final byte[] name;
+        final byte[] level;
+        final int[] fieldColumns;
+        final int[] contextColumns;
 
-    private static final class Columns {
-        final int[] indexes;
-
-        Columns(int count) {
-            indexes = new int[count];
+        Shape(EventDefinition definition) {
+            EventLevel known = definition.level();
+            name = ("," + Csv.field(definition.name())).getBytes(UTF_8);
+            level = (known == null ? "," : "," + known.label()).getBytes(UTF_8);
+            fieldColumns = columnsOf(definition.fields(), "");
+            contextColumns = columnsOf(definition.context(), "context.");
         }
     }
 
@@ -58,12 +63,10 @@ public final class CsvPrinter {
     private final LineBuffer line;
     private final boolean withLosses;
     private final Timestamps timestamps = new Timestamps();
-    private final Map<String, Integer> fieldColumns = new LinkedHashMap<>();
-    private final ByIndex<EventDefinition, Shape> shapes = new ByIndex<>(this::shapeOf);
-    private final ByIndex<TracedProcess, byte[]> processes = new ByIndex<>(
-            process -> ((process.service().isEmpty() ? "," : "," + Csv.field(process.service())) + cell(process.pid()))
-                    .getBytes(UTF_8));
-    private final ThreadLabelCache threads = new ThreadLabelCache((id, name) ->
+    private final Map<String, Integer> columnsByName = new LinkedHashMap<>();
+    private final ByIndex<EventDefinition, Shape> shapes = new ByIndex<>(Shape::new);
+    private final ByIndex<TracedProcess, byte[]> processes = new ByIndex<>(CsvPrinter::processCells);
+private final ThreadLabelCache threads = new ThreadLabelCache((id, name) ->
             (id == EventCursor.UNKNOWN && name == null ? "," : "," + Csv.field(Labels.thread(id, name))) + cell(id));
     private final CsvCells failure = new CsvCells(1);
     private final CsvCells values;
@@ -78,14 +81,14 @@ public final class CsvPrinter {
                 shapes.get(definition.index(), definition);
             }
         }
-        values = new CsvCells(fieldColumns.size());
+        values = new CsvCells(columnsByName.size());
     }
 
     /** Prints all that is left of the cursor, flushes, and returns what is missing among the events. */
     public Missing print() throws IOException {
         List<String> header = new ArrayList<>(FIXED_COLUMNS);
         header.addAll(withLosses ? LOSS_COLUMNS : List.of());
-        header.addAll(fieldColumns.keySet());
+        header.addAll(columnsByName.keySet());
         line.ascii(String.join(",", header)).endLine();
         Missing missing = new Missing();
         while (cursor.next()) {
@@ -104,12 +107,12 @@ public final class CsvPrinter {
     private void printEvent() throws IOException {
         EventDefinition definition = cursor.definition();
         Shape shape = shapes.get(definition.index(), definition);
-        startRow(shape.name());
+        startRow(shape.name);
         line.bytes(threads.get(cursor.threadId(), cursor.threadName())).ascii(',');
         if (cursor.cpu() >= 0) {
             line.decimal(cursor.cpu(), true);
         }
-        line.bytes(shape.level()).ascii(',');
+        line.bytes(shape.level).ascii(',');
         if ((cursor.traceIdHigh() | cursor.traceIdLow()) != 0) {
             line.ascii('"').hex(cursor.traceIdHigh()).hex(cursor.traceIdLow()).ascii('"');
         }
@@ -120,9 +123,9 @@ public final class CsvPrinter {
             Csv.appendText(line, String.join("\n", stack));
         }
         line.ascii(withLosses ? ",,,," : "");
-        cursor.visitFields(values.into(shape.fields().indexes));
-        if (shape.context().indexes.length > 0) {
-            cursor.visitContext(values.into(shape.context().indexes));
+        cursor.visitFields(values.into(shape.fieldColumns));
+        if (shape.contextColumns.length > 0) {
+            cursor.visitContext(values.into(shape.contextColumns));
         }
         values.drainTo(line);
         line.endLine();
@@ -158,28 +161,24 @@ public final class CsvPrinter {
         line.bytes(name).bytes(processes.get(process.index(), process));
     }
 
-    private Shape shapeOf(EventDefinition definition) {
-        EventLevel level = definition.level();
-        return new Shape(
-                ("," + Csv.field(definition.name())).getBytes(UTF_8),
-                (level == null ? "," : "," + level.label()).getBytes(UTF_8),
-                columnsOf(definition.fields(), ""),
-                columnsOf(definition.context(), "context."));
-    }
-
-    private Columns columnsOf(List<EventDefinition.Field> fields, String prefix) {
-        Columns columns = new Columns(fields.size());
+    private int[] columnsOf(List<EventDefinition.Field> fields, String prefix) {
+        int[] columns = new int[fields.size()];
         for (int i = 0; i < fields.size(); i++) {
             String name = prefix + fields.get(i).name();
             boolean taken = FIXED_COLUMNS.contains(name) || LOSS_COLUMNS.contains(name);
-            columns.indexes[i] =
-                    fieldColumns.computeIfAbsent(taken ? "fields." + name : name, unused -> fieldColumns.size());
-            if (fieldColumns.size() > MAX_FIELD_COLUMNS) {
+            columns[i] =
+                    columnsByName.computeIfAbsent(taken ? "fields." + name : name, unused -> columnsByName.size());
+            if (columnsByName.size() > MAX_FIELD_COLUMNS) {
                 throw new IllegalArgumentException("the events have more than " + MAX_FIELD_COLUMNS
                         + " field names, which is too many columns for CSV; select some with -e, or use JSON");
             }
         }
         return columns;
+    }
+
+    private static byte[] processCells(TracedProcess process) {
+        String service = process.service().isEmpty() ? "," : "," + Csv.field(process.service());
+        return (service + cell(process.pid())).getBytes(UTF_8);
     }
 
     private static String cell(long number) {

@@ -31,24 +31,27 @@ final class EventCounts {
     /** Adds the event, loss or skip that the cursor is at. */
     void add(EventCursor cursor) {
         TracedProcess process = cursor.process();
-        Tally tally = byProcess.get(process.index(), process);
         Loss loss = cursor.loss();
         if (loss == null) {
-            EventDefinition definition = cursor.definition();
-            Tally named = byDefinition.get(definition.index(), definition);
-            int bytes = cursor.eventBytes();
-            named.events++;
-            named.bytes += bytes;
-            tally.events++;
-            tally.bytes += bytes;
+            addEvents(process, cursor.definition(), 1, cursor.eventBytes());
             return;
         }
+        Tally tally = byProcess.get(process.index(), process);
         missing.add(loss);
         if (loss.skipped()) {
             tally.skipped = Losses.sum(tally.skipped, loss.events());
         } else {
             tally.lost = Losses.sum(tally.lost, loss.events());
         }
+    }
+
+    void addEvents(TracedProcess process, EventDefinition definition, int events, long bytes) {
+        Tally ofProcess = byProcess.get(process.index(), process);
+        Tally ofName = byDefinition.get(definition.index(), definition);
+        ofProcess.events += events;
+        ofProcess.bytes += bytes;
+        ofName.events += events;
+        ofName.bytes += bytes;
     }
 
     Missing missing() {

@@ -22,14 +22,16 @@ final class MarkerTemplate {
         /** Whether the conversion is a bare {@code %d} or {@code %s}, which needs no formatting. */
         final boolean plain;
 
+        /** The precision of a conversion such as {@code %.2f} with no flag or width, or {@link Conversion#NONE}. */
+        final int plainDecimals;
+
         private Slot(String textBefore, Conversion conversion, int bits) {
             this.textBefore = encode(textBefore);
             this.conversion = conversion;
             this.bits = bits;
-            plain = conversion.flags().isEmpty()
-                    && conversion.width() == Conversion.NONE
-                    && conversion.precision() == Conversion.NONE
-                    && "dis".indexOf(conversion.letter()) >= 0;
+            boolean bare = conversion.flags().isEmpty() && conversion.width() == Conversion.NONE;
+            plain = bare && conversion.precision() == Conversion.NONE && "dis".indexOf(conversion.letter()) >= 0;
+            plainDecimals = bare && conversion.letter() == 'f' ? conversion.precision() : Conversion.NONE;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.analysis.text.LineBuffer;
 import dev.ringmark.analysis.text.Reals;
 import dev.ringmark.format.marker.Conversion;
 import java.math.BigDecimal;
@@ -15,7 +16,34 @@ final class RealDigits {
     private static final int FRACTION_BITS = 52;
     private static final int FRACTION_HEX_DIGITS = FRACTION_BITS / 4;
 
+    private static final int[] POWERS_OF_TEN = {
+        1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000
+    };
+
     private RealDigits() {}
+
+    /**
+     * Appends any number with so many decimals as {@code %f} would, if doubles can decide the rounding. They can for
+     * nearly every usual number, and are many times quicker than exact arithmetic.
+     */
+    static boolean appendFixed(LineBuffer line, double value, int decimals) {
+        if (decimals < 1 || decimals >= POWERS_OF_TEN.length) {
+            return false;
+        }
+        int scale = POWERS_OF_TEN[decimals];
+        double scaled = Math.abs(value) * scale;
+        double nearest = Math.rint(scaled);
+        // Below 2^52 a half is a double, so the product's own rounding may reach one but cannot cross it.
+        if (!(scaled < 0x1p52) || Math.abs(scaled - nearest) == 0.5) {
+            return false;
+        }
+        long whole = (long) nearest / scale;
+        if (Math.copySign(1, value) < 0) {
+            line.ascii('-');
+        }
+        line.decimal(whole, true).ascii('.').digits((int) ((long) nearest - whole * scale), decimals);
+        return true;
+    }
 
     /** In lower case, and without the {@code 0x} of {@code %a}. */
     static String of(Conversion conversion, double value, boolean binary32) {

@@ -108,6 +108,11 @@ public final class SpanAggregator {
     }
 
     private Tally tallyOf(String name) {
-        return tallies.computeIfAbsent(name, unused -> new Tally());
+        Tally tally = tallies.get(name);
+        if (tally == null) {
+            tally = new Tally();
+            tallies.put(name, tally);
+        }
+        return tally;
     }
 }

@@ -125,7 +125,7 @@ public final class TextPrinter implements EventPrinter {
                         })
                 .hex(cursor.spanId());
         if (part != SpanPart.BEGIN) {
-            line.ascii(" took ").ascii(Nanos.exact(cursor.spanDurationNs()));
+            Nanos.appendExact(line.ascii(" took "), cursor.spanDurationNs());
         }
         if (cursor.spanFailed()) {
             line.ascii(", failed: ");

@@ -83,7 +83,7 @@ final class TextValues implements ValueVisitor {
     public void binary32(float value) {
         if (slot == null) {
             json.binary32(value);
-        } else {
+        } else if (!RealDigits.appendFixed(line, value, slot.plainDecimals)) {
             line.ascii(Printf.real(slot.conversion, value, true));
         }
     }
@@ -92,7 +92,7 @@ final class TextValues implements ValueVisitor {
     public void binary64(double value) {
         if (slot == null) {
             json.binary64(value);
-        } else {
+        } else if (!RealDigits.appendFixed(line, value, slot.plainDecimals)) {
             line.ascii(Printf.real(slot.conversion, value, false));
         }
     }

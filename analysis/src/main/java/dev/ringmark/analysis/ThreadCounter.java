@@ -33,7 +33,7 @@ final class ThreadCounter {
     private final List<Entry> entries = new ArrayList<>();
     private long uncountedEvents;
 
-    void add(TracedProcess process, long id, @Nullable String name, int bytes) {
+    void add(TracedProcess process, long id, @Nullable String name, int events, long bytes) {
         long key = id + ((long) process.index() << 24);
         int index = (int) ((key * 0x9E3779B97F4A7C15L) >>> 40) & (TABLE_SIZE - 1);
         Entry entry = table[index];
@@ -43,14 +43,14 @@ final class ThreadCounter {
         }
         if (entry == null) {
             if (entries.size() == TraceStats.MAX_THREADS) {
-                uncountedEvents++;
+                uncountedEvents += events;
                 return;
             }
             entry = new Entry(process, id);
             table[index] = entry;
             entries.add(entry);
         }
-        entry.events++;
+        entry.events += events;
         entry.bytes += bytes;
         if (name != null && !name.equals(entry.name)) {
             entry.name = name;

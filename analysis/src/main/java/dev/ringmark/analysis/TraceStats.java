@@ -137,27 +137,40 @@ public record TraceStats(
                 if (!cursor.next()) {
                     return false;
                 }
-                counts.add(cursor);
                 if (cursor.loss() == null) {
                     addEvent(cursor);
+                } else {
+                    counts.add(cursor);
                 }
             }
             return true;
         }
 
-        private void addEvent(EventCursor event) {
-            events++;
+        private void count(EventCursor event, int times) {
+            long bytes = (long) times * event.eventBytes();
+            TracedProcess process = event.process();
+            events += times;
             firstTimeNs = Math.min(firstTimeNs, event.timeNs());
             lastTimeNs = Math.max(lastTimeNs, event.timeNs());
+            counts.addEvents(process, event.definition(), times, bytes);
             if (event.threadId() != EventCursor.UNKNOWN) {
-                threads.add(event.process(), event.threadId(), event.threadName(), event.eventBytes());
+                threads.add(process, event.threadId(), event.threadName(), times, bytes);
             }
+        }
+
+        private void addEvent(EventCursor event) {
+            count(event, 1);
             if (event.definition().spanPart() != null) {
                 spans.add(event);
                 slowest.add(event);
             }
             if (grouping) {
                 groups.add(event);
+            } else {
+                int alike = event.skipAlike();
+                if (alike > 0) {
+                    count(event, alike);
+                }
             }
         }
     }

@@ -34,6 +34,10 @@ final class BitInput {
     private long packetStart;
     private long limit;
     private long position;
+
+    /** The lesser of the limit and the window's end. */
+    private long ready;
+
     private @Nullable AtomicLong progress;
     private long passedBytes;
 
@@ -56,12 +60,13 @@ final class BitInput {
     /** Moves to a packet, from whose start alignments count. Its size is not known yet, so the file's is the limit. */
     void startPacket(long start) {
         packetStart = start;
-        limit = file.bytes() * Byte.SIZE;
+        limit(file.bytes() * Byte.SIZE);
         seek(start);
     }
 
     void limit(long end) {
         limit = end;
+        ready = Math.min(windowEnd, limit);
     }
 
     long position() {
@@ -90,16 +95,16 @@ final class BitInput {
 
     /** Whether the position is at a byte, and the next bits are in memory and within the limit. */
     boolean holdsAtByte(long bits) {
-        return (position & 7) == 0 && position + bits <= Math.min(windowEnd, limit);
+        return (position & 7) == 0 && position + bits <= ready;
     }
 
     void skipLoaded(long bits) {
         position += bits;
     }
 
-    /** The next eight bytes as a little-endian number, of which only the loaded ones mean anything. */
-    long peekWord() {
-        return (long) LONGS.get(window, (int) ((position - windowStart) >>> 3));
+    /** Eight bytes at that distance in bits, as a little-endian number. Only the loaded ones mean anything. */
+    long peekWord(int offset) {
+        return (long) LONGS.get(window, (int) ((position + offset - windowStart) >>> 3));
     }
 
     /** Reads an unsigned integer of 1 to 64 bits. */
@@ -132,7 +137,7 @@ final class BitInput {
         int length = 0;
         while (true) {
             int index = load((length + 1L) * Byte.SIZE);
-            long available = (Math.min(windowEnd, limit) - position) / Byte.SIZE;
+            long available = (ready - position) / Byte.SIZE;
             for (; length < available; length++) {
                 if (window[index + length] == 0) {
                     return length;
@@ -143,8 +148,8 @@ final class BitInput {
 
     /** Brings the next bits into memory without moving, and returns where they start in {@link #window}. */
     int load(long bits) {
-        checkRemaining(bits);
-        if (position + bits > windowEnd) {
+        if (bits > ready - position) {
+            checkRemaining(bits);
             slide(bits);
         }
         return (int) ((position - windowStart) >>> 3);
@@ -169,7 +174,7 @@ final class BitInput {
         }
         System.arraycopy(window, (int) ((packetStart - windowStart) >>> 3), copy.window, 0, bytes);
         copy.windowEnd = (long) bytes * Byte.SIZE;
-        copy.limit = position - packetStart;
+        copy.limit(position - packetStart);
     }
 
     /** An input for {@link #copyPacketStart}, which needs no closing. */
@@ -184,6 +189,7 @@ final class BitInput {
     void forgetWindow() {
         windowStart = 0;
         windowEnd = 0;
+        ready = 0;
     }
 
     void close() {
@@ -237,5 +243,6 @@ final class BitInput {
         }
         windowStart = firstByte * Byte.SIZE;
         windowEnd = (firstByte + count) * Byte.SIZE;
+        ready = Math.min(windowEnd, limit);
     }
 }

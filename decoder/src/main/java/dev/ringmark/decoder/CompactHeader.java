@@ -10,25 +10,25 @@ import org.jspecify.annotations.Nullable;
  * time. Ringmark and LTTng both write nearly all of their events so.
  */
 final class CompactHeader {
-    private final IntegerReader id;
-    private final IntegerReader time;
+
+    final int bits;
+
     private final long lastId;
     private final long idMask;
     private final long timeMask;
     private final int timeOffset;
-    private final int bits;
 
     private CompactHeader(IntegerReader id, long lastId, IntegerReader time, int timeOffset) {
-        this.id = id;
+
         this.lastId = lastId;
-        this.time = time;
+
         this.timeOffset = timeOffset;
         idMask = id.distance(0, -1);
         timeMask = time.distance(0, -1);
         bits = timeOffset + time.bits;
     }
 
-    /** Null if the header has any other shape. */
+    /** Null if the header has any other shape, or an event refers to its fields. */
     static @Nullable CompactHeader recognize(StructReader header) {
         List<Member> members = header.members();
         if (header.alignment > Byte.SIZE
@@ -43,7 +43,8 @@ final class CompactHeader {
                 && only.alignment <= Byte.SIZE
                 && only.members().size() == 1
                 && only.members().get(0).reader() instanceof IntegerReader time
-                && isPlain(time, Role.CLOCK)) {
+                && isPlain(time, Role.CLOCK)
+                && id.uses() + time.uses() == 1) {
             int offset = (int) FieldReader.alignUp(id.bits, only.alignment);
             return offset + time.bits <= Long.SIZE
                     ? new CompactHeader(id, compact.label().last(), time, offset)
@@ -58,15 +59,38 @@ final class CompactHeader {
         if (!input.holdsAtByte(bits)) {
             return false;
         }
-        long word = input.peekWord();
+        long word = input.peekWord(0);
         long eventId = word & idMask;
         if (eventId > lastId) {
             return false;
         }
-        id.take(eventId, state);
-        time.take((word >>> timeOffset) & timeMask, state);
+        state.eventId = eventId;
+        state.clockCycles += ((word >>> timeOffset) - state.clockCycles) & timeMask;
         input.skipLoaded(bits);
         return true;
+    }
+
+    /**
+     * Passes the events that follow with the latest id, that thread id and a plain body of that size, up to a time.
+     * Returns how many.
+     */
+    int skipAlike(DecodeState state, int threadId, int bodyBits, long lastCycles) {
+        BitInput input = state.input;
+        long id = state.eventId;
+        long cycles = state.clockCycles;
+        int eventBits = bits + bodyBits;
+        int count = 0;
+        for (; id <= lastId && bits % Byte.SIZE == 0 && input.holdsAtByte(eventBits); count++) {
+            long word = input.peekWord(0);
+            long next = cycles + (((word >>> timeOffset) - cycles) & timeMask);
+            if ((word & idMask) != id || (int) input.peekWord(bits) != threadId || next > lastCycles) {
+                break;
+            }
+            cycles = next;
+            input.skipLoaded(eventBits);
+        }
+        state.clockCycles = cycles;
+        return count;
     }
 
     private static boolean isPlain(IntegerReader integer, Role role) {

@@ -19,6 +19,10 @@ final class EventContent {
 
     private @Nullable EventReaders readers;
     private long threadId;
+    private long threadMask;
+    private boolean namesInContext;
+    private long namedThread;
+    private @Nullable String latestName;
     private long start;
     private long contextStart;
     private long fieldsStart;
@@ -34,24 +38,30 @@ final class EventContent {
 
     void startPacket() {
         threadNames.clear();
+        readers = null;
+        namedThread = EventCursor.UNKNOWN;
+        latestName = null;
+        IntegerReader thread = packets.layout().origin.threadId;
+        threadMask = thread != null && thread.signed ? -1 : 0xFFFF_FFFFL;
+        namesInContext = packets.layout().origin.threadName != null;
     }
 
     /** Moves from the end of the header to the end of the event, or throws {@link StreamException}. */
-    void scan(StreamLayout layout) {
-        EventReaders found = layout.event(state.eventId);
-        start = input.position();
-        EventReaders.FixedBody body = found.fixedBody;
-        if (body != null && input.holdsAtByte(body.run().bits)) {
-            contextStart = start + body.contextOffset();
-            fieldsStart = start + body.fieldsOffset();
-            body.run().scanLoaded(state);
-            threadId = threadIdIn(layout);
-        } else {
-            scanByScope(layout, found);
-        }
-        if (!found.equals(readers)) {
-            // Storing a reference costs a write barrier, and most events are of the kind before.
+    void scan() {
+        EventReaders found = readers;
+        if (found == null || found.id != state.eventId) {
+            found = packets.layout().event(state.eventId);
             readers = found;
+        }
+        start = input.position();
+        int bits = found.plainBits;
+        if (bits > 0 && input.holdsAtByte(bits)) {
+            threadId = (int) input.peekWord(0) & threadMask;
+            fieldsStart = start + found.fieldsOffset;
+            contextStart = start + found.contextOffset;
+            input.skipLoaded(bits);
+        } else {
+            scanGenerally(found);
         }
     }
 
@@ -65,11 +75,19 @@ final class EventContent {
 
     @Nullable
     String threadName() {
-        StreamLayout layout = packets.layout();
-        ArrayReader field = layout.origin.threadName;
-        if (field == null) {
-            return threadNames.get(threadId);
+        if (namesInContext) {
+            return threadNameInContext();
         }
+        if (namedThread != threadId) {
+            namedThread = threadId;
+            latestName = threadNames.get(threadId);
+        }
+        return latestName;
+    }
+
+    private String threadNameInContext() {
+        StreamLayout layout = packets.layout();
+        ArrayReader field = Objects.requireNonNull(layout.origin.threadName);
         rewind(start);
         layout.eventContext.scanUpTo(field, state);
         String name = nameCache.peek(input, (int) (field.fixedBits / Byte.SIZE));
@@ -167,9 +185,18 @@ final class EventContent {
         state.clockCycles = endCycles;
     }
 
-    private void scanByScope(StreamLayout layout, EventReaders found) {
+    private void scanGenerally(EventReaders found) {
+        StreamLayout layout = packets.layout();
+        FixedRun body = found.fixedBody;
+        if (body != null && input.holdsAtByte(body.bits)) {
+            contextStart = start + found.contextOffset;
+            fieldsStart = start + found.fieldsOffset;
+            body.scanLoaded(state);
+            threadId = threadIdIn(layout);
+            return;
+        }
         if (!found.planned) {
-            found.plan(layout.eventContext);
+            found.plan(layout);
         }
         state.emptyElements = 0;
         layout.eventContext.scan(state);
@@ -191,7 +218,9 @@ final class EventContent {
 
     private void readThreadName(StructReader context, FieldReader field) {
         context.scanUpTo(field, state);
-        threadNames.put(threadId, nameCache.peek(input));
+        namedThread = threadId;
+        latestName = nameCache.peek(input);
+        threadNames.put(threadId, latestName);
         if (threadNames.size() > MAX_NAMED_THREADS) {
             throw new StreamException("the packet names more threads than the limit of " + MAX_NAMED_THREADS);
         }

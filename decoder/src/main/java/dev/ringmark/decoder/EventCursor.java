@@ -116,17 +116,30 @@ public final class EventCursor implements AutoCloseable {
     /** Moves to the next event or loss, and returns false if there is none. */
     public boolean next() {
         started = true;
-        leave();
+        StreamReader left = current;
+        if (left != null) {
+            advance(left);
+        }
         while (!closed && supply.prepareEarliest()) {
             StreamReader stream = heap.earliest();
             current = stream;
             if (stream.take() && (selector == null || isSelected(stream, selector))) {
                 return true;
             }
-            leave();
+            advance(stream);
         }
+        current = null;
         exhausted = true;
         return false;
+    }
+
+    /**
+     * For callers that only count: moves on within the stream past events of the present one's kind and thread, as far
+     * as that needs no decoding, and returns how many. They are all of one size, and the cursor is then at the last.
+     * Events of other streams may then come late, but the parts of spans stay in order among themselves.
+     */
+    public int skipAlike() {
+        return selector != null && selector.hasFilter() ? 0 : event().skipAlike();
     }
 
     /** Moves off the present event, after which streams may join the heap. */

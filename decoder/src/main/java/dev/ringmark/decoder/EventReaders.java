@@ -11,9 +11,6 @@ final class EventReaders {
     /** The members of an event's context that hold its request's id. */
     record TraceIdFields(IntegerReader high, IntegerReader low) {}
 
-    /** All that follows the header, where that has a fixed size and starts at a byte. */
-    record FixedBody(FixedRun run, long contextOffset, long fieldsOffset) {}
-
     private static final Set<String> RINGMARK_CONTEXT = Set.of("thread_name", "stack", "trace_id_high", "trace_id_low");
 
     final long id;
@@ -25,9 +22,15 @@ final class EventReaders {
     final @Nullable TraceIdFields traceId;
     final @Nullable SpanFields span;
 
-    /** Null until {@link #plan}. */
+    /** All that follows the header, if that has a fixed size. This and the next four are set by {@link #plan}. */
     @Nullable
-    FixedBody fixedBody;
+    FixedRun fixedBody;
+
+    int contextOffset;
+    int fieldsOffset;
+
+    /** The body's size if all that it has to keep is a thread id of four little-endian bytes at its start, or 0. */
+    int plainBits;
 
     boolean planned;
 
@@ -60,15 +63,27 @@ final class EventReaders {
     }
 
     /** Comes with the first event, when it is known which integers of the stream's context are kept. */
-    void plan(StructReader streamContext) {
+    void plan(StreamLayout stream) {
         planned = true;
         FixedRun.Builder body = new FixedRun.Builder(Byte.SIZE);
-        if (threadName == null && body.accepts(streamContext) && body.accepts(context) && body.accepts(fields)) {
-            body.add(streamContext);
-            long contextOffset = body.add(context);
-            long fieldsOffset = body.add(fields);
-            FixedRun run = body.build();
-            fixedBody = run.bits == 0 ? null : new FixedBody(run, contextOffset, fieldsOffset);
+        if (threadName != null
+                || !body.accepts(stream.eventContext)
+                || !body.accepts(context)
+                || !body.accepts(fields)) {
+            return;
+        }
+        body.add(stream.eventContext);
+        long beforeContext = body.add(context);
+        long beforeFields = body.add(fields);
+        FixedRun run = body.build();
+        if (run.bits > 0 && run.bits <= Integer.MAX_VALUE) {
+            fixedBody = run;
+            contextOffset = (int) beforeContext;
+            fieldsOffset = (int) beforeFields;
+            IntegerReader thread = stream.origin.threadId;
+            boolean plain =
+                    thread != null && thread.bits == Integer.SIZE && !thread.bigEndian && run.keepsOnlyAtStart(thread);
+            plainBits = plain ? (int) run.bits : 0;
         }
     }
 

@@ -65,6 +65,13 @@ final class FixedRun extends ScanStep {
         }
     }
 
+    boolean keepsOnlyAtStart(IntegerReader integer) {
+        return kept.length == 1
+                && kept[0].equals(integer)
+                && offsets[0] == 0
+                && integer.role == IntegerReader.Role.NONE;
+    }
+
     /** Needs the input aligned, with the whole run in memory. */
     void scanLoaded(DecodeState state) {
         for (int i = 0; i < kept.length; i++) {

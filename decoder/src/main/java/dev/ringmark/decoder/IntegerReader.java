@@ -23,7 +23,7 @@ final class IntegerReader extends FieldReader {
     private final int slot;
     private final @Nullable LabelTable labels;
     private final boolean isBoolean;
-    private boolean kept;
+    private int uses;
 
     IntegerReader(
             Type.Int type, boolean bigEndian, int slot, Role role, @Nullable LabelTable labels, boolean isBoolean) {
@@ -36,13 +36,17 @@ final class IntegerReader extends FieldReader {
         this.role = role;
         this.labels = labels;
         this.isBoolean = isBoolean;
-        kept = role != Role.NONE;
     }
 
     /** Has scans read it, which otherwise pass over it. Must come before the first scan. */
     IntegerReader keep() {
-        kept = true;
+        uses++;
         return this;
+    }
+
+    /** How often it was asked to keep its value. */
+    int uses() {
+        return uses;
     }
 
     /** The value that was read last, if it is kept. */
@@ -76,8 +80,7 @@ final class IntegerReader extends FieldReader {
         take(state.input.peek(offset, bits, bigEndian), state);
     }
 
-    /** Acts on the bits that are stored for this field. */
-    void take(long stored, DecodeState state) {
+    private void take(long stored, DecodeState state) {
         long value = extend(stored);
         state.slots[slot] = value;
         if (role == Role.EVENT_ID) {
@@ -124,12 +127,13 @@ final class IntegerReader extends FieldReader {
 
     @Override
     void listKept(long offset, FixedRun.Builder run) {
-        if (kept) {
+        if (uses > 0 || role != Role.NONE) {
             run.keep(this, offset);
         }
     }
 
-    private long extend(long stored) {
+    /** The value that the stored bits stand for. */
+    long extend(long stored) {
         return signed ? (stored << (Long.SIZE - bits)) >> (Long.SIZE - bits) : stored;
     }
 }

@@ -42,6 +42,10 @@ final class Selector {
                 && condition.comparisons().stream().anyMatch(each -> ContextValue.named(each.name()) == null);
     }
 
+    boolean hasFilter() {
+        return filter != null;
+    }
+
     boolean keeps(Loss loss, TracedProcess ofTrace) {
         return loss.toNs() >= fromNs
                 && loss.fromNs() <= toNs

@@ -15,8 +15,10 @@ final class StreamClock {
     /** Null if the trace declares none for it. */
     final @Nullable String name;
 
+    final boolean countsNs;
+
     private final ClockClass clock;
-    private final boolean countsNs;
+
     private final long zeroNs;
 
     StreamClock(StreamClass stream, TraceClass trace, MetadataBudget budget) {

@@ -12,6 +12,9 @@ final class StreamHeap {
     private long[] timesNs = new long[streams.length];
     private int size;
 
+    /** The earliest turn among all streams but the first. */
+    private long runnerUpNs = Long.MAX_VALUE;
+
     /** Takes a stream that has been advanced to an event. */
     void add(StreamReader stream) {
         if (size == streams.length) {
@@ -25,6 +28,7 @@ final class StreamHeap {
         }
         timesNs[index] = timeNs;
         streams[index] = stream;
+        noteRunnerUp();
     }
 
     int size() {
@@ -44,7 +48,12 @@ final class StreamHeap {
     boolean advanceEarliest() {
         StreamReader stream = earliest();
         if (stream.advance()) {
-            sink(stream.turnNs(), stream);
+            long turnNs = stream.turnNs();
+            if (turnNs < runnerUpNs) {
+                timesNs[0] = turnNs;
+            } else {
+                sink(turnNs, stream);
+            }
             return true;
         }
         size--;
@@ -67,6 +76,11 @@ final class StreamHeap {
         }
         timesNs[index] = timeNs;
         streams[index] = stream;
+        noteRunnerUp();
+    }
+
+    private void noteRunnerUp() {
+        runnerUpNs = Math.min(size > 1 ? timesNs[1] : Long.MAX_VALUE, size > 2 ? timesNs[2] : Long.MAX_VALUE);
     }
 
     private void move(int from, int to) {

@@ -61,7 +61,7 @@ final class StreamLayout {
         packetContext = compiler.enter(Scope.PACKET_CONTEXT, stream.packetContext());
         int sharedFields = ringmark ? 0 : compiler.fieldsInScope();
         eventHeader = compiler.enter(Scope.EVENT_HEADER, stream.eventHeader());
-        compactHeader = CompactHeader.recognize(eventHeader);
+
         eventContext = compiler.enter(Scope.STREAM_EVENT_CONTEXT, stream.eventContext());
         sharedFields += compiler.fieldsInScope();
         origin = new OriginFields(eventContext);
@@ -96,6 +96,7 @@ final class StreamLayout {
             }
         }
         compiler.leave(3);
+        compactHeader = CompactHeader.recognize(eventHeader);
     }
 
     EventReaders event(long eventId) {

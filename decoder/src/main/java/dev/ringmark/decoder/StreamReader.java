@@ -26,6 +26,12 @@ final class StreamReader {
     private long leadNs;
     private @Nullable TracedProcess latestProcess;
 
+    // What each event needs of its packet, one load away.
+    private @Nullable CompactHeader compactHeader;
+    private @Nullable IntegerReader processId;
+    private long zeroNs;
+    private long lastUsualNs;
+
     /** The stream counts as ended once it is past {@code lastWantedNs}. */
     StreamReader(PacketReader packets, long rank, long lastWantedNs, NameCache nameCache, Catalog catalog) {
         this.packets = packets;
@@ -40,11 +46,25 @@ final class StreamReader {
 
     /** Finds the next event or loss, or closes and returns false at the end of the stream. */
     boolean advance() {
-        if (loss != null) {
-            loss = null;
+        CompactHeader compact = compactHeader;
+        long headerStart = input.position();
+        if (compact != null && loss == null && compact.scan(state)) {
+            long foundNs = zeroNs + state.clockCycles;
+            eventStart = headerStart;
+            timeCycles = state.clockCycles;
+            if (foundNs < timeNs || foundNs > lastUsualNs) {
+                return acceptTime(foundNs) ? isWanted() : advanceToLaterPacket();
+            }
+            timeNs = foundNs;
+            return true;
         }
+        return advanceGenerally();
+    }
+
+    private boolean advanceGenerally() {
+        loss = null;
         if (input.remaining() > 0 && readEventHeader()) {
-            return timeNs <= lastWantedNs || leaveRange();
+            return isWanted();
         }
         return advanceToLaterPacket();
     }
@@ -55,7 +75,7 @@ final class StreamReader {
             return true;
         }
         try {
-            content.scan(packets.layout());
+            content.scan();
             if (input.position() == eventStart) {
                 throw new StreamException("an event takes no space, so its packet would never end");
             }
@@ -64,6 +84,24 @@ final class StreamReader {
             abandonPacket(e);
             return false;
         }
+    }
+
+    /** See {@link EventCursor#skipAlike}. */
+    int skipAlike() {
+        CompactHeader compact = compactHeader;
+        int bodyBits = content.readers().plainBits;
+        if (compact == null || bodyBits == 0 || packets.layout().origin.threadName != null) {
+            return 0;
+        }
+        int count = compact.skipAlike(state, (int) content.threadId(), bodyBits, lastUsualNs - zeroNs);
+        if (count > 0) {
+            timeCycles = state.clockCycles;
+            timeNs = zeroNs + timeCycles;
+            eventStart = input.position() - bodyBits - compact.bits;
+            input.seek(eventStart + compact.bits);
+            content.scan();
+        }
+        return count;
     }
 
     long timeNs() {
@@ -100,7 +138,7 @@ final class StreamReader {
 
     /** That of the trace, unless the event that was taken names its own. */
     TracedProcess process() {
-        IntegerReader field = packets.layout().origin.processId;
+        IntegerReader field = processId;
         if (field == null || loss != null) {
             return trace.process;
         }
@@ -130,7 +168,7 @@ final class StreamReader {
                 packets.close();
                 return false;
             }
-            content.startPacket();
+            startPacket();
             loss = packets.loss();
             // A loss goes where it was noticed, unless that would put it out of order with the packet's own events.
             timeNs = packets.hasEvents() ? packets.beginNs() : packets.place.endNs;
@@ -138,9 +176,22 @@ final class StreamReader {
                 return true;
             }
             if (packets.hasEvents() && readEventHeader()) {
-                return timeNs <= lastWantedNs || leaveRange();
+                return isWanted();
             }
         }
+    }
+
+    private void startPacket() {
+        StreamLayout layout = packets.layout();
+        content.startPacket();
+        compactHeader = layout.clock.countsNs ? layout.compactHeader : null;
+        processId = layout.origin.processId;
+        zeroNs = layout.clock.toEpochNs(0);
+        lastUsualNs = Math.min(packets.place.endNs, lastWantedNs);
+    }
+
+    private boolean isWanted() {
+        return timeNs <= lastWantedNs || leaveRange();
     }
 
     private boolean leaveRange() {
@@ -160,16 +211,20 @@ final class StreamReader {
                 layout.eventHeader.scan(state);
             }
             timeCycles = state.clockCycles;
-            long foundNs = layout.clock.toEpochNs(timeCycles);
-            if (trace.ringmark && (foundNs < timeNs || foundNs > packets.place.endNs)) {
-                throw new StreamException("an event's time is out of order, or outside its packet's range");
-            }
-            timeNs = foundNs;
-            return true;
+            return acceptTime(layout.clock.toEpochNs(timeCycles));
         } catch (StreamException e) {
             abandonPacket(e);
             return false;
         }
+    }
+
+    private boolean acceptTime(long foundNs) {
+        if (trace.ringmark && (foundNs < timeNs || foundNs > packets.place.endNs)) {
+            abandonPacket(new StreamException("an event's time is out of order, or outside its packet's range"));
+            return false;
+        }
+        timeNs = foundNs;
+        return true;
     }
 
     private void abandonPacket(StreamException e) {

@@ -7,6 +7,7 @@ import dev.ringmark.format.LossCause;
 import dev.ringmark.format.TextLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
@@ -138,6 +139,30 @@ class SelectionTest {
         assertThat(decoded.damage()).isEmpty();
         assertThat(decoded.times().stream().map(String::valueOf).collect(Collectors.joining(" ")))
                 .isEqualTo(times);
+    }
+
+    @Test
+    void skippingAlikeEventsStopsAtAnotherKindThreadOrTime() throws Exception {
+        TestTrace trace = new TestTrace(root, "v %ld", "v %ld");
+        TestTrace.Packet packet = trace.packet(0);
+        for (int i = 0; i < 20; i++) {
+            long time = i;
+            packet.event(i < 10 ? 0 : 1, time, i < 5 ? 1 : 2, null, fields -> fields.putLong(time));
+        }
+        trace.append("ring-0", packet.bytes());
+        FieldValue value = new FieldValue("v");
+        List<String> runs = new ArrayList<>();
+
+        try (EventCursor cursor = EventCursor.open(List.of(root), damage -> {})) {
+            cursor.select(new Selection().between(0, 16));
+            while (cursor.next()) {
+                int skipped = cursor.skipAlike();
+                value.read(cursor);
+                runs.add(skipped + " to " + cursor.timeNs() + "=" + value.integer() + " of " + cursor.eventBytes());
+            }
+        }
+
+        assertThat(runs).containsExactly("4 to 4=4 of 18", "4 to 9=9 of 18", "6 to 16=16 of 18");
     }
 
     @Test

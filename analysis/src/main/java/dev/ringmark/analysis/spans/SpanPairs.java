@@ -76,7 +76,7 @@ public final class SpanPairs<T> {
 
     private void begin(EventCursor event) {
         Long id = event.spanId();
-        if (earlyEnds.remove(id)) {
+        if (!earlyEnds.isEmpty() && earlyEnds.remove(id)) {
             listener.beganLate(event);
             return;
         }

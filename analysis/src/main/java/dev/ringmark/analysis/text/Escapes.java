@@ -49,7 +49,7 @@ public final class Escapes {
     }
 
     private static String escape(String text, boolean json) {
-        StringBuilder escaped = new StringBuilder(text.length());
+        StringBuilder escaped = new StringBuilder(text.length() + 16);
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             switch (c) {

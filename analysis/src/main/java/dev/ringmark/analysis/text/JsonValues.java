@@ -1,14 +1,19 @@
 package dev.ringmark.analysis.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ringmark.decoder.ValueVisitor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Writes values as JSON. It appends to the line itself, so that text output can embed them. */
 public final class JsonValues implements ValueVisitor {
     private final LineBuffer line;
     private boolean afterValue;
+    private @Nullable String latestLabel;
+    private byte[] latestLabelJson = {};
 
     public JsonValues(LineBuffer line) {
         this.line = line;
@@ -48,7 +53,11 @@ public final class JsonValues implements ValueVisitor {
 
     @Override
     public void label(String label) {
-        separate().text(Escapes.jsonString(label));
+        if (!label.equals(latestLabel)) {
+            latestLabel = label;
+            latestLabelJson = Escapes.jsonString(label).getBytes(UTF_8);
+        }
+        separate().bytes(latestLabelJson);
     }
 
     @Override

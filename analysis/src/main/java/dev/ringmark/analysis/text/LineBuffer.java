@@ -6,13 +6,21 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
-import java.util.HexFormat;
 
 /** Collects lines of UTF-8, and writes them in large batches of whole lines. */
 public final class LineBuffer {
     private static final int BATCH_BYTES = 64 << 10;
     private static final int MAX_DECIMAL_BYTES = 20;
-    private static final HexFormat HEX = HexFormat.of();
+    private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
+
+    /** The three digits of each number below 1000, one to a byte. */
+    private static final int[] TRIPLES = new int[1000];
+
+    static {
+        for (int i = 0; i < TRIPLES.length; i++) {
+            TRIPLES[i] = 0x303030 + ((i / 100) << 16) + ((i / 10 % 10) << 8) + i % 10;
+        }
+    }
 
     private final OutputStream out;
     private byte[] bytes = new byte[2 * BATCH_BYTES];
@@ -30,9 +38,12 @@ public final class LineBuffer {
 
     public LineBuffer ascii(String text) {
         reserve(text.length());
+        byte[] target = bytes;
+        int start = size;
         for (int i = 0; i < text.length(); i++) {
-            bytes[size++] = (byte) text.charAt(i);
+            target[start + i] = (byte) text.charAt(i);
         }
+        size = start + text.length();
         return this;
     }
 
@@ -45,9 +56,11 @@ public final class LineBuffer {
     }
 
     public LineBuffer bytes(byte[] source, int offset, int length) {
-        reserve(length);
-        System.arraycopy(source, offset, bytes, size, length);
-        size += length;
+        if (length > 0) {
+            reserve(length);
+            System.arraycopy(source, offset, bytes, size, length);
+            size += length;
+        }
         return this;
     }
 
@@ -64,9 +77,15 @@ public final class LineBuffer {
     public LineBuffer digits(int value, int count) {
         reserve(count);
         int rest = value;
-        for (int i = count - 1; i >= 0; i--) {
-            bytes[size + i] = (byte) ('0' + rest % 10);
-            rest /= 10;
+        int at = size + count;
+        for (; at - size >= 3; at -= 3, rest /= 1000) {
+            int triple = TRIPLES[rest % 1000];
+            bytes[at - 1] = (byte) triple;
+            bytes[at - 2] = (byte) (triple >> 8);
+            bytes[at - 3] = (byte) (triple >> 16);
+        }
+        for (; at > size; rest /= 10) {
+            bytes[--at] = (byte) ('0' + rest % 10);
         }
         size += count;
         return this;
@@ -84,7 +103,7 @@ public final class LineBuffer {
 
     public LineBuffer hex(byte[] source, int offset, int length) {
         for (int i = offset; i < offset + length; i++) {
-            ascii(HEX.toHighHexDigit(source[i])).ascii(HEX.toLowHexDigit(source[i]));
+            hex(source[i], Byte.SIZE);
         }
         return this;
     }
@@ -118,9 +137,13 @@ public final class LineBuffer {
 
     private LineBuffer hex(long value, int bits) {
         reserve(bits / 4);
-        for (int shift = bits - 4; shift >= 0; shift -= 4) {
-            bytes[size++] = (byte) HEX.toLowHexDigit((int) (value >>> shift));
+        byte[] target = bytes;
+        int end = size + bits / 4;
+        long rest = value;
+        for (int at = end - 1; at >= size; at--, rest >>>= 4) {
+            target[at] = HEX_DIGITS[(int) rest & 15];
         }
+        size = end;
         return this;
     }
 

@@ -15,6 +15,26 @@ public final class Nanos {
         return spell(BigDecimal.valueOf(ns));
     }
 
+    /** Appends what {@link #exact} gives for a number that is not negative, without allocating. */
+    public static void appendExact(LineBuffer line, long ns) {
+        int unit = 0;
+        int scale = 1;
+        for (; unit < UNITS.length - 1 && ns >= 1000L * scale; unit++) {
+            scale *= 1000;
+        }
+        long whole = ns / scale;
+        int fraction = (int) (ns - whole * scale);
+        line.decimal(whole, true);
+        if (fraction != 0) {
+            int decimals = unit * DIGITS_PER_UNIT;
+            for (; fraction % 10 == 0; fraction /= 10) {
+                decimals--;
+            }
+            line.ascii('.').digits(fraction, decimals);
+        }
+        line.ascii(UNITS[unit]);
+    }
+
     /** To three significant digits. */
     public static String rounded(long ns) {
         return spell(BigDecimal.valueOf(ns).round(THREE_DIGITS));

@@ -34,7 +34,7 @@ public final class MetadataText {
         ByteBuffer packets = ByteBuffer.wrap(file);
         for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
             if (file.length >= Integer.BYTES && packets.order(order).getInt(0) == PACKET_MAGIC) {
-                return unpack(packets);
+                return unpack(file, packets);
             }
         }
         if (file.length > 0 && file[0] == RECORD_SEPARATOR) {
@@ -46,7 +46,7 @@ public final class MetadataText {
         return file;
     }
 
-    private static byte[] unpack(ByteBuffer packets) {
+    private static byte[] unpack(byte[] file, ByteBuffer packets) {
         ByteArrayOutputStream text = new ByteArrayOutputStream(packets.capacity());
         // On the first line, so that messages count lines as other readers do.
         text.writeBytes((SIGNATURE + " */ ").getBytes(ISO_8859_1));
@@ -64,7 +64,7 @@ public final class MetadataText {
             if (contentBytes > packets.capacity() - start) {
                 throw mistake(start, "is cut off by the end of the file");
             }
-            text.write(packets.array(), start + HEADER_BYTES, contentBytes - HEADER_BYTES);
+            text.write(file, start + HEADER_BYTES, contentBytes - HEADER_BYTES);
             next += packetBits / Byte.SIZE;
         }
         return text.toByteArray();

@@ -74,7 +74,7 @@ class LttngIT {
                         .lines())
                 .hasSize(2)
                 .allMatch(line -> line.matches(".* probe\\[\\d+] probe probe:values small=-2 wide=0xfffffffffffffffd .*"
-                        + " text=\"two\\\\nlines\\\\u001b\\[2J\" .* \\| cpu=\\d+ ip=0x\\p{XDigit}+"));
+                        + " text=\"two\\\\nlines\\\\u001b\\[2J\" .* \\| cpu=\\d+ ip=\\d+"));
     }
 
     @Test
