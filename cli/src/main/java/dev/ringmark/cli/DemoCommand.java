@@ -17,7 +17,8 @@ import picocli.CommandLine.Mixin;
         description = {
             "Record the example service under load and show the result.",
             "",
-            "The shop in examples/shop runs as its own process and is loaded over loopback for a few seconds.",
+            "The shop in examples/shop runs as its own process and is loaded over loopback for a few seconds."
+                    + " The last line is the path of its HTML report.",
             ""
         },
         footerHeading = "%nExamples:%n",
@@ -54,12 +55,18 @@ final class DemoCommand implements Callable<Integer> {
         if (shown != ExitStatus.DONE) {
             return shown;
         }
-        return TraceReading.run(directory, terminal, cursor -> {
+        int counted = TraceReading.run(directory, terminal, cursor -> {
             say("\n");
             StatsText.write(TraceStats.collect(cursor), terminal.out());
             say("\nRecorded " + trace.describe()
                     + "\nRead it with 'ringmark print', 'ringmark stats' or babeltrace2.\n");
         });
+        if (counted != ExitStatus.DONE) {
+            return counted;
+        }
+        Path page = trace.directory().resolveSibling(trace.directory().getFileName() + ".html");
+        ReportJob report = new ReportJob(directory, "", page, terminal);
+        return report.finish(TraceReading.run(directory, terminal, report), "\nOpen the report in a browser:\n");
     }
 
     private void say(String text) throws IOException {

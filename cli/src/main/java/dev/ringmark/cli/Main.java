@@ -50,6 +50,7 @@ public final class Main implements Callable<Integer> {
             "recover",
             "print",
             "stats",
+            "report",
             "help");
 
     private final Terminal terminal;
@@ -125,6 +126,7 @@ public final class Main implements Callable<Integer> {
             case "recover" -> new RecoverCommand(terminal);
             case "print" -> new PrintCommand(terminal);
             case "stats" -> new StatsCommand(terminal);
+            case "report" -> new ReportCommand(terminal);
             default -> helpCommand();
         };
     }

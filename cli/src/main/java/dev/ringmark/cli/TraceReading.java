@@ -1,6 +1,7 @@
 package dev.ringmark.cli;
 
 import dev.ringmark.analysis.ChronicleMapper;
+import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
 import java.io.IOException;
@@ -15,6 +16,9 @@ final class TraceReading {
     interface Job {
         /** Throws only if the output cannot be written. */
         void run(EventCursor cursor) throws IOException;
+
+        /** Comes before or during {@link #run}, for a place that the user is told of anyway. */
+        default void damaged(Damage damage) {}
     }
 
     private TraceReading() {}
@@ -35,7 +39,7 @@ final class TraceReading {
             return wrongUsage(e, terminal);
         }
         DamageReport damage = new DamageReport(terminal::report);
-        try (EventCursor cursor = EventCursor.open(options.directories, damage, new ChronicleMapper())) {
+        try (EventCursor cursor = EventCursor.open(options.directories, damage.andThen(job::damaged), new ChronicleMapper())) {
             if (options.traceId != null && !cursor.hasTraceIds()) {
                 terminal.report("the traces carry no request ids; record with --context trace-id, or with"
                         + " RINGMARK_CONTEXT=trace-id");

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,11 @@ class PackagingIT {
         assertThat(totals.events()).isPositive();
         assertThat(exit.output())
                 .contains("The first events:", " shop:", "Recorded " + totals.events() + " events, 0 lost");
+        Path report = Path.of(exit.output().lines().reduce("", (earlier, last) -> last));
+        assertThat(report)
+                .hasParent(sandbox.output())
+                .content()
+                .contains(String.format(Locale.ROOT, ">%,d<", totals.events()));
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
     }
 

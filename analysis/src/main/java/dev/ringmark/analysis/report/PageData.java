@@ -1,0 +1,154 @@
+package dev.ringmark.analysis.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.analysis.report.Names.Name;
+import dev.ringmark.analysis.report.TracedThread.Key;
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.TracedProcess;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Writes the JSON that the page's {@code model.js} reads. */
+final class PageData {
+    private final JsonGenerator json;
+    private final Digest digest;
+    private final Contents contents;
+    private final Json.Numbering<TracedThread> threads = new Json.Numbering<>();
+    private final Json.Numbering<TracedProcess> processes = new Json.Numbering<>();
+    private final Map<Key, Integer> lanes = new HashMap<>();
+
+    private PageData(JsonGenerator json, Digest digest, Contents contents) {
+        this.json = json;
+        this.digest = digest;
+        this.contents = contents;
+    }
+
+    /** Closes the stream. */
+    static void write(Digest digest, Contents contents, OutputStream out) throws IOException {
+        JsonGenerator json = new JsonFactory().createGenerator(out);
+        new PageData(json, digest, contents).write();
+        json.close();
+    }
+
+    private void write() throws IOException {
+        json.writeStartObject();
+        Json.exact(json, "start", contents.startNs());
+        Json.exact(json, "end", contents.endNs());
+        json.writeBooleanField("complete", contents.complete());
+        json.writeNumberField("spanBound", digest.longest.boundNs());
+        writeGrid("nameGrid", digest.nameGrid);
+        writeGrid("threadGrid", digest.threadGrid);
+        writeSeries("events", digest.allEvents, digest.nameGrid);
+        Json.objects(json, "names", digest.names.all(), this::writeName);
+        new RowData(json, contents, digest.names, threads).write();
+        writeLanes();
+        Json.objects(json, "threads", threads.all(), this::writeThread);
+        Json.objects(json, "gaps", digest.gaps.all(), this::writeGap);
+        Json.objects(json, "processes", processes.all(), process -> {
+            boolean known = !process.service().isEmpty() || process.pid() != EventCursor.UNKNOWN;
+            json.writeStringField("label", known ? Texts.name(Labels.process(process)) : "trace");
+            json.writeStringField("host", Texts.name(process.host()));
+        });
+        json.writeEndObject();
+    }
+
+    /** In a sample, most of the threads past the limit have one stray row, which is not worth a lane. */
+    private void writeLanes() throws IOException {
+        json.writeArrayFieldStart("lanes");
+        for (Threads.Counted counted : digest.threads.counted()) {
+            writeLane(counted.thread, counted.events);
+        }
+        TimeGrid.Series none = new TimeGrid(0).newSeries();
+        for (Row row : contents.rows()) {
+            if (!lanes.containsKey(row.thread().key())
+                    && (contents.complete() || contents.slowest().containsKey(row.serial()))) {
+                writeLane(row.thread(), none);
+            }
+        }
+        json.writeEndArray();
+        writeSeries("otherThreads", digest.threads.others(), digest.threadGrid);
+    }
+
+    private void writeLane(TracedThread thread, TimeGrid.Series events) throws IOException {
+        lanes.put(thread.key(), lanes.size());
+        json.writeStartObject();
+        json.writeNumberField("thread", threads.of(thread));
+        writeSeries("events", events, digest.threadGrid);
+        json.writeEndObject();
+    }
+
+    private void writeThread(TracedThread thread) throws IOException {
+        long id = thread.key().id();
+        json.writeStringField("label", thread.label());
+        json.writeStringField("id", id == EventCursor.UNKNOWN ? "" : Long.toString(id));
+        json.writeNumberField("process", processes.of(thread.key().process()));
+        json.writeNumberField("lane", lanes.getOrDefault(thread.key(), lanes.size()));
+    }
+
+    private void writeName(Name name) throws IOException {
+        json.writeStringField("name", Texts.name(name.text));
+        writeSeries("events", name.events, digest.nameGrid);
+        json.writeNumberField("open", name.open);
+        json.writeNumberField("threshold", name.thresholdNs);
+        Latencies latencies = name.latencies;
+        if (latencies == null) {
+            return;
+        }
+        json.writeObjectFieldStart("spans");
+        json.writeNumberField("count", latencies.count());
+        json.writeNumberField("failed", latencies.failed());
+        json.writeNumberField("total", latencies.totalNs());
+        json.writeNumberField("min", latencies.minNs());
+        json.writeNumberField("p50", latencies.percentileNs(50));
+        json.writeNumberField("p90", latencies.percentileNs(90));
+        json.writeNumberField("p99", latencies.percentileNs(99));
+        json.writeNumberField("p99.9", latencies.percentileNs(99.9));
+        json.writeNumberField("max", latencies.maxNs());
+        json.writeArrayFieldStart("bins");
+        for (int bin = 0; bin < Latencies.BINS; bin++) {
+            if (latencies.countIn(bin) > 0) {
+                json.writeStartArray();
+                json.writeNumber(Latencies.startOf(bin));
+                json.writeNumber(Latencies.startOf(bin + 1));
+                json.writeNumber(latencies.countIn(bin));
+                json.writeEndArray();
+            }
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    private void writeGap(Gaps.Gap gap) throws IOException {
+        TracedProcess process = gap.source().process();
+        json.writeNumberField("process", process == null ? -1 : processes.of(process));
+        json.writeStringField("cause", Texts.name(gap.source().cause()));
+        json.writeBooleanField("skipped", gap.source().skipped());
+        Json.exact(json, "events", gap.events());
+        Json.exact(json, "from", gap.fromNs());
+        Json.exact(json, "to", gap.toNs());
+    }
+
+    /** Cell 0 is the one that holds the start of the page, and begins {@code lead} before it. */
+    private void writeGrid(String name, TimeGrid grid) throws IOException {
+        json.writeObjectFieldStart(name);
+        json.writeNumberField("cell", grid.cellNs());
+        json.writeNumberField("lead", contents.startNs() & (grid.cellNs() - 1));
+        json.writeEndObject();
+    }
+
+    /** For each cell, how far it is from the previous one, and its count. */
+    private void writeSeries(String name, TimeGrid.Series series, TimeGrid grid) throws IOException {
+        json.writeArrayFieldStart(name);
+        long previous = contents.startNs() >> grid.shift();
+        for (int cell = 0; cell < series.size(); cell++) {
+            json.writeNumber(series.number(cell) - previous);
+            json.writeNumber(series.count(cell));
+            previous = series.number(cell);
+        }
+        json.writeEndArray();
+    }
+}

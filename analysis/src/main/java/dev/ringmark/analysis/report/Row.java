@@ -1,0 +1,88 @@
+package dev.ringmark.analysis.report;
+
+import dev.ringmark.decoder.EventDefinition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An instant, or a span with its beginning and end joined.
+ *
+ * @param serial the place of its last event in the trace, which no other row shares
+ * @param definition the one that describes the values
+ * @param thread for a span, the one that began it
+ * @param durationNs or {@link #INSTANT}, or {@link #OPEN}
+ * @param values as {@link ValueText} makes them; null if they are not known
+ */
+@SuppressWarnings("ArrayRecordComponent") // Rows are told apart by their serials, and one is made for each event.
+record Row(
+        long serial,
+        EventDefinition definition,
+        TracedThread thread,
+        long startNs,
+        long durationNs,
+        long spanId,
+        long traceIdHigh,
+        long traceIdLow,
+        byte @Nullable [] values,
+        @Nullable Extras extras) {
+    static final long INSTANT = -1;
+    static final long OPEN = -2;
+
+    /** The row, its array and a thread's record, which may be its own. */
+    private static final int FIXED_BYTES = 144;
+
+    private static final int EXTRAS_BYTES = 128;
+
+    /**
+     * What few rows have.
+     *
+     * @param stack the escaped frames, one a line
+     * @param endedOn null if that is the row's own thread
+     */
+    record Extras(
+            @Nullable String failure,
+            @Nullable String stack,
+            @Nullable TracedThread endedOn) {
+        static @Nullable Extras of(@Nullable String failure, @Nullable String stack, @Nullable TracedThread endedOn) {
+            return failure == null && stack == null && endedOn == null ? null : new Extras(failure, stack, endedOn);
+        }
+    }
+
+    Row withoutValues() {
+        return new Row(serial, definition, thread, startNs, durationNs, spanId, traceIdHigh, traceIdLow, null, null);
+    }
+
+    long endNs() {
+        return startNs + Math.max(durationNs, 0);
+    }
+
+    @Nullable
+    String failure() {
+        return extras == null ? null : extras.failure;
+    }
+
+    @Nullable
+    String stack() {
+        return extras == null ? null : extras.stack;
+    }
+
+    @Nullable
+    TracedThread endedOn() {
+        return extras == null ? null : extras.endedOn;
+    }
+
+    /** About what it keeps alive on the heap. */
+    int bytes() {
+        int bytes = FIXED_BYTES + bytesOf(thread.name()) + valueBytes();
+        TracedThread endedOn = endedOn();
+        return extras == null ? bytes : bytes + EXTRAS_BYTES + (endedOn == null ? 0 : bytesOf(endedOn.name()));
+    }
+
+    /** The part of {@link #bytes} that the traced program decides. */
+    int valueBytes() {
+        return (values == null ? 0 : values.length) + bytesOf(failure()) + bytesOf(stack());
+    }
+
+    private static int bytesOf(@Nullable String text) {
+        return text == null ? 0 : Character.BYTES * text.length();
+    }
+}

@@ -1,0 +1,102 @@
+package dev.ringmark.analysis.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.analysis.report.SlowestSpans.Slow;
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.decoder.EventDefinition;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Writes the rows column by column, which compresses best, and then the definitions that they refer to. */
+final class RowData {
+    private static final int FIELD_CHARS = 60;
+
+    private final JsonGenerator json;
+    private final Contents contents;
+    private final Names names;
+    private final Json.Numbering<TracedThread> threads;
+    private final Map<Integer, Integer> kindByDefinition = new HashMap<>();
+    private final List<EventDefinition> kinds = new ArrayList<>();
+    private long previousNs;
+
+    RowData(JsonGenerator json, Contents contents, Names names, Json.Numbering<TracedThread> threads) {
+        this.json = json;
+        this.contents = contents;
+        this.names = names;
+        this.threads = threads;
+    }
+
+    void write() throws IOException {
+        List<Row> rows = contents.rows();
+        json.writeObjectFieldStart("rows");
+        previousNs = contents.startNs();
+        Json.array(json, "step", rows, row -> {
+            Json.exact(json, row.startNs() - previousNs);
+            previousNs = row.startNs();
+        });
+        Json.array(json, "duration", rows, row -> Json.exact(json, row.durationNs()));
+        Json.array(json, "kind", rows, row -> json.writeNumber(kindOf(row.definition())));
+        Json.array(json, "thread", rows, row -> json.writeNumber(threads.of(row.thread())));
+        Json.array(json, "values", rows, row -> {
+            byte[] values = row.values();
+            json.writeString(values == null ? null : ValueText.forPage(values));
+        });
+        Json.array(json, "span", rows, row -> {
+            json.writeString(row.durationNs() == Row.INSTANT ? "" : Labels.spanId(row.spanId()));
+        });
+        Json.array(json, "request", rows, row -> {
+            json.writeString(Objects.requireNonNullElse(Labels.traceId(row.traceIdHigh(), row.traceIdLow()), ""));
+        });
+        json.writeObjectFieldStart("extras");
+        for (int i = 0; i < rows.size(); i++) {
+            writeExtras(i, rows.get(i));
+        }
+        json.writeEndObject();
+        json.writeEndObject();
+        Json.objects(json, "kinds", kinds, this::writeKind);
+    }
+
+    private void writeExtras(int index, Row row) throws IOException {
+        Slow slow = contents.slowest().get(row.serial());
+        if (slow == null && row.extras() == null) {
+            return;
+        }
+        json.writeObjectFieldStart(Integer.toString(index));
+        json.writeStringField("failure", row.failure());
+        json.writeStringField("stack", row.stack());
+        TracedThread endedOn = row.endedOn();
+        json.writeStringField("endedOn", endedOn == null ? null : endedOn.label());
+        json.writeBooleanField("slowest", slow != null);
+        json.writeBooleanField("wholeInside", slow != null && slow.inside().whole());
+        json.writeEndObject();
+    }
+
+    private int kindOf(EventDefinition definition) {
+        return kindByDefinition.computeIfAbsent(definition.index(), unused -> {
+            kinds.add(definition);
+            return kinds.size() - 1;
+        });
+    }
+
+    private void writeKind(EventDefinition kind) throws IOException {
+        json.writeStringField("name", Texts.name(kind.name()));
+        json.writeNumberField("counted", names.of(kind).index);
+        json.writeStringField("level", kind.level() == null ? "" : kind.level().label());
+        json.writeStringField("format", Texts.sentence(kind.format()));
+        json.writeStringField("description", Texts.sentence(kind.description()));
+        List<EventDefinition.Field> fields = Stream.concat(kind.fields().stream(), kind.context().stream())
+                .limit(ValueText.MAX_FIELDS)
+                .toList();
+        Json.array(json, "fields", fields, field -> json.writeString(brief(field.name())));
+        Json.array(json, "units", fields, field -> json.writeString(brief(field.unit())));
+    }
+
+    private static String brief(String text) {
+        return Texts.name(Texts.cut(text, FIELD_CHARS));
+    }
+}

@@ -1,0 +1,38 @@
+package dev.ringmark.analysis.report;
+
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.TracedProcess;
+import org.jspecify.annotations.Nullable;
+
+/** A thread under one of its names. */
+record TracedThread(Key key, @Nullable String name) {
+    /**
+     * What tells threads apart.
+     *
+     * @param cpu stands in for the thread in a trace that has no thread ids, and is otherwise unknown
+     */
+    record Key(TracedProcess process, long id, int cpu) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Key key && is(key.process, key.id, key.cpu);
+        }
+
+        @Override
+        public int hashCode() {
+            return (Long.hashCode(id) + cpu) * 1021 + process.index();
+        }
+
+        boolean is(TracedProcess otherProcess, long otherId, int otherCpu) {
+            return id == otherId && cpu == otherCpu && process.index() == otherProcess.index();
+        }
+    }
+
+    /** Escaped. */
+    String label() {
+        if (key.cpu != EventCursor.UNKNOWN) {
+            return "CPU " + key.cpu;
+        }
+        return key.id == EventCursor.UNKNOWN && name == null ? "no thread" : Texts.name(Labels.thread(key.id, name));
+    }
+}

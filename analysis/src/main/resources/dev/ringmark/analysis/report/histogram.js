@@ -1,0 +1,105 @@
+// The durations of one name's spans. Both axes are logarithmic, so that one slow span shows beside a million others.
+
+const PLOT = { left: 44, right: 16, top: 30, bottom: 22 };
+
+class Histogram {
+  /** A click on a bar searches for its spans. */
+  constructor(search) {
+    this.surface = new Surface("histogram");
+    this.name = null;
+    const canvas = this.surface.canvas;
+    canvas.addEventListener("pointermove", (event) => showTooltip(event, this.describe(this.binAt(event))));
+    canvas.addEventListener("pointerleave", (event) => showTooltip(event, []));
+    canvas.addEventListener("click", (event) => {
+      const bin = this.binAt(event);
+      if (bin) {
+        showTooltip(event, []);
+        search(`${nameQuery(this.name.name)} dur>=${BigInt(bin[0])}ns dur<${BigInt(bin[1])}ns`);
+      }
+    });
+    new ResizeObserver(() => this.draw()).observe(canvas);
+    window.addEventListener("themechange", () => this.draw());
+  }
+
+  show(name) {
+    this.name = name;
+    const { spans, threshold } = name;
+    const range = spans
+      ? `${counted(spans.count, "span")} from ${formatRounded(spans.min)} to ${formatRounded(spans.max)}`
+      : "none ended";
+    const cut = threshold > 0 ? `; those under ${formatRounded(threshold)} were not recorded` : "";
+    byId("histogram-caption").replaceChildren(element("b", "", name.name), ` ${range}${cut}`);
+    this.draw();
+  }
+
+  x(ns) {
+    const bins = this.name.spans.bins;
+    const log = (value) => Math.log2(Math.max(value, 0.5));
+    const [low, high] = [log(bins[0][0]) - 0.5, log(bins[bins.length - 1][1]) + 0.5];
+    return PLOT.left + ((log(ns) - low) / (high - low)) * (this.surface.width - PLOT.left - PLOT.right);
+  }
+
+  draw() {
+    const { surface } = this;
+    surface.clear();
+    const spans = this.name?.spans;
+    if (!spans || surface.width <= PLOT.left + PLOT.right) {
+      return;
+    }
+    const bottom = surface.height - PLOT.bottom;
+    const most = largest(spans.bins.map((bin) => bin[2]));
+    const y = (count) => Math.round(bottom - (Math.log(2 * count) / Math.log(2 * most)) * (bottom - PLOT.top));
+    for (let count = 1; count <= most; count *= 10) {
+      surface.bar(PLOT.left, surface.width - PLOT.right, y(count), 1, colors.grid);
+      surface.rightText(formatShort(count), PLOT.left - 6, y(count), colors.muted);
+    }
+    for (const [from, to, count] of spans.bins) {
+      surface.bar(this.x(from), this.x(to) - 1, y(count), bottom - y(count), this.name.color);
+    }
+    surface.bar(PLOT.left, surface.width - PLOT.right, bottom, 1, colors.line);
+    this.drawTicks(bottom);
+    [
+      ["p50", spans.p50],
+      ["p99", spans.p99],
+    ].forEach(([label, ns], i) => {
+      const x = Math.round(this.x(ns));
+      const text = `${label} ${formatRounded(ns)}`;
+      surface.box(x, 14 + 12 * i, 1, bottom - 14 - 12 * i, colors.text);
+      surface.text(text, Math.min(x, surface.width - surface.widthOf(text) - 4), 8 + 12 * i, colors.text);
+    });
+  }
+
+  drawTicks(bottom) {
+    const { surface } = this;
+    const decade = this.x(10) - this.x(1);
+    const digits = decade > 900 ? [1, 1.5, 2, 3, 4, 5, 6, 7, 8] : decade > 170 ? [1, 2, 5] : [1];
+    for (let power = 0; power < 19; power += Math.ceil(50 / decade)) {
+      for (const ns of digits.map((digit) => digit * 10 ** power)) {
+        const [x, label] = [Math.round(this.x(ns)), formatRounded(ns)];
+        if (x >= PLOT.left && x <= surface.width - PLOT.right) {
+          surface.box(x, bottom, 1, 4, colors.muted);
+          surface.text(label, x - surface.widthOf(label) / 2, bottom + 12, colors.muted);
+        }
+      }
+    }
+  }
+
+  binAt(event) {
+    const { x } = this.surface.pointOf(event);
+    const within = (slack) =>
+      this.name?.spans?.bins.find((bin) => this.x(bin[0]) - slack <= x && x <= this.x(bin[1]) + slack);
+    return within(0) ?? within(4);
+  }
+
+  describe(bin) {
+    if (!bin) {
+      return [];
+    }
+    const { bins, count } = this.name.spans;
+    const slower = bins.filter((each) => each[0] > bin[0]).reduce((sum, each) => sum + each[2], 0);
+    return [
+      `${counted(bin[2], "span")} from ${formatRounded(bin[0])} to ${formatRounded(bin[1])}`,
+      `${formatCount(slower)} slower (${threeDigits((100 * slower) / count)}%)`,
+    ];
+  }
+}

@@ -1,0 +1,135 @@
+// The trace, as PageData writes it. A plain time is a number of nanoseconds since the start; a row is an index.
+
+const INSTANT = -1;
+const OPEN = -2;
+const PALETTE = [
+  "#6ea8fe",
+  "#f6b756",
+  "#62c9a1",
+  "#c39bf0",
+  "#5fcde0",
+  "#f29bc4",
+  "#b3cf62",
+  "#e2a07c",
+  "#98a2f5",
+  "#e6d55e",
+  "#86c2bc",
+  "#c7ac91",
+];
+const NO_EXTRAS = { failure: null, stack: null, endedOn: null, slowest: false, wholeInside: false };
+
+async function readData() {
+  const holder = byId("data");
+  const text = atob(holder.textContent);
+  holder.remove();
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) {
+    bytes[i] = text.charCodeAt(i);
+  }
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+class Model {
+  constructor(data) {
+    this.origin = BigInt(data.start);
+    this.end = Math.max(1, this.relative(data.end));
+    this.complete = data.complete;
+    this.spanBound = data.spanBound;
+    this.nameGrid = data.nameGrid;
+    this.threadGrid = data.threadGrid;
+    this.processes = data.processes;
+    this.threads = data.threads;
+    this.kinds = data.kinds;
+    this.rows = data.rows;
+    this.size = data.rows.step.length;
+    this.events = new Series(data.events, data.nameGrid);
+    this.names = data.names.map((name) => ({ ...name, events: new Series(name.events, data.nameGrid), listed: 0 }));
+    this.busiest = [...this.names].sort((a, b) => b.events.total - a.events.total);
+    this.busiest.forEach((name, rank) => (name.color = PALETTE[rank % PALETTE.length]));
+    this.gaps = data.gaps.map((gap) => ({ ...gap, start: this.relative(gap.from), end: this.relative(gap.to) }));
+
+    this.exactStarts = new BigInt64Array(this.size);
+    this.starts = new Float64Array(this.size);
+    this.ends = new Float64Array(this.size);
+    this.durations = Float64Array.from(data.rows.duration, Number);
+    let time = this.origin;
+    for (let row = 0; row < this.size; row++) {
+      time = BigInt.asIntN(64, time + BigInt(data.rows.step[row]));
+      this.exactStarts[row] = time;
+      this.starts[row] = Number(time - this.origin);
+      this.ends[row] = this.isOpen(row) ? this.end : this.starts[row] + Math.max(0, this.durations[row]);
+      this.name(row).listed++;
+    }
+    this.oneDay = formatTime(this.origin).slice(0, 10) === formatTime(BigInt(data.end)).slice(0, 10);
+  }
+
+  relative(epochNs) {
+    return Number(BigInt(epochNs) - this.origin);
+  }
+
+  absolute(time) {
+    return this.origin + BigInt(Math.round(time));
+  }
+
+  /** Without the date, where that is always the same. */
+  clock(epochNs) {
+    return this.oneDay ? formatClock(epochNs) : formatTime(epochNs);
+  }
+
+  allRows() {
+    return Array.from(this.starts.keys());
+  }
+
+  kind(row) {
+    return this.kinds[this.rows.kind[row]];
+  }
+
+  name(row) {
+    return this.names[this.kind(row).counted];
+  }
+
+  thread(row) {
+    return this.threads[this.rows.thread[row]];
+  }
+
+  process(row) {
+    return this.processes[this.thread(row).process];
+  }
+
+  extras(row) {
+    return this.rows.extras[row] ?? NO_EXTRAS;
+  }
+
+  isInstant(row) {
+    return this.durations[row] === INSTANT;
+  }
+
+  isOpen(row) {
+    return this.durations[row] === OPEN;
+  }
+
+  isFailed(row) {
+    return this.extras(row).failure !== null;
+  }
+
+  durationText(row) {
+    return this.isInstant(row) ? "" : this.isOpen(row) ? "never ended" : formatExact(this.rows.duration[row]);
+  }
+
+  /** Pairs of a field's name and its value with the unit. */
+  fields(row) {
+    const kind = this.kind(row);
+    const values = this.rows.values[row]?.split("\t");
+    const withUnit = (value, unit) => (unit && value !== "null" ? `${value} ${unit}` : value);
+    return values ? kind.fields.map((field, i) => [field, withUnit(values[i], kind.units[i])]) : [];
+  }
+
+  /** The failure and the values on one line. A marker without values has its text. */
+  summary(row) {
+    const kind = this.kind(row);
+    const level = kind.level && kind.level !== "info" ? `[${kind.level}] ` : "";
+    const failure = this.isFailed(row) ? `failed: ${this.extras(row).failure} ` : "";
+    const values = this.fields(row).map((field) => `${field[0]}=${field[1]}`);
+    return level + failure + (kind.fields.length > 0 ? values.join(" ") : kind.format);
+  }
+}

@@ -1,0 +1,170 @@
+package dev.ringmark.analysis.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.LossCause;
+import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.format.PacketHeaders.Place;
+import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.SpanPart;
+import dev.ringmark.format.TextLayout;
+import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.format.TraceOrigin;
+import dev.ringmark.format.marker.MarkerFormat;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+
+/** Writes a trace of any size, with times in nanoseconds after 2023-11-14T22:14:00Z. */
+final class TimedTrace {
+    static final long ORIGIN_NS = 1_700_000_040_000_000_000L;
+
+    private static final UUID ID = new UUID(1, 2);
+    private static final int PACKET_BYTES = 1 << 20;
+
+    private final Path directory;
+    private final PacketHeaders headers = new PacketHeaders(ID);
+    private final TraceMetadata metadata;
+    private final OutputStream stream;
+    private final ByteArrayOutputStream losses = new ByteArrayOutputStream();
+    private final ByteBuffer events = ByteBuffer.allocate(2 * PACKET_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private int types;
+    private long packets;
+    private long packetStartNs;
+    private long nowNs;
+    private long lost;
+    private int thread = 1;
+    private String threadName = "main";
+
+    TimedTrace(Path directory, String service) throws IOException {
+        this.directory = Files.createDirectories(directory);
+        metadata = new TraceMetadata(ID, new TraceOrigin("i", service, "", "host", 42, ID, ORIGIN_NS));
+        stream = Files.newOutputStream(directory.resolve("ring-000"));
+    }
+
+    EventType define(String name, String format) {
+        EventType type = new EventType(
+                EventType.idOf(types++),
+                name,
+                format,
+                MarkerFormat.parse(format).fields());
+        metadata.declare(RecordedType.plain(type));
+        metadata.declareSpans(RecordedType.plain(type));
+        return type;
+    }
+
+    TimedTrace at(long timeNs) throws IOException {
+        // An event stores only 32 bits of its time.
+        if (timeNs - nowNs > Integer.MAX_VALUE || events.position() > PACKET_BYTES) {
+            endPacket();
+            packetStartNs = timeNs;
+        }
+        nowNs = timeNs;
+        return this;
+    }
+
+    TimedTrace on(int id, String name) {
+        thread = id;
+        threadName = name;
+        return this;
+    }
+
+    TimedTrace mark(EventType type, Object... values) {
+        return header(type.id()).values(values);
+    }
+
+    TimedTrace begin(EventType type, long span, Object... values) {
+        return header(SpanPart.BEGIN.eventId(type)).values(span).values(values);
+    }
+
+    TimedTrace end(EventType type, long span, long durationNs, String failure) {
+        return header(SpanPart.END.eventId(type)).values(span, durationNs, failure);
+    }
+
+    /** Loses events between the previous loss, or the start, and now. */
+    TimedTrace lose(long count) {
+        if (losses.size() == 0) {
+            putLoss(0);
+        }
+        lost += count;
+        putLoss(nowNs);
+        return this;
+    }
+
+    Path finish() throws IOException {
+        endPacket();
+        stream.close();
+        Files.writeString(directory.resolve("metadata"), metadata.text());
+        if (losses.size() > 0) {
+            Files.write(directory.resolve("lost-rings_full"), losses.toByteArray());
+        }
+        return directory;
+    }
+
+    static Digest digest(Path trace, Limits limits) throws Exception {
+        try (EventCursor cursor = EventCursor.open(List.of(trace), damage -> {
+            throw new AssertionError(damage.message());
+        })) {
+            return Digest.of(cursor, limits);
+        }
+    }
+
+    /** Writes the report beside the trace. */
+    static Path report(Path trace, String title, Limits limits) throws Exception {
+        Path page = trace.resolveSibling(trace.getFileName() + ".html");
+        Report report = new Report(title, "", limits);
+        try (EventCursor cursor = EventCursor.open(List.of(trace), report::noteDamage);
+                OutputStream out = Files.newOutputStream(page)) {
+            report.write(cursor, out);
+        }
+        return page;
+    }
+
+    private void putLoss(long timeNs) {
+        ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.LOSS_PACKET_BYTES);
+        Place place = new Place(losses.size() / PacketHeaders.LOSS_PACKET_BYTES, timeNs, timeNs);
+        headers.putLossPacket(packet, LossCause.RINGS_FULL, place, lost);
+        losses.writeBytes(packet.array());
+    }
+
+    private TimedTrace header(int id) {
+        events.putShort((short) (id + 1)).putInt((int) nowNs).putInt(thread).put((threadName + "\0").getBytes(UTF_8));
+        return this;
+    }
+
+    private TimedTrace values(Object... values) {
+        for (Object value : values) {
+            if (value instanceof Long number) {
+                events.putLong(number);
+            } else if (value instanceof Double number) {
+                events.putDouble(number);
+            } else {
+                byte[] text = value instanceof byte[] raw
+                        ? raw
+                        : value == null
+                                ? TextLayout.nullBytes()
+                                : value.toString().getBytes(UTF_8);
+                events.putShort((short) text.length).put(text);
+            }
+        }
+        return this;
+    }
+
+    private void endPacket() throws IOException {
+        if (events.position() > 0) {
+            ByteBuffer header = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES);
+            headers.putEventHeader(header, 0, new Place(packets++, packetStartNs, nowNs), -1, events.position());
+            stream.write(header.array());
+            stream.write(events.array(), 0, events.position());
+            events.clear();
+        }
+    }
+}

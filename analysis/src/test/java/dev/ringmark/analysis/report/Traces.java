@@ -1,0 +1,104 @@
+package dev.ringmark.analysis.report;
+
+import dev.ringmark.format.EventType;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Random;
+
+/** The traces that more than one test reads. */
+final class Traces {
+    /** So small that a few thousand events pass all of them. */
+    static final Limits TIGHT = new Limits(200_000, 20_000, 200_000, 200_000, 1 << 20, 1000, 20, 10, 40, 1 << 20);
+
+    static final int BUSY_REQUESTS = 20_000;
+    static final long STALL_NS = 15_000_000;
+
+    private Traces() {}
+
+    /**
+     * A request every microsecond, each on a new thread. Meanwhile the thread {@code stalled}, which comes too late for
+     * a lane, takes {@link #STALL_NS} over one with three steps.
+     */
+    static Path busy(Path directory) throws IOException {
+        TimedTrace trace = new TimedTrace(directory, "shop");
+        EventType request = trace.define("request", "id %ld");
+        EventType step = trace.define("step", "number %ld");
+        EventType rare = trace.define("rare", "id %ld");
+        for (long i = 0; i < BUSY_REQUESTS; i++) {
+            trace.at(i * 1000).on(1, "stalled");
+            if (i == 1000) {
+                trace.begin(request, -1, -1L).mark(step, -1L).mark(step, -2L);
+            } else if (i == 16_000) {
+                trace.mark(step, -3L).end(request, -1, STALL_NS, null);
+            }
+            trace.on(2 + (int) i, "worker-" + i).begin(request, i, i).mark(step, i);
+            if (i % 1000 == 7) {
+                trace.mark(rare, i);
+            }
+            trace.at(i * 1000 + 1 + i % 500).end(request, i, 1 + i % 500, i % 2000 == 3 ? "timeout" : null);
+            if (i % 100 == 99) {
+                trace.lose(3);
+            }
+        }
+        return trace.finish();
+    }
+
+    /** Spans of many names on many threads, all with long text that does not compress. */
+    static Path incompressible(Path directory, int spans, int names) throws IOException {
+        Random random = new Random(1);
+        TimedTrace trace = new TimedTrace(directory, "noise");
+        EventType[] types = new EventType[names];
+        for (int i = 0; i < names; i++) {
+            types[i] = trace.define("n" + i + ":" + noise(random, 180).replaceAll("[+/]", "_"), "text %s");
+        }
+        for (int i = 0; i < spans; i++) {
+            EventType type = types[i % names];
+            trace.at(i * 1_000_000L).on(i, noise(random, 90)).begin(type, i, noise(random, 3000));
+            trace.at(i * 1_000_000L + i).end(type, i, i, noise(random, 300));
+        }
+        return trace.finish();
+    }
+
+    /** Another tracer's: no thread ids, but a CPU, a context and compound fields. The second event is 400 days later. */
+    static Path foreign(Path directory) throws IOException {
+        Files.createDirectories(directory);
+        Files.writeString(directory.resolve("metadata"), """
+                /* CTF 1.8 */
+                typealias integer { size = 8; align = 8; signed = false; } := u8;
+                typealias integer { size = 64; align = 8; signed = false; } := u64;
+                trace { major = 1; minor = 8; byte_order = le; };
+                clock { name = c; freq = 1000000000; };
+                stream {
+                    packet.context := struct { u8 cpu_id; };
+                    event.header := struct { integer { size = 64; align = 8; map = clock.c.value; } timestamp; };
+                    event.context := struct { u8 prio; };
+                };
+                event {
+                    name = "irq";
+                    fields := struct {
+                        integer { size = 8; align = 8; base = 16; } address;
+                        u64 large;
+                        struct { u8 x; u8 pair[2]; } point;
+                        enum : u8 { OFF, ON } state;
+                    };
+                };
+                """);
+        ByteBuffer packet =
+                ByteBuffer.allocate(45).order(ByteOrder.LITTLE_ENDIAN).put((byte) 3);
+        for (long timeNs : new long[] {1, 400 * 86_400_000_000_000L + 2}) {
+            packet.putLong(timeNs).put(new byte[] {20, (byte) 0xAB}).putLong(-1).put(new byte[] {1, 2, 3, 1});
+        }
+        Files.write(directory.resolve("stream"), packet.array());
+        return directory;
+    }
+
+    private static String noise(Random random, int bytes) {
+        byte[] noise = new byte[bytes];
+        random.nextBytes(noise);
+        return Base64.getEncoder().encodeToString(noise);
+    }
+}
