@@ -14,10 +14,10 @@ final class Gaps {
     /** Without a process, it stands for all the sources past the limit. */
     record Source(@Nullable TracedProcess process, String cause, boolean skipped) {}
 
-    record Gap(Source source, long fromNs, long toNs, long events) {
+    record Gap(Source source, long fromNs, long toNs, long events, long packets) {
         Gap joined(Gap other) {
             return new Gap(
-                    source, Math.min(fromNs, other.fromNs), Math.max(toNs, other.toNs), sum(events, other.events));
+                    source, Math.min(fromNs, other.fromNs), Math.max(toNs, other.toNs), sum(events, other.events), sum(packets, other.packets));
         }
     }
 
@@ -37,7 +37,7 @@ final class Gaps {
         if (bySource.size() >= maxGaps / 8 && !bySource.containsKey(source)) {
             source = new Source(null, "various", loss.skipped());
         }
-        Gap gap = new Gap(source, Math.min(loss.fromNs(), loss.toNs()), loss.toNs(), loss.events());
+        Gap gap = new Gap(source, Math.min(loss.fromNs(), loss.toNs()), loss.toNs(), loss.events(), loss.packets());
         append(bySource.computeIfAbsent(source, unused -> new ArrayList<>()), gap);
         while (size > maxGaps) {
             coarsen();
@@ -53,6 +53,11 @@ final class Gaps {
                 .filter(gap -> gap.source.skipped == skipped)
                 .mapToLong(Gap::events)
                 .reduce(0, Gaps::sum);
+    }
+
+    /** Whole packets that another tracer lost, whose events are in no total. */
+    long packets() {
+        return all().stream().mapToLong(Gap::packets).reduce(0, Gaps::sum);
     }
 
     List<Gap> all() {

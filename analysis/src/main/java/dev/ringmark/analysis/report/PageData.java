@@ -3,7 +3,6 @@ package dev.ringmark.analysis.report;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.analysis.report.Names.Name;
-import dev.ringmark.analysis.report.TracedThread.Key;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
@@ -19,7 +18,7 @@ final class PageData {
     private final Contents contents;
     private final Json.Numbering<TracedThread> threads = new Json.Numbering<>();
     private final Json.Numbering<TracedProcess> processes = new Json.Numbering<>();
-    private final Map<Key, Integer> lanes = new HashMap<>();
+    private final Map<TracedThread.Key, Integer> lanes = new HashMap<>();
 
     private PageData(JsonGenerator json, Digest digest, Contents contents) {
         this.json = json;
@@ -128,6 +127,7 @@ final class PageData {
         json.writeStringField("cause", Texts.name(gap.source().cause()));
         json.writeBooleanField("skipped", gap.source().skipped());
         Json.exact(json, "events", gap.events());
+        Json.exact(json, "packets", gap.packets());
         Json.exact(json, "from", gap.fromNs());
         Json.exact(json, "to", gap.toNs());
     }

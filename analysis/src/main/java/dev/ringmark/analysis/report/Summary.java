@@ -26,12 +26,14 @@ final class Summary {
                 .mapToLong(name -> name.latencies == null ? 0 : name.latencies.count())
                 .sum();
         long lost = digest.gaps.total(false);
+        long packets = digest.gaps.packets();
+        String lostText = packets > 0 ? Labels.lost(lost, packets) : Labels.count(lost);
         long skipped = digest.gaps.total(true);
         String threads = Labels.count(digest.threads.counted().size()) + (hasOtherThreads() ? "+" : "");
         StringBuilder totals = new StringBuilder()
                 .append(total("events", "Events", Labels.count(digest.events)))
                 .append(total("spans", "Spans", Labels.count(spans)))
-                .append(total(lost > 0 ? "lost bad" : "lost", "Lost", Labels.count(lost)))
+                .append(total(lost > 0 || packets > 0 ? "lost bad" : "lost", "Lost", lostText))
                 .append(skipped > 0 ? total("skipped", "Skipped", Labels.count(skipped)) : "")
                 .append(total("threads", "Threads", threads));
         if (digest.events > 0) {
@@ -53,7 +55,7 @@ final class Summary {
             notices.append(notice("damaged", "Damaged trace.", headline, lines));
         }
         if (!selection.isEmpty()) {
-            String headline = "Only the events that match " + Texts.sentence(selection) + " are counted and shown.";
+            String headline = "Only the events that match " + Texts.sentence(selection) + " are counted and shown. A span whose end is not among them appears as never ended.";
             notices.append(notice("selected", "Selection.", headline, List.of()));
         }
         if (digest.events == 0) {

@@ -1,6 +1,5 @@
 package dev.ringmark.analysis.report;
 
-import dev.ringmark.analysis.report.TracedThread.Key;
 import dev.ringmark.decoder.EventCursor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -60,8 +59,8 @@ final class Threads {
 
     private final TimeGrid grid;
     private final Limits limits;
-    private final Map<Key, Counted> counted = new LinkedHashMap<>();
-    private final Map<Key, State> recent = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<TracedThread.Key, Counted> counted = new LinkedHashMap<>();
+    private final Map<TracedThread.Key, State> recent = new LinkedHashMap<>(16, 0.75f, true);
     private final TimeGrid.Series others;
     private @Nullable State latest;
     private long bytes;
@@ -83,7 +82,7 @@ final class Threads {
         int cpu = id == EventCursor.UNKNOWN ? event.cpu() : (int) EventCursor.UNKNOWN;
         State state = latest;
         if (state == null || !state.thread.key().is(event.process(), id, cpu)) {
-            state = find(new Key(event.process(), id, cpu));
+            state = find(new TracedThread.Key(event.process(), id, cpu));
             latest = state;
         }
         String fullName = event.threadName();
@@ -104,7 +103,7 @@ final class Threads {
 
     /** Returns the thread that began the span, which may be another than the one that ends it. */
     State spanEnded(Row beginning, State ending) {
-        Key key = beginning.thread().key();
+        TracedThread.Key key = beginning.thread().key();
         State state = key.equals(ending.thread.key()) ? ending : find(key);
         state.openSpans = Math.max(0, state.openSpans - 1);
         return state;
@@ -149,7 +148,7 @@ final class Threads {
         return others;
     }
 
-    private State find(Key key) {
+    private State find(TracedThread.Key key) {
         State state = recent.get(key);
         if (state == null) {
             TracedThread thread = new TracedThread(key, null);

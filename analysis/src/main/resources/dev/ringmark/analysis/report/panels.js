@@ -202,7 +202,8 @@ class Panels {
     const causes = new Map();
     for (const gap of model.gaps) {
       const key = `${gap.skipped} ${gap.cause}`;
-      causes.set(key, { ...gap, events: BigInt(gap.events) + (causes.get(key)?.events ?? 0n) });
+      const sum = (part) => BigInt(gap[part]) + (causes.get(key)?.[part] ?? 0n);
+      causes.set(key, { ...gap, events: sum("events"), packets: sum("packets") });
     }
     byId("loss-causes").textContent = [...causes.values()].map(describeGap).join(" · ");
   }

@@ -4,7 +4,12 @@ const RATES_HEIGHT = 92;
 const STACKED_NAMES = 5;
 
 function describeGap(gap) {
-  return `${counted(BigInt(gap.events), "event")} ${gap.skipped ? "skipped" : "lost"} (${gap.cause})`;
+  const amounts = [
+    [BigInt(gap.events), "event"],
+    [BigInt(gap.packets), "packet"],
+  ].filter((each) => each[0] > 0);
+  const amount = amounts.map((each) => counted(...each)).join(" and ") || "Events";
+  return `${amount} ${gap.skipped ? "skipped" : "lost"} (${gap.cause})`;
 }
 
 class Rates {

@@ -200,6 +200,9 @@ class PageTest {
         String rest = "||irq|CPU 3|address=0xab large=18446744073709551615 point={x=1, pair=[2, 3]} state=ON prio=20";
         assertThat(browser.rows("events"))
                 .containsExactly("1970-01-01T00:00:00.000000001Z" + rest, "1971-02-05T00:00:00.000000002Z" + rest);
+        assertThat(browser.text("#totals .lost dd")).isEqualTo("2 packets");
+        browser.press("5");
+        assertThat(browser.rows("losses")).singleElement().asString().contains("|2 packets lost (");
     }
 
     @Test

@@ -17,6 +17,8 @@ final class Traces {
     static final int BUSY_REQUESTS = 20_000;
     static final long STALL_NS = 15_000_000;
 
+    private static final int FOREIGN_PACKET_BYTES = 26;
+
     private Traces() {}
 
     /**
@@ -63,7 +65,7 @@ final class Traces {
         return trace.finish();
     }
 
-    /** Another tracer's: no thread ids, but a CPU, a context and compound fields. The second event is 400 days later. */
+    /** Another tracer's: no thread ids, but a CPU, a context and compound fields. Two packets are lost, and 400 days pass. */
     static Path foreign(Path directory) throws IOException {
         Files.createDirectories(directory);
         Files.writeString(directory.resolve("metadata"), """
@@ -73,7 +75,7 @@ final class Traces {
                 trace { major = 1; minor = 8; byte_order = le; };
                 clock { name = c; freq = 1000000000; };
                 stream {
-                    packet.context := struct { u8 cpu_id; };
+                    packet.context := struct { u8 packet_size; u8 content_size; u8 packet_seq_num; u8 cpu_id; };
                     event.header := struct { integer { size = 64; align = 8; map = clock.c.value; } timestamp; };
                     event.context := struct { u8 prio; };
                 };
@@ -87,12 +89,13 @@ final class Traces {
                     };
                 };
                 """);
-        ByteBuffer packet =
-                ByteBuffer.allocate(45).order(ByteOrder.LITTLE_ENDIAN).put((byte) 3);
-        for (long timeNs : new long[] {1, 400 * 86_400_000_000_000L + 2}) {
-            packet.putLong(timeNs).put(new byte[] {20, (byte) 0xAB}).putLong(-1).put(new byte[] {1, 2, 3, 1});
+        ByteBuffer packets = ByteBuffer.allocate(2 * FOREIGN_PACKET_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        byte bits = (byte) (Byte.SIZE * FOREIGN_PACKET_BYTES);
+        for (int i = 0; i < 2; i++) {
+            packets.put(new byte[] {bits, bits, (byte) (3 * i), 3}).putLong(1 + i * (400 * 86_400_000_000_000L + 1));
+            packets.put(new byte[] {20, (byte) 0xAB}).putLong(-1).put(new byte[] {1, 2, 3, 1});
         }
-        Files.write(directory.resolve("stream"), packet.array());
+        Files.write(directory.resolve("stream"), packets.array());
         return directory;
     }
 
