@@ -39,7 +39,8 @@ final class TraceReading {
             return wrongUsage(e, terminal);
         }
         DamageReport damage = new DamageReport(terminal::report);
-        try (EventCursor cursor = EventCursor.open(options.directories, damage.andThen(job::damaged), new ChronicleMapper())) {
+        try (EventCursor cursor =
+                EventCursor.open(options.directories, damage.andThen(job::damaged), new ChronicleMapper())) {
             if (options.traceId != null && !cursor.hasTraceIds()) {
                 terminal.report("the traces carry no request ids; record with --context trace-id, or with"
                         + " RINGMARK_CONTEXT=trace-id");

@@ -84,9 +84,19 @@ class ReportCommandTest {
 
     @Test
     void thePageSaysWhatWasSelected() {
-        assertThat(report(trace, "--trace-id", "0000000000000007", "--from", "1970-01-01T00:00:00.000000001Z", "-o", page).status())
+        assertThat(report(
+                                trace,
+                                "--trace-id",
+                                "0000000000000007",
+                                "--from",
+                                "1970-01-01T00:00:00.000000001Z",
+                                "-o",
+                                page)
+                        .status())
                 .isZero();
-        assertThat(page).content(UTF_8).contains(ONE_EVENT, "match --trace-id 0000000000000007 --from 1970-01-01T00:00:00.000000001Z are");
+        assertThat(page)
+                .content(UTF_8)
+                .contains(ONE_EVENT, "match --trace-id 0000000000000007 --from 1970-01-01T00:00:00.000000001Z are");
     }
 
     @ParameterizedTest

@@ -17,7 +17,11 @@ final class Gaps {
     record Gap(Source source, long fromNs, long toNs, long events, long packets) {
         Gap joined(Gap other) {
             return new Gap(
-                    source, Math.min(fromNs, other.fromNs), Math.max(toNs, other.toNs), sum(events, other.events), sum(packets, other.packets));
+                    source,
+                    Math.min(fromNs, other.fromNs),
+                    Math.max(toNs, other.toNs),
+                    sum(events, other.events),
+                    sum(packets, other.packets));
         }
     }
 

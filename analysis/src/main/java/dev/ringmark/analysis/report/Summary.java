@@ -55,7 +55,8 @@ final class Summary {
             notices.append(notice("damaged", "Damaged trace.", headline, lines));
         }
         if (!selection.isEmpty()) {
-            String headline = "Only the events that match " + Texts.sentence(selection) + " are counted and shown. A span whose end is not among them appears as never ended.";
+            String headline = "Only the events that match " + Texts.sentence(selection)
+                    + " are counted and shown. A span whose end is not among them appears as never ended.";
             notices.append(notice("selected", "Selection.", headline, List.of()));
         }
         if (digest.events == 0) {

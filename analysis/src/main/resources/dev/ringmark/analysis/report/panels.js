@@ -37,7 +37,7 @@ function rowColumns(model) {
     },
     {
       title: "Name",
-      width: "minmax(120px, 1fr)",
+      width: "minmax(170px, 1fr)",
       text: (row) => model.kind(row).name,
       color: (row) => model.name(row).color,
     },
@@ -190,7 +190,7 @@ class Panels {
       },
       {
         title: "Process",
-        width: "minmax(120px, 1fr)",
+        width: "minmax(170px, 1fr)",
         text: (gap) => model.processes[gap.process]?.label ?? "various",
       },
     ];
