@@ -46,6 +46,7 @@
 
     <agrona.version>2.6.0</agrona.version>
     <chronicle.version>2026.4</chronicle.version>
+    <duckdb.version>1.5.6.0</duckdb.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jackson.version>2.23.0</jackson.version>
     <jcstress.version>0.16</jcstress.version>

@@ -13,6 +13,11 @@
   <packaging>pom</packaging>
   <description>Lays out the jars that the launcher runs: lib/tools, lib/service, lib/compiler and lib/demo.</description>
 
+  <properties>
+    <!-- Which of DuckDB's native libraries to lay out. The profiles below narrow it to the one that is needed. -->
+    <duckdb.platform>*</duckdb.platform>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ringmark</groupId>
@@ -88,11 +93,71 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib/tools</outputDirectory>
-              <excludeArtifactIds>ringmark,ringmark-compiler,ringmark-example-shop,ringmark-histogram</excludeArtifactIds>
+              <excludeArtifactIds>ringmark,ringmark-compiler,ringmark-example-shop,ringmark-histogram,duckdb_jdbc</excludeArtifactIds>
+            </configuration>
+          </execution>
+          <!-- DuckDB's usual jar inflates its library to a temporary file on every start. This one loads it from beside itself. -->
+          <execution>
+            <id>duckdb-classes</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/tools</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <version>${duckdb.version}</version>
+                  <classifier>nolib</classifier>
+                  <destFileName>duckdb_jdbc.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>duckdb-library</id>
+            <phase>package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/tools</outputDirectory>
+              <includeArtifactIds>duckdb_jdbc</includeArtifactIds>
+              <includes>libduckdb_java.so_${duckdb.platform}</includes>
+              <overWriteReleases>false</overWriteReleases>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>linux-amd64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.platform>linux_amd64</duckdb.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.platform>linux_arm64</duckdb.platform>
+      </properties>
+    </profile>
+  </profiles>
 </project>

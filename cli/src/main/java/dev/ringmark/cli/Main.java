@@ -51,6 +51,8 @@ public final class Main implements Callable<Integer> {
             "print",
             "stats",
             "report",
+            "sql",
+            "export",
             "help");
 
     private final Terminal terminal;
@@ -127,6 +129,8 @@ public final class Main implements Callable<Integer> {
             case "print" -> new PrintCommand(terminal);
             case "stats" -> new StatsCommand(terminal);
             case "report" -> new ReportCommand(terminal);
+            case "sql" -> SqlCommand.commandLine(terminal);
+            case "export" -> ExportCommand.commandLine(terminal);
             default -> helpCommand();
         };
     }

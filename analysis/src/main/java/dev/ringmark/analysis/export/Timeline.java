@@ -1,0 +1,222 @@
+package dev.ringmark.analysis.export;
+
+import dev.ringmark.analysis.Chronicle;
+import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.spans.SpanPairs;
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.analysis.text.Timestamps;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.Loss;
+import dev.ringmark.decoder.ValueVisitor;
+import dev.ringmark.format.SpanPart;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes traces for viewers of time lines: spans as slices, and other events and losses as instants. The arguments that
+ * are not fields start with {@code @}, as no field can.
+ */
+public final class Timeline {
+    private static final long NS_PER_DAY = 86_400 * Timestamps.NS_PER_SECOND;
+    private static final long MAX_HELD_BYTES = 32 << 20;
+    private static final byte[] NO_ARGUMENTS = {};
+
+    private record Beginning(Track track, Track.Opening opening, String name, byte[] arguments) {}
+
+    private final TimelineEncoder encoder;
+    private final Tracks tracks;
+    private final SpanPairs<Beginning> spans = new SpanPairs<>(new Pairing());
+    private final Missing missing = new Missing();
+    private long originNs;
+    private long heldBytes;
+    private long split;
+
+    private Timeline(TimelineEncoder encoder) {
+        this.encoder = encoder;
+        tracks = new Tracks(encoder);
+    }
+
+    /** Returns lines for people, on what the output lacks. They are not escaped. */
+    public static List<String> writePerfetto(EventCursor cursor, OutputStream out) throws IOException {
+        Chronicle.configure();
+        return new Timeline(new PerfettoEncoder(out)).write(cursor);
+    }
+
+    /** Returns the same as {@link #writePerfetto}. */
+    public static List<String> writeChromeJson(EventCursor cursor, OutputStream out) throws IOException {
+        Chronicle.configure();
+        return new Timeline(new ChromeEncoder(out)).write(cursor);
+    }
+
+    private List<String> write(EventCursor cursor) throws IOException {
+        boolean more = cursor.next();
+        originNs = encoder.start(more ? cursor.timeNs() : 0);
+        try {
+            for (; more; more = cursor.next()) {
+                add(cursor);
+            }
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+        for (Beginning span : spans.inFlight()) {
+            boolean nested = span.track().release(span.opening());
+            long startNs = relative(span.opening().startNs());
+            encoder.slice(new Slice(
+                    span.track(), span.name(), startNs, Slice.UNFINISHED, nested, span.arguments(), NO_ARGUMENTS));
+        }
+        encoder.finish();
+        List<String> notes = new ArrayList<>(missing.summaries());
+        if (split > 0) {
+            notes.add("too many spans were open at once, so the values of " + Labels.count(split)
+                    + " are on an instant at their beginning");
+        }
+        return notes;
+    }
+
+    /** The midnight that starts the day before, since the first event may be the end of a long span. */
+    static long dayBefore(long timeNs) {
+        return Math.max(Math.floorDiv(timeNs, NS_PER_DAY) - 1, Long.MIN_VALUE / NS_PER_DAY) * NS_PER_DAY;
+    }
+
+    private void add(EventCursor cursor) throws IOException {
+        Loss loss = cursor.loss();
+        if (loss != null) {
+            addLoss(cursor, loss);
+        } else if (cursor.definition().spanPart() == null) {
+            addInstant(cursor);
+        } else {
+            spans.add(cursor);
+        }
+    }
+
+    private void addInstant(EventCursor event) throws IOException {
+        encoder.instant(tracks.ofEvent(event), event.definition().name(), relative(event.timeNs()), arguments(event));
+    }
+
+    private void addLoss(EventCursor cursor, Loss loss) throws IOException {
+        missing.add(loss);
+        ValueVisitor values = encoder.arguments();
+        values.name("events");
+        values.integer(loss.events(), true);
+        values.name("cause");
+        values.label(loss.cause());
+        values.name("since");
+        values.label(Timestamps.format(loss.fromNs()));
+        byte[] arguments = encoder.takeArguments();
+        String name = loss.skipped() ? "skipped events" : "lost events";
+        encoder.instant(tracks.ofLosses(cursor), name, relative(cursor.timeNs()), arguments);
+    }
+
+    private void addSlice(EventCursor end, @Nullable Beginning beginning) throws IOException {
+        Track here = tracks.ofEvent(end);
+        Track track = beginning == null ? here : beginning.track();
+        long startNs = beginning == null
+                ? end.timeNs() - end.spanDurationNs()
+                : beginning.opening().startNs();
+        boolean nested = beginning == null
+                ? track.isFreeFrom(startNs)
+                : track.release(beginning.opening()) && track.equals(here);
+        if (nested) {
+            track.place(startNs, end.timeNs());
+        }
+        byte[] arguments = beginning == null ? arguments(end) : beginning.arguments();
+        byte[] outcome = NO_ARGUMENTS;
+        if (end.spanFailed()) {
+            encoder.arguments().name("@failure");
+            end.visitSpanFailure(encoder.arguments());
+            outcome = encoder.takeArguments();
+        }
+        String name = end.definition().name();
+        encoder.slice(new Slice(track, name, relative(startNs), relative(end.timeNs()), nested, arguments, outcome));
+    }
+
+    private byte[] arguments(EventCursor event) {
+        ValueVisitor values = encoder.arguments();
+        event.visitFields(values);
+        if (!event.definition().context().isEmpty()) {
+            values.name("@context");
+            values.beginStruct();
+            event.visitContext(values);
+            values.endStruct();
+        }
+        String traceId = Labels.traceId(event.traceIdHigh(), event.traceIdLow());
+        if (traceId != null) {
+            values.name("@trace_id");
+            values.label(traceId);
+        }
+        List<String> stack = event.stack();
+        if (stack != null) {
+            values.name("@stack");
+            values.beginArray();
+            stack.forEach(values::label);
+            values.endArray(0);
+        }
+        if (event.definition().spanPart() == SpanPart.END) {
+            values.name("@beginning");
+            values.label("missing");
+        }
+        return encoder.takeArguments();
+    }
+
+    /** Viewers drop negative times. */
+    private long relative(long timeNs) {
+        return timeNs <= originNs ? 0 : timeNs - originNs;
+    }
+
+    private final class Pairing implements SpanPairs.Listener<Beginning> {
+        @Override
+        public Beginning began(EventCursor event) {
+            try {
+                byte[] arguments = NO_ARGUMENTS;
+                if (heldBytes < MAX_HELD_BYTES) {
+                    arguments = arguments(event);
+                    heldBytes += arguments.length;
+                } else {
+                    split++;
+                    addInstant(event);
+                }
+                Track track = tracks.ofEvent(event);
+                return new Beginning(
+                        track, track.open(event.timeNs()), event.definition().name(), arguments);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void finished(EventCursor end, @Nullable Beginning beginning) {
+            heldBytes -= beginning == null ? 0 : beginning.arguments().length;
+            try {
+                addSlice(end, beginning);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void beganLate(EventCursor event) {
+            try {
+                addInstant(event);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        /** Its end may still come and make a slice, so it must not be one itself. */
+        @Override
+        public void forgot(Beginning span) {
+            heldBytes -= span.arguments().length;
+            span.track().release(span.opening());
+            split++;
+            try {
+                encoder.instant(span.track(), span.name(), relative(span.opening().startNs()), span.arguments());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.ringmark.analysis.export;
+
+import dev.ringmark.decoder.ValueVisitor;
+import java.io.IOException;
+
+/** Writes a time line in one viewer's format. Slices come in the order of their ends, and viewers sort them. */
+interface TimelineEncoder {
+    /** Comes first, with the time of the first event. Returns the origin from which it wants times to count. */
+    long start(long firstNs) throws IOException;
+
+    void process(int pid, String name) throws IOException;
+
+    /** Comes after its process, and again if the thread is renamed. */
+    void thread(Track track, String name) throws IOException;
+
+    /** Takes named values, until {@link #takeArguments}. */
+    ValueVisitor arguments();
+
+    /** The values so far, encoded so that they can wait for a span's end. */
+    byte[] takeArguments();
+
+    void instant(Track track, String name, long timeNs, byte[] arguments) throws IOException;
+
+    void slice(Slice slice) throws IOException;
+
+    void finish() throws IOException;
+}

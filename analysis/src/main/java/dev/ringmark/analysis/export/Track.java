@@ -1,0 +1,116 @@
+package dev.ringmark.analysis.export;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread's row in a viewer, which can only show slices that nest. Spans need not: they may overlap, or end on another
+ * thread. Of two that conflict, the first to end gets the row.
+ *
+ * <p>Two that start at the same time conflict too, since a viewer would take the one that is written first, which is the
+ * inner, for the outer.
+ */
+final class Track {
+    private static final int MAX_COVERED = 32;
+
+    /** A span that has begun here. They form a list, from the latest back. */
+    static final class Opening {
+        private final long startNs;
+        private @Nullable Opening earlier;
+        private @Nullable Opening later;
+        private boolean listed = true;
+
+        private Opening(long startNs) {
+            this.startNs = startNs;
+        }
+
+        long startNs() {
+            return startNs;
+        }
+    }
+
+    private final int pid;
+    private final int tid;
+    private @Nullable Opening latest;
+
+    /** Starts and ends of the latest outermost slices, for spans that come without a beginning. Old ones are joined. */
+    private long[] covered = new long[4];
+
+    private int coveredSize;
+
+    /** Nothing is known of its slices before {@code sinceNs}. */
+    Track(int pid, int tid, long sinceNs) {
+        this.pid = pid;
+        this.tid = tid;
+        cover(Long.MIN_VALUE, sinceNs);
+    }
+
+    int pid() {
+        return pid;
+    }
+
+    int tid() {
+        return tid;
+    }
+
+    Opening open(long startNs) {
+        Opening opening = new Opening(startNs);
+        opening.earlier = latest;
+        if (latest != null) {
+            latest.later = opening;
+        }
+        latest = opening;
+        return opening;
+    }
+
+    /** Takes the span off the list, and returns whether it could still have the row. */
+    boolean release(Opening opening) {
+        if (!opening.listed) {
+            return false;
+        }
+        if (opening.earlier != null) {
+            opening.earlier.later = opening.later;
+        }
+        if (opening.later != null) {
+            opening.later.earlier = opening.earlier;
+        } else {
+            latest = opening.earlier;
+        }
+        opening.earlier = null;
+        opening.later = null;
+        opening.listed = false;
+        return true;
+    }
+
+    /** Whether a span that ends now, and whose beginning was not seen, can have the row. */
+    boolean isFreeFrom(long startNs) {
+        for (int i = 0; i < coveredSize; i += 2) {
+            if (covered[i] == startNs || (covered[i] < startNs && startNs < covered[i + 1])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Gives the row to a span that ends now, and so denies it to those that began since and are still open. */
+    void place(long startNs, long endNs) {
+        while (latest != null && latest.startNs >= startNs) {
+            release(latest);
+        }
+        cover(startNs, endNs);
+    }
+
+    private void cover(long startNs, long endNs) {
+        while (coveredSize > 0 && covered[coveredSize - 2] >= startNs) {
+            coveredSize -= 2;
+        }
+        if (coveredSize == 2 * MAX_COVERED) {
+            coveredSize -= 2;
+            System.arraycopy(covered, 3, covered, 1, coveredSize - 1);
+        } else if (coveredSize == covered.length) {
+            covered = Arrays.copyOf(covered, 2 * coveredSize);
+        }
+        covered[coveredSize++] = startNs;
+        covered[coveredSize++] = endNs;
+    }
+}

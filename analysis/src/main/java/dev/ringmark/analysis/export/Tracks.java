@@ -1,0 +1,83 @@
+package dev.ringmark.analysis.export;
+
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.TracedProcess;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the track of an event, and describes each process and thread when it first appears. */
+final class Tracks {
+    /** Virtual threads are without number. One that was forgotten is described again. */
+    private static final int MAX_THREADS = 20_000;
+
+    /** Above the ids that Linux gives. For rows that are no thread, and processes whose id is unknown or taken. */
+    private static final int MADE_UP_IDS = 1 << 30;
+
+    private static final int LOSSES = MADE_UP_IDS;
+    private static final int NO_THREAD = MADE_UP_IDS + 1;
+    private static final int FIRST_CPU = MADE_UP_IDS + 2;
+
+    private record Named(Track track, String name) {}
+
+    private final TimelineEncoder encoder;
+    private final Map<Integer, Integer> pidByProcess = new HashMap<>();
+    private final Set<Integer> pids = new HashSet<>();
+    private final Map<Long, Named> threads = new LinkedHashMap<>(16, 0.75f, true);
+    private long lastForgottenNs = Long.MIN_VALUE;
+
+    Tracks(TimelineEncoder encoder) {
+        this.encoder = encoder;
+    }
+
+    Track ofEvent(EventCursor event) throws IOException {
+        if (event.threadId() != EventCursor.UNKNOWN) {
+            String name = event.threadName();
+            return find(event, (int) event.threadId() & Integer.MAX_VALUE, name == null ? "" : name);
+        }
+        return event.cpu() == EventCursor.UNKNOWN
+                ? find(event, NO_THREAD, "events")
+                : find(event, FIRST_CPU + event.cpu(), "CPU " + event.cpu());
+    }
+
+    Track ofLosses(EventCursor loss) throws IOException {
+        return find(loss, LOSSES, "losses");
+    }
+
+    private Track find(EventCursor cursor, int tid, String name) throws IOException {
+        // Mixed, since a long's hash is that of its halves, and both are small.
+        long key = ((long) cursor.process().index() << Integer.SIZE | Integer.toUnsignedLong(tid)) * 0x9E3779B97F4A7C15L;
+        Named known = threads.get(key);
+        if (known != null && known.name().equals(name)) {
+            return known.track();
+        }
+        Track track = known == null ? new Track(pid(cursor.process()), tid, lastForgottenNs) : known.track();
+        encoder.thread(track, name.isEmpty() ? Labels.thread(tid, null) : name);
+        threads.put(key, new Named(track, name));
+        if (threads.size() > MAX_THREADS) {
+            Iterator<Named> leastRecent = threads.values().iterator();
+            leastRecent.next();
+            leastRecent.remove();
+            lastForgottenNs = cursor.timeNs();
+        }
+        return track;
+    }
+
+    private int pid(TracedProcess process) throws IOException {
+        Integer known = pidByProcess.get(process.index());
+        if (known != null) {
+            return known;
+        }
+        boolean own = process.pid() > 0 && process.pid() < MADE_UP_IDS && pids.add((int) process.pid());
+        int pid = own ? (int) process.pid() : MADE_UP_IDS + process.index();
+        String name = own && !process.service().isEmpty() ? process.service() : Labels.process(process);
+        encoder.process(pid, own || process.host().isEmpty() ? name : name + " on " + process.host());
+        pidByProcess.put(process.index(), pid);
+        return pid;
+    }
+}

@@ -1,0 +1,5 @@
+/** Writes traces in the formats of other tools. */
+@NullMarked
+package dev.ringmark.analysis.export;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,133 @@
+package dev.ringmark.analysis.sql;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBPreparedStatement;
+import org.duckdb.QueryProgress;
+import org.jspecify.annotations.Nullable;
+
+/** An embedded DuckDB that keeps within a memory limit by spilling to temporary files, and never uses the network. */
+public final class Database implements AutoCloseable {
+    public static final long DEFAULT_MEMORY_BYTES = 1L << 30;
+
+    /** The catalog of what is loaded, apart from the views that users see. */
+    static final String STORE = "ringmark_store";
+
+    /** DuckDB makes the directory for extensions before it downloads one, and cannot make any below this. */
+    static final String NOT_A_DIRECTORY = "/dev/null";
+
+    private final Scratch scratch;
+    private final DuckDBConnection connection;
+    private volatile @Nullable DuckDBPreparedStatement running;
+
+    private Database(Scratch scratch, DuckDBConnection connection) {
+        this.scratch = scratch;
+        this.connection = connection;
+    }
+
+    /** Temporary files go to {@code TMPDIR}, or else to Java's directory for them. */
+    public static Database open(long memoryBytes) throws SqlFailure {
+        Scratch scratch = newScratch();
+        try {
+            Database database = new Database(scratch, connect(memoryBytes, scratch.directory()));
+            database.execute("ATTACH ':memory:' AS " + STORE + "; SET TimeZone = 'UTC';"
+                    + " SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
+                    + " SET allowed_directories = ['/']; SET enable_external_access = false");
+            return database;
+        } catch (SQLException e) {
+            scratch.close();
+            throw new SqlFailure(e);
+        } catch (LinkageError e) {
+            scratch.close();
+            throw new SqlFailure("cannot load DuckDB's native library for " + System.getProperty("os.name") + " on "
+                    + System.getProperty("os.arch") + ": " + (e.getCause() == null ? e : e.getCause()));
+        }
+    }
+
+    /** How far the present statement has come, from 0 to 1, or NaN. Any thread may ask. */
+    public double progress() {
+        DuckDBPreparedStatement statement = running;
+        try {
+            QueryProgress progress = statement == null ? null : statement.getQueryProgress();
+            return progress == null || progress.getPercentage() < 0 ? Double.NaN : progress.getPercentage() / 100;
+        } catch (SQLException justEnded) {
+            return Double.NaN;
+        }
+    }
+
+    @Override
+    public void close() throws SqlFailure {
+        try (scratch) {
+            connection.close();
+        } catch (SQLException e) {
+            throw new SqlFailure(e);
+        }
+    }
+
+    /** Comes before any of the user's statements runs, which could otherwise undo the settings. */
+    void lockSettings() throws SQLException {
+        execute("SET lock_configuration = true");
+    }
+
+    void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    /** Like {@link #execute}, for one statement that may take long. */
+    void executeWithProgress(String sql) throws SQLException {
+        try (DuckDBPreparedStatement statement = connection.prepare(sql)) {
+            running = statement;
+            statement.execute();
+        } finally {
+            running = null;
+        }
+    }
+
+    PreparedStatement prepare(String sql) throws SQLException {
+        return connection.prepareStatement(sql);
+    }
+
+    /** The one value of an expression, or the empty string for null. */
+    String evaluate(String expression) throws SQLException {
+        try (PreparedStatement statement = prepare("SELECT coalesce((" + expression + ")::VARCHAR, '')");
+                ResultSet result = statement.executeQuery()) {
+            return result.next() ? result.getString(1) : "";
+        }
+    }
+
+    DuckDBAppender appender(String storedName) throws SQLException {
+        return connection.createAppender(STORE, "main", storedName);
+    }
+
+    private static Scratch newScratch() throws SqlFailure {
+        String given = System.getenv().getOrDefault("TMPDIR", "");
+        Path parent = Path.of(given.isEmpty() ? System.getProperty("java.io.tmpdir") : given);
+        try {
+            return new Scratch(parent);
+        } catch (IOException e) {
+            throw new SqlFailure("cannot create temporary files in " + parent + "; set TMPDIR to a writable directory");
+        }
+    }
+
+    private static DuckDBConnection connect(long memoryBytes, Path temporary) throws SQLException {
+        Properties settings = new Properties();
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        settings.setProperty("memory_limit", memoryBytes + "B");
+        settings.setProperty("temp_directory", temporary.toString());
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("extension_directory", NOT_A_DIRECTORY + "/extensions");
+        settings.setProperty("allow_persistent_secrets", "false");
+        return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    }
+}

@@ -1,0 +1,196 @@
+package dev.ringmark.analysis.sql;
+
+import dev.ringmark.analysis.text.JsonValues;
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.EventDefinition.Field;
+import dev.ringmark.decoder.Loss;
+import dev.ringmark.format.EventLevel;
+import dev.ringmark.format.SpanPart;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Makes rows for one table of the events of one definition, or of losses. */
+final class RowReader {
+    /** What all readers of one thread share, since it is large. */
+    record Buffers(FieldValues fields, JsonText json) {
+        Buffers() {
+            this(new FieldValues(), new JsonText());
+        }
+    }
+
+
+    private final StoredTable table;
+    private final Buffers buffers;
+    private final Source[] sources;
+    private final int @Nullable [] fieldColumns;
+    private final int @Nullable [] contextColumns;
+    private final boolean rowIsSpan;
+    private final @Nullable String level;
+    private final @Nullable String phase;
+    private boolean complete = true;
+
+    /** With a null definition it reads losses. */
+    RowReader(StoredTable table, @Nullable EventDefinition definition, Buffers buffers) {
+        this.table = table;
+        this.buffers = buffers;
+        sources = table.columns().stream().map(Column::source).toArray(Source[]::new);
+        SpanPart part = definition == null ? null : definition.spanPart();
+        EventLevel given = definition == null ? null : definition.level();
+        fieldColumns = definition == null ? null : place(definition.fields(), Source.ONE_FIELD);
+        contextColumns = definition == null ? null : place(definition.context(), Source.ONE_CONTEXT_FIELD);
+        rowIsSpan = part != null && table.table().kind() != Table.Kind.EVENTS;
+        level = given == null ? null : given.name().toLowerCase(Locale.ROOT);
+        phase = part == null ? null : part.name().toLowerCase(Locale.ROOT);
+    }
+
+    StoredTable table() {
+        return table;
+    }
+
+    /** False if a loaded column cannot hold its field, since the definition came after the table was made. */
+    boolean isComplete() {
+        return complete;
+    }
+
+    /** The row is valid until the table's next. */
+    Row readEvent(EventCursor event) {
+        Row row = table.emptyRow();
+        for (int i = 0; i < sources.length; i++) {
+            read(event, row, i);
+        }
+        if (fieldColumns != null) {
+            event.visitFields(buffers.fields().into(row, fieldColumns, table.storages()));
+        }
+        if (contextColumns != null) {
+            event.visitContext(buffers.fields().into(row, contextColumns, table.storages()));
+        }
+        return row;
+    }
+
+    /** Adds what an end says to the row of its beginning. */
+    void readEnd(EventCursor end, Row beginning) {
+        for (int i = 0; i < sources.length; i++) {
+            if (sources[i].isKnownAtEnd()) {
+                read(end, beginning, i);
+            }
+        }
+    }
+
+    Row readLoss(EventCursor cursor, Loss loss) {
+        Row row = table.emptyRow();
+        for (int i = 0; i < sources.length; i++) {
+            switch (sources[i]) {
+                case TIME -> setTime(row, i, loss.toNs());
+                case SINCE -> setTime(row, i, loss.fromNs());
+                case EVENTS -> row.setInteger(i, loss.events(), true);
+                case CAUSE -> row.setText(i, loss.cause());
+                case SKIPPED -> row.setInteger(i, loss.skipped() ? 1 : 0, true);
+                default -> read(cursor, row, i);
+            }
+        }
+        return row;
+    }
+
+    private void read(EventCursor event, Row row, int i) {
+        switch (sources[i]) {
+            case TIME -> setTime(row, i, rowIsSpan ? event.timeNs() - event.spanDurationNs() : event.timeNs());
+            case NAME -> row.setText(i, event.definition().name());
+            case LEVEL -> row.setText(i, level);
+            case HOST -> row.setText(i, unlessEmpty(event.process().host()));
+            case SERVICE -> row.setText(i, unlessEmpty(event.process().service()));
+            case PID -> setIfKnown(row, i, event.process().pid());
+            case THREAD -> row.setText(i, unlessEmpty(event.threadName()));
+            case TID -> setIfKnown(row, i, event.threadId());
+            case CPU -> setIfKnown(row, i, event.cpu());
+            case TRACE_ID -> row.setText(i, Labels.traceId(event.traceIdHigh(), event.traceIdLow()));
+            case SPAN_PHASE -> row.setText(i, phase);
+            case SPAN_ID -> row.setText(i, phase == null ? null : Labels.spanId(event.spanId()));
+            case END_TIME, DURATION_NS, FAILURE -> readOutcome(event, row, i);
+            case FIELDS, CONTEXT -> readObject(event, row, i);
+            case STACK -> readStack(event.stack(), row, i);
+            default -> {}
+        }
+    }
+
+    private void readOutcome(EventCursor event, Row row, int i) {
+        if (phase == null || event.definition().spanPart() == SpanPart.BEGIN) {
+            return;
+        }
+        if (sources[i] == Source.END_TIME) {
+            setTime(row, i, event.timeNs());
+        } else if (sources[i] == Source.DURATION_NS) {
+            row.setInteger(i, event.spanDurationNs(), true);
+        } else if (event.spanFailed()) {
+            FieldValues failure = buffers.fields().into(row, new int[] {i}, table.storages());
+            failure.name("failure");
+            event.visitSpanFailure(failure);
+        }
+    }
+
+    private void readObject(EventCursor event, Row row, int i) {
+        boolean context = sources[i] == Source.CONTEXT;
+        boolean unknown = rowIsSpan && event.definition().spanPart() == SpanPart.END;
+        if (unknown || (context && event.definition().context().isEmpty())) {
+            return;
+        }
+        JsonValues json = buffers.json().values();
+        json.beginStruct();
+        if (context) {
+            event.visitContext(json);
+        } else {
+            event.visitFields(json);
+        }
+        json.endStruct();
+        row.setBytes(i, buffers.json().take());
+    }
+
+    private void readStack(@Nullable List<String> frames, Row row, int i) {
+        if (frames != null) {
+            JsonValues json = buffers.json().values();
+            json.beginArray();
+            frames.forEach(json::label);
+            json.endArray(0);
+            row.setBytes(i, buffers.json().take());
+        }
+    }
+
+    /** The column of each field, or null if none of them is loaded. */
+    private int @Nullable [] place(List<Field> fields, Source source) {
+        Map<String, Integer> byKey = new HashMap<>();
+        for (int i = 0; i < sources.length; i++) {
+            if (sources[i] == source) {
+                byKey.put(table.columns().get(i).fieldKey(), i);
+            }
+        }
+        List<String> keys = Column.keys(fields);
+        int[] columns = new int[fields.size()];
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = byKey.getOrDefault(keys.get(i), FieldValues.NOWHERE);
+            if (columns[i] != FieldValues.NOWHERE) {
+                ColumnType type = table.columns().get(columns[i]).type();
+                complete &= type.widen(ColumnType.of(fields.get(i).type())).sql().equals(type.sql());
+            }
+        }
+        return Arrays.stream(columns).allMatch(column -> column == FieldValues.NOWHERE) ? null : columns;
+    }
+
+    private static void setTime(Row row, int column, long epochNs) {
+        row.setInteger(column, FieldValues.clampTime(epochNs), true);
+    }
+
+    private static void setIfKnown(Row row, int column, long id) {
+        if (id != EventCursor.UNKNOWN) {
+            row.setInteger(column, id, true);
+        }
+    }
+
+    private static @Nullable String unlessEmpty(@Nullable String text) {
+        return text == null || text.isEmpty() ? null : text;
+    }
+}

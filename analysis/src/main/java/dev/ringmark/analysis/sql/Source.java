@@ -1,0 +1,46 @@
+package dev.ringmark.analysis.sql;
+
+import java.util.Locale;
+
+/** Where a column's values come from. All but the last two are also the column's name. */
+enum Source {
+    TIME(ColumnType.TIME),
+    NAME(ColumnType.TEXT),
+    LEVEL(ColumnType.TEXT),
+    FIELDS(ColumnType.JSON),
+    CONTEXT(ColumnType.JSON),
+    END_TIME(ColumnType.TIME),
+    DURATION_NS(ColumnType.INTEGER),
+    FAILURE(ColumnType.TEXT),
+    SPAN_ID(ColumnType.TEXT),
+    SPAN_PHASE(ColumnType.TEXT),
+    HOST(ColumnType.TEXT),
+    SERVICE(ColumnType.TEXT),
+    PID(ColumnType.INTEGER),
+    THREAD(ColumnType.TEXT),
+    TID(ColumnType.INTEGER),
+    CPU(ColumnType.INTEGER),
+    TRACE_ID(ColumnType.TEXT),
+    STACK(ColumnType.TEXT_LIST),
+    SINCE(ColumnType.TIME),
+    EVENTS(ColumnType.INTEGER),
+    CAUSE(ColumnType.TEXT),
+    SKIPPED(ColumnType.BOOLEAN),
+    ONE_FIELD(ColumnType.JSON),
+    ONE_CONTEXT_FIELD(ColumnType.JSON);
+
+    private final ColumnType type;
+
+    Source(ColumnType type) {
+        this.type = type;
+    }
+
+    Column column() {
+        return new Column(name().toLowerCase(Locale.ROOT), type, this, "", this == DURATION_NS ? "ns" : "");
+    }
+
+    /** Whether a span gets it from its end rather than its beginning. */
+    boolean isKnownAtEnd() {
+        return this == END_TIME || this == DURATION_NS || this == FAILURE;
+    }
+}

@@ -1,0 +1,5 @@
+/** Traces as tables of an embedded DuckDB, and queries over them. */
+@NullMarked
+package dev.ringmark.analysis.sql;
+
+import org.jspecify.annotations.NullMarked;

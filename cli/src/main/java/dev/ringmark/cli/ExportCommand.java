@@ -1,0 +1,178 @@
+package dev.ringmark.cli;
+
+import dev.ringmark.analysis.export.Destination;
+import dev.ringmark.analysis.export.Timeline;
+import dev.ringmark.analysis.sql.Database;
+import dev.ringmark.analysis.sql.ParquetTables;
+import dev.ringmark.analysis.sql.SqlFailure;
+import dev.ringmark.decoder.EventCursor;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+@Command(
+        name = "export",
+        description = {
+            "Convert traces for other tools.",
+            "",
+            "parquet is a directory with a file for each event's table, and for spans and losses. perfetto and chrome"
+                    + " (JSON) are one file for a viewer of time lines, such as ui.perfetto.dev.",
+            ""
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  ringmark export traces -o shop.pftrace",
+            "  ringmark export traces -o shop.json.gz",
+            "  ringmark export traces --format parquet -o tables"
+        })
+final class ExportCommand implements Callable<Integer> {
+    private static final Path STDOUT = Path.of("-");
+    private static final int GZIP_BUFFER_BYTES = 64 << 10;
+
+    /** Returns lines for people, on what the output lacks. */
+    private interface StreamFormat {
+        List<String> write(EventCursor cursor, OutputStream out) throws IOException;
+    }
+
+    private final Terminal terminal;
+    private final CommandLine line;
+    private boolean failed;
+
+    @Mixin
+    HelpOption help = new HelpOption();
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            converter = ExportFormat.Converter.class,
+            description = "parquet, perfetto or chrome. By default, what the output's name ends in: .parquet, .pftrace"
+                    + " or .json.")
+    @Nullable
+    ExportFormat format;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "PATH",
+            description = "Where to write; - is stdout, and a file that ends in .gz is compressed. Default:"
+                    + " trace-parquet, trace.pftrace or trace.json here.")
+    @Nullable
+    Path output;
+
+    @Option(names = "--force", description = "Replace the output if it exists.")
+    boolean force;
+
+    @Mixin
+    MemoryOption memory = new MemoryOption();
+
+    @Mixin
+    TraceOptions options = new TraceOptions();
+
+    private ExportCommand(Terminal terminal) {
+        this.terminal = terminal;
+        line = new CommandLine(this);
+    }
+
+    static CommandLine commandLine(Terminal terminal) {
+        return new ExportCommand(terminal).line;
+    }
+
+    @Override
+    public Integer call() {
+        ExportFormat chosen = chooseFormat();
+        Path path = output == null ? Path.of(chosen.defaultName) : output;
+        if (chosen == ExportFormat.PARQUET && path.equals(STDOUT)) {
+            throw new ParameterException(line, "this format is a directory, which cannot go to stdout");
+        }
+        int status = TraceReading.run(options, terminal, cursor -> export(cursor, chosen, path));
+        return failed ? ExitStatus.FAILED : status;
+    }
+
+    private ExportFormat chooseFormat() {
+        if (format != null) {
+            return format;
+        }
+        return ExportFormat.of(String.valueOf(output))
+                .orElseThrow(() -> new ParameterException(
+                        line, "give --format, or an output whose name ends in .parquet, .pftrace or .json"));
+    }
+
+    private void export(EventCursor cursor, ExportFormat chosen, Path path) throws IOException {
+        try {
+            List<String> notes =
+                    switch (chosen) {
+                        case PARQUET -> writeParquet(cursor, path);
+                        case PERFETTO -> writeStream(cursor, path, Timeline::writePerfetto);
+                        case CHROME -> writeStream(cursor, path, Timeline::writeChromeJson);
+                    };
+            notes.forEach(terminal::report);
+            if (!isStream(path)) {
+                terminal.report("wrote " + path);
+            }
+        } catch (SqlFailure e) {
+            failed = true;
+            SqlCommand.report(e, terminal);
+        } catch (IOException e) {
+            if (isStream(path)) {
+                throw e;
+            }
+            failed = true;
+            terminal.report("cannot write " + path + ": " + e.getMessage());
+        }
+    }
+
+    private List<String> writeParquet(EventCursor cursor, Path path) throws IOException, SqlFailure {
+        try (Destination destination = Destination.directory(path, force, ExportCommand::isParquetFile);
+                Database database = Database.open(memory.bytes)) {
+            ParquetTables tables = ParquetTables.load(database, cursor);
+            Progress progress = Progress.start(terminal, "writing", tables::progress);
+            try (progress) {
+                tables.writeTo(destination.draft());
+            }
+            destination.commit();
+            return tables.notes();
+        }
+    }
+
+    private List<String> writeStream(EventCursor cursor, Path path, StreamFormat writer) throws IOException {
+        if (path.equals(STDOUT)) {
+            return writer.write(cursor, terminal.out());
+        }
+        if (isStream(path)) {
+            return writeFile(cursor, path, path, writer);
+        }
+        try (Destination destination = Destination.file(path, force)) {
+            List<String> notes = writeFile(cursor, path, destination.draft(), writer);
+            destination.commit();
+            return notes;
+        }
+    }
+
+    private static List<String> writeFile(EventCursor cursor, Path name, Path file, StreamFormat writer)
+            throws IOException {
+        boolean compressed = name.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+        try (OutputStream plain = Files.newOutputStream(file);
+                OutputStream out = compressed ? new GZIPOutputStream(plain, GZIP_BUFFER_BYTES) : plain) {
+            return writer.write(cursor, out);
+        }
+    }
+
+    /** A pipe or a device is written to, and never replaced. */
+    private static boolean isStream(Path path) {
+        return path.equals(STDOUT) || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
+    }
+
+    private static boolean isParquetFile(Path entry) {
+        return Files.isRegularFile(entry) && entry.toString().endsWith(".parquet");
+    }
+}
