@@ -114,13 +114,12 @@ public final class Timeline {
     private void addSlice(EventCursor end, @Nullable Beginning beginning) throws IOException {
         Track here = tracks.ofEvent(end);
         Track track = beginning == null ? here : beginning.track();
-        long startNs = beginning == null
-                ? end.timeNs() - end.spanDurationNs()
-                : beginning.opening().startNs();
+        long startNs = end.timeNs() - end.spanDurationNs();
         boolean nested = beginning == null
                 ? track.isFreeFrom(startNs)
                 : track.release(beginning.opening()) && track.equals(here);
         if (nested) {
+            startNs = beginning == null ? startNs : beginning.opening().startNear(startNs);
             track.place(startNs, end.timeNs());
         }
         byte[] arguments = beginning == null ? arguments(end) : beginning.arguments();

@@ -16,12 +16,19 @@ final class Track {
     /** A span that has begun here. They form a list, from the latest back. */
     static final class Opening {
         private final long startNs;
+        private final long earliestNs;
         private @Nullable Opening earlier;
         private @Nullable Opening later;
         private boolean listed = true;
 
-        private Opening(long startNs) {
+        private Opening(long startNs, long earliestNs) {
             this.startNs = startNs;
+            this.earliestNs = earliestNs;
+        }
+
+        /** A span is timed from a little before its beginning is stamped. This goes back as far as nesting allows. */
+        long startNear(long timedFromNs) {
+            return Math.min(startNs, Math.max(earliestNs, timedFromNs));
         }
 
         long startNs() {
@@ -54,7 +61,8 @@ final class Track {
     }
 
     Opening open(long startNs) {
-        Opening opening = new Opening(startNs);
+        long afterOuterNs = latest == null ? Long.MIN_VALUE : latest.startNs + 1;
+        Opening opening = new Opening(startNs, Math.max(covered[coveredSize - 1], afterOuterNs));
         opening.earlier = latest;
         if (latest != null) {
             latest.later = opening;

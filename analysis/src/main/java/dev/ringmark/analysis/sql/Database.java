@@ -74,7 +74,9 @@ public final class Database implements AutoCloseable {
 
     /** Comes before any of the user's statements runs, which could otherwise undo the settings. */
     void lockSettings() throws SQLException {
-        execute("SET lock_configuration = true");
+        // DuckDB itself changes the first to run a pivot.
+        execute("SET allowed_configs = ['current_transaction_invalidation_policy', 'threads', 'TimeZone',"
+                + " 'preserve_insertion_order']; SET lock_configuration = true");
     }
 
     void execute(String sql) throws SQLException {

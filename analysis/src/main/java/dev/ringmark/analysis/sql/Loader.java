@@ -47,12 +47,15 @@ final class Loader {
     }
 
     /** Returns lines for people, on what the tables lack. They are not escaped. */
-    static List<String> load(EventCursor cursor, List<StoredTable> tables) throws SQLException {
+    static List<String> load(Database database, EventCursor cursor, List<StoredTable> tables) throws SQLException {
         Loader loader = new Loader(tables, cursor.definitions().size());
+        // Otherwise every 2048 rows are committed, which copies them again.
+        database.execute("BEGIN");
         loader.read(cursor);
         for (StoredTable table : tables) {
             table.finish();
         }
+        database.execute("COMMIT");
         List<String> notes = new ArrayList<>(loader.missing.summaries());
         if (loader.misfits > 0) {
             notes.add(Labels.events(loader.misfits) + " were defined only while the trace was read, so that their own"

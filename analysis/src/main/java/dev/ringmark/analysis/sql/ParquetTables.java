@@ -29,7 +29,7 @@ public final class ParquetTables {
                 .map(table -> new StoredTable(database, table, table.columns()))
                 .toList();
         try {
-            return new ParquetTables(database, tables, Loader.load(cursor, tables));
+            return new ParquetTables(database, tables, Loader.load(database, cursor, tables));
         } catch (SQLException e) {
             throw new SqlFailure(e);
         }

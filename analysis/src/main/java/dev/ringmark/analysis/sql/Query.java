@@ -34,11 +34,11 @@ public final class Query {
         if (statements.isEmpty()) {
             throw new SqlFailure("the query is empty");
         }
+        List<Table> schema = Schema.of(cursor.definitions());
         try {
             for (String statement : statements) {
                 ResultRows.checkSyntax(database, statement);
             }
-            List<Table> schema = Schema.of(cursor.definitions());
             List<StoredTable> tables = createViews(database, schema, Names.fold(sql));
             if (statements.size() == 1) {
                 tables = narrow(database, statements.get(0), tables, Names.fold(sql));
@@ -46,14 +46,14 @@ public final class Query {
             database.lockSettings();
             return new Query(database, statements, tables);
         } catch (SQLException e) {
-            throw new SqlFailure(e);
+            throw new SqlFailure(e, adviceOnQuotes(schema, sql));
         }
     }
 
     /** Reads the cursor to its end, unless no table is needed. Returns lines for people, on what the tables lack. */
     public List<String> load(EventCursor cursor) throws SqlFailure {
         try {
-            return needed.isEmpty() ? List.of() : Loader.load(cursor, needed);
+            return needed.isEmpty() ? List.of() : Loader.load(database, cursor, needed);
         } catch (SQLException e) {
             throw new SqlFailure(e);
         }
@@ -77,6 +77,17 @@ public final class Query {
                         + String.join(
                                 " ", table.columns().stream().map(Column::name).toList()))
                 .toList();
+    }
+
+    /** The empty string, unless the query has an event's name in no quotes or the wrong ones. */
+    private static String adviceOnQuotes(List<Table> schema, String sql) {
+        return schema.stream()
+                .filter(table -> !table.name().equals(table.plainName()))
+                .filter(table -> Pattern.compile("(?i)\\b(from|join)\\s+`?" + Pattern.quote(table.name()))
+                        .matcher(sql)
+                        .find())
+                .map(table -> "write the table as " + Names.identifier(table.name()) + " or " + table.plainName())
+                .reduce("", (shorter, longer) -> longer);
     }
 
     /** Only for the tables that the text may name, since a kernel's trace has more than a thousand. */

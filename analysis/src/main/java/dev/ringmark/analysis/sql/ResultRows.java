@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResultRows {
     private static final String RESULT = Database.STORE + ".main.result";
-    private static final String TIME_PATTERN = "'%Y-%m-%dT%H:%M:%S.%nZ'";
+    private static final String TIME_PATTERN = "'%Y-%m-%dT%H:%M:%S.%f000Z'";
 
     private ResultRows() {}
 

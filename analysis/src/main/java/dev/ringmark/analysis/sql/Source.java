@@ -39,8 +39,8 @@ enum Source {
         return new Column(name().toLowerCase(Locale.ROOT), type, this, "", this == DURATION_NS ? "ns" : "");
     }
 
-    /** Whether a span gets it from its end rather than its beginning. */
+    /** Whether a span gets it from its end, if it has one. A beginning is stamped a little after the span starts. */
     boolean isKnownAtEnd() {
-        return this == END_TIME || this == DURATION_NS || this == FAILURE;
+        return this == TIME || this == END_TIME || this == DURATION_NS || this == FAILURE;
     }
 }

@@ -14,7 +14,11 @@ public final class SqlFailure extends Exception {
     }
 
     SqlFailure(SQLException cause) {
-        super(explain(String.valueOf(cause.getMessage())), cause);
+        this(cause, "");
+    }
+
+    SqlFailure(SQLException cause, String advice) {
+        super((explain(String.valueOf(cause.getMessage())) + "\n" + advice).strip(), cause);
     }
 
     /** DuckDB's advice is to change settings that are locked, or to install extensions. */
@@ -26,14 +30,14 @@ public final class SqlFailure extends Exception {
         if (message.contains("Failed to create directory \"" + Database.NOT_A_DIRECTORY)) {
             return noExtensions;
         }
-        if (message.startsWith("Missing Extension Error") || message.contains("\nINSTALL ")) {
+        if (message.contains("\nINSTALL ") || message.contains("Loading external extensions is disabled")) {
             return firstLine + "\n" + noExtensions;
         }
         if (message.contains("Out of Memory Error")) {
             return firstLine + "\nraise --memory, or select fewer events";
         }
         if (message.startsWith("Catalog Error: Table with name")) {
-            return message + "\n--tables lists the tables; write an event's name in double quotes";
+            return message + "\n--tables lists the tables";
         }
         return message;
     }

@@ -112,10 +112,8 @@ final class StoredTable {
             StringJoiner merged = new StringJoiner(", ");
             for (int i = 0; i < columns.size(); i++) {
                 String any = "any_value(c" + i + ")";
-                merged.add(
-                        columns.get(i).source().isKnownAtEnd()
-                                ? any
-                                : "if(bool_and(is_end), " + any + ", " + any + " FILTER (NOT is_end))");
+                String preferred = columns.get(i).source().isKnownAtEnd() ? "is_end" : "NOT is_end";
+                merged.add("if(bool_or(" + preferred + "), " + any + " FILTER (" + preferred + "), " + any + ")");
             }
             database.execute("INSERT INTO " + qualified(storedName()) + " SELECT " + merged + " FROM "
                     + qualified(halvesName()) + " GROUP BY span_id ORDER BY min(rowid)");

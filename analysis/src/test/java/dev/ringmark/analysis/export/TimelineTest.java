@@ -1,0 +1,151 @@
+package dev.ringmark.analysis.export;
+
+import static dev.ringmark.analysis.export.Viewed.INSTANT;
+import static dev.ringmark.analysis.export.Viewed.UNFINISHED;
+import static dev.ringmark.analysis.sql.SampleTrace.ORIGIN_NS;
+import static dev.ringmark.format.SpanPart.BEGIN;
+import static dev.ringmark.format.SpanPart.END;
+import static dev.ringmark.format.SpanPart.WHOLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.analysis.sql.SampleTrace;
+import dev.ringmark.format.EventType;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TimelineTest {
+    @TempDir
+    Path root;
+
+    @Test
+    void spansThatNestAreOnTheirThreadAndOthersBesideIt() throws Exception {
+        SampleTrace trace = new SampleTrace(root);
+        EventType work = trace.defineSpans("work", "n %ld", false);
+        trace.span(work, BEGIN, 11, 1, 1L, 1L)
+                .span(work, BEGIN, 12, 1, 2L, 2L)
+                .span(work, END, 13, 1, 2L, 1L, "boom")
+                .span(work, BEGIN, 14, 1, 3L, 3L)
+                .span(work, END, 20, 1, 1L, 10L, null)
+                .span(work, END, 21, 2, 3L, 7L, null)
+                .span(work, END, 30, 2, 4L, 5L, null)
+                .span(work, BEGIN, 40, 1, 5L, 5L)
+                .lose(50, 17);
+
+        assertThat(Viewed.inBothFormats(trace.write(), ORIGIN_NS))
+                .containsExactly(
+                        new Viewed("shop/t1", "work", 10, 20, "{n=1}"),
+                        new Viewed("shop/t1", "work", 12, 13, "{n=2 @failure=boom}"),
+                        new Viewed("shop/-", "work", 14, 21, "{n=3}"),
+                        new Viewed("shop/t2", "work", 25, 30, "{@beginning=missing}"),
+                        new Viewed("shop/t1", "work", 40, UNFINISHED, "{n=5}"),
+                        new Viewed(
+                                "shop/losses",
+                                "lost events",
+                                50,
+                                INSTANT,
+                                "{events=17 cause=rings_full since=2023-11-14T22:14:00.000000000Z}"));
+    }
+
+    /** With few distinct times, so that many are equal. */
+    @Test
+    void everySpanKeepsItsTimesHoweverSpansOverlap() throws Exception {
+        record Open(long id, int startNs, int thread, boolean whole) {}
+        SampleTrace trace = new SampleTrace(root);
+        EventType paired = trace.defineSpans("paired", "n %ld", false);
+        EventType whole = trace.defineSpans("whole", "n %ld", true);
+        Random random = new Random(5);
+        List<Open> open = new ArrayList<>();
+        List<String> expected = new ArrayList<>();
+        int now = 0;
+        for (long step = 0; step < 20_000; step++) {
+            now += random.nextInt(3);
+            if (open.isEmpty() || (open.size() < 8 && random.nextBoolean())) {
+                Open span = new Open(step, now, 1 + random.nextInt(2), random.nextInt(4) == 0);
+                open.add(span);
+                if (!span.whole()) {
+                    trace.span(paired, BEGIN, now, span.thread(), step, step);
+                }
+                continue;
+            }
+            Open span = open.remove(random.nextInt(4) == 0 ? random.nextInt(open.size()) : open.size() - 1);
+            int thread = random.nextInt(10) == 0 ? 3 - span.thread() : span.thread();
+            long durationNs = now - span.startNs();
+            if (span.whole()) {
+                trace.span(whole, WHOLE, now, thread, span.id(), durationNs, null, span.id());
+            } else {
+                trace.span(paired, END, now, thread, span.id(), durationNs, null);
+            }
+            expected.add(span.startNs() + " " + now + " {n=" + span.id() + "}");
+        }
+        open.stream().filter(span -> !span.whole()).forEach(span -> expected.add(span.startNs() + " -1 {n=" + span.id() + "}"));
+
+        List<Viewed> viewed = Viewed.inBothFormats(trace.write(), ORIGIN_NS);
+
+        assertThat(viewed.stream().map(span -> span.startNs() + " " + span.endNs() + " " + span.arguments()).sorted().toList())
+                .isEqualTo(expected.stream().sorted().toList());
+        assertThat(viewed.stream().filter(span -> span.row().equals("shop/-")).count()).isBetween(1L, viewed.size() / 2L);
+    }
+
+    @Test
+    void aSpanKeepsItsThreadAroundAnyNumberOfChildren() throws Exception {
+        SampleTrace trace = new SampleTrace(root);
+        EventType work = trace.defineSpans("work", "", false);
+        trace.span(work, BEGIN, 0, 1, -1L).span(work, END, 1, 1, -1L, 1L, null).span(work, BEGIN, 2, 1, 0L);
+        for (int i = 1; i <= 100; i++) {
+            trace.span(work, BEGIN, 10 * i, 1, (long) i).span(work, END, 10 * i + 5, 1, (long) i, 5L, null);
+        }
+        trace.span(work, END, 2000, 1, 0L, 1998L, null);
+
+        assertThat(Viewed.inBothFormats(trace.write(), ORIGIN_NS))
+                .hasSize(102)
+                .extracting(Viewed::row)
+                .containsOnly("shop/t1");
+    }
+
+    @Test
+    void namesAndValuesSurvive() throws Exception {
+        SampleTrace trace = new SampleTrace(root);
+        String name = "a\"\\é😀";
+        String text = "\0\n\033" + "é".repeat(1000);
+        EventType type = trace.define(name, "n %ld x %f ok %b s %s bad %s none %s");
+        trace.event(type, 1, 1, Long.MIN_VALUE, 0.1, true, text, new byte[] {-1}, null);
+
+        assertThat(Viewed.inBothFormats(trace.write(), ORIGIN_NS))
+                .containsExactly(new Viewed(
+                        "shop/t1",
+                        name,
+                        1,
+                        INSTANT,
+                        "{n=-9223372036854775808 x=0.1 ok=true s=" + text + " bad=\uFFFD none=null}"));
+    }
+
+    @Test
+    void foreignEventsWithoutAThreadHaveARow() throws Exception {
+        SampleTrace.foreign(root, "u8 c;", "u64 big; struct { s8 xs[2]; } s[1];", "07 ffffffffffffffff ff02");
+
+        assertThat(Viewed.inBothFormats(root, 0))
+                .containsExactly(new Viewed(
+                        "-/events", "e", 5, INSTANT, "{big=18446744073709551615 s=[{xs=[-1 2]}] @context={c=7}}"));
+    }
+
+    @Test
+    void processesThatShareAnIdStayApart() throws Exception {
+        for (String instance : List.of("a", "b")) {
+            SampleTrace trace = new SampleTrace(root.resolve(instance));
+            trace.event(trace.define("tick", ""), 1, 1).write();
+        }
+
+        assertThat(Viewed.inBothFormats(root, ORIGIN_NS))
+                .extracting(Viewed::row)
+                .containsExactly("shop/t1", "shop[42] on host/t1");
+    }
+
+    @Test
+    void aTraceWithoutEventsIsAValidFile() throws Exception {
+        assertThat(Viewed.inBothFormats(new SampleTrace(root).write(), ORIGIN_NS)).isEmpty();
+    }
+}
