@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.sql;
 
+import dev.ringmark.analysis.sql.staging.StagedType;
 import dev.ringmark.decoder.EventDefinition.Field;
 import dev.ringmark.decoder.ValueType;
 import java.util.Set;
@@ -13,32 +14,36 @@ import java.util.StringJoiner;
  */
 record ColumnType(String sql, Storage storage) {
     enum Storage {
-        SIGNED("BIGINT"),
-        UNSIGNED("UBIGINT"),
+        SIGNED("BIGINT", StagedType.SIGNED),
+        UNSIGNED("UBIGINT", StagedType.UNSIGNED),
         /** Not HUGEINT, which Parquet files hold as a double. */
-        SIGNED_OR_UNSIGNED("DECIMAL(20,0)"),
-        FLOAT("FLOAT"),
-        DOUBLE("DOUBLE"),
-        BOOLEAN("BOOLEAN"),
-        TEXT("VARCHAR"),
-        UUID("UUID"),
-        TIME("TIMESTAMP_NS"),
-        BYTES("BLOB"),
-        /** Lists and structures too, which a view casts to their type. */
-        JSON("VARCHAR");
+        SIGNED_OR_UNSIGNED("DECIMAL(20,0)", StagedType.TEXT),
+        FLOAT("FLOAT", StagedType.DOUBLE),
+        DOUBLE("DOUBLE", StagedType.DOUBLE),
+        BOOLEAN("BOOLEAN", StagedType.SIGNED),
+        TEXT("VARCHAR", StagedType.TEXT),
+        LABEL("VARCHAR", StagedType.LABEL),
+        UUID("UUID", StagedType.TEXT),
+        TIME("TIMESTAMP_NS", StagedType.SIGNED),
+        BYTES("BLOB", StagedType.BYTES),
+        /** Lists and structures too. */
+        JSON("JSON", StagedType.TEXT);
 
-        final String sql;
+        final StagedType staged;
+        private final String sql;
 
-        Storage(String sql) {
+        Storage(String sql, StagedType staged) {
             this.sql = sql;
+            this.staged = staged;
         }
     }
 
     static final ColumnType INTEGER = of(Storage.SIGNED);
     static final ColumnType BOOLEAN = of(Storage.BOOLEAN);
     static final ColumnType TEXT = of(Storage.TEXT);
+    static final ColumnType LABEL = of(Storage.LABEL);
     static final ColumnType TIME = of(Storage.TIME);
-    static final ColumnType JSON = new ColumnType("JSON", Storage.JSON);
+    static final ColumnType JSON = of(Storage.JSON);
     static final ColumnType TEXT_LIST = new ColumnType("VARCHAR[]", Storage.JSON);
 
     private static final Set<Storage> INTEGERS = Set.of(Storage.SIGNED, Storage.UNSIGNED, Storage.SIGNED_OR_UNSIGNED);
@@ -84,7 +89,11 @@ record ColumnType(String sql, Storage storage) {
 
     /** The expression that makes this type of a stored column. */
     String reading(String column) {
-        return storage == Storage.JSON ? column + "::JSON::" + sql : column;
+        return switch (storage) {
+            case JSON -> column + "::JSON::" + sql;
+            case TIME -> "make_timestamp_ns(" + column + ")";
+            default -> column + "::" + sql;
+        };
     }
 
     private boolean isNumber() {

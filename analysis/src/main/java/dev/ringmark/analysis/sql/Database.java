@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.sql;
 
+import dev.ringmark.analysis.sql.staging.Staging;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
@@ -7,7 +8,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
-import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
@@ -26,11 +26,13 @@ public final class Database implements AutoCloseable {
 
     private final Scratch scratch;
     private final DuckDBConnection connection;
+    private final Staging staging;
     private volatile @Nullable DuckDBPreparedStatement running;
 
     private Database(Scratch scratch, DuckDBConnection connection) {
         this.scratch = scratch;
         this.connection = connection;
+        staging = new Staging(scratch.directory());
     }
 
     /** Temporary files go to {@code TMPDIR}, or else to Java's directory for them. */
@@ -107,8 +109,8 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    DuckDBAppender appender(String storedName) throws SQLException {
-        return connection.createAppender(STORE, "main", storedName);
+    Staging staging() {
+        return staging;
     }
 
     private static Scratch newScratch() throws SqlFailure {
@@ -126,6 +128,7 @@ public final class Database implements AutoCloseable {
         settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         settings.setProperty("memory_limit", memoryBytes + "B");
         settings.setProperty("temp_directory", temporary.toString());
+        settings.setProperty("enable_external_file_cache", "false");
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("extension_directory", NOT_A_DIRECTORY + "/extensions");

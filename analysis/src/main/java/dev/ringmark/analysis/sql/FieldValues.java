@@ -74,12 +74,12 @@ final class FieldValues implements ValueVisitor {
         if (storage == Storage.JSON) {
             json.integer(value, signed);
             endJson();
-        } else if (storage == Storage.TEXT) {
+        } else if (storage == Storage.TEXT || storage == Storage.SIGNED_OR_UNSIGNED) {
             row.setText(column, signed ? Long.toString(value) : Long.toUnsignedString(value));
         } else if (storage == Storage.DOUBLE) {
             row.setReal(column, signed || value >= 0 ? (double) value : 2 * (double) (value >>> 1 | (value & 1)));
         } else if (storage != null) {
-            row.setInteger(column, value, signed);
+            row.setInteger(column, value);
         }
     }
 
@@ -111,7 +111,7 @@ final class FieldValues implements ValueVisitor {
         } else if (storage == Storage.TEXT) {
             row.setText(column, Boolean.toString(value));
         } else if (storage != null) {
-            row.setInteger(column, value ? 1 : 0, true);
+            row.setInteger(column, value ? 1 : 0);
         }
     }
 
@@ -144,9 +144,7 @@ final class FieldValues implements ValueVisitor {
 
     @Override
     public void uuid(long high, long low) {
-        if (storage == Storage.UUID) {
-            row.setUuid(column, new UUID(high, low));
-        } else if (storage != null) {
+        if (storage != null) {
             label(new UUID(high, low).toString());
         }
     }
@@ -155,7 +153,7 @@ final class FieldValues implements ValueVisitor {
     public void instant(long epochSeconds, int nanos) {
         long epochNs = clampTime(toNanos(epochSeconds, nanos));
         if (storage == Storage.TIME) {
-            row.setInteger(column, epochNs, true);
+            row.setInteger(column, epochNs);
         } else if (storage != null) {
             label(Timestamps.format(epochNs));
         }

@@ -6,6 +6,7 @@ import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.Loss;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,15 +48,19 @@ final class Loader {
     }
 
     /** Returns lines for people, on what the tables lack. They are not escaped. */
-    static List<String> load(Database database, EventCursor cursor, List<StoredTable> tables) throws SQLException {
+    static List<String> load(EventCursor cursor, List<StoredTable> tables) throws SqlFailure {
         Loader loader = new Loader(tables, cursor.definitions().size());
-        // Otherwise every 2048 rows are committed, which copies them again.
-        database.execute("BEGIN");
-        loader.read(cursor);
-        for (StoredTable table : tables) {
-            table.finish();
+        try {
+            loader.read(cursor);
+            for (StoredTable table : tables) {
+                table.finish();
+            }
+        } catch (IOException e) {
+            throw new SqlFailure("cannot write temporary files: " + e.getMessage()
+                    + "; set TMPDIR to a place with more room, or select fewer events");
+        } catch (SQLException e) {
+            throw new SqlFailure(e);
         }
-        database.execute("COMMIT");
         List<String> notes = new ArrayList<>(loader.missing.summaries());
         if (loader.misfits > 0) {
             notes.add(Labels.events(loader.misfits) + " were defined only while the trace was read, so that their own"
@@ -64,7 +69,7 @@ final class Loader {
         return notes;
     }
 
-    private void read(EventCursor cursor) throws SQLException {
+    private void read(EventCursor cursor) throws IOException {
         StoredTable lossTable = fixed.get(Kind.LOSSES);
         RowReader losses = lossTable == null ? null : new RowReader(lossTable, null, buffers);
         while (cursor.next()) {
@@ -81,7 +86,7 @@ final class Loader {
         spans.finish();
     }
 
-    private void add(EventCursor event) throws SQLException {
+    private void add(EventCursor event) throws IOException {
         Route route = route(event.definition());
         for (RowReader reader : route.asEvents()) {
             reader.table().append(reader.readEvent(event));

@@ -28,11 +28,7 @@ public final class ParquetTables {
                 .filter(table -> table.kind() != Table.Kind.EVENTS)
                 .map(table -> new StoredTable(database, table, table.columns()))
                 .toList();
-        try {
-            return new ParquetTables(database, tables, Loader.load(database, cursor, tables));
-        } catch (SQLException e) {
-            throw new SqlFailure(e);
-        }
+        return new ParquetTables(database, tables, Loader.load(cursor, tables));
     }
 
     /** Lines for people, on what the tables lack. */
@@ -72,6 +68,5 @@ public final class ParquetTables {
         table.create();
         database.executeWithProgress("COPY (" + table.select() + ") TO " + Names.literal(file.toString())
                 + " (FORMAT parquet, COMPRESSION zstd" + event + ")");
-        table.drop();
     }
 }

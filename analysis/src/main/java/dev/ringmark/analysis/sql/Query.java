@@ -52,11 +52,7 @@ public final class Query {
 
     /** Reads the cursor to its end, unless no table is needed. Returns lines for people, on what the tables lack. */
     public List<String> load(EventCursor cursor) throws SqlFailure {
-        try {
-            return needed.isEmpty() ? List.of() : Loader.load(database, cursor, needed);
-        } catch (SQLException e) {
-            throw new SqlFailure(e);
-        }
+        return needed.isEmpty() ? List.of() : Loader.load(cursor, needed);
     }
 
     /** Prints the result of each statement that has one. */

@@ -1,10 +1,7 @@
 package dev.ringmark.analysis.sql;
 
-import dev.ringmark.analysis.sql.ColumnType.Storage;
-import java.sql.SQLException;
+import dev.ringmark.analysis.sql.staging.StagedFile;
 import java.util.Arrays;
-import java.util.UUID;
-import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one row on their way to the database. Each is null until it is set. */
@@ -13,10 +10,7 @@ final class Row {
     private static final int BYTES_PER_VALUE = 16;
 
     /** Stands in {@link #objects} for a value that is in {@link #numbers}. */
-    private enum Bits {
-        SIGNED,
-        UNSIGNED
-    }
+    private static final Object NUMBER = new Object();
 
     private final long[] numbers;
     private final @Nullable Object[] objects;
@@ -31,13 +25,13 @@ final class Row {
     }
 
     /** Also for a boolean as 0 or 1, and a time in nanoseconds. */
-    void setInteger(int column, long value, boolean signed) {
+    void setInteger(int column, long value) {
         numbers[column] = value;
-        objects[column] = signed ? Bits.SIGNED : Bits.UNSIGNED;
+        objects[column] = NUMBER;
     }
 
     void setReal(int column, double value) {
-        setInteger(column, Double.doubleToRawLongBits(value), true);
+        setInteger(column, Double.doubleToRawLongBits(value));
     }
 
     void setText(int column, @Nullable String text) {
@@ -47,10 +41,6 @@ final class Row {
     /** For a column of text, they must be valid UTF-8. */
     void setBytes(int column, byte[] bytes) {
         objects[column] = bytes;
-    }
-
-    void setUuid(int column, UUID value) {
-        objects[column] = value;
     }
 
     void clear() {
@@ -74,31 +64,18 @@ final class Row {
         return bytes;
     }
 
-    void appendTo(DuckDBAppender out, Storage[] storages) throws SQLException {
-        for (int i = 0; i < storages.length; i++) {
+    void addTo(StagedFile out) {
+        for (int i = 0; i < objects.length; i++) {
             Object value = objects[i];
             if (value == null) {
-                out.appendNull();
-            } else if (value instanceof Bits bits) {
-                appendNumber(out, storages[i], numbers[i], bits);
+                out.addNull();
             } else if (value instanceof String text) {
-                out.append(text);
+                out.add(text);
             } else if (value instanceof byte[] bytes) {
-                out.append(bytes);
+                out.add(bytes);
             } else {
-                out.append((UUID) value);
+                out.add(numbers[i]);
             }
-        }
-    }
-
-    private static void appendNumber(DuckDBAppender out, Storage storage, long value, Bits bits) throws SQLException {
-        switch (storage) {
-            case TIME -> out.appendEpochNanos(value);
-            case BOOLEAN -> out.append(value != 0);
-            case FLOAT -> out.append((float) Double.longBitsToDouble(value));
-            case DOUBLE -> out.append(Double.longBitsToDouble(value));
-            case SIGNED_OR_UNSIGNED -> out.appendDecimal(value, bits == Bits.SIGNED && value < 0 ? -1 : 0);
-            default -> out.append(value);
         }
     }
 }

@@ -88,9 +88,9 @@ final class RowReader {
             switch (sources[i]) {
                 case TIME -> setTime(row, i, loss.toNs());
                 case SINCE -> setTime(row, i, loss.fromNs());
-                case EVENTS -> row.setInteger(i, loss.events(), true);
+                case EVENTS -> row.setInteger(i, loss.events());
                 case CAUSE -> row.setText(i, loss.cause());
-                case SKIPPED -> row.setInteger(i, loss.skipped() ? 1 : 0, true);
+                case SKIPPED -> row.setInteger(i, loss.skipped() ? 1 : 0);
                 default -> read(cursor, row, i);
             }
         }
@@ -125,7 +125,7 @@ final class RowReader {
         if (sources[i] == Source.END_TIME) {
             setTime(row, i, event.timeNs());
         } else if (sources[i] == Source.DURATION_NS) {
-            row.setInteger(i, event.spanDurationNs(), true);
+            row.setInteger(i, event.spanDurationNs());
         } else if (event.spanFailed()) {
             FieldValues failure = buffers.fields().into(row, new int[] {i}, table.storages());
             failure.name("failure");
@@ -181,12 +181,12 @@ final class RowReader {
     }
 
     private static void setTime(Row row, int column, long epochNs) {
-        row.setInteger(column, FieldValues.clampTime(epochNs), true);
+        row.setInteger(column, FieldValues.clampTime(epochNs));
     }
 
     private static void setIfKnown(Row row, int column, long id) {
         if (id != EventCursor.UNKNOWN) {
-            row.setInteger(column, id, true);
+            row.setInteger(column, id);
         }
     }
 

@@ -3,7 +3,8 @@ package dev.ringmark.analysis.sql;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.format.SpanPart;
-import java.sql.SQLException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,40 +18,28 @@ final class SpanRows {
     /** A beginning, with a row for each of its readers. It has none if they went to the database at once. */
     private record Held(long id, List<RowReader> readers, List<Row> rows, long bytes) {}
 
-    /** Carries a failure through {@link SpanPairs}. */
-    private static final class Abort extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        private final SQLException failure;
-
-        Abort(SQLException failure) {
-            super(failure);
-            this.failure = failure;
-        }
-    }
-
     private final SpanPairs<Held> pairs = new SpanPairs<>(new Pairing());
     private List<RowReader> readers = List.of();
     private long heldBytes;
 
     /** Takes a part of a span, with a reader for each table that has a row for it. */
-    void add(EventCursor event, List<RowReader> itsReaders) throws SQLException {
+    void add(EventCursor event, List<RowReader> itsReaders) throws IOException {
         readers = itsReaders;
         try {
             pairs.add(event);
-        } catch (Abort e) {
-            throw e.failure;
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
     }
 
     /** Writes the spans that never ended. */
-    void finish() throws SQLException {
+    void finish() throws IOException {
         for (Held beginning : pairs.inFlight()) {
             writeHalves(beginning);
         }
     }
 
-    private static void writeHalves(Held beginning) throws SQLException {
+    private static void writeHalves(Held beginning) throws IOException {
         for (int i = 0; i < beginning.rows().size(); i++) {
             beginning.readers().get(i).table().appendHalf(beginning.rows().get(i), beginning.id(), false);
         }
@@ -86,8 +75,8 @@ final class SpanRows {
                     reader.readEnd(end, beginning.rows().get(i));
                     reader.table().append(beginning.rows().get(i));
                 }
-            } catch (SQLException e) {
-                throw new Abort(e);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
         }
 
@@ -101,8 +90,8 @@ final class SpanRows {
             heldBytes -= beginning.bytes();
             try {
                 writeHalves(beginning);
-            } catch (SQLException e) {
-                throw new Abort(e);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
         }
 
@@ -116,8 +105,8 @@ final class SpanRows {
                         reader.table().appendHalf(reader.readEvent(event), event.spanId(), part == SpanPart.END);
                     }
                 }
-            } catch (SQLException e) {
-                throw new Abort(e);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
         }
     }

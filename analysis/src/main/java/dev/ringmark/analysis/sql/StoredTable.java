@@ -1,15 +1,19 @@
 package dev.ringmark.analysis.sql;
 
 import dev.ringmark.analysis.sql.ColumnType.Storage;
+import dev.ringmark.analysis.sql.staging.StagedFile;
+import dev.ringmark.analysis.sql.staging.StagedType;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The columns of a table that are loaded. Queries see it through a view that has all columns, with null for the others.
- * No traced name is part of what is stored.
+ * No traced name is part of what is stored. An empty table stands in for the rows until they are loaded.
  */
 final class StoredTable {
     private final Database database;
@@ -17,10 +21,10 @@ final class StoredTable {
     private final List<Column> columns;
     private final Storage[] storages;
     private final Row row;
-    private @Nullable DuckDBAppender rows;
+    private @Nullable StagedFile rows;
 
     /** Beginnings and ends of spans that were not paired in memory. */
-    private @Nullable DuckDBAppender halves;
+    private @Nullable StagedFile halves;
 
     private long appended;
     private boolean created;
@@ -60,7 +64,7 @@ final class StoredTable {
         return row;
     }
 
-    /** Replaces whatever was stored for the table before. */
+    /** Makes the empty table, in place of one with other columns, unless there are rows. */
     void create() throws SQLException {
         if (!created) {
             database.execute("CREATE OR REPLACE TABLE " + qualified(storedName()) + " (" + declarations() + ")");
@@ -82,67 +86,74 @@ final class StoredTable {
         return list.toString();
     }
 
-    void append(Row values) throws SQLException {
+    void append(Row values) throws IOException {
         if (rows == null) {
-            create();
-            rows = database.appender(storedName());
+            rows = database.staging().newFile(stagedTypes());
         }
-        values.appendTo(rows.beginRow(), storages);
+        values.addTo(rows);
         rows.endRow();
         appended++;
     }
 
     /** {@link #finish} makes one row of those with the same id. */
-    void appendHalf(Row values, long spanId, boolean end) throws SQLException {
+    void appendHalf(Row values, long spanId, boolean end) throws IOException {
         if (halves == null) {
-            create();
-            database.execute("CREATE TABLE " + qualified(halvesName()) + " (" + declarations()
-                    + ", span_id BIGINT, is_end BOOLEAN)");
-            halves = database.appender(halvesName());
+            List<StagedType> types = new ArrayList<>(stagedTypes());
+            types.addAll(List.of(StagedType.SIGNED, StagedType.SIGNED));
+            halves = database.staging().newFile(types);
         }
-        values.appendTo(halves.beginRow(), storages);
-        halves.append(spanId).append(end).endRow();
+        values.addTo(halves);
+        halves.add(spanId);
+        halves.add(end ? 1 : 0);
+        halves.endRow();
         appended++;
     }
 
-    void finish() throws SQLException {
-        close(rows);
-        close(halves);
+    void finish() throws IOException, SQLException {
+        List<String> parts = new ArrayList<>();
+        if (rows != null) {
+            parts.add("FROM " + scan(rows.finish(), ""));
+        }
         if (halves != null) {
-            StringJoiner merged = new StringJoiner(", ");
-            for (int i = 0; i < columns.size(); i++) {
-                String any = "any_value(c" + i + ")";
-                String preferred = columns.get(i).source().isKnownAtEnd() ? "is_end" : "NOT is_end";
-                merged.add("if(bool_or(" + preferred + "), " + any + " FILTER (" + preferred + "), " + any + ")");
-            }
-            database.execute("INSERT INTO " + qualified(storedName()) + " SELECT " + merged + " FROM "
-                    + qualified(halvesName()) + " GROUP BY span_id ORDER BY min(rowid)");
-            database.execute("DROP TABLE " + qualified(halvesName()));
+            String paired = qualified("paired" + table.index());
+            database.execute("CREATE TABLE " + paired + " AS " + pairing(halves.finish()));
+            parts.add("FROM " + paired);
+        }
+        if (!parts.isEmpty()) {
+            String name = qualified(storedName());
+            database.execute("DROP TABLE IF EXISTS " + name + "; CREATE VIEW " + name + " AS "
+                    + String.join(" UNION ALL ", parts));
+            created = true;
         }
     }
 
-    void drop() throws SQLException {
-        database.execute("DROP TABLE IF EXISTS " + qualified(storedName()));
+    private String pairing(Path halvesFile) {
+        String spanId = "c" + columns.size();
+        String isEnd = "c" + (columns.size() + 1);
+        StringJoiner merged = new StringJoiner(", ");
+        for (int i = 0; i < columns.size(); i++) {
+            String any = "any_value(h.c" + i + ")";
+            String preferred = isEnd + (columns.get(i).source().isKnownAtEnd() ? " = 1" : " = 0");
+            merged.add("if(bool_or(" + preferred + "), " + any + " FILTER (" + preferred + "), " + any + ") AS c" + i);
+        }
+        return "SELECT " + merged + " FROM " + scan(halvesFile, ", file_row_number = true") + " h GROUP BY " + spanId
+                + " ORDER BY min(file_row_number)";
     }
 
-    /** Closing alone would hide a failure to write the last rows. */
-    private static void close(@Nullable DuckDBAppender appender) throws SQLException {
-        if (appender != null) {
-            appender.flush();
-            appender.close();
-        }
+    private static String scan(Path file, String options) {
+        return "read_parquet(" + Names.literal(file.toString()) + ", hive_partitioning = false" + options + ")";
+    }
+
+    private List<StagedType> stagedTypes() {
+        return columns.stream().map(column -> column.type().storage().staged).toList();
     }
 
     private String declarations() {
         StringJoiner list = new StringJoiner(", ");
         for (int i = 0; i < storages.length; i++) {
-            list.add("c" + i + " " + storages[i].sql);
+            list.add("c" + i + " " + storages[i].staged.sql());
         }
         return list.toString();
-    }
-
-    private String halvesName() {
-        return "halves" + table.index();
     }
 
     private static String qualified(String name) {

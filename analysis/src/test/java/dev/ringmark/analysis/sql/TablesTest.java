@@ -7,6 +7,9 @@ import static dev.ringmark.format.SpanPart.WHOLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.analysis.spans.SpanPairs;
+import dev.ringmark.analysis.sql.staging.StagedFile;
+import dev.ringmark.analysis.sql.staging.StagedType;
+import dev.ringmark.analysis.sql.staging.Staging;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.format.EventType;
 import java.nio.file.Files;
@@ -155,6 +158,29 @@ class TablesTest {
         assertThat(rows(trace.write(), "SELECT count(*) AS n, count_if(n = duration_ns AND len(pad) = 300 AND tid = 1)"
                         + " AS paired FROM open"))
                 .containsExactly("{'n':" + count + ",'paired':" + count + "}");
+    }
+
+    @Test
+    void stagedFilesKeepEveryValueOverManyRowGroups() throws Exception {
+        StagedFile file = new Staging(root).newFile(List.of(StagedType.SIGNED, StagedType.LABEL, StagedType.LABEL));
+        int count = 1_000_000;
+        for (int i = 0; i < count; i++) {
+            file.add(i);
+            file.add(i < 100_000 ? "n" + i : "same");
+            if (i % 7 < 2 || i > count / 2) {
+                file.addNull();
+            } else {
+                file.add("é" + i % 300);
+            }
+            file.endRow();
+        }
+        String sql = "SELECT count_if(c0 = file_row_number AND c1 = if(c0 < 100000, 'n' || c0, 'same') AND c2 IS NOT"
+                + " DISTINCT FROM if(c0 % 7 < 2 OR c0 > 500000, NULL, 'é' || c0 % 300)) FROM read_parquet('"
+                + file.finish() + "', file_row_number = true)";
+
+        try (Database database = Database.open(Database.DEFAULT_MEMORY_BYTES)) {
+            assertThat(database.evaluate(sql)).isEqualTo(Integer.toString(count));
+        }
     }
 
     @Test
