@@ -109,12 +109,11 @@ final class ExportCommand implements Callable<Integer> {
 
     private void export(EventCursor cursor, ExportFormat chosen, Path path) throws IOException {
         try {
-            List<String> notes =
-                    switch (chosen) {
-                        case PARQUET -> writeParquet(cursor, path);
-                        case PERFETTO -> writeStream(cursor, path, Timeline::writePerfetto);
-                        case CHROME -> writeStream(cursor, path, Timeline::writeChromeJson);
-                    };
+            List<String> notes = switch (chosen) {
+                case PARQUET -> writeParquet(cursor, path);
+                case PERFETTO -> writeStream(cursor, path, Timeline::writePerfetto);
+                case CHROME -> writeStream(cursor, path, Timeline::writeChromeJson);
+            };
             notes.forEach(terminal::report);
             if (!isStream(path)) {
                 terminal.report("wrote " + path);

@@ -48,7 +48,9 @@ class SqlAndExportTest {
         Files.writeString(trace.resolve("metadata"), metadata.text());
         ByteBuffer events = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES + 10);
         new PacketHeaders(id).putEventHeader(events, 0, new Place(0, 1, 1), -1, 10);
-        Files.write(trace.resolve("ring-000"), events.putShort((short) 0).putInt(1).putInt(7).array());
+        Files.write(
+                trace.resolve("ring-000"),
+                events.putShort((short) 0).putInt(1).putInt(7).array());
     }
 
     @Test
@@ -63,7 +65,8 @@ class SqlAndExportTest {
     @Test
     void listsTheTables() {
         assertThat(run("sql", trace, "--tables").out()).containsPattern("\ntick +time +TIMESTAMP_NS\n");
-        assertThat(run("sql", trace, "--tables", "--format=csv").out()).contains("\n\"tick\",\"tid\",\"BIGINT\",\"\"\n");
+        assertThat(run("sql", trace, "--tables", "--format=csv").out())
+                .contains("\n\"tick\",\"tid\",\"BIGINT\",\"\"\n");
     }
 
     @Test
@@ -72,7 +75,10 @@ class SqlAndExportTest {
 
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.out()).isEmpty();
-        assertThat(result.err()).startsWith("ringmark: Binder Error: ").contains("\nLINE 1: ").doesNotContain("\033");
+        assertThat(result.err())
+                .startsWith("ringmark: Binder Error: ")
+                .contains("\nLINE 1: ")
+                .doesNotContain("\033");
     }
 
     @ParameterizedTest
@@ -116,7 +122,8 @@ class SqlAndExportTest {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
 
         try (OutputStream out = Channels.newOutputStream(pipe.sink())) {
-            assertThat(Main.run(Terminal.of(out, err), (words + "|" + trace).split("\\|", -1))).isZero();
+            assertThat(Main.run(Terminal.of(out, err), (words + "|" + trace).split("\\|", -1)))
+                    .isZero();
         }
         assertThat(err.toString(UTF_8)).isEmpty();
     }
@@ -126,17 +133,21 @@ class SqlAndExportTest {
         Path file = Files.writeString(work.resolve("a.json.gz"), "mine");
 
         assertThat(run("export", trace, "-o", file))
-                .isEqualTo(new Result(1, "", "ringmark: cannot write " + file + ": it exists; add --force to replace it\n"));
-        assertThat(run("export", work.resolve("none"), "-o", file, "--force").status()).isEqualTo(1);
+                .isEqualTo(new Result(
+                        1, "", "ringmark: cannot write " + file + ": it exists; add --force to replace it\n"));
+        assertThat(run("export", work.resolve("none"), "-o", file, "--force").status())
+                .isEqualTo(1);
         assertThat(file).hasContent("mine");
 
         assertThat(run("export", trace, "-o", file, "--force").status()).isZero();
         try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
             assertThat(new String(in.readAllBytes(), UTF_8))
                     .contains("\"name\":\"tick\"")
-                    .isEqualTo(run("export", trace, "--format", "chrome", "-o", "-").out());
+                    .isEqualTo(run("export", trace, "--format", "chrome", "-o", "-")
+                            .out());
         }
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
         assertThat(work.toFile().list()).containsExactly("a.json.gz");
     }
 
@@ -145,12 +156,16 @@ class SqlAndExportTest {
         Files.writeString(work.resolve("stale.parquet"), "old");
         Path notes = Files.writeString(work.resolve("notes.txt"), "mine");
 
-        assertThat(run("export", trace, "--format=parquet", "-o", work, "--force").err()).contains("it holds notes.txt");
+        assertThat(run("export", trace, "--format=parquet", "-o", work, "--force")
+                        .err())
+                .contains("it holds notes.txt");
         Files.delete(notes);
         assertThat(run("export", trace, "--format=parquet", "-o", work).err()).contains("add --force");
         assertThat(work.toFile().list()).containsExactly("stale.parquet");
 
-        assertThat(run("export", trace, "--format=parquet", "-o", work, "--force").status()).isZero();
+        assertThat(run("export", trace, "--format=parquet", "-o", work, "--force")
+                        .status())
+                .isZero();
         assertThat(work.toFile().list()).containsExactlyInAnyOrder("tick.parquet", "spans.parquet", "losses.parquet");
     }
 
@@ -166,7 +181,8 @@ class SqlAndExportTest {
     private static Result run(Object... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int status = Main.run(Terminal.of(out, err), Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
+        int status = Main.run(
+                Terminal.of(out, err), Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
     }
 }

@@ -103,8 +103,11 @@ final class ChromeEncoder implements TimelineEncoder {
     }
 
     private void begin(String phase, String name, int pid, int tid) {
-        out.append8bit(first ? "\n{\"ph\":\"" : ",\n{\"ph\":\"").append8bit(phase).append8bit("\",\"name\":");
-        out.write(quotedNames.computeIfAbsent(name, key -> Escapes.jsonString(key).getBytes(UTF_8)));
+        out.append8bit(first ? "\n{\"ph\":\"" : ",\n{\"ph\":\"")
+                .append8bit(phase)
+                .append8bit("\",\"name\":");
+        out.write(
+                quotedNames.computeIfAbsent(name, key -> Escapes.jsonString(key).getBytes(UTF_8)));
         out.append8bit(",\"pid\":").append(pid).append8bit(",\"tid\":").append(tid);
         first = false;
     }

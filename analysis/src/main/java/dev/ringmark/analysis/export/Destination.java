@@ -38,7 +38,8 @@ public final class Destination implements AutoCloseable {
         } catch (AccessDeniedException e) {
             throw new IOException("permission denied in " + parent, e);
         } catch (FileSystemException e) {
-            throw new IOException("cannot create files in " + parent + (e.getReason() == null ? "" : ": " + e.getReason()), e);
+            throw new IOException(
+                    "cannot create files in " + parent + (e.getReason() == null ? "" : ": " + e.getReason()), e);
         }
         draft = scratch.directory().resolve("new");
     }
@@ -51,7 +52,8 @@ public final class Destination implements AutoCloseable {
                 throw new IOException("it is a directory; name a file");
             }
             if (Files.isRegularFile(target.resolveSibling("metadata"))) {
-                throw new IOException("readers would take it for a stream of the trace beside it; choose another place");
+                throw new IOException(
+                        "readers would take it for a stream of the trace beside it; choose another place");
             }
             if (Files.exists(target) && !replace) {
                 throw new IOException("it exists; add --force to replace it");
@@ -75,7 +77,8 @@ public final class Destination implements AutoCloseable {
             List<Path> present = list(target);
             for (Path entry : present) {
                 if (!exported.test(entry)) {
-                    throw new IOException("it holds " + entry.getFileName() + ", which is no export; name a new directory");
+                    throw new IOException(
+                            "it holds " + entry.getFileName() + ", which is no export; name a new directory");
                 }
             }
             if (!present.isEmpty() && !replace) {

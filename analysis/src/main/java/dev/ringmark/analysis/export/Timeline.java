@@ -212,7 +212,8 @@ public final class Timeline {
             span.track().release(span.opening());
             split++;
             try {
-                encoder.instant(span.track(), span.name(), relative(span.opening().startNs()), span.arguments());
+                encoder.instant(
+                        span.track(), span.name(), relative(span.opening().startNs()), span.arguments());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

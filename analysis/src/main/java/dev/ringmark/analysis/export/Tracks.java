@@ -51,7 +51,8 @@ final class Tracks {
 
     private Track find(EventCursor cursor, int tid, String name) throws IOException {
         // Mixed, since a long's hash is that of its halves, and both are small.
-        long key = ((long) cursor.process().index() << Integer.SIZE | Integer.toUnsignedLong(tid)) * 0x9E3779B97F4A7C15L;
+        long key =
+                ((long) cursor.process().index() << Integer.SIZE | Integer.toUnsignedLong(tid)) * 0x9E3779B97F4A7C15L;
         Named known = threads.get(key);
         if (known != null && known.name().equals(name)) {
             return known.track();

@@ -21,7 +21,8 @@ final class FieldValues implements ValueVisitor {
     /** The last times that DuckDB does not take for infinite, and can still spell. */
     private static final long MAX_TIME_NS = Long.MAX_VALUE - 1;
 
-    private static final long MIN_TIME_NS = Instant.parse("1677-09-22T00:00:00Z").getEpochSecond() * 1_000_000_000L;
+    private static final long MIN_TIME_NS =
+            Instant.parse("1677-09-22T00:00:00Z").getEpochSecond() * 1_000_000_000L;
 
     private final JsonText text = new JsonText();
     private final JsonValues json = text.values();

@@ -44,13 +44,16 @@ public final class ParquetTables {
 
     /** Leaves out the events that never happened. */
     public void writeTo(Path directory) throws SqlFailure {
-        double allRows = Math.max(1, tables.stream().mapToLong(StoredTable::appended).sum());
+        double allRows =
+                Math.max(1, tables.stream().mapToLong(StoredTable::appended).sum());
         long doneRows = 0;
         try {
             for (StoredTable table : tables) {
                 if (table.appended() > 0 || table.table().kind() != Table.Kind.ONE_EVENT) {
                     presentShare = table.appended() / allRows;
-                    write(table, directory.toAbsolutePath().resolve(table.table().plainName() + ".parquet"));
+                    write(
+                            table,
+                            directory.toAbsolutePath().resolve(table.table().plainName() + ".parquet"));
                     doneRows += table.appended();
                     doneShare = doneRows / allRows;
                 }

@@ -23,8 +23,8 @@ final class PlannedScans {
     /** The columns' numbers by {@link StoredTable#storedName}, or nothing if DuckDB cannot tell. */
     static Optional<Map<String, BitSet>> of(Database database, String statement) throws SQLException {
         // Other optimizers would drop the scans of tables that they know to be empty.
-        String others =
-                database.evaluate("SELECT string_agg(name, ',') FROM duckdb_optimizers() WHERE name <> 'unused_columns'");
+        String others = database.evaluate(
+                "SELECT string_agg(name, ',') FROM duckdb_optimizers() WHERE name <> 'unused_columns'");
         database.execute("SET disabled_optimizers = " + Names.literal(others));
         String plan = database.evaluate("json_serialize_plan(" + Names.literal(statement)
                 + ", optimize := true, skip_null := true, skip_empty := true)");

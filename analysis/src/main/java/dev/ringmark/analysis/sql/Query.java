@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 /** SQL over traces. It is checked first, then only what it reads is loaded, and then it runs. */
 public final class Query {
     /** Such a query can get at a table without spelling its name. */
-    private static final Pattern SEES_ALL_TABLES = Pattern.compile(
-            "\\b(show|information_schema|duckdb_\\w+|pg_\\w+|pragma\\w*|sqlite_\\w+|query_table)\\b"
+    private static final Pattern SEES_ALL_TABLES =
+            Pattern.compile("\\b(show|information_schema|duckdb_\\w+|pg_\\w+|pragma\\w*|sqlite_\\w+|query_table)\\b"
                     + "|\\bquery\\s*\\(|\\b(export|from)\\s+database\\b|\\bdescribe\\W*$");
 
     private final Database database;

@@ -28,7 +28,9 @@ record ResultColumn(String name, Kind kind) {
                 "DOUBLE");
 
         static Kind of(String sqlType) {
-            if (sqlType.equals("JSON") || sqlType.endsWith("]") || sqlType.matches("(?s)(STRUCT|MAP|UNION|VARIANT)\\b.*")) {
+            if (sqlType.equals("JSON")
+                    || sqlType.endsWith("]")
+                    || sqlType.matches("(?s)(STRUCT|MAP|UNION|VARIANT)\\b.*")) {
                 return JSON;
             }
             if (NUMBERS.contains(sqlType) || sqlType.startsWith("DECIMAL")) {

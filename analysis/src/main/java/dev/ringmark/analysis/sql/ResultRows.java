@@ -69,16 +69,16 @@ final class ResultRows {
         for (int i = 1; i <= shape.getColumnCount(); i++) {
             String type = shape.getColumnTypeName(i);
             String value = "#" + i;
-            String spelled =
-                    switch (type) {
-                        case "BIGINT", "FLOAT", "DOUBLE", "VARCHAR" -> value;
-                        case "TIMESTAMP_NS" -> "if(isfinite(" + value + "), epoch_ns(" + value + "), if(" + value
-                                + " > 'epoch', " + Long.MAX_VALUE + ", " + -Long.MAX_VALUE + "))";
-                        case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP WITH TIME ZONE" ->
-                            "strftime(" + value + "::TIMESTAMP, " + TIME_PATTERN + ")";
-                        case "BLOB" -> "lower(hex(" + value + "))";
-                        default -> (Kind.of(type) == Kind.JSON ? "to_json(" + value + ")" : value) + "::VARCHAR";
-                    };
+            String spelled = switch (type) {
+                case "BIGINT", "FLOAT", "DOUBLE", "VARCHAR" -> value;
+                case "TIMESTAMP_NS" ->
+                    "if(isfinite(" + value + "), epoch_ns(" + value + "), if(" + value + " > 'epoch', " + Long.MAX_VALUE
+                            + ", " + -Long.MAX_VALUE + "))";
+                case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP WITH TIME ZONE" ->
+                    "strftime(" + value + "::TIMESTAMP, " + TIME_PATTERN + ")";
+                case "BLOB" -> "lower(hex(" + value + "))";
+                default -> (Kind.of(type) == Kind.JSON ? "to_json(" + value + ")" : value) + "::VARCHAR";
+            };
             list.add(spelled + " AS c" + i);
         }
         return list.toString();
@@ -132,8 +132,7 @@ final class ResultRows {
             case "FLOAT" -> (rows, i) -> Reals.shortest(rows.getFloat(i), true);
             case "DOUBLE" -> (rows, i) -> Reals.shortest(rows.getDouble(i), false);
             case "TIMESTAMP_NS" -> (rows, i) -> time(rows.getLong(i));
-            default ->
-                Kind.of(type) == Kind.JSON ? (rows, i) -> SafeJson.of(rows.getString(i)) : ResultSet::getString;
+            default -> Kind.of(type) == Kind.JSON ? (rows, i) -> SafeJson.of(rows.getString(i)) : ResultSet::getString;
         };
     }
 

@@ -24,7 +24,6 @@ final class RowReader {
         }
     }
 
-
     private final StoredTable table;
     private final Buffers buffers;
     private final Source[] sources;
@@ -174,7 +173,8 @@ final class RowReader {
             columns[i] = byKey.getOrDefault(keys.get(i), FieldValues.NOWHERE);
             if (columns[i] != FieldValues.NOWHERE) {
                 ColumnType type = table.columns().get(columns[i]).type();
-                complete &= type.widen(ColumnType.of(fields.get(i).type())).sql().equals(type.sql());
+                complete &=
+                        type.widen(ColumnType.of(fields.get(i).type())).sql().equals(type.sql());
             }
         }
         return Arrays.stream(columns).allMatch(column -> column == FieldValues.NOWHERE) ? null : columns;

@@ -95,14 +95,16 @@ final class Schema {
             String name = values.get(i).name();
             if (!taken.take(name)) {
                 boolean context = values.get(i).source() == Source.ONE_CONTEXT_FIELD;
-                clashing.put(i, context ? "context_" + name : reserved.contains(Names.fold(name)) ? "field_" + name : name);
+                clashing.put(
+                        i, context ? "context_" + name : reserved.contains(Names.fold(name)) ? "field_" + name : name);
             }
         }
         clashing.forEach((i, wanted) -> {
             Column column = values.get(i);
             values.set(
                     i,
-                    new Column(taken.takeLike(wanted), column.type(), column.source(), column.fieldKey(), column.unit()));
+                    new Column(
+                            taken.takeLike(wanted), column.type(), column.source(), column.fieldKey(), column.unit()));
         });
         return join(first, values, last);
     }

@@ -23,7 +23,11 @@ public final class TableList {
         for (Table table : Schema.of(definitions)) {
             List<Column> columns = table.columns();
             boolean shortened = brief && table.kind() != Table.Kind.LOSSES;
-            print(table.name(), columns.subList(0, columns.size() - (shortened ? Schema.ORIGIN.size() : 0)), brief, printer);
+            print(
+                    table.name(),
+                    columns.subList(0, columns.size() - (shortened ? Schema.ORIGIN.size() : 0)),
+                    brief,
+                    printer);
         }
         if (brief) {
             print("(all but losses)", Schema.ORIGIN, true, printer);
@@ -35,7 +39,10 @@ public final class TableList {
             throws IOException {
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
-            @Nullable String[] cells = {brief && i > 0 ? "" : table, column.name(), column.type().sql(), column.unit()};
+            @Nullable
+            String[] cells = {
+                brief && i > 0 ? "" : table, column.name(), column.type().sql(), column.unit()
+            };
             printer.row(cells);
         }
     }

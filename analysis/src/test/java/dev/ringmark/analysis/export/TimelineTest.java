@@ -81,13 +81,19 @@ class TimelineTest {
             }
             expected.add(span.startNs() + " " + now + " {n=" + span.id() + "}");
         }
-        open.stream().filter(span -> !span.whole()).forEach(span -> expected.add(span.startNs() + " -1 {n=" + span.id() + "}"));
+        open.stream()
+                .filter(span -> !span.whole())
+                .forEach(span -> expected.add(span.startNs() + " -1 {n=" + span.id() + "}"));
 
         List<Viewed> viewed = Viewed.inBothFormats(trace.write(), ORIGIN_NS);
 
-        assertThat(viewed.stream().map(span -> span.startNs() + " " + span.endNs() + " " + span.arguments()).sorted().toList())
+        assertThat(viewed.stream()
+                        .map(span -> span.startNs() + " " + span.endNs() + " " + span.arguments())
+                        .sorted()
+                        .toList())
                 .isEqualTo(expected.stream().sorted().toList());
-        assertThat(viewed.stream().filter(span -> span.row().equals("shop/-")).count()).isBetween(1L, viewed.size() / 2L);
+        assertThat(viewed.stream().filter(span -> span.row().equals("shop/-")).count())
+                .isBetween(1L, viewed.size() / 2L);
     }
 
     @Test
@@ -146,6 +152,7 @@ class TimelineTest {
 
     @Test
     void aTraceWithoutEventsIsAValidFile() throws Exception {
-        assertThat(Viewed.inBothFormats(new SampleTrace(root).write(), ORIGIN_NS)).isEmpty();
+        assertThat(Viewed.inBothFormats(new SampleTrace(root).write(), ORIGIN_NS))
+                .isEmpty();
     }
 }

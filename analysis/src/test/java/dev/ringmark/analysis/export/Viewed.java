@@ -45,8 +45,11 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
             Timeline.writePerfetto(first, protobuf);
             Timeline.writeChromeJson(second, json);
         }
-        List<Viewed> viewed = perfetto(protobuf.toByteArray(), originNs).stream().sorted(ORDER).toList();
-        assertThat(chrome(json.toString(UTF_8), originNs).stream().sorted(ORDER).toList()).isEqualTo(viewed);
+        List<Viewed> viewed = perfetto(protobuf.toByteArray(), originNs).stream()
+                .sorted(ORDER)
+                .toList();
+        assertThat(chrome(json.toString(UTF_8), originNs).stream().sorted(ORDER).toList())
+                .isEqualTo(viewed);
         return viewed;
     }
 
@@ -58,14 +61,16 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
         for (UnknownFieldSet packet : messages(UnknownFieldSet.parseFrom(trace), 1)) {
             for (UnknownFieldSet track : messages(packet, 60)) {
                 for (UnknownFieldSet process : messages(track, 3)) {
-                    assertThat(processes.put(number(process, 1), text(process, 6))).isNull();
+                    assertThat(processes.put(number(process, 1), text(process, 6)))
+                            .isNull();
                     rows.put(number(track, 1), text(process, 6));
                 }
                 for (UnknownFieldSet thread : messages(track, 4)) {
                     rows.put(number(track, 1), processes.get(number(thread, 1)) + "/" + text(thread, 5));
                 }
                 if (track.hasField(5)) {
-                    assertThat(rows.put(number(track, 1), rows.get(number(track, 5)) + "/-")).isNull();
+                    assertThat(rows.put(number(track, 1), rows.get(number(track, 5)) + "/-"))
+                            .isNull();
                 }
             }
             if (packet.hasField(11)) {
@@ -101,7 +106,8 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
         JsonNode trace = new ObjectMapper()
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .readTree(json);
-        long shiftNs = Instant.parse(trace.at("/otherData/origin").asText()).getEpochSecond() * 1_000_000_000L - originNs;
+        long shiftNs =
+                Instant.parse(trace.at("/otherData/origin").asText()).getEpochSecond() * 1_000_000_000L - originNs;
         Map<String, String> names = new HashMap<>();
         Map<String, Viewed> open = new HashMap<>();
         List<Viewed> viewed = new ArrayList<>();
@@ -115,11 +121,17 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
             String row = names.get(pid) + "/" + (event.has("id2") ? "-" : names.get(thread));
             Viewed begun = new Viewed(row, name, timeNs, UNFINISHED, plain(event.required("args")));
             switch (phase) {
-                case "M" -> names.put(name.equals("process_name") ? pid : thread, event.at("/args/name").asText());
+                case "M" ->
+                    names.put(
+                            name.equals("process_name") ? pid : thread,
+                            event.at("/args/name").asText());
                 case "i" -> viewed.add(begun.endingAt(INSTANT));
-                case "X" -> viewed.add(begun.endingAt(timeNs + Math.round(event.required("dur").asDouble() * 1000)));
+                case "X" ->
+                    viewed.add(begun.endingAt(
+                            timeNs + Math.round(event.required("dur").asDouble() * 1000)));
                 case "B" -> viewed.add(begun);
-                case "b" -> assertThat(open.put(pid + event.required("id2"), begun)).isNull();
+                case "b" ->
+                    assertThat(open.put(pid + event.required("id2"), begun)).isNull();
                 case "e" -> viewed.add(open.remove(pid + event.required("id2")).endingAt(timeNs));
                 default -> throw new AssertionError(event.toString());
             }
@@ -150,12 +162,17 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
     }
 
     private static String value(UnknownFieldSet annotation) throws IOException {
-        int field = annotation.asMap().keySet().stream().filter(key -> key != 10).findFirst().orElseThrow();
+        int field = annotation.asMap().keySet().stream()
+                .filter(key -> key != 10)
+                .findFirst()
+                .orElseThrow();
         return switch (field) {
             case 2 -> Boolean.toString(number(annotation, 2) != 0);
             case 3 -> Long.toUnsignedString(number(annotation, 3));
             case 4 -> Long.toString(number(annotation, 4));
-            case 5 -> Double.toString(Double.longBitsToDouble(annotation.getField(5).getFixed64List().get(0)));
+            case 5 ->
+                Double.toString(Double.longBitsToDouble(
+                        annotation.getField(5).getFixed64List().get(0)));
             case 6, 9 -> text(annotation, field);
             case 11 -> annotations(messages(annotation, 11), "{", "}");
             case 12 -> annotations(messages(annotation, 12), "[", "]");

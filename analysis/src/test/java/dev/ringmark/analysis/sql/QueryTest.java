@@ -52,7 +52,8 @@ class QueryTest {
         if (loaded != null) {
             try (EventCursor cursor = SampleTrace.open(root);
                     Database database = Database.open(Database.DEFAULT_MEMORY_BYTES)) {
-                assertThat(String.join(", ", Query.prepare(database, sql, cursor).describeNeeds()))
+                assertThat(String.join(
+                                ", ", Query.prepare(database, sql, cursor).describeNeeds()))
                         .isEqualTo(loaded);
             }
         }
@@ -87,7 +88,9 @@ class QueryTest {
 
     @Test
     void aLongResultKeepsItsOrder() throws Exception {
-        assertThat(run(root, ResultFormat.TEXT, "FROM range(300000) ORDER BY 1 DESC").lines().skip(1))
+        assertThat(run(root, ResultFormat.TEXT, "FROM range(300000) ORDER BY 1 DESC")
+                        .lines()
+                        .skip(1))
                 .map(line -> -Integer.parseInt(line.strip()))
                 .hasSize(300_000)
                 .isSorted();

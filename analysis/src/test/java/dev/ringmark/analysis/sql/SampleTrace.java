@@ -59,7 +59,8 @@ public final class SampleTrace {
         byte[] values = HexFormat.of().parseHex(hex.replace(" ", ""));
         ByteBuffer packet = ByteBuffer.allocate(17 + values.length).order(ByteOrder.LITTLE_ENDIAN);
         packet.putLong(8L * packet.capacity()).putLong(8L * packet.capacity());
-        Files.write(directory.resolve("stream"), packet.put((byte) 5).put(values).array());
+        Files.write(
+                directory.resolve("stream"), packet.put((byte) 5).put(values).array());
         return directory;
     }
 
@@ -78,7 +79,8 @@ public final class SampleTrace {
 
     /** With a threshold its spans are whole. */
     public EventType defineSpans(String name, String format, boolean threshold) {
-        RecordedType type = new RecordedType(newType(name, format), false, false, threshold ? 1 : RecordedType.NO_THRESHOLD);
+        RecordedType type =
+                new RecordedType(newType(name, format), false, false, threshold ? 1 : RecordedType.NO_THRESHOLD);
         metadata.declare(type);
         metadata.declareSpans(type);
         return type.type();
@@ -106,17 +108,25 @@ public final class SampleTrace {
         Files.writeString(directory.resolve("metadata"), metadata.text());
         ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES + events.position());
         headers.putEventHeader(packet, 0, new Place(0, 0, lastNs), -1, events.position());
-        Files.write(directory.resolve("ring-000"), packet.put(events.array(), 0, events.position()).array());
+        Files.write(
+                directory.resolve("ring-000"),
+                packet.put(events.array(), 0, events.position()).array());
         return directory;
     }
 
     private EventType newType(String name, String format) {
-        return new EventType(EventType.idOf(types++), name, format, MarkerFormat.parse(format).fields());
+        return new EventType(
+                EventType.idOf(types++),
+                name,
+                format,
+                MarkerFormat.parse(format).fields());
     }
 
     private SampleTrace add(int id, int timeNs, int thread, Object... values) {
         if (events.remaining() < 1 << 14) {
-            events = ByteBuffer.allocate(2 * events.capacity()).order(ByteOrder.LITTLE_ENDIAN).put(events.flip());
+            events = ByteBuffer.allocate(2 * events.capacity())
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .put(events.flip());
         }
         lastNs = timeNs;
         events.putShort((short) (id + 1)).putInt(timeNs).putInt(thread).put(("t" + thread + "\0").getBytes(UTF_8));
@@ -130,7 +140,9 @@ public final class SampleTrace {
             } else {
                 byte[] text = value instanceof byte[] raw
                         ? raw
-                        : value == null ? TextLayout.nullBytes() : value.toString().getBytes(UTF_8);
+                        : value == null
+                                ? TextLayout.nullBytes()
+                                : value.toString().getBytes(UTF_8);
                 events.putShort((short) text.length).put(text);
             }
         }

@@ -20,7 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the tables hold. */
 class TablesTest {
-    private static final String VALUES = "SELECT * EXCLUDE (time, host, service, pid, thread, tid, cpu, trace_id, stack)";
+    private static final String VALUES =
+            "SELECT * EXCLUDE (time, host, service, pid, thread, tid, cpu, trace_id, stack)";
 
     @TempDir
     Path root;
@@ -50,8 +51,10 @@ class TablesTest {
             trace.event(type, 1, 1, text);
         }
 
-        assertThat(rows(trace.write(), "SELECT s, e.s IS NOT DISTINCT FROM (fields ->> 's') AS same"
-                        + " FROM e POSITIONAL JOIN events"))
+        assertThat(rows(
+                        trace.write(),
+                        "SELECT s, e.s IS NOT DISTINCT FROM (fields ->> 's') AS same"
+                                + " FROM e POSITIONAL JOIN events"))
                 .containsExactly(
                         "{'s':'a\\u0000b and more than twelve','same':true}",
                         "{'s':'a\uFFFDb','same':true}",
@@ -63,7 +66,8 @@ class TablesTest {
     @Test
     void everyNameGetsATableOfItsOwn() throws Exception {
         SampleTrace trace = new SampleTrace(root);
-        List<String> names = List.of("Tick", "tick", "tick_2", "spans", "a:b", "a_b", "x\"; DROP VIEW events; --'", "../é");
+        List<String> names =
+                List.of("Tick", "tick", "tick_2", "spans", "a:b", "a_b", "x\"; DROP VIEW events; --'", "../é");
         for (int i = 0; i < names.size(); i++) {
             trace.event(trace.define(names.get(i), "n %ld"), i, 1, (long) i);
         }
@@ -73,13 +77,13 @@ class TablesTest {
                         SELECT [(SELECT n FROM "Tick"), (SELECT n FROM tick_3), (SELECT n FROM tick_2),
                             (SELECT n FROM spans_2), (SELECT n FROM "a:b"), (SELECT n FROM a_b_2), (SELECT n FROM a_b),
                             (SELECT n FROM "x""; DROP VIEW events; --'"), (SELECT n FROM "../é"),
-                            (SELECT count(*) FROM events)] AS n"""))
-                .containsExactly("{'n':[0,1,2,3,4,4,5,6,7,8]}");
+                            (SELECT count(*) FROM events)] AS n""")).containsExactly("{'n':[0,1,2,3,4,4,5,6,7,8]}");
     }
 
     @Test
     void fieldsGiveWayToTheCommonColumnsAndToEachOther() throws Exception {
-        SampleTrace.foreign(root, "u8 x; u8 y;", "u8 _time; u8 PID; u8 x; u8 X; u8 field_time;", "01 02 03 04 05 06 07");
+        SampleTrace.foreign(
+                root, "u8 x; u8 y;", "u8 _time; u8 PID; u8 x; u8 X; u8 field_time;", "01 02 03 04 05 06 07");
 
         assertThat(rows(root, VALUES + " FROM e; SELECT context FROM events"))
                 .containsExactly(
@@ -96,7 +100,9 @@ class TablesTest {
                         + " struct { u64 n; s8 xs[2]; } items[1]; struct { u8 k; u8 K; } cased; struct {} none; u8 last;",
                 "ffffffffffffffff 01 686900 09 feffffffffffffff ff02 0304 05");
 
-        assertThat(rows(root, VALUES + " FROM e; SELECT items[1].xs[1] AS x, typeof(items) AS t, typeof(v) AS v FROM e"))
+        assertThat(rows(
+                        root,
+                        VALUES + " FROM e; SELECT items[1].xs[1] AS x, typeof(items) AS t, typeof(v) AS v FROM e"))
                 .containsExactly(
                         "{'big':18446744073709551615,'tag':'b','v':'hi','unlabelled':'9',"
                                 + "'items':[{'n':18446744073709551614,'xs':[-1,2]}],'cased':{'k':3,'K':4},'none':{},'last':5}",
@@ -127,7 +133,8 @@ class TablesTest {
                 .span(query, BEGIN, 40, 1, 4L, 400L)
                 .span(slow, WHOLE, 50, 3, 5L, 45L, null, 500L)
                 .write();
-        String outcome = "epoch_ns(time) % 100 AS t, epoch_ns(end_time) % 100 AS e, duration_ns AS d, failure AS f, tid";
+        String outcome =
+                "epoch_ns(time) % 100 AS t, epoch_ns(end_time) % 100 AS e, duration_ns AS d, failure AS f, tid";
 
         assertThat(rows(root, "SELECT " + outcome + ", fields FROM spans ORDER BY span_id"))
                 .containsExactly(
@@ -155,8 +162,10 @@ class TablesTest {
             trace.span(type, END, count, 2, id, id, null);
         }
 
-        assertThat(rows(trace.write(), "SELECT count(*) AS n, count_if(n = duration_ns AND len(pad) = 300 AND tid = 1)"
-                        + " AS paired FROM open"))
+        assertThat(rows(
+                        trace.write(),
+                        "SELECT count(*) AS n, count_if(n = duration_ns AND len(pad) = 300 AND tid = 1)"
+                                + " AS paired FROM open"))
                 .containsExactly("{'n':" + count + ",'paired':" + count + "}");
     }
 
@@ -202,14 +211,17 @@ class TablesTest {
 
         List<String> tables = List.of("___it_s_odd", "e", "losses", "slow", "spans");
         assertThat(files.toFile().list())
-                .containsExactlyInAnyOrderElementsOf(tables.stream().map(name -> name + ".parquet").toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        tables.stream().map(name -> name + ".parquet").toList());
         for (String table : tables) {
             String file = "'" + files.resolve(table + ".parquet") + "'";
             assertThat(rows(traces, "FROM " + file + "; DESCRIBE FROM " + file))
                     .isEqualTo(rows(traces, "FROM " + table + "; DESCRIBE " + table));
         }
-        assertThat(rows(traces, "SELECT DISTINCT compression FROM parquet_metadata('" + files + "/*');"
-                        + "SELECT decode(value) AS event FROM parquet_kv_metadata('" + files + "/_*')"))
+        assertThat(rows(
+                        traces,
+                        "SELECT DISTINCT compression FROM parquet_metadata('" + files + "/*');"
+                                + "SELECT decode(value) AS event FROM parquet_kv_metadata('" + files + "/_*')"))
                 .containsExactly("{'compression':'ZSTD'}", "{'event':'../it's:odd'}");
     }
 }

@@ -44,7 +44,8 @@ class SqlAndExportIT {
                     .assertStatus(0);
             if (command.startsWith("ringmark export")) {
                 assertThat(exit.onlyMessage()).startsWith("ringmark: wrote ");
-                assertThat(sandbox.directory().resolve(command.replaceAll(".* ", ""))).exists();
+                assertThat(sandbox.directory().resolve(command.replaceAll(".* ", "")))
+                        .exists();
             } else {
                 assertThat(exit.assertSilent().output().lines()).as(command).hasSizeGreaterThan(1);
             }
@@ -63,7 +64,10 @@ class SqlAndExportIT {
 
         String sql = "SELECT id, moment, took, data, ratios, part FROM typed; SELECT typeof(COLUMNS(*))"
                 + " FROM (SELECT id, moment, took, data, ratios, part FROM typed LIMIT 1)";
-        String json = sandbox.tool("sql", sandbox.output(), "--format=json", sql).run().assertSilent().output();
+        String json = sandbox.tool("sql", sandbox.output(), "--format=json", sql)
+                .run()
+                .assertSilent()
+                .output();
 
         assertThat(json.replace('"', '\'').lines())
                 .containsExactly(
@@ -83,7 +87,8 @@ class SqlAndExportIT {
         Exit query = sandbox.tool("sql", sandbox.output(), "--format=csv", "SELECT sum(len(text)) AS n FROM bulky")
                 .jvm("-Xmx96m")
                 .run();
-        Exit stats = sandbox.tool("stats", sandbox.output()).jvm("-Xlog:class+load").run();
+        Exit stats =
+                sandbox.tool("stats", sandbox.output()).jvm("-Xlog:class+load").run();
 
         assertThat(query.assertSilent().output()).isEqualTo("\"n\"\n" + Bulky.EVENTS * Bulky.CHARS + "\n");
         assertThat(stats.output()).contains("dev.ringmark.cli.StatsCommand").doesNotContain("org.duckdb");
