@@ -8,6 +8,7 @@ package dev.ringmark.analysis.export;
  * @param arguments from {@link TimelineEncoder#takeArguments}
  * @param outcome further arguments, which its end gave
  */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Slice(Track track, String name, long startNs, long endNs, boolean nested, byte[] arguments, byte[] outcome) {
     static final long UNFINISHED = -1;
 }

@@ -25,6 +25,7 @@ public final class Timeline {
     private static final long MAX_HELD_BYTES = 32 << 20;
     private static final byte[] NO_ARGUMENTS = {};
 
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Beginning(Track track, Track.Opening opening, String name, byte[] arguments) {}
 
     private final TimelineEncoder encoder;
@@ -102,6 +103,10 @@ public final class Timeline {
         ValueVisitor values = encoder.arguments();
         values.name("events");
         values.integer(loss.events(), true);
+        if (loss.packets() > 0) {
+            values.name("packets");
+            values.integer(loss.packets(), true);
+        }
         values.name("cause");
         values.label(loss.cause());
         values.name("since");

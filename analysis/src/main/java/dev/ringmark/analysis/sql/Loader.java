@@ -25,6 +25,7 @@ final class Loader {
      * @param asSpans those that have one for each span
      * @param misfit whether the event's own table lacks it
      */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Route(RowReader[] asEvents, List<RowReader> asSpans, boolean misfit) {}
 
     private final Map<Kind, StoredTable> fixed = new EnumMap<>(Kind.class);

@@ -88,6 +88,7 @@ final class RowReader {
                 case TIME -> setTime(row, i, loss.toNs());
                 case SINCE -> setTime(row, i, loss.fromNs());
                 case EVENTS -> row.setInteger(i, loss.events());
+                case PACKETS -> row.setInteger(i, loss.packets());
                 case CAUSE -> row.setText(i, loss.cause());
                 case SKIPPED -> row.setInteger(i, loss.skipped() ? 1 : 0);
                 default -> read(cursor, row, i);

@@ -24,11 +24,13 @@ enum Source {
     STACK(ColumnType.TEXT_LIST),
     SINCE(ColumnType.TIME),
     EVENTS(ColumnType.INTEGER),
+    PACKETS(ColumnType.INTEGER),
     CAUSE(ColumnType.LABEL),
     SKIPPED(ColumnType.BOOLEAN),
     ONE_FIELD(ColumnType.JSON),
     ONE_CONTEXT_FIELD(ColumnType.JSON);
 
+    @SuppressWarnings("ImmutableEnumChecker") // A record of a string and an enum.
     private final ColumnType type;
 
     Source(ColumnType type) {

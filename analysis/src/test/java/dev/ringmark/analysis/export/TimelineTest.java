@@ -73,7 +73,7 @@ class TimelineTest {
             }
             Open span = open.remove(random.nextInt(4) == 0 ? random.nextInt(open.size()) : open.size() - 1);
             int thread = random.nextInt(10) == 0 ? 3 - span.thread() : span.thread();
-            long durationNs = now - span.startNs();
+            long durationNs = (long) now - span.startNs();
             if (span.whole()) {
                 trace.span(whole, WHOLE, now, thread, span.id(), durationNs, null, span.id());
             } else {

@@ -38,7 +38,7 @@ class TablesTest {
                                 + "'symbol':'ACME','host':'host','service':'shop','pid':42,'thread':'t7','tid':7,"
                                 + "'cpu':null,'trace_id':null,'stack':null}",
                         "{'time':'2023-11-14T22:14:00.000000009Z','since':'2023-11-14T22:14:00.000000000Z','events':17,"
-                                + "'cause':'rings_full','skipped':false,'host':'host','service':'shop','pid':42}",
+                                + "'packets':0,'cause':'rings_full','skipped':false,'host':'host','service':'shop','pid':42}",
                         "{'name':'shop:order','fields':{'id':-9223372036854775808,'total':0.1,'paid':true,"
                                 + "'symbol':'ACME'},'level':'info'}");
     }

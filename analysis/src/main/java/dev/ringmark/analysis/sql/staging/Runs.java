@@ -28,7 +28,7 @@ final class Runs {
         if (length > 0) {
             out.putVarint((long) length << 1);
             for (int i = 0; i < valueBytes; i++) {
-                out.putByte(value >>> i * Byte.SIZE);
+                out.putByte(value >>> (i * Byte.SIZE));
             }
             length = 0;
         }
