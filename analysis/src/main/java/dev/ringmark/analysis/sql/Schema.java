@@ -37,7 +37,8 @@ final class Schema {
         List<Table> tables = new ArrayList<>();
         List<Column> event = columns(Source.TIME, Source.NAME, Source.FIELDS, Source.CONTEXT, Source.LEVEL);
         List<Column> spanPart = columns(Source.SPAN_PHASE, Source.SPAN_ID, Source.DURATION_NS, Source.FAILURE);
-        List<Column> loss = columns(Source.TIME, Source.SINCE, Source.EVENTS, Source.PACKETS, Source.CAUSE, Source.SKIPPED);
+        List<Column> loss =
+                columns(Source.TIME, Source.SINCE, Source.EVENTS, Source.PACKETS, Source.CAUSE, Source.SKIPPED);
         addFixed(tables, Kind.EVENTS, join(event, spanPart, ORIGIN));
         addFixed(tables, Kind.SPANS, join(columns(Source.TIME, Source.NAME, Source.FIELDS), SPAN, ORIGIN));
         addFixed(tables, Kind.LOSSES, join(loss, columns(Source.HOST, Source.SERVICE, Source.PID), List.of()));

@@ -145,7 +145,9 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
     }
 
     private static String plain(JsonNode value) {
-        StringJoiner items = value.isArray() ? new StringJoiner(" ", "[", "]") : new StringJoiner(" ", "{", "}");
+        // Perfetto cannot tell an empty array from an empty structure.
+        StringJoiner items =
+                value.isArray() && !value.isEmpty() ? new StringJoiner(" ", "[", "]") : new StringJoiner(" ", "{", "}");
         if (value.isArray()) {
             value.forEach(item -> items.add(plain(item)));
         }
@@ -165,7 +167,7 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
         int field = annotation.asMap().keySet().stream()
                 .filter(key -> key != 10)
                 .findFirst()
-                .orElseThrow();
+                .orElse(11);
         return switch (field) {
             case 2 -> Boolean.toString(number(annotation, 2) != 0);
             case 3 -> Long.toUnsignedString(number(annotation, 3));
