@@ -14,6 +14,11 @@ final class Protobuf {
     private static final int MORE = 0x80;
 
     private final Bytes<byte[]> bytes;
+
+    /** Each call to {@link #bytes} costs as much as dozens of stores, so small pieces gather here until a message is whole. */
+    private final byte[] pending = new byte[256];
+
+    private int pendingSize;
     private int[] openBodies = new int[8];
     private int depth;
 
@@ -32,7 +37,7 @@ final class Protobuf {
         tag(field, FIXED_64);
         long bits = Double.doubleToRawLongBits(value);
         for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-            bytes.writeByte((byte) (bits >>> shift));
+            put((int) (bits >>> shift));
         }
         return this;
     }
@@ -46,31 +51,44 @@ final class Protobuf {
 
     /** Adds whole fields that were written before. */
     Protobuf encoded(byte[] fields) {
-        bytes.write(fields);
+        if (fields.length < pending.length - pendingSize) {
+            System.arraycopy(fields, 0, pending, pendingSize, fields.length);
+            pendingSize += fields.length;
+        } else {
+            flush();
+            bytes.write(fields);
+        }
         return this;
     }
 
     /** Starts a message within the present one, and leaves the one byte that most lengths take. */
     Protobuf begin(int field) {
         tag(field, DELIMITED);
-        bytes.writeByte((byte) 0);
+        put(0);
         if (depth == openBodies.length) {
             openBodies = Arrays.copyOf(openBodies, 2 * depth);
         }
-        openBodies[depth++] = (int) bytes.writePosition();
+        openBodies[depth++] = (int) bytes.writePosition() + pendingSize;
         return this;
     }
 
     Protobuf end() {
         int body = openBodies[--depth];
-        int length = (int) bytes.writePosition() - body;
-        if (length < MORE) {
+        int written = (int) bytes.writePosition();
+        int length = written + pendingSize - body;
+        if (length < MORE && body > written) {
+            pending[body - written - 1] = (byte) length;
+        } else if (length < MORE) {
             bytes.writeByte(body - 1, (byte) length);
         } else {
+            flush();
             byte[] moved = Arrays.copyOfRange(bytes.underlyingObject(), body, body + length);
             bytes.writePosition(body - 1);
             varint(length);
-            bytes.write(moved);
+            encoded(moved);
+        }
+        if (depth == 0) {
+            flush();
         }
         return this;
     }
@@ -79,15 +97,23 @@ final class Protobuf {
         varint(field << 3 | wireType);
     }
 
-    /** Chronicle's stop-bit form is the same, but for negative numbers. */
     private void varint(long value) {
-        if (value >= 0) {
-            bytes.writeStopBit(value);
-            return;
+        long rest = value;
+        for (; (rest & -MORE) != 0; rest >>>= BITS_PER_BYTE) {
+            put((int) rest | MORE);
         }
-        for (int shift = 0; shift < Long.SIZE - 1; shift += BITS_PER_BYTE) {
-            bytes.writeByte((byte) (value >>> shift | MORE));
+        put((int) rest);
+    }
+
+    private void put(int oneByte) {
+        pending[pendingSize++] = (byte) oneByte;
+        if (pendingSize == pending.length) {
+            flush();
         }
-        bytes.writeByte((byte) 1);
+    }
+
+    private void flush() {
+        bytes.write(pending, 0, pendingSize);
+        pendingSize = 0;
     }
 }

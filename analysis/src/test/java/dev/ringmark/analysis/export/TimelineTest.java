@@ -130,6 +130,21 @@ class TimelineTest {
     }
 
     @Test
+    void messagesOfEveryLengthAreFramed() throws Exception {
+        SampleTrace trace = new SampleTrace(root);
+        EventType type = trace.define("e", "s %s n %ld");
+        List<String> expected = new ArrayList<>();
+        for (int length = 0; length < 600; length++) {
+            trace.event(type, length, 1, "x".repeat(length), -1L);
+            expected.add("{s=" + "x".repeat(length) + " n=-1}");
+        }
+
+        assertThat(Viewed.inBothFormats(trace.write(), ORIGIN_NS))
+                .extracting(Viewed::arguments)
+                .isEqualTo(expected);
+    }
+
+    @Test
     void foreignEventsWithoutAThreadHaveARow() throws Exception {
         SampleTrace.foreign(root, "u8 c;", "u64 big; struct { s8 xs[2]; } s[1];", "07 ffffffffffffffff ff02");
 
