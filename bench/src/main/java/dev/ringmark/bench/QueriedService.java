@@ -18,7 +18,7 @@ public final class QueriedService {
             Span span = QUERY.span(i % 3 == 0 ? "orders" : "customer_addresses");
             try (span) {
                 for (int k = 0; k < EVENTS_IN_SPAN; k++) {
-                    REFERENCE.mark(EVENTS_IN_SPAN * i + k, (int) ((31 * i + k) % 1000));
+                    REFERENCE.mark(EVENTS_IN_SPAN * i + k, (31 * i + k) % 1000);
                 }
             }
         }
