@@ -66,7 +66,7 @@ public final class CsvPrinter {
     private final Map<String, Integer> columnsByName = new LinkedHashMap<>();
     private final ByIndex<EventDefinition, Shape> shapes = new ByIndex<>(Shape::new);
     private final ByIndex<TracedProcess, byte[]> processes = new ByIndex<>(CsvPrinter::processCells);
-private final ThreadLabelCache threads = new ThreadLabelCache((id, name) ->
+    private final ThreadLabelCache threads = new ThreadLabelCache((id, name) ->
             (id == EventCursor.UNKNOWN && name == null ? "," : "," + Csv.field(Labels.thread(id, name))) + cell(id));
     private final CsvCells failure = new CsvCells(1);
     private final CsvCells values;
@@ -166,8 +166,7 @@ private final ThreadLabelCache threads = new ThreadLabelCache((id, name) ->
         for (int i = 0; i < fields.size(); i++) {
             String name = prefix + fields.get(i).name();
             boolean taken = FIXED_COLUMNS.contains(name) || LOSS_COLUMNS.contains(name);
-            columns[i] =
-                    columnsByName.computeIfAbsent(taken ? "fields." + name : name, unused -> columnsByName.size());
+            columns[i] = columnsByName.computeIfAbsent(taken ? "fields." + name : name, unused -> columnsByName.size());
             if (columnsByName.size() > MAX_FIELD_COLUMNS) {
                 throw new IllegalArgumentException("the events have more than " + MAX_FIELD_COLUMNS
                         + " field names, which is too many columns for CSV; select some with -e, or use JSON");

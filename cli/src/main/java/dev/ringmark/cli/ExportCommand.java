@@ -6,6 +6,7 @@ import dev.ringmark.analysis.sql.Database;
 import dev.ringmark.analysis.sql.ParquetTables;
 import dev.ringmark.analysis.sql.SqlFailure;
 import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.TraceCut;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -27,14 +28,16 @@ import picocli.CommandLine.ParameterException;
             "Convert traces for other tools.",
             "",
             "parquet is a directory with a file for each event's table, and for spans and losses. perfetto and chrome"
-                    + " (JSON) are one file for a viewer of time lines, such as ui.perfetto.dev.",
+                    + " (JSON) are one file for a viewer of time lines, such as ui.perfetto.dev. ctf is a smaller trace of what is"
+                    + " selected.",
             ""
         },
         footerHeading = "%nExamples:%n",
         footer = {
             "  ringmark export traces -o shop.pftrace",
             "  ringmark export traces -o shop.json.gz",
-            "  ringmark export traces --format parquet -o tables"
+            "  ringmark export traces --format parquet -o tables",
+            "  ringmark export traces --format ctf --from -10s -o incident"
         })
 final class ExportCommand implements Callable<Integer> {
     private static final Path STDOUT = Path.of("-");
@@ -56,8 +59,8 @@ final class ExportCommand implements Callable<Integer> {
             names = "--format",
             paramLabel = "FORMAT",
             converter = ExportFormat.Converter.class,
-            description = "parquet, perfetto or chrome. By default, what the output's name ends in: .parquet, .pftrace"
-                    + " or .json.")
+            description = "parquet, perfetto, chrome or ctf. By default, what the output's name ends in: .parquet,"
+                    + " .pftrace, .json or .ctf.")
     @Nullable
     ExportFormat format;
 
@@ -65,7 +68,7 @@ final class ExportCommand implements Callable<Integer> {
             names = {"-o", "--output"},
             paramLabel = "PATH",
             description = "Where to write; - is stdout, and a file that ends in .gz is compressed. Default:"
-                    + " trace-parquet, trace.pftrace or trace.json here.")
+                    + " trace-parquet, trace.pftrace, trace.json or trace-cut here.")
     @Nullable
     Path output;
 
@@ -91,7 +94,7 @@ final class ExportCommand implements Callable<Integer> {
     public Integer call() {
         ExportFormat chosen = chooseFormat();
         Path path = output == null ? Path.of(chosen.defaultName) : output;
-        if (chosen == ExportFormat.PARQUET && path.equals(STDOUT)) {
+        if ((chosen == ExportFormat.PARQUET || chosen == ExportFormat.CTF) && path.equals(STDOUT)) {
             throw new ParameterException(line, "this format is a directory, which cannot go to stdout");
         }
         int status = TraceReading.run(options, terminal, cursor -> export(cursor, chosen, path));
@@ -104,7 +107,7 @@ final class ExportCommand implements Callable<Integer> {
         }
         return ExportFormat.of(String.valueOf(output))
                 .orElseThrow(() -> new ParameterException(
-                        line, "give --format, or an output whose name ends in .parquet, .pftrace or .json"));
+                        line, "give --format, or an output whose name ends in .parquet, .pftrace, .json or .ctf"));
     }
 
     private void export(EventCursor cursor, ExportFormat chosen, Path path) throws IOException {
@@ -113,6 +116,7 @@ final class ExportCommand implements Callable<Integer> {
                 case PARQUET -> writeParquet(cursor, path);
                 case PERFETTO -> writeStream(cursor, path, Timeline::writePerfetto);
                 case CHROME -> writeStream(cursor, path, Timeline::writeChromeJson);
+                case CTF -> writeCut(cursor, path);
             };
             notes.forEach(terminal::report);
             if (!isStream(path)) {
@@ -141,6 +145,20 @@ final class ExportCommand implements Callable<Integer> {
             destination.commit();
             return tables.notes();
         }
+    }
+
+    /** Nothing tells an earlier cut from a recording, so none is ever replaced. */
+    private List<String> writeCut(EventCursor cursor, Path path) throws IOException {
+        try (Destination destination = Destination.directory(path, false, entry -> false)) {
+            TraceCut.write(cursor, destination.draft());
+            destination.commit();
+        }
+        for (Path source : options.directories) {
+            if (path.toRealPath().startsWith(source.toRealPath())) {
+                return List.of("the cut is below " + source + ", so reading that now gives its events twice");
+            }
+        }
+        return List.of();
     }
 
     private List<String> writeStream(EventCursor cursor, Path path, StreamFormat writer) throws IOException {

@@ -8,7 +8,8 @@ import java.util.Optional;
 enum ExportFormat {
     PARQUET("trace-parquet", ".parquet"),
     PERFETTO("trace.pftrace", ".pftrace", ".perfetto-trace", ".perfetto", ".pb"),
-    CHROME("trace.json", ".json");
+    CHROME("trace.json", ".json"),
+    CTF("trace-cut", ".ctf");
 
     /** The name of the output if none is given. */
     final String defaultName;

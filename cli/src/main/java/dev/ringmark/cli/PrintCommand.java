@@ -7,10 +7,8 @@ import dev.ringmark.decoder.EventCursor;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
         name = "print",
@@ -96,15 +94,9 @@ final class PrintCommand implements Callable<Integer> {
         printer.print().summaries().forEach(terminal::report);
     }
 
-    static final class FormatConverter implements ITypeConverter<Format> {
-        @Override
-        public Format convert(String value) {
-            for (Format known : Format.values()) {
-                if (known.name().equalsIgnoreCase(value)) {
-                    return known;
-                }
-            }
-            throw new TypeConversionException("'" + value + "' is not text, json or csv");
+    static final class FormatConverter extends NameConverter<Format> {
+        FormatConverter() {
+            super(Format.values());
         }
     }
 }

@@ -156,7 +156,7 @@ final class ArrayReader extends FieldReader {
     }
 
     private static boolean isNullText(byte[] bytes, int start, int length) {
-        return Arrays.equals(bytes, start, start + length, NULL_TEXT, 0, NULL_TEXT.length);
+        return length == NULL_TEXT.length && Arrays.equals(bytes, start, start + length, NULL_TEXT, 0, length);
     }
 
     private long length(DecodeState state) {

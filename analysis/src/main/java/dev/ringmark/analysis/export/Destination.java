@@ -77,8 +77,8 @@ public final class Destination implements AutoCloseable {
             List<Path> present = list(target);
             for (Path entry : present) {
                 if (!exported.test(entry)) {
-                    throw new IOException(
-                            "it holds " + entry.getFileName() + ", which is no export; name a new directory");
+                    throw new IOException("it holds " + entry.getFileName()
+                            + ", which this format does not replace; name a new directory");
                 }
             }
             if (!present.isEmpty() && !replace) {

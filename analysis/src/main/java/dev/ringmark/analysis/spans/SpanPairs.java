@@ -4,10 +4,8 @@ import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.format.SpanPart;
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +41,7 @@ public final class SpanPairs<T> {
     private final Listener<T> listener;
 
     /** By id alone: 64 random bits also tell processes apart. */
-    private final Map<Long, T> open = new LinkedHashMap<>();
+    private final Beginnings<T> open = new Beginnings<>();
 
     /** An end on another thread may have the time of its beginning, and then be merged before it. */
     private final Set<Long> earlyEnds = new LinkedHashSet<>();
@@ -66,7 +64,7 @@ public final class SpanPairs<T> {
 
     /** The spans that began and have not ended, the oldest first. */
     public List<T> inFlight() {
-        return List.copyOf(open.values());
+        return open.values();
     }
 
     /** How many beginnings gave way to later ones at {@link #MAX_IN_FLIGHT}. They may or may not have ended. */
@@ -75,7 +73,7 @@ public final class SpanPairs<T> {
     }
 
     private void begin(EventCursor event) {
-        Long id = event.spanId();
+        long id = event.spanId();
         if (!earlyEnds.isEmpty() && earlyEnds.remove(id)) {
             listener.beganLate(event);
             return;
@@ -85,11 +83,11 @@ public final class SpanPairs<T> {
             listener.forgot(replaced);
         } else if (open.size() > MAX_IN_FLIGHT) {
             forgotten++;
-            listener.forgot(removeOldest(open.values()));
+            listener.forgot(open.removeOldest());
         }
     }
 
-    private @Nullable T end(Long id) {
+    private @Nullable T end(long id) {
         T beginning = open.remove(id);
         if (beginning == null && earlyEnds.add(id) && earlyEnds.size() > MAX_EARLY_ENDS) {
             removeOldest(earlyEnds);
@@ -97,7 +95,7 @@ public final class SpanPairs<T> {
         return beginning;
     }
 
-    private static <E> E removeOldest(Collection<E> inOrder) {
+    static <E> E removeOldest(Collection<E> inOrder) {
         Iterator<E> iterator = inOrder.iterator();
         E oldest = iterator.next();
         iterator.remove();

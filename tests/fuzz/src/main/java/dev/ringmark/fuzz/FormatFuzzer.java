@@ -27,9 +27,9 @@ public final class FormatFuzzer {
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException, TraceException {
         String text = new String(input, UTF_8);
-        MarkerFormat format;
+        EventType type;
         try {
-            format = MarkerFormat.parse(text);
+            type = new EventType(0, "event", text, MarkerFormat.parse(text).fields());
         } catch (IllegalArgumentException refused) {
             // A subclass, such as NumberFormatException, would be an accident.
             if (!refused.getClass().equals(IllegalArgumentException.class)) {
@@ -38,9 +38,8 @@ public final class FormatFuzzer {
             return;
         }
         TraceMetadata metadata = new TraceMetadata(ID, new TraceOrigin("i", "service", "", "host", 1, ID, 0));
-        metadata.declare(RecordedType.plain(new EventType(0, "event", text, format.fields())));
-        int eventBytes =
-                EventLayout.COMPACT_BYTES + Long.BYTES * format.fields().size();
+        metadata.declare(RecordedType.plain(type));
+        int eventBytes = EventLayout.COMPACT_BYTES + Long.BYTES * type.fields().size();
         ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES + eventBytes);
         new PacketHeaders(ID).putEventHeader(packet, 0, new PacketHeaders.Place(0, 0, 0), -1, eventBytes);
         Path trace = Scratch.trace(metadata.text().getBytes(UTF_8), packet.array());

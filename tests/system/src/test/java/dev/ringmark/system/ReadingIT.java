@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.Marker;
 import dev.ringmark.Span;
+import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Sandbox;
 import java.io.RandomAccessFile;
@@ -65,6 +66,28 @@ class ReadingIT {
         assertThat(print("--from", "+2s", "--to", "+1s").assertStatus(2).onlyMessage())
                 .contains("is after --to +1s");
         assertThat(print("--filter", "qty >").assertStatus(2).onlyMessage()).contains("filter");
+
+        Command cut =
+                sandbox.tool("export", "--filter", "table == \"t1\"", "-o", "cut.ctf", "--force", sandbox.output());
+        cut.run().assertStatus(0);
+        assertThat(sandbox.tool("print", "cut.ctf")
+                        .run()
+                        .assertSilent()
+                        .output()
+                        .lines())
+                .containsExactly(all.get(3), all.get(5));
+        assertThat(cut.run().assertStatus(1).onlyMessage()).contains("name a new directory");
+        assertThat(sandbox.tool(
+                                "sql",
+                                "--thread",
+                                "writer-2,writer-3",
+                                "--format=json",
+                                sandbox.output(),
+                                "SELECT sum(qty) AS n FROM shop_order")
+                        .run()
+                        .assertSilent()
+                        .output())
+                .isEqualTo("{\"n\":5}\n");
 
         Exit stats = sandbox.tool("stats", "--by", "table", "--hgrm", "plots", "--histogram", sandbox.output())
                 .run();
