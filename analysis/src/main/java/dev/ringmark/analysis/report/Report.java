@@ -58,7 +58,7 @@ public final class Report {
                     Texts.html(Texts.name(title)), summary.totals(), summary.notices(damage, damagedPlaces, selection));
             ByteArrayOutputStream packed = new ByteArrayOutputStream();
             int room = limits.pageBytes() - page.beforeData().length - page.afterData().length;
-            if (pack(digest, contents, new Bounded(packed, room / 4 * 3))) {
+            if (pack(digest, contents, new Bounded(packed, room / 4 * 3L))) {
                 out.write(page.beforeData());
                 out.write(Base64.getEncoder().encode(packed.toByteArray()));
                 out.write(page.afterData());
