@@ -1,5 +1,6 @@
 import dev.ringmark.Marker;
 import dev.ringmark.Span;
+import java.util.concurrent.locks.LockSupport;
 
 /** Writes the events of the decoding benchmark on two threads: {@code Orders.java reference|mixed COUNT}. */
 public class Orders {
@@ -20,6 +21,7 @@ public class Orders {
     private static void reference(long count) {
         for (long id = 0; id < count; id++) {
             ORDER.mark(id, (int) (id % 1000));
+            pauseAfter(id);
         }
     }
 
@@ -29,6 +31,14 @@ public class Orders {
                 ORDER.mark(id, (int) (id % 1000));
                 QUOTE.mark(WORDS[(int) (id % 3)], id % 100_000 / 7.0);
             }
+            pauseAfter(4 * id);
+        }
+    }
+
+    /** Writers that outrun the consumer spread over hundreds of streams, which slows babeltrace2 far more than Ringmark. */
+    private static void pauseAfter(long events) {
+        if (events % 2000 == 0) {
+            LockSupport.parkNanos(1_000_000);
         }
     }
 }
