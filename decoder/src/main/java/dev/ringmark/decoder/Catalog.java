@@ -95,6 +95,9 @@ final class Catalog {
 
     /** The process with the id that an event gives, on the host of the trace. It keeps the first name that it has. */
     TracedProcess process(TracedProcess ofTrace, long pid, EventContent event) {
+        if (pid == ofTrace.pid()) {
+            return ofTrace;
+        }
         ThreadTable<TracedProcess> ofHost = namedByEvents.computeIfAbsent(ofTrace.host(), host -> new ThreadTable<>());
         TracedProcess process = ofHost.get(pid);
         if (process == null && processes.size() < MAX_PROCESSES) {
