@@ -1,5 +1,7 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.analysis.export.Destination;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -47,7 +49,12 @@ public final class HgrmFiles {
             ByteArrayOutputStream text = new ByteArrayOutputStream();
             convert(values, shape.max(), row.durations() ? 1 : scale)
                     .outputPercentileDistribution(new PrintStream(text, true, UTF_8), scale);
-            files.add(Files.write(directory.resolve(freeName(row.label(), names)), text.toByteArray()));
+            Path file = directory.resolve(freeName(row.label(), names));
+            try (Destination destination = Destination.file(file, true)) {
+                Files.write(destination.draft(), text.toByteArray());
+                destination.commit();
+            }
+            files.add(file);
         }
         return files;
     }

@@ -74,7 +74,9 @@ public final class TextPrinter implements EventPrinter {
                 appendEvent();
                 events++;
             } else {
-                line.text("-- " + Escapes.forTerminal(describe(loss)));
+                // Another tracer's loss stands before the packet that tells of it, and may reach to that packet's end.
+                String until = loss.toNs() > cursor.timeNs() ? " until " + Timestamps.format(loss.toNs()) : "";
+                line.text("-- " + Escapes.forTerminal(describe(loss)) + until);
             }
             line.endLine();
         }

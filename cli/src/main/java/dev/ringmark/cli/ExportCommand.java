@@ -72,7 +72,7 @@ final class ExportCommand implements Callable<Integer> {
     @Nullable
     Path output;
 
-    @Option(names = "--force", description = "Replace the output if it exists.")
+    @Option(names = "--force", description = "Replace a file, or the files of an earlier export to Parquet. A trace is never replaced.")
     boolean force;
 
     @Mixin
@@ -135,7 +135,7 @@ final class ExportCommand implements Callable<Integer> {
     }
 
     private List<String> writeParquet(EventCursor cursor, Path path) throws IOException, SqlFailure {
-        try (Destination destination = Destination.directory(path, force, ExportCommand::isParquetFile);
+        try (Destination destination = Destination.directory(path, force, ParquetTables::wrote);
                 Database database = Database.open(memory.bytes)) {
             ParquetTables tables = ParquetTables.load(database, cursor);
             Progress progress = Progress.start(terminal, "writing", tables::progress);
@@ -187,9 +187,5 @@ final class ExportCommand implements Callable<Integer> {
     /** A pipe or a device is written to, and never replaced. */
     private static boolean isStream(Path path) {
         return path.equals(STDOUT) || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
-    }
-
-    private static boolean isParquetFile(Path entry) {
-        return Files.isRegularFile(entry) && entry.toString().endsWith(".parquet");
     }
 }

@@ -111,6 +111,9 @@ final class StatsCommand implements Callable<Integer> {
 
     private void summarize(EventCursor cursor, Breakdown breakdown) throws IOException {
         TraceStats stats = TraceStats.collect(cursor, breakdown, slowest);
+        if (options.selectsBesidesRequest() && !stats.spans().inFlight().isEmpty()) {
+            terminal.report("a span also counts as in flight if the selection leaves out its end");
+        }
         String lacking = stats.groups().lacking();
         if (lacking != null) {
             terminal.report("no selected event has " + lacking + "; 'ringmark print' shows the fields");

@@ -153,15 +153,16 @@ class SqlAndExportTest {
 
     @Test
     void aDirectoryIsReplacedOnlyIfItHoldsNothingElse() throws IOException {
-        Files.writeString(work.resolve("stale.parquet"), "old");
-        Path notes = Files.writeString(work.resolve("notes.txt"), "mine");
+        assertThat(run("export", trace, "--format=parquet", "-o", work).status()).isZero();
+        Files.move(work.resolve("tick.parquet"), work.resolve("stale.parquet"));
+        Path notes = Files.writeString(work.resolve("customers.parquet"), "mine");
 
         assertThat(run("export", trace, "--format=parquet", "-o", work, "--force")
                         .err())
-                .contains("it holds notes.txt");
+                .contains("it holds customers.parquet");
         Files.delete(notes);
         assertThat(run("export", trace, "--format=parquet", "-o", work).err()).contains("add --force");
-        assertThat(work.toFile().list()).containsExactly("stale.parquet");
+        assertThat(work.toFile().list()).containsExactlyInAnyOrder("stale.parquet", "spans.parquet", "losses.parquet");
 
         assertThat(run("export", trace, "--format=parquet", "-o", work, "--force")
                         .status())

@@ -80,10 +80,14 @@ final class CompactHeader {
         long cycles = state.clockCycles;
         int eventBits = bits + bodyBits;
         int count = 0;
-        for (; id <= lastId && bits % Byte.SIZE == 0 && input.holdsAtByte(eventBits); count++) {
+        for (; id <= lastId && bits % Byte.SIZE == 0 && input.holdsAtByte(eventBits + Long.SIZE); count++) {
             long word = input.peekWord(0);
             long next = cycles + (((word >>> timeOffset) - cycles) & timeMask);
             if ((word & idMask) != id || (int) input.peekWord(bits) != threadId || next > lastCycles) {
+                break;
+            }
+            if (input.peekWord(eventBits) == 0) {
+                // The reader looks closer at an event that zeros follow.
                 break;
             }
             cycles = next;

@@ -1,5 +1,8 @@
 package dev.ringmark.decoder;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import dev.ringmark.decoder.model.MetadataBudget;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.tsdl.TsdlParser;
@@ -33,7 +36,7 @@ final class Layouts {
     @Nullable
     TraceLayout of(Path metadata, Consumer<Damage> damage) {
         try {
-            return read(metadata);
+            return read(metadata, damage);
         } catch (NoSuchFileException deleted) {
             return null;
         } catch (IOException e) {
@@ -48,15 +51,20 @@ final class Layouts {
         return parsedBytes;
     }
 
-    private TraceLayout read(Path metadata) throws IOException {
+    private TraceLayout read(Path metadata, Consumer<Damage> damage) throws IOException {
         MetadataBudget.checkSize(Files.size(metadata));
         byte[] source = Files.readAllBytes(metadata);
         TraceLayout layout = leastRecentFirst.get(ByteBuffer.wrap(source));
         if (layout == null) {
+            List<String> problems = new ArrayList<>();
             layout = new TraceLayout(
-                    TsdlParser.parse(source, values -> new Environment(values).checkVersions()), catalog);
+                    TsdlParser.parse(source, values -> new Environment(values).checkVersions(), problems::add), catalog);
             parsedBytes += source.length;
-            remember(ByteBuffer.wrap(source), layout);
+            if (problems.isEmpty()) {
+                remember(ByteBuffer.wrap(source), layout);
+            } else {
+                damage.accept(new Damage(metadata, Damage.WHOLE_FILE, problems.get(0)));
+            }
         }
         return layout;
     }

@@ -1,5 +1,7 @@
 package dev.ringmark.decoder;
 
+import dev.ringmark.format.LossCause;
+
 import dev.ringmark.decoder.StreamException.Kind;
 import dev.ringmark.decoder.TraceFinder.StreamFile;
 import java.io.IOException;
@@ -80,6 +82,12 @@ final class PacketReader {
     /** The packet's place in the file, in bits. */
     long start() {
         return start;
+    }
+
+    /** Whether its events have times of so many bits that all of them are hardly ever zero. */
+    boolean isStamped() {
+        CompactHeader header = layout().compactHeader;
+        return header != null && header.bits >= Integer.SIZE && beginCycles != 0;
     }
 
     /** Whether any are left. */
@@ -266,7 +274,15 @@ final class PacketReader {
         long missed = place.counted && forward ? gap : 0;
         place.missedPackets += missed;
         place.nextSequence = number + 1;
+        if (missed > 0 && place.gapsAreDamage && !place.adrift) {
+            report(start, missed + (missed == 1 ? " packet is" : " packets are") + " missing before this one");
+        }
         return trace.ringmark ? 0 : missed;
+    }
+
+    /** Whether it is one of Ringmark's counts of the events in packets that could not be written. */
+    boolean countsUnwritten() {
+        return cause(layout().lossCause).equals(LossCause.NOT_WRITTEN.label());
     }
 
     private String cause(@Nullable IntegerReader field) {

@@ -1,5 +1,8 @@
 package dev.ringmark.decoder;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.ringmark.decoder.ArrayReader.Content;
 import dev.ringmark.decoder.IntegerReader.Role;
 import dev.ringmark.decoder.StructReader.Member;
@@ -141,6 +144,10 @@ final class ReaderCompiler {
     }
 
     private StructReader struct(Type.Struct type, List<Member> members, int depth) {
+        Set<String> declared = new HashSet<>();
+        for (Type.Member member : type.members()) {
+            declared.add(member.name());
+        }
         for (Type.Member member : type.members()) {
             FieldReader reader = compile(member.type(), member.name(), depth + 1);
             if (ringmark && reader instanceof ArrayReader array) {
@@ -148,9 +155,19 @@ final class ReaderCompiler {
             } else if (reader instanceof VariantReader variant) {
                 hide(variant.nullTag(), members);
             }
-            members.add(new Member(member.name(), shownName(member.name()), reader));
+            // Of a and _a, the second keeps its underscore, as no two values may have one name.
+            boolean clashes = keepsName(member.name(), declared);
+            members.add(new Member(member.name(), clashes ? member.name() : shownName(member.name()), reader));
         }
         return new StructReader(members, type.leastAlignment());
+    }
+
+    private static boolean keepsName(String name, Set<String> declared) {
+        String rest = name;
+        while (rest.startsWith("_") && declared.contains(rest.substring(1))) {
+            rest = rest.substring(1);
+        }
+        return !rest.startsWith("_");
     }
 
     private void hide(@Nullable IntegerReader helper, List<Member> members) {

@@ -1,5 +1,8 @@
 package dev.ringmark.decoder;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.ringmark.decoder.TraceFinder.StreamFile;
 import dev.ringmark.decoder.TraceFinder.TraceFiles;
 import java.nio.file.Path;
@@ -32,7 +35,8 @@ final class StoredTraces implements StreamSupply {
     private final PriorityQueue<Waiting> waiting = new PriorityQueue<>();
     private final Map<String, SplitStream> splitByIdentity = new HashMap<>();
     private final Map<Long, SplitStream> splitByRank = new HashMap<>();
-    private long nextFirstNs = Long.MIN_VALUE;
+    private final Set<Integer> processesWithUnwritten = new HashSet<>();
+private long nextFirstNs = Long.MIN_VALUE;
     private long streamBytes;
     private long streams;
 
@@ -120,7 +124,10 @@ final class StoredTraces implements StreamSupply {
             firstNs = Math.min(firstNs, start.firstNs());
             beginNs = Math.min(beginNs, start.beginNs());
             streamBytes += files.stream(i).bytes();
-            if (!layout.ringmark) {
+            if (start.countsUnwritten()) {
+processesWithUnwritten.add(layout.process.index());
+}
+if (!layout.ringmark) {
                 splitStreamOf(start.identity(), firstRank + i).add(trace, i, start);
             }
         }
@@ -150,7 +157,8 @@ final class StoredTraces implements StreamSupply {
             StreamFile file = files.stream(i);
             StreamPlace place =
                     new PacketSearch(decoding, file, layout).placeBefore(decoding.fromNs, new StreamPlace(false));
-            StreamReader stream = decoding.read(file, layout, place, firstRank + i, decoding.damage);
+            place.gapsAreDamage = !processesWithUnwritten.contains(layout.process.index());
+StreamReader stream = decoding.read(file, layout, place, firstRank + i, decoding.damage);
             if (stream.advance()) {
                 decoding.heap.add(stream);
             }

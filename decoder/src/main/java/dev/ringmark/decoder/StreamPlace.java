@@ -11,7 +11,10 @@ final class StreamPlace {
     /** Whether {@link #nextStart} may be inside a packet, so that the next has to be searched for. */
     boolean adrift;
 
-    /** Whether all that is left is later than what is selected. */
+    /** Whether a gap in the numbers of Ringmark's packets is damage, as no loss can account for it. */
+boolean gapsAreDamage;
+
+/** Whether all that is left is later than what is selected. */
     boolean pastRange;
 
     long endNs = Long.MIN_VALUE;

@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
  * so that a stream which waits for its turn holds little, and {@link #take} reads the rest.
  */
 final class StreamReader {
-    /** Orders streams whose events have the same time. */
+    private static final int MAX_CHECKED_EVENT_BITS = (1 << 20) * Byte.SIZE;
+
+/** Orders streams whose events have the same time. */
     final long rank;
 
     final TraceLayout trace;
@@ -78,6 +80,9 @@ final class StreamReader {
             content.scan();
             if (input.position() == eventStart) {
                 throw new StreamException("an event takes no space, so its packet would never end");
+            }
+            if (!input.holdsAtByte(Long.SIZE) || input.peekWord(0) == 0) {
+                checkForZeros();
             }
             return true;
         } catch (StreamException e) {
@@ -157,6 +162,29 @@ final class StreamReader {
     int cpu() {
         IntegerReader cpu = packets.layout().cpu;
         return cpu == null ? -1 : (int) cpu.value(state);
+    }
+
+    /**
+     * A crash can leave a file at its full size with zeros for its end. Those would decode as events, and the event
+     * before them may be partly zeros too. A real event has a time, so it is next to never zeros throughout.
+     */
+    private void checkForZeros() {
+        long end = input.position();
+        if (input.remaining() < Long.SIZE || end - eventStart > MAX_CHECKED_EVENT_BITS || !packets.isStamped()) {
+            return;
+        }
+        input.seek(eventStart);
+        input.load(end - eventStart + Long.SIZE);
+        input.seek(end);
+        boolean zeros = true;
+        while (zeros && input.remaining() > 0) {
+            zeros = input.read((int) Math.min(Long.SIZE, input.remaining()), false) == 0;
+        }
+        input.seek(end);
+        if (zeros) {
+            throw new StreamException("the packet ends in zeros, as if it was cut off");
+        }
+        input.holdFrom(eventStart);
     }
 
     private boolean advanceToLaterPacket() {

@@ -11,16 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param identity what the files of one stream share, or null if the file must stand alone
  */
 record StreamStart(
-        long beginNs, long firstNs, long sequence, @Nullable String identity) {
+        long beginNs, long firstNs, long sequence, @Nullable String identity, boolean countsUnwritten) {
     static StreamStart of(StreamFile file, TraceLayout layout, Decoding decoding) {
         long beginNs = Long.MAX_VALUE;
         long sequence = 0;
         String identity = null;
+boolean countsUnwritten = false;
         PacketReader packets = decoding.glanceAtPackets(file, layout, new StreamPlace(false));
         if (packets.next()) {
             beginNs = packets.beginNs();
             sequence = packets.place.nextSequence;
             identity = identityOf(packets);
+countsUnwritten = packets.countsUnwritten();
         }
         packets.close();
         StreamReader events = decoding.glanceAt(file, layout, new StreamPlace(false));
@@ -29,7 +31,7 @@ record StreamStart(
             firstNs = events.timeNs();
             events.packets.close();
         }
-        return new StreamStart(Math.min(beginNs, firstNs), firstNs, sequence, identity);
+        return new StreamStart(Math.min(beginNs, firstNs), firstNs, sequence, identity, countsUnwritten);
     }
 
     /** Other tracers than LTTng may build a uuid into a program, and so give it to every run. */

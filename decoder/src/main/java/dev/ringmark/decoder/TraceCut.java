@@ -92,7 +92,7 @@ public final class TraceCut {
         if (copy == null) {
             copy = new Copy(target.resolve(commonParent.relativize(directory)), UUID.randomUUID(), new HashMap<>());
             byte[] stored = Files.readAllBytes(directory.resolve(TraceMetadata.FILE_NAME));
-            String text = new String(MetadataText.of(stored), ISO_8859_1);
+            String text = new String(MetadataText.of(stored).text, ISO_8859_1);
             if (oldUuid != null) {
                 text = text.replaceAll("(?i)" + oldUuid, copy.uuid().toString());
             }

@@ -1,5 +1,8 @@
 package dev.ringmark.decoder;
 
+import java.util.stream.LongStream;
+import dev.ringmark.format.LossCause;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.format.PacketHeaders;
@@ -96,5 +99,47 @@ class DamageTest {
 
         assertThat(decoded.events()).hasSize(6);
         assertThat(decoded.damage()).extracting(Damage::file).containsExactly(bad);
+    }
+
+@Test
+    void zerosInPlaceOfAPacketsEndGiveNoFalseEvent(@TempDir Path directory) throws Exception {
+        TestTrace trace = new TestTrace(directory, "v %ld");
+        long[] times = LongStream.range(0, 8).map(i -> (1L << 32) - 4 + i).toArray();
+        byte[] packet = trace.packetAt(times);
+        for (int cut = PacketHeaders.EVENT_HEADER_BYTES; cut < packet.length - 18; cut++) {
+            Files.write(directory.resolve("ring-0"), Arrays.copyOf(Arrays.copyOf(packet, cut), packet.length));
+
+            Decoded decoded = Decoded.read(directory);
+
+            assertThat(decoded.damage()).hasSize(1);
+            assertThat(decoded.events())
+                    .allMatch(event -> event.threadId() == 1 && event.fields().equals("v " + event.timeNs()));
+        }
+    }
+
+    @Test
+    void namesAGapInThePacketsUnlessALossAccountsForIt(@TempDir Path directory) throws Exception {
+        TestTrace trace = new TestTrace(directory, "v %ld");
+        trace.append("ring-0", trace.numberedPacketAt(5, 1), trace.numberedPacketAt(8, 2));
+
+        assertThat(Decoded.read(directory).damage()).map(Damage::problem).containsExactly("2 packets are missing before this one");
+
+        trace.lossTotal(LossCause.NOT_WRITTEN, 1, 0);
+        assertThat(Decoded.read(directory).damage()).isEmpty();
+    }
+
+    @Test
+    void metadataThatIsCutOffOrEndsInZerosStillGivesItsWholeDeclarations(@TempDir Path directory) throws Exception {
+        TestTrace trace = new TestTrace(directory, "v %ld", "later %s");
+        trace.append("ring-0", trace.packetAt(1, 2));
+        String whole = Files.readString(directory.resolve("metadata"));
+        for (int cut = whole.lastIndexOf("event {") + 1; cut < whole.lastIndexOf(';'); cut++) {
+            Files.writeString(directory.resolve("metadata"), whole.substring(0, cut) + "\0".repeat(cut % 2 * 100));
+
+            Decoded decoded = Decoded.read(directory);
+
+            assertThat(decoded.times()).containsExactly(1L, 2L);
+            assertThat(decoded.damage()).singleElement().asString().contains("offset " + cut);
+        }
     }
 }

@@ -111,6 +111,10 @@ public final class Timeline {
         values.label(loss.cause());
         values.name("since");
         values.label(Timestamps.format(loss.fromNs()));
+        if (loss.toNs() > cursor.timeNs()) {
+            values.name("until");
+            values.label(Timestamps.format(loss.toNs()));
+        }
         byte[] arguments = encoder.takeArguments();
         String name = loss.skipped() ? "skipped events" : "lost events";
         encoder.instant(tracks.ofLosses(cursor), name, relative(cursor.timeNs()), arguments);

@@ -1,5 +1,10 @@
 package dev.ringmark.analysis.sql;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.ringmark.decoder.EventCursor;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -7,6 +12,11 @@ import java.util.List;
 
 /** Writes the tables that queries see as Parquet files. */
 public final class ParquetTables {
+    /** A key in the metadata of every file, which is near the end of its footer. */
+    private static final String MARK = "ringmark.export";
+
+    private static final int MARK_SEARCH_BYTES = 2 << 20;
+
     private final Database database;
     private final List<StoredTable> tables;
     private final List<String> notes;
@@ -29,6 +39,21 @@ public final class ParquetTables {
                 .map(table -> new StoredTable(database, table, table.columns()))
                 .toList();
         return new ParquetTables(database, tables, Loader.load(cursor, tables));
+    }
+
+    /** Whether {@link #writeTo} made this file. */
+    public static boolean wrote(Path file) {
+        if (!Files.isRegularFile(file) || !file.toString().endsWith(".parquet")) {
+            return false;
+        }
+        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+            byte[] end = new byte[(int) Math.min(in.length(), MARK_SEARCH_BYTES)];
+            in.seek(in.length() - end.length);
+            in.readFully(end);
+            return new String(end, ISO_8859_1).contains(MARK);
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     /** Lines for people, on what the tables lack. */
@@ -65,11 +90,10 @@ public final class ParquetTables {
 
     private void write(StoredTable table, Path file) throws SQLException {
         String event = table.table().kind() == Table.Kind.ONE_EVENT
-                ? ", KV_METADATA {'ringmark.event': "
-                        + Names.literal(Names.usable(table.table().event())) + "}"
+                ? ", 'ringmark.event': " + Names.literal(Names.usable(table.table().event()))
                 : "";
         table.create();
         database.executeWithProgress("COPY (" + table.select() + ") TO " + Names.literal(file.toString())
-                + " (FORMAT parquet, COMPRESSION zstd" + event + ")");
+                + " (FORMAT parquet, COMPRESSION zstd, KV_METADATA {'" + MARK + "': '1'" + event + "})");
     }
 }

@@ -87,6 +87,12 @@ class QueryTest {
     }
 
     @Test
+    void aTimeWithAZoneIsPrintedInUtcWhateverZoneIsSet() throws Exception {
+        assertThat(rows(root, "SET TimeZone = 'Asia/Tokyo'; SELECT '2026-01-01 00:00:00+00'::TIMESTAMPTZ t"))
+                .containsExactly("{'t':'2026-01-01T00:00:00.000000000Z'}");
+    }
+
+    @Test
     void aLongResultKeepsItsOrder() throws Exception {
         assertThat(run(root, ResultFormat.TEXT, "FROM range(300000) ORDER BY 1 DESC")
                         .lines()

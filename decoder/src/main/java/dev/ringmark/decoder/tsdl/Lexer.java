@@ -51,6 +51,15 @@ final class Lexer {
         throw new MetadataException(line, "unexpected " + shown);
     }
 
+    /** Whether it has read all, and the last that is not blank is no semicolon. */
+    boolean endedAbruptly() {
+        int end = source.length;
+        while (end > 0 && source[end - 1] >= 0 && source[end - 1] <= ' ') {
+            end--;
+        }
+        return position == source.length && (end == 0 || source[end - 1] != ';');
+    }
+
     static MetadataException nameTooLong(int line) {
         return new MetadataException(line, "a name is longer than the limit of " + MAX_NAME_CHARS + " characters");
     }

@@ -1,5 +1,9 @@
 package dev.ringmark.decoder.tsdl;
 
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.ringmark.decoder.model.MetadataException;
@@ -11,7 +15,8 @@ import java.util.List;
 /** Gets the text out of a {@code metadata} file, which holds it either plain or in packets. */
 public final class MetadataText {
     private static final String SIGNATURE = "/* CTF 1.8";
-    private static final int PACKET_MAGIC = 0x75D11D57;
+    private static final Pattern SIGNATURES = Pattern.compile("\\s*/\\*\\s*CTF\\s+1\\.8");
+private static final int PACKET_MAGIC = 0x75D11D57;
 
     // A packet starts with its magic (4 bytes), the trace's uuid (16) and a checksum (4).
     private static final int CONTENT_BITS_OFFSET = 24;
@@ -27,10 +32,19 @@ public final class MetadataText {
     private static final String CTF_2 = "it is CTF 2, and only CTF 1.8 is supported; record it again as 1.8, which"
             + " LTTng does in a session made with 'lttng create --trace-format=ctf-1.8'";
 
-    private MetadataText() {}
+    /** Starts with the signature of CTF 1.8. */
+    public final byte[] text;
 
-    /** Returns text that starts with the signature of CTF 1.8, or throws {@link MetadataException}. */
-    public static byte[] of(byte[] file) {
+    /** What is wrong with the file's end, or null. */
+    final @Nullable String damage;
+
+    private MetadataText(byte[] text, @Nullable String damage) {
+        this.text = text;
+        this.damage = damage;
+    }
+
+    /** Throws {@link MetadataException} if it is not CTF 1.8, or is damaged before its end. */
+public static MetadataText of(byte[] file) {
         ByteBuffer packets = ByteBuffer.wrap(file);
         for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
             if (file.length >= Integer.BYTES && packets.order(order).getInt(0) == PACKET_MAGIC) {
@@ -40,18 +54,33 @@ public final class MetadataText {
         if (file.length > 0 && file[0] == RECORD_SEPARATOR) {
             throw new MetadataException(CTF_2);
         }
-        if (!new String(file, 0, Math.min(file.length, SIGNATURE.length()), ISO_8859_1).equals(SIGNATURE)) {
-            throw new MetadataException("it does not start with /* CTF 1.8 */, so it is damaged or not CTF metadata");
+        if (!SIGNATURES.matcher(new String(file, 0, Math.min(file.length, 64), ISO_8859_1)).lookingAt()) {
+throw new MetadataException("it does not start with /* CTF 1.8 */, so it is damaged or not CTF metadata");
         }
-        return file;
+        int length = lengthBeforeZeros(file);
+        return length == file.length
+                ? new MetadataText(file, null)
+                : new MetadataText(Arrays.copyOf(file, length), "it has only zeros from offset " + length + " on");
     }
 
-    private static byte[] unpack(byte[] file, ByteBuffer packets) {
+    private static int lengthBeforeZeros(byte[] bytes) {
+        int length = bytes.length;
+        while (length > 0 && bytes[length - 1] == 0) {
+            length--;
+        }
+        return length;
+    }
+
+    private static MetadataText unpack(byte[] file, ByteBuffer packets) {
+        int beforeZeros = lengthBeforeZeros(file);
         ByteArrayOutputStream text = new ByteArrayOutputStream(packets.capacity());
         // On the first line, so that messages count lines as other readers do.
         text.writeBytes((SIGNATURE + " */ ").getBytes(ISO_8859_1));
         for (long next = 0; next < packets.capacity(); ) {
             int start = (int) next;
+            if (beforeZeros - start < HEADER_BYTES) {
+                return cutOff(text, start);
+            }
             checkHeader(packets, start);
             long contentBits = Integer.toUnsignedLong(packets.getInt(start + CONTENT_BITS_OFFSET));
             long packetBits = Integer.toUnsignedLong(packets.getInt(start + PACKET_BITS_OFFSET));
@@ -61,19 +90,21 @@ public final class MetadataText {
                 throw mistake(start, "has " + packetBits + " bits, and cannot have " + contentBits + " of content");
             }
             int contentBytes = (int) (contentBits / Byte.SIZE);
-            if (contentBytes > packets.capacity() - start) {
-                throw mistake(start, "is cut off by the end of the file");
+            int present = Math.min(contentBytes, beforeZeros - start);
+            text.write(file, start + HEADER_BYTES, present - HEADER_BYTES);
+            if (present < contentBytes) {
+                return cutOff(text, start);
             }
-            text.write(file, start + HEADER_BYTES, contentBytes - HEADER_BYTES);
             next += packetBits / Byte.SIZE;
         }
-        return text.toByteArray();
+        return new MetadataText(text.toByteArray(), null);
+    }
+
+    private static MetadataText cutOff(ByteArrayOutputStream text, int packetStart) {
+        return new MetadataText(text.toByteArray(), "the packet at offset " + packetStart + " is cut off");
     }
 
     private static void checkHeader(ByteBuffer packets, int start) {
-        if (packets.capacity() - start < HEADER_BYTES) {
-            throw mistake(start, "is cut off by the end of the file");
-        }
         if (packets.getInt(start) != PACKET_MAGIC) {
             throw mistake(start, "does not start with the magic number");
         }

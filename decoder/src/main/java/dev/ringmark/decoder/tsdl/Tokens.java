@@ -15,6 +15,11 @@ final class Tokens {
         second = lexer.next();
     }
 
+    /** Whether a mistake comes from the text's ending in the middle of a declaration. */
+    boolean ranOut() {
+        return at(Kind.END) || lexer.endedAbruptly();
+    }
+
     Token peek() {
         return first;
     }

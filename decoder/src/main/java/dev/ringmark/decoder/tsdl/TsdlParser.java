@@ -1,5 +1,7 @@
 package dev.ringmark.decoder.tsdl;
 
+import java.util.Objects;
+
 import dev.ringmark.decoder.model.ClockClass;
 import dev.ringmark.decoder.model.EventClass;
 import dev.ringmark.decoder.model.MetadataException;
@@ -35,15 +37,32 @@ public final class TsdlParser {
      *
      * @param environmentCheck sees the {@code env} block as soon as it is read, so that it can refuse a newer format by
      *     its version before some later statement fails to parse
+     * @param damage is told if the file is cut off after some events, which can then still be read
      */
-    public static TraceClass parse(byte[] source, Consumer<Map<String, String>> environmentCheck) {
-        TsdlParser parser = new TsdlParser(MetadataText.of(source));
-        while (!parser.tokens.at(Token.Kind.END)) {
-            if (!parser.types.skipDeclaration()) {
-                parser.readBlock(environmentCheck);
+    public static TraceClass parse(byte[] source, Consumer<Map<String, String>> environmentCheck, Consumer<String> damage) {
+        MetadataText metadata = MetadataText.of(source);
+        TsdlParser parser = new TsdlParser(metadata.text);
+        String problem = metadata.damage;
+        try {
+            while (!parser.tokens.at(Token.Kind.END)) {
+                if (!parser.types.skipDeclaration()) {
+                    parser.readBlock(environmentCheck);
+                }
             }
+        } catch (MetadataException e) {
+            if (!parser.tokens.ranOut()) {
+                throw e;
+            }
+            if (parser.eventsByStream.isEmpty()) {
+                throw problem == null ? e : new MetadataException(problem);
+            }
+            problem = Objects.requireNonNullElse(problem, "it is cut off at offset " + source.length);
         }
-        return parser.finish();
+        TraceClass trace = parser.finish();
+        if (problem != null) {
+            damage.accept(problem + "; the whole declarations before that are used");
+        }
+        return trace;
     }
 
     private void readBlock(Consumer<Map<String, String>> environmentCheck) {

@@ -79,7 +79,7 @@ final class TypeParser {
         if (tokens.skip("typealias")) {
             Type type = dimensions(type(false));
             tokens.expect(":=");
-            define(typeName(false), type);
+            define((tokens.skip("const") ? "const " : "") + typeName(false), type);
         } else if (tokens.skip("typedef")) {
             for (Member alias : declarators(type(true))) {
                 define(alias.name(), alias.type());
@@ -92,8 +92,8 @@ final class TypeParser {
     }
 
     private Type type(boolean beforeDeclarator) {
-        tokens.skip("const");
-        if (tokens.skip("integer")) {
+        boolean constant = tokens.skip("const");
+if (tokens.skip("integer")) {
             return ScalarTypes.integer(block("integer"));
         }
         if (tokens.skip("floating_point")) {
@@ -112,7 +112,12 @@ final class TypeParser {
         if (tokens.skip("variant")) {
             return variant();
         }
-        return tokens.skip("enum") ? enumeration() : lookUp(typeName(beforeDeclarator));
+        if (tokens.skip("enum")) {
+            return enumeration();
+        }
+        String name = typeName(beforeDeclarator);
+        Type qualified = constant ? find("const " + name) : null;
+        return qualified != null ? qualified : lookUp(name);
     }
 
     /** A name may have several words, as {@code unsigned long} does. */
@@ -273,12 +278,20 @@ final class TypeParser {
     }
 
     private Type lookUp(String name) {
+        Type type = find(name);
+        if (type == null) {
+            throw tokens.mistake("the type " + name + " is not declared");
+        }
+        return type;
+    }
+
+    private @Nullable Type find(String name) {
         for (Map<String, Type> scope : namedTypes) {
             Type type = scope.get(name);
             if (type != null) {
                 return type;
             }
-        }
-        throw tokens.mistake("the type " + name + " is not declared");
+}
+return null;
     }
 }
