@@ -9,7 +9,11 @@
   </parent>
 
   <artifactId>ringmark-ringbuffer</artifactId>
-  <description>Shared-memory files, rings and the clock.</description>
+  <description>Shared-memory files, rings, the clocks and the native library.</description>
+
+  <properties>
+    <native.skip>false</native.skip>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -55,6 +59,23 @@
                 <argument>${project.build.directory}/generated-sources/java</argument>
               </arguments>
               <sourceRoot>${project.build.directory}/generated-sources/java</sourceRoot>
+            </configuration>
+          </execution>
+          <execution>
+            <id>native</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${native.skip}</skip>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>src/build/java/CompileNative.java</argument>
+                <argument>src/main/c/cpu.c</argument>
+                <argument>${project.build.outputDirectory}/dev/ringmark/cpu</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

@@ -73,6 +73,14 @@ final class RecordingFlags {
     List<String> omissions = new ArrayList<>();
 
     @Option(
+            names = "--clock",
+            paramLabel = "CLOCK",
+            description = "What stamps events: system, the CPU's cheaper counter, or auto (default), which takes the"
+                    + " counter once it has passed a check on this host.")
+    @Nullable
+    String clock;
+
+    @Option(
             names = "--buffers",
             paramLabel = "KIND",
             description = "Which ring a thread tries first: per-core (default) or per-thread.")
@@ -158,6 +166,7 @@ final class RecordingFlags {
             case CONTEXT -> ifGiven(context);
             case STACK -> stacks;
             case OMIT -> omissions;
+            case CLOCK -> ifGiven(clock);
             case BUFFERS -> ifGiven(buffers);
             case BUFFER_SIZE -> ifGiven(bufferSize);
             case WHEN_FULL -> ifGiven(whenFull);

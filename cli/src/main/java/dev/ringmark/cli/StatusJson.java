@@ -1,5 +1,6 @@
 package dev.ringmark.cli;
 
+import dev.ringmark.format.Stamping;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.daemon.status.RunStatus;
@@ -83,6 +84,12 @@ final class StatusJson {
         json.writeStringField("state", rings.state().label());
         json.writeStringField("rings", rings.path().toString());
         json.writeStringField("damage", rings.damage());
+        RingCounters counters = rings.counters();
+        Stamping stamping = counters == null ? Stamping.UNKNOWN : counters.stamping();
+        json.writeStringField("path", stamping.path().label());
+        json.writeStringField("path_reason", stamping.path().reason());
+        json.writeStringField("clock", stamping.clock().label());
+        json.writeStringField("clock_reason", stamping.clock().reason());
         counters(List.of(rings));
     }
 

@@ -1,5 +1,8 @@
 package dev.ringmark.cli;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.ringmark.format.Stamping;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.daemon.status.RunStatus;
 import dev.ringmark.daemon.status.RunStatus.Description;
@@ -49,6 +52,7 @@ final class StatusText {
             line("  No process records for it.");
         } else {
             table(recording.processes());
+            stampings(recording.processes());
         }
         for (Refusal refusal : recording.refusals()) {
             line("  Refused by " + refusal.who().label() + ": " + refusal.reason());
@@ -83,6 +87,20 @@ final class StatusText {
             }
             line(line + "  " + row.get(widths.length));
         }
+    }
+
+    /** One line for each way of stamping, which names processes only if they differ. */
+    private void stampings(List<Rings> processes) {
+        Map<Stamping, StringJoiner> users = new LinkedHashMap<>();
+        for (Rings rings : processes) {
+            RingCounters counters = rings.counters();
+            if (counters != null) {
+                users.computeIfAbsent(counters.stamping(), first -> new StringJoiner(", "))
+                        .add(rings.who().label());
+            }
+        }
+        users.forEach((stamping, who) ->
+                line("  On the " + stamping.describe() + (users.size() == 1 ? "." : ": " + who)));
     }
 
     private static List<String> rowOf(Rings rings) {

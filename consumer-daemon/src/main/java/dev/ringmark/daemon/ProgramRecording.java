@@ -37,7 +37,8 @@ public final class ProgramRecording {
     /**
      * Starts the program, and from then on passes it the signals that this process gets.
      *
-     * @param program its environment gains the run directory and the name of the recording
+     * @param program its environment gains the run directory and the name of the recording, and a {@code java}
+     *     command the option that allows the native library
      * @param problems told of failures while the program runs, on any thread
      */
     public static ProgramRecording start(
@@ -49,6 +50,7 @@ public final class ProgramRecording {
         OwnedRecording recording = OwnedRecording.start(run, request, problems);
         program.environment().put(RunDirectory.DIR_VARIABLE, run.path().toString());
         program.environment().put(RunDirectory.TOKEN_VARIABLE, request.id());
+        NativeAccess.grant(program);
         try {
             Process process = program.start();
             signals.relayTo(process);

@@ -1,5 +1,7 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.ring.RingFile;
+import dev.ringmark.format.Stamping;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.TraceMetadata;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps up with the service's catalog and with the types that it has used for spans, and so does a trace's metadata. */
+/** Keeps up with the service's catalog, its clock and the types that it has used for spans, and so does a trace's metadata. */
 final class Declarations {
     private final RecordingInfo info;
     private final Catalog catalog;
@@ -25,14 +27,17 @@ final class Declarations {
     private final List<RecordedType> types = new ArrayList<>();
     private final BitSet withSpans = new BitSet();
     private final TraceMetadata metadata;
+    private final RingFile rings;
     private @Nullable Path file;
+    private volatile int knownStamping;
     private volatile long knownSpanChanges;
     private volatile boolean unsaved;
 
     Declarations(RecordingFiles recording) {
         info = recording.info();
         catalog = recording.catalog();
-        spanFlags = recording.rings().spanFlags();
+        rings = recording.rings();
+        spanFlags = rings.spanFlags();
         metadata = new TraceMetadata(info.traceId(), info.origin());
     }
 
@@ -56,6 +61,7 @@ final class Declarations {
     /** For a snapshot, which is a trace of its own. */
     synchronized String textFor(UUID traceId) {
         TraceMetadata other = new TraceMetadata(traceId, info.origin());
+        other.state(Stamping.ofCode(knownStamping));
         for (RecordedType recorded : types) {
             other.declare(recorded);
             if (withSpans.get(recorded.type().index())) {
@@ -74,12 +80,14 @@ final class Declarations {
     }
 
     private boolean hasNews() {
-        return catalog.hasUnread() || spanFlags.changes() != knownSpanChanges;
+        return catalog.hasUnread() || spanFlags.changes() != knownSpanChanges || rings.stampingCode() != knownStamping;
     }
 
     private synchronized void save() throws IOException {
         if (hasNews()) {
             unsaved = true;
+            knownStamping = rings.stampingCode();
+            metadata.state(Stamping.ofCode(knownStamping));
             // Before the catalog, which then has every type whose flag this counts.
             long spanChanges = spanFlags.changes();
             if (catalog.hasUnread()) {

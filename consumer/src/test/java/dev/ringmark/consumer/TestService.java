@@ -50,7 +50,7 @@ final class TestService {
         files.catalog()
                 .append(List.of(RecordedType.plain(new EventType(
                         0, "count", "n %d", MarkerFormat.parse("n %d").fields()))));
-        rings = new RingSet(files.rings(), storage.buffers(), storage.whenFull(), new SystemClock());
+        rings = new RingSet(files.rings(), storage.buffers(), storage.whenFull(), new SystemClock(), null);
     }
 
     /** With a mapping of its own, as in another process. */

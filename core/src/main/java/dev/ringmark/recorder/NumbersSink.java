@@ -1,5 +1,6 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.ring.ShortCut;
 import dev.ringmark.Span;
 import dev.ringmark.recorder.values.Handles;
 import dev.ringmark.ring.NumbersEvent;
@@ -19,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param append {@link RingWriter#append}
  * @param general takes every call that the short cut does not
  */
-record NumbersSink(RingSet rings, NumbersEvent event, int directKinds, MethodHandle append, MethodHandle general) {
+record NumbersSink(ShortCut rings, NumbersEvent event, int directKinds, MethodHandle append, MethodHandle general) {
     static final MethodHandle APPEND = Handles.of(MethodHandles.lookup(), RingWriter.class, "append");
 
     private static final MethodHandle MARK = Handles.of(MethodHandles.lookup(), NumbersSink.class, "mark");
 
     static MethodHandle target(RingSet rings, NumbersEvent event, int directKinds, MethodHandle general) {
-        return MARK.bindTo(new NumbersSink(rings, event, directKinds, APPEND, general));
+        return MARK.bindTo(new NumbersSink(rings.shortCut(), event, directKinds, APPEND, general));
     }
 
     @Nullable
@@ -50,7 +51,7 @@ record NumbersSink(RingSet rings, NumbersEvent event, int directKinds, MethodHan
         RingWriter ring = null;
         boolean published = false;
         try {
-            ring = rings.claimNext(event.bytes());
+            ring = rings.claim(event.bytes());
             if (ring != null) {
                 append.invokeExact(ring, event, a, b, c, d);
                 published = true;

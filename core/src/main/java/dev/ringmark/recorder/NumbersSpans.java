@@ -8,7 +8,7 @@ import dev.ringmark.format.TextLayout;
 import dev.ringmark.recorder.values.Handles;
 import dev.ringmark.recorder.values.Slots;
 import dev.ringmark.ring.NumbersEvent;
-import dev.ringmark.ring.RingSet;
+import dev.ringmark.ring.ShortCut;
 import dev.ringmark.ring.RingWriter;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -17,7 +17,7 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** The counterpart of {@link NumbersSink} for spans of up to three numbers, which leaves a slot for the span's id. */
-record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, int endId) {
+record NumbersSpans(ShortCut rings, SpanWriter writer, NumbersEvent begin, int endId) {
     private static final MethodHandle SPAN = Handles.of(MethodHandles.lookup(), Entrance.class, "span");
     private static final MethodHandle TRY_BEGIN = Handles.of(MethodHandles.lookup(), NumbersSpans.class, "tryBegin");
 
@@ -37,7 +37,7 @@ record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, int en
         }
         EventType type = outlet.recorded().type();
         return new NumbersSpans(
-                outlet.rings(),
+                outlet.rings().shortCut(),
                 writer,
                 NumbersEvent.of(
                         SpanPart.BEGIN.eventId(type),
@@ -79,7 +79,7 @@ record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, int en
         OpenSpan published = null;
         try {
             OpenSpan span = new OpenSpan(sink, TraceId.NONE, null);
-            ring = writer.isFlagged() ? rings.claimNext(begin.bytes()) : null;
+            ring = writer.isFlagged() ? rings.claim(begin.bytes()) : null;
             if (ring != null) {
                 span.startNs = ring.eventTimeNs();
                 append.invokeExact(ring, begin, span.id, a, b, c);
@@ -98,7 +98,7 @@ record NumbersSpans(RingSet rings, SpanWriter writer, NumbersEvent begin, int en
         RingWriter ring = null;
         boolean published = false;
         try {
-            ring = rings.claimNext(RingWriter.THREE_LONGS_BYTES);
+            ring = rings.claim(RingWriter.THREE_LONGS_BYTES);
             if (ring != null) {
                 ring.appendLongs(endId, span.id, span.durationUntil(ring.eventTimeNs()), NO_FAILURE);
                 published = true;

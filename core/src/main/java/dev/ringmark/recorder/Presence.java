@@ -1,5 +1,9 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.rundir.CounterVerdict;
+import dev.ringmark.format.WriterPath;
+import dev.ringmark.cpu.NativeLibrary;
+import dev.ringmark.cpu.NativeCpu;
 import dev.ringmark.consumer.Predecessors;
 import dev.ringmark.format.TraceOrigin;
 import dev.ringmark.ring.RingPlan;
@@ -144,11 +148,21 @@ final class Presence {
         RunDirectory directory = runDirectory();
         recoverPredecessorsOnce(directory);
         directory.checkRoom(plan);
+        WriterPath path = settings.nativePath() ? NativeLibrary.load() : WriterPath.TURNED_OFF;
+        // Before the rings, whose filling gives the counter the time to be calibrated.
+        RecordingClock stamps = new RecordingClock(
+                storage.clock(), RecordingClock.Host.of(path, new CounterVerdict(directory)), reports);
         try {
             RecordingFiles files = enter().createRecording(id, recording, plan, clock.nowNs());
             try {
-                return new RingRecording(
-                        files, new RingSet(files.rings(), storage.buffers(), storage.whenFull(), clock), reports);
+                files.rings().publishStamping(stamps.stamping());
+                RingSet rings = new RingSet(
+                        files.rings(),
+                        storage.buffers(),
+                        storage.whenFull(),
+                        stamps.forWriters(),
+                        path == WriterPath.NATIVE ? new NativeCpu() : null);
+                return new RingRecording(files, rings, stamps, reports);
             } catch (OutOfMemoryError e) {
                 // A consumer may have them mapped already.
                 files.rings().abandon();

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class RingRecording {
     private final RecordingFiles files;
     private final RingSet rings;
+    private final RecordingClock clock;
     private final Catalog catalog;
     private final TriggerBell bell;
     private final Reports reports;
@@ -47,7 +48,8 @@ final class RingRecording {
         }
     }
 
-    RingRecording(RecordingFiles files, RingSet rings, Reports reports) {
+    RingRecording(RecordingFiles files, RingSet rings, RecordingClock clock, Reports reports) {
+        this.clock = clock;
         this.files = files;
         this.rings = rings;
         this.reports = reports;
@@ -62,6 +64,15 @@ final class RingRecording {
 
     RingSet rings() {
         return rings;
+    }
+
+    void tendClock() {
+        clock.tick(rings::events);
+        files.rings().publishStamping(clock.stamping());
+    }
+
+    void stopTendingClock() {
+        clock.close();
     }
 
     RecordingOptions options() {

@@ -52,6 +52,7 @@ final class Running {
         if (recordings.remove(recording) != null) {
             registry.remove(recording);
             recording.rings().close();
+            recording.stopTendingClock();
         }
     }
 
@@ -62,6 +63,7 @@ final class Running {
         } catch (IOException reportedByItsConsumer) {
             recordings.remove(recording);
             registry.remove(recording);
+            recording.stopTendingClock();
         }
     }
 
@@ -82,6 +84,7 @@ final class Running {
         for (Map.Entry<RingRecording, Long> entry : recordings.entrySet()) {
             RingRecording recording = entry.getKey();
             RingFile rings = recording.files().rings();
+            recording.tendClock();
             recording.rings().flush();
             registry.retryDeclarations(recording);
             rings.publishHasStateDumps(stateDumps.hasAny());

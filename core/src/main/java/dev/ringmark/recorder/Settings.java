@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The service's settings, checked. Each is a system property or, failing that, an environment variable.
  *
+ * @param nativePath whether the native library may be loaded
  * @param runDirectory null for the platform's default
  * @param token the recording that launched this process
  * @param output where to record from the start, with {@code options}
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 record Settings(
         boolean enabled,
         boolean strict,
+        boolean nativePath,
         String service,
         String labels,
         @Nullable Path runDirectory,
@@ -48,6 +50,7 @@ record Settings(
         return new Settings(
                 true,
                 strict,
+                source.flag("RINGMARK_NATIVE", true),
                 service == null ? programName(properties) : service.parse(Settings::identity),
                 labels == null ? "" : labels.parse(Settings::labels),
                 runDirectory == null ? null : runDirectory.parse(Platform::path),
@@ -61,7 +64,7 @@ record Settings(
     }
 
     private static Settings off(boolean strict) {
-        return new Settings(false, strict, "", "", null, null, null, RecordingOptions.DEFAULTS);
+        return new Settings(false, strict, false, "", "", null, null, null, RecordingOptions.DEFAULTS);
     }
 
     private static RecordingOptions options(Source source) {

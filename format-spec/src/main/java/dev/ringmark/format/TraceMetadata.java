@@ -26,7 +26,8 @@ public final class TraceMetadata {
     static final List<Class<?>[]> NEEDED_LATER = List.of(
             FieldDeclarations.class.getNestMembers(),
             FieldType.class.getNestMembers(),
-            SpanPart.class.getNestMembers());
+            SpanPart.class.getNestMembers(),
+            new Class<?>[] {Stamping.class, WriterPath.class, ClockUse.class});
 
     private static final long NS_PER_SECOND = 1_000_000_000L;
 
@@ -84,6 +85,7 @@ public final class TraceMetadata {
     /** Up to the end of the {@code env} block, which grows with the event types. */
     private final StringBuilder head = new StringBuilder();
 
+    private final StringBuilder stamping = new StringBuilder();
     private final StringBuilder body = new StringBuilder("};\n");
 
     public TraceMetadata(UUID traceId, TraceOrigin origin) {
@@ -131,8 +133,19 @@ public final class TraceMetadata {
         }
     }
 
+    /** Says how the latest events were stamped, in place of what it said before. */
+    public void state(Stamping latest) {
+        stamping.setLength(0);
+        if (latest.path() != WriterPath.UNKNOWN) {
+            put(stamping, "ringmark_path", latest.path().label());
+            put(stamping, "ringmark_path_reason", latest.path().reason());
+            put(stamping, "ringmark_clock", latest.clock().label());
+            put(stamping, "ringmark_clock_reason", latest.clock().reason());
+        }
+    }
+
     public String text() {
-        return head.toString() + body;
+        return head.toString() + stamping + body;
     }
 
     private void putEnvironment(TraceOrigin origin) {

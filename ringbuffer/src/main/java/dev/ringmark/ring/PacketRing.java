@@ -1,6 +1,5 @@
 package dev.ringmark.ring;
 
-import dev.ringmark.format.PacketHeaders;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
@@ -41,7 +40,7 @@ final class PacketRing {
     }
 
     /** Claims a slot after {@link #settle} and returns its offset, or a negative number if the ring is full. */
-    int open(long firstTimeNs) {
+    int open(long firstTimeNs, int cpu) {
         long position = messages.producerPosition();
         long earlierEvents = position == 0 ? 0 : eventsThrough(position - packetBytes);
         int message = messages.tryClaim(PacketSlot.MESSAGE_TYPE, packetBytes - RecordDescriptor.HEADER_LENGTH);
@@ -51,7 +50,7 @@ final class PacketRing {
         int slot = message - RecordDescriptor.HEADER_LENGTH;
         memory.putLong(slot + PacketSlot.FIRST_TIME_OFFSET, firstTimeNs);
         memory.putLong(slot + PacketSlot.EARLIER_EVENTS_OFFSET, earlierEvents);
-        memory.putInt(slot + PacketSlot.CPU_OFFSET, PacketHeaders.UNKNOWN_CPU);
+        memory.putInt(slot + PacketSlot.CPU_OFFSET, cpu);
         memory.putLongRelease(slot + PacketSlot.PROGRESS_OFFSET, PacketSlot.emptyProgress(position / packetBytes));
         return slot;
     }

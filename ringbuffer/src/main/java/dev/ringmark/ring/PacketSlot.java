@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *   16    first time (64)             when opened
  *   24    last time (64)              while open, a bound that is raised before an event passes it; exact at the commit
  *   32    earlier events (64)         when opened: the events in this ring's earlier packets
- *   40    cpu (32), unused (32)       when opened
+ *   40    cpu (32), unused (32)       when opened; -1 before an event of another CPU is published
  *   48    events, in their CTF form
  *
  * progress: low 24 bits of the sequence number | events (20) | offset of the end of the last event (20)

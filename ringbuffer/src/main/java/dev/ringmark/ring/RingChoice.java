@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** Which ring a thread tries first. Either way it moves on to the others when that one is taken or full. */
 public enum RingChoice {
-    /** Threads share as many rings as there are cores, which keeps streams few. */
+    /** That of the CPU that it runs on; without the native library, one of as many rings as there are cores. */
     PER_CORE("per-core"),
     /** Each thread keeps a ring of its own, until there are more threads than rings. */
     PER_THREAD("per-thread");

@@ -1,5 +1,6 @@
 package dev.ringmark.ring;
 
+import dev.ringmark.format.Stamping;
 import dev.ringmark.format.LossCause;
 import java.io.EOFException;
 import java.io.IOException;
@@ -27,7 +28,8 @@ public record RingCounters(
         long usableBytes,
         long triggers,
         long timeNs,
-        boolean closed) {
+        boolean closed,
+        Stamping stamping) {
 
     public static RingCounters read(FileChannel file) throws IOException {
         RingFile header = RingFile.attachHeader(read(file, 0, ByteBuffer.allocateDirect(RingFile.HEADER_BYTES)));
@@ -59,7 +61,8 @@ public record RingCounters(
                 usableBytes,
                 header.triggers().latest(),
                 header.heartbeatNs(),
-                header.isClosed());
+                header.isClosed(),
+                Stamping.ofCode(header.stampingCode()));
     }
 
     private static long eventsBefore(long tail, FileChannel file, int ringOffset, int capacity, ByteBuffer room)

@@ -1,5 +1,6 @@
 package dev.ringmark.ring;
 
+import dev.ringmark.format.Stamping;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
  *   48    heartbeat time (64)            service: release
  *   56    changes of span flags (64)     service: atomic add, after the flag
  *   64    rings used (32)                service: raised atomically, before a ring's first packet
+ *   68    {@link Stamping} (32)          service: release, before the first event and when the clock changes
  *  128    drain count (64)               consumer: release, after it frees room
  *  192    stop request (32)              consumer: release
  *  196    removed (32)                   consumer: release, before it deletes the file and cuts the rings off
@@ -53,6 +55,7 @@ public final class RingFile {
     private static final int HEARTBEAT_OFFSET = 48;
     private static final int SPAN_CHANGES_OFFSET = 56;
     private static final int RINGS_USED_OFFSET = 64;
+    private static final int STAMPING_OFFSET = 68;
     private static final int DRAIN_COUNT_OFFSET = 128;
     private static final int STOP_REQUEST_OFFSET = 192;
     private static final int REMOVED_OFFSET = 196;
@@ -172,6 +175,17 @@ public final class RingFile {
     /** A recent time on the service's clock, which a consumer in another process cannot read for itself. */
     public long heartbeatNs() {
         return header.getLongVolatile(HEARTBEAT_OFFSET);
+    }
+
+    /** The {@link Stamping#code}, which is cheap to watch. */
+    public int stampingCode() {
+        return header.getIntVolatile(STAMPING_OFFSET);
+    }
+
+    public void publishStamping(Stamping stamping) {
+        if (stampingCode() != stamping.code()) {
+            header.putIntRelease(STAMPING_OFFSET, stamping.code());
+        }
     }
 
     /** How much of the catalog file is whole declarations. */

@@ -1,5 +1,7 @@
 package dev.ringmark.ring;
 
+import java.util.function.IntSupplier;
+import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.LossCause;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -7,13 +9,10 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The writers' side of one recording's rings. A writer tries the ring that it used last, then each other ring once, and
+ * The writers' side of one recording's rings. A writer tries the ring that its CPU or thread used last, then the others, and
  * then counts a loss, unless the recording overwrites or blocks. Only if it blocks does a writer ever wait.
  */
 public final class RingSet {
-    /** Threads whose ids collide here share a seat, which costs them only speed. */
-    private static final int SEATS = 1024;
-
     /** Long enough for a writer that is merely descheduled; one that is suspended is left behind. */
     private static final long CLOSE_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(250);
 
@@ -27,7 +26,12 @@ public final class RingSet {
     private final WhenFull whenFull;
     private final Clock clock;
     private final RingWriter[] rings;
-    private final Seat[] seats = new Seat[SEATS];
+    private final @Nullable IntSupplier cpus;
+    private final Seat[] seats = Seat.table();
+    /** By CPU if the rings follow that, and otherwise the threads' seats. */
+    private final Seat[] choosers;
+
+    private final ShortCut shortCut;
     private final int homeRings;
     private final AtomicInteger homesGiven = new AtomicInteger();
 
@@ -39,35 +43,34 @@ public final class RingSet {
 
     private volatile boolean closed;
 
-    /** What a thread remembers between events, without memory that grows with the number of threads. */
-    private static final class Seat extends CacheLinePadding {
-        @Nullable
-        RingWriter ring;
-
-        @Nullable
-        RingWriter home;
-
-        /** Each event is stamped later than this, so that a coarse clock cannot reorder a thread across rings. */
-        long lastTimeNs = -1;
+    /** What a writer may do to a ring that it has taken. */
+    private enum Entry {
+        /** Only what leaves the CPU of its open packet as it is. */
+        OWN,
+        /** Join another CPU's packet, which then has none. That is better than a loss, or a slot for each event. */
+        SHARED,
+        /** Overwrite it. */
+        LAP
     }
 
     public RingSet(RingFile file, RingChoice choice, Clock clock) {
-        this(file, choice, WhenFull.DISCARD, clock);
+        this(file, choice, WhenFull.DISCARD, clock, null);
     }
 
-    public RingSet(RingFile file, RingChoice choice, WhenFull whenFull, Clock clock) {
+    /** Per-core rings follow the CPU if {@code cpus} tells which one a thread runs on. */
+    public RingSet(RingFile file, RingChoice choice, WhenFull whenFull, Clock clock, @Nullable IntSupplier cpus) {
         this.file = file;
         this.whenFull = whenFull;
         this.clock = clock;
+        this.cpus = choice == RingChoice.PER_CORE ? cpus : null;
         rings = new RingWriter[file.plan().rings()];
         for (int i = 0; i < rings.length; i++) {
             rings[i] = new RingWriter(i, file, clock);
         }
-        for (int i = 0; i < SEATS; i++) {
-            seats[i] = new Seat();
-        }
+        choosers = this.cpus == null ? seats : Seat.table();
+        shortCut = new ShortCut(seats, clock, this.cpus);
         int cores = Runtime.getRuntime().availableProcessors();
-        homeRings = choice == RingChoice.PER_CORE ? Math.min(cores, rings.length) : rings.length;
+        homeRings = choice == RingChoice.PER_CORE && cpus == null ? Math.min(cores, rings.length) : rings.length;
     }
 
     /**
@@ -83,41 +86,28 @@ public final class RingSet {
     /** The same, for a caller that has just read the clock. */
     public @Nullable RingWriter claim(long nowNs, int eventId, int fieldBytes) {
         Thread thread = Thread.currentThread();
-        Seat seat = seats[(int) thread.getId() & (SEATS - 1)];
-        RingWriter ring = seat.ring;
-        if (ring != null && ring.tryTake() && beginOrRelease(ring, false, seat, thread, eventId, fieldBytes, nowNs)) {
+        Seat seat = Seat.of(seats, thread.getId());
+        int cpu = cpu();
+        RingWriter ring = chooser(seat, cpu).ring;
+        if (ring != null
+                && ring.tryTake()
+                && beginOrRelease(ring, Entry.OWN, seat, thread, cpu, eventId, fieldBytes, nowNs)) {
             return ring;
         }
-        return claimAnother(seat, thread, eventId, fieldBytes, nowNs);
+        return closed ? null : claimAnother(seat, thread, cpu, eventId, fieldBytes, nowNs);
     }
 
-    /**
-     * Takes a ring for {@link RingWriter#append} in the commonest case: the event follows this thread's previous one in an
-     * open packet. Otherwise it returns null and counts nothing. It calls no rare path, so it compiles small.
-     */
-    public @Nullable RingWriter claimNext(int eventBytes) {
-        Thread thread = Thread.currentThread();
-        long threadId = thread.getId();
-        Seat seat = seats[(int) threadId & (SEATS - 1)];
-        RingWriter ring = seat.ring;
-        if (ring == null || !ring.wasLastUsedBy(threadId)) {
-            return null;
+    public ShortCut shortCut() {
+        return shortCut;
+    }
+
+    /** About how many events have been written: those in each ring's newest packet are left out. */
+    public long events() {
+        long events = 0;
+        for (RingWriter ring : rings) {
+            events += ring.earlierEvents();
         }
-        long nowNs = clock.nowNs();
-        if (nowNs <= seat.lastTimeNs || !ring.tryTake()) {
-            return null;
-        }
-        try {
-            if (ring.reserveNext(eventBytes, nowNs, threadId, thread.getName())) {
-                seat.lastTimeNs = nowNs;
-                return ring;
-            }
-            ring.release();
-            return null;
-        } catch (Throwable failure) {
-            ring.state = RingWriter.ABANDONED;
-            throw failure;
-        }
+        return events;
     }
 
     public long nowNs() {
@@ -142,11 +132,8 @@ public final class RingSet {
         for (RingWriter ring : rings) {
             ring.flushIfIdle();
         }
-        for (Seat seat : seats) {
-            RingWriter home = seat.home;
-            if (home != null && !home.equals(seat.ring)) {
-                seat.ring = home;
-            }
+        for (Seat seat : choosers) {
+            seat.goHome();
         }
     }
 
@@ -171,19 +158,30 @@ public final class RingSet {
         return true;
     }
 
-    private static boolean beginOrRelease(
-            RingWriter ring, boolean newLap, Seat seat, Thread thread, int eventId, int fieldBytes, long nowNs) {
+    private boolean beginOrRelease(
+            RingWriter ring, Entry entry, Seat seat, Thread thread, int cpu, int eventId, int fieldBytes, long nowNs) {
         try {
-            if (newLap) {
+            String name = thread.getName();
+            boolean suits = ring.suits(cpu, RingWriter.maxEventBytes(fieldBytes, name));
+            if (entry == Entry.LAP) {
                 ring.allowLap();
+                // With fewer rings than CPUs, they would take turns at dropping a packet for each event.
+                if (!suits && homesGiven.get() < rings.length) {
+                    ring.endPacket();
+                }
             }
             long earliestNs = nowNs > seat.lastTimeNs ? nowNs : seat.lastTimeNs + 1;
-            long timeNs = ring.begin(eventId, fieldBytes, earliestNs, thread.getId(), thread.getName());
+            long timeNs = suits || entry != Entry.OWN
+                    ? ring.begin(eventId, fieldBytes, earliestNs, thread.getId(), name, cpu)
+                    : -1;
             if (timeNs < 0) {
                 ring.release();
                 return false;
             }
             seat.lastTimeNs = timeNs;
+            if (!ring.equals(seat.ring)) {
+                seat.ring = ring;
+            }
             return true;
         } catch (Throwable failure) {
             ring.state = RingWriter.ABANDONED;
@@ -191,18 +189,15 @@ public final class RingSet {
         }
     }
 
-    private @Nullable RingWriter claimAnother(Seat seat, Thread thread, int eventId, int fieldBytes, long nowNs) {
-        if (closed) {
-            return null;
-        }
-        int eventBytes = RingWriter.maxEventBytes(fieldBytes, thread.getName());
-        if (eventBytes > rings[0].packetRoom()) {
+    private @Nullable RingWriter claimAnother(
+            Seat seat, Thread thread, int cpu, int eventId, int fieldBytes, long nowNs) {
+        if (RingWriter.maxEventBytes(fieldBytes, thread.getName()) > rings[0].packetRoom()) {
             countLoss(LossCause.TOO_LARGE, nowNs);
             return null;
         }
-        RingWriter ring = findRoom(seat, thread, eventId, fieldBytes, nowNs);
+        RingWriter ring = findRoom(seat, thread, cpu, eventId, fieldBytes, nowNs);
         if (ring == null && whenFull.overwrite()) {
-            ring = overwriteOldest(seat, thread, eventId, fieldBytes, nowNs);
+            ring = overwriteOldest(seat, thread, cpu, eventId, fieldBytes, nowNs);
         } else if (ring == null && whenFull.blockNs() > 0) {
             ring = awaitRoom(seat, thread, eventId, fieldBytes, nowNs);
         }
@@ -213,8 +208,10 @@ public final class RingSet {
     }
 
     /** Overwrites ring by ring, oldest first, so that one busy thread has the use of all the memory. */
-    private @Nullable RingWriter overwriteOldest(Seat seat, Thread thread, int eventId, int fieldBytes, long nowNs) {
+    private @Nullable RingWriter overwriteOldest(
+            Seat seat, Thread thread, int cpu, int eventId, int fieldBytes, long nowNs) {
         int eventBytes = RingWriter.maxEventBytes(fieldBytes, thread.getName());
+        Seat chooser = chooser(seat, cpu);
         for (int attempt = 0; attempt < OVERWRITE_ATTEMPTS; attempt++) {
             RingWriter oldest = null;
             for (RingWriter ring : rings) {
@@ -224,8 +221,8 @@ public final class RingSet {
             }
             if (oldest != null
                     && oldest.tryTakeOrRepair()
-                    && beginOrRelease(oldest, true, seat, thread, eventId, fieldBytes, nowNs)) {
-                seat.ring = oldest;
+                    && beginOrRelease(oldest, Entry.LAP, seat, thread, cpu, eventId, fieldBytes, nowNs)) {
+                chooser.ring = oldest;
                 return oldest;
             }
         }
@@ -241,7 +238,7 @@ public final class RingSet {
             }
             LockSupport.parkNanos(BLOCK_POLL_NS);
             nowNs = clock.nowNs();
-            RingWriter ring = findRoom(seat, thread, eventId, fieldBytes, nowNs);
+            RingWriter ring = findRoom(seat, thread, cpu(), eventId, fieldBytes, nowNs);
             if (ring != null) {
                 return ring;
             }
@@ -249,7 +246,8 @@ public final class RingSet {
         return null;
     }
 
-    private @Nullable RingWriter findRoom(Seat seat, Thread thread, int eventId, int fieldBytes, long nowNs) {
+    /** Goes round once for a ring that is no other CPU's, and if need be once more for any. */
+    private @Nullable RingWriter findRoom(Seat seat, Thread thread, int cpu, int eventId, int fieldBytes, long nowNs) {
         int eventBytes = RingWriter.maxEventBytes(fieldBytes, thread.getName());
         long drainCount = file.drainCount();
         long known = exhaustion;
@@ -257,19 +255,25 @@ public final class RingSet {
             return null;
         }
 
-        int first = firstChoice(seat).index;
+        Seat chooser = chooser(seat, cpu);
+        int index = firstChoice(chooser).index;
+        int ownSteps = cpus == null ? 0 : rings.length;
+        int steps = cpus == null || whenFull.overwrite() ? rings.length : 2 * rings.length;
         boolean passedHeldRing = false;
-        for (int step = 0; step < rings.length; step++) {
-            RingWriter ring = rings[(first + step) % rings.length];
-            if (eventBytes > ring.packetRoom() || ring.isKnownFull(eventBytes, drainCount)) {
+        for (int step = 0; step < steps; step++, index = index + 1 == rings.length ? 0 : index + 1) {
+            RingWriter ring = rings[index];
+            Entry entry = step < ownSteps ? Entry.OWN : Entry.SHARED;
+            if (ring.isKnownFull(eventBytes, drainCount)
+                    || eventBytes > ring.packetRoom()
+                    || (entry == Entry.OWN && !ring.suits(cpu, eventBytes))) {
                 continue;
             }
             if (!ring.tryTakeOrRepair()) {
                 passedHeldRing = true;
-            } else if (beginOrRelease(ring, false, seat, thread, eventId, fieldBytes, nowNs)) {
-                seat.ring = ring;
+            } else if (beginOrRelease(ring, entry, seat, thread, cpu, eventId, fieldBytes, nowNs)) {
+                chooser.ring = ring;
                 return ring;
-            } else {
+            } else if (entry == Entry.SHARED || ring.suits(cpu, eventBytes)) {
                 ring.noteFull(drainCount);
             }
         }
@@ -279,12 +283,22 @@ public final class RingSet {
         return null;
     }
 
-    private RingWriter firstChoice(Seat seat) {
-        RingWriter ring = seat.ring;
+    private int cpu() {
+        return cpus == null ? PacketHeaders.UNKNOWN_CPU : cpus.getAsInt();
+    }
+
+    /** The seat that says which ring to try first: the CPU's, or else the thread's own. */
+    private Seat chooser(Seat seat, int cpu) {
+        return cpu < 0 ? seat : Seat.of(choosers, cpu);
+    }
+
+    /** Homes are dealt out as they are needed, so the large rings go to the CPUs in use, whatever their numbers. */
+    private RingWriter firstChoice(Seat chooser) {
+        RingWriter ring = chooser.ring;
         if (ring == null) {
             ring = rings[Math.floorMod(homesGiven.getAndIncrement(), homeRings)];
-            seat.home = ring;
-            seat.ring = ring;
+            chooser.home = ring;
+            chooser.ring = ring;
         }
         return ring;
     }

@@ -1,5 +1,6 @@
 package dev.ringmark.ring;
 
+import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.EventLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -26,6 +27,7 @@ public final class RingWriter extends CacheLinePadding {
     private static final int HELD = 1;
     private static final long NO_THREAD = -1;
     private static final long NEVER = -1;
+    private static final int UNKNOWN_CPU = PacketHeaders.UNKNOWN_CPU;
 
     /** Sizes the table of threads that a packet has named. Threads that collide there only repeat their names. */
     private static final int PACKET_BYTES_PER_THREAD = 256;
@@ -66,6 +68,11 @@ public final class RingWriter extends CacheLinePadding {
     private long timeBoundNs;
     private long lastThread = NO_THREAD;
     private @Nullable String lastThreadName;
+    private int lastCpu = UNKNOWN_CPU;
+    /** The CPU of all events in the open packet, if they have one. */
+    private int packetCpu = UNKNOWN_CPU;
+
+    private long earlierEvents;
     private long packetsOpened;
     private long packetsOpenedAtLastFlush;
     private long fullAtDrainCount = NEVER;
@@ -155,6 +162,26 @@ public final class RingWriter extends CacheLinePadding {
         return lastThread == thread;
     }
 
+    /** Another, which is certain once {@link #reserveNext} has succeeded. */
+    boolean wasLastUsedOn(int cpu) {
+        return lastCpu == cpu;
+    }
+
+    /** Whether an event of that CPU would leave the open packet's CPU as it is. Certain only for the holder. */
+    boolean suits(int cpu, int eventBytes) {
+        return packetCpu == cpu || packetCpu == UNKNOWN_CPU || position + eventBytes > limit;
+    }
+
+    /** Makes the next event open a packet. */
+    void endPacket() {
+        limit = 0;
+    }
+
+    /** A hint: the events in all its packets but the newest. */
+    long earlierEvents() {
+        return earlierEvents;
+    }
+
     /** Whether an event of that size simply follows this thread's previous one in the open packet. */
     boolean reserveNext(int eventBytes, long timeNs, long thread, String threadName) {
         // One test for three that seldom fail, since each test that never has costs compiled code a trap.
@@ -166,7 +193,7 @@ public final class RingWriter extends CacheLinePadding {
         return false;
     }
 
-    /** Writes and publishes the event that {@link RingSet#claimNext} made room for. */
+    /** Writes and publishes the event that {@link ShortCut#claim} made room for. */
     public void append(NumbersEvent event, long a, long b, long c, long d) {
         int at = position & OFFSET_MASK;
         ByteBuffer out = bytes;
@@ -187,12 +214,13 @@ public final class RingWriter extends CacheLinePadding {
     }
 
     /** Writes the start of an event and returns its time, or a negative number if the ring has no room. */
-    long begin(int eventId, int fieldBytes, long nowNs, long thread, String threadName) {
+    long begin(int eventId, int fieldBytes, long nowNs, long thread, String threadName, int cpu) {
         long timeNs = nowNs >= lastTimeNs ? nowNs : Math.max(clock.nowNs(), lastTimeNs);
         if (eventId < EventLayout.EXTENDED
+                && cpu == lastCpu
                 && reserveNext(EventLayout.COMPACT_BYTES + fieldBytes, timeNs, thread, threadName)) {
             fieldsOffset = putCompactHeader(bytes, position, eventId, timeNs, thread);
-        } else if (!beginUncommon(eventId, fieldBytes, timeNs, thread, threadName)) {
+        } else if (!beginUncommon(eventId, fieldBytes, timeNs, thread, threadName, cpu)) {
             return NEVER;
         }
         lastTimeNs = timeNs;
@@ -261,10 +289,14 @@ public final class RingWriter extends CacheLinePadding {
         }
     }
 
-    private boolean beginUncommon(int eventId, int fieldBytes, long timeNs, long thread, String threadName) {
+    private boolean beginUncommon(int eventId, int fieldBytes, long timeNs, long thread, String threadName, int cpu) {
         int eventBytes = maxEventBytes(fieldBytes, threadName);
-        if (position + eventBytes > limit && (eventBytes > packetRoom() || !openPacket(timeNs))) {
+        if (position + eventBytes > limit && (eventBytes > packetRoom() || !openPacket(timeNs, cpu))) {
             return false;
+        }
+        if (cpu != packetCpu) {
+            bytes.putInt(slot + PacketSlot.CPU_OFFSET, UNKNOWN_CPU);
+            packetCpu = UNKNOWN_CPU;
         }
         int remembered = (int) thread & (namedThreads.length - 1);
         boolean named = namedThreads[remembered] == thread;
@@ -282,12 +314,13 @@ public final class RingWriter extends CacheLinePadding {
             namedThreads[remembered] = thread;
             threadNames[remembered] = threadName;
         }
+        lastCpu = cpu;
         lastThread = thread;
         lastThreadName = threadName;
         return true;
     }
 
-    private boolean openPacket(long timeNs) {
+    private boolean openPacket(long timeNs, int cpu) {
         if (!packets.hasFreeSlot()) {
             if (packetsToOverwrite == 0) {
                 return false;
@@ -298,7 +331,7 @@ public final class RingWriter extends CacheLinePadding {
         file.noteUsed(index);
         limit = 0;
         settle();
-        int opened = packets.open(timeNs);
+        int opened = packets.open(timeNs, cpu);
         if (opened < 0) {
             return false;
         }
@@ -306,6 +339,8 @@ public final class RingWriter extends CacheLinePadding {
         packetsOpened++;
         lastOpenedNs = timeNs;
         slot = opened;
+        packetCpu = cpu;
+        earlierEvents = bytes.getLong(opened + PacketSlot.EARLIER_EVENTS_OFFSET);
         progress = bytes.getLong(opened + PacketSlot.PROGRESS_OFFSET);
         lastTimeNs = timeNs;
         position = opened + PacketSlot.EVENTS_OFFSET;

@@ -14,6 +14,7 @@ public enum OptionKey {
     CONTEXT(null),
     STACK(","),
     OMIT(","),
+    CLOCK(null),
     BUFFERS(null),
     BUFFER_SIZE(null),
     WHEN_FULL(null),

@@ -83,6 +83,24 @@ public final class Platform {
         }
     }
 
+    /** The name of the native library's architecture, or null where there is none. */
+    public static @Nullable String linuxArchitecture() {
+        if (!"Linux".equals(System.getProperty("os.name"))) {
+            return null;
+        }
+        return switch (System.getProperty("os.arch", "")) {
+            case "amd64", "x86_64" -> "x86_64";
+            case "aarch64" -> "aarch64";
+            default -> null;
+        };
+    }
+
+    /** If so, the kernel has found that the CPU's counter is steady and the same on every CPU. */
+    public static boolean kernelUsesCounter() {
+        String source = read("/sys/devices/system/clocksource/clocksource0/current_clocksource");
+        return "tsc\n".equals(source) || "arch_sys_counter\n".equals(source);
+    }
+
     /** The kernel's takes microseconds; Java's first loads the security providers. */
     public static UUID randomId() {
         String id = read("/proc/sys/kernel/random/uuid");

@@ -21,10 +21,6 @@ public final class RequestFiles {
         this.directory = directory;
     }
 
-    public DirectoryWatch watch() {
-        return new DirectoryWatch(directory);
-    }
-
     public List<String> ids() throws IOException {
         List<String> ids = new ArrayList<>();
         for (Path file : PrivateFiles.list(directory)) {

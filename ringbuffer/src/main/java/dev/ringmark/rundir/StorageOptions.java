@@ -1,5 +1,6 @@
 package dev.ringmark.rundir;
 
+import dev.ringmark.cpu.ClockChoice;
 import dev.ringmark.format.Durations;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.ring.RingChoice;
@@ -9,8 +10,9 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The options that say how much a recording keeps, in memory and on disk. A limit that is not set is {@link #NEVER}. */
+/** The options that say how a recording stamps its events, and how much it keeps in memory and on disk. A limit that is not set is {@link #NEVER}. */
 public record StorageOptions(
+        ClockChoice clock,
         RingChoice buffers,
         long bufferBytes,
         WhenFull whenFull,
@@ -30,12 +32,14 @@ public record StorageOptions(
     private static final long DEFAULT_TRIGGER_INTERVAL_NS = TimeUnit.SECONDS.toNanos(10);
 
     static StorageOptions parse(Map<OptionKey, String> given) {
+        String clock = given.get(OptionKey.CLOCK);
         String buffers = given.get(OptionKey.BUFFERS);
         String bufferSize = given.get(OptionKey.BUFFER_SIZE);
         String whenFull = given.get(OptionKey.WHEN_FULL);
         long maxBytes = bytes(given.get(OptionKey.MAX_SIZE), NEVER);
         long maxAgeNs = nanos(given.get(OptionKey.MAX_AGE), NEVER);
         return new StorageOptions(
+                clock == null ? ClockChoice.AUTO : ClockChoice.parse(clock),
                 buffers == null ? RingChoice.PER_CORE : RingChoice.parse(buffers),
                 bufferSize == null ? RingPlan.DEFAULT_BYTES : RingPlan.checkSize(ByteSizes.parse(bufferSize)),
                 whenFull == null ? WhenFull.DISCARD : WhenFull.parse(whenFull),

@@ -43,7 +43,7 @@ final class TestRings {
 
     /** Takes the short cut where it can, as a marker does. Returns whether the event was written. */
     boolean write(long value) {
-        RingWriter ring = writers.claimNext(WITHOUT_FILLER.bytes());
+        RingWriter ring = writers.shortCut().claim(WITHOUT_FILLER.bytes());
         if (ring == null) {
             return write(value, MIN_FIELD_BYTES);
         }

@@ -38,10 +38,6 @@ public final class Inventory {
                 .add(place);
     }
 
-    public void addSpanUse(String name) {
-        spans.add(name);
-    }
-
     void add(ClassList list, String origin) {
         list.definitions()
                 .forEach(definition -> add(definition.event(), new Place(origin, list.place(definition.line()))));

@@ -1,0 +1,21 @@
+package dev.ringmark.cpu;
+
+import java.util.Locale;
+
+/** Which clock a recording asks for. */
+public enum ClockChoice {
+    /** The counter once it has passed the {@link HandOffCheck} on this host. */
+    AUTO,
+    SYSTEM,
+    /** The counter wherever the kernel trusts it. */
+    COUNTER;
+
+    public static ClockChoice parse(String text) {
+        for (ClockChoice choice : values()) {
+            if (choice.name().equals(text.strip().toUpperCase(Locale.ROOT))) {
+                return choice;
+            }
+        }
+        throw new IllegalArgumentException("\"" + text + "\" is not a clock; use auto, system or counter");
+    }
+}
