@@ -34,6 +34,10 @@ final class Deployment implements AutoCloseable {
         return start(List.of(System.getProperty("bench.launcher")), arguments);
     }
 
+    Process program(String... words) throws IOException {
+        return start(List.of(), words);
+    }
+
     /** Runs a command to its end, and returns its output. */
     String run(String... arguments) throws IOException, InterruptedException {
         return outputOf(ringmark(arguments));

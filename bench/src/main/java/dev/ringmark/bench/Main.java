@@ -40,8 +40,14 @@ public final class Main {
 
     private static Map<String, Step> benchmarks() {
         Map<String, Step> all = new LinkedHashMap<>();
+        all.put("cost", () -> WriterFigures.cost().save("cost"));
+        all.put("latency", () -> WriterFigures.tail().save("latency"));
+        all.put("scaling", () -> WriterFigures.scaling().save("scaling"));
+        all.put("throughput", () -> ConsumerFigures.measure().save("throughput"));
+        all.put("service", () -> ServiceFigures.measure().save("service"));
+        all.put("order", () -> ClockFigures.order().save("order"));
+        all.put("drift", () -> ClockFigures.drift().save("drift"));
         all.put("off", Main::off);
-        all.put("on", Main::on);
         all.put("probes", Main::probes);
         all.put("filter", Main::filter);
         all.put("definitions", Main::definitions);
@@ -99,22 +105,6 @@ public final class Main {
         row("with a marker / bare", rounds.ratio("withMarker", "bare"));
         row("with a tracepoint / bare", rounds.ratio("withTracepoint", "bare"));
         row("with a span / bare", rounds.ratio("withSpan", "bare"));
-    }
-
-    private static void on() throws RunnerException {
-        Rounds rounds = Rounds.run(OnCost.class, "nanoTime", "marker", "tracepoint", "span", "jfr", "markerPerThread");
-        print("%nOn: ns an event, median (range) of the rounds");
-        row("System.nanoTime()", rounds.nanos("nanoTime"));
-        row("marker", rounds.nanos("marker"));
-        row("marker, per-thread", rounds.nanos("markerPerThread"));
-        row("tracepoint", rounds.nanos("tracepoint"));
-        row("span", rounds.nanos("span"));
-        row("JFR", rounds.nanos("jfr"));
-        row("marker / nanoTime", rounds.ratio("marker", "nanoTime"));
-        row("marker, per-thread / nanoTime", rounds.ratio("markerPerThread", "nanoTime"));
-        row("JFR / marker", rounds.ratio("jfr", "marker"));
-        row("tracepoint / marker", rounds.ratio("tracepoint", "marker"));
-        row("span / marker", rounds.ratio("span", "marker"));
     }
 
     private static void probes() throws RunnerException {

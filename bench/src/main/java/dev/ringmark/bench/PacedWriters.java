@@ -1,5 +1,6 @@
 package dev.ringmark.bench;
 
+import java.time.Duration;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * The service of a sustained run: emits the reference event at a fixed rate, from a cold start, and prints the
- * nanoseconds that it took. A writer that falls behind catches up at full speed.
+ * nanoseconds that it took, and those of CPU that its parent used meanwhile. A writer that falls behind catches up at full speed.
  *
  * <p>Usage: {@code PacedWriters THREADS EVENTS_PER_SECOND SECONDS SLEEPING|SPINNING [JFR_FILE]}
  */
@@ -44,15 +45,23 @@ public final class PacedWriters {
             writer.start();
             writers.add(writer);
         }
+        Duration parentBefore = parentCpu();
         long startNs = System.nanoTime();
         start.complete(startNs);
         for (Thread writer : writers) {
             writer.join();
         }
-        System.out.println(System.nanoTime() - startNs);
+        System.out.println((System.nanoTime() - startNs) + " " + parentCpu().minus(parentBefore).toNanos());
         if (jfr != null) {
             jfr.stop();
         }
+    }
+
+    private static Duration parentCpu() {
+        return ProcessHandle.current()
+                .parent()
+                .flatMap(parent -> parent.info().totalCpuDuration())
+                .orElseThrow();
     }
 
     private static void write(boolean jfr, Pacing pacing, long events, double eventsPerNs, long startNs) {

@@ -1,5 +1,7 @@
 package dev.ringmark.bench;
 
+import java.util.Random;
+import java.util.Arrays;
 import dev.ringmark.Marker;
 import dev.ringmark.Tracepoint;
 import java.io.IOException;
@@ -17,16 +19,48 @@ final class ReferenceEvent {
 
     private static final String JFR_NAME = "bench.Order";
 
+    private static final String JFR_TEXT_NAME = "bench.Text";
+
+    /** More than a cache of recent strings holds, as ids and addresses are, and few enough to stay in the CPU's. */
+    private static final String[] TEXTS = texts(1024);
+
     private ReferenceEvent() {}
+
+    /** 32 hex digits. */
+    static String text(long id) {
+        return TEXTS[(int) id & (TEXTS.length - 1)];
+    }
+
+    private static String[] texts(int count) {
+        Random random = new Random(1);
+        String[] texts = new String[count];
+        Arrays.setAll(texts, i -> String.format("%016x%016x", random.nextLong(), random.nextLong()));
+        return texts;
+    }
 
     record Filled(long id, int qty) {}
 
     /** In a class of its own, so that a JFR run does not load Ringmark. */
     static final class Ringmark {
         static final Marker ORDER = Marker.define(NAME, FORMAT);
+        static final Marker TEXT = Marker.define("bench:text", "id %ld text %s");
         static final Tracepoint<Filled> FILLED = Tracepoint.define("bench:filled", Filled.class);
 
         private Ringmark() {}
+    }
+
+    @Name(JFR_TEXT_NAME)
+    @StackTrace(false)
+    static final class JfrText extends Event {
+        long id;
+        String text = "";
+
+        static void emit(long id, String text) {
+            JfrText event = new JfrText();
+            event.id = id;
+            event.text = text;
+            event.commit();
+        }
     }
 
     @Name(JFR_NAME)
@@ -43,10 +77,11 @@ final class ReferenceEvent {
             event.commit();
         }
 
-        /** Records this event alone, to disk. */
+        /** Records the two events alone, to disk. */
         static Recording record(Path file) throws IOException {
             Recording recording = new Recording();
             recording.enable(Jfr.class).withoutStackTrace();
+            recording.enable(JfrText.class).withoutStackTrace();
             recording.setToDisk(true);
             recording.setDestination(file);
             recording.start();
@@ -57,7 +92,7 @@ final class ReferenceEvent {
             long events = 0;
             try (RecordingFile in = new RecordingFile(file)) {
                 while (in.hasMoreEvents()) {
-                    events += in.readEvent().getEventType().getName().equals(JFR_NAME) ? 1 : 0;
+                    events += in.readEvent().getEventType().getName().startsWith("bench.") ? 1 : 0;
                 }
             }
             return events;

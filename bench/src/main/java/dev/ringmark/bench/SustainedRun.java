@@ -11,11 +11,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Runs {@link PacedWriters} as a process of its own, on default settings, and counts what is on disk by decoding it.
+ * Runs {@link PacedWriters} as a process of its own, and counts what is on disk by decoding it.
  *
  * @param bytes the size of every file that the recorder left
+ * @param consumerCpuNs of all threads of {@code record}, and meaningless without it
  */
-record SustainedRun(long emitted, long decoded, double seconds, long bytes) {
+record SustainedRun(long emitted, long decoded, double seconds, long bytes, long consumerCpuNs) {
     static final int SECONDS = 10;
 
     enum Recorder {
@@ -24,13 +25,17 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes) {
         JFR
     }
 
-    static SustainedRun measure(Recorder recorder, int threads, int eventsPerSecond, PacedWriters.Pacing pacing)
+    static SustainedRun measure(Recorder recorder, int threads, int eventsPerSecond, PacedWriters.Pacing pacing, String... options)
             throws IOException, InterruptedException {
         try (Scratch scratch = Scratch.create()) {
             String output = scratch.path().toString();
             Path jfrFile = scratch.path().resolve("events.jfr");
-            List<String> command =
-                    recorder == Recorder.RINGMARK_RECORD ? tool("record", "-o", output, "--") : new ArrayList<>();
+            List<String> command = new ArrayList<>();
+            if (recorder == Recorder.RINGMARK_RECORD) {
+                command.addAll(tool("record", "-o", output));
+                command.addAll(List.of(options));
+                command.add("--");
+            }
             command.addAll(List.of(java(), "-cp", System.getProperty("java.class.path")));
             if (recorder == Recorder.RINGMARK_IN_PROCESS) {
                 command.add("-Dringmark.output=" + output);
@@ -40,10 +45,10 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes) {
             if (recorder == Recorder.JFR) {
                 command.add(jfrFile.toString());
             }
-            double seconds = Long.parseLong(outputOf(command).strip()) / 1e9;
+            String[] nanos = outputOf(command).strip().split(" ", 2);
             long emitted = (long) eventsPerSecond * SECONDS / threads * threads;
             long decoded = recorder == Recorder.JFR ? ReferenceEvent.Jfr.count(jfrFile) : decode(output, emitted);
-            return new SustainedRun(emitted, decoded, seconds, sizeOf(scratch.path()));
+            return new SustainedRun(emitted, decoded, Long.parseLong(nanos[0]) / 1e9, sizeOf(scratch.path()), Long.parseLong(nanos[1]));
         }
     }
 
@@ -73,8 +78,7 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes) {
     }
 
     private static List<String> tool(String... arguments) {
-        List<String> command = new ArrayList<>(
-                List.of(java(), "-XX:+UseSerialGC", "-cp", System.getProperty("bench.tools"), "dev.ringmark.cli.Main"));
+        List<String> command = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home"), System.getProperty("bench.launcher")));
         command.addAll(List.of(arguments));
         return command;
     }

@@ -1,5 +1,6 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.ring.DamagedRingException;
 import dev.ringmark.ring.Packet;
 import dev.ringmark.ring.RingReader;
@@ -21,6 +22,7 @@ final class EventStream {
     private final PacketWriter out;
     private final Declarations declarations;
     private final Chunks chunks;
+    private final DirectWrites direct;
 
     /** Packets before this one are on disk, though a consumer that was killed may not have freed them. */
     private long nextSequence;
@@ -29,7 +31,8 @@ final class EventStream {
     private long events;
     private volatile @Nullable DamagedRingException damage;
 
-    EventStream(int index, RingReader ring, PacketWriter out, Declarations declarations, Chunks chunks) {
+    EventStream(int index, RingReader ring, PacketWriter out, Declarations declarations, Chunks chunks, DirectWrites direct) {
+        this.direct = direct;
         this.index = index;
         this.ring = ring;
         this.out = out;
@@ -131,10 +134,17 @@ final class EventStream {
         declarations.update();
         // Nothing is allocated after the write, or running out of heap there would have it repeated.
         long batchEvents = 0;
+        long batchBytes = 0;
         for (Packet packet : batch) {
             batchEvents += packet.events();
+            batchBytes += packet.eventBytes().remaining();
         }
-        chunks.count(out.write(batch, index, batch.get(0).sequence(), chunks.stream(Piece.ringStream(index))));
+        StreamFile file = chunks.stream(Piece.ringStream(index));
+        long first = batch.get(0).sequence();
+        chunks.count(
+                direct.wants(batchBytes)
+                        ? direct.append(file, out.parts(batch, index, first, file.bytesToBlockEnd(batchBytes + (long) batch.size() * PacketHeaders.EVENT_HEADER_BYTES)))
+                        : out.write(batch, index, first, file));
         events += batchEvents;
         nextSequence = last.sequence() + 1;
         lastTimeNs = last.lastTimeNs();

@@ -30,17 +30,23 @@ record PacketWriter(PacketHeaders headers, long latestValidNs) {
 
     /** Appends them with consecutive numbers, and returns the bytes that they took. */
     long write(List<Packet> packets, int ring, long firstSequence, StreamFile file) throws IOException {
-        ByteBuffer[] parts = new ByteBuffer[2 * packets.size()];
+        return file.append(parts(packets, ring, firstSequence, 0));
+    }
+
+    /** Their headers and events in turn, and then the padding of the last. */
+    ByteBuffer[] parts(List<Packet> packets, int ring, long firstSequence, int paddingBytes) {
+        ByteBuffer[] parts = new ByteBuffer[2 * packets.size() + (paddingBytes > 0 ? 1 : 0)];
+        parts[parts.length - 1] = ByteBuffer.allocate(paddingBytes);
         for (int i = 0; i < packets.size(); i++) {
             Packet packet = packets.get(i);
             ByteBuffer header = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES);
             PacketHeaders.Place place =
                     new PacketHeaders.Place(firstSequence + i, packet.firstTimeNs(), packet.lastTimeNs());
             headers.putEventHeader(
-                    header, ring, place, packet.cpu(), packet.eventBytes().remaining());
+                    header, ring, place, packet.cpu(), packet.eventBytes().remaining(), i == packets.size() - 1 ? paddingBytes : 0);
             parts[2 * i] = header.flip();
             parts[2 * i + 1] = packet.eventBytes();
         }
-        return file.append(parts);
+        return parts;
     }
 }

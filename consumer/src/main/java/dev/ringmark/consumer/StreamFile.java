@@ -1,5 +1,6 @@
 package dev.ringmark.consumer;
 
+import java.nio.file.OpenOption;
 import dev.ringmark.rundir.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class StreamFile implements AutoCloseable {
     private final Path path;
     private @Nullable FileChannel channel;
+    private @Nullable FileChannel direct;
     private long bytes;
 
     /** Goes on after the bytes that the file has. With none, it must not exist. */
@@ -24,7 +26,7 @@ final class StreamFile implements AutoCloseable {
     long append(ByteBuffer... parts) throws IOException {
         long appended = 0;
         try {
-            FileChannel file = open();
+            FileChannel file = open().position(bytes);
             while (parts[parts.length - 1].hasRemaining()) {
                 appended += file.write(parts);
             }
@@ -36,10 +38,40 @@ final class StreamFile implements AutoCloseable {
         return appended;
     }
 
+    /** The same past the page cache, for whole blocks at a block boundary. */
+    long appendDirectly(ByteBuffer blocks, OpenOption option) throws IOException {
+        int appended = blocks.remaining();
+        try {
+            open();
+            if (direct == null || !direct.isOpen()) {
+                direct = FileChannel.open(path, StandardOpenOption.WRITE, option);
+            }
+            while (blocks.hasRemaining()) {
+                direct.write(blocks, bytes + blocks.position());
+            }
+        } catch (IOException e) {
+            takeBack(e);
+            throw e;
+        }
+        bytes += appended;
+        return appended;
+    }
+
+    /** What would be left of the last block after that many more bytes. */
+    int bytesToBlockEnd(long moreBytes) {
+        return Math.floorMod(-(bytes + moreBytes), DirectWrites.BLOCK_BYTES);
+    }
+
     @Override
     public void close() throws IOException {
-        if (channel != null) {
-            channel.close();
+        try {
+            if (direct != null) {
+                direct.close();
+            }
+        } finally {
+            if (channel != null) {
+                channel.close();
+            }
         }
     }
 
@@ -49,8 +81,7 @@ final class StreamFile implements AutoCloseable {
         } else if (channel == null || !channel.isOpen()) {
             // An interrupt closes a channel, and some services interrupt every thread that they can find.
             channel = FileChannel.open(path, StandardOpenOption.WRITE)
-                    .truncate(bytes)
-                    .position(bytes);
+.truncate(bytes);
         }
         return channel;
     }

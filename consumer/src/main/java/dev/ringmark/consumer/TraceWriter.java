@@ -53,7 +53,7 @@ public final class TraceWriter implements RingConsumer {
     private final RotationSchedule schedule;
     private final @Nullable Retention retention;
     private final Problems problems;
-    private final List<EventStream> streams = new ArrayList<>();
+    private final EventStreams streams;
 
     /** Each pass holds the read lock. A rotation takes the write lock, and so does the end, which keeps it. */
     private final StampedLock passes = new StampedLock();
@@ -65,8 +65,6 @@ public final class TraceWriter implements RingConsumer {
     private long checkedCommits = -1;
     private volatile long nextUpkeepNs = System.nanoTime();
     private volatile long nextTryNs = System.nanoTime();
-    private volatile long drainedCommits = -1;
-    private volatile int firstRing;
     private volatile boolean rotating;
     private volatile boolean broken;
     private volatile boolean ended;
@@ -85,20 +83,12 @@ public final class TraceWriter implements RingConsumer {
         declarations = new Declarations(recording);
         chunks = new Chunks(trace, recording, out, declarations);
         schedule = new RotationSchedule(recording, retention);
-        RingFile rings = recording.rings();
-        for (int i = 0; i < rings.plan().rings(); i++) {
-            EventStream stream = new EventStream(i, new RingReader(rings, i), out, declarations, chunks);
-            streams.add(stream);
-            try {
-                if (resumed && i < rings.ringsUsed()) {
-                    stream.resume(chunks.tailOf(i));
-                }
-            } catch (DamagedRingException e) {
-                leaveOut(stream, e);
-            }
+        streams = new EventStreams(recording, out, declarations, chunks, this.problems, this::trim);
+        if (resumed) {
+            streams.resume();
         }
         // An earlier consumer may have been killed between freeing room and saying so.
-        rings.countDrain();
+        recording.rings().countDrain();
     }
 
     /**
@@ -160,9 +150,7 @@ public final class TraceWriter implements RingConsumer {
         end();
         try {
             recording.checkWhole();
-            for (EventStream stream : usedStreams()) {
-                drainCommitted(stream);
-            }
+            streams.drainCommitted();
         } catch (IOException e) {
             release();
             throw e;
@@ -182,9 +170,7 @@ public final class TraceWriter implements RingConsumer {
         endInAnyState();
         if (!broken && checkWhole()) {
             problems.attempt(() -> {
-                for (EventStream stream : usedStreams()) {
-                    drainCommitted(stream);
-                }
+                streams.drainCommitted();
                 chunks.updateLosses();
             });
         }
@@ -195,7 +181,7 @@ public final class TraceWriter implements RingConsumer {
     private boolean isIdle(long nowNs) {
         return !rotating
                 && nowNs - nextUpkeepNs < 0
-                && recording.rings().commitCount() == drainedCommits
+                && recording.rings().commitCount() == streams.drainedCommits()
                 && !recording.rings().rotations().isPending();
     }
 
@@ -234,10 +220,10 @@ public final class TraceWriter implements RingConsumer {
     private Summary finishEnded() {
         if (broken || !checkWhole()) {
             release();
-            return new Summary(trace.path(), events(), Map.of(), 0, declarations.types(), false);
+            return new Summary(trace.path(), streams.events(), Map.of(), 0, declarations.types(), false);
         }
         problems.attempt(declarations::update);
-        drainToEnd();
+        streams.drainToEnd();
         problems.attempt(trace::freeReserve);
         if (!chunks.exists()) {
             problems.harm(trace.path() + " was deleted or moved while it was being written");
@@ -246,7 +232,7 @@ public final class TraceWriter implements RingConsumer {
         long[] bytes = {0};
         problems.attempt(() -> bytes[0] = chunks.bytes());
         Summary summary = new Summary(
-                trace.path(), events(), chunks.losses(), bytes[0], declarations.types(), problems.isIntact());
+                trace.path(), streams.events(), chunks.losses(), bytes[0], declarations.types(), problems.isIntact());
         problems.attempt(() -> trace.saveSummary(summary));
         try {
             recording.remove();
@@ -258,89 +244,15 @@ public final class TraceWriter implements RingConsumer {
         return summary;
     }
 
-    /** The open packets come last: they are never freed, so the chunk must not change after one is written. */
-    private void drainToEnd() {
-        Set<EventStream> failed = new HashSet<>();
-        for (EventStream stream : usedStreams()) {
-            if (!problems.attempt(() -> drainCommitted(stream))) {
-                failed.add(stream);
-            }
-        }
-        long left = 0;
-        for (EventStream stream : usedStreams()) {
-            try {
-                if (!failed.contains(stream)) {
-                    stream.drainOpenPacket();
-                    continue;
-                }
-            } catch (DamagedRingException e) {
-                leaveOut(stream, e);
-            } catch (IOException e) {
-                problems.failure(e);
-            }
-            left += stream.eventsLeft();
-        }
-        if (left > 0) {
-            recording
-                    .rings()
-                    .losses()
-                    .set(LossCause.NOT_WRITTEN, left, recording.rings().heartbeatNs());
-        }
-    }
-
-    /** With the write lock. */
-    private void drainCommitted(EventStream stream) throws IOException {
-        for (int packets = stream.maxPackets(); packets > 0 && stream.hasPackets(); ) {
-            if (chunks.room() <= 0) {
-                chunks.rotate();
-                trim();
-            }
-            packets -= Math.max(1, drainUnlessTaken(stream));
-        }
-    }
-
     private int drainIfCommitted() throws IOException {
         long pass = passes.tryReadLock();
         if (pass == 0) {
             return 0;
         }
         try {
-            long commits = recording.rings().commitCount();
-            if (commits == drainedCommits) {
-                return 0;
-            }
-            recording.checkWhole();
-            List<EventStream> used = usedStreams();
-            int first = firstRing;
-            int packets = 0;
-            boolean left = false;
-            for (int step = 0; step < used.size(); step++) {
-                int index = (first + step) % used.size();
-                if (chunks.room() <= 0) {
-                    firstRing = index;
-                    return packets;
-                }
-                packets += drainUnlessTaken(used.get(index));
-                left |= used.get(index).hasPackets();
-            }
-            drainedCommits = left ? -1 : commits;
-            return packets;
+            return streams.pass();
         } finally {
             passes.unlockRead(pass);
-        }
-    }
-
-    private int drainUnlessTaken(EventStream stream) throws IOException {
-        if (!stream.hasPackets() || !stream.lock.tryLock()) {
-            return 0;
-        }
-        try {
-            return stream.drain();
-        } catch (DamagedRingException e) {
-            leaveOut(stream, e);
-            return 0;
-        } finally {
-            stream.lock.unlock();
         }
     }
 
@@ -350,7 +262,7 @@ public final class TraceWriter implements RingConsumer {
         }
         try {
             nextUpkeepNs = nowNs + CHECK_PERIOD_NS;
-            long commits = drainedCommits;
+            long commits = streams.drainedCommits();
             boolean idle = commits >= 0 && commits == checkedCommits;
             if (!ended && nowNs - checkedNs >= (idle ? IDLE_CHECK_PERIOD_NS : CHECK_PERIOD_NS)) {
                 checkedNs = nowNs;
@@ -374,8 +286,8 @@ public final class TraceWriter implements RingConsumer {
             return;
         }
         try {
-            for (EventStream stream : requested ? usedStreams() : List.<EventStream>of()) {
-                drainCommitted(stream);
+            if (requested) {
+                streams.drainCommitted();
             }
             chunks.rotate();
             schedule.rotated(requested);
@@ -401,24 +313,5 @@ public final class TraceWriter implements RingConsumer {
             problems.damage(e.getMessage() + ", so the trace in " + trace.path() + " ends here");
             return false;
         }
-    }
-
-    /** The ring is left to fill. What it holds at the end is counted then. */
-    private void leaveOut(EventStream stream, DamagedRingException e) {
-        stream.markDamaged(e);
-        problems.damage("ring " + stream.index() + " in " + recording.path()
-                + " is damaged and is left out from here on: " + e.getMessage());
-    }
-
-    private List<EventStream> usedStreams() {
-        return streams.subList(0, recording.rings().ringsUsed());
-    }
-
-    private long events() {
-        long events = 0;
-        for (EventStream stream : streams) {
-            events += stream.events();
-        }
-        return events;
     }
 }

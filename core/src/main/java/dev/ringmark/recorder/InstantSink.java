@@ -84,8 +84,10 @@ record InstantSink(
 
     @Override
     public MethodHandle withShortCut(MethodHandle general, int directKinds) {
-        if (onlyPlain == null || probes != null || !slots.areNumbers()) {
+        if (onlyPlain == null || probes != null || first == null) {
             return general;
+        } else if (!slots.areNumbers()) {
+            return TextSink.target(onlyPlain.rings(), onlyPlain.recorded().type().id(), slots, directKinds, general);
         }
         NumbersEvent event = NumbersEvent.of(
                 onlyPlain.recorded().type().id(),

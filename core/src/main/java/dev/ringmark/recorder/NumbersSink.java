@@ -17,16 +17,18 @@ import org.jspecify.annotations.Nullable;
  * <p>HotSpot does not inline a method whose own compiled code is large. Calling through handles keeps this one's small:
  * they are opaque when it is compiled alone, and transparent where it is inlined.
  *
+ * @param claim {@link ShortCut#claim}
  * @param append {@link RingWriter#append}
  * @param general takes every call that the short cut does not
  */
-record NumbersSink(ShortCut rings, NumbersEvent event, int directKinds, MethodHandle append, MethodHandle general) {
+record NumbersSink(ShortCut rings, NumbersEvent event, int directKinds, MethodHandle claim, MethodHandle append, MethodHandle general) {
+    static final MethodHandle CLAIM = Handles.of(MethodHandles.lookup(), ShortCut.class, "claim");
     static final MethodHandle APPEND = Handles.of(MethodHandles.lookup(), RingWriter.class, "append");
 
     private static final MethodHandle MARK = Handles.of(MethodHandles.lookup(), NumbersSink.class, "mark");
 
     static MethodHandle target(RingSet rings, NumbersEvent event, int directKinds, MethodHandle general) {
-        return MARK.bindTo(new NumbersSink(rings.shortCut(), event, directKinds, APPEND, general));
+        return MARK.bindTo(new NumbersSink(rings.shortCut(), event, directKinds, CLAIM, APPEND, general));
     }
 
     @Nullable
@@ -51,7 +53,7 @@ record NumbersSink(ShortCut rings, NumbersEvent event, int directKinds, MethodHa
         RingWriter ring = null;
         boolean published = false;
         try {
-            ring = rings.claim(event.bytes());
+            ring = (RingWriter) claim.invokeExact(rings, (int) event.bytes());
             if (ring != null) {
                 append.invokeExact(ring, event, a, b, c, d);
                 published = true;

@@ -49,7 +49,7 @@ record NumbersSpans(ShortCut rings, SpanWriter writer, NumbersEvent begin, int e
     }
 
     MethodHandle target(SpanSink sink, int directKinds, MethodHandle general) {
-        MethodHandle tryBegin = MethodHandles.insertArguments(TRY_BEGIN, 0, this, sink, NumbersSink.APPEND);
+        MethodHandle tryBegin = MethodHandles.insertArguments(TRY_BEGIN, 0, this, sink, NumbersSink.CLAIM, NumbersSink.APPEND);
         return SPAN.bindTo(new Entrance(directKinds, tryBegin, general));
     }
 
@@ -74,12 +74,12 @@ record NumbersSpans(ShortCut rings, SpanWriter writer, NumbersEvent begin, int e
     }
 
     @Nullable
-    OpenSpan tryBegin(SpanSink sink, MethodHandle append, long a, long b, long c) {
+    OpenSpan tryBegin(SpanSink sink, MethodHandle claim, MethodHandle append, long a, long b, long c) {
         RingWriter ring = null;
         OpenSpan published = null;
         try {
             OpenSpan span = new OpenSpan(sink, TraceId.NONE, null);
-            ring = writer.isFlagged() ? rings.claim(begin.bytes()) : null;
+            ring = writer.isFlagged() ? (RingWriter) claim.invokeExact(rings, (int) begin.bytes()) : null;
             if (ring != null) {
                 span.startNs = ring.eventTimeNs();
                 append.invokeExact(ring, begin, span.id, a, b, c);

@@ -38,6 +38,7 @@ final class Rehearsal {
         RingFile file = RingFile.format(ByteBuffer.allocateDirect(plan.fileBytes()), plan, 0);
         RingSet rings = new RingSet(file, RingChoice.PER_CORE, new SystemClock());
         Sites texts = sitesFor("a %s b %s", rings, true);
+        Sites text = sitesFor("a %s", rings, false);
         Sites number = sitesFor("a %d", rings, false);
         try {
             call(texts.event(), Arguments.objectKinds(2), "é");
@@ -45,6 +46,9 @@ final class Rehearsal {
             rings.flush();
             call(texts.event(), MarkCall.LONG | MarkCall.DOUBLE << MarkCall.KIND_BITS, null);
             call(texts.event(), MarkCall.ABSENT, null);
+            call(text.event(), MarkCall.OBJECT, "e");
+            call(text.event(), MarkCall.OBJECT, "e");
+            call(text.event(), MarkCall.OBJECT, "é");
             call(number.span(), MarkCall.LONG, null);
             call(number.span(), MarkCall.LONG, null);
             for (int i = 0; i < NUMBER_CALLS; i++) {

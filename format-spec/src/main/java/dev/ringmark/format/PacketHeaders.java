@@ -54,18 +54,22 @@ public record PacketHeaders(UUID traceId) {
 
     /** Appends what precedes {@code eventBytes} of events from a ring. */
     public void putEventHeader(ByteBuffer out, int ring, Place place, int cpu, int eventBytes) {
-        putCommon(out, EVENT_STREAM_CLASS, ring, place, EVENT_HEADER_BYTES + eventBytes);
+        putEventHeader(out, ring, place, cpu, eventBytes, 0);
+    }
+
+    /** The same for a packet that has padding after its events. */
+    public void putEventHeader(ByteBuffer out, int ring, Place place, int cpu, int eventBytes, int paddingBytes) {
+        putCommon(out, EVENT_STREAM_CLASS, ring, place, EVENT_HEADER_BYTES + eventBytes, paddingBytes);
         out.putInt(cpu);
     }
 
     /** Appends a whole packet of the stream that counts the losses of one cause. */
     public void putLossPacket(ByteBuffer out, LossCause cause, Place place, long lostSoFar) {
-        putCommon(out, cause.isSkip() ? SKIP_STREAM_CLASS : LOSS_STREAM_CLASS, cause.code(), place, LOSS_PACKET_BYTES);
+        putCommon(out, cause.isSkip() ? SKIP_STREAM_CLASS : LOSS_STREAM_CLASS, cause.code(), place, LOSS_PACKET_BYTES, 0);
         out.putLong(lostSoFar).putInt(cause.code());
     }
 
-    private void putCommon(ByteBuffer out, int streamClass, int stream, Place place, int packetBytes) {
-        long packetBits = (long) packetBytes * Byte.SIZE;
+    private void putCommon(ByteBuffer out, int streamClass, int stream, Place place, int contentBytes, int paddingBytes) {
         out.order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(MAGIC)
                 .putLong(Long.reverseBytes(traceId.getMostSignificantBits()))
@@ -74,8 +78,8 @@ public record PacketHeaders(UUID traceId) {
                 .putLong(stream)
                 .putLong(place.firstTimeNs())
                 .putLong(place.lastTimeNs())
-                .putLong(packetBits)
-                .putLong(packetBits)
+                .putLong((long) contentBytes * Byte.SIZE)
+                .putLong(((long) contentBytes + paddingBytes) * Byte.SIZE)
                 .putLong(place.sequence());
     }
 }

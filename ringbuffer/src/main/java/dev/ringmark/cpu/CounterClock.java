@@ -1,5 +1,8 @@
 package dev.ringmark.cpu;
 
+import java.lang.invoke.MethodType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandle;
 import dev.ringmark.ring.Clock;
 import dev.ringmark.ring.SystemClock;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -35,6 +38,9 @@ public class CounterClock implements Clock {
     private static final AtomicIntegerFieldUpdater<CounterClock> COMPARING =
             AtomicIntegerFieldUpdater.newUpdater(CounterClock.class, "comparing");
 
+    /** No constant to the JIT compiler. If it inlined the comparison, no caller would be small enough to be inlined. */
+    private final MethodHandle compare = compareHandle();
+
     private volatile boolean inUse;
     private volatile boolean jumped;
 
@@ -64,7 +70,7 @@ public class CounterClock implements Clock {
         long start = lineTicks;
         long elapsed = ticks - start;
         long timeNs = lineNs + ((elapsed * slope) >> SLOPE_BITS);
-        return (elapsed | (lineLength - elapsed)) >= 0 && start == lineTicks ? timeNs : compare();
+        return (elapsed | (lineLength - elapsed)) >= 0 && start == lineTicks ? timeNs : compareOutOfLine();
     }
 
     /** Switches to the counter, which needs the {@link NativeLibrary}. It takes over once it is calibrated. */
@@ -81,7 +87,7 @@ public class CounterClock implements Clock {
     /** Compares the clocks even within a line, which a counter that stands still would never leave. */
     public final void verify() {
         if (inUse) {
-            compare();
+            compareOutOfLine();
         }
     }
 
@@ -98,6 +104,23 @@ public class CounterClock implements Clock {
         return SYSTEM.nowNs();
     }
 
+    private long compareOutOfLine() {
+        try {
+            return (long) compare.invokeExact(this);
+        } catch (Throwable noStack) {
+            throw (Error) noStack;
+        }
+    }
+
+    private static MethodHandle compareHandle() {
+        try {
+            return MethodHandles.lookup().findVirtual(CounterClock.class, "compare", MethodType.methodType(long.class));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+
+    @SuppressWarnings("UnusedMethod") // Through its handle.
     private long compare() {
         if (comparing != 0 || !COMPARING.compareAndSet(this, 0, 1)) {
             return Math.max(systemNs(), lineNs);

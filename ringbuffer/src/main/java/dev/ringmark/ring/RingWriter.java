@@ -1,5 +1,6 @@
 package dev.ringmark.ring;
 
+import dev.ringmark.format.TextLayout;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.EventLayout;
 import java.lang.invoke.MethodHandles;
@@ -56,6 +57,8 @@ public final class RingWriter extends CacheLinePadding {
     private final long[] namedThreads;
     private final @Nullable String[] threadNames;
     private final StringBuilder scratch = new StringBuilder(32);
+
+    private final byte[] asciiScratch = new byte[Utf8.ASCII_SCRATCH_BYTES];
 
     private int slot;
     private int position;
@@ -157,12 +160,7 @@ public final class RingWriter extends CacheLinePadding {
         return true;
     }
 
-    /** A hint for those who do not hold the ring: whether {@link #reserveNext} is worth trying. */
-    boolean wasLastUsedBy(long thread) {
-        return lastThread == thread;
-    }
-
-    /** Another, which is certain once {@link #reserveNext} has succeeded. */
+    /** A hint for those who do not hold the ring, which is certain once {@link #reserveNext} has succeeded. */
     boolean wasLastUsedOn(int cpu) {
         return lastCpu == cpu;
     }
@@ -211,6 +209,21 @@ public final class RingWriter extends CacheLinePadding {
         out.putLong(fields + Long.BYTES, b);
         out.putLong(fields + 2 * Long.BYTES, c);
         publish(out, at, THREE_LONGS_BYTES);
+    }
+
+    /** Writes the header of the event that {@link ShortCut#claim} made room for, and returns the offset of its fields. */
+    public int beginNext(int eventId) {
+        return putCompactHeader(bytes, position & OFFSET_MASK, eventId, lastTimeNs, lastThread);
+    }
+
+    /** Writes a text field, and returns the offset of its end. */
+    public int putText(int offset, String text) {
+        int start = offset + TextLayout.LENGTH_BYTES;
+        int end = Utf8.putAscii(bytes, start, text, asciiScratch)
+                ? start + text.length()
+                : Utf8.put(bytes, start, text, TextLayout.MAX_BYTES);
+        bytes.putShort(offset, (short) (end - start));
+        return end;
     }
 
     /** Writes the start of an event and returns its time, or a negative number if the ring has no room. */

@@ -17,18 +17,17 @@ public record ShortCut(Seat[] seats, Clock clock, @Nullable IntSupplier cpus) {
 
     /** Takes a ring for one of {@link RingWriter}'s {@code append}s, or returns null and counts nothing. */
     public @Nullable RingWriter claim(int eventBytes) {
+        // First, so that nothing else has to be saved across the call.
+        long nowNs = clock.nowNs();
         Thread thread = Thread.currentThread();
         long threadId = thread.getId();
         Seat seat = Seat.of(seats, threadId);
         RingWriter ring = seat.ring;
-        if (ring == null || !ring.wasLastUsedBy(threadId)) {
+        long gapNs = nowNs - seat.lastTimeNs;
+        if (ring == null || gapNs <= 0) {
             return null;
         }
-        long nowNs = clock.nowNs();
-        if (cpus != null && nowNs - ring.eventTimeNs() > SAME_CPU_NS && !ring.wasLastUsedOn(cpus.getAsInt())) {
-            return null;
-        }
-        if (nowNs <= seat.lastTimeNs || !ring.tryTake()) {
+        if ((cpus != null && gapNs > SAME_CPU_NS && !ring.wasLastUsedOn(cpus.getAsInt())) || !ring.tryTake()) {
             return null;
         }
         try {

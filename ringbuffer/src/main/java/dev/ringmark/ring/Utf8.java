@@ -1,5 +1,8 @@
 package dev.ringmark.ring;
 
+import java.nio.ByteOrder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import dev.ringmark.format.TextLayout;
 import java.nio.ByteBuffer;
 
@@ -8,7 +11,13 @@ public final class Utf8 {
     /** Stands for a lone surrogate. */
     static final char REPLACEMENT = '\uFFFD';
 
-    private static final int MAX_BYTES_PER_CHAR = 3;
+    public static final int MAX_BYTES_PER_CHAR = 3;
+
+    /** The longest text that {@link #putAscii} takes. */
+    static final int ASCII_SCRATCH_BYTES = 256;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long HIGH_BITS = 0x8080808080808080L;
     private static final int CUT_MARK_BYTES = 3;
 
     /** For text up to this long, reserving the worst case wastes little and saves a pass. */
@@ -37,6 +46,39 @@ public final class Utf8 {
             out.put(offset + i, (byte) c);
         }
         return offset + chars;
+    }
+
+    /**
+     * Copies text eight bytes at a time, and so up to seven past its end. Unless it returns true, the text is too long
+     * or not ASCII, and has to be written again.
+     */
+    @SuppressWarnings("deprecation") // The only way to a string's bytes that does not allocate.
+    static boolean putAscii(ByteBuffer out, int offset, String text, byte[] scratch) {
+        int chars = text.length();
+        if (chars > ASCII_SCRATCH_BYTES || !isLatin1(text)) {
+            return false;
+        }
+        text.getBytes(0, chars, scratch, 0);
+        long seen = 0;
+        long word = 0;
+        // Not a counted loop, which the compiler would prepare for thousands of turns.
+        for (int at = 0; at < chars; at = (at + Long.BYTES) & Short.MAX_VALUE) {
+            seen |= word;
+            word = (long) WORDS.get(scratch, at);
+            out.putLong(offset + at, word);
+        }
+        // The shift drops what earlier text left behind this one.
+        return ((seen | (word << (-chars * Byte.SIZE))) & HIGH_BITS) == 0;
+    }
+
+    /** For a string that is stored as bytes, the compiler sees that nothing can fail and removes the loop. */
+    private static boolean isLatin1(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xFF) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The text's size, or some number above {@code limit}. */

@@ -32,7 +32,7 @@ public record RecordingInfo(
                             entry.text("labels"),
                             entry.text("host"),
                             entry.number("pid"),
-                            UUID.fromString(entry.text("clock")),
+                            UUID.fromString(entry.text("clock_id")),
                             entry.number("epoch_offset_ns")),
                     entry.text("name"),
                     Drainer.parse(entry.text("consumer")),
@@ -57,7 +57,7 @@ public record RecordingInfo(
                 .with("labels", origin.labels())
                 .with("host", origin.host())
                 .with("pid", origin.pid())
-                .with("clock", origin.clockId())
+                .with("clock_id", origin.clockId())
                 .with("epoch_offset_ns", origin.epochOffsetNs())
                 .with("name", name)
                 .with("consumer", drainer.label())

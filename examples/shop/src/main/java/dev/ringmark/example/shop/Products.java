@@ -3,6 +3,7 @@ package dev.ringmark.example.shop;
 import static dev.ringmark.Attribute.description;
 import static dev.ringmark.Attribute.threshold;
 
+import dev.ringmark.Level;
 import dev.ringmark.Marker;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ final class Products {
             "query %s",
             description("A pass over all products that took unusually long"),
             threshold(Duration.ofMillis(1)));
+    private static final Marker HIT = Marker.define("shop:hit", "product #4d%d cents #4d%d", Level.DEBUG);
     private static final int PAGE_SIZE = 10;
 
     private final List<Product> all = new ArrayList<>();
@@ -51,6 +53,9 @@ final class Products {
     /** The cheapest products whose names have all the words. */
     List<Product> search(String query) {
         List<Product> hits = SLOW_SCAN.span(query).call(() -> scan(query));
+        for (Product hit : hits) {
+            HIT.mark(hit.id(), hit.priceCents());
+        }
         SEARCH.mark(query, hits.size());
         return hits.subList(0, Math.min(hits.size(), PAGE_SIZE));
     }

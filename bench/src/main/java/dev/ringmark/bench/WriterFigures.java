@@ -1,0 +1,129 @@
+package dev.ringmark.bench;
+
+import static dev.ringmark.bench.Contender.COUNTER;
+import static dev.ringmark.bench.Contender.JAVA;
+import static dev.ringmark.bench.Contender.JFR;
+import static dev.ringmark.bench.Contender.LTTNG;
+import static dev.ringmark.bench.Contender.NANO_TIME;
+import static dev.ringmark.bench.Contender.TEXT_COUNTER;
+import static dev.ringmark.bench.Contender.TEXT_JAVA;
+import static dev.ringmark.bench.Contender.TEXT_JFR;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What a call costs the thread that makes it. Each round has new processes, and a ratio is of turns that were close in time. */
+final class WriterFigures {
+    static final int ROUNDS = Integer.getInteger("bench.rounds", 5);
+    static final List<Contender> COST = List.copyOf(EnumSet.range(NANO_TIME, TEXT_JFR));
+    static final List<Contender> TAIL = List.of(
+            NANO_TIME, COUNTER, Contender.SYSTEM, JAVA, JFR, Contender.LOG4J, Contender.OPENTELEMETRY);
+    static final List<Contender> SCALING = List.of(Contender.OVERWRITING, Contender.OVERWRITING_JAVA, NANO_TIME);
+    static final List<Double> PERCENTILES = List.of(50.0, 99.0, 99.9, 99.99, 100.0);
+    static final int SINGLE_CALLS = 5_000_000;
+
+    private static final List<List<Contender>> RATIOS = List.of(
+            List.of(JFR, COUNTER),
+            List.of(LTTNG, COUNTER),
+            List.of(TEXT_JFR, TEXT_COUNTER),
+            List.of(TEXT_JFR, TEXT_JAVA));
+    private static final int WARM_TURNS = 15;
+    private static final int TURNS = 25;
+
+    private WriterFigures() {}
+
+    static Figures cost() throws IOException, InterruptedException {
+        List<Contender> contenders = chosen(COST);
+        Figures figures = new Figures();
+        for (int round = 0; round < ROUNDS; round++) {
+            double[][] ns = new double[Contender.values().length][TURNS];
+            try (Team team = Team.start(contenders)) {
+                for (int turn = -WARM_TURNS; turn < TURNS; turn++) {
+                    for (Contender each : contenders) {
+                        ns[slot(each)][Math.max(0, turn)] = (double) team.ask(each, "burst", each.burst()) / each.burst();
+                    }
+                }
+                team.finish();
+            }
+            for (Contender each : contenders) {
+                figures.add("ns " + each, Figures.median(ns[slot(each)]));
+                figures.add(each + " / " + NANO_TIME, ratio(ns[slot(each)], ns[slot(NANO_TIME)]));
+            }
+            for (List<Contender> pair : RATIOS) {
+                if (contenders.containsAll(pair)) {
+                    figures.add(pair.get(0) + " / " + pair.get(1), ratio(ns[slot(pair.get(0))], ns[slot(pair.get(1))]));
+                }
+            }
+        }
+        return figures;
+    }
+
+    /** From each process's first event on, so with the rings' first lap and the JIT compiler's warming up. */
+    static Figures tail() throws IOException, InterruptedException {
+        List<Contender> contenders = chosen(TAIL);
+        int calls = 100_000;
+        Figures figures = new Figures();
+        for (int round = 0; round < ROUNDS; round++) {
+            try (Team team = Team.start(contenders)) {
+                for (int done = 0; done < SINGLE_CALLS; done += calls) {
+                    for (Contender each : contenders) {
+                        team.ask(each, "singly", calls);
+                    }
+                }
+                for (Contender each : contenders) {
+                    for (double percentile : PERCENTILES) {
+                        figures.add("p" + percentile + " " + each, (double) team.ask(each, "percentile", percentile));
+                    }
+                }
+                team.finish();
+            }
+        }
+        return figures;
+    }
+
+    /** A burst laps the rings. {@code nanoTime} shows what the machine itself takes from two busy threads. */
+    static Figures scaling() throws IOException, InterruptedException {
+        List<Contender> contenders = chosen(SCALING);
+        int calls = Contender.OVERWRITING.burst();
+        int turns = 11;
+        Figures figures = new Figures();
+        for (int round = 0; round < ROUNDS; round++) {
+            try (Team team = Team.start(contenders)) {
+                for (Contender each : contenders) {
+                    double[] one = new double[turns];
+                    double[] two = new double[turns];
+                    for (int turn = -4; turn < turns; turn++) {
+                        one[Math.max(0, turn)] = (double) team.ask(each, "burst", calls) / calls;
+                        two[Math.max(0, turn)] = (double) team.ask(each, "pair", calls) / calls;
+                    }
+                    figures.add("one " + each, Figures.median(one));
+                    figures.add("two / one " + each, ratio(two, one));
+                }
+                team.finish();
+            }
+        }
+        return figures;
+    }
+
+    /** {@code -Dbench.only=COUNTER,JFR} narrows a part down, for tuning or where a peer is not installed. */
+    private static List<Contender> chosen(List<Contender> all) {
+        List<String> only = Arrays.asList(System.getProperty("bench.only", "").split(",", -1));
+        return all.stream()
+                .filter(each -> only.get(0).isEmpty() || each == NANO_TIME || only.contains(each.name()))
+                .toList();
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Only within one run.
+    private static int slot(Contender contender) {
+        return contender.ordinal();
+    }
+
+    private static double ratio(double[] numerators, double[] denominators) {
+        return Figures.median(IntStream.range(0, numerators.length)
+                .mapToDouble(turn -> numerators[turn] / denominators[turn])
+                .toArray());
+    }
+}

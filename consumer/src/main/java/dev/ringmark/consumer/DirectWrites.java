@@ -1,0 +1,107 @@
+package dev.ringmark.consumer;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.OpenOption;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a busy recording's writes bypass the page cache, whose pages cost more to allocate than all else that a consumer
+ * does. Such a write waits for the disk, so the cache still takes whatever arrives while the rings are filling up.
+ */
+final class DirectWrites {
+    /** A multiple of the block size of nearly every disk. One that needs more refuses the first write. */
+    static final int BLOCK_BYTES = 4096;
+
+    /** A recording is busy after this much within a period, which is 40 MB a second. */
+    static final long BUSY_BYTES = 10 << 20;
+
+    static final long PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** Below this, the padding and the wait cost more than they save. */
+    private static final int MIN_BYTES = 120 << 10;
+
+    private static final int STAGE_BYTES = (1 << 20) + 2 * BLOCK_BYTES;
+
+    /** Not in a runtime image that has only {@code java.base}. */
+    private static final @Nullable OpenOption DIRECT = directOption();
+
+    private final BooleanSupplier behind;
+    private final LongSupplier clock;
+
+    /** For the rest. A thread that finds it taken is helping one that waits for the disk. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    private @Nullable ByteBuffer stage;
+    private long periodStartNs;
+    private long periodBytes;
+    private boolean busy;
+    private boolean refused;
+
+    DirectWrites(BooleanSupplier behind, LongSupplier clock) {
+        this.behind = behind;
+        this.clock = clock;
+        periodStartNs = clock.getAsLong();
+    }
+
+    /** Counts a batch, and says whether it should end on a block boundary and go through {@link #append}. */
+    boolean wants(long bytes) {
+        if (!lock.tryLock()) {
+            return false;
+        }
+        try {
+            long nowNs = clock.getAsLong();
+            if (nowNs - periodStartNs >= PERIOD_NS) {
+                busy = periodBytes >= BUSY_BYTES && nowNs - periodStartNs < 2 * PERIOD_NS;
+                periodStartNs = nowNs;
+                periodBytes = 0;
+            }
+            periodBytes += bytes;
+            return busy && !refused && DIRECT != null && bytes >= MIN_BYTES && !behind.getAsBoolean();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** As {@link StreamFile#append}, for parts that end on a block boundary. */
+    long append(StreamFile file, ByteBuffer... parts) throws IOException {
+        if (DIRECT == null || file.bytesToBlockEnd(0) != 0 || !lock.tryLock()) {
+            return file.append(parts);
+        }
+        try {
+            return file.appendDirectly(staged(parts), DIRECT);
+        } catch (IOException | UnsupportedOperationException | OutOfMemoryError e) {
+            // If the trouble is the disk's rather than this kind of write's, the next line reports it.
+            refused = true;
+            return file.append(parts);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** The kernel wants the memory aligned too. */
+    private ByteBuffer staged(ByteBuffer... parts) {
+        if (stage == null) {
+            stage = ByteBuffer.allocateDirect(STAGE_BYTES + BLOCK_BYTES).alignedSlice(BLOCK_BYTES);
+        }
+        stage.clear();
+        for (ByteBuffer part : parts) {
+            stage.put(part.duplicate());
+        }
+        return stage.flip();
+    }
+
+    private static @Nullable OpenOption directOption() {
+        try {
+            return (OpenOption) Class.forName("com.sun.nio.file.ExtendedOpenOption")
+                    .getField("DIRECT")
+                    .get(null);
+        } catch (ReflectiveOperationException absent) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package dev.ringmark.consumer;
+
+import dev.ringmark.format.LossCause;
+import dev.ringmark.ring.DamagedRingException;
+import dev.ringmark.ring.RingFile;
+import dev.ringmark.ring.RingReader;
+import dev.ringmark.rundir.RecordingFiles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The streams of all of a recording's rings, and the ways to go through them. {@link TraceWriter} has the locks. */
+final class EventStreams {
+    private final RecordingFiles recording;
+    private final RingFile rings;
+    private final Chunks chunks;
+    private final Problems problems;
+    private final Runnable afterRotation;
+    private final List<EventStream> streams = new ArrayList<>();
+    private volatile long drainedCommits = -1;
+    private volatile int firstRing;
+
+    EventStreams(
+            RecordingFiles recording,
+            PacketWriter out,
+            Declarations declarations,
+            Chunks chunks,
+            Problems problems,
+            Runnable afterRotation) {
+        this.recording = recording;
+        this.chunks = chunks;
+        this.problems = problems;
+        this.afterRotation = afterRotation;
+        rings = recording.rings();
+        DirectWrites direct = new DirectWrites(this::isBehind, System::nanoTime);
+        for (int i = 0; i < rings.plan().rings(); i++) {
+            streams.add(new EventStream(i, new RingReader(rings, i), out, declarations, chunks, direct));
+        }
+    }
+
+    /** Goes on after an earlier consumer. */
+    void resume() {
+        for (EventStream stream : used()) {
+            try {
+                stream.resume(chunks.tailOf(stream.index()));
+            } catch (DamagedRingException e) {
+                leaveOut(stream, e);
+            }
+        }
+    }
+
+    /** The commit count up to which everything is written, or a negative number. */
+    long drainedCommits() {
+        return drainedCommits;
+    }
+
+    /** Writes a batch of each ring that no other thread has, and returns the packets. With the read lock. */
+    int pass() throws IOException {
+        long commits = rings.commitCount();
+        if (commits == drainedCommits) {
+            return 0;
+        }
+        recording.checkWhole();
+        List<EventStream> used = used();
+        int first = firstRing;
+        int packets = 0;
+        boolean left = false;
+        for (int step = 0; step < used.size(); step++) {
+            int index = (first + step) % used.size();
+            if (chunks.room() <= 0) {
+                firstRing = index;
+                return packets;
+            }
+            packets += drainUnlessTaken(used.get(index));
+            left |= used.get(index).hasPackets();
+        }
+        drainedCommits = left ? -1 : commits;
+        return packets;
+    }
+
+    /** With the write lock, like the next. */
+    void drainCommitted() throws IOException {
+        for (EventStream stream : used()) {
+            drainCommitted(stream);
+        }
+    }
+
+    /**
+     * Counts what it cannot write as lost. The open packets come last: they are never freed, so the chunk must not
+     * change after one is written.
+     */
+    void drainToEnd() {
+        Set<EventStream> failed = new HashSet<>();
+        for (EventStream stream : used()) {
+            if (!problems.attempt(() -> drainCommitted(stream))) {
+                failed.add(stream);
+            }
+        }
+        long left = 0;
+        for (EventStream stream : used()) {
+            try {
+                if (!failed.contains(stream)) {
+                    stream.drainOpenPacket();
+                    continue;
+                }
+            } catch (DamagedRingException e) {
+                leaveOut(stream, e);
+            } catch (IOException e) {
+                problems.failure(e);
+            }
+            left += stream.eventsLeft();
+        }
+        if (left > 0) {
+            rings.losses().set(LossCause.NOT_WRITTEN, left, rings.heartbeatNs());
+        }
+    }
+
+    long events() {
+        long events = 0;
+        for (EventStream stream : streams) {
+            events += stream.events();
+        }
+        return events;
+    }
+
+    private void drainCommitted(EventStream stream) throws IOException {
+        for (int packets = stream.maxPackets(); packets > 0 && stream.hasPackets(); ) {
+            if (chunks.room() <= 0) {
+                chunks.rotate();
+                afterRotation.run();
+            }
+            packets -= Math.max(1, drainUnlessTaken(stream));
+        }
+    }
+
+    private int drainUnlessTaken(EventStream stream) throws IOException {
+        if (!stream.hasPackets() || !stream.lock.tryLock()) {
+            return 0;
+        }
+        try {
+            return stream.drain();
+        } catch (DamagedRingException e) {
+            leaveOut(stream, e);
+            return 0;
+        } finally {
+            stream.lock.unlock();
+        }
+    }
+
+    /** Whether packets wait in more than a quarter of the large rings, which is about an eighth of the memory. */
+    private boolean isBehind() {
+        int waiting = 0;
+        for (EventStream stream : used()) {
+            waiting += stream.hasPackets() ? 1 : 0;
+        }
+        return waiting > rings.plan().largeRings() / 4;
+    }
+
+    /** The ring is left to fill. What it holds at the end is counted then. */
+    private void leaveOut(EventStream stream, DamagedRingException e) {
+        stream.markDamaged(e);
+        problems.damage("ring " + stream.index() + " in " + recording.path()
+                + " is damaged and is left out from here on: " + e.getMessage());
+    }
+
+    private List<EventStream> used() {
+        return streams.subList(0, rings.ringsUsed());
+    }
+}
