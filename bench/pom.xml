@@ -44,6 +44,11 @@
       <artifactId>opentelemetry-sdk-trace</artifactId>
       <version>1.68.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+    </dependency>
   </dependencies>
 
   <build>

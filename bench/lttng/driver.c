@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
-#include <unistd.h>
 
 static int64_t now_ns(void) {
     struct timespec now;
@@ -24,13 +23,14 @@ int main(int argc, char **argv) {
     puts("0");
     int64_t id = 0;
     for (int count; scanf(" burst %d", &count) == 1;) {
+        for (int64_t lead_in_end_ns = now_ns() + 15000000; now_ns() < lead_in_end_ns;) {
+        }
         int64_t start_ns = now_ns();
         for (int i = 0; i < count; i++) {
             lttng_ust_tracepoint(bench, order, id + i, i % 1000);
         }
         int64_t took_ns = now_ns() - start_ns;
         id += count;
-        usleep(12000);
         printf("%" PRId64 "\n", took_ns);
     }
     FILE *total = fopen(argv[1], "w");

@@ -1,5 +1,6 @@
 package dev.ringmark.bench;
 
+import java.util.List;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -9,9 +10,10 @@ import java.util.Random;
 /** Whether {@code ringmark record} keeps up with one fast writer, at what price, and what the disk could take. */
 final class ConsumerFigures {
     static final int RATE = 20_000_000;
+    static final List<String> BUFFER_SIZES = List.of("32m", "256m");
 
     private static final int RUNS = Integer.getInteger("bench.runs", 3);
-    private static final int PLAIN_MIB = 2048;
+    private static final int PLAIN_MIB = 1024;
 
     private ConsumerFigures() {}
 
@@ -19,13 +21,15 @@ final class ConsumerFigures {
         Figures figures = new Figures();
         for (int i = 0; i < RUNS; i++) {
             figures.add("disk MB/s", plainWriteRate() / 1e6);
-            SustainedRun run = SustainedRun.measure(
-                    SustainedRun.Recorder.RINGMARK_RECORD, 1, RATE, PacedWriters.Pacing.SLEEPING, "--clock", "counter");
-            figures.add("sustained seconds", run.seconds());
-            figures.add("sustained lost", (double) (run.emitted() - run.decoded()));
-            figures.add("sustained MB/s", (double) run.bytes() / run.seconds() / 1e6);
-            figures.add("sustained bytes", (double) run.bytes() / (double) run.decoded());
-            figures.add("consumer ns", (double) run.consumerCpuNs() / (double) run.decoded());
+            for (String size : BUFFER_SIZES) {
+                SustainedRun run = SustainedRun.measure(
+                        SustainedRun.Recorder.RINGMARK_RECORD, 1, RATE, PacedWriters.Pacing.SLEEPING, "--clock=counter", "--buffer-size=" + size);
+                figures.add("seconds " + size, run.seconds());
+                figures.add("lost " + size, (double) (run.emitted() - run.decoded()));
+                figures.add("MB/s " + size, (double) run.bytes() / run.seconds() / 1e6);
+                figures.add("bytes " + size, (double) run.bytes() / (double) run.decoded());
+                figures.add("consumer ns " + size, (double) run.consumerCpuNs() / (double) run.decoded());
+            }
         }
         return figures;
     }

@@ -8,8 +8,8 @@ import java.nio.file.Path;
 enum Contender {
     NANO_TIME("System.nanoTime() alone", 250_000),
     COUNTER("Ringmark, counter clock", 250_000),
-    DEFAULT("Ringmark, defaults, counter checked", 250_000),
-    SYSTEM("Ringmark, system clock (defaults before the check)", 250_000),
+    DEFAULT("Ringmark, defaults", 250_000),
+    SYSTEM("Ringmark, system clock and CPU numbers", 250_000),
     JAVA("Ringmark, pure Java", 250_000),
     PER_THREAD("Ringmark, counter, per-thread rings", 250_000),
     TRACEPOINT("Ringmark tracepoint, counter", 250_000),

@@ -1,5 +1,6 @@
 package dev.ringmark.bench;
 
+import java.nio.file.Path;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,6 +15,8 @@ import org.openjdk.jmh.runner.RunnerException;
 /** Runs the named benchmarks, or all, and prints their figures. */
 public final class Main {
     private static final int RUNS = Integer.getInteger("bench.runs", 3);
+    private static final List<String> COMPARISON =
+            List.of("cost", "latency", "scaling", "throughput", "service", "order", "drift", "report");
 
     private interface Step {
         void run() throws IOException, InterruptedException, RunnerException;
@@ -27,9 +30,12 @@ public final class Main {
 
     public static void main(String[] args) throws IOException, InterruptedException, RunnerException {
         Map<String, Step> all = benchmarks();
-        List<String> wanted = args.length == 0 ? List.copyOf(all.keySet()) : List.of(args);
+        List<String> wanted = new ArrayList<>();
+        for (String name : args.length == 0 ? all.keySet() : List.of(args)) {
+            wanted.addAll(name.equals("compare") ? COMPARISON : List.of(name));
+        }
         if (!all.keySet().containsAll(wanted)) {
-            System.err.println("the benchmarks are " + all.keySet() + ", not " + wanted);
+            System.err.println("the benchmarks are compare and " + all.keySet() + ", not " + wanted);
             System.exit(2);
         }
         print("JDK %s, %d cores", Runtime.version(), Runtime.getRuntime().availableProcessors());
@@ -47,6 +53,7 @@ public final class Main {
         all.put("service", () -> ServiceFigures.measure().save("service"));
         all.put("order", () -> ClockFigures.order().save("order"));
         all.put("drift", () -> ClockFigures.drift().save("drift"));
+        all.put("report", () -> Report.write(Path.of(System.getProperty("bench.launcher")).resolveSibling("docs")));
         all.put("off", Main::off);
         all.put("probes", Main::probes);
         all.put("filter", Main::filter);

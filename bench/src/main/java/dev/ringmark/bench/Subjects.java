@@ -31,9 +31,6 @@ final class Subjects {
             }
 
             @Override
-            public void settle() {}
-
-            @Override
             public long finish(long calls) {
                 return calls;
             }

@@ -27,6 +27,8 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes, long
 
     static SustainedRun measure(Recorder recorder, int threads, int eventsPerSecond, PacedWriters.Pacing pacing, String... options)
             throws IOException, InterruptedException {
+        // So that the disk is not still busy with an earlier run's files.
+        outputOf(List.of("sync"));
         try (Scratch scratch = Scratch.create()) {
             String output = scratch.path().toString();
             Path jfrFile = scratch.path().resolve("events.jfr");

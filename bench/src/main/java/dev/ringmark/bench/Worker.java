@@ -26,6 +26,9 @@ public final class Worker {
     /** Short loops in a method of their own get a full compilation, where one long loop gets an on-stack one. */
     private static final int CHUNK = 1000;
 
+    /** Each turn starts by spinning: the previous one's consumer finishes, and a core that has just woken is slow. */
+    private static final long LEAD_IN_NS = 15_000_000;
+
     /** Keeps the compiler from removing a call whose result is unused. */
     static volatile long sink;
 
@@ -43,6 +46,7 @@ public final class Worker {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             String[] words = line.split(" ", 2);
+            leadIn();
             long answer = worker.answer(words[0], Double.parseDouble(words[1]));
             worker.subject.settle();
             System.out.println(answer);
@@ -50,6 +54,13 @@ public final class Worker {
         long recorded = worker.subject.finish(worker.calls);
         if (recorded != worker.calls) {
             throw new IllegalStateException(recorded + " of " + worker.calls + " were recorded: the run does not count");
+        }
+    }
+
+    private static void leadIn() {
+        long startNs = System.nanoTime();
+        while (System.nanoTime() - startNs < LEAD_IN_NS) {
+            sink = startNs;
         }
     }
 

@@ -50,6 +50,7 @@ final class WriterFigures {
             }
             for (Contender each : contenders) {
                 figures.add("ns " + each, Figures.median(ns[slot(each)]));
+                figures.add("best ns " + each, Arrays.stream(ns[slot(each)]).min().orElseThrow());
                 figures.add(each + " / " + NANO_TIME, ratio(ns[slot(each)], ns[slot(NANO_TIME)]));
             }
             for (List<Contender> pair : RATIOS) {

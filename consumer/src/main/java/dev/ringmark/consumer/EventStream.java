@@ -137,14 +137,15 @@ final class EventStream {
         long batchBytes = 0;
         for (Packet packet : batch) {
             batchEvents += packet.events();
-            batchBytes += packet.eventBytes().remaining();
+            batchBytes += PacketHeaders.EVENT_HEADER_BYTES + packet.eventBytes().remaining();
         }
         StreamFile file = chunks.stream(Piece.ringStream(index));
         long first = batch.get(0).sequence();
-        chunks.count(
-                direct.wants(batchBytes)
-                        ? direct.append(file, out.parts(batch, index, first, file.bytesToBlockEnd(batchBytes + (long) batch.size() * PacketHeaders.EVENT_HEADER_BYTES)))
-                        : out.write(batch, index, first, file));
+        if (direct.wants(batchBytes)) {
+            chunks.count(direct.append(file, out.parts(batch, index, first, file.bytesToBlockEnd(batchBytes))));
+        } else {
+            chunks.count(out.write(batch, index, first, file));
+        }
         events += batchEvents;
         nextSequence = last.sequence() + 1;
         lastTimeNs = last.lastTimeNs();

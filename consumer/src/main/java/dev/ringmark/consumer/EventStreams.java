@@ -63,18 +63,21 @@ final class EventStreams {
             return 0;
         }
         recording.checkWhole();
-        List<EventStream> used = used();
+        int used = rings.ringsUsed();
         int first = firstRing;
         int packets = 0;
         boolean left = false;
-        for (int step = 0; step < used.size(); step++) {
-            int index = (first + step) % used.size();
+        for (int step = 0; step < used; step++) {
+            int index = (first + step) % used;
             if (chunks.room() <= 0) {
                 firstRing = index;
                 return packets;
             }
-            packets += drainUnlessTaken(used.get(index));
-            left |= used.get(index).hasPackets();
+            EventStream stream = streams.get(index);
+            if (stream.hasPackets()) {
+                packets += drainUnlessTaken(stream);
+                left |= stream.hasPackets();
+            }
         }
         drainedCommits = left ? -1 : commits;
         return packets;
@@ -136,11 +139,11 @@ final class EventStreams {
     }
 
     private int drainUnlessTaken(EventStream stream) throws IOException {
-        if (!stream.hasPackets() || !stream.lock.tryLock()) {
+        if (!stream.lock.tryLock()) {
             return 0;
         }
         try {
-            return stream.drain();
+            return stream.hasPackets() ? stream.drain() : 0;
         } catch (DamagedRingException e) {
             leaveOut(stream, e);
             return 0;
@@ -149,13 +152,13 @@ final class EventStreams {
         }
     }
 
-    /** Whether packets wait in more than a quarter of the large rings, which is about an eighth of the memory. */
+    /** Whether packets wait in more than half of the large rings, which is about a quarter of the memory. */
     private boolean isBehind() {
         int waiting = 0;
-        for (EventStream stream : used()) {
-            waiting += stream.hasPackets() ? 1 : 0;
+        for (int ring = 0; ring < Math.min(rings.plan().largeRings(), rings.ringsUsed()); ring++) {
+            waiting += streams.get(ring).hasPackets() ? 1 : 0;
         }
-        return waiting > rings.plan().largeRings() / 4;
+        return waiting > rings.plan().largeRings() / 2;
     }
 
     /** The ring is left to fill. What it holds at the end is counted then. */

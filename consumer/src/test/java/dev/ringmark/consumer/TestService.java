@@ -87,12 +87,14 @@ final class TestService {
                     .toList()) {
                 ByteBuffer in = ByteBuffer.wrap(Files.readAllBytes(stream)).order(ByteOrder.LITTLE_ENDIAN);
                 while (in.hasRemaining()) {
-                    int end = in.position() + (int) (in.getLong(in.position() + 56) / Byte.SIZE);
+                    int end = in.position() + (int) (in.getLong(in.position() + 48) / Byte.SIZE);
+                    int next = in.position() + (int) (in.getLong(in.position() + 56) / Byte.SIZE);
                     in.position(in.position() + PacketHeaders.EVENT_HEADER_BYTES);
                     while (in.position() < end) {
                         numbers.add(readEvent(in));
                     }
                     assertThat(in.position()).isEqualTo(end);
+                    in.position(next);
                 }
             }
         }

@@ -13,40 +13,41 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The counterpart of {@link NumbersSink} for events that also have strings, none so long that it might be cut.
- *
- * @param bytesA the size of the first field, or a negative number for text; likewise the others
- */
+/** The counterpart of {@link NumbersSink} for events that also have strings, none so long that it might be cut. */
 record TextSink(
-        ShortCut rings,
-        int eventId,
-        int bytesA,
-        int bytesB,
-        int bytesC,
-        int bytesD,
-        int directKinds,
-        MethodHandle claim,
-        MethodHandle put,
-        MethodHandle general) {
+        ShortCut rings, int directKinds, MethodHandle measure, MethodHandle claim, MethodHandle append, MethodHandle general) {
     private static final MethodHandle MARK = Handles.of(MethodHandles.lookup(), TextSink.class, "mark");
+    private static final MethodHandle MEASURE = Handles.of(MethodHandles.lookup(), Shape.class, "measure");
+    private static final MethodHandle APPEND = Handles.of(MethodHandles.lookup(), Shape.class, "append");
     private static final MethodHandle PUT = Handles.of(MethodHandles.lookup(), TextSink.class, "putField");
 
     /** More than any packet holds. */
     private static final int UNFIT = 1 << 20;
 
     static MethodHandle target(RingSet rings, int eventId, Slots slots, int directKinds, MethodHandle general) {
+        Shape shape = new Shape(
+                eventId, slots.fieldA().bytes(), slots.fieldB().bytes(), slots.fieldC().bytes(), slots.fieldD().bytes(), PUT);
         return MARK.bindTo(new TextSink(
-                rings.shortCut(),
-                eventId,
-                slots.fieldA().bytes(),
-                slots.fieldB().bytes(),
-                slots.fieldC().bytes(),
-                slots.fieldD().bytes(),
-                directKinds,
-                NumbersSink.CLAIM,
-                PUT,
-                general));
+                rings.shortCut(), directKinds, MEASURE.bindTo(shape), NumbersSink.CLAIM, APPEND.bindTo(shape), general));
+    }
+
+    /** Has the size of each field, which is negative for text. */
+    record Shape(int eventId, int bytesA, int bytesB, int bytesC, int bytesD, MethodHandle put) {
+        int measure(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d) {
+            return EventLayout.COMPACT_BYTES
+                    + maxBytes(bytesA, a)
+                    + maxBytes(bytesB, b)
+                    + maxBytes(bytesC, c)
+                    + maxBytes(bytesD, d);
+        }
+
+        void append(RingWriter ring, long a, long b, long c, long d, Object textA, Object textB, Object textC, Object textD)
+                throws Throwable {
+            int end = (int) put.invokeExact(ring, ring.beginNext(eventId), bytesA, a, textA);
+            end = (int) put.invokeExact(ring, end, bytesB, b, textB);
+            end = (int) put.invokeExact(ring, end, bytesC, c, textC);
+            ring.publish((int) put.invokeExact(ring, end, bytesD, d, textD));
+        }
     }
 
     @Nullable
@@ -64,17 +65,10 @@ record TextSink(
         RingWriter ring = null;
         boolean published = false;
         try {
-            int bytes = EventLayout.COMPACT_BYTES
-                    + maxBytes(bytesA, objectA)
-                    + maxBytes(bytesB, objectB)
-                    + maxBytes(bytesC, objectC)
-                    + maxBytes(bytesD, objectD);
-            ring = kinds == directKinds && bytes < UNFIT ? (RingWriter) claim.invokeExact(rings, bytes) : null;
+            int bytes = kinds == directKinds ? (int) measure.invokeExact(objectA, objectB, objectC, objectD) : UNFIT;
+            ring = bytes < UNFIT ? (RingWriter) claim.invokeExact(rings, bytes) : null;
             if (ring != null) {
-                int end = (int) put.invokeExact(ring, ring.beginNext(eventId), bytesA, a, objectA);
-                end = (int) put.invokeExact(ring, end, bytesB, b, objectB);
-                end = (int) put.invokeExact(ring, end, bytesC, c, objectC);
-                ring.publish((int) put.invokeExact(ring, end, bytesD, d, objectD));
+                append.invokeExact(ring, a, b, c, d, objectA, objectB, objectC, objectD);
                 published = true;
                 ring.release();
             }

@@ -292,15 +292,20 @@ public final class RingSet {
         return cpu < 0 ? seat : Seat.of(choosers, cpu);
     }
 
-    /** Homes are dealt out as they are needed, so the large rings go to the CPUs in use, whatever their numbers. */
+    /**
+     * From a ring that is full a writer starts over at home, or it would march on to the small rings while the consumer
+     * frees large ones. Homes are dealt out on demand, so the CPUs in use get the large rings whatever their numbers.
+     */
     private RingWriter firstChoice(Seat chooser) {
         RingWriter ring = chooser.ring;
-        if (ring == null) {
-            ring = rings[Math.floorMod(homesGiven.getAndIncrement(), homeRings)];
-            chooser.home = ring;
-            chooser.ring = ring;
+        RingWriter home = chooser.home;
+        if (ring == null || home == null) {
+            home = rings[Math.floorMod(homesGiven.getAndIncrement(), homeRings)];
+            chooser.home = home;
+            chooser.ring = home;
+            return home;
         }
-        return ring;
+        return whenFull.overwrite() || !ring.isFree() ? ring : home;
     }
 
     private void countLoss(LossCause cause, long nowNs) {

@@ -285,6 +285,10 @@ public final class RingWriter extends CacheLinePadding {
         return lastOpenedNs;
     }
 
+    boolean isFree() {
+        return state == FREE;
+    }
+
     /** Another hint: whether nobody holds it and its packets are large enough. */
     boolean couldTake(int eventBytes) {
         return state != HELD && eventBytes <= packetRoom();

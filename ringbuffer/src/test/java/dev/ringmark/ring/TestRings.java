@@ -2,6 +2,7 @@ package dev.ringmark.ring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.function.IntSupplier;
 import dev.ringmark.format.EventLayout;
 import dev.ringmark.format.LossCause;
 import java.nio.ByteBuffer;
@@ -26,15 +27,19 @@ final class TestRings {
     private final List<RingReader> readers = new ArrayList<>();
     private final long[] streamEndsNs;
 
-    record Event(int ring, long timeNs, int thread, String threadName, long value) {}
+    record Event(int ring, long timeNs, int thread, String threadName, long value, int cpu) {}
 
     TestRings(int rings, RingChoice choice, Clock clock) {
         this(new RingPlan(0, RingPlan.MIN_BYTES, rings, RingPlan.MIN_BYTES), choice, clock);
     }
 
     TestRings(RingPlan plan, RingChoice choice, Clock clock) {
+        this(plan, choice, WhenFull.DISCARD, clock, null);
+    }
+
+    TestRings(RingPlan plan, RingChoice choice, WhenFull whenFull, Clock clock, IntSupplier cpus) {
         file = RingFile.format(ByteBuffer.allocateDirect(plan.fileBytes()), plan, 0);
-        writers = new RingSet(file, choice, clock);
+        writers = new RingSet(file, choice, whenFull, clock, cpus);
         streamEndsNs = new long[plan.rings()];
         for (int i = 0; i < plan.rings(); i++) {
             readers.add(new RingReader(file, i));
@@ -130,7 +135,7 @@ final class TestRings {
             if (!whole) {
                 throw new AssertionError("event " + i + " of " + packet + " in ring " + ring + " is corrupt");
             }
-            drained.add(new Event(ring, timeNs, thread, name, value));
+            drained.add(new Event(ring, timeNs, thread, name, value, packet.cpu()));
         }
         assertThat(in.remaining()).isZero();
     }

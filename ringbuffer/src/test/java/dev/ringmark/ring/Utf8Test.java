@@ -3,6 +3,9 @@ package dev.ringmark.ring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 import java.nio.ByteBuffer;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -19,6 +22,26 @@ class Utf8Test {
         int end = Utf8.put(out, 0, text, limit);
 
         assertThat(new String(out.array(), 0, end, UTF_8)).isEqualTo(expected(text, limit));
+    }
+
+    @Test
+    void theAsciiCopyTakesEveryLengthAndNoticesAnyOtherCharacterAnywhere() {
+        byte[] scratch = new byte[Utf8.ASCII_SCRATCH_BYTES];
+        for (int length = 0; length <= scratch.length; length++) {
+            String ascii = "0123456789\0\u007f".repeat(30).substring(0, length);
+            ByteBuffer out = ByteBuffer.allocate(3 + length + 7).order(ByteOrder.LITTLE_ENDIAN);
+            Arrays.fill(scratch, (byte) -1);
+            assertThat(Utf8.putAscii(out, 3, ascii, scratch)).isTrue();
+            assertThat(new String(out.array(), 3, length, UTF_8)).isEqualTo(ascii);
+            for (int at = 0; at < length; at++) {
+                // The last one's low byte is a letter.
+                for (char other : new char[] {'\u0080', 'ÿ', 'Ł'}) {
+                    String text = ascii.substring(0, at) + other + ascii.substring(at + 1);
+                    assertThat(Utf8.putAscii(out, 3, text, scratch)).isFalse();
+                }
+            }
+        }
+        assertThat(Utf8.putAscii(ByteBuffer.allocate(0), 0, "a".repeat(scratch.length + 1), scratch)).isFalse();
     }
 
     @Provide

@@ -32,7 +32,7 @@ public final class Product {
         return JDK.resolve("bin/java").toString();
     }
 
-    static int javaVersion() throws IOException {
+    public static int javaVersion() throws IOException {
         Matcher version = Pattern.compile("JAVA_VERSION=\"(\\d+)").matcher(Files.readString(JDK.resolve("release")));
         assertThat(version.find()).as("%s names its version", JDK).isTrue();
         return Integer.parseInt(version.group(1));

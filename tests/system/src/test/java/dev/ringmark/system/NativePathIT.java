@@ -1,0 +1,222 @@
+package dev.ringmark.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.ByteOrder;
+import java.nio.ByteBuffer;
+import dev.ringmark.Marker;
+import dev.ringmark.format.ClockUse;
+import dev.ringmark.format.WriterPath;
+import dev.ringmark.rundir.Platform;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Command;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Needs;
+import dev.ringmark.system.support.Product;
+import dev.ringmark.system.support.Program;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Tmpfs;
+import dev.ringmark.system.support.Totals;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The native library and the pure Java path, in real processes, as babeltrace2 sees their traces. */
+class NativePathIT {
+    private static final String GRANT = "--enable-native-access=ALL-UNNAMED";
+    private static final Pattern LINE =
+            Pattern.compile("\\[(\\d+)].* cpu_id = (-?\\d+) .* cpu = (-?\\d+), before = (\\d+) }");
+
+    @RegisterExtension
+    final Sandbox sandbox = new Sandbox();
+
+    /** Moves itself to each CPU that it is given, and says in each event which that is, and what time it was. */
+    static final class Wanderer {
+        static final int EVENTS_PER_STAY = 2000;
+        static final Marker STEP = Marker.define("test:step", "cpu %d before %d");
+
+        public static void main(String[] cpus) throws Exception {
+            String thread = Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName().toString();
+            for (String cpu : cpus) {
+                if (cpu.equals("pause")) {
+                    Program.pause("wandered");
+                } else if (new ProcessBuilder("taskset", "-pc", cpu, thread).start().waitFor() == 0) {
+                    for (int i = 0; i < EVENTS_PER_STAY; i++) {
+                        STEP.mark(Integer.parseInt(cpu), System.nanoTime());
+                    }
+                }
+            }
+        }
+    }
+
+    /** Fast for long enough that its consumer writes past the page cache. */
+    static final class Torrent {
+        static final int EVENTS = 30_000;
+        static final Marker DROP = Marker.define("test:drop", "n %d text %s");
+
+        public static void main(String[] args) throws InterruptedException {
+            String text = "x".repeat(4000);
+            for (int n = 0; n < EVENTS; n++) {
+                DROP.mark(n, text);
+                if (n % 200 == 0) {
+                    Thread.sleep(5);
+                }
+            }
+        }
+    }
+
+    private record Step(long timeNs, int packetCpu, int cpu, long beforeNs) {}
+
+    private String first;
+    private String last;
+
+    @BeforeEach
+    void findCpus() throws IOException {
+        Needs.program("taskset");
+        Needs.program("cc");
+        assumeTrue(Platform.linuxArchitecture() != null, WriterPath.OTHER_PLATFORM.reason());
+        Matcher allowed = Pattern.compile("Cpus_allowed_list:\\s*((\\d+).*)").matcher(Files.readString(Path.of("/proc/self/status")));
+        assertThat(allowed.find()).isTrue();
+        first = allowed.group(2);
+        last = allowed.group(1).replaceFirst(".*\\D", "");
+    }
+
+    @Test
+    void recordFollowsTheCpuOnTheCounterWithNoFlagAndNoWarning() throws Exception {
+        assumeTrue(Platform.kernelUsesCounter(), ClockUse.NOT_THE_KERNELS.reason());
+        Path temporary = Files.createDirectory(sandbox.directory().resolve("tmp"));
+        Child child = sandbox.java(Wanderer.class, last, first, last, first, "pause")
+                .jvm("-Djava.io.tmpdir=" + temporary)
+                .recorded("--clock", "counter")
+                .start();
+        Child.Pause pause = child.awaitPause("wandered");
+        assertThat(sandbox.tool("status").run().output()).contains("On the native path, counter clock (it was asked for).");
+        assertThat(sandbox.tool("status", "--format", "json").run().output())
+                .contains("\"path\":\"native\"", "\"clock\":\"counter\"");
+        pause.resume();
+        child.awaitExit().assertClean();
+
+        assertStated(WriterPath.NATIVE, ClockUse.COUNTER_ASKED);
+        assertThat(temporary).isEmptyDirectory();
+        List<Step> steps = steps(4);
+        assertThat(steps).allMatch(step -> step.packetCpu() == step.cpu());
+        for (int i = 0; i + 1 < steps.size(); i++) {
+            assertThat(steps.get(i).timeNs())
+                    .isBetween(steps.get(i).beforeNs() - 2000, steps.get(i + 1).beforeNs() + 2000);
+        }
+    }
+
+    @Test
+    void aServiceLoadsItByItselfOnlyWhereThatIsSilent() throws Exception {
+        wanderer().run().assertSilent();
+
+        boolean loads = Product.javaVersion() < 24;
+        ClockUse unused = Platform.kernelUsesCounter() ? ClockUse.UNCHECKED : ClockUse.NOT_THE_KERNELS;
+        assertStated(loads ? WriterPath.NATIVE : WriterPath.NO_ACCESS, loads ? unused : ClockUse.NO_LIBRARY);
+        assertThat(steps(2)).allMatch(step -> step.packetCpu() == (loads ? step.cpu() : -1));
+    }
+
+    @Test
+    void turnedOffItSaysOnceThatTheCounterCannotBeHad() throws Exception {
+        Exit exit = wanderer().env("RINGMARK_NATIVE", false).env("RINGMARK_CLOCK", "counter").run().assertStatus(0);
+
+        assertThat(exit.errors()).singleElement().asString().contains("counter clock was asked for", "RINGMARK_NATIVE");
+        assertPureJava(WriterPath.TURNED_OFF);
+    }
+
+    @Test
+    void aNoexecTemporaryDirectoryLeavesThePureJavaPath() throws Exception {
+        // Only to skip where mounts are not allowed: the JVM resolves the path, so it needs the mount in its own namespace.
+        Tmpfs.mount(sandbox, "size=1m");
+        Path temporary = Files.createDirectory(sandbox.directory().resolve("noexec"));
+        wanderer()
+                .jvm(GRANT, "-Djava.io.tmpdir=" + temporary)
+                .inScript("mount -t tmpfs -o noexec tmpfs noexec && exec \"$@\"")
+                .under("unshare", "--map-root-user", "--mount")
+                .run()
+                .assertSilent();
+
+        assertPureJava(WriterPath.NOT_LOADED);
+    }
+
+    @Test
+    void soDoesAFullOne() throws Exception {
+        Tmpfs full = Tmpfs.mount(sandbox, "size=4k");
+        full.fill();
+        wanderer().jvm(GRANT, "-Djava.io.tmpdir=" + full.resolve("")).run().assertSilent();
+
+        assertPureJava(WriterPath.NOT_UNPACKED);
+    }
+
+    @Test
+    void andAnotherPlatform() throws Exception {
+        wanderer().jvm(GRANT, "-Dos.arch=riscv64").run().assertSilent();
+
+        assertPureJava(WriterPath.OTHER_PLATFORM);
+    }
+
+    @Test
+    void everyReaderAgreesOnPaddedPackets() throws Exception {
+        sandbox.java(Torrent.class).recordingItself().env("RINGMARK_WHEN_FULL", "block:1m").run().assertSilent();
+
+        assertThat(sandbox.count()).isEqualTo(Totals.lossless(Torrent.EVENTS));
+        assumeTrue(hasPaddedPacket(), "the machine was too slow for direct writes");
+    }
+
+    private boolean hasPaddedPacket() throws IOException {
+        for (Path stream : FileTrees.eventStreams(sandbox.output())) {
+            ByteBuffer in = ByteBuffer.wrap(Files.readAllBytes(stream)).order(ByteOrder.LITTLE_ENDIAN);
+            for (int at = 0; at < in.limit(); at += (int) (in.getLong(at + 56) / Byte.SIZE)) {
+                if (in.getLong(at + 48) < in.getLong(at + 56)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private Command wanderer() {
+        return sandbox.java(Wanderer.class, first, last).recordingItself();
+    }
+
+    private void assertPureJava(WriterPath why) throws Exception {
+        assertStated(why, ClockUse.NO_LIBRARY);
+        assertThat(steps(2)).allMatch(step -> step.packetCpu() == -1);
+    }
+
+    private void assertStated(WriterPath path, ClockUse clock) throws IOException {
+        assertThat(FileTrees.files(sandbox.output()))
+                .filteredOn(file -> file.endsWith("metadata"))
+                .singleElement()
+                .satisfies(metadata -> assertThat(metadata)
+                        .content()
+                        .contains(
+                                "ringmark_path = \"" + path.label(),
+                                "ringmark_path_reason = \"" + path.reason(),
+                                "ringmark_clock = \"" + clock.label(),
+                                "ringmark_clock_reason = \"" + clock.reason()));
+    }
+
+    private List<Step> steps(int stays) throws Exception {
+        Needs.program("babeltrace2");
+        String text = sandbox.command("babeltrace2", "--clock-cycles", sandbox.output()).run().assertSilent().output();
+        List<Step> steps = LINE.matcher(text)
+                .results()
+                .map(line -> new Step(
+                        Long.parseLong(line.group(1)),
+                        Integer.parseInt(line.group(2)),
+                        Integer.parseInt(line.group(3)),
+                        Long.parseLong(line.group(4))))
+                .toList();
+        assertThat(steps).hasSize(stays * Wanderer.EVENTS_PER_STAY);
+        return steps;
+    }
+}
