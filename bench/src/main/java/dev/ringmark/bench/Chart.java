@@ -46,7 +46,13 @@ final class Chart {
             for (int row = 0; row < ROWS.size(); row++) {
                 double ns = cost(jdk.getValue(), ROWS.get(row));
                 if (ns > 0) {
-                    bar(svg, LEFT, TOP + row * rowHeight + series * BAR, Math.round(ns / most * LONGEST), colour, Report.number(ns));
+                    bar(
+                            svg,
+                            LEFT,
+                            TOP + row * rowHeight + series * BAR,
+                            Math.round(ns / most * LONGEST),
+                            colour,
+                            Report.number(ns));
                 }
             }
             series++;

@@ -31,7 +31,8 @@ final class ClockFigures {
         long readings = 0;
         long backwards = 0;
         long previousNs = 0;
-        for (long startNs = System.nanoTime(); System.nanoTime() - startNs < TimeUnit.SECONDS.toNanos(DRIFT_SECONDS); ) {
+        for (long startNs = System.nanoTime();
+                System.nanoTime() - startNs < TimeUnit.SECONDS.toNanos(DRIFT_SECONDS); ) {
             long beforeNs = System.nanoTime();
             for (long endNs = beforeNs + BURST_NS; beforeNs < endNs; readings++) {
                 long timeNs = clock.nowNs();
@@ -73,7 +74,8 @@ final class ClockFigures {
 
     private static HandOffCheck check() {
         HandOffCheck check = new HandOffCheck(startClock(), HandOffCheck.HAND_OFFS, HandOffCheck.PERIOD_NS);
-        CompletableFuture<Void> other = CompletableFuture.runAsync(() -> check.play(1), work -> new Thread(work).start());
+        CompletableFuture<Void> other =
+                CompletableFuture.runAsync(() -> check.play(1), work -> new Thread(work).start());
         check.play(0);
         other.join();
         if (check.verdict() == ClockUse.UNCHECKABLE) {
@@ -85,7 +87,8 @@ final class ClockFigures {
     private static CounterClock startClock() {
         WriterPath path = NativeLibrary.load();
         if (path != WriterPath.NATIVE || !Platform.kernelUsesCounter()) {
-            throw new IllegalStateException(path == WriterPath.NATIVE ? ClockUse.NOT_THE_KERNELS.reason() : path.reason());
+            throw new IllegalStateException(
+                    path == WriterPath.NATIVE ? ClockUse.NOT_THE_KERNELS.reason() : path.reason());
         }
         CounterClock clock = new CounterClock();
         clock.start();

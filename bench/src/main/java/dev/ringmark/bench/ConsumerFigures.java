@@ -1,10 +1,10 @@
 package dev.ringmark.bench;
 
-import java.util.List;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Random;
 
 /** Whether {@code ringmark record} keeps up with one fast writer, at what price, and what the disk could take. */
@@ -23,7 +23,12 @@ final class ConsumerFigures {
             figures.add("disk MB/s", plainWriteRate() / 1e6);
             for (String size : BUFFER_SIZES) {
                 SustainedRun run = SustainedRun.measure(
-                        SustainedRun.Recorder.RINGMARK_RECORD, 1, RATE, PacedWriters.Pacing.SLEEPING, "--clock=counter", "--buffer-size=" + size);
+                        SustainedRun.Recorder.RINGMARK_RECORD,
+                        1,
+                        RATE,
+                        PacedWriters.Pacing.SLEEPING,
+                        "--clock=counter",
+                        "--buffer-size=" + size);
                 figures.add("seconds " + size, run.seconds());
                 figures.add("lost " + size, (double) (run.emitted() - run.decoded()));
                 figures.add("MB/s " + size, (double) run.bytes() / run.seconds() / 1e6);

@@ -62,7 +62,8 @@ enum Contender {
             case TEXT_JAVA -> Subjects.ringmark(output, Shape.TEXT, "java", "system");
             case TEXT_JFR -> Subjects.jfr(output, true);
             case OVERWRITING -> onCounter(output, Shape.MARKER, "when-full", "overwrite");
-            case OVERWRITING_JAVA -> Subjects.ringmark(output, Shape.MARKER, "java", "system", "when-full", "overwrite");
+            case OVERWRITING_JAVA ->
+                Subjects.ringmark(output, Shape.MARKER, "java", "system", "when-full", "overwrite");
         };
     }
 

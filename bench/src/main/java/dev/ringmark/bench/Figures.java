@@ -55,7 +55,8 @@ final class Figures {
             System.out.printf("  %-44s%s%n", key, Rounds.spread(of(key)));
             lines.add(key + "\t" + values.stream().map(String::valueOf).collect(Collectors.joining("\t")));
         });
-        Path jdk = Files.createDirectories(directory().resolve("" + Runtime.version().feature()));
+        Path jdk = Files.createDirectories(
+                directory().resolve("" + Runtime.version().feature()));
         Files.write(jdk.resolve(part + ".tsv"), lines);
     }
 }

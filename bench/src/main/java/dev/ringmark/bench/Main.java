@@ -1,7 +1,7 @@
 package dev.ringmark.bench;
 
-import java.nio.file.Path;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +53,9 @@ public final class Main {
         all.put("service", () -> ServiceFigures.measure().save("service"));
         all.put("order", () -> ClockFigures.order().save("order"));
         all.put("drift", () -> ClockFigures.drift().save("drift"));
-        all.put("report", () -> Report.write(Path.of(System.getProperty("bench.launcher")).resolveSibling("docs")));
+        all.put(
+                "report",
+                () -> Report.write(Path.of(System.getProperty("bench.launcher")).resolveSibling("docs")));
         all.put("off", Main::off);
         all.put("probes", Main::probes);
         all.put("filter", Main::filter);

@@ -1,8 +1,8 @@
 package dev.ringmark.bench;
 
-import java.time.Duration;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -51,7 +51,8 @@ public final class PacedWriters {
         for (Thread writer : writers) {
             writer.join();
         }
-        System.out.println((System.nanoTime() - startNs) + " " + parentCpu().minus(parentBefore).toNanos());
+        System.out.println((System.nanoTime() - startNs) + " "
+                + parentCpu().minus(parentBefore).toNanos());
         if (jfr != null) {
             jfr.stop();
         }

@@ -1,11 +1,11 @@
 package dev.ringmark.bench;
 
-import java.util.Random;
-import java.util.Arrays;
 import dev.ringmark.Marker;
 import dev.ringmark.Tracepoint;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
 import jdk.jfr.Event;
 import jdk.jfr.Name;
 import jdk.jfr.Recording;

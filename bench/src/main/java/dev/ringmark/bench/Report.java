@@ -75,19 +75,28 @@ final class Report {
     private void costs() {
         table("A call", "ns; the fastest burst; / `nanoTime`");
         for (Contender each : WriterFigures.COST) {
-            row(each.label(), figures -> figures.of("ns " + each).length == 0
-                    ? UNMEASURED
-                    : spread(figures.of("ns " + each)) + "; "
-                            + number(Arrays.stream(figures.of("best ns " + each)).min().orElseThrow()) + "; "
-                            + number(Figures.median(figures.of(each + " / NANO_TIME"))));
+            row(
+                    each.label(),
+                    figures -> figures.of("ns " + each).length == 0
+                            ? UNMEASURED
+                            : spread(figures.of("ns " + each)) + "; "
+                                    + number(Arrays.stream(figures.of("best ns " + each))
+                                            .min()
+                                            .orElseThrow()) + "; "
+                                    + number(Figures.median(figures.of(each + " / NANO_TIME"))));
         }
         table("Single calls", "ns with the timer's own: p50; p99; p99.9; p99.99; maximum");
         for (Contender each : WriterFigures.TAIL) {
-            row(each.label(), figures -> figures.of("p50.0 " + each).length == 0
-                    ? UNMEASURED
-                    : String.join("; ", WriterFigures.PERCENTILES.stream()
-                            .map(percentile -> whole(Figures.median(figures.of("p" + percentile + " " + each))))
-                            .toList()));
+            row(
+                    each.label(),
+                    figures -> figures.of("p50.0 " + each).length == 0
+                            ? UNMEASURED
+                            : String.join(
+                                    "; ",
+                                    WriterFigures.PERCENTILES.stream()
+                                            .map(percentile ->
+                                                    whole(Figures.median(figures.of("p" + percentile + " " + each))))
+                                            .toList()));
         }
     }
 
@@ -121,16 +130,24 @@ final class Report {
     }
 
     private void target(String label, String key, DoublePredicate met) {
-        row(label, figures -> spread(figures.of(key))
-                + (figures.of(key).length == 0 ? "" : verdict(met.test(Figures.median(figures.of(key))))));
+        row(
+                label,
+                figures -> spread(figures.of(key))
+                        + (figures.of(key).length == 0 ? "" : verdict(met.test(Figures.median(figures.of(key))))));
     }
 
     /** For a limit that every round has to keep. */
     private void worst(String label, String key, double limit) {
-        row(label, figures -> figures.of(key).length == 0
-                ? UNMEASURED
-                : String.join("; ", Arrays.stream(figures.of(key)).mapToObj(Report::whole).toList())
-                        + verdict(Arrays.stream(figures.of(key)).allMatch(value -> value <= limit)));
+        row(
+                label,
+                figures -> figures.of(key).length == 0
+                        ? UNMEASURED
+                        : String.join(
+                                        "; ",
+                                        Arrays.stream(figures.of(key))
+                                                .mapToObj(Report::whole)
+                                                .toList())
+                                + verdict(Arrays.stream(figures.of(key)).allMatch(value -> value <= limit)));
     }
 
     private void table(String title, String corner) {
@@ -150,7 +167,8 @@ final class Report {
     }
 
     private static String spread(double[] values) {
-        List<String> sorted = Arrays.stream(values).sorted().mapToObj(Report::number).toList();
+        List<String> sorted =
+                Arrays.stream(values).sorted().mapToObj(Report::number).toList();
         return sorted.isEmpty()
                 ? UNMEASURED
                 : number(Figures.median(values))
@@ -163,7 +181,9 @@ final class Report {
 
     /** Three digits, or all that are before the point. */
     static String number(double value) {
-        return value == 0 || value >= 100 ? whole(value) : String.format(Locale.ROOT, value >= 10 ? "%.1f" : "%.2f", value);
+        return value == 0 || value >= 100
+                ? whole(value)
+                : String.format(Locale.ROOT, value >= 10 ? "%.1f" : "%.2f", value);
     }
 
     private static String whole(double value) {

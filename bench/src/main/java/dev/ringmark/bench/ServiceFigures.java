@@ -39,8 +39,8 @@ final class ServiceFigures {
         Figures figures = new Figures();
         for (int round = 0; round < ROUNDS; round++) {
             try (Deployment deployment = new Deployment(false)) {
-                List<String> record = new ArrayList<>(
-                        List.of("record", "-o", deployment.output().toString(), "--level=debug", "--threshold=off", "--"));
+                List<String> record = new ArrayList<>(List.of(
+                        "record", "-o", deployment.output().toString(), "--level=debug", "--threshold=off", "--"));
                 record.addAll(shop());
                 List<Process> shops = List.of(
                         deployment.program(shop().toArray(String[]::new)),
@@ -84,7 +84,8 @@ final class ServiceFigures {
 
     /** Besides the requests' events there may be a few of the state dump. */
     private static void requireRecorded(Deployment deployment, long requests) throws IOException, InterruptedException {
-        String stats = deployment.run("stats", "--format", "json", deployment.output().toString());
+        String stats =
+                deployment.run("stats", "--format", "json", deployment.output().toString());
         long events = SustainedRun.firstNumber(stats, "events");
         if (events / EVENTS_PER_REQUEST != requests) {
             throw new IllegalStateException(requests + " requests left " + events + " events: the run does not count");

@@ -47,13 +47,13 @@ final class Subjects {
         for (int i = 0; i < options.length; i += 2) {
             builder.option(options[i], options[i + 1]);
         }
-        Call call =
-                switch (shape) {
-                    case MARKER -> (id, qty) -> ReferenceEvent.Ringmark.ORDER.mark(id, qty);
-                    case TRACEPOINT -> (id, qty) -> ReferenceEvent.Ringmark.FILLED.emit(new ReferenceEvent.Filled(id, qty));
-                    case SPAN -> (id, qty) -> ReferenceEvent.Ringmark.ORDER.span(id, qty).close();
-                    case TEXT -> (id, qty) -> ReferenceEvent.Ringmark.TEXT.mark(id, ReferenceEvent.text(id));
-                };
+        Call call = switch (shape) {
+            case MARKER -> (id, qty) -> ReferenceEvent.Ringmark.ORDER.mark(id, qty);
+            case TRACEPOINT -> (id, qty) -> ReferenceEvent.Ringmark.FILLED.emit(new ReferenceEvent.Filled(id, qty));
+            case SPAN ->
+                (id, qty) -> ReferenceEvent.Ringmark.ORDER.span(id, qty).close();
+            case TEXT -> (id, qty) -> ReferenceEvent.Ringmark.TEXT.mark(id, ReferenceEvent.text(id));
+        };
         Recording recording = builder.start();
         if (!ReferenceEvent.Ringmark.ORDER.enabled()) {
             throw new IllegalStateException("nothing records this process");
@@ -70,8 +70,7 @@ final class Subjects {
             public long finish(long calls) throws IOException {
                 RecordingSummary summary = recording.stop();
                 requireStamping(output, path, clock);
-                return (summary.events() + (overwrites ? summary.lost() : 0))
-                        / (shape == Shape.SPAN ? 2 : 1);
+                return (summary.events() + (overwrites ? summary.lost() : 0)) / (shape == Shape.SPAN ? 2 : 1);
             }
         };
     }
@@ -79,7 +78,9 @@ final class Subjects {
     static Subject jfr(Path output, boolean withText) throws IOException {
         Path file = output.resolve("events.jfr");
         jdk.jfr.Recording recording = ReferenceEvent.Jfr.record(file);
-        Call call = withText ? (id, qty) -> ReferenceEvent.JfrText.emit(id, ReferenceEvent.text(id)) : ReferenceEvent.Jfr::emit;
+        Call call = withText
+                ? (id, qty) -> ReferenceEvent.JfrText.emit(id, ReferenceEvent.text(id))
+                : ReferenceEvent.Jfr::emit;
         return new Subject() {
             @Override
             public long call(long id, int qty) {
@@ -103,7 +104,8 @@ final class Subjects {
                     .map(String::strip)
                     .filter(line -> line.startsWith("ringmark_path") || line.startsWith("ringmark_clock"))
                     .toList();
-            if (!stated.containsAll(List.of("ringmark_path = \"" + path + "\";", "ringmark_clock = \"" + clock + "\";"))) {
+            if (!stated.containsAll(
+                    List.of("ringmark_path = \"" + path + "\";", "ringmark_clock = \"" + clock + "\";"))) {
                 throw new IllegalStateException("wanted the " + path + " path and " + clock + " clock, but " + stated);
             }
         }

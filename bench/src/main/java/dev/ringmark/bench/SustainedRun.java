@@ -25,7 +25,8 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes, long
         JFR
     }
 
-    static SustainedRun measure(Recorder recorder, int threads, int eventsPerSecond, PacedWriters.Pacing pacing, String... options)
+    static SustainedRun measure(
+            Recorder recorder, int threads, int eventsPerSecond, PacedWriters.Pacing pacing, String... options)
             throws IOException, InterruptedException {
         // So that the disk is not still busy with an earlier run's files.
         outputOf(List.of("sync"));
@@ -50,7 +51,8 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes, long
             String[] nanos = outputOf(command).strip().split(" ", 2);
             long emitted = (long) eventsPerSecond * SECONDS / threads * threads;
             long decoded = recorder == Recorder.JFR ? ReferenceEvent.Jfr.count(jfrFile) : decode(output, emitted);
-            return new SustainedRun(emitted, decoded, Long.parseLong(nanos[0]) / 1e9, sizeOf(scratch.path()), Long.parseLong(nanos[1]));
+            return new SustainedRun(
+                    emitted, decoded, Long.parseLong(nanos[0]) / 1e9, sizeOf(scratch.path()), Long.parseLong(nanos[1]));
         }
     }
 
@@ -80,7 +82,8 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes, long
     }
 
     private static List<String> tool(String... arguments) {
-        List<String> command = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home"), System.getProperty("bench.launcher")));
+        List<String> command = new ArrayList<>(
+                List.of("env", "JAVA_HOME=" + System.getProperty("java.home"), System.getProperty("bench.launcher")));
         command.addAll(List.of(arguments));
         return command;
     }

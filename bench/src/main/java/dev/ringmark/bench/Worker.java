@@ -53,7 +53,8 @@ public final class Worker {
         }
         long recorded = worker.subject.finish(worker.calls);
         if (recorded != worker.calls) {
-            throw new IllegalStateException(recorded + " of " + worker.calls + " were recorded: the run does not count");
+            throw new IllegalStateException(
+                    recorded + " of " + worker.calls + " were recorded: the run does not count");
         }
     }
 

@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 final class WriterFigures {
     static final int ROUNDS = Integer.getInteger("bench.rounds", 5);
     static final List<Contender> COST = List.copyOf(EnumSet.range(NANO_TIME, TEXT_JFR));
-    static final List<Contender> TAIL = List.of(
-            NANO_TIME, COUNTER, Contender.SYSTEM, JAVA, JFR, Contender.LOG4J, Contender.OPENTELEMETRY);
+    static final List<Contender> TAIL =
+            List.of(NANO_TIME, COUNTER, Contender.SYSTEM, JAVA, JFR, Contender.LOG4J, Contender.OPENTELEMETRY);
     static final List<Contender> SCALING = List.of(Contender.OVERWRITING, Contender.OVERWRITING_JAVA, NANO_TIME);
     static final List<Double> PERCENTILES = List.of(50.0, 99.0, 99.9, 99.99, 100.0);
     static final int SINGLE_CALLS = 5_000_000;
@@ -43,14 +43,16 @@ final class WriterFigures {
             try (Team team = Team.start(contenders)) {
                 for (int turn = -WARM_TURNS; turn < TURNS; turn++) {
                     for (Contender each : contenders) {
-                        ns[slot(each)][Math.max(0, turn)] = (double) team.ask(each, "burst", each.burst()) / each.burst();
+                        ns[slot(each)][Math.max(0, turn)] =
+                                (double) team.ask(each, "burst", each.burst()) / each.burst();
                     }
                 }
                 team.finish();
             }
             for (Contender each : contenders) {
                 figures.add("ns " + each, Figures.median(ns[slot(each)]));
-                figures.add("best ns " + each, Arrays.stream(ns[slot(each)]).min().orElseThrow());
+                figures.add(
+                        "best ns " + each, Arrays.stream(ns[slot(each)]).min().orElseThrow());
                 figures.add(each + " / " + NANO_TIME, ratio(ns[slot(each)], ns[slot(NANO_TIME)]));
             }
             for (List<Contender> pair : RATIOS) {

@@ -1,6 +1,5 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.format.Stamping;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.daemon.status.RunStatus;
@@ -11,6 +10,7 @@ import dev.ringmark.daemon.status.RunStatus.Refusal;
 import dev.ringmark.daemon.status.RunStatus.Rings;
 import dev.ringmark.daemon.status.RunStatus.Who;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.format.Stamping;
 import dev.ringmark.ring.RingCounters;
 import dev.ringmark.rundir.OptionKey;
 import dev.ringmark.rundir.RecordingOptions;

@@ -1,8 +1,5 @@
 package dev.ringmark.cli;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.ringmark.format.Stamping;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.daemon.status.RunStatus;
 import dev.ringmark.daemon.status.RunStatus.Description;
@@ -11,14 +8,17 @@ import dev.ringmark.daemon.status.RunStatus.Recording;
 import dev.ringmark.daemon.status.RunStatus.Refusal;
 import dev.ringmark.daemon.status.RunStatus.Rings;
 import dev.ringmark.daemon.status.RunStatus.State;
+import dev.ringmark.format.Stamping;
 import dev.ringmark.ring.RingCounters;
 import dev.ringmark.rundir.Drainer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /** Shows a status to people: a table for each recording, then what needs doing, then the errors. */
@@ -99,8 +99,8 @@ final class StatusText {
                         .add(rings.who().label());
             }
         }
-        users.forEach((stamping, who) ->
-                line("  On the " + stamping.describe() + (users.size() == 1 ? "." : ": " + who)));
+        users.forEach(
+                (stamping, who) -> line("  On the " + stamping.describe() + (users.size() == 1 ? "." : ": " + who)));
     }
 
     private static List<String> rowOf(Rings rings) {

@@ -25,11 +25,12 @@ class NativeAccessTest {
         "25.0.3,    java,  -Dringmark.native=false,      '',    false",
         "25.0.3,    java,  -Xmx1g,                       OFF,   false"
     })
-    void onlyAJavaThatWouldWarnGetsTheOption(String version, String tool, String option, String setting, boolean granted)
-            throws IOException {
+    void onlyAJavaThatWouldWarnGetsTheOption(
+            String version, String tool, String option, String setting, boolean granted) throws IOException {
         Files.writeString(home.resolve("release"), "IMPLEMENTOR=\"x\"\nJAVA_VERSION=\"" + version + "\"\n");
         Path file = Files.createFile(Files.createDirectory(home.resolve("bin")).resolve(tool));
-        String link = Files.createSymbolicLink(home.resolve("alternative"), file).toString();
+        String link =
+                Files.createSymbolicLink(home.resolve("alternative"), file).toString();
         ProcessBuilder program = new ProcessBuilder(link, option, "Main");
         program.environment().clear();
         program.environment().put("RINGMARK_NATIVE", setting);
@@ -37,6 +38,7 @@ class NativeAccessTest {
         NativeAccess.grant(program);
 
         assertThat(program.command())
-                .isEqualTo(granted ? List.of(link, NativeAccess.OPTION, option, "Main") : List.of(link, option, "Main"));
+                .isEqualTo(
+                        granted ? List.of(link, NativeAccess.OPTION, option, "Main") : List.of(link, option, "Main"));
     }
 }

@@ -1,10 +1,10 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.ring.RingFile;
-import dev.ringmark.format.Stamping;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.Stamping;
 import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.SpanFlags;
 import dev.ringmark.rundir.Catalog;
 import dev.ringmark.rundir.KnownTypes;

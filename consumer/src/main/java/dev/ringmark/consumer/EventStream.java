@@ -31,7 +31,13 @@ final class EventStream {
     private long events;
     private volatile @Nullable DamagedRingException damage;
 
-    EventStream(int index, RingReader ring, PacketWriter out, Declarations declarations, Chunks chunks, DirectWrites direct) {
+    EventStream(
+            int index,
+            RingReader ring,
+            PacketWriter out,
+            Declarations declarations,
+            Chunks chunks,
+            DirectWrites direct) {
         this.direct = direct;
         this.index = index;
         this.ring = ring;

@@ -43,7 +43,12 @@ record PacketWriter(PacketHeaders headers, long latestValidNs) {
             PacketHeaders.Place place =
                     new PacketHeaders.Place(firstSequence + i, packet.firstTimeNs(), packet.lastTimeNs());
             headers.putEventHeader(
-                    header, ring, place, packet.cpu(), packet.eventBytes().remaining(), i == packets.size() - 1 ? paddingBytes : 0);
+                    header,
+                    ring,
+                    place,
+                    packet.cpu(),
+                    packet.eventBytes().remaining(),
+                    i == packets.size() - 1 ? paddingBytes : 0);
             parts[2 * i] = header.flip();
             parts[2 * i + 1] = packet.eventBytes();
         }

@@ -1,10 +1,10 @@
 package dev.ringmark.consumer;
 
-import java.nio.file.OpenOption;
 import dev.ringmark.rundir.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
@@ -80,8 +80,7 @@ final class StreamFile implements AutoCloseable {
             channel = PrivateFiles.create(path);
         } else if (channel == null || !channel.isOpen()) {
             // An interrupt closes a channel, and some services interrupt every thread that they can find.
-            channel = FileChannel.open(path, StandardOpenOption.WRITE)
-.truncate(bytes);
+            channel = FileChannel.open(path, StandardOpenOption.WRITE).truncate(bytes);
         }
         return channel;
     }

@@ -1,22 +1,15 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.ring.ByteSizes;
-import dev.ringmark.ring.DamagedRingException;
 import dev.ringmark.ring.Packet;
-import dev.ringmark.ring.RingFile;
-import dev.ringmark.ring.RingReader;
 import dev.ringmark.rundir.KnownTypes;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.StampedLock;

@@ -87,7 +87,8 @@ record InstantSink(
         if (onlyPlain == null || probes != null || first == null) {
             return general;
         } else if (!slots.areNumbers()) {
-            return TextSink.target(onlyPlain.rings(), onlyPlain.recorded().type().id(), slots, directKinds, general);
+            return TextSink.target(
+                    onlyPlain.rings(), onlyPlain.recorded().type().id(), slots, directKinds, general);
         }
         NumbersEvent event = NumbersEvent.of(
                 onlyPlain.recorded().type().id(),

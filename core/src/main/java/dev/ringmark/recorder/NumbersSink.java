@@ -1,11 +1,11 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.ring.ShortCut;
 import dev.ringmark.Span;
 import dev.ringmark.recorder.values.Handles;
 import dev.ringmark.ring.NumbersEvent;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
+import dev.ringmark.ring.ShortCut;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,13 @@ import org.jspecify.annotations.Nullable;
  * @param append {@link RingWriter#append}
  * @param general takes every call that the short cut does not
  */
-record NumbersSink(ShortCut rings, NumbersEvent event, int directKinds, MethodHandle claim, MethodHandle append, MethodHandle general) {
+record NumbersSink(
+        ShortCut rings,
+        NumbersEvent event,
+        int directKinds,
+        MethodHandle claim,
+        MethodHandle append,
+        MethodHandle general) {
     static final MethodHandle CLAIM = Handles.of(MethodHandles.lookup(), ShortCut.class, "claim");
     static final MethodHandle APPEND = Handles.of(MethodHandles.lookup(), RingWriter.class, "append");
 

@@ -8,8 +8,8 @@ import dev.ringmark.format.TextLayout;
 import dev.ringmark.recorder.values.Handles;
 import dev.ringmark.recorder.values.Slots;
 import dev.ringmark.ring.NumbersEvent;
-import dev.ringmark.ring.ShortCut;
 import dev.ringmark.ring.RingWriter;
+import dev.ringmark.ring.ShortCut;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteBuffer;
@@ -49,7 +49,8 @@ record NumbersSpans(ShortCut rings, SpanWriter writer, NumbersEvent begin, int e
     }
 
     MethodHandle target(SpanSink sink, int directKinds, MethodHandle general) {
-        MethodHandle tryBegin = MethodHandles.insertArguments(TRY_BEGIN, 0, this, sink, NumbersSink.CLAIM, NumbersSink.APPEND);
+        MethodHandle tryBegin =
+                MethodHandles.insertArguments(TRY_BEGIN, 0, this, sink, NumbersSink.CLAIM, NumbersSink.APPEND);
         return SPAN.bindTo(new Entrance(directKinds, tryBegin, general));
     }
 

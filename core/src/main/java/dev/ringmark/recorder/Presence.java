@@ -1,14 +1,14 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.rundir.CounterVerdict;
-import dev.ringmark.format.WriterPath;
-import dev.ringmark.cpu.NativeLibrary;
-import dev.ringmark.cpu.NativeCpu;
 import dev.ringmark.consumer.Predecessors;
+import dev.ringmark.cpu.NativeCpu;
+import dev.ringmark.cpu.NativeLibrary;
 import dev.ringmark.format.TraceOrigin;
+import dev.ringmark.format.WriterPath;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.SystemClock;
+import dev.ringmark.rundir.CounterVerdict;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.LiveInstance;

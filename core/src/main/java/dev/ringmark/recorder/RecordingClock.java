@@ -24,8 +24,7 @@ final class RecordingClock {
     static final int TICKS_BETWEEN_LOOKS = 20;
 
     /** What the choice depends on, apart from the recording. */
-    record Host(
-            WriterPath path, BooleanSupplier kernelUsesCounter, int cores, CounterVerdict verdict, long handOffs) {
+    record Host(WriterPath path, BooleanSupplier kernelUsesCounter, int cores, CounterVerdict verdict, long handOffs) {
         static Host of(WriterPath path, CounterVerdict verdict) {
             int cores = Runtime.getRuntime().availableProcessors();
             return new Host(path, Platform::kernelUsesCounter, cores, verdict, HandOffCheck.HAND_OFFS);
@@ -115,7 +114,8 @@ final class RecordingClock {
         }
         counter.stop();
         if (choice == ClockChoice.COUNTER) {
-            reports.addOnce("the counter clock was asked for, but events are stamped on the " + stamping().describe());
+            reports.addOnce("the counter clock was asked for, but events are stamped on the "
+                    + stamping().describe());
         }
     }
 }

@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The counterpart of {@link NumbersSink} for events that also have strings, none so long that it might be cut. */
 record TextSink(
-        ShortCut rings, int directKinds, MethodHandle measure, MethodHandle claim, MethodHandle append, MethodHandle general) {
+        ShortCut rings,
+        int directKinds,
+        MethodHandle measure,
+        MethodHandle claim,
+        MethodHandle append,
+        MethodHandle general) {
     private static final MethodHandle MARK = Handles.of(MethodHandles.lookup(), TextSink.class, "mark");
     private static final MethodHandle MEASURE = Handles.of(MethodHandles.lookup(), Shape.class, "measure");
     private static final MethodHandle APPEND = Handles.of(MethodHandles.lookup(), Shape.class, "append");
@@ -26,9 +31,19 @@ record TextSink(
 
     static MethodHandle target(RingSet rings, int eventId, Slots slots, int directKinds, MethodHandle general) {
         Shape shape = new Shape(
-                eventId, slots.fieldA().bytes(), slots.fieldB().bytes(), slots.fieldC().bytes(), slots.fieldD().bytes(), PUT);
+                eventId,
+                slots.fieldA().bytes(),
+                slots.fieldB().bytes(),
+                slots.fieldC().bytes(),
+                slots.fieldD().bytes(),
+                PUT);
         return MARK.bindTo(new TextSink(
-                rings.shortCut(), directKinds, MEASURE.bindTo(shape), NumbersSink.CLAIM, APPEND.bindTo(shape), general));
+                rings.shortCut(),
+                directKinds,
+                MEASURE.bindTo(shape),
+                NumbersSink.CLAIM,
+                APPEND.bindTo(shape),
+                general));
     }
 
     /** Has the size of each field, which is negative for text. */
@@ -41,7 +56,8 @@ record TextSink(
                     + maxBytes(bytesD, d);
         }
 
-        void append(RingWriter ring, long a, long b, long c, long d, Object textA, Object textB, Object textC, Object textD)
+        void append(
+                RingWriter ring, long a, long b, long c, long d, Object textA, Object textB, Object textC, Object textD)
                 throws Throwable {
             int end = (int) put.invokeExact(ring, ring.beginNext(eventId), bytesA, a, textA);
             end = (int) put.invokeExact(ring, end, bytesB, b, textB);

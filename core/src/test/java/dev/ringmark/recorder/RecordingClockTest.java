@@ -60,7 +60,8 @@ class RecordingClockTest {
         RecordingClock clock = clock(choice, path);
 
         assertThat(clock.stamping().clock()).isEqualTo(expected);
-        assertThat(clock.forWriters() instanceof SystemClock).isEqualTo(!expected.isCounter() && expected != ClockUse.UNCHECKED);
+        assertThat(clock.forWriters() instanceof SystemClock)
+                .isEqualTo(!expected.isCounter() && expected != ClockUse.UNCHECKED);
     }
 
     @Test
@@ -91,7 +92,8 @@ class RecordingClockTest {
 
         clock.close();
 
-        assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().contains("clock-check"));
+        assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().contains("clock-check"));
         assertThat(verdict.read()).isEqualTo(ClockUse.UNCHECKED);
         try (FileLocks.Held claim = verdict.claim()) {
             assertThat(claim).isNotNull();
@@ -114,7 +116,9 @@ class RecordingClockTest {
 
     private RecordingClock clock(ClockChoice choice, WriterPath path) {
         return new RecordingClock(
-                choice, new RecordingClock.Host(path, () -> kernelUsesCounter, cores, verdict, handOffs), new Reports());
+                choice,
+                new RecordingClock.Host(path, () -> kernelUsesCounter, cores, verdict, handOffs),
+                new Reports());
     }
 
     private static ClockUse look(RecordingClock clock, long events) {

@@ -65,11 +65,13 @@ public record PacketHeaders(UUID traceId) {
 
     /** Appends a whole packet of the stream that counts the losses of one cause. */
     public void putLossPacket(ByteBuffer out, LossCause cause, Place place, long lostSoFar) {
-        putCommon(out, cause.isSkip() ? SKIP_STREAM_CLASS : LOSS_STREAM_CLASS, cause.code(), place, LOSS_PACKET_BYTES, 0);
+        putCommon(
+                out, cause.isSkip() ? SKIP_STREAM_CLASS : LOSS_STREAM_CLASS, cause.code(), place, LOSS_PACKET_BYTES, 0);
         out.putLong(lostSoFar).putInt(cause.code());
     }
 
-    private void putCommon(ByteBuffer out, int streamClass, int stream, Place place, int contentBytes, int paddingBytes) {
+    private void putCommon(
+            ByteBuffer out, int streamClass, int stream, Place place, int contentBytes, int paddingBytes) {
         out.order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(MAGIC)
                 .putLong(Long.reverseBytes(traceId.getMostSignificantBits()))

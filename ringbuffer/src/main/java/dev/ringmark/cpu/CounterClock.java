@@ -1,10 +1,10 @@
 package dev.ringmark.cpu;
 
-import java.lang.invoke.MethodType;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodHandle;
 import dev.ringmark.ring.Clock;
 import dev.ringmark.ring.SystemClock;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**

@@ -55,7 +55,8 @@ public final class NativeLibrary {
     private static boolean hasAccess() {
         try {
             return Runtime.version().feature() < FIRST_RESTRICTING_JDK
-                    || (boolean) Module.class.getMethod("isNativeAccessEnabled").invoke(NativeLibrary.class.getModule());
+                    || (boolean)
+                            Module.class.getMethod("isNativeAccessEnabled").invoke(NativeLibrary.class.getModule());
         } catch (ReflectiveOperationException e) {
             return false;
         }

@@ -1,7 +1,7 @@
 package dev.ringmark.ring;
 
-import dev.ringmark.format.Stamping;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.format.Stamping;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,11 +1,11 @@
 package dev.ringmark.ring;
 
-import java.util.function.IntSupplier;
-import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.format.PacketHeaders;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**

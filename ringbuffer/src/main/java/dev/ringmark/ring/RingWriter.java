@@ -1,8 +1,8 @@
 package dev.ringmark.ring;
 
-import dev.ringmark.format.TextLayout;
-import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.EventLayout;
+import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.format.TextLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;

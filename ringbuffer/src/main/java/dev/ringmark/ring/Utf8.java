@@ -1,10 +1,10 @@
 package dev.ringmark.ring;
 
-import java.nio.ByteOrder;
+import dev.ringmark.format.TextLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import dev.ringmark.format.TextLayout;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** Encodes text straight into a ring, without allocating, in time bounded by the limit rather than by the text. */
 public final class Utf8 {

@@ -16,12 +16,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NativeLibraryTest {
     @ParameterizedTest
     @CsvSource({"x86_64, 62", "aarch64, 183"})
-    void eachLibraryIsForItsMachineAndNeedsNoParticularCLibrary(String architecture, short elfMachine) throws Exception {
+    void eachLibraryIsForItsMachineAndNeedsNoParticularCLibrary(String architecture, short elfMachine)
+            throws Exception {
         try (InputStream in = NativeLibrary.open(architecture)) {
             assumeTrue(in != null, "the build had no C compiler for " + architecture);
             byte[] library = in.readAllBytes();
 
-            assertThat(ByteBuffer.wrap(library).order(ByteOrder.LITTLE_ENDIAN).getShort(18)).isEqualTo(elfMachine);
+            assertThat(ByteBuffer.wrap(library).order(ByteOrder.LITTLE_ENDIAN).getShort(18))
+                    .isEqualTo(elfMachine);
             assertThat(new String(library, StandardCharsets.ISO_8859_1))
                     .contains("Java_dev_ringmark_cpu_NativeCpu_number", "Java_dev_ringmark_cpu_NativeCpu_counter")
                     .doesNotContain("libc.so", "GLIBC");

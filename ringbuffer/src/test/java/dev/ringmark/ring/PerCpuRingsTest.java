@@ -53,7 +53,9 @@ class PerCpuRingsTest {
     @ValueSource(booleans = {false, true})
     void cpusThatMustShareARingLoseTheirNumberButNoEvent(boolean overwrite) throws Exception {
         TestRings rings = rings(
-                RingPlan.forSize(RingPlan.MIN_BYTES), RingChoice.PER_CORE, overwrite ? WhenFull.OVERWRITE : WhenFull.DISCARD);
+                RingPlan.forSize(RingPlan.MIN_BYTES),
+                RingChoice.PER_CORE,
+                overwrite ? WhenFull.OVERWRITE : WhenFull.DISCARD);
         for (int i = 0; i < 2000; i++) {
             write(rings, i % 2, 1);
         }

@@ -2,7 +2,6 @@ package dev.ringmark.ring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.function.IntSupplier;
 import dev.ringmark.format.EventLayout;
 import dev.ringmark.format.LossCause;
 import java.nio.ByteBuffer;
@@ -11,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntSupplier;
 
 /** Rings with events that check themselves, and a reader of them that follows the specification, not the writer. */
 final class TestRings {

@@ -3,16 +3,16 @@ package dev.ringmark.ring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import org.junit.jupiter.api.Test;
-import java.nio.ByteBuffer;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 
 class Utf8Test {
     @Property(seed = "1", tries = 3000)
@@ -41,7 +41,8 @@ class Utf8Test {
                 }
             }
         }
-        assertThat(Utf8.putAscii(ByteBuffer.allocate(0), 0, "a".repeat(scratch.length + 1), scratch)).isFalse();
+        assertThat(Utf8.putAscii(ByteBuffer.allocate(0), 0, "a".repeat(scratch.length + 1), scratch))
+                .isFalse();
     }
 
     @Provide

@@ -3,8 +3,6 @@ package dev.ringmark.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
 import dev.ringmark.Marker;
 import dev.ringmark.format.ClockUse;
 import dev.ringmark.format.WriterPath;
@@ -20,6 +18,8 @@ import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Tmpfs;
 import dev.ringmark.system.support.Totals;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,11 +44,16 @@ class NativePathIT {
         static final Marker STEP = Marker.define("test:step", "cpu %d before %d");
 
         public static void main(String[] cpus) throws Exception {
-            String thread = Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName().toString();
+            String thread = Files.readSymbolicLink(Path.of("/proc/thread-self"))
+                    .getFileName()
+                    .toString();
             for (String cpu : cpus) {
                 if (cpu.equals("pause")) {
                     Program.pause("wandered");
-                } else if (new ProcessBuilder("taskset", "-pc", cpu, thread).start().waitFor() == 0) {
+                } else if (new ProcessBuilder("taskset", "-pc", cpu, thread)
+                                .start()
+                                .waitFor()
+                        == 0) {
                     for (int i = 0; i < EVENTS_PER_STAY; i++) {
                         STEP.mark(Integer.parseInt(cpu), System.nanoTime());
                     }
@@ -83,7 +88,8 @@ class NativePathIT {
         Needs.program("taskset");
         Needs.program("cc");
         assumeTrue(Platform.linuxArchitecture() != null, WriterPath.OTHER_PLATFORM.reason());
-        Matcher allowed = Pattern.compile("Cpus_allowed_list:\\s*((\\d+).*)").matcher(Files.readString(Path.of("/proc/self/status")));
+        Matcher allowed = Pattern.compile("Cpus_allowed_list:\\s*((\\d+).*)")
+                .matcher(Files.readString(Path.of("/proc/self/status")));
         assertThat(allowed.find()).isTrue();
         first = allowed.group(2);
         last = allowed.group(1).replaceFirst(".*\\D", "");
@@ -98,7 +104,8 @@ class NativePathIT {
                 .recorded("--clock", "counter")
                 .start();
         Child.Pause pause = child.awaitPause("wandered");
-        assertThat(sandbox.tool("status").run().output()).contains("On the native path, counter clock (it was asked for).");
+        assertThat(sandbox.tool("status").run().output())
+                .contains("On the native path, counter clock (it was asked for).");
         assertThat(sandbox.tool("status", "--format", "json").run().output())
                 .contains("\"path\":\"native\"", "\"clock\":\"counter\"");
         pause.resume();
@@ -126,7 +133,11 @@ class NativePathIT {
 
     @Test
     void turnedOffItSaysOnceThatTheCounterCannotBeHad() throws Exception {
-        Exit exit = wanderer().env("RINGMARK_NATIVE", false).env("RINGMARK_CLOCK", "counter").run().assertStatus(0);
+        Exit exit = wanderer()
+                .env("RINGMARK_NATIVE", false)
+                .env("RINGMARK_CLOCK", "counter")
+                .run()
+                .assertStatus(0);
 
         assertThat(exit.errors()).singleElement().asString().contains("counter clock was asked for", "RINGMARK_NATIVE");
         assertPureJava(WriterPath.TURNED_OFF);
@@ -134,7 +145,8 @@ class NativePathIT {
 
     @Test
     void aNoexecTemporaryDirectoryLeavesThePureJavaPath() throws Exception {
-        // Only to skip where mounts are not allowed: the JVM resolves the path, so it needs the mount in its own namespace.
+        // Only to skip where mounts are not allowed: the JVM resolves the path, so it needs the mount in its own
+        // namespace.
         Tmpfs.mount(sandbox, "size=1m");
         Path temporary = Files.createDirectory(sandbox.directory().resolve("noexec"));
         wanderer()
@@ -165,7 +177,11 @@ class NativePathIT {
 
     @Test
     void everyReaderAgreesOnPaddedPackets() throws Exception {
-        sandbox.java(Torrent.class).recordingItself().env("RINGMARK_WHEN_FULL", "block:1m").run().assertSilent();
+        sandbox.java(Torrent.class)
+                .recordingItself()
+                .env("RINGMARK_WHEN_FULL", "block:1m")
+                .run()
+                .assertSilent();
 
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(Torrent.EVENTS));
         assumeTrue(hasPaddedPacket(), "the machine was too slow for direct writes");
@@ -207,7 +223,10 @@ class NativePathIT {
 
     private List<Step> steps(int stays) throws Exception {
         Needs.program("babeltrace2");
-        String text = sandbox.command("babeltrace2", "--clock-cycles", sandbox.output()).run().assertSilent().output();
+        String text = sandbox.command("babeltrace2", "--clock-cycles", sandbox.output())
+                .run()
+                .assertSilent()
+                .output();
         List<Step> steps = LINE.matcher(text)
                 .results()
                 .map(line -> new Step(
