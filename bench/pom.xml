@@ -11,6 +11,11 @@
   <artifactId>ringmark-bench</artifactId>
   <description>Benchmarks, each beside its peer.</description>
 
+  <properties>
+    <!-- Log4j's classes carry annotations whose libraries it does not bring along. -->
+    <lint.options>-Xlint:all,-processing,-classfile</lint.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.ringmark</groupId>

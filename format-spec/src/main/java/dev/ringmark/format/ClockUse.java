@@ -1,26 +1,37 @@
 package dev.ringmark.format;
 
-/** Which clock stamps a recording's events at present, and why. The ordinal is its code in a ring file. */
+/** Which clock stamps a recording's events at present, and why. Its code stands for it in a ring file. */
 public enum ClockUse {
-    UNKNOWN("the service does not say"),
-    COUNTER_ASKED("it was asked for"),
-    COUNTER_CHECKED("the counter kept ten million hand-offs in order"),
-    SYSTEM_ASKED("it was asked for"),
-    NO_LIBRARY("the counter needs the native path"),
-    NOT_THE_KERNELS("the kernel does not use the counter as its clock source"),
-    UNCHECKED("the counter has not been checked on this host yet"),
-    OUT_OF_ORDER("the counter stamped an effect before its cause"),
-    UNCHECKABLE("two threads did not run at once for long enough to check the counter"),
-    JUMPED("the counter jumped");
+    UNKNOWN(0, "the service does not say"),
+    COUNTER_ASKED(1, "it was asked for"),
+    COUNTER_CHECKED(2, "the counter kept ten million hand-offs in order"),
+    SYSTEM_ASKED(3, "it was asked for"),
+    NO_LIBRARY(4, "the counter needs the native path"),
+    NOT_THE_KERNELS(5, "the kernel does not use the counter as its clock source"),
+    UNCHECKED(6, "the counter has not been checked on this host yet"),
+    OUT_OF_ORDER(7, "the counter stamped an effect before its cause"),
+    UNCHECKABLE(8, "two threads did not run at once for long enough to check the counter"),
+    JUMPED(9, "the counter jumped");
 
+    private final int code;
     private final String reason;
 
-    ClockUse(String reason) {
+    ClockUse(int code, String reason) {
+        this.code = code;
         this.reason = reason;
     }
 
-    public static ClockUse ofCode(int code) {
-        return code >= 0 && code < values().length ? values()[code] : UNKNOWN;
+    static ClockUse ofCode(int code) {
+        for (ClockUse each : values()) {
+            if (each.code == code) {
+                return each;
+            }
+        }
+        return UNKNOWN;
+    }
+
+    int code() {
+        return code;
     }
 
     public boolean isCounter() {

@@ -9,7 +9,7 @@ public record Stamping(WriterPath path, ClockUse clock) {
     }
 
     public int code() {
-        return path.ordinal() | (clock.ordinal() << Short.SIZE);
+        return path.code() | (clock.code() << Short.SIZE);
     }
 
     /** For people. */

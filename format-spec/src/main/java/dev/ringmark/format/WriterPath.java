@@ -1,24 +1,35 @@
 package dev.ringmark.format;
 
-/** Whether a service's writers have the native library, and if not, why. The ordinal is its code in a ring file. */
+/** Whether a service's writers have the native library, and if not, why. Its code stands for it in a ring file. */
 public enum WriterPath {
-    UNKNOWN("the service does not say"),
-    NATIVE("the native library is loaded"),
-    TURNED_OFF("RINGMARK_NATIVE is false"),
-    OTHER_PLATFORM("the native library is only for Linux on x86-64 and AArch64"),
-    NOT_BUILT("Ringmark was built without a C compiler for this architecture"),
-    NO_ACCESS("the JVM would warn; add --enable-native-access=ALL-UNNAMED, or =dev.ringmark.recorder for a module"),
-    NOT_UNPACKED("the native library cannot be written to java.io.tmpdir"),
-    NOT_LOADED("the native library cannot be loaded from java.io.tmpdir, which may be mounted noexec");
+    UNKNOWN(0, "the service does not say"),
+    NATIVE(1, "the native library is loaded"),
+    TURNED_OFF(2, "RINGMARK_NATIVE is false"),
+    OTHER_PLATFORM(3, "the native library is only for Linux on x86-64 and AArch64"),
+    NOT_BUILT(4, "Ringmark was built without a C compiler for this architecture"),
+    NO_ACCESS(5, "the JVM would warn; add --enable-native-access=ALL-UNNAMED, or =dev.ringmark.recorder for a module"),
+    NOT_UNPACKED(6, "the native library cannot be written to java.io.tmpdir"),
+    NOT_LOADED(7, "the native library cannot be loaded from java.io.tmpdir, which may be mounted noexec");
 
+    private final int code;
     private final String reason;
 
-    WriterPath(String reason) {
+    WriterPath(int code, String reason) {
+        this.code = code;
         this.reason = reason;
     }
 
-    public static WriterPath ofCode(int code) {
-        return code >= 0 && code < values().length ? values()[code] : UNKNOWN;
+    static WriterPath ofCode(int code) {
+        for (WriterPath each : values()) {
+            if (each.code == code) {
+                return each;
+            }
+        }
+        return UNKNOWN;
+    }
+
+    int code() {
+        return code;
     }
 
     public String label() {

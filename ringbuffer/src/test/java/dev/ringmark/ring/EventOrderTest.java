@@ -49,11 +49,11 @@ class EventOrderTest {
         rings[0] = new TestRings(1, RingChoice.PER_CORE, () -> {
             long timeNs = nowNs.addAndGet(10);
             if (timeNs == 1010 && Thread.currentThread().equals(descheduled)) {
-                inThread("other", () -> rings[0].write(0));
+                inThread("other", () -> rings[0].write(0, TestRings.MIN_FIELD_BYTES));
             }
             return timeNs;
         });
-        rings[0].write(1);
+        rings[0].write(1, TestRings.MIN_FIELD_BYTES);
 
         assertThat(rings[0].drainToEnd()).extracting(Event::timeNs).containsExactly(1020L, 1030L);
     }
