@@ -37,6 +37,9 @@ final class DrainThreads implements AutoCloseable {
     /** Leaves threads for the other recordings when one's disk hangs. */
     private static final int MAX_ON_ONE_WRITER = HELPERS - 3;
 
+    /** Fewer in a pass are not worth waking sooner for, which takes a core from the service each time. */
+    private static final int BUSY_PACKETS = 4;
+
     /** After a pass that wrote this many packets, more are waiting. */
     private static final int BACKLOG_PACKETS = 16;
 
@@ -98,7 +101,7 @@ final class DrainThreads implements AutoCloseable {
                 }
                 if (packets < BACKLOG_PACKETS) {
                     long longestNs = lastPassNs - lastBusyNs > QUIET_NS ? quietPauseNs : IDLE_PAUSE_NS;
-                    pauseNs = packets > 0 ? BUSY_PAUSE_NS : Math.min(2 * pauseNs, longestNs);
+                    pauseNs = packets >= BUSY_PACKETS ? BUSY_PAUSE_NS : Math.min(2 * pauseNs, longestNs);
                     BackgroundThreads.pause(pauseNs);
                 }
             } catch (InternalError lateFault) {

@@ -33,6 +33,7 @@ final class RingRecording {
     private final List<Selected> waiting = new ArrayList<>();
     private final Set<String> otherNames = new HashSet<>();
     private boolean failureReported;
+    private long commitsSeen;
 
     /** A type that the recording has selected at some time. How it is stored never changes. */
     private static final class Selected {
@@ -69,6 +70,13 @@ final class RingRecording {
     void tendClock() {
         clock.tick(rings::events);
         files.rings().publishStamping(clock.stamping());
+    }
+
+    /** The packets that were committed since the last call. */
+    long newPackets() {
+        long before = commitsSeen;
+        commitsSeen = files.rings().commitCount();
+        return commitsSeen - before;
     }
 
     void stopTendingClock() {

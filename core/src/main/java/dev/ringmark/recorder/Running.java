@@ -14,6 +14,7 @@ final class Running {
 
     private final Registry registry;
     private final StateDumps stateDumps;
+    private final SwitchRehearsal switches = new SwitchRehearsal();
 
     /** With the last request for a state dump that each has been given. */
     private final Map<RingRecording, Long> recordings = new LinkedHashMap<>();
@@ -88,6 +89,7 @@ final class Running {
             recording.rings().flush();
             registry.retryDeclarations(recording);
             rings.publishHasStateDumps(stateDumps.hasAny());
+            switches.tick(recording.rings(), recording.files().info().overwrites(), recording.newPackets());
             long request = rings.stateDumps().latest();
             if (entry.setValue(request) != request) {
                 stateDumps.runAllSoon(() -> rings.stateDumps().serve(request));

@@ -22,6 +22,7 @@ public final class HandOffCheck {
     /** Bounds the spinning where the threads seldom run at once. */
     private static final long MAX_PERIODS = 1200;
 
+    private static final long PATIENCE_NS = TimeUnit.MICROSECONDS.toNanos(500);
     private static final int SPINS_BETWEEN_LOOKS = 4096;
 
     private final Clock clock;
@@ -46,11 +47,9 @@ public final class HandOffCheck {
     public void play(int side) {
         long left = (handOffs + 1) / 2;
         while (left > 0 && !cancelled && System.nanoTime() - startNs < MAX_PERIODS * PERIOD_NS) {
-            long phaseNs = (System.nanoTime() - startNs) % PERIOD_NS;
-            if (phaseNs < sliceNs) {
-                left -= spin(side, left);
-            } else {
-                LockSupport.parkNanos(PERIOD_NS - phaseNs);
+            left -= playSlice(side, left);
+            if (left > 0 && sliceNs < PERIOD_NS) {
+                LockSupport.parkNanos(PERIOD_NS - (System.nanoTime() - startNs) % PERIOD_NS);
                 Thread.interrupted();
             }
         }
@@ -71,6 +70,21 @@ public final class HandOffCheck {
         return reversals() > 0
                 ? ClockUse.OUT_OF_ORDER
                 : done.get() < handOffs ? ClockUse.UNCHECKABLE : ClockUse.COUNTER_CHECKED;
+    }
+
+    /** Gives up early if the other side is not running, as on a machine whose cores are all taken. */
+    private long playSlice(int side, long most) {
+        long passed = 0;
+        long beganNs = System.nanoTime();
+        long passedNs = beganNs;
+        for (long nowNs = beganNs;
+                passed < most && nowNs - beganNs < sliceNs && nowNs - passedNs < PATIENCE_NS;
+                nowNs = System.nanoTime()) {
+            int more = spin(side, most - passed);
+            passed += more;
+            passedNs = more > 0 ? nowNs : passedNs;
+        }
+        return passed;
     }
 
     private int spin(int side, long most) {

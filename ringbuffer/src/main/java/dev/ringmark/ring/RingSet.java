@@ -97,6 +97,12 @@ public final class RingSet {
         return closed ? null : claimAnother(seat, thread, cpu, eventId, fieldBytes, nowNs);
     }
 
+    /** Writers like these for other rings, except that they never block. */
+    public RingSet sameOver(RingFile other) {
+        WhenFull policy = whenFull.overwrite() ? WhenFull.OVERWRITE : WhenFull.DISCARD;
+        return new RingSet(other, RingChoice.PER_CORE, policy, clock, cpus);
+    }
+
     public ShortCut shortCut() {
         return shortCut;
     }
