@@ -27,9 +27,9 @@ final class ServiceFigures {
     private static final byte[] REQUEST =
             "GET /search?q=oak+be HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(StandardCharsets.US_ASCII);
 
-    private static final int ROUNDS = Integer.getInteger("bench.rounds", 6);
+    private static final int ROUNDS = Integer.getInteger("bench.rounds", 5);
     private static final int CONNECTIONS = 4;
-    private static final int WARM_TURNS = 24;
+    private static final int WARM_TURNS = 56;
     private static final int TURNS = 24;
     private static final long TURN_NS = TimeUnit.MILLISECONDS.toNanos(250);
 
@@ -51,7 +51,8 @@ final class ServiceFigures {
                 for (int turn = -2 * WARM_TURNS; turn < 2 * TURNS; turn++) {
                     // A B B A, so that a trend favours neither.
                     int which = ((turn + 1) >> 1) & 1;
-                    long requests = load(ports[which]);
+                    // A light load at first leaves the JIT compilers a core.
+                    long requests = load(ports[which], turn < -WARM_TURNS / 2 ? 1 : CONNECTIONS);
                     all[which] += requests;
                     measured[which] += turn < 0 ? 0 : requests;
                 }
@@ -92,10 +93,10 @@ final class ServiceFigures {
         }
     }
 
-    private static long load(int port) {
+    private static long load(int port, int connections) {
         long endNs = System.nanoTime() + TURN_NS;
         List<CompletableFuture<Long>> clients = new ArrayList<>();
-        for (int i = 0; i < CONNECTIONS; i++) {
+        for (int i = 0; i < connections; i++) {
             clients.add(CompletableFuture.supplyAsync(() -> ask(port, endNs), work -> new Thread(work).start()));
         }
         return clients.stream().mapToLong(CompletableFuture::join).sum();
