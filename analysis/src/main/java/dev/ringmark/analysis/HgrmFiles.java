@@ -1,9 +1,8 @@
 package dev.ringmark.analysis;
 
-import dev.ringmark.analysis.export.Destination;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.analysis.export.Destination;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -72,7 +72,9 @@ final class ExportCommand implements Callable<Integer> {
     @Nullable
     Path output;
 
-    @Option(names = "--force", description = "Replace a file, or the files of an earlier export to Parquet. A trace is never replaced.")
+    @Option(
+            names = "--force",
+            description = "Replace a file, or the files of an earlier export to Parquet. A trace is never replaced.")
     boolean force;
 
     @Mixin

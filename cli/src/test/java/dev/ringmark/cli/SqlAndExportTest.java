@@ -153,7 +153,8 @@ class SqlAndExportTest {
 
     @Test
     void aDirectoryIsReplacedOnlyIfItHoldsNothingElse() throws IOException {
-        assertThat(run("export", trace, "--format=parquet", "-o", work).status()).isZero();
+        assertThat(run("export", trace, "--format=parquet", "-o", work).status())
+                .isZero();
         Files.move(work.resolve("tick.parquet"), work.resolve("stale.parquet"));
         Path notes = Files.writeString(work.resolve("customers.parquet"), "mine");
 

@@ -1,8 +1,5 @@
 package dev.ringmark.decoder;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import dev.ringmark.decoder.model.MetadataBudget;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.tsdl.TsdlParser;
@@ -11,8 +8,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +57,8 @@ final class Layouts {
         if (layout == null) {
             List<String> problems = new ArrayList<>();
             layout = new TraceLayout(
-                    TsdlParser.parse(source, values -> new Environment(values).checkVersions(), problems::add), catalog);
+                    TsdlParser.parse(source, values -> new Environment(values).checkVersions(), problems::add),
+                    catalog);
             parsedBytes += source.length;
             if (problems.isEmpty()) {
                 remember(ByteBuffer.wrap(source), layout);

@@ -1,9 +1,8 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.format.LossCause;
-
 import dev.ringmark.decoder.StreamException.Kind;
 import dev.ringmark.decoder.TraceFinder.StreamFile;
+import dev.ringmark.format.LossCause;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Objects;

@@ -1,8 +1,5 @@
 package dev.ringmark.decoder;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.ringmark.decoder.ArrayReader.Content;
 import dev.ringmark.decoder.IntegerReader.Role;
 import dev.ringmark.decoder.StructReader.Member;
@@ -14,9 +11,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the types of one trace into readers, with every byte order and every reference to another field settled. */

@@ -1,16 +1,15 @@
 package dev.ringmark.decoder;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.ringmark.decoder.TraceFinder.StreamFile;
 import dev.ringmark.decoder.TraceFinder.TraceFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,7 @@ final class StoredTraces implements StreamSupply {
     private final Map<String, SplitStream> splitByIdentity = new HashMap<>();
     private final Map<Long, SplitStream> splitByRank = new HashMap<>();
     private final Set<Integer> processesWithUnwritten = new HashSet<>();
-private long nextFirstNs = Long.MIN_VALUE;
+    private long nextFirstNs = Long.MIN_VALUE;
     private long streamBytes;
     private long streams;
 
@@ -125,9 +124,9 @@ private long nextFirstNs = Long.MIN_VALUE;
             beginNs = Math.min(beginNs, start.beginNs());
             streamBytes += files.stream(i).bytes();
             if (start.countsUnwritten()) {
-processesWithUnwritten.add(layout.process.index());
-}
-if (!layout.ringmark) {
+                processesWithUnwritten.add(layout.process.index());
+            }
+            if (!layout.ringmark) {
                 splitStreamOf(start.identity(), firstRank + i).add(trace, i, start);
             }
         }
@@ -158,7 +157,7 @@ if (!layout.ringmark) {
             StreamPlace place =
                     new PacketSearch(decoding, file, layout).placeBefore(decoding.fromNs, new StreamPlace(false));
             place.gapsAreDamage = !processesWithUnwritten.contains(layout.process.index());
-StreamReader stream = decoding.read(file, layout, place, firstRank + i, decoding.damage);
+            StreamReader stream = decoding.read(file, layout, place, firstRank + i, decoding.damage);
             if (stream.advance()) {
                 decoding.heap.add(stream);
             }

@@ -12,9 +12,9 @@ final class StreamPlace {
     boolean adrift;
 
     /** Whether a gap in the numbers of Ringmark's packets is damage, as no loss can account for it. */
-boolean gapsAreDamage;
+    boolean gapsAreDamage;
 
-/** Whether all that is left is later than what is selected. */
+    /** Whether all that is left is later than what is selected. */
     boolean pastRange;
 
     long endNs = Long.MIN_VALUE;

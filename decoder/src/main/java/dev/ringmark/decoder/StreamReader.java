@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class StreamReader {
     private static final int MAX_CHECKED_EVENT_BITS = (1 << 20) * Byte.SIZE;
 
-/** Orders streams whose events have the same time. */
+    /** Orders streams whose events have the same time. */
     final long rank;
 
     final TraceLayout trace;

@@ -16,13 +16,13 @@ record StreamStart(
         long beginNs = Long.MAX_VALUE;
         long sequence = 0;
         String identity = null;
-boolean countsUnwritten = false;
+        boolean countsUnwritten = false;
         PacketReader packets = decoding.glanceAtPackets(file, layout, new StreamPlace(false));
         if (packets.next()) {
             beginNs = packets.beginNs();
             sequence = packets.place.nextSequence;
             identity = identityOf(packets);
-countsUnwritten = packets.countsUnwritten();
+            countsUnwritten = packets.countsUnwritten();
         }
         packets.close();
         StreamReader events = decoding.glanceAt(file, layout, new StreamPlace(false));

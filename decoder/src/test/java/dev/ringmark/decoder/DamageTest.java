@@ -1,15 +1,14 @@
 package dev.ringmark.decoder;
 
-import java.util.stream.LongStream;
-import dev.ringmark.format.LossCause;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,7 +100,7 @@ class DamageTest {
         assertThat(decoded.damage()).extracting(Damage::file).containsExactly(bad);
     }
 
-@Test
+    @Test
     void zerosInPlaceOfAPacketsEndGiveNoFalseEvent(@TempDir Path directory) throws Exception {
         TestTrace trace = new TestTrace(directory, "v %ld");
         long[] times = LongStream.range(0, 8).map(i -> (1L << 32) - 4 + i).toArray();
@@ -122,7 +121,9 @@ class DamageTest {
         TestTrace trace = new TestTrace(directory, "v %ld");
         trace.append("ring-0", trace.numberedPacketAt(5, 1), trace.numberedPacketAt(8, 2));
 
-        assertThat(Decoded.read(directory).damage()).map(Damage::problem).containsExactly("2 packets are missing before this one");
+        assertThat(Decoded.read(directory).damage())
+                .map(Damage::problem)
+                .containsExactly("2 packets are missing before this one");
 
         trace.lossTotal(LossCause.NOT_WRITTEN, 1, 0);
         assertThat(Decoded.read(directory).damage()).isEmpty();

@@ -141,8 +141,15 @@ class GeneralCtfTest {
 
     @Test
     void takesQualifiedAliasesAndKeepsNamesApart() throws Exception {
-        write(root, "le", "typealias integer { size = 16; } := const u8;", "const u8 a; u8 _a, __a, _b, __b;", "00 0101 02 03 04 05");
-        Files.writeString(root.resolve("metadata"), Files.readString(root.resolve("metadata")).replace("/* CTF", "/*CTF"));
+        write(
+                root,
+                "le",
+                "typealias integer { size = 16; } := const u8;",
+                "const u8 a; u8 _a, __a, _b, __b;",
+                "00 0101 02 03 04 05");
+        Files.writeString(
+                root.resolve("metadata"),
+                Files.readString(root.resolve("metadata")).replace("/* CTF", "/*CTF"));
 
         assertThat(Decoded.read(root).fields()).containsExactly("a 257 _a 2 __a 3 b 4 _b 5");
     }

@@ -1,11 +1,11 @@
 package dev.ringmark.analysis.sql;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.RandomAccessFile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.ringmark.decoder.EventCursor;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -90,7 +90,8 @@ public final class ParquetTables {
 
     private void write(StoredTable table, Path file) throws SQLException {
         String event = table.table().kind() == Table.Kind.ONE_EVENT
-                ? ", 'ringmark.event': " + Names.literal(Names.usable(table.table().event()))
+                ? ", 'ringmark.event': "
+                        + Names.literal(Names.usable(table.table().event()))
                 : "";
         table.create();
         database.executeWithProgress("COPY (" + table.select() + ") TO " + Names.literal(file.toString())

@@ -75,7 +75,7 @@ final class ResultRows {
                     "if(isfinite(" + value + "), epoch_ns(" + value + "), if(" + value + " > 'epoch', " + Long.MAX_VALUE
                             + ", " + -Long.MAX_VALUE + "))";
                 case "TIMESTAMP WITH TIME ZONE" -> "strftime(timezone('UTC', " + value + "), " + TIME_PATTERN + ")";
- case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS" ->
+                case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS" ->
                     "strftime(" + value + "::TIMESTAMP, " + TIME_PATTERN + ")";
                 case "BLOB" -> "lower(hex(" + value + "))";
                 default -> (Kind.of(type) == Kind.JSON ? "to_json(" + value + ")" : value) + "::VARCHAR";

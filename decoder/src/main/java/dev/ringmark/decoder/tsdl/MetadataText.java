@@ -1,22 +1,21 @@
 package dev.ringmark.decoder.tsdl;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.ringmark.decoder.model.MetadataException;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Gets the text out of a {@code metadata} file, which holds it either plain or in packets. */
 public final class MetadataText {
     private static final String SIGNATURE = "/* CTF 1.8";
     private static final Pattern SIGNATURES = Pattern.compile("\\s*/\\*\\s*CTF\\s+1\\.8");
-private static final int PACKET_MAGIC = 0x75D11D57;
+    private static final int PACKET_MAGIC = 0x75D11D57;
 
     // A packet starts with its magic (4 bytes), the trace's uuid (16) and a checksum (4).
     private static final int CONTENT_BITS_OFFSET = 24;
@@ -44,7 +43,7 @@ private static final int PACKET_MAGIC = 0x75D11D57;
     }
 
     /** Throws {@link MetadataException} if it is not CTF 1.8, or is damaged before its end. */
-public static MetadataText of(byte[] file) {
+    public static MetadataText of(byte[] file) {
         ByteBuffer packets = ByteBuffer.wrap(file);
         for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
             if (file.length >= Integer.BYTES && packets.order(order).getInt(0) == PACKET_MAGIC) {
@@ -54,8 +53,10 @@ public static MetadataText of(byte[] file) {
         if (file.length > 0 && file[0] == RECORD_SEPARATOR) {
             throw new MetadataException(CTF_2);
         }
-        if (!SIGNATURES.matcher(new String(file, 0, Math.min(file.length, 64), ISO_8859_1)).lookingAt()) {
-throw new MetadataException("it does not start with /* CTF 1.8 */, so it is damaged or not CTF metadata");
+        if (!SIGNATURES
+                .matcher(new String(file, 0, Math.min(file.length, 64), ISO_8859_1))
+                .lookingAt()) {
+            throw new MetadataException("it does not start with /* CTF 1.8 */, so it is damaged or not CTF metadata");
         }
         int length = lengthBeforeZeros(file);
         return length == file.length

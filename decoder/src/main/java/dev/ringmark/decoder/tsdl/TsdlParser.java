@@ -1,7 +1,5 @@
 package dev.ringmark.decoder.tsdl;
 
-import java.util.Objects;
-
 import dev.ringmark.decoder.model.ClockClass;
 import dev.ringmark.decoder.model.EventClass;
 import dev.ringmark.decoder.model.MetadataException;
@@ -13,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,8 @@ public final class TsdlParser {
      *     its version before some later statement fails to parse
      * @param damage is told if the file is cut off after some events, which can then still be read
      */
-    public static TraceClass parse(byte[] source, Consumer<Map<String, String>> environmentCheck, Consumer<String> damage) {
+    public static TraceClass parse(
+            byte[] source, Consumer<Map<String, String>> environmentCheck, Consumer<String> damage) {
         MetadataText metadata = MetadataText.of(source);
         TsdlParser parser = new TsdlParser(metadata.text);
         String problem = metadata.damage;

@@ -93,7 +93,7 @@ final class TypeParser {
 
     private Type type(boolean beforeDeclarator) {
         boolean constant = tokens.skip("const");
-if (tokens.skip("integer")) {
+        if (tokens.skip("integer")) {
             return ScalarTypes.integer(block("integer"));
         }
         if (tokens.skip("floating_point")) {
@@ -291,7 +291,7 @@ if (tokens.skip("integer")) {
             if (type != null) {
                 return type;
             }
-}
-return null;
+        }
+        return null;
     }
 }
