@@ -22,20 +22,54 @@ public final class Escapes {
 
     /** Appends text for a terminal, with U+FFFD for bytes that are not UTF-8. */
     public static void appendForTerminal(LineBuffer line, byte[] utf8, int offset, int length) {
-        if (isPlain(utf8, offset, length)) {
-            line.bytes(utf8, offset, length);
-        } else {
-            line.text(forTerminal(new String(utf8, offset, length, UTF_8)));
-        }
+        append(line, utf8, offset, offset + length, false);
     }
 
     /** Appends a JSON string, with U+FFFD for bytes that are not UTF-8. */
     public static void appendJsonString(LineBuffer line, byte[] utf8, int offset, int length) {
-        if (isPlain(utf8, offset, length)) {
-            line.ascii('"').bytes(utf8, offset, length).ascii('"');
-        } else {
-            line.text(jsonString(new String(utf8, offset, length, UTF_8)));
+        append(line.ascii('"'), utf8, offset, offset + length, true);
+        line.ascii('"');
+    }
+
+    /** Copies ordinary text as bytes, and decodes only from the first character that is not. */
+    private static void append(LineBuffer line, byte[] utf8, int start, int end, boolean json) {
+        int copied = start;
+        int at = start;
+        while (at < end) {
+            byte b = utf8[at];
+            if (b == '\\' || (json && b == '"')) {
+                line.bytes(utf8, copied, at - copied).ascii('\\');
+                copied = at;
+            }
+            int size = b >= ' ' && b != 0x7F ? 1 : safeSequenceBytes(utf8, at, end);
+            if (size == 0) {
+                break;
+            }
+            at += size;
         }
+        line.bytes(utf8, copied, at - copied);
+        if (at < end) {
+            line.text(escape(new String(utf8, at, end - at, UTF_8), json));
+        }
+    }
+
+    /** The length of the well-formed sequence of several bytes that starts there and needs no escape, or else 0. */
+    private static int safeSequenceBytes(byte[] utf8, int at, int end) {
+        int size = Integer.numberOfLeadingZeros(~utf8[at] << 24);
+        if (size < 2 || size > 4 || size > end - at) {
+            return 0;
+        }
+        int code = utf8[at] & (0x7F >> size);
+        for (int i = at + 1; i < at + size; i++) {
+            if ((utf8[i] & 0xC0) != 0x80) {
+                return 0;
+            }
+            code = (code << 6) | (utf8[i] & 0x3F);
+        }
+        boolean safe = size == 4
+                ? Character.isSupplementaryCodePoint(code)
+                : code >= (size == 2 ? 0x80 : 0x800) && !Character.isSurrogate((char) code) && !isUnsafe((char) code);
+        return safe ? size : 0;
     }
 
     static boolean isPlain(byte[] utf8, int offset, int length) {
