@@ -22,7 +22,8 @@ enum Contender {
     TEXT_JAVA("Ringmark with text, pure Java", 100_000),
     TEXT_JFR("JFR with text", 50_000),
     OVERWRITING("Ringmark, counter clock", 2_000_000),
-    OVERWRITING_JAVA("Ringmark, pure Java", 2_000_000);
+    OVERWRITING_JAVA("Ringmark, pure Java", 2_000_000),
+    ARITHMETIC("Arithmetic in registers", 2_000_000);
 
     private final String label;
     private final int burst;
@@ -47,6 +48,7 @@ enum Contender {
         }
         return switch (this) {
             case NANO_TIME -> Subjects.nanoTime();
+            case ARITHMETIC -> Subjects.arithmetic();
             case COUNTER -> onCounter(output, Shape.MARKER, "buffers", "per-core");
             case DEFAULT -> ClockFigures.afterCheck(output);
             case SYSTEM -> Subjects.ringmark(output, Shape.MARKER, "native", "system", "clock", "system");

@@ -64,6 +64,7 @@ final class Report {
         target("Each of two writers / one, overwriting, at most 1.15", "two / one OVERWRITING", ratio -> ratio <= 1.15);
         row("The same, pure Java", spreadOf("two / one OVERWRITING_JAVA"));
         row("The same for `nanoTime` alone", spreadOf("two / one NANO_TIME"));
+        row("The same for arithmetic that shares nothing", spreadOf("two / one ARITHMETIC"));
         for (String size : ConsumerFigures.BUFFER_SIZES) {
             worst("20 million a second with `--buffer-size " + size + "`: none lost", "lost " + size, 0);
             target("The consumer's CPU an event, under 12 ns", "consumer ns " + size, ns -> ns < 12);

@@ -37,6 +37,31 @@ final class Subjects {
         };
     }
 
+    /** Keeps a core's integer units busy and touches no memory, so only a shared physical core can slow it. */
+    static Subject arithmetic() {
+        return new Subject() {
+            @Override
+            public long call(long id, int qty) {
+                long a = id;
+                long b = qty;
+                long c = ~id;
+                long d = -id;
+                for (int i = 0; i < 32; i++) {
+                    a += a >>> 3;
+                    b += b >>> 5;
+                    c ^= c << 7;
+                    d ^= d << 9;
+                }
+                return a + b + c + d;
+            }
+
+            @Override
+            public long finish(long calls) {
+                return calls;
+            }
+        };
+    }
+
     /**
      * Fails unless the trace says that it was stamped as expected, since a fallback would be measured in silence.
      *

@@ -21,7 +21,8 @@ final class WriterFigures {
     static final List<Contender> COST = List.copyOf(EnumSet.range(NANO_TIME, TEXT_JFR));
     static final List<Contender> TAIL =
             List.of(NANO_TIME, COUNTER, Contender.SYSTEM, JAVA, JFR, Contender.LOG4J, Contender.OPENTELEMETRY);
-    static final List<Contender> SCALING = List.of(Contender.OVERWRITING, Contender.OVERWRITING_JAVA, NANO_TIME);
+    static final List<Contender> SCALING =
+            List.of(Contender.OVERWRITING, Contender.OVERWRITING_JAVA, NANO_TIME, Contender.ARITHMETIC);
     static final List<Double> PERCENTILES = List.of(50.0, 99.0, 99.9, 99.99, 100.0);
     static final int SINGLE_CALLS = 5_000_000;
 
@@ -87,25 +88,27 @@ final class WriterFigures {
         return figures;
     }
 
-    /** A burst laps the rings. {@code nanoTime} shows what the machine itself takes from two busy threads. */
+    /** A burst laps the rings. {@code nanoTime} and the arithmetic show what the machine itself takes from two busy threads. */
     static Figures scaling() throws IOException, InterruptedException {
         List<Contender> contenders = chosen(SCALING);
         int calls = Contender.OVERWRITING.burst();
         int turns = 11;
         Figures figures = new Figures();
         for (int round = 0; round < ROUNDS; round++) {
+            double[][] one = new double[Contender.values().length][turns];
+            double[][] two = new double[Contender.values().length][turns];
             try (Team team = Team.start(contenders)) {
-                for (Contender each : contenders) {
-                    double[] one = new double[turns];
-                    double[] two = new double[turns];
-                    for (int turn = -4; turn < turns; turn++) {
-                        one[Math.max(0, turn)] = (double) team.ask(each, "burst", calls) / calls;
-                        two[Math.max(0, turn)] = (double) team.ask(each, "pair", calls) / calls;
+                for (int turn = -4; turn < turns; turn++) {
+                    for (Contender each : contenders) {
+                        one[slot(each)][Math.max(0, turn)] = (double) team.ask(each, "burst", calls) / calls;
+                        two[slot(each)][Math.max(0, turn)] = (double) team.ask(each, "pair", calls) / calls;
                     }
-                    figures.add("one " + each, Figures.median(one));
-                    figures.add("two / one " + each, ratio(two, one));
                 }
                 team.finish();
+            }
+            for (Contender each : contenders) {
+                figures.add("one " + each, Figures.median(one[slot(each)]));
+                figures.add("two / one " + each, ratio(two[slot(each)], one[slot(each)]));
             }
         }
         return figures;
