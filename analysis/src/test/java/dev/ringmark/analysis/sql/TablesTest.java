@@ -221,7 +221,8 @@ class TablesTest {
         assertThat(rows(
                         traces,
                         "SELECT DISTINCT compression FROM parquet_metadata('" + files + "/*');"
-                                + "SELECT decode(value) AS event FROM parquet_kv_metadata('" + files + "/_*')"))
+                                + "SELECT decode(value) AS event FROM parquet_kv_metadata('" + files + "/_*')"
+                                + " WHERE decode(key) = 'ringmark.event'"))
                 .containsExactly("{'compression':'ZSTD'}", "{'event':'../it's:odd'}");
     }
 }
