@@ -5,15 +5,12 @@ import dev.ringmark.analysis.text.JsonValues;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
 import dev.ringmark.analysis.text.Reals;
-import dev.ringmark.decoder.ValueVisitor;
+import dev.ringmark.analysis.text.SpellingVisitor;
 import java.io.OutputStream;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.HexFormat;
-import java.util.UUID;
 
 /** Collects the values of one row, which come in another order than their columns. A nested value is JSON text. */
-final class CsvCells implements ValueVisitor {
+final class CsvCells implements SpellingVisitor {
     private final LineBuffer cells = new LineBuffer(OutputStream.nullOutputStream());
     private final LineBuffer nested = new LineBuffer(OutputStream.nullOutputStream());
     private final JsonValues json = new JsonValues(nested);
@@ -113,21 +110,6 @@ final class CsvCells implements ValueVisitor {
         } else {
             close(open());
         }
-    }
-
-    @Override
-    public void uuid(long high, long low) {
-        label(new UUID(high, low).toString());
-    }
-
-    @Override
-    public void instant(long epochSeconds, int nanos) {
-        label(Instant.ofEpochSecond(epochSeconds, nanos).toString());
-    }
-
-    @Override
-    public void duration(long seconds, int nanos) {
-        label(Duration.ofSeconds(seconds, nanos).toString());
     }
 
     @Override

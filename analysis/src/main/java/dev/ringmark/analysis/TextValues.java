@@ -7,15 +7,12 @@ import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.JsonValues;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
+import dev.ringmark.analysis.text.SpellingVisitor;
 import dev.ringmark.decoder.EventCursor;
-import dev.ringmark.decoder.ValueVisitor;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an event's values through its format string, and those that it does not cover as {@code name=value}. */
-final class TextValues implements ValueVisitor {
+final class TextValues implements SpellingVisitor {
     private static final byte[] NO_TEXT = {};
 
     private final LineBuffer line;
@@ -135,29 +132,11 @@ final class TextValues implements ValueVisitor {
     }
 
     @Override
-    public void uuid(long high, long low) {
+    public void spelled(String plain) {
         if (depth > 0) {
-            json.uuid(high, low);
+            json.spelled(plain);
         } else {
-            line.ascii(new UUID(high, low).toString());
-        }
-    }
-
-    @Override
-    public void instant(long epochSeconds, int nanos) {
-        if (depth > 0) {
-            json.instant(epochSeconds, nanos);
-        } else {
-            line.ascii(Instant.ofEpochSecond(epochSeconds, nanos).toString());
-        }
-    }
-
-    @Override
-    public void duration(long seconds, int nanos) {
-        if (depth > 0) {
-            json.duration(seconds, nanos);
-        } else {
-            line.ascii(Duration.ofSeconds(seconds, nanos).toString());
+            line.ascii(plain);
         }
     }
 

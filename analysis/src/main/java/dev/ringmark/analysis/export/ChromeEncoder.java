@@ -2,8 +2,8 @@ package dev.ringmark.analysis.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringmark.analysis.sql.JsonText;
 import dev.ringmark.analysis.text.Escapes;
+import dev.ringmark.analysis.text.JsonText;
 import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.ValueVisitor;
 import java.io.IOException;

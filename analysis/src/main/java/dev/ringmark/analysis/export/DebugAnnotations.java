@@ -4,17 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Reals;
-import dev.ringmark.decoder.ValueVisitor;
-import java.time.Duration;
-import java.time.Instant;
+import dev.ringmark.analysis.text.SpellingVisitor;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.UUID;
 import net.openhft.chronicle.bytes.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes values as the {@code debug_annotations} of Perfetto's {@code TrackEvent}. */
-final class DebugAnnotations implements ValueVisitor {
+final class DebugAnnotations implements SpellingVisitor {
     private static final int EVENT_ANNOTATION = 4;
 
     // The fields of DebugAnnotation.
@@ -80,21 +77,6 @@ final class DebugAnnotations implements ValueVisitor {
     @Override
     public void nullValue() {
         begin().text(LEGACY_JSON_VALUE, "null").end();
-    }
-
-    @Override
-    public void uuid(long high, long low) {
-        label(new UUID(high, low).toString());
-    }
-
-    @Override
-    public void instant(long epochSeconds, int nanos) {
-        label(Instant.ofEpochSecond(epochSeconds, nanos).toString());
-    }
-
-    @Override
-    public void duration(long seconds, int nanos) {
-        label(Duration.ofSeconds(seconds, nanos).toString());
     }
 
     @Override

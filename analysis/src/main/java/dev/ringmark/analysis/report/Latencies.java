@@ -1,7 +1,6 @@
 package dev.ringmark.analysis.report;
 
-import org.HdrHistogram.Histogram;
-import org.HdrHistogram.PackedHistogram;
+import dev.ringmark.analysis.DurationHistogram;
 
 /** The durations of one name's spans: percentiles, and exact counts in bins of an eighth of a doubling. */
 final class Latencies {
@@ -9,19 +8,14 @@ final class Latencies {
 
     private static final int BIN_BITS = 3;
 
-    /** HdrHistogram's buckets overflow near the end of a long, which only a damaged trace reaches. */
-    private static final long HIGHEST_NS = 1L << 62;
-
-    private final Histogram histogram;
+    private final DurationHistogram histogram;
     private final long[] bins = new long[BINS];
     private long failed;
     private double totalNs;
     private long minNs = Long.MAX_VALUE;
-    private long maxNs;
 
-    /** A fine one is within 0.1% and takes up to 432 KiB. Otherwise it is within 1%, and small. */
-    Latencies(boolean fine) {
-        histogram = fine ? new Histogram(3) : new PackedHistogram(1, HIGHEST_NS, 2);
+    Latencies(DurationHistogram histogram) {
+        this.histogram = histogram;
     }
 
     static int binOf(long durationNs) {
@@ -36,16 +30,15 @@ final class Latencies {
     }
 
     void add(long durationNs, boolean hasFailed) {
-        histogram.recordValue(Math.min(durationNs, HIGHEST_NS));
+        histogram.add(durationNs);
         bins[binOf(durationNs)]++;
         failed += hasFailed ? 1 : 0;
         totalNs += (double) durationNs;
         minNs = Math.min(minNs, durationNs);
-        maxNs = Math.max(maxNs, durationNs);
     }
 
     long count() {
-        return histogram.getTotalCount();
+        return histogram.count();
     }
 
     long countIn(int bin) {
@@ -65,10 +58,10 @@ final class Latencies {
     }
 
     long maxNs() {
-        return maxNs;
+        return histogram.maxNs();
     }
 
     long percentileNs(double percent) {
-        return Math.min(histogram.getValueAtPercentile(percent), maxNs);
+        return histogram.percentile(percent);
     }
 }

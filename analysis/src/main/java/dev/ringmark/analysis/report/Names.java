@@ -1,8 +1,9 @@
 package dev.ringmark.analysis.report;
 
+import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.DurationHistogram;
 import dev.ringmark.decoder.EventDefinition;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ final class Names {
     private final int maxNames;
     private final List<Name> all = new ArrayList<>();
     private final Map<String, Name> byText = new HashMap<>();
-    private @Nullable Name[] byDefinition = new Name[0];
+    private final ByIndex<EventDefinition, Name> byDefinition = new ByIndex<>(this::learn);
     private int histograms;
 
     Names(TimeGrid grid, int maxNames) {
@@ -42,22 +43,13 @@ final class Names {
     }
 
     Name of(EventDefinition definition) {
-        int index = definition.index();
-        if (index >= byDefinition.length) {
-            byDefinition = Arrays.copyOf(byDefinition, 2 * index + 1);
-        }
-        Name name = byDefinition[index];
-        if (name == null) {
-            name = find(definition.name());
-            name.thresholdNs = Math.max(name.thresholdNs, definition.thresholdNs());
-            byDefinition[index] = name;
-        }
-        return name;
+        return byDefinition.get(definition.index(), definition);
     }
 
     void addSpan(Name name, long durationNs, boolean failed) {
         if (name.latencies == null) {
-            name.latencies = new Latencies(histograms++ < FINE_HISTOGRAMS);
+            name.latencies = new Latencies(
+                    histograms++ < FINE_HISTOGRAMS ? DurationHistogram.fine() : DurationHistogram.small());
         }
         name.latencies.add(durationNs, failed);
     }
@@ -68,6 +60,12 @@ final class Names {
 
     boolean overflowed() {
         return all.size() > maxNames;
+    }
+
+    private Name learn(EventDefinition definition) {
+        Name name = find(definition.name());
+        name.thresholdNs = Math.max(name.thresholdNs, definition.thresholdNs());
+        return name;
     }
 
     private Name find(String text) {

@@ -6,23 +6,20 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Reals;
+import dev.ringmark.analysis.text.SpellingVisitor;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.ValueType;
-import dev.ringmark.decoder.ValueVisitor;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.UUID;
 
 /**
  * Spells the fields and then the context of an event, each ended by a byte that UTF-8 never has. Every event passes
  * through here and few are kept, so escaping is left to {@link #forPage}.
  */
-final class ValueText implements ValueVisitor {
+final class ValueText implements SpellingVisitor {
     static final int MAX_FIELDS = 128;
 
     /** Past this, each further value is cut at {@link #MIN_VALUE_BYTES}. */
@@ -146,21 +143,6 @@ final class ValueText implements ValueVisitor {
     @Override
     public void nullValue() {
         value("null");
-    }
-
-    @Override
-    public void uuid(long high, long low) {
-        value(new UUID(high, low).toString());
-    }
-
-    @Override
-    public void instant(long epochSeconds, int nanos) {
-        value(Instant.ofEpochSecond(epochSeconds, nanos).toString());
-    }
-
-    @Override
-    public void duration(long seconds, int nanos) {
-        value(Duration.ofSeconds(seconds, nanos).toString());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.ringmark.analysis.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.sql.ColumnType.Storage;
+import dev.ringmark.analysis.text.JsonText;
 import dev.ringmark.analysis.text.JsonValues;
 import dev.ringmark.analysis.text.Reals;
 import dev.ringmark.analysis.text.Timestamps;

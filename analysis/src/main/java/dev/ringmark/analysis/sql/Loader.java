@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.sql;
 
+import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.Missing;
 import dev.ringmark.analysis.sql.Table.Kind;
 import dev.ringmark.analysis.text.Labels;
@@ -9,7 +10,6 @@ import dev.ringmark.decoder.Loss;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +34,7 @@ final class Loader {
     private final SpanRows spans = new SpanRows();
     private final Missing missing = new Missing();
     private final int knownDefinitions;
-    private @Nullable Route[] routes = {};
+    private final ByIndex<EventDefinition, Route> routes = new ByIndex<>(this::newRoute);
     private long misfits;
 
     private Loader(List<StoredTable> tables, int knownDefinitions) {
@@ -88,7 +88,7 @@ final class Loader {
     }
 
     private void add(EventCursor event) throws IOException {
-        Route route = route(event.definition());
+        Route route = routes.get(event.definition().index(), event.definition());
         for (RowReader reader : route.asEvents()) {
             reader.table().append(reader.readEvent(event));
         }
@@ -98,19 +98,6 @@ final class Loader {
         if (route.misfit()) {
             misfits++;
         }
-    }
-
-    private Route route(EventDefinition definition) {
-        int index = definition.index();
-        if (index >= routes.length) {
-            routes = Arrays.copyOf(routes, 2 * index + 1);
-        }
-        Route route = routes[index];
-        if (route == null) {
-            route = newRoute(definition);
-            routes[index] = route;
-        }
-        return route;
     }
 
     private Route newRoute(EventDefinition definition) {

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.sql;
 
+import dev.ringmark.analysis.text.JsonText;
 import dev.ringmark.analysis.text.JsonValues;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;

@@ -2,14 +2,10 @@ package dev.ringmark.analysis.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringmark.decoder.ValueVisitor;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values as JSON. It appends to the line itself, so that text output can embed them. */
-public final class JsonValues implements ValueVisitor {
+public final class JsonValues implements SpellingVisitor {
     private final LineBuffer line;
     private boolean afterValue;
     private @Nullable String latestLabel;
@@ -71,18 +67,8 @@ public final class JsonValues implements ValueVisitor {
     }
 
     @Override
-    public void uuid(long high, long low) {
-        quoted(new UUID(high, low).toString());
-    }
-
-    @Override
-    public void instant(long epochSeconds, int nanos) {
-        quoted(Instant.ofEpochSecond(epochSeconds, nanos).toString());
-    }
-
-    @Override
-    public void duration(long seconds, int nanos) {
-        quoted(Duration.ofSeconds(seconds, nanos).toString());
+    public void spelled(String plain) {
+        quoted(plain);
     }
 
     @Override
