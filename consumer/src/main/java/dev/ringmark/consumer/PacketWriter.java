@@ -36,7 +36,9 @@ record PacketWriter(PacketHeaders headers, long latestValidNs) {
     /** Their headers and events in turn, and then the padding of the last. */
     ByteBuffer[] parts(List<Packet> packets, int ring, long firstSequence, int paddingBytes) {
         ByteBuffer[] parts = new ByteBuffer[2 * packets.size() + (paddingBytes > 0 ? 1 : 0)];
-        parts[parts.length - 1] = ByteBuffer.allocate(paddingBytes);
+        if (paddingBytes > 0) {
+            parts[parts.length - 1] = ByteBuffer.allocate(paddingBytes);
+        }
         for (int i = 0; i < packets.size(); i++) {
             Packet packet = packets.get(i);
             ByteBuffer header = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES);
