@@ -165,6 +165,11 @@ public final class RingWriter extends CacheLinePadding {
         return lastCpu == cpu;
     }
 
+    /** A hint that {@link #reserveNext} will succeed. Taking the ring in vain would turn another writer away. */
+    boolean mayTakeNext(int eventBytes, long thread) {
+        return thread == lastThread && position + eventBytes <= limit;
+    }
+
     /** Whether an event of that CPU would leave the open packet's CPU as it is. Certain only for the holder. */
     boolean suits(int cpu, int eventBytes) {
         return packetCpu == cpu || packetCpu == UNKNOWN_CPU || position + eventBytes > limit;

@@ -24,7 +24,7 @@ public record ShortCut(Seat[] seats, Clock clock, @Nullable IntSupplier cpus) {
         Seat seat = Seat.of(seats, threadId);
         RingWriter ring = seat.ring;
         long gapNs = nowNs - seat.lastTimeNs;
-        if (ring == null || gapNs <= 0) {
+        if (ring == null || gapNs <= 0 || !ring.mayTakeNext(eventBytes, threadId)) {
             return null;
         }
         if ((cpus != null && gapNs > SAME_CPU_NS && !ring.wasLastUsedOn(cpus.getAsInt())) || !ring.tryTake()) {
