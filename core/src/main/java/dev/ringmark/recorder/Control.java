@@ -194,7 +194,9 @@ final class Control {
                 (own != null && !own.all().isEmpty()) || !requests.answers().isEmpty();
         if (busy && finishingHook == null && !exiting && !shutDown) {
             finishingHook = LastShutdownHook.register(this::hasWorkAtExit, this::finishAtExit);
-            exiting = finishingHook == null;
+            if (finishingHook == null) {
+                noteExit();
+            }
         } else if (!busy && finishingHook != null) {
             finishingHook.unregister();
             finishingHook = null;
@@ -205,6 +207,11 @@ final class Control {
         }
     }
 
+    private void noteExit() {
+        exiting = true;
+        reports.noteExit();
+    }
+
     private void hookLeaving() {
         try {
             if (leavingHook == null && !exiting) {
@@ -213,7 +220,7 @@ final class Control {
                 leavingHook = hook;
             }
         } catch (IllegalStateException shuttingDown) {
-            exiting = true;
+            noteExit();
         }
     }
 
@@ -232,7 +239,7 @@ final class Control {
 
     private void leaveAtExit() {
         synchronized (this) {
-            exiting = true;
+            noteExit();
             settle();
         }
         reports.print();
@@ -263,7 +270,7 @@ final class Control {
                     "the trace was not finished within " + EXIT_SECONDS + " s; its rings stay for 'ringmark recover'");
         }
         synchronized (this) {
-            exiting = true;
+            noteExit();
             presence.leave(false);
         }
         reports.print();

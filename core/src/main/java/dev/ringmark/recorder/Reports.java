@@ -5,7 +5,10 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +19,15 @@ final class Reports {
     /** Bounds the noise and the memory of a service that builds wrong definitions from data. */
     private static final int MAX_MISTAKES = 100;
 
+    private static final long EXIT_WAIT_NS = TimeUnit.SECONDS.toNanos(1);
+    private static final long EXIT_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(1);
+
     private final Queue<String> waiting = new ConcurrentLinkedQueue<>();
     private final Set<Integer> mistakes = new HashSet<>();
+    private final Set<Thread> printers = ConcurrentHashMap.newKeySet();
     private volatile @Nullable ErrorLog copy;
+    private volatile boolean exiting;
+    private volatile boolean streamIsStuck;
 
     /** An exception of the service's, whose own text may fail too. */
     static String describe(Throwable failure) {
@@ -45,7 +54,37 @@ final class Reports {
         }
     }
 
+    /** From now on {@link #print} waits for other threads' lines, since the JVM would halt a daemon in the middle of one. */
+    void noteExit() {
+        exiting = true;
+    }
+
     void print() {
+        // A redirected stream may come back here, and then leaves its messages to the loop that is running.
+        if ((waiting.isEmpty() && !exiting) || !printers.add(Thread.currentThread())) {
+            return;
+        }
+        try {
+            printWaiting();
+        } finally {
+            printers.remove(Thread.currentThread());
+        }
+        if (exiting) {
+            awaitOtherPrinters();
+        }
+    }
+
+    private void awaitOtherPrinters() {
+        long startNs = System.nanoTime();
+        while (!printers.isEmpty() && !streamIsStuck) {
+            LockSupport.parkNanos(EXIT_PAUSE_NS);
+            if (System.nanoTime() - startNs > EXIT_WAIT_NS) {
+                streamIsStuck = true;
+            }
+        }
+    }
+
+    private void printWaiting() {
         for (String message = waiting.poll(); message != null; message = waiting.poll()) {
             ErrorLog log = copy;
             if (log != null) {
