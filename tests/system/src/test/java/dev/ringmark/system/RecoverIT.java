@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -94,14 +95,21 @@ class RecoverIT {
 
     @Test
     void repairsATraceWhoseRingsAreGone() throws Exception {
-        Child service = sandbox.java(Counting.class, EVENTS, "written")
+        Child service = sandbox.java(Stepping.class, "a", EVENTS, EVENTS + 1)
                 .recordingItself()
                 .start();
-        service.awaitPause("written");
+        Child.Pause allButOne = service.awaitPause("a-" + EVENTS);
         sandbox.awaitEventsOnDisk(events -> events == EVENTS);
+        Map<Path, Long> sizes = streamSizes();
+        allButOne.resume();
+        sandbox.awaitEventsOnDisk(events -> events == EVENTS + 1);
         DaemonRig.kill(service);
         Files.move(sandbox.runDirectory(), sandbox.directory().resolve("before the reboot"));
-        Path stream = FileTrees.eventStreams(sandbox.output()).get(0);
+        // A thread that changes its CPU writes several streams. The one that grew ends with the last event's packet.
+        Map<Path, Long> grown = streamSizes();
+        grown.entrySet().removeAll(sizes.entrySet());
+        assertThat(grown).hasSize(1);
+        Path stream = grown.keySet().iterator().next();
         try (FileChannel file = FileChannel.open(stream, StandardOpenOption.WRITE)) {
             file.truncate(file.size() - 5);
         }
@@ -110,7 +118,7 @@ class RecoverIT {
         assertThat(recover(sandbox.output()).assertSilent().output())
                 .isEqualTo("repaired " + stream.getParent().getParent() + "\n");
 
-        assertThat(rig.countInOrder().get(service.pid())).isBetween(EVENTS / 2, EVENTS - 1);
+        assertThat(rig.countInOrder()).isEqualTo(Map.of(service.pid(), EVENTS));
     }
 
     @Test
@@ -143,6 +151,14 @@ class RecoverIT {
         return sandbox.tool(Stream.concat(Stream.of("recover"), Stream.of(arguments))
                         .toArray())
                 .run();
+    }
+
+    private Map<Path, Long> streamSizes() throws IOException {
+        Map<Path, Long> sizes = new HashMap<>();
+        for (Path stream : FileTrees.eventStreams(sandbox.output())) {
+            sizes.put(stream, Files.size(stream));
+        }
+        return sizes;
     }
 
     private Path copy(Path directory, String name) throws IOException {
