@@ -31,6 +31,11 @@
     <module>compiler</module>
     <module>cli</module>
     <module>probes/histogram</module>
+    <module>integrations/jul</module>
+    <module>integrations/log4j</module>
+    <module>integrations/logback</module>
+    <module>integrations/opentelemetry</module>
+    <module>agent/jvm</module>
     <module>examples/shop</module>
     <module>packaging/recorder</module>
     <module>packaging/dist</module>
@@ -51,6 +56,9 @@
     <jackson.version>2.23.0</jackson.version>
     <jcstress.version>0.16</jcstress.version>
     <jmh.version>1.37</jmh.version>
+    <log4j.version>2.26.1</log4j.version>
+    <logback.version>1.5.38</logback.version>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
     <picocli.version>4.7.7</picocli.version>
     <!-- The newest Error Prone that runs on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>

@@ -37,7 +37,7 @@
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-core</artifactId>
-      <version>2.26.1</version>
+      <version>${log4j.version}</version>
     </dependency>
     <dependency>
       <groupId>com.lmax</groupId>
@@ -47,7 +47,7 @@
     <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-sdk-trace</artifactId>
-      <version>1.68.0</version>
+      <version>${opentelemetry.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -11,11 +11,12 @@
 
   <artifactId>ringmark-dist</artifactId>
   <packaging>pom</packaging>
-  <description>Lays out the jars that the launcher runs: lib/tools, lib/service, lib/compiler and lib/demo.</description>
+  <description>Lays out the jars that the launcher runs: lib/tools, lib/service, lib/agent, lib/integrations, lib/compiler and lib/demo.</description>
 
   <properties>
     <!-- Which of DuckDB's native libraries to lay out. The profiles below narrow it to the one that is needed. -->
     <duckdb.platform>*</duckdb.platform>
+    <integrations>ringmark-jul,ringmark-log4j,ringmark-logback,ringmark-opentelemetry</integrations>
   </properties>
 
   <dependencies>
@@ -37,6 +38,26 @@
     <dependency>
       <groupId>dev.ringmark</groupId>
       <artifactId>ringmark-compiler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-jul</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-log4j</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-logback</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-opentelemetry</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>
@@ -75,6 +96,17 @@
             </configuration>
           </execution>
           <execution>
+            <id>integrations</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/integrations</outputDirectory>
+              <includeArtifactIds>${integrations}</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
             <id>demo</id>
             <phase>package</phase>
             <goals>
@@ -93,7 +125,7 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib/tools</outputDirectory>
-              <excludeArtifactIds>ringmark,ringmark-compiler,ringmark-example-shop,ringmark-histogram,duckdb_jdbc</excludeArtifactIds>
+              <excludeArtifactIds>ringmark,ringmark-compiler,ringmark-example-shop,ringmark-histogram,duckdb_jdbc,${integrations}</excludeArtifactIds>
             </configuration>
           </execution>
           <!-- DuckDB's usual jar inflates its library to a temporary file on every start. This one loads it from beside itself. -->

@@ -1,7 +1,11 @@
 package dev.ringmark.cli;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,6 +28,14 @@ final class ClasspathCommand implements Callable<Integer> {
     @Option(names = "--compiler", description = "Add the javac plug-in, which checks markers and lists events.")
     boolean compiler;
 
+    @Option(
+            names = "--with",
+            paramLabel = "NAME",
+            split = ",",
+            description =
+                    "Add an integration: logback, log4j, jul or opentelemetry. The library itself is the service's.")
+    List<String> integrations = new ArrayList<>();
+
     ClasspathCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -31,9 +43,16 @@ final class ClasspathCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try {
-            String classPath = compiler ? Installation.compilerClassPath() : Installation.serviceClassPath();
+            StringJoiner classPath = new StringJoiner(File.pathSeparator)
+                    .add(compiler ? Installation.compilerClassPath() : Installation.serviceClassPath());
+            for (String name : integrations) {
+                classPath.add(Installation.integrationJar(name).toString());
+            }
             terminal.out().write((classPath + "\n").getBytes(StandardCharsets.UTF_8));
             return ExitStatus.DONE;
+        } catch (IllegalArgumentException e) {
+            terminal.report("--with: " + e.getMessage());
+            return ExitStatus.WRONG_USAGE;
         } catch (IOException e) {
             terminal.report(String.valueOf(e.getMessage()));
             return ExitStatus.FAILED;

@@ -5,11 +5,15 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** The files that are installed beside the tools, and what the launcher changed to run them. */
 final class Installation {
     private static final String SET_ASIDE = "RINGMARK_CALLER_";
+    private static final List<String> INTEGRATIONS = List.of("logback", "log4j", "jul", "opentelemetry");
+    private static final Map<String, String> ALIASES = Map.of("log4j2", "log4j", "otel", "opentelemetry");
 
     private Installation() {}
 
@@ -19,6 +23,21 @@ final class Installation {
 
     static String compilerClassPath() throws IOException {
         return serviceClassPath() + File.pathSeparator + jar("compiler/ringmark-compiler.jar");
+    }
+
+    /** Throws {@link IllegalArgumentException} for a name that is none. */
+    static Path integrationJar(String written) throws IOException {
+        String name = written.strip().toLowerCase(Locale.ROOT);
+        name = ALIASES.getOrDefault(name, name);
+        if (!INTEGRATIONS.contains(name)) {
+            throw new IllegalArgumentException(
+                    "\"" + written + "\" is not an integration; use " + String.join(", ", INTEGRATIONS));
+        }
+        return jar("integrations/ringmark-" + name + ".jar");
+    }
+
+    static Path agentJar() throws IOException {
+        return jar("agent/ringmark-agent.jar");
     }
 
     static Path demoJar() throws IOException {

@@ -73,6 +73,27 @@ final class RecordingFlags {
     List<String> omissions = new ArrayList<>();
 
     @Option(
+            names = {"-m", "--method"},
+            paramLabel = "SELECTOR",
+            description = "Record each call of such methods as a span, in any JVM: 'com.shop.Cart::checkout',"
+                    + " 'com.shop.*' or '@Transactional'. Values go in braces, as in 'Cart::add{args,return}'.")
+    List<String> methods = new ArrayList<>();
+
+    @Option(
+            names = "--max-methods",
+            paramLabel = "COUNT",
+            description = "How many methods --method may match in a JVM. Default: 1000.")
+    @Nullable
+    String maxMethods;
+
+    @Option(
+            names = "--jvm",
+            paramLabel = "KIND[=TIME]",
+            description = "Record the JVM's own pauses and waits, in any JVM: all, or some of gc, safepoint,"
+                    + " compilation, monitor, park, sleep, socket, file and throttle; only those that last TIME.")
+    List<String> jvmKinds = new ArrayList<>();
+
+    @Option(
             names = "--clock",
             paramLabel = "CLOCK",
             description = "What stamps events: system, the CPU's cheaper counter, or auto (default), which takes the"
@@ -166,6 +187,9 @@ final class RecordingFlags {
             case CONTEXT -> ifGiven(context);
             case STACK -> stacks;
             case OMIT -> omissions;
+            case METHOD -> methods;
+            case MAX_METHODS -> ifGiven(maxMethods);
+            case JVM -> jvmKinds;
             case CLOCK -> ifGiven(clock);
             case BUFFERS -> ifGiven(buffers);
             case BUFFER_SIZE -> ifGiven(bufferSize);

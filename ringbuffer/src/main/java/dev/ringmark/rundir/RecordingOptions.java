@@ -30,12 +30,14 @@ public final class RecordingOptions {
 
     private final EventOptions events;
     private final StorageOptions storage;
+    private final AgentOptions agent;
 
     private RecordingOptions(EnumMap<OptionKey, String> given, List<String> switches) {
         this.given = given;
         this.switches = switches;
         events = EventOptions.parse(given);
         storage = StorageOptions.parse(given);
+        agent = AgentOptions.parse(given);
     }
 
     /** These options with one replaced, or unset by null. */
@@ -113,6 +115,10 @@ public final class RecordingOptions {
 
     public StorageOptions storage() {
         return storage;
+    }
+
+    public AgentOptions agent() {
+        return agent;
     }
 
     /** An event of level debug has to be asked for: by a pattern, or by that level. */

@@ -15,11 +15,12 @@ import java.util.regex.Pattern;
 public final class Product {
     public static final Path CHECKOUT = property("ringmark.test.checkout");
     static final Path JDK = property("ringmark.test.jdk");
-    static final Path LIB = CHECKOUT.resolve("packaging/dist/target/lib");
+    public static final Path LIB = CHECKOUT.resolve("packaging/dist/target/lib");
 
     public static final Path TEST_CLASSES = property("ringmark.test.classes");
     public static final Path RECORDER_JAR = LIB.resolve("service/ringmark.jar");
     public static final Path API_JAR = LIB.resolve("service/ringmark-api.jar");
+    public static final Path AGENT_JAR = LIB.resolve("agent/ringmark-agent.jar");
 
     private Product() {}
 

@@ -1,0 +1,16 @@
+package dev.ringmark.recorder.source;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The recording of a {@link Source}. For any thread. */
+public interface SourceTarget {
+    /**
+     * Runs a {@code Marker.define} or {@code Tracepoint.define}. What it defines reaches this recording alone, whatever
+     * that includes by name; exclusions, filters and the other options apply.
+     */
+    <T> T define(Supplier<T> definition);
+
+    /** Tells whoever records something, in place of the earlier note on that topic. Null withdraws that. */
+    void note(String topic, @Nullable String text);
+}
