@@ -11,6 +11,9 @@ public interface SourceTarget {
      */
     <T> T define(Supplier<T> definition);
 
+    /** What the trace adds to the time of a {@code SystemClock} to get nanoseconds since 1970. */
+    long epochOffsetNs();
+
     /** Tells whoever records something, in place of the earlier note on that topic. Null withdraws that. */
     void note(String topic, @Nullable String text);
 }
