@@ -1,5 +1,6 @@
 package dev.ringmark.cli;
 
+import dev.ringmark.daemon.agent.AgentJar;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -36,6 +37,9 @@ final class ClasspathCommand implements Callable<Integer> {
                     "Add an integration: logback, log4j, jul or opentelemetry. The library itself is the service's.")
     List<String> integrations = new ArrayList<>();
 
+    @Option(names = "--agent", description = "Print the agent's jar instead, for -javaagent.")
+    boolean agent;
+
     ClasspathCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -43,19 +47,31 @@ final class ClasspathCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try {
-            StringJoiner classPath = new StringJoiner(File.pathSeparator)
-                    .add(compiler ? Installation.compilerClassPath() : Installation.serviceClassPath());
-            for (String name : integrations) {
-                classPath.add(Installation.integrationJar(name).toString());
-            }
+            String classPath = agent ? agentJar() : classPath();
             terminal.out().write((classPath + "\n").getBytes(StandardCharsets.UTF_8));
             return ExitStatus.DONE;
         } catch (IllegalArgumentException e) {
-            terminal.report("--with: " + e.getMessage());
+            terminal.report(String.valueOf(e.getMessage()));
             return ExitStatus.WRONG_USAGE;
         } catch (IOException e) {
             terminal.report(String.valueOf(e.getMessage()));
             return ExitStatus.FAILED;
         }
+    }
+
+    private String agentJar() throws IOException {
+        if (compiler || !integrations.isEmpty()) {
+            throw new IllegalArgumentException("--agent prints one jar, so it goes with no other option");
+        }
+        return AgentJar.locate().toString();
+    }
+
+    private String classPath() throws IOException {
+        StringJoiner classPath = new StringJoiner(File.pathSeparator)
+                .add(compiler ? Installation.compilerClassPath() : Installation.serviceClassPath());
+        for (String name : integrations) {
+            classPath.add(Installation.integrationJar(name).toString());
+        }
+        return classPath.toString();
     }
 }

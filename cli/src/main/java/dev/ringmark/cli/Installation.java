@@ -36,10 +36,6 @@ final class Installation {
         return jar("integrations/ringmark-" + name + ".jar");
     }
 
-    static Path agentJar() throws IOException {
-        return jar("agent/ringmark-agent.jar");
-    }
-
     static Path demoJar() throws IOException {
         return jar("demo/ringmark-example-shop.jar");
     }

@@ -66,7 +66,7 @@ abstract class LiveCommand extends ControlCommand {
 
     private int followServices(RecordingOptions selection, long durationNs) throws IOException, TraceException {
         RunDirectory run = RunDirectory.openConfigured();
-        ServiceSelector selector = options.services.resolve(run);
+        ServiceSelector selector = options.services.resolve(run, selection);
         Preflight.check(run, selector, selection).forEach(this::report);
         try (ScratchRecording recording = ScratchRecording.prepare(run, this::report);
                 LiveFeed feed = new LiveFeed(List.of(recording.directory()), recording, durationNs, damage)) {

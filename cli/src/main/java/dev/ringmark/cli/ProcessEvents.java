@@ -18,8 +18,8 @@ final class ProcessEvents {
 
     static EventQuery.Answers addTo(Inventory inventory, ProcessLookup process) throws IOException {
         RunDirectory run = RunDirectory.openConfigured();
-        EventQuery.Answers answers =
-                EventQuery.ask(run, new ServiceSelector(false, List.of(process.resolve(run)), List.of(), List.of()));
+        EventQuery.Answers answers = EventQuery.ask(
+                run, new ServiceSelector(false, List.of(process.resolve(run, false)), List.of(), List.of()));
         answers.events().forEach((service, events) -> {
             Inventory.Place place = new Inventory.Place("pid " + service.info().pid(), "");
             events.forEach(event -> inventory.add(listed(event), place));

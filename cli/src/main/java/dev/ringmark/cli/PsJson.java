@@ -52,6 +52,7 @@ final class PsJson {
         }
         json.writeEndObject();
         json.writeStringField("instance", info.id());
+        json.writeBooleanField("agent", info.isAgent());
         json.writeStringField("host", info.host());
         json.writeStringField("release", info.release());
         json.writeNumberField("uptime_ms", Math.max(0, nowMs - info.startedMs()));

@@ -32,7 +32,7 @@ final class PsText {
                     .collect(Collectors.joining(", "));
             rows.add(cells(
                     Long.toString(info.pid()),
-                    info.service(),
+                    info.service() + (info.isAgent() ? " (agent)" : ""),
                     info.labels(),
                     Service.shortId(info.id()),
                     uptime(Duration.ofMillis(Math.max(0, nowMs - info.startedMs()))),

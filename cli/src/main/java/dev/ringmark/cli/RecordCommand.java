@@ -40,7 +40,8 @@ import picocli.CommandLine.Parameters;
             "  ringmark record -e 'shop:*' -x shop:search -- java -jar shop.jar",
             "  ringmark record --context trace-id --threshold 'db:*=5ms' -- ./start.sh",
             "  ringmark record --pid 4242 --duration 30s",
-            "  ringmark record --service shop --label zone=a --filter 'qty > 100'"
+            "  ringmark record --service shop --label zone=a --filter 'qty > 100'",
+            "  ringmark record --pid 4242 --method 'com.shop.Cart::checkout{args}' --jvm all"
         })
 final class RecordCommand extends ControlCommand {
     private final Set<String> said = new HashSet<>();
@@ -119,7 +120,13 @@ final class RecordCommand extends ControlCommand {
     private int recordServices(RecordingOptions options, long durationNs) throws IOException {
         RunDirectory run = RunDirectory.openConfigured();
         ServiceRecording.Result result = ServiceRecording.run(
-                run, services.resolve(run), output.choose(), options, durationNs, terminal::report, this::warnOnce);
+                run,
+                services.resolve(run, options),
+                output.choose(),
+                options,
+                durationNs,
+                terminal::report,
+                this::warnOnce);
         summarize(result.traces(), options, "");
         return result.complete() ? ExitStatus.DONE : ExitStatus.FAILED;
     }

@@ -35,7 +35,7 @@ abstract class SavingCommand extends ControlCommand {
             throw new IllegalArgumentException("name a recording, or a process with --pid");
         }
         RunDirectory run = RunDirectory.openConfigured();
-        Saved saved = save(new RecordingLookup(run, name, ServiceFlags.processes(run, pids)));
+        Saved saved = save(new RecordingLookup(run, name, ServiceFlags.processes(run, pids, false)));
         for (Path trace : saved.traces()) {
             printLine(trace.toString());
         }

@@ -2,6 +2,7 @@ package dev.ringmark.cli;
 
 import dev.ringmark.daemon.ProcessLookup;
 import dev.ringmark.rundir.EventSelection;
+import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.ServiceSelector;
 import java.io.IOException;
@@ -39,14 +40,15 @@ final class ServiceFlags {
      * @throws IllegalArgumentException if an option is wrong
      * @throws IOException if a process is not traceable
      */
-    ServiceSelector resolve(RunDirectory run) throws IOException {
+    ServiceSelector resolve(RunDirectory run, RecordingOptions options) throws IOException {
         List<String> servicePatterns = servicePatterns();
         List<String> labelPatterns = labelPatterns();
-        return new ServiceSelector(false, processes(run, pids), servicePatterns, labelPatterns);
+        return new ServiceSelector(
+                false, processes(run, pids, options.agent().needsAgent()), servicePatterns, labelPatterns);
     }
 
     /** Each of {@code lists} holds ids as {@code pgrep} or {@code pidof} separate them, or with commas. */
-    static List<String> processes(RunDirectory run, List<String> lists) throws IOException {
+    static List<String> processes(RunDirectory run, List<String> lists, boolean anyJvm) throws IOException {
         List<ProcessLookup> lookups = new ArrayList<>();
         for (String list : lists) {
             for (String id : list.strip().split("[,\\s]+", -1)) {
@@ -59,7 +61,7 @@ final class ServiceFlags {
         }
         List<String> processes = new ArrayList<>();
         for (ProcessLookup lookup : lookups) {
-            processes.add(lookup.resolve(run));
+            processes.add(lookup.resolve(run, anyJvm));
         }
         return processes.stream().distinct().toList();
     }

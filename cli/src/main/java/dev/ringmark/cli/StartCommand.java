@@ -49,9 +49,13 @@ final class StartCommand extends ControlCommand {
         RecordingOptions options = flags.toOptions();
         RunDirectory run = RunDirectory.openConfigured();
         Path directory = output.choose().toAbsolutePath().normalize();
-        Responses responses =
-                new NamedRecordings(run, terminal::report).start(name, directory, services.resolve(run), options);
-        int count = responses.recording().size();
+        Responses responses = new NamedRecordings(run, terminal::report)
+                .start(name, directory, services.resolve(run, options), options);
+        // The agent is no service of its own.
+        long count = responses.recording().stream()
+                .map(service -> service.info().process() + " " + service.info().service())
+                .distinct()
+                .count();
         terminal.report("started " + name + " in " + count + (count == 1 ? " service" : " services") + "; "
                 + (options.storage().whenFull().overwrite() ? "snapshots" : "traces") + " go to " + directory);
         return responses.refusals().isEmpty() && responses.silent().isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;

@@ -32,6 +32,7 @@ final class Ending {
     private final Set<RecordingDirectory> seen = new HashSet<>();
     private final List<RecordingFiles> pending = new ArrayList<>();
     private final Countdown closeWait = Countdown.fromNow(CLOSE_WAIT);
+    private final Countdown agentCloseWait = Countdown.fromNow(OwnedRecording.AGENT_STOP_WAIT);
     private final Countdown daemonWait = Countdown.fromNow(DAEMON_WAIT);
     private boolean failed;
 
@@ -100,7 +101,7 @@ final class Ending {
 
     private boolean finishIfNobodyDoes(RecordingFiles files) throws IOException {
         if (!files.rings().isClosed() && !files.directory().instance().isDead()) {
-            if (closeWait.isOver()) {
+            if ((files.info().options().agent().needsAgent() ? agentCloseWait : closeWait).isOver()) {
                 messages.accept(
                         Service.describe(files.info()) + " did not stop recording in time; its trace ends here");
                 files.rings().abandon();

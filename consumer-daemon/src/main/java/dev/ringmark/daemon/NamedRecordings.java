@@ -49,7 +49,8 @@ public final class NamedRecordings {
         if (!options.storage().whenFull().overwrite()) {
             checkDaemon();
         }
-        Preflight.checkServices(run, selector).forEach(messages);
+        Preflight.checkServices(run, selector, options).forEach(messages);
+        Agents.attachFor(request, run, messages);
         try (FileLocks.Held _lock = requests.lock()) {
             requests.checkUnused(name);
             OutputDirectory.prepare(request.output());
@@ -59,7 +60,10 @@ public final class NamedRecordings {
         Responses responses = awaitAnswers(request);
         responses.refusals().forEach(messages);
         responses.silences().forEach(messages);
-        if (!responses.refusals().isEmpty()
+        if (responses.lacksAgent(request)) {
+            withdraw(request.id());
+            throw new IOException(name + " was not started, since every agent that it selects refuses");
+        } else if (!responses.refusals().isEmpty()
                 && responses.recording().isEmpty()
                 && responses.silent().isEmpty()) {
             withdraw(request.id());
@@ -125,7 +129,7 @@ public final class NamedRecordings {
     }
 
     private Responses awaitAnswers(Request request) throws IOException {
-        Countdown limit = Countdown.fromNow(Responses.LIMIT);
+        Countdown limit = Countdown.fromNow(Responses.limitFor(request));
         Responses responses = Responses.to(request, run);
         while (!responses.silent().isEmpty() && !limit.isOver()) {
             Countdown.pause();
@@ -134,6 +138,8 @@ public final class NamedRecordings {
         awaitEach(
                 openRings(responses, request),
                 files -> Ticks.hasBegun(files) || files.rings().isClosed());
+        AgentNotes notes = new AgentNotes(messages);
+        openRings(responses, request).values().forEach(files -> notes.follow(files, true));
         return responses;
     }
 

@@ -4,6 +4,7 @@ import dev.ringmark.consumer.Consumers;
 import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.rundir.FileLocks;
+import dev.ringmark.rundir.KnownTypes;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
@@ -22,11 +23,15 @@ public final class OwnedRecording {
     /** A service notices within a tick that it should stop, unless it is suspended. */
     private static final Duration STOP_WAIT = Duration.ofSeconds(3);
 
+    /** The agent first restores the service's code, and collects JFR's last events. */
+    static final Duration AGENT_STOP_WAIT = Duration.ofSeconds(20);
+
     private final RunDirectory run;
     private final Request request;
     private final FileLocks.Held owner;
     private final Consumers consumers;
     private final Collector collector;
+    private final AgentNotes notes;
     private final List<Summary> summaries = new ArrayList<>();
 
     private OwnedRecording(RunDirectory run, Request request, Consumers consumers, Consumer<String> problems)
@@ -34,6 +39,7 @@ public final class OwnedRecording {
         this.run = run;
         this.request = request;
         this.consumers = consumers;
+        notes = new AgentNotes(problems);
         collector = new Collector(
                 run,
                 consumers,
@@ -50,6 +56,7 @@ public final class OwnedRecording {
      */
     public static OwnedRecording start(RunDirectory run, Request request, Consumer<String> problems)
             throws IOException {
+        Agents.attachFor(request, run, problems);
         OutputDirectory.prepare(request.output());
         boolean awaitsItsServices = request.selector().launchedOnly()
                 || Services.in(run).selectedBy(request.selector()).isEmpty();
@@ -97,13 +104,22 @@ public final class OwnedRecording {
     public void poll() {
         collector.takeUpIfChanged();
         collector.finishEnded();
+        if (request.options().agent().needsAgent()) {
+            begun().forEach(files -> notes.follow(files, !request.selector().launchedOnly()));
+        }
+    }
+
+    /** What the instances that have begun have declared, if the recording has agents. */
+    List<KnownTypes> typesSoFar() {
+        return notes.types();
     }
 
     /** Withdraws the request, waits for the instances that still run to stop, and finishes every trace. */
     public List<Summary> stop() throws IOException {
         try (owner) {
             run.requests().withdraw(request.id());
-            long deadlineNs = System.nanoTime() + STOP_WAIT.toNanos();
+            Duration wait = request.options().agent().needsAgent() ? AGENT_STOP_WAIT : STOP_WAIT;
+            long deadlineNs = System.nanoTime() + wait.toNanos();
             collector.takeUp();
             for (poll(); running() > 0 && System.nanoTime() - deadlineNs < 0; poll()) {
                 collector
@@ -114,6 +130,7 @@ public final class OwnedRecording {
             collector.abandonAll();
             run.requests().remove(request.id());
             run.sweep();
+            notes.finish(summaries);
             return summaries();
         } finally {
             consumers.retireIfIdle();

@@ -35,11 +35,16 @@ public final class Preflight {
     }
 
     /** Returns what there is to say about the services that it selects, or that it might if it could read them. */
-    static List<String> checkServices(RunDirectory run, ServiceSelector selector) throws IOException {
+    static List<String> checkServices(RunDirectory run, ServiceSelector selector, RecordingOptions options)
+            throws IOException {
         Services services = Services.in(run);
         boolean none = services.selectedBy(selector).isEmpty();
         if (!selector.processes().isEmpty()) {
-            if (none) {
+            boolean unknownYet = options.agent().needsAgent()
+                    && services.live().stream()
+                            .noneMatch(service ->
+                                    selector.processes().contains(service.info().process()));
+            if (none && !unknownYet) {
                 throw new IOException(
                         "no process matches all of --pid, --service and --label; " + services.describeRunning());
             }
@@ -75,7 +80,8 @@ public final class Preflight {
 
     static List<String> checkSelection(RunDirectory run, ServiceSelector selector, RecordingOptions options)
             throws IOException {
-        if (!namesSomething(options)) {
+        // The agent has no events before it records.
+        if (!namesSomething(options) || options.agent().needsAgent()) {
             return List.of();
         }
         SelectionCheck check = judge(options, EventQuery.ask(run, selector));

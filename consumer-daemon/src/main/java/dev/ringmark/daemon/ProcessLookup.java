@@ -1,5 +1,6 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.daemon.agent.TargetJvm;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
@@ -48,8 +49,12 @@ public final class ProcessLookup {
         return isPid(text) || text.matches("[0-9a-f]{4,8}|[0-9a-f]{8}-[0-9a-f-]{0,27}");
     }
 
-    /** Returns its {@link InstanceInfo#process}. If there is none or more than one, the exception says what to do. */
-    public String resolve(RunDirectory run) throws IOException {
+    /**
+     * Returns its {@link InstanceInfo#process}. If there is none or more than one, the exception says what to do.
+     *
+     * @param anyJvm whether one without Ringmark will do, since it is to get the agent
+     */
+    public String resolve(RunDirectory run, boolean anyJvm) throws IOException {
         long startNs = System.nanoTime();
         while (true) {
             Services services = Services.in(run);
@@ -67,8 +72,13 @@ public final class ProcessLookup {
                 throw new IOException(written + " may mean " + processes.size()
                         + " processes; name one by its instance: "
                         + processes.values().stream().map(ProcessLookup::choice).collect(Collectors.joining(", ")));
+            }
+            TargetJvm jvm = anyJvm ? handle().map(TargetJvm::new).orElse(null) : null;
+            String obstacle = jvm == null ? null : jvm.obstacle();
+            if (jvm != null && obstacle == null) {
+                return jvm.identity();
             } else if (!mayStillAppear(Duration.ofNanos(System.nanoTime() - startNs))) {
-                throw new IOException(whyUnknown(run, services));
+                throw new IOException(obstacle != null ? whyNoAgent(obstacle) : whyUnknown(run, services));
             }
             LockSupport.parkNanos(POLL_PERIOD.toNanos());
         }
@@ -94,6 +104,16 @@ public final class ProcessLookup {
         return pid > 0 ? ProcessHandle.of(pid) : Optional.empty();
     }
 
+    private String whyNoAgent(String obstacle) {
+        return "cannot attach to process " + pid + ": " + obstacle
+                + handle().stream()
+                        .flatMap(ProcessHandle::descendants)
+                        .filter(child -> new TargetJvm(child).obstacle() == null)
+                        .findFirst()
+                        .map(child -> "; it has started process " + child.pid() + ", which can be traced")
+                        .orElse("");
+    }
+
     private String whyUnknown(RunDirectory run, Services services) {
         String others = services.unreadable().stream()
                 .filter(other -> pid >= 0 || other.directory().id().startsWith(written))
@@ -112,7 +132,7 @@ public final class ProcessLookup {
                 .map(child -> "it has started " + child.describe() + ", which can be traced")
                 .orElse("check that it has the output of 'ringmark classpath' on its class path, has defined an event,"
                         + " runs as this user with this " + RunDirectory.DIR_VARIABLE + " (" + run.path()
-                        + "), and does not set RINGMARK_ENABLED=false");
+                        + "), and does not set RINGMARK_ENABLED=false; --method and --jvm work without Ringmark in it");
         return "process " + pid + " is not traceable; " + advice + others;
     }
 }

@@ -1,6 +1,7 @@
 package dev.ringmark.daemon;
 
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.daemon.agent.AgentJar;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.Request;
@@ -38,7 +39,7 @@ public final class ProgramRecording {
      * Starts the program, and from then on passes it the signals that this process gets.
      *
      * @param program its environment gains the run directory and the name of the recording, and a {@code java}
-     *     command the option that allows the native library
+     *     command the option that allows the native library; it gains the agent if the options need that
      * @param problems told of failures while the program runs, on any thread
      */
     public static ProgramRecording start(
@@ -46,6 +47,9 @@ public final class ProgramRecording {
             throws IOException {
         RunDirectory run = RunDirectory.openConfigured();
         Request request = Request.create(NAME, Drainer.COMMAND, output, ServiceSelector.LAUNCHED, options);
+        if (options.agent().needsAgent()) {
+            AgentJar.addTo(program);
+        }
         SignalRelay signals = SignalRelay.install(problems);
         OwnedRecording recording = OwnedRecording.start(run, request, problems);
         program.environment().put(RunDirectory.DIR_VARIABLE, run.path().toString());

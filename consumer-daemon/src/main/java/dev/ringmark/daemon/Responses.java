@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * How the running services that a request selects have answered it so far.
@@ -18,7 +19,10 @@ public record Responses(List<Service> recording, List<String> refusals, List<Ser
 
     static Responses to(Request request, RunDirectory run) throws IOException {
         Responses responses = new Responses(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-        for (Service service : Services.in(run).selectedBy(request.selector())) {
+        for (Service service : Services.in(run).live()) {
+            if (!request.isFor(service.info())) {
+                continue;
+            }
             String refusal = service.directory().refusal(request.id());
             if (service.directory().recording(request.id()).exists()) {
                 responses.recording.add(service);
@@ -29,6 +33,19 @@ public record Responses(List<Service> recording, List<String> refusals, List<Ser
             }
         }
         return responses;
+    }
+
+    /** The agent may have to read every loaded class before it can answer. */
+    static Duration limitFor(Request request) {
+        return request.options().agent().needsAgent() ? LIMIT.multipliedBy(6) : LIMIT;
+    }
+
+    /** Whether the request needs an agent, and those that there are have all refused. */
+    boolean lacksAgent(Request request) {
+        return request.options().agent().needsAgent()
+                && !refusals.isEmpty()
+                && Stream.concat(recording.stream(), silent.stream())
+                        .noneMatch(service -> service.info().isAgent());
     }
 
     /** Whether no running service is selected. */

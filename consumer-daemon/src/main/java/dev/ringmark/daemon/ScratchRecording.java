@@ -68,7 +68,7 @@ public final class ScratchRecording implements AutoCloseable {
     /** Records until it is stopped, that time has passed, or the processes that the selector names have ended. */
     public synchronized void start(String name, ServiceSelector selector, RecordingOptions options, long durationNs)
             throws IOException {
-        List<String> notes = new ArrayList<>(Preflight.checkServices(run, selector));
+        List<String> notes = new ArrayList<>(Preflight.checkServices(run, selector, options));
         if (selector.equals(ServiceSelector.ALL) && Services.in(run).live().isEmpty()) {
             notes.add("no service is running in " + run.path() + "; waiting for one");
         }
@@ -163,7 +163,8 @@ public final class ScratchRecording implements AutoCloseable {
         Responses responses = Responses.to(request, run);
         responses.refusals().stream().filter(refusals::add).forEach(problems);
         return request.selector().processes().isEmpty()
-                || !responses.recording().isEmpty()
-                || !responses.silent().isEmpty();
+                || (!responses.lacksAgent(request)
+                        && !(responses.recording().isEmpty()
+                                && responses.silent().isEmpty()));
     }
 }

@@ -7,6 +7,7 @@ import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.SelectionCheck;
 import dev.ringmark.rundir.ServiceSelector;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,8 +31,9 @@ public final class ServiceRecording {
     private final Consumer<String> warnings;
     private final Countdown duration;
     private final Countdown waitForService;
-    private final Countdown waitForAnswer = new Countdown(Responses.LIMIT.toNanos());
+    private final Countdown waitForAnswer;
     private final Set<InstanceDirectory> answered = new HashSet<>();
+    private final Set<String> announced = new HashSet<>();
     private final Set<String> failures = new HashSet<>();
     private @Nullable EventQuery query;
 
@@ -52,8 +54,12 @@ public final class ServiceRecording {
         this.warnings = warnings;
         duration = new Countdown(durationNs);
         waitForService = new Countdown(Math.max(durationNs, Responses.LIMIT.toNanos()));
+        waitForAnswer = new Countdown(Responses.limitFor(request).toNanos());
         waitForService.start();
         recording = OwnedRecording.start(run, request, messages);
+        if (request.options().agent().needsAgent()) {
+            waitForAnswer.start();
+        }
     }
 
     /**
@@ -75,9 +81,9 @@ public final class ServiceRecording {
             throws IOException {
         Request request = Request.create(ProgramRecording.NAME, Drainer.COMMAND, output, selector, options);
         Preflight.checkRoom(run, options);
-        Preflight.checkServices(run, selector).forEach(messages);
+        Preflight.checkServices(run, selector, options).forEach(messages);
         // What can only be a warning does not hold the recording up.
-        boolean checkFirst = Preflight.mayRefuse(options);
+        boolean checkFirst = Preflight.mayRefuse(options) || options.agent().needsAgent();
         if (checkFirst) {
             Preflight.checkSelection(run, selector, options).forEach(warnings);
         }
@@ -125,16 +131,36 @@ public final class ServiceRecording {
         return !request.selector().processes().isEmpty();
     }
 
-    private void announce() {
+    private void announce() throws IOException {
         List<RecordingFiles> begun = recording.begun();
+        if (request.options().agent().needsAgent() && !duration.isStarted()) {
+            if (begun.isEmpty() || awaitsAgent(begun)) {
+                begun.forEach(files -> answered.add(files.directory().instance()));
+                return;
+            }
+            SelectionCheck.afterwards(request.options(), recording.typesSoFar())
+                    .all()
+                    .forEach(warnings);
+        }
         for (RecordingFiles files : begun) {
-            if (answered.add(files.directory().instance())) {
+            answered.add(files.directory().instance());
+            // Once for a process, whose agent is a second instance.
+            if (announced.add(files.info().origin().host() + Service.describe(files.info()))) {
                 messages.accept("recording " + Service.describe(files.info()));
             }
         }
         if (!duration.isStarted() && !(begun.isEmpty() && recording.summaries().isEmpty())) {
             duration.start();
         }
+    }
+
+    /** Whether one is still putting its probes in. The time that was asked for is time with them. */
+    private boolean awaitsAgent(List<RecordingFiles> begun) throws IOException {
+        Responses responses = Responses.to(request, run);
+        return responses.lacksAgent(request)
+                || (!waitForAnswer.isOver()
+                        && (!responses.silent().isEmpty()
+                                || responses.recording().size() > begun.size()));
     }
 
     private void warnAboutNames() throws IOException {
@@ -148,7 +174,9 @@ public final class ServiceRecording {
     private boolean isWorthGoingOn() throws IOException {
         Responses responses = Responses.to(request, run);
         reportRefusals(responses);
-        if (recording.running() > 0) {
+        if (responses.lacksAgent(request) && (isByProcess() || !duration.isStarted())) {
+            return false;
+        } else if (recording.running() > 0) {
             return true;
         } else if (responses.isEmpty() && isByProcess()) {
             messages.accept(

@@ -76,7 +76,7 @@ final class Declarations {
         for (RecordedType recorded : types) {
             declared.add(recorded.type());
         }
-        return new KnownTypes(declared, catalog.otherNames());
+        return new KnownTypes(declared, catalog.otherNames(), catalog.notes());
     }
 
     private boolean hasNews() {

@@ -3,8 +3,10 @@ package dev.ringmark.recorder;
 import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.recorder.source.SourceFactory;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.DirectoryWatch;
+import dev.ringmark.rundir.Note;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
@@ -49,12 +51,12 @@ final class Control {
     private boolean shutDown;
     private boolean unusable;
 
-    Control(Settings settings, Registry registry, StateDumps stateDumps, Reports reports) {
+    Control(Settings settings, Registry registry, StateDumps stateDumps, List<SourceFactory> sources, Reports reports) {
         this.settings = settings;
         this.registry = registry;
         this.reports = reports;
         presence = new Presence(settings, reports);
-        running = new Running(registry, stateDumps);
+        running = new Running(registry, stateDumps, sources, reports);
         requests = new RequestFollower(settings.token(), presence, running, registry, reports);
         watch = new DirectoryWatch(settings.runDirectoryOrDefault().resolve(RunDirectory.REQUESTS), REREAD_NS);
     }
@@ -85,6 +87,21 @@ final class Control {
             reportNotRecording(e);
         }
         settle();
+    }
+
+    /** Lets the command that attached this agent find it. Recording is left to the control thread. */
+    synchronized void enter() {
+        try {
+            hookLeaving();
+            presence.enter();
+        } catch (IOException e) {
+            reportNotRecording(e);
+        }
+    }
+
+    /** Whether this is an attached agent whose work is done. */
+    synchronized boolean mayLeave() {
+        return settings.isAttachedAgent() && !shutDown && !exiting && requests.isDoneWith(settings.agent());
     }
 
     /** Starts a recording with its consumer. */
@@ -246,6 +263,9 @@ final class Control {
     }
 
     private synchronized boolean hasWorkAtExit() {
+        if (running.hasSources()) {
+            return true;
+        }
         for (Answer answer : requests.answers()) {
             if (answer.needsFinishingAtExit()) {
                 return true;
@@ -284,6 +304,9 @@ final class Control {
         synchronized (this) {
             ours = own == null ? List.of() : own.all();
             fromSettings = untilExit;
+            if (!shutDown) {
+                running.stopAllSources();
+            }
             for (Answer answer : requests.answers()) {
                 if (answer.needsFinishingAtExit()) {
                     requests.close(answer);
@@ -301,7 +324,16 @@ final class Control {
 
     /** A service's log stays clean unless someone is watching it or has something to learn. */
     private void report(Summary summary, boolean fromSettings) {
-        if (fromSettings && !settings.options().given().isEmpty()) {
+        // Beside the agent, neither instance knows all the events that the options may mean.
+        if (!settings.agent().isEmpty()) {
+            for (Note note : summary.types().notes()) {
+                if (note.kind() == Note.Kind.DOUBT) {
+                    reports.add(note.text());
+                }
+            }
+        } else if (fromSettings
+                && !settings.options().given().isEmpty()
+                && !settings.options().agent().needsAgent()) {
             SelectionCheck.of(settings.options(), registry.types()).all().forEach(reports::add);
         }
         if ((fromSettings && Platform.standardErrorIsTerminal()) || summary.isAlarming()) {

@@ -20,6 +20,7 @@ abstract sealed class Definition permits MarkerDefinition, TracepointDefinition 
     private final AtomicBoolean misfitReported = new AtomicBoolean();
     private volatile boolean recorded;
     private boolean live;
+    private @Nullable RingRecording owner;
     private @Nullable EventInfo info;
 
     Definition(EventType type, long thresholdNs, Reports reports, MethodHandle off) {
@@ -61,9 +62,18 @@ abstract sealed class Definition permits MarkerDefinition, TracepointDefinition 
         return sites;
     }
 
-    /** Guarded by the {@link Registry}, like the next two. */
+    /** Guarded by the {@link Registry}, like the next three. */
     final boolean isLive() {
         return live;
+    }
+
+    /** The one recording that it reaches, if a source made it. */
+    final @Nullable RingRecording owner() {
+        return owner;
+    }
+
+    final void reserveFor(RingRecording recording) {
+        owner = recording;
     }
 
     final EventInfo info() {

@@ -16,6 +16,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Every definition of this instance, and the ids that they were given. Guarded by the {@link Registry}. */
 final class Definitions {
@@ -26,6 +27,9 @@ final class Definitions {
 
     private final Map<String, Definition> markers = new HashMap<>();
     private final Map<String, Namesakes> byName = new LinkedHashMap<>();
+
+    /** What sources have made, by recording and key. */
+    private final Map<RingRecording, Map<String, Definition>> reserved = new HashMap<>();
 
     /** The definitions of one name, held weakly for the sake of {@link RecordClass}. */
     private record Namesakes(String firstSignature, List<WeakReference<Definition>> definitions) {
@@ -46,32 +50,34 @@ final class Definitions {
     }
 
     /** The same arguments give the same definition. Throws {@link IllegalArgumentException} if they are wrong. */
-    Definition marker(String name, String format, Attributes attributes) {
+    Definition marker(String name, String format, Attributes attributes, @Nullable RingRecording owner) {
         String signature = "\"" + format + "\"";
         String key = keyOf(name, signature, attributes);
-        Definition marker = markers.get(key);
+        Map<String, Definition> known = owner == null ? markers : reservedFor(owner);
+        Definition marker = known.get(key);
         if (marker == null) {
             MarkerFormat parsed = MarkerFormat.parse(format);
             long thresholdNs = thresholdOf(attributes);
             EventType type = typeFor(key, name, format, parsed.fields(), attributes);
             marker = new MarkerDefinition(type, thresholdNs, parsed, reports);
-            markers.put(key, marker);
-            add(marker, signature);
+            known.put(key, marker);
+            add(marker, signature, owner);
         }
         return marker;
     }
 
-    Definition tracepoint(String name, RecordClass records, Attributes attributes) {
+    Definition tracepoint(String name, RecordClass records, Attributes attributes, @Nullable RingRecording owner) {
         RecordLayout layout = records.shape().layout();
         String signature = layout.signature();
         String key = keyOf(name, signature, attributes);
-        Definition tracepoint = records.tracepoints.get(key);
+        Map<String, Definition> known = owner == null ? records.tracepoints : reservedFor(owner);
+        Definition tracepoint = known.get(key);
         if (tracepoint == null) {
             long thresholdNs = thresholdOf(attributes);
             EventType type = typeFor(key, name, "", layout.fields(), attributes);
             tracepoint = new TracepointDefinition(type, thresholdNs, records, reports);
-            records.tracepoints.put(key, tracepoint);
-            add(tracepoint, signature);
+            known.put(key, tracepoint);
+            add(tracepoint, signature, owner);
         }
         return tracepoint;
     }
@@ -81,7 +87,15 @@ final class Definitions {
         for (Namesakes namesakes : byName.values()) {
             namesakes.addTo(found);
         }
+        for (Map<String, Definition> ofOne : reserved.values()) {
+            found.addAll(ofOne.values());
+        }
         return found;
+    }
+
+    /** Their ids stay, for a later recording that defines the same. */
+    void forgetThoseOf(RingRecording owner) {
+        reserved.remove(owner);
     }
 
     List<Definition> named(String name) {
@@ -93,7 +107,16 @@ final class Definitions {
         return found;
     }
 
-    private void add(Definition definition, String signature) {
+    private Map<String, Definition> reservedFor(RingRecording owner) {
+        return reserved.computeIfAbsent(owner, first -> new LinkedHashMap<>());
+    }
+
+    private void add(Definition definition, String signature, @Nullable RingRecording owner) {
+        if (owner != null) {
+            // Overloads of a method share a name, which is no mistake.
+            definition.reserveFor(owner);
+            return;
+        }
         String name = definition.type().name();
         Namesakes namesakes = byName.get(name);
         if (namesakes == null) {

@@ -3,7 +3,9 @@ package dev.ringmark.recorder;
 import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.recorder.source.SourceFactory;
 import dev.ringmark.ring.RingFile;
+import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -24,13 +27,15 @@ public final class Instance {
     private final Reports reports = new Reports();
     private final Settings settings;
     private final @Nullable String wrongSetting;
+    private final List<SourceFactory> sources;
     private final Registry registry = new Registry(reports);
     private final StateDumps stateDumps = new StateDumps(reports);
     private final AtomicBoolean modulesWanted = new AtomicBoolean(true);
     private @Nullable Control control;
     private @Nullable Thread controlThread;
 
-    private Instance(Settings settings, @Nullable String wrongSetting) {
+    private Instance(Settings settings, @Nullable String wrongSetting, List<SourceFactory> sources) {
+        this.sources = sources;
         this.settings = settings;
         this.wrongSetting = wrongSetting;
     }
@@ -44,12 +49,29 @@ public final class Instance {
         return only;
     }
 
+    /**
+     * Brings this copy to life as the agent, before anything else in its class loader has used it.
+     *
+     * @param role as in {@link InstanceInfo#agent}
+     * @throws IllegalArgumentException if a setting is wrong
+     */
+    public static void startAgent(Properties properties, String role, List<SourceFactory> sources) {
+        Instance agent = new Instance(Settings.read(properties, System.getenv()).asAgent(role), null, sources);
+        synchronized (Instance.class) {
+            instance = agent;
+        }
+        if (agent.settings.enabled()) {
+            agent.start();
+        }
+        agent.reports.print();
+    }
+
     private static synchronized Instance getOrCreate() {
         if (instance == null) {
             try {
-                instance = new Instance(Settings.read(System.getProperties(), System.getenv()), null);
+                instance = new Instance(Settings.read(System.getProperties(), System.getenv()), null, List.of());
             } catch (IllegalArgumentException | SecurityException e) {
-                instance = new Instance(Settings.OFF, e.getMessage());
+                instance = new Instance(Settings.OFF, e.getMessage(), List.of());
                 instance.reports.add(e.getMessage() + "; markers stay off");
             }
             if (instance.settings.enabled()) {
@@ -67,6 +89,10 @@ public final class Instance {
             }
             if (!settings.enabled()) {
                 return null;
+            }
+            if (options.agent().needsAgent()) {
+                throw new IllegalArgumentException(
+                        "the options method and jvm are the agent's; use 'ringmark record' or -javaagent");
             }
             OwnRecording recording = control().startOwn("api", output, options);
             stateDumps.runAll();
@@ -132,18 +158,27 @@ public final class Instance {
             thread.start();
             synchronized (this) {
                 controlThread = thread;
-                if (hasRequests || settings.output() != null) {
+                if (settings.isAttachedAgent()) {
+                    control().enter();
+                } else if (hasRequests || settings.output() != null) {
                     control().startAtOnce(hasRequests);
                 }
+            }
+            if (settings.output() != null && settings.options().agent().needsAgent() && !hasAgent()) {
+                reports.add("RINGMARK_METHOD and RINGMARK_JVM have no effect without -javaagent:ringmark-agent.jar");
             }
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
             reports.add("not recording: " + PrivateFiles.describe(e));
         }
     }
 
+    private static boolean hasAgent() {
+        return ClassLoader.getSystemResource("dev/ringmark/agent/Agent.class") != null;
+    }
+
     private synchronized Control control() {
         if (control == null) {
-            control = new Control(settings, registry, stateDumps, reports);
+            control = new Control(settings, registry, stateDumps, sources, reports);
         }
         return control;
     }
@@ -174,6 +209,10 @@ public final class Instance {
                 try {
                     BackgroundThreads.pause(pauseNs);
                     more = control().tick();
+                    if (control().mayLeave()) {
+                        control().shutDown();
+                        more = false;
+                    }
                     pauseNs = control().pauseNs();
                     reports.print();
                 } catch (NoClassDefFoundError loaderClosed) {

@@ -4,6 +4,7 @@ import dev.ringmark.consumer.Consumers;
 import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.recorder.source.Source;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;
@@ -43,14 +44,14 @@ final class OwnRecordings {
     }
 
     OwnRecording start(String name, Path output, RecordingOptions options) throws IOException {
-        running.prepare(options);
+        List<Source> sources = running.prepare(options);
         OutputDirectory.prepare(output);
         RingRecording recording = presence.allocateOwn(name, output, options);
         repairEarlierTraces(output);
         Consumers.Attached consumer = attach(recording, output);
         OwnRecording own = new OwnRecording(consumer, reports, () -> finish(recording, consumer));
         started.put(recording, own);
-        running.switchOn(recording);
+        running.switchOn(recording, sources);
         return own;
     }
 

@@ -46,7 +46,7 @@ final class Presence {
     Presence(Settings settings, Reports reports) {
         this.settings = settings;
         this.reports = reports;
-        info = InstanceInfo.ofThisProcess(settings.service(), settings.labels());
+        info = InstanceInfo.ofThisProcess(settings.service(), settings.labels(), settings.agent());
     }
 
     InstanceInfo info() {

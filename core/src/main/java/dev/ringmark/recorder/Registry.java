@@ -2,13 +2,17 @@ package dev.ringmark.recorder;
 
 import dev.ringmark.format.EventType;
 import dev.ringmark.rundir.DefinedEvent;
+import dev.ringmark.rundir.Note;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.spi.Attributes;
+import dev.ringmark.spi.EmitCall;
+import dev.ringmark.spi.MarkCall;
 import dev.ringmark.spi.Sites;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each definition pointed at the recordings and probes that want it. Its lock is never held while the service's
@@ -25,11 +29,22 @@ final class Registry {
     }
 
     synchronized Sites defineMarker(String name, String format, Attributes attributes) {
-        return introduce(definitions.marker(name, format, attributes));
+        RingRecording owner = RecordingSources.owner();
+        return hasEnded(owner)
+                ? new Sites(MarkCall.OFF, null)
+                : introduce(definitions.marker(name, format, attributes, owner));
     }
 
     synchronized Sites defineTracepoint(String name, RecordClass records, Attributes attributes) {
-        return introduce(definitions.tracepoint(name, records, attributes));
+        RingRecording owner = RecordingSources.owner();
+        return hasEnded(owner)
+                ? new Sites(EmitCall.OFF, null)
+                : introduce(definitions.tracepoint(name, records, attributes, owner));
+    }
+
+    /** Says whether that was news, to a recording that is still running. */
+    synchronized boolean note(RingRecording recording, Note note) {
+        return !hasEnded(recording) && recording.note(note);
     }
 
     synchronized boolean isRecording() {
@@ -45,6 +60,7 @@ final class Registry {
     synchronized void remove(RingRecording recording) {
         recordings.remove(recording);
         reroute(recording.selected(definitions.all()));
+        definitions.forgetThoseOf(recording);
     }
 
     /** Enables and disables events of a running recording as those options do. */
@@ -88,6 +104,10 @@ final class Registry {
     synchronized void detach(AttachedProbe probe) {
         probes.remove(probe);
         reroute(reachedBy(probe));
+    }
+
+    private boolean hasEnded(@Nullable RingRecording recording) {
+        return recording != null && !recordings.contains(recording);
     }
 
     /** Routing one that is live already would only have its callers recompiled. */

@@ -1,9 +1,11 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.recorder.source.Source;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RequestFiles;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -23,6 +25,9 @@ final class RequestFollower {
 
     private static final long EXPECTING_NS = TimeUnit.SECONDS.toNanos(2);
 
+    /** A command attaches to each of its services in turn, and only then makes its request. */
+    private static final long ATTACHED_WAIT_NS = TimeUnit.SECONDS.toNanos(60);
+
     private final @Nullable String token;
     private final Presence presence;
     private final Running running;
@@ -37,7 +42,9 @@ final class RequestFollower {
     /** Closed, but not yet taken away by a consumer. */
     private final List<Answer> closed = new ArrayList<>();
 
-    private long askedNs = System.nanoTime() - EXPECTING_NS;
+    private final long createdNs = System.nanoTime();
+    private long askedNs = createdNs - EXPECTING_NS;
+    private boolean attachedRequestSeen;
 
     RequestFollower(@Nullable String token, Presence presence, Running running, Registry registry, Reports reports) {
         this.token = token;
@@ -57,6 +64,19 @@ final class RequestFollower {
     /** Whether a command has just asked for the list of events, as it does before it records. */
     boolean expectsRequest() {
         return System.nanoTime() - askedNs < EXPECTING_NS;
+    }
+
+    /** Whether an agent that was attached for that request has nothing left to do, or has waited for it in vain. */
+    boolean isDoneWith(String id) {
+        try {
+            RequestFiles files = presence.runDirectory().requests();
+            boolean stands = files.exists(id) && !files.isAbandoned(id);
+            attachedRequestSeen |= stands || settled.contains(id);
+            boolean expected = !attachedRequestSeen && System.nanoTime() - createdNs < ATTACHED_WAIT_NS;
+            return !stands && !expected && answers().isEmpty();
+        } catch (IOException unusable) {
+            return answers().isEmpty();
+        }
     }
 
     /** Reads the requests for the first time. */
@@ -127,7 +147,7 @@ final class RequestFollower {
         boolean ours = id.equals(token);
         try {
             Request request = run.requests().read(id);
-            ours |= !request.selector().launchedOnly() && request.selector().selects(presence.info());
+            ours = (ours || !request.selector().launchedOnly()) && request.isFor(presence.info());
             if (!ours || (request.drainer() != Drainer.DAEMON && run.requests().isAbandoned(id))) {
                 return;
             }
@@ -145,10 +165,10 @@ final class RequestFollower {
     }
 
     private void record(RunDirectory run, Request request) throws IOException {
-        running.prepare(request.options());
+        List<Source> sources = running.prepare(request.options());
         Answer answer = new Answer(run, presence.allocate(request), reports);
         answers.put(request.id(), answer);
-        running.switchOn(answer.recording());
+        running.switchOn(answer.recording(), sources);
         running.dumpStateSoon();
     }
 

@@ -4,6 +4,7 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.rundir.Catalog;
+import dev.ringmark.rundir.Note;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingOptions;
@@ -32,6 +33,7 @@ final class RingRecording {
 
     private final List<Selected> waiting = new ArrayList<>();
     private final Set<String> otherNames = new HashSet<>();
+    private final Map<String, Note> notes = new HashMap<>();
     private boolean failureReported;
     private long commitsSeen;
 
@@ -93,7 +95,28 @@ final class RingRecording {
     }
 
     boolean selects(Definition definition) {
-        return options.selects(definition.type());
+        return definition.owner() == null
+                ? options.selects(definition.type())
+                : equals(definition.owner()) && options.keeps(definition.type());
+    }
+
+    /** Says whether it differs from the last on its topic. */
+    boolean note(Note note) {
+        Note before = note.text().isEmpty() ? notes.remove(note.topic()) : notes.put(note.topic(), note);
+        if (before == null ? note.text().isEmpty() : before.text().equals(note.text())) {
+            return false;
+        }
+        try {
+            PendingInterrupt.setAsideFor(() -> {
+                catalog.appendNote(note);
+                return note;
+            });
+        } catch (IOException noRoom) {
+            if (note.kind() == Note.Kind.WARNING && !note.text().isEmpty()) {
+                reports.addOnce(note.text());
+            }
+        }
+        return true;
     }
 
     /** For a definition that was offered and is selected. */
@@ -121,7 +144,8 @@ final class RingRecording {
             if (selects(definition)) {
                 found.add(definition);
                 select(definition);
-            } else if (otherNames.add(definition.type().name())) {
+            } else if (definition.owner() == null
+                    && otherNames.add(definition.type().name())) {
                 others.add(definition.type().name());
             }
         }
@@ -165,6 +189,11 @@ final class RingRecording {
         EventType type = definition.type();
         if (!selected.containsKey(type.id())) {
             RecordedType recorded = options.events().apply(type, definition.thresholdNs());
+            if (definition.owner() != null && !recorded.hasThreshold()) {
+                // A source's own threshold means that the span's values are known only at its end.
+                recorded = new RecordedType(
+                        recorded.type(), recorded.withTraceId(), recorded.withStack(), definition.thresholdNs());
+            }
             Selected added = new Selected(recorded, Admission.of(options.events(), type, recorded.type(), bell));
             selected.put(type.id(), added);
             waiting.add(added);

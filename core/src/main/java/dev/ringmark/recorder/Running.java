@@ -1,8 +1,12 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.recorder.source.Source;
+import dev.ringmark.recorder.source.SourceFactory;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,12 +18,19 @@ final class Running {
 
     private final Registry registry;
     private final StateDumps stateDumps;
+    private final List<SourceFactory> factories;
+    private final Reports reports;
     private final SwitchRehearsal switches = new SwitchRehearsal();
 
     /** With the last request for a state dump that each has been given. */
     private final Map<RingRecording, Long> recordings = new LinkedHashMap<>();
 
-    Running(Registry registry, StateDumps stateDumps) {
+    /** Of those that have any. */
+    private final Map<RingRecording, RecordingSources> sources = new HashMap<>();
+
+    Running(Registry registry, StateDumps stateDumps, List<SourceFactory> factories, Reports reports) {
+        this.factories = factories;
+        this.reports = reports;
         this.registry = registry;
         this.stateDumps = stateDumps;
     }
@@ -32,8 +43,8 @@ final class Running {
         return recordings.isEmpty();
     }
 
-    /** Does what may fail before any rings exist. */
-    void prepare(RecordingOptions options) throws IOException {
+    /** Does what may fail before any rings exist, and returns what {@link #switchOn} is to start. */
+    List<Source> prepare(RecordingOptions options) throws IOException {
         if (recordings.size() == MAX_RECORDINGS) {
             throw new IOException("this process has reached the limit of " + MAX_RECORDINGS + " recordings");
         }
@@ -41,16 +52,49 @@ final class Running {
         if (options.events().stacks() != null) {
             var unused = Stacks.capture();
         }
+        List<Source> prepared = new ArrayList<>();
+        for (SourceFactory factory : factories) {
+            Source source = factory.prepare(options);
+            if (source != null) {
+                prepared.add(source);
+            }
+        }
+        return prepared;
     }
 
-    void switchOn(RingRecording recording) {
+    void switchOn(RingRecording recording, List<Source> prepared) {
         recordings.put(recording, 0L);
         recording.files().rings().publishHasStateDumps(stateDumps.hasAny());
         registry.add(recording);
+        if (!prepared.isEmpty()) {
+            RecordingSources started = new RecordingSources(prepared, recording, registry, reports);
+            sources.put(recording, started);
+            started.start();
+        }
+    }
+
+    boolean hasSources() {
+        return !sources.isEmpty();
+    }
+
+    /** For the exit, after which rings may stay open. */
+    void stopAllSources() {
+        for (RecordingSources ofOne : sources.values()) {
+            ofOne.stop(true);
+        }
+        sources.clear();
+    }
+
+    private void stopSources(RingRecording recording) {
+        RecordingSources stopping = sources.remove(recording);
+        if (stopping != null) {
+            stopping.stop(false);
+        }
     }
 
     void switchOff(RingRecording recording) {
         if (recordings.remove(recording) != null) {
+            stopSources(recording);
             registry.remove(recording);
             recording.rings().close();
             recording.stopTendingClock();
@@ -64,6 +108,7 @@ final class Running {
         } catch (IOException reportedByItsConsumer) {
             recordings.remove(recording);
             registry.remove(recording);
+            stopSources(recording);
             recording.stopTendingClock();
         }
     }
@@ -81,6 +126,9 @@ final class Running {
     void tick() {
         for (RingRecording recording : all()) {
             dropIfDamaged(recording);
+        }
+        for (RecordingSources ofOne : sources.values()) {
+            ofOne.tick();
         }
         for (Map.Entry<RingRecording, Long> entry : recordings.entrySet()) {
             RingRecording recording = entry.getKey();

@@ -1,5 +1,6 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.OptionKey;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.RecordingOptions;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param runDirectory null for the platform's default
  * @param token the recording that launched this process
  * @param output where to record from the start, with {@code options}
+ * @param agent as in {@link InstanceInfo}
  */
 record Settings(
         boolean enabled,
@@ -29,7 +31,8 @@ record Settings(
         @Nullable Path runDirectory,
         @Nullable String token,
         @Nullable Path output,
-        RecordingOptions options) {
+        RecordingOptions options,
+        String agent) {
 
     static final Settings OFF = off(false);
 
@@ -56,7 +59,28 @@ record Settings(
                 runDirectory == null ? null : runDirectory.parse(Platform::path),
                 token == null ? null : token.value(),
                 output == null ? null : output.parse(Platform::path),
-                options(source));
+                options(source),
+                "");
+    }
+
+    /** For the agent, which records by itself only what needs it, and if it was attached nothing but that request. */
+    Settings asAgent(String role) {
+        boolean resident = role.equals(InstanceInfo.RESIDENT);
+        return new Settings(
+                enabled,
+                false,
+                nativePath,
+                service,
+                labels,
+                runDirectory,
+                resident ? token : null,
+                resident && options.agent().needsAgent() ? output : null,
+                options,
+                role);
+    }
+
+    boolean isAttachedAgent() {
+        return !agent.isEmpty() && !agent.equals(InstanceInfo.RESIDENT);
     }
 
     Path runDirectoryOrDefault() {
@@ -64,7 +88,7 @@ record Settings(
     }
 
     private static Settings off(boolean strict) {
-        return new Settings(false, strict, false, "", "", null, null, null, RecordingOptions.DEFAULTS);
+        return new Settings(false, strict, false, "", "", null, null, null, RecordingOptions.DEFAULTS, "");
     }
 
     private static RecordingOptions options(Source source) {

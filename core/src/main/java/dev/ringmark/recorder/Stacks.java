@@ -25,7 +25,10 @@ final class Stacks {
     private static boolean isOurs(StackWalker.StackFrame frame) {
         String name = frame.getClassName();
         String itsPackage = name.substring(0, Math.max(0, name.lastIndexOf('.')));
-        return itsPackage.equals(API_PACKAGE) || itsPackage.equals(Stacks.class.getPackageName());
+        return itsPackage.equals(API_PACKAGE)
+                || itsPackage.equals(Stacks.class.getPackageName())
+                || itsPackage.startsWith(API_PACKAGE + ".agent")
+                || name.startsWith("java.lang.Ringmark");
     }
 
     private static String describe(StackWalker.StackFrame frame) {

@@ -22,7 +22,7 @@ public final class RecordingSummary {
 
     static RecordingSummary ofNothing(Path output) {
         return new RecordingSummary(
-                new Summary(output, 0, Map.of(), 0, new KnownTypes(List.of(), List.of()), true),
+                new Summary(output, 0, Map.of(), 0, new KnownTypes(List.of(), List.of(), List.of()), true),
                 "nothing was recorded, because Ringmark is switched off");
     }
 

@@ -10,7 +10,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -24,6 +26,7 @@ public final class Catalog {
     private static final String OTHER = "other";
 
     private final Set<String> otherNames = new HashSet<>();
+    private final Map<String, Note> notes = new LinkedHashMap<>();
     private final Path path;
     private final RingFile rings;
     private volatile long knownBytes;
@@ -50,6 +53,15 @@ public final class Catalog {
     /** Those that {@link #readNew} has met so far. */
     public List<String> otherNames() {
         return List.copyOf(otherNames);
+    }
+
+    public void appendNote(Note note) throws IOException {
+        appendText(note.toEntry().toText());
+    }
+
+    /** The latest on each topic that {@link #readNew} has met. */
+    public List<Note> notes() {
+        return List.copyOf(notes.values());
     }
 
     private void appendText(String text) throws IOException {
@@ -85,7 +97,10 @@ public final class Catalog {
         }
         List<RecordedType> types = new ArrayList<>();
         for (Entry entry : Entry.parseAll(new String(bytes.array(), StandardCharsets.UTF_8))) {
-            if (entry.all(OTHER).isEmpty()) {
+            if (!entry.all(Note.KEY).isEmpty()) {
+                Note note = Note.from(entry);
+                notes.compute(note.topic(), (topic, earlier) -> note.text().isEmpty() ? null : note);
+            } else if (entry.all(OTHER).isEmpty()) {
                 types.add(CatalogEntries.fromEntry(entry, path));
             }
             otherNames.addAll(entry.all(OTHER));

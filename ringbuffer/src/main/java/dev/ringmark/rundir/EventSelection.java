@@ -58,6 +58,15 @@ public record EventSelection(List<String> patterns) {
         return false;
     }
 
+    boolean excludes(String name) {
+        for (String pattern : patterns) {
+            if (pattern.startsWith(EXCLUDE) && matches(pattern.substring(1), name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public boolean selects(String name) {
         boolean anyInclusion = false;
         boolean included = false;

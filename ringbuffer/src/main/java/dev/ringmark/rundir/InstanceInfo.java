@@ -1,6 +1,7 @@
 package dev.ringmark.rundir;
 
 import java.io.IOException;
+import java.util.List;
 
 /**
  * Who one loaded copy of Ringmark is.
@@ -9,6 +10,7 @@ import java.io.IOException;
  * @param pid as the process sees it, so containers repeat it
  * @param process the same for the copies in one JVM, and for no other
  * @param release Ringmark's
+ * @param agent empty for a service's own copy; {@link #RESIDENT}; or the id of the one request that it was attached for
  */
 public record InstanceInfo(
         String id,
@@ -18,10 +20,18 @@ public record InstanceInfo(
         long pid,
         String process,
         long startedMs,
-        String release) {
+        String release,
+        String agent) {
+
+    /** An agent that came with {@code -javaagent}, and follows every request that needs one. No request has this id. */
+    public static final String RESIDENT = "*";
 
     /** Describes a new instance in this process. */
     public static InstanceInfo ofThisProcess(String service, String labels) {
+        return ofThisProcess(service, labels, "");
+    }
+
+    public static InstanceInfo ofThisProcess(String service, String labels, String agent) {
         return new InstanceInfo(
                 Platform.randomId().toString(),
                 service,
@@ -30,7 +40,12 @@ public record InstanceInfo(
                 Platform.pid(),
                 Platform.processIdentity(),
                 System.currentTimeMillis(),
-                Platform.release());
+                Platform.release(),
+                agent);
+    }
+
+    public boolean isAgent() {
+        return !agent.isEmpty();
     }
 
     static InstanceInfo from(String id, Entry entry) throws IOException {
@@ -42,7 +57,8 @@ public record InstanceInfo(
                 entry.number("pid"),
                 entry.text("process"),
                 entry.number("started_ms"),
-                entry.text(Entry.RELEASE));
+                entry.text(Entry.RELEASE),
+                String.join("", entry.all("agent")));
     }
 
     Entry toEntry() {
@@ -52,6 +68,7 @@ public record InstanceInfo(
                 .with("host", host)
                 .with("pid", pid)
                 .with("process", process)
-                .with("started_ms", startedMs);
+                .with("started_ms", startedMs)
+                .withAll("agent", isAgent() ? List.of(agent) : List.of());
     }
 }

@@ -8,5 +8,6 @@ import java.util.List;
  *
  * @param declared the types that a recording selected, as it stored them
  * @param otherNames the names of the rest
+ * @param notes what the agent said of them
  */
-public record KnownTypes(List<EventType> declared, List<String> otherNames) {}
+public record KnownTypes(List<EventType> declared, List<String> otherNames, List<Note> notes) {}

@@ -50,22 +50,27 @@ public final class Platform {
     /** Tells this process from one that has its id later, or in another container. */
     static synchronized String processIdentity() {
         if (processIdentity == null) {
-            processIdentity = readProcessIdentity();
+            processIdentity = readProcessIdentity(ProcessHandle.current(), "/proc/self");
         }
         return processIdentity;
     }
 
-    private static String readProcessIdentity() {
-        String stat = read("/proc/self/stat");
+    /** What the process with that id here would give as its own {@link #processIdentity}, unless it has other ids. */
+    public static String processIdentity(ProcessHandle process) {
+        return readProcessIdentity(process, "/proc/" + process.pid());
+    }
+
+    private static String readProcessIdentity(ProcessHandle process, String directory) {
+        String stat = read(directory + "/stat");
         try {
             if (stat != null) {
                 String startTicks = stat.substring(stat.lastIndexOf(')') + 2).split(" ", 21)[19];
-                return pid() + " " + startTicks + " " + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"));
+                return process.pid() + " " + startTicks + " " + Files.readSymbolicLink(Path.of(directory, "ns/pid"));
             }
         } catch (IOException | IndexOutOfBoundsException e) {
             // The start time alone nearly always does.
         }
-        return pid() + " " + ProcessHandle.current().info().startInstant().orElse(null);
+        return process.pid() + " " + process.info().startInstant().orElse(null);
     }
 
     /** Ringmark's version. Only a jar has a manifest to take it from. */

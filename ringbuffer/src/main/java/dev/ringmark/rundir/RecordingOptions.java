@@ -96,6 +96,7 @@ public final class RecordingOptions {
             throw new IllegalArgumentException(
                     "rotate-size must be at most half of max-size, since only finished" + " chunks can be deleted");
         }
+        agent.check();
         return this;
     }
 
@@ -133,6 +134,17 @@ public final class RecordingOptions {
         }
         EventLevel least = events.level() != null ? events.level() : askedFor ? EventLevel.DEBUG : EventLevel.INFO;
         return selected && type.level().compareTo(least) >= 0;
+    }
+
+    /** For an event that the agent makes for this very recording, and that is wanted unless it is left out by name. */
+    public boolean keeps(EventType type) {
+        boolean kept = !events.names().excludes(type.name());
+        for (String change : switches) {
+            if (EventSelection.matches(change.substring(1), type.name())) {
+                kept = change.startsWith(ENABLE);
+            }
+        }
+        return kept;
     }
 
     /** Takes its keys out of the entry. */

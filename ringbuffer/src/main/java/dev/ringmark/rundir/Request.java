@@ -47,6 +47,16 @@ public record Request(
         return new Request(id, name, drainer, output, selector, options, true);
     }
 
+    /** Whether that instance is to answer. Like the selector, it leaves the token to the instance. */
+    public boolean isFor(InstanceInfo instance) {
+        if (instance.isAgent() && drainer != Drainer.NONE) {
+            return instance.agent().equals(InstanceInfo.RESIDENT)
+                    ? options.agent().needsAgent() && selector.selects(instance)
+                    : instance.agent().equals(id);
+        }
+        return selector.selects(instance);
+    }
+
     /** The traces that share its limits on size and age: those of this run of a command, or of any with this name. */
     public String family() {
         return drainer == Drainer.DAEMON ? "named " + name : "command " + id;

@@ -46,7 +46,10 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
             RecordingOptions options, List<EventType> defined, List<String> otherNames, boolean hasAllFields) {
         SelectionCheck check = new SelectionCheck(new ArrayList<>(), new ArrayList<>());
         EventOptions events = options.events();
-        List<EventType> selected = defined.stream().filter(options::selects).toList();
+        // A trace declares only what it selects, which with the agent is more than the patterns say.
+        List<EventType> selected = defined.stream()
+                .filter(type -> !hasAllFields || options.selects(type))
+                .toList();
         List<String> wanted = new ArrayList<>(events.names().patterns());
         for (String change : options.switches()) {
             if (change.startsWith(RecordingOptions.ENABLE)) {

@@ -1,5 +1,7 @@
 package dev.ringmark.recorder.source;
 
+import dev.ringmark.Span;
+import dev.ringmark.rundir.Note;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,5 +17,15 @@ public interface SourceTarget {
     long epochOffsetNs();
 
     /** Tells whoever records something, in place of the earlier note on that topic. Null withdraws that. */
-    void note(String topic, @Nullable String text);
+    default void note(String topic, @Nullable String text) {
+        note(new Note(Note.Kind.WARNING, topic, text == null ? "" : text));
+    }
+
+    void note(Note note);
+
+    /** Counts an event that the source failed to make. For writers too. */
+    void countLoss();
+
+    /** For a span that is written whole, and has only begun since its values are known. */
+    void backdate(Span span, long startNanoTime);
 }

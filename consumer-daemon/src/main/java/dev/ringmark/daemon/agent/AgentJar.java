@@ -1,0 +1,58 @@
+package dev.ringmark.daemon.agent;
+
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The agent as it is installed beside the tools. */
+public final class AgentJar {
+    private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
+    private static final Pattern GIVEN = Pattern.compile("-javaagent:[^=]*ringmark-agent[^/=]*\\.jar");
+
+    private AgentJar() {}
+
+    public static Path locate() throws IOException {
+        try {
+            Path tools = Path.of(AgentJar.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+            Path jar = tools.resolveSibling("../agent/ringmark-agent.jar").normalize();
+            if (!Files.isRegularFile(jar)) {
+                throw new IOException(jar + " is missing; build it with: mvn package");
+            } else if (jar.toString().contains("=")) {
+                throw new IOException("a JVM cannot load " + jar + ", because of the = in its path; move Ringmark");
+            }
+            return jar;
+        } catch (URISyntaxException e) {
+            throw new IOException("cannot tell where Ringmark is installed: " + e.getMessage(), e);
+        }
+    }
+
+    /** As an argument if the program is {@code java} itself, since every JVM announces the variable on standard error. */
+    public static void addTo(ProcessBuilder program) throws IOException {
+        List<String> command = new ArrayList<>(program.command());
+        String options = program.environment().getOrDefault(TOOL_OPTIONS, "");
+        if (GIVEN.matcher(options).find()
+                || command.stream().anyMatch(word -> GIVEN.matcher(word).lookingAt())) {
+            return;
+        }
+        String option = "-javaagent:" + locate();
+        if (command.get(0).matches("(.*[/\\\\])?java(\\.exe)?")) {
+            command.add(1, option);
+            program.command(command);
+        } else {
+            program.environment().put(TOOL_OPTIONS, (options + " " + quoted(option)).strip());
+        }
+    }
+
+    /** The JVM joins quoted parts as a shell does, and knows no other escape. */
+    private static String quoted(String option) {
+        return option.matches("[^\\s'\"]*") ? option : "'" + option.replace("'", "'\"'\"'") + "'";
+    }
+}
