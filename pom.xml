@@ -36,6 +36,9 @@
     <module>integrations/logback</module>
     <module>integrations/opentelemetry</module>
     <module>agent/jvm</module>
+    <module>agent/methods</module>
+    <module>agent/runtime</module>
+    <module>agent/jar</module>
     <module>examples/shop</module>
     <module>packaging/recorder</module>
     <module>packaging/dist</module>
@@ -50,6 +53,7 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <agrona.version>2.6.0</agrona.version>
+    <asm.version>9.10.1</asm.version>
     <chronicle.version>2026.4</chronicle.version>
     <duckdb.version>1.5.6.0</duckdb.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>

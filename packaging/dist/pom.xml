@@ -60,6 +60,11 @@
       <artifactId>ringmark-opentelemetry</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-agent</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -82,6 +87,17 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib/service</outputDirectory>
               <includeArtifactIds>ringmark,ringmark-api</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>agent</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/agent</outputDirectory>
+              <includeArtifactIds>ringmark-agent</includeArtifactIds>
             </configuration>
           </execution>
           <execution>
@@ -125,7 +141,7 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib/tools</outputDirectory>
-              <excludeArtifactIds>ringmark,ringmark-compiler,ringmark-example-shop,ringmark-histogram,duckdb_jdbc,${integrations}</excludeArtifactIds>
+              <excludeArtifactIds>ringmark,ringmark-agent,ringmark-compiler,ringmark-example-shop,ringmark-histogram,duckdb_jdbc,${integrations}</excludeArtifactIds>
             </configuration>
           </execution>
           <!-- DuckDB's usual jar inflates its library to a temporary file on every start. This one loads it from beside itself. -->

@@ -2,17 +2,23 @@ package dev.ringmark.agent.jvm;
 
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceFactory;
+import dev.ringmark.rundir.JvmOptions;
 import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the option {@code jvm}. */
+/** Follows the option {@code jvm}, for the kinds that come from JFR. It names no type of that module, which may be absent. */
 public final class JvmSources implements SourceFactory {
     @Override
     public @Nullable Source prepare(RecordingOptions options) throws IOException {
-        if (options.agent().jvm().isEmpty()) {
+        JvmOptions wanted = options.agent().jvm();
+        if (Set.of(JvmOptions.Kind.THROTTLE).containsAll(wanted.kinds())) {
             return null;
+        } else if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
+            throw new IOException("JVM events need the module jdk.jfr, which this JVM lacks; start it with"
+                    + " --add-modules jdk.jfr, or ask for throttle alone");
         }
-        throw new IOException("this build has no JVM events");
+        return JfrSource.prepare(wanted);
     }
 }

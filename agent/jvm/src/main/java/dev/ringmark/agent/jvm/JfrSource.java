@@ -1,0 +1,110 @@
+package dev.ringmark.agent.jvm;
+
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.recorder.source.Source;
+import dev.ringmark.recorder.source.SourceTarget;
+import dev.ringmark.rundir.JvmOptions;
+import dev.ringmark.rundir.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.Recording;
+import jdk.jfr.RecordingState;
+import jdk.jfr.consumer.EventStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one JFR recording and follows its stream. The stream lags by a second, and at the JVM's exit JFR deletes it, so
+ * the last events come from the file that JFR writes when the recording stops.
+ */
+final class JfrSource implements Source {
+    /** Of what JFR keeps on disk, besides the file that it is writing. */
+    private static final Duration MAX_AGE = Duration.ofSeconds(15);
+
+    private static final long MAX_BYTES = 48L << 20;
+
+    private final JvmOptions wanted;
+    private final long id = ThreadLocalRandom.current().nextLong();
+    private @Nullable Running running;
+    private long readings;
+
+    private record Running(Recording recording, EventStream stream, Follower follower, Path lastFile) {}
+
+    private JfrSource(JvmOptions wanted) {
+        this.wanted = wanted;
+    }
+
+    static Source prepare(JvmOptions wanted) throws IOException {
+        if (!FlightRecorder.isAvailable()) {
+            throw new IOException("JVM events need JFR, which is switched off in this JVM");
+        }
+        return new JfrSource(wanted);
+    }
+
+    @Override
+    public void start(SourceTarget target) {
+        Recording recording = null;
+        Path lastFile = null;
+        try {
+            lastFile = Files.createTempFile("ringmark-", ".jfr");
+            FlightRecorder.register(ClockReading.class);
+            Translator translator = new Translator(wanted, target, id);
+            recording = new Recording(translator.settings());
+            recording.setName("Ringmark");
+            recording.setMaxAge(MAX_AGE);
+            recording.setMaxSize(MAX_BYTES);
+            recording.setDestination(lastFile);
+            recording.setDumpOnExit(true);
+            recording.start();
+            translator.begin();
+            EventStream stream = EventStream.openRepository();
+            Follower follower = new Follower(translator);
+            running = new Running(recording, stream, follower, lastFile);
+            tick();
+            BackgroundThreads.create("ringmark-jfr", () -> follower.follow(stream))
+                    .start();
+        } catch (IOException | IllegalStateException | SecurityException | InternalError e) {
+            target.note("jfr", "JVM events are not recorded, since JFR did not start: " + PrivateFiles.describe(e));
+            discard(recording, lastFile);
+        }
+    }
+
+    @Override
+    public void tick() {
+        if (running != null) {
+            ClockReading.take(id, readings++);
+        }
+    }
+
+    @Override
+    public void stop(boolean exiting) {
+        Running ending = running;
+        if (ending == null) {
+            return;
+        }
+        try {
+            tick();
+            ending.follower().leaveStream();
+            ending.stream().close();
+            if (ending.recording().getState() == RecordingState.RUNNING) {
+                ending.recording().stop();
+            }
+            ending.follower().finishFrom(ending.lastFile());
+        } finally {
+            running = null;
+            discard(ending.recording(), ending.lastFile());
+        }
+    }
+
+    private static void discard(@Nullable Recording recording, @Nullable Path lastFile) {
+        if (recording != null) {
+            recording.close();
+        }
+        if (lastFile != null) {
+            var unused = lastFile.toFile().delete();
+        }
+    }
+}

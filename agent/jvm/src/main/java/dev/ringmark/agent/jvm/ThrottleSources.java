@@ -1,0 +1,69 @@
+package dev.ringmark.agent.jvm;
+
+import dev.ringmark.Tracepoint;
+import dev.ringmark.recorder.source.Source;
+import dev.ringmark.recorder.source.SourceFactory;
+import dev.ringmark.recorder.source.SourceTarget;
+import dev.ringmark.rundir.JvmOptions;
+import dev.ringmark.rundir.RecordingOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Follows {@code jvm=throttle}. The kernel keeps only a sum, so an event covers the time between two looks at it. */
+public final class ThrottleSources implements SourceFactory {
+    /** @param throttled summed over the cores, so it can exceed the duration */
+    record Throttle(Instant start, Duration duration, Duration throttled) {}
+
+    @Override
+    public @Nullable Source prepare(RecordingOptions options) {
+        JvmOptions wanted = options.agent().jvm();
+        return wanted.kinds().contains(JvmOptions.Kind.THROTTLE)
+                ? new Watch(wanted, CpuGroups.of(Path.of("/proc/self")))
+                : null;
+    }
+
+    static final class Watch implements Source {
+        private final JvmOptions wanted;
+        private final CpuGroups groups;
+        private @Nullable Tracepoint<Throttle> throttle;
+        private long epochOffsetNs;
+        private long lookedNs;
+
+        Watch(JvmOptions wanted, CpuGroups groups) {
+            this.wanted = wanted;
+            this.groups = groups;
+        }
+
+        @Override
+        public void start(SourceTarget target) {
+            epochOffsetNs = target.epochOffsetNs();
+            throttle = Emitters.define(target, "throttle", Throttle.class, "The cgroup ran out of its CPU quota");
+            lookedNs = System.nanoTime();
+            var unused = groups.newlyThrottledNs();
+            if (groups.isEmpty() && wanted.kinds().size() < JvmOptions.Kind.values().length) {
+                target.note(
+                        "throttle", "throttling is not recorded: this process sees no cgroup that controls its CPU");
+            }
+        }
+
+        @Override
+        public void tick() {
+            long sinceNs = lookedNs;
+            long throttledNs = groups.newlyThrottledNs();
+            lookedNs = System.nanoTime();
+            if (throttle != null && throttledNs > 0 && wanted.wants(JvmOptions.Kind.THROTTLE, throttledNs)) {
+                throttle.emit(new Throttle(
+                        Instant.ofEpochSecond(0, sinceNs + epochOffsetNs),
+                        Duration.ofNanos(lookedNs - sinceNs),
+                        Duration.ofNanos(throttledNs)));
+            }
+        }
+
+        @Override
+        public void stop(boolean exiting) {
+            tick();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.ringmark.agent.methods;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
+
+/** Reads one loader's class files, which tells what a class has without loading it or anything that it names. */
+record ClassFiles(@Nullable ClassLoader loader) {
+    /** Files on a class path may name each other as superclasses. */
+    private static final int MAX_ANCESTORS = 64;
+
+    /** Null for a class that was generated, or whose file cannot be read. */
+    @Nullable
+    ClassNode read(String className, int parsingOptions) {
+        ClassLoader finder = loader == null ? ClassLoader.getPlatformClassLoader() : loader;
+        try (InputStream file = finder.getResourceAsStream(className.replace('.', '/') + ".class")) {
+            if (file == null) {
+                return null;
+            }
+            ClassNode type = new ClassNode();
+            new ClassReader(file.readAllBytes()).accept(type, parsingOptions);
+            return type;
+        } catch (IOException | RuntimeException | LinkageError unreadable) {
+            // Such as from the loader of a web application that has been stopped.
+            return null;
+        }
+    }
+
+    /** The declared type at the end of the fields, or null if only the objects can tell. */
+    @Nullable
+    Type typeAt(Type root, List<String> fields) {
+        Type type = root;
+        for (String field : fields) {
+            type = type == null ? null : fieldType(type, field);
+        }
+        return type;
+    }
+
+    private @Nullable Type fieldType(Type owner, String name) {
+        if (owner.getSort() != Type.OBJECT) {
+            return owner.getSort() == Type.ARRAY && name.equals(FieldPath.LENGTH) ? Type.INT_TYPE : null;
+        }
+        String className = owner.getClassName();
+        for (int ancestors = 0; className != null && ancestors < MAX_ANCESTORS; ancestors++) {
+            ClassNode type = read(className, ClassReader.SKIP_CODE);
+            if (type == null) {
+                return null;
+            }
+            for (FieldNode field : type.fields) {
+                if (field.name.equals(name) && (field.access & Opcodes.ACC_STATIC) == 0) {
+                    return Type.getType(field.desc);
+                }
+            }
+            className = type.superName;
+        }
+        return null;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.ringmark.agent.methods;
+
+import dev.ringmark.filter.NearestNames;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Follows fields from an object, by the class that each object turns out to have. */
+final class FieldPath {
+    static final String LENGTH = "length";
+
+    private final Class<?> wanted;
+    private final Step[] steps;
+
+    /** @param warnings told of each class that lacks a field, on the service's thread */
+    FieldPath(Column column, Access access, Consumer<String> warnings) {
+        wanted = column.type();
+        steps = column.fields().stream()
+                .map(name -> new Step(name, access, warnings))
+                .toArray(Step[]::new);
+    }
+
+    /** Null if the way ends early. */
+    @Nullable
+    Object read(@Nullable Object root) throws IllegalAccessException {
+        Object value = root;
+        for (Step step : steps) {
+            value = value == null ? null : step.read(value);
+        }
+        if (wanted == String.class) {
+            return SafeText.of(value);
+        }
+        return wanted.isInstance(value) ? value : null;
+    }
+
+    /** What it leaves with a service's class is of the JDK alone, and so does not keep the agent in memory. */
+    private static final class Step extends ClassValue<Optional<Field>> {
+        private final String name;
+        private final Access access;
+        private final Consumer<String> warnings;
+
+        Step(String name, Access access, Consumer<String> warnings) {
+            this.name = name;
+            this.access = access;
+            this.warnings = warnings;
+        }
+
+        @Nullable
+        Object read(Object owner) throws IllegalAccessException {
+            if (owner.getClass().isArray() && name.equals(LENGTH)) {
+                return Array.getLength(owner);
+            }
+            Optional<Field> field = get(owner.getClass());
+            return field.isEmpty() ? null : field.get().get(owner);
+        }
+
+        @Override
+        protected Optional<Field> computeValue(Class<?> owner) {
+            List<String> others = new ArrayList<>();
+            try {
+                for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
+                    for (Field field : type.getDeclaredFields()) {
+                        if (Modifier.isStatic(field.getModifiers())) {
+                            continue;
+                        } else if (field.getName().equals(name)) {
+                            return Optional.of(access.open(field));
+                        }
+                        others.add(field.getName());
+                    }
+                }
+                warnings.accept(owner.getTypeName() + " has no field " + name + ", so null is recorded"
+                        + NearestNames.suggest(name, others));
+            } catch (RuntimeException | LinkageError e) {
+                warnings.accept("cannot read the field " + name + " of " + owner.getName() + ", so null is recorded: "
+                        + e.getClass().getName());
+            }
+            return Optional.empty();
+        }
+    }
+}

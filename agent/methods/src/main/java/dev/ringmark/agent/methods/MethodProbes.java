@@ -1,0 +1,138 @@
+package dev.ringmark.agent.methods;
+
+import dev.ringmark.recorder.source.Source;
+import dev.ringmark.recorder.source.SourceTarget;
+import dev.ringmark.rundir.Note;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The probes of one recording, from putting them in to taking them out. */
+final class MethodProbes implements Source {
+    /** The JVM stands still for each batch. */
+    private static final int CLASSES_PER_PAUSE = 32;
+
+    private final Access access;
+    private final Instrumentation instrumentation;
+    private final Choices choices;
+    private final Set<Class<?>> unaffected;
+    private final List<String> jdkClasses;
+    private final Warnings warnings = new Warnings();
+    private @Nullable Running running;
+
+    private record Running(SourceTarget target, Transformer transformer, Doubts doubts) {}
+
+    /** @param unaffected loaded classes whose files show nothing to probe */
+    MethodProbes(Access access, Choices choices, Set<Class<?>> unaffected, List<String> jdkClasses) {
+        this.access = access;
+        this.choices = choices;
+        this.unaffected = unaffected;
+        this.jdkClasses = jdkClasses;
+        instrumentation = access.instrumentation();
+    }
+
+    /** The loaded classes whose names allow a match. */
+    static List<Class<?>> candidates(Instrumentation instrumentation, Selection selection) {
+        List<Class<?>> candidates = new ArrayList<>();
+        for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+            if (instrumentation.isModifiableClass(loaded)
+                    && selection.mayHaveMethodsIn(loaded.getName(), Reach.isJdk(loaded.getClassLoader()))) {
+                candidates.add(loaded);
+            }
+        }
+        return candidates;
+    }
+
+    @Override
+    public void start(SourceTarget target) {
+        quietly(() -> {
+            Transformer transformer = new Transformer(choices, new ProbeMaker(target, access, warnings), warnings);
+            Running started = new Running(target, transformer, new Doubts(choices, instrumentation, target));
+            running = started;
+            jdkClasses.forEach(JdkClasses::load);
+            instrumentation.addTransformer(transformer, true);
+            List<Class<?>> affected = candidates(instrumentation, choices.selection());
+            affected.removeAll(unaffected);
+            unaffected.clear();
+            retransform(affected, "is not probed");
+            if (transformer.probeCount() > 0) {
+                String count = counted(transformer.probeCount(), "method", "methods") + " in "
+                        + counted(choices.classCount(), "class", "classes");
+                target.note(new Note(Note.Kind.PROGRESS, "probes", "probing " + count));
+            }
+            started.doubts().raise();
+            tick();
+        });
+    }
+
+    @Override
+    public void tick() {
+        if (running == null) {
+            return;
+        }
+        for (long failures = running.transformer().takeFailures(); failures > 0; failures--) {
+            running.target().countLoss();
+        }
+        if (choices.excess() != null) {
+            running.target().note("max-methods", "some calls are not recorded: " + choices.excess());
+        }
+        running.doubts().settle();
+        warnings.tell(running.target());
+    }
+
+    @Override
+    public void stop(boolean exiting) {
+        Running ending = running;
+        if (ending == null) {
+            return;
+        }
+        quietly(() -> {
+            try {
+                tick();
+            } finally {
+                ending.transformer().close();
+                instrumentation.removeTransformer(ending.transformer());
+            }
+            if (!exiting) {
+                List<Class<?>> probed = candidates(instrumentation, choices.selection());
+                probed.removeIf(loaded -> !choices.hasAnyIn(loaded.getName()));
+                retransform(probed, "keeps its probes, which are silent");
+            }
+            ending.doubts().raise();
+            warnings.tell(ending.target());
+        });
+    }
+
+    /** The JVM takes all of a batch or none, so one that it refuses is tried class by class. */
+    private void retransform(List<Class<?>> classes, String outcomeOfFailure) {
+        for (int from = 0; from < classes.size(); from += CLASSES_PER_PAUSE) {
+            List<Class<?>> batch = classes.subList(from, Math.min(classes.size(), from + CLASSES_PER_PAUSE));
+            try {
+                instrumentation.retransformClasses(batch.toArray(new Class<?>[0]));
+            } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+                if (batch.size() > 1) {
+                    batch.forEach(one -> retransform(List.of(one), outcomeOfFailure));
+                } else {
+                    warnings.accept(batch.get(0).getName() + " " + outcomeOfFailure + ": " + e);
+                }
+            }
+        }
+    }
+
+    /** With {@code -javaagent}, a recording begins on the service's main thread. */
+    private static void quietly(Runnable work) {
+        boolean wasBusy = Bridge.setBusy(true);
+        try {
+            work.run();
+        } finally {
+            Bridge.setBusy(wasBusy);
+        }
+    }
+
+    private static String counted(int count, String one, String many) {
+        return count + " " + (count == 1 ? one : many);
+    }
+}

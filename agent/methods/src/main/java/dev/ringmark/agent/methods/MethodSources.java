@@ -1,0 +1,66 @@
+package dev.ringmark.agent.methods;
+
+import dev.ringmark.recorder.source.Source;
+import dev.ringmark.recorder.source.SourceFactory;
+import dev.ringmark.rundir.RecordingOptions;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+
+/** Follows the option {@code method}. It counts what matches from class files, before any code is changed. */
+public final class MethodSources implements SourceFactory {
+    private final Access access;
+
+    public MethodSources(Instrumentation instrumentation) {
+        access = new Access(instrumentation);
+    }
+
+    @Override
+    public @Nullable Source prepare(RecordingOptions options) throws IOException {
+        if (options.agent().methods().isEmpty()) {
+            return null;
+        }
+        access.defineBridge();
+        Selection selection = new Selection(options.agent().methods());
+        Choices choices = new Choices(selection, options.agent().maxMethods());
+        boolean wasBusy = Bridge.setBusy(true);
+        try {
+            Set<Class<?>> unaffected = new HashSet<>();
+            for (Class<?> loaded : MethodProbes.candidates(access.instrumentation(), selection)) {
+                if (survey(loaded.getName(), new ClassFiles(loaded.getClassLoader()), choices)
+                        && !choices.hasAnyIn(loaded.getName())) {
+                    unaffected.add(loaded);
+                }
+            }
+            List<String> jdkClasses = new ArrayList<>();
+            for (String name : JdkClasses.namedBy(selection.selectors())) {
+                if (selection.mayHaveMethodsIn(name, true)
+                        && survey(name, new ClassFiles(null), choices)
+                        && choices.hasAnyIn(name)) {
+                    jdkClasses.add(name);
+                }
+            }
+            return new MethodProbes(access, choices, unaffected, jdkClasses);
+        } finally {
+            Bridge.setBusy(wasBusy);
+        }
+    }
+
+    /** Says whether the class has a file. */
+    private static boolean survey(String className, ClassFiles files, Choices choices) throws IOException {
+        ClassNode type = files.read(className, ClassReader.SKIP_FRAMES);
+        if (type != null) {
+            type.methods.forEach(method -> choices.choose(type, method, files));
+        }
+        if (choices.excess() != null) {
+            throw new IOException(choices.excess());
+        }
+        return type != null;
+    }
+}

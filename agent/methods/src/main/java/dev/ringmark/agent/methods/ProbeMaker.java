@@ -1,0 +1,158 @@
+package dev.ringmark.agent.methods;
+
+import dev.ringmark.Attribute;
+import dev.ringmark.Marker;
+import dev.ringmark.Span;
+import dev.ringmark.Tracepoint;
+import dev.ringmark.recorder.source.SourceTarget;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Defines the event of a chosen method, and gives {@link Bridge} one method handle for its beginning. The JVM compiles
+ * that with the marker or tracepoint as a constant, as it does a hand-written span.
+ */
+final class ProbeMaker {
+    private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+
+    private final SourceTarget target;
+    private final Access access;
+    private final Consumer<String> warnings;
+    private final RecordClasses records = new RecordClasses();
+
+    /** Since {@code getMessage} may be the service's. */
+    private final Field message;
+
+    ProbeMaker(SourceTarget target, Access access, Consumer<String> warnings) {
+        this.target = target;
+        this.access = access;
+        this.warnings = warnings;
+        try {
+            message = access.open(Throwable.class.getDeclaredField("detailMessage"));
+        } catch (NoSuchFieldException e) {
+            throw new LinkageError(e.toString(), e);
+        }
+    }
+
+    /** Returns the probe's id. */
+    int make(Choices.Choice choice) {
+        try {
+            MethodHandle begin = choice.columns().isEmpty() ? plain(choice) : withValues(choice);
+            return Bridge.add(begin.asType(Passing.TYPE), this::fail);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.toString(), e);
+        }
+    }
+
+    private MethodHandle plain(Choices.Choice choice) throws ReflectiveOperationException {
+        Marker marker = target.define(() -> Marker.define(SpanNames.fit(choice.name()), ""));
+        MethodHandle span = LOOKUP.findVirtual(Marker.class, "span", MethodType.methodType(Span.class));
+        return MethodHandles.dropArguments(span.bindTo(marker), 0, Passing.TYPE.parameterList());
+    }
+
+    private MethodHandle withValues(Choices.Choice choice) throws ReflectiveOperationException {
+        List<Column> columns = choice.columns();
+        MethodHandle toSpan = toSpan(choice);
+        if (!choice.hasResult()) {
+            return fedFromRoots(toSpan, columns);
+        }
+        List<PendingCall.ResultColumn> results = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).isResult()) {
+                results.add(new PendingCall.ResultColumn(i, resultReader(columns.get(i))));
+            }
+        }
+        PendingCall.Ending ending =
+                new PendingCall.Ending(results, toSpan.asSpreader(Object[].class, columns.size()), target);
+        MethodHandle pending = LOOKUP.findConstructor(
+                        PendingCall.class, MethodType.methodType(void.class, PendingCall.Ending.class, Object[].class))
+                .bindTo(ending)
+                .asCollector(Object[].class, columns.size());
+        for (int i = results.size() - 1; i >= 0; i--) {
+            pending = MethodHandles.insertArguments(pending, results.get(i).index(), (Object) null);
+        }
+        return fedFromRoots(
+                pending, columns.stream().filter(column -> !column.isResult()).toList());
+    }
+
+    /** From the value of each column to a span. */
+    private MethodHandle toSpan(Choices.Choice choice) throws ReflectiveOperationException {
+        Class<? extends Record> record = records.of(choice.columns());
+        Attribute[] attributes =
+                choice.hasResult() ? new Attribute[] {Attribute.threshold(Duration.ZERO)} : new Attribute[0];
+        Tracepoint<?> tracepoint =
+                target.define(() -> Tracepoint.define(SpanNames.fit(choice.name()), record, attributes));
+        MethodHandle span = LOOKUP.findVirtual(
+                        Tracepoint.class, "span", MethodType.methodType(Span.class, Record.class))
+                .bindTo(tracepoint)
+                .asType(MethodType.methodType(Span.class, record));
+        return MethodHandles.filterReturnValue(LOOKUP.unreflectConstructor(record.getConstructors()[0]), span);
+    }
+
+    /** Makes a handle that takes the columns' values into one that takes what {@link Passing} passes. */
+    private MethodHandle fedFromRoots(MethodHandle consumer, List<Column> columns) throws ReflectiveOperationException {
+        Passing passing = new Passing(columns);
+        MethodHandle[] readers = new MethodHandle[columns.size()];
+        int[] slots = new int[columns.size()];
+        for (int i = 0; i < readers.length; i++) {
+            MethodHandle reader =
+                    MethodHandles.filterReturnValue(passing.unpacker(columns.get(i)), reader(columns.get(i)));
+            readers[i] =
+                    reader.asType(reader.type().changeReturnType(consumer.type().parameterType(i)));
+            slots[i] = passing.slotOf(columns.get(i));
+        }
+        return MethodHandles.permuteArguments(
+                MethodHandles.filterArguments(consumer, 0, readers),
+                Passing.TYPE.changeReturnType(consumer.type().returnType()),
+                slots);
+    }
+
+    private MethodHandle resultReader(Column column) throws ReflectiveOperationException {
+        MethodHandle reader = reader(column);
+        return MethodHandles.permuteArguments(
+                reader.asType(reader.type().changeReturnType(Object.class)),
+                MethodType.methodType(Object.class, long.class, Object.class),
+                column.hasPrimitiveRoot() ? 0 : 1);
+    }
+
+    /** From the root, as a {@code long} or an {@code Object}, to what is stored. */
+    private MethodHandle reader(Column column) throws ReflectiveOperationException {
+        if (column.hasPrimitiveRoot()) {
+            return Passing.narrower(column.root());
+        } else if (column.fields().isEmpty()) {
+            return column.type() == String.class
+                    ? LOOKUP.findStatic(SafeText.class, "of", MethodType.methodType(String.class, Object.class))
+                    : MethodHandles.identity(Object.class);
+        }
+        return LOOKUP.findVirtual(FieldPath.class, "read", MethodType.genericMethodType(1))
+                .bindTo(new FieldPath(column, access, warnings));
+    }
+
+    private void fail(Object call, Throwable thrown) {
+        String failure = describe(thrown);
+        if (call instanceof PendingCall pending) {
+            pending.end(failure);
+        } else {
+            try (Span span = (Span) call) {
+                span.fail(failure);
+            }
+        }
+    }
+
+    private String describe(Throwable thrown) {
+        try {
+            Object text = message.get(thrown);
+            return text == null
+                    ? thrown.getClass().getName()
+                    : thrown.getClass().getName() + ": " + text;
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(e.toString(), e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Weaves probes into the methods that a recording selects, and takes them out again. */
+@NullMarked
+package dev.ringmark.agent.methods;
+
+import org.jspecify.annotations.NullMarked;

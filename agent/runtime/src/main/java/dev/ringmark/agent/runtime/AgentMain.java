@@ -1,0 +1,47 @@
+package dev.ringmark.agent.runtime;
+
+import dev.ringmark.agent.jvm.JvmSources;
+import dev.ringmark.agent.jvm.ThrottleSources;
+import dev.ringmark.agent.methods.MethodSources;
+import dev.ringmark.recorder.Instance;
+import dev.ringmark.rundir.InstanceInfo;
+import java.lang.instrument.Instrumentation;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** Called by name from the entry class, which may be that of another release: these two signatures never change. */
+public final class AgentMain {
+    private AgentMain() {}
+
+    /** @param arguments what follows the jar in {@code -javaagent} */
+    public static void startResident(String arguments, Instrumentation instrumentation) {
+        try {
+            start(AgentArguments.toProperties(arguments), InstanceInfo.RESIDENT, instrumentation);
+        } catch (IllegalArgumentException e) {
+            refuse(e);
+        }
+    }
+
+    /** @param arguments the run directory and the id of the request to answer, a line each */
+    public static void startAttached(String arguments, Instrumentation instrumentation) {
+        int end = arguments.lastIndexOf('\n');
+        try {
+            start(Map.of("ringmark.dir", arguments.substring(0, end)), arguments.substring(end + 1), instrumentation);
+        } catch (IllegalArgumentException e) {
+            refuse(e);
+        }
+    }
+
+    private static void start(Map<String, String> settings, String role, Instrumentation instrumentation) {
+        Properties properties = new Properties(System.getProperties());
+        properties.putAll(settings);
+        // Probes come last, so that they never see JFR start.
+        Instance.startAgent(
+                properties, role, List.of(new JvmSources(), new ThrottleSources(), new MethodSources(instrumentation)));
+    }
+
+    private static void refuse(IllegalArgumentException wrongSetting) {
+        System.err.println("ringmark: " + wrongSetting.getMessage() + "; the agent stays off");
+    }
+}

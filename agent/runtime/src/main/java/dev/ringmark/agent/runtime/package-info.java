@@ -1,0 +1,5 @@
+/** Starts the agent's own instance of Ringmark. */
+@NullMarked
+package dev.ringmark.agent.runtime;
+
+import org.jspecify.annotations.NullMarked;
