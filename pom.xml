@@ -40,6 +40,7 @@
     <module>agent/runtime</module>
     <module>agent/jar</module>
     <module>examples/shop</module>
+    <module>examples/bookshop</module>
     <module>packaging/recorder</module>
     <module>packaging/dist</module>
     <module>bench</module>

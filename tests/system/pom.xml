@@ -38,6 +38,18 @@
     </dependency>
     <dependency>
       <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-example-bookshop</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
       <artifactId>ringmark-core</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -2,6 +2,7 @@ package dev.ringmark.analysis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.analysis.events.LogEntry;
 import dev.ringmark.analysis.text.Csv;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
@@ -49,11 +50,13 @@ public final class CsvPrinter {
         final byte[] level;
         final int[] fieldColumns;
         final int[] contextColumns;
+        final int[] messageColumn;
 
         Shape(EventDefinition definition) {
             EventLevel known = definition.level();
             name = ("," + Csv.field(definition.name())).getBytes(UTF_8);
             level = (known == null ? "," : "," + known.label()).getBytes(UTF_8);
+            messageColumn = columnsOf(LogEntry.isDefinedBy(definition) ? List.of(LogEntry.MESSAGE) : List.of(), "");
             fieldColumns = columnsOf(definition.fields(), "");
             contextColumns = columnsOf(definition.context(), "context.");
         }
@@ -123,6 +126,9 @@ public final class CsvPrinter {
             Csv.appendText(line, String.join("\n", stack));
         }
         line.ascii(withLosses ? ",,,," : "");
+        if (shape.messageColumn.length > 0) {
+            values.into(shape.messageColumn).label(LogEntry.read(cursor).message());
+        }
         cursor.visitFields(values.into(shape.fieldColumns));
         if (shape.contextColumns.length > 0) {
             cursor.visitContext(values.into(shape.contextColumns));

@@ -2,6 +2,7 @@ package dev.ringmark.analysis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.analysis.events.LogEntry;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.JsonValues;
 import dev.ringmark.analysis.text.Labels;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Prints one JSON object for each event, with the keys {@code time}, {@code name}, {@code pid}, {@code thread},
- * {@code tid}, {@code service}, {@code cpu}, {@code level}, {@code trace_id}, {@code span}, {@code fields}, {@code context} and
+ * {@code tid}, {@code service}, {@code cpu}, {@code level}, {@code trace_id}, {@code span}, {@code message}, {@code fields}, {@code context} and
  * {@code stack}. A key is left out if the trace has no value for it.
  */
 public final class JsonPrinter implements EventPrinter {
@@ -37,6 +38,7 @@ public final class JsonPrinter implements EventPrinter {
     private final ThreadLabelCache threads = new ThreadLabelCache(JsonPrinter::threadMembers);
 
     private final Consumer<Loss> losses;
+    private final ByIndex<EventDefinition, Boolean> logs = new ByIndex<>(LogEntry::isDefinedBy);
     private boolean printsLosses;
 
     // The parts of a line that repeat, encoded once.
@@ -120,6 +122,10 @@ public final class JsonPrinter implements EventPrinter {
         SpanPart part = definition.spanPart();
         if (part != null) {
             appendSpan(part);
+        }
+        if (logs.get(definition.index(), definition)) {
+            line.ascii(",\"message\":")
+                    .text(Escapes.jsonString(LogEntry.read(cursor).message()));
         }
         line.bytes(FIELDS_KEY);
         values.reset();

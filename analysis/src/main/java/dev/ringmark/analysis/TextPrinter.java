@@ -3,7 +3,6 @@ package dev.ringmark.analysis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.text.Escapes;
-import dev.ringmark.analysis.text.JsonValues;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
 import dev.ringmark.analysis.text.Nanos;
@@ -30,21 +29,18 @@ import java.util.List;
 public final class TextPrinter implements EventPrinter {
     private final EventCursor cursor;
     private final LineBuffer line;
-    private final TextValues values;
-    private final JsonValues failures;
+    private final EventText text;
     private final Timestamps timestamps = new Timestamps();
     private final ThreadLabelCache threads =
             new ThreadLabelCache((id, name) -> Escapes.forTerminal(Labels.thread(id, name)) + " ");
     private final ByIndex<TracedProcess, byte[]> processes =
             new ByIndex<>(process -> (" " + Escapes.forTerminal(Labels.process(process)) + " ").getBytes(UTF_8));
-    private final ByIndex<EventDefinition, MarkerTemplate> templates = new ByIndex<>(MarkerTemplate::ofFields);
     private final ByIndex<EventDefinition, MarkerTemplate> contexts = new ByIndex<>(MarkerTemplate::ofContext);
 
     public TextPrinter(EventCursor cursor, OutputStream out) {
         this.cursor = cursor;
         line = new LineBuffer(out);
-        values = new TextValues(line);
-        failures = new JsonValues(line);
+        text = new EventText(cursor, line);
     }
 
     /** Prints all that is left of the cursor, and flushes. */
@@ -86,19 +82,22 @@ public final class TextPrinter implements EventPrinter {
 
     private void appendEvent() {
         EventDefinition definition = cursor.definition();
-        MarkerTemplate template = templates.get(definition.index(), definition);
-        line.bytes(threads.get(cursor.threadId(), cursor.threadName())).bytes(template.name);
+        line.bytes(threads.get(cursor.threadId(), cursor.threadName()));
+        text.appendName();
         SpanPart part = definition.spanPart();
         if (part != null) {
             appendSpan(part);
         }
-        values.appendFields(template, cursor);
+        List<String> below = text.appendValues();
         appendContext(definition);
         if ((cursor.traceIdHigh() | cursor.traceIdLow()) != 0) {
             line.ascii(" [trace ")
                     .hex(cursor.traceIdHigh())
                     .hex(cursor.traceIdLow())
                     .ascii(']');
+        }
+        for (int i = 0; i < below.size(); i++) {
+            line.ascii("\n    ").text(Escapes.forTerminal(below.get(i)));
         }
         List<String> stack = cursor.stack();
         if (stack != null) {
@@ -114,7 +113,7 @@ public final class TextPrinter implements EventPrinter {
             if (showsCpu) {
                 line.ascii(" cpu=").decimal(cursor.cpu(), true);
             }
-            values.appendContext(contexts.get(definition.index(), definition), cursor);
+            text.appendContext(contexts.get(definition.index(), definition));
         }
     }
 
@@ -131,8 +130,7 @@ public final class TextPrinter implements EventPrinter {
         }
         if (cursor.spanFailed()) {
             line.ascii(", failed: ");
-            failures.reset();
-            cursor.visitSpanFailure(failures);
+            text.appendFailure();
         }
         line.ascii(']');
     }

@@ -25,6 +25,8 @@ final class TextValues implements SpellingVisitor {
     private byte[] unit = NO_TEXT;
     private int fieldsSeen;
     private int depth;
+    private String lastName = "";
+    private int lastStart;
 
     /** How to show the value that comes next, or null if the format does not say. */
     private @Nullable Slot slot;
@@ -45,6 +47,14 @@ final class TextValues implements SpellingVisitor {
         cursor.visitContext(this);
     }
 
+    /** Unwrites the last field if it has that name, and says whether it had. */
+    boolean takeBackLast(String name) {
+        if (lastName.equals(name)) {
+            line.cutTo(lastStart);
+        }
+        return lastName.equals(name);
+    }
+
     @Override
     public void name(String name) {
         if (depth > 0) {
@@ -52,6 +62,8 @@ final class TextValues implements SpellingVisitor {
             return;
         }
         endField();
+        lastName = name;
+        lastStart = line.size();
         slot = fieldsSeen < slots.length ? slots[fieldsSeen] : null;
         unit = units[fieldsSeen++];
         if (slot != null) {

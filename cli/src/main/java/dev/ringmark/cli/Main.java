@@ -50,6 +50,7 @@ public final class Main implements Callable<Integer> {
             "recover",
             "print",
             "stats",
+            "explain",
             "report",
             "sql",
             "export",
@@ -128,6 +129,7 @@ public final class Main implements Callable<Integer> {
             case "recover" -> new RecoverCommand(terminal);
             case "print" -> new PrintCommand(terminal);
             case "stats" -> new StatsCommand(terminal);
+            case "explain" -> new ExplainCommand(terminal);
             case "report" -> new ReportCommand(terminal);
             case "sql" -> SqlCommand.commandLine(terminal);
             case "export" -> ExportCommand.commandLine(terminal);

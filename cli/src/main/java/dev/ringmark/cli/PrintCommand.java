@@ -3,6 +3,7 @@ package dev.ringmark.cli;
 import dev.ringmark.analysis.CsvPrinter;
 import dev.ringmark.analysis.JsonPrinter;
 import dev.ringmark.analysis.TextPrinter;
+import dev.ringmark.analysis.TreePrinter;
 import dev.ringmark.decoder.EventCursor;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Option;
                     + " as indented lines.",
             "",
             "JSON has one object a line, with the keys time, name, pid, thread, tid, service, cpu, level, trace_id,"
-                    + " span, fields, context and stack. CSV has a column for each field name. With either, lost and"
+                    + " span, message (of a log), fields, context and stack. CSV has a column for each field name. With either, lost and"
                     + " skipped events are summed up on stderr.",
             ""
         },
@@ -32,6 +33,7 @@ import picocli.CommandLine.Option;
             "  ringmark print --from 10:15:00 --to 10:15:01 --thread 'worker-*' traces",
             "  ringmark print --from -2s -e 'shop:*' --filter 'qty > 100' traces",
             "  ringmark print --format csv -e shop:order traces > orders.csv",
+            "  ringmark print --tree --thread main traces",
             "  ringmark print --trace-id req-17 traces",
             "  ringmark print --format json traces | jq 'select(.fields.qty > 100)'"
         })
@@ -61,6 +63,11 @@ final class PrintCommand implements Callable<Integer> {
                     + " ringmark:lost and ringmark:skipped.")
     boolean losses;
 
+    @Option(
+            names = "--tree",
+            description = "Show each span once, with its duration, indented below the span that called it.")
+    boolean tree;
+
     @Mixin
     TraceOptions options = new TraceOptions();
 
@@ -70,13 +77,24 @@ final class PrintCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (tree && format != Format.TEXT) {
+            terminal.report(
+                    "--tree is text; for programs, 'ringmark export' and 'ringmark sql' have spans with their durations");
+            return ExitStatus.WRONG_USAGE;
+        }
         int status = TraceReading.run(options, terminal, this::print);
         return refusal != ExitStatus.DONE ? refusal : status;
     }
 
     private void print(EventCursor cursor) throws IOException {
         switch (format) {
-            case TEXT -> TextPrinter.print(cursor, terminal.out());
+            case TEXT -> {
+                if (tree) {
+                    TreePrinter.print(cursor, terminal.out());
+                } else {
+                    TextPrinter.print(cursor, terminal.out());
+                }
+            }
             case JSON ->
                 JsonPrinter.print(cursor, terminal.out(), losses).summaries().forEach(terminal::report);
             case CSV -> printCsv(cursor);

@@ -2,6 +2,7 @@ package dev.ringmark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.analysis.explain.Explainer;
 import dev.ringmark.analysis.report.Report;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.decoder.Damage;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a report of what is read, and then says where it is. */
 final class ReportJob implements TraceReading.Job {
     private final Report report;
+    private final Explainer.Traces again;
     private final @Nullable Path output;
     private final Terminal terminal;
     private @Nullable Path written;
@@ -24,6 +26,7 @@ final class ReportJob implements TraceReading.Job {
 
     ReportJob(List<Path> directories, String selection, @Nullable Path output, Terminal terminal) {
         report = new Report(directories.stream().map(ReportJob::nameOf).collect(Collectors.joining(", ")), selection);
+        again = TraceReading.again(directories);
         this.output = output;
         this.terminal = terminal;
     }
@@ -36,11 +39,11 @@ final class ReportJob implements TraceReading.Job {
     @Override
     public void run(EventCursor cursor) throws IOException {
         if (output != null && List.of("-", "/dev/stdout").contains(output.toString())) {
-            aggregated = report.write(cursor, terminal.out());
+            aggregated = report.write(cursor, again, terminal.out());
             return;
         }
         try {
-            written = ReportFile.write(output, out -> aggregated = report.write(cursor, out));
+            written = ReportFile.write(output, out -> aggregated = report.write(cursor, again, out));
         } catch (ReportFile.Failure e) {
             failure = e.getMessage();
         }

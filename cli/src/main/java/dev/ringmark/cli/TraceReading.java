@@ -1,6 +1,7 @@
 package dev.ringmark.cli;
 
 import dev.ringmark.analysis.ChronicleMapper;
+import dev.ringmark.analysis.explain.Explainer;
 import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
@@ -67,6 +68,11 @@ final class TraceReading {
             return statusAfter(e, terminal);
         }
         return damage.finish();
+    }
+
+    /** For a job that reads more than once. It has been told of any damage the first time. */
+    static Explainer.Traces again(List<Path> directories) {
+        return () -> EventCursor.open(directories, damage -> {}, new ChronicleMapper());
     }
 
     static int wrongUsage(IllegalArgumentException mistake, Terminal terminal) {

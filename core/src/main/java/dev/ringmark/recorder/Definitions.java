@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Every definition of this instance, and the ids that they were given. Guarded by the {@link Registry}. */
 final class Definitions {
+    /** Log messages have a marker for each list of argument types, which is no mistake. */
+    private static final String OF_A_LOG = "\"logger %s template %s ";
+
     private final Reports reports;
 
     /** By key. A class that is loaded anew gets the id that it had. */
@@ -122,7 +125,7 @@ final class Definitions {
         if (namesakes == null) {
             namesakes = new Namesakes(signature, new ArrayList<>(1));
             byName.put(name, namesakes);
-        } else if (!namesakes.firstSignature().equals(signature)) {
+        } else if (!namesakes.firstSignature().equals(signature) && !signature.startsWith(OF_A_LOG)) {
             reports.addOnce(name + " is defined both as " + namesakes.firstSignature() + " and as " + signature
                     + "; both are recorded, each with its own fields");
         }

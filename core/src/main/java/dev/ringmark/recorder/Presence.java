@@ -197,6 +197,7 @@ final class Presence {
                 info.host(),
                 info.pid(),
                 bootId == null ? UUID.fromString(info.id()) : bootId,
-                clock.epochOffsetNs(InstantSource.system()));
+                clock.epochOffsetNs(InstantSource.system()),
+                info.process());
     }
 }

@@ -20,7 +20,8 @@ record Environment(Map<String, String> values) {
 
     TracedProcess process(Catalog catalog) {
         String host = values.getOrDefault("hostname", "");
-        String identity = values.getOrDefault("ringmark_instance", host);
+        String process = values.get("ringmark_process");
+        String identity = process == null ? values.getOrDefault("ringmark_instance", host) : host + " " + process;
         String service = values.getOrDefault("procname", "kernel".equals(values.get("domain")) ? "kernel" : "");
         return catalog.process(identity, host, service, number("vpid"));
     }

@@ -1,7 +1,7 @@
 package dev.ringmark.decoder;
 
 /**
- * Who wrote a trace. Traces of one Ringmark instance share it; services that only have the same process id do not.
+ * Who wrote a trace. Traces of one JVM share it; services that only have the same process id do not.
  *
  * @param index counts one cursor's processes from 0, so that callers can keep their own data in an array
  * @param host the host's name, or the empty string

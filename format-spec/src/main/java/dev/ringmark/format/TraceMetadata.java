@@ -155,6 +155,9 @@ public final class TraceMetadata {
         put(head, "ringmark_format", FORMAT_VERSION);
         put(head, "ringmark_marker_format", MARKER_FORMAT_VERSION);
         put(head, "ringmark_instance", origin.instance());
+        if (!origin.process().isEmpty()) {
+            put(head, "ringmark_process", origin.process());
+        }
         put(head, "ringmark_labels", origin.labels());
         put(head, "hostname", origin.host());
         put(head, "procname", origin.service());

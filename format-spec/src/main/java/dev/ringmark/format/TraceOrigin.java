@@ -9,6 +9,20 @@ import java.util.UUID;
  * @param labels {@code key=value} pairs separated by commas; may be empty
  * @param clockId the same for all traces whose clock values can be compared: on Linux, the boot id
  * @param epochOffsetNs what to add to a clock value to get nanoseconds since 1970
+ * @param process the same for the copies in one JVM, such as the agent and the service's own; may be empty
  */
 public record TraceOrigin(
-        String instance, String service, String labels, String host, long pid, UUID clockId, long epochOffsetNs) {}
+        String instance,
+        String service,
+        String labels,
+        String host,
+        long pid,
+        UUID clockId,
+        long epochOffsetNs,
+        String process) {
+    /** For a writer that is taken to be alone in its process. */
+    public TraceOrigin(
+            String instance, String service, String labels, String host, long pid, UUID clockId, long epochOffsetNs) {
+        this(instance, service, labels, host, pid, clockId, epochOffsetNs, "");
+    }
+}

@@ -33,7 +33,8 @@ public record RecordingInfo(
                             entry.text("host"),
                             entry.number("pid"),
                             UUID.fromString(entry.text("clock_id")),
-                            entry.number("epoch_offset_ns")),
+                            entry.number("epoch_offset_ns"),
+                            String.join("", entry.all("process"))),
                     entry.text("name"),
                     Drainer.parse(entry.text("consumer")),
                     Path.of(entry.text("output")),
@@ -59,6 +60,7 @@ public record RecordingInfo(
                 .with("pid", origin.pid())
                 .with("clock_id", origin.clockId())
                 .with("epoch_offset_ns", origin.epochOffsetNs())
+                .with("process", origin.process())
                 .with("name", name)
                 .with("consumer", drainer.label())
                 .with("output", output)

@@ -23,6 +23,7 @@ record Contents(List<Row> rows, Map<Long, Slow> slowest, boolean complete, long 
     static Contents of(Digest digest) {
         List<Row> found = new ArrayList<>(digest.sample.rows());
         found.addAll(digest.longest.rows());
+        found.addAll(digest.longestReported.rows());
         Map<Long, Slow> slowest = new HashMap<>();
         List<Slow> slow = new ArrayList<>(digest.slowest.all());
         slow.addAll(digest.slowestOfAll.all());

@@ -1,8 +1,12 @@
 package dev.ringmark.analysis.report;
 
+import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.explain.Candidates;
+import dev.ringmark.analysis.explain.Explanation;
 import dev.ringmark.analysis.report.Names.Name;
 import dev.ringmark.analysis.report.OpenSpans.Open;
 import dev.ringmark.analysis.report.Row.Extras;
+import dev.ringmark.analysis.spans.CallPaths;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Loss;
@@ -15,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What one pass over a cursor leaves for the page. All counts are exact; only rows are left out. */
 final class Digest {
     private static final int STACK_CHARS = 4000;
+    private static final int EXPLAINED = 20;
 
     final Limits limits;
     final TimeGrid threadGrid;
@@ -26,15 +31,20 @@ final class Digest {
     final OpenSpans open;
     final Sample sample;
     final LongestSpans longest;
+    final LongestSpans longestReported;
     final SlowestSpans slowest;
+    final CallPaths<TracedThread.Key> paths;
 
     /** As if all had one name. Where names are many, these still have room for their insides. */
     final SlowestSpans slowestOfAll;
 
+    final Candidates candidates = new Candidates(EXPLAINED);
+    List<Explanation> explanations = List.of();
     long events;
     long firstNs = Long.MAX_VALUE;
     long lastNs = Long.MIN_VALUE;
 
+    private final JvmEvent.Reader jvm = new JvmEvent.Reader();
     private final ValueText values = new ValueText();
     private final SpanPairs<Open> pairs = new SpanPairs<>(new Joining());
     private Threads.@Nullable State current;
@@ -50,7 +60,9 @@ final class Digest {
         open = new OpenSpans(limits.openBytes());
         sample = new Sample(limits.sampleBytes());
         longest = new LongestSpans(limits.longestBytes());
+        longestReported = new LongestSpans(limits.longestBytes());
         slowest = new SlowestSpans(threads, limits.slowestBytes());
+        paths = new CallPaths<>(4 * limits.paths());
         slowestOfAll = new SlowestSpans(threads, limits.slowestBytes() / 2);
     }
 
@@ -73,12 +85,19 @@ final class Digest {
         sample.halve();
         if (round >= 1) {
             longest.halve();
+            longestReported.halve();
+        }
+        if (round >= 2) {
+            paths.halve();
         }
         if (round >= 3) {
             slowest.halve();
         }
         if (round >= 5) {
             slowestOfAll.halve();
+        }
+        if (round >= 8) {
+            explanations = explanations.subList(0, explanations.size() / 2);
         }
         return round < Integer.SIZE;
     }
@@ -91,15 +110,44 @@ final class Digest {
         allEvents.add(timeNs);
         Name name = names.of(event.definition());
         name.events.add(timeNs);
+        JvmEvent reported = jvm.read(event);
+        if (reported != null) {
+            addReported(event, reported, name);
+            return;
+        }
         Threads.State thread = threads.count(event);
         if (event.definition().spanPart() == null) {
-            Row row = row(event, thread.thread, Row.INSTANT, true);
+            Row row = row(event, thread.thread, Row.INSTANT, 0, true);
             sample.offer(name.index, row);
             threads.remember(thread, row);
         } else {
             current = thread;
             pairs.add(event);
+            candidates.add(event);
         }
+    }
+
+    /** At its own time and on the thread that it held up, not where and when the agent wrote it. */
+    private void addReported(EventCursor event, JvmEvent reported, Name name) {
+        TracedThread thread = reported.role() == JvmEvent.Role.WAIT
+                ? threads.count(event, reported.threadId(), reported.threadName()).thread
+                : threads.count(event, TracedThread.JVM, null).thread;
+        String stack = reported.frames().isEmpty() ? null : stackOf(reported.frames());
+        Row row = new Row(
+                events,
+                event.definition(),
+                thread,
+                reported.startNs(),
+                reported.durationNs(),
+                0,
+                0,
+                0,
+                0,
+                values.valuesOf(event),
+                Extras.of(null, stack, null));
+        names.addSpan(name, reported.durationNs(), false);
+        sample.offer(name.index, row);
+        longestReported.offer(row);
     }
 
     private void finish() {
@@ -109,24 +157,36 @@ final class Digest {
             name.open++;
             sample.offer(name.index, span.beginning);
         }
+        // The innermost first, so that each is counted in the one around it.
+        List<Open> inFlight = pairs.inFlight();
+        for (int i = inFlight.size() - 1; i >= 0; i--) {
+            abandon(inFlight.get(i));
+        }
+        paths.finish(limits.paths());
     }
 
-    private Row row(EventCursor event, TracedThread thread, long durationNs, boolean withValues) {
+    private void abandon(Open span) {
+        if (span.frame != null) {
+            paths.abandon(span.frame);
+        }
+    }
+
+    private Row row(EventCursor event, TracedThread thread, long durationNs, int depth, boolean withValues) {
         return new Row(
                 events,
                 event.definition(),
                 thread,
                 event.timeNs(),
                 durationNs,
+                depth,
                 durationNs == Row.INSTANT ? 0 : event.spanId(),
                 event.traceIdHigh(),
                 event.traceIdLow(),
                 withValues ? values.valuesOf(event) : null,
-                withValues ? Extras.of(null, stackOf(event), null) : null);
+                withValues ? Extras.of(null, stackOf(event.stack()), null) : null);
     }
 
-    private static @Nullable String stackOf(EventCursor event) {
-        List<String> frames = event.stack();
+    private static @Nullable String stackOf(@Nullable List<String> frames) {
         return frames == null
                 ? null
                 : Texts.cut(frames.stream().map(Texts::name).collect(Collectors.joining("\n")), STACK_CHARS);
@@ -137,12 +197,15 @@ final class Digest {
         public Open began(EventCursor event) {
             Threads.State thread = Objects.requireNonNull(current);
             threads.spanBegan(thread);
-            return open.add(row(event, thread.thread, Row.OPEN, true));
+            CallPaths.Frame frame =
+                    paths.began(thread.thread.key(), names.numberOf(event.definition()), event.timeNs());
+            return open.add(row(event, thread.thread, Row.OPEN, frame == null ? 0 : frame.depth, true), frame);
         }
 
         @Override
         public void forgot(Open span) {
             open.drop(span);
+            abandon(span);
         }
 
         @Override
@@ -158,11 +221,21 @@ final class Digest {
             slowest.offer(name.index, span, thread);
             slowestOfAll.offer(0, span, thread);
             threads.remember(thread, span);
+            if (begun != null && begun.frame != null) {
+                paths.ended(begun.frame, span.durationNs(), null);
+            } else {
+                paths.whole(
+                        span.thread().key(),
+                        names.numberOf(event.definition()),
+                        span.startNs(),
+                        span.durationNs(),
+                        null);
+            }
         }
 
         private Row join(@Nullable Row beginning, EventCursor end, TracedThread ending) {
             boolean whole = end.definition().spanPart() == SpanPart.WHOLE;
-            Row first = beginning != null ? beginning : row(end, ending, Row.OPEN, whole);
+            Row first = beginning != null ? beginning : row(end, ending, Row.OPEN, 0, whole);
             long durationNs = end.spanDurationNs();
             // Only a damaged duration reaches back past the earliest time there is.
             long startNs = end.timeNs() - durationNs > end.timeNs() ? Long.MIN_VALUE : end.timeNs() - durationNs;
@@ -172,6 +245,7 @@ final class Digest {
                     first.thread(),
                     startNs,
                     durationNs,
+                    first.depth(),
                     first.spanId(),
                     first.traceIdHigh(),
                     first.traceIdLow(),

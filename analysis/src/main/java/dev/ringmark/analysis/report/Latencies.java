@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.report;
 
 import dev.ringmark.analysis.DurationHistogram;
+import org.jspecify.annotations.Nullable;
 
 /** The durations of one name's spans: percentiles, and exact counts in bins of an eighth of a doubling. */
 final class Latencies {
@@ -8,13 +9,20 @@ final class Latencies {
 
     private static final int BIN_BITS = 3;
 
-    private final DurationHistogram histogram;
-    private final long[] bins = new long[BINS];
+    private final @Nullable DurationHistogram histogram;
+
+    /** Only from the first that is used to the last, since a function tracer has thousands of names. */
+    private long[] bins = {};
+
+    private int firstBin;
+    private long count;
     private long failed;
     private double totalNs;
     private long minNs = Long.MAX_VALUE;
+    private long maxNs;
 
-    Latencies(DurationHistogram histogram) {
+    /** Without a histogram, percentiles are taken from the bins. */
+    Latencies(@Nullable DurationHistogram histogram) {
         this.histogram = histogram;
     }
 
@@ -30,19 +38,35 @@ final class Latencies {
     }
 
     void add(long durationNs, boolean hasFailed) {
-        histogram.add(durationNs);
-        bins[binOf(durationNs)]++;
+        if (histogram != null) {
+            histogram.add(durationNs);
+        }
+        int bin = binOf(durationNs);
+        if (bin < firstBin || bin >= endBin()) {
+            widenTo(bin);
+        }
+        bins[bin - firstBin]++;
+        count++;
+        maxNs = Math.max(maxNs, durationNs);
         failed += hasFailed ? 1 : 0;
         totalNs += (double) durationNs;
         minNs = Math.min(minNs, durationNs);
     }
 
     long count() {
-        return histogram.count();
+        return count;
+    }
+
+    int firstBin() {
+        return firstBin;
+    }
+
+    int endBin() {
+        return firstBin + bins.length;
     }
 
     long countIn(int bin) {
-        return bins[bin];
+        return bins[bin - firstBin];
     }
 
     long failed() {
@@ -58,10 +82,26 @@ final class Latencies {
     }
 
     long maxNs() {
-        return histogram.maxNs();
+        return maxNs;
     }
 
     long percentileNs(double percent) {
-        return histogram.percentile(percent);
+        if (histogram != null) {
+            return histogram.percentile(percent);
+        }
+        int bin = firstBin;
+        for (long seen = countIn(bin); seen < percent * (double) count / 100; seen += countIn(bin)) {
+            bin++;
+        }
+        return Math.min((long) startOf(bin + 1) - 1, maxNs);
+    }
+
+    private void widenTo(int bin) {
+        firstBin = count == 0 ? bin : firstBin;
+        int first = Math.min(firstBin, bin);
+        long[] wider = new long[Math.max(endBin(), bin + 1) - first];
+        System.arraycopy(bins, 0, wider, firstBin - first, bins.length);
+        bins = wider;
+        firstBin = first;
     }
 }

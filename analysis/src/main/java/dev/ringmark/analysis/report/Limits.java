@@ -12,6 +12,7 @@ package dev.ringmark.analysis.report;
  * @param cells the counts over time of all threads together, and as many for all names; well above threads and names
  * @param threads those with counts of their own
  * @param names those with counts and a histogram of their own
+ * @param paths the call paths in the page; four times as many are held while reading
  * @param losses the losses that are listed before neighbors are merged
  * @param pageBytes for the whole file
  */
@@ -24,9 +25,10 @@ record Limits(
         int cells,
         int threads,
         int names,
+        int paths,
         int losses,
         int pageBytes) {
     /** The page stays under 20 MiB however a megabyte is counted. */
     static final Limits DEFAULT =
-            new Limits(32 << 20, 8 << 20, 8 << 20, 16 << 20, 8 << 20, 400_000, 2000, 1000, 5000, 19_900_000);
+            new Limits(32 << 20, 8 << 20, 8 << 20, 16 << 20, 8 << 20, 400_000, 2000, 10_000, 60_000, 5000, 19_900_000);
 }

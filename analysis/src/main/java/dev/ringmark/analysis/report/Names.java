@@ -2,6 +2,7 @@ package dev.ringmark.analysis.report;
 
 import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.DurationHistogram;
+import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.decoder.EventDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts by the name of the event. The names past the limit share one last entry. */
 final class Names {
+    private static final int HISTOGRAMS = 1000;
     private static final int FINE_HISTOGRAMS = 32;
 
     static final class Name {
@@ -19,6 +21,9 @@ final class Names {
         final TimeGrid.Series events;
         long thresholdNs;
         long open;
+
+        /** Its durations are those of pauses or waits, not of spans. */
+        boolean isJvms;
 
         @Nullable
         Latencies latencies;
@@ -35,7 +40,10 @@ final class Names {
     private final List<Name> all = new ArrayList<>();
     private final Map<String, Name> byText = new HashMap<>();
     private final ByIndex<EventDefinition, Name> byDefinition = new ByIndex<>(this::learn);
-    private int histograms;
+    private final List<String> texts = new ArrayList<>();
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final ByIndex<EventDefinition, Integer> numberByDefinition = new ByIndex<>(this::number);
+    private int timed;
 
     Names(TimeGrid grid, int maxNames) {
         this.grid = grid;
@@ -46,10 +54,22 @@ final class Names {
         return byDefinition.get(definition.index(), definition);
     }
 
+    /** Tells all names apart, also those past the limit. */
+    int numberOf(EventDefinition definition) {
+        return numberByDefinition.get(definition.index(), definition);
+    }
+
+    String textOf(int number) {
+        return texts.get(number);
+    }
+
     void addSpan(Name name, long durationNs, boolean failed) {
         if (name.latencies == null) {
             name.latencies = new Latencies(
-                    histograms++ < FINE_HISTOGRAMS ? DurationHistogram.fine() : DurationHistogram.small());
+                    timed < FINE_HISTOGRAMS
+                            ? DurationHistogram.fine()
+                            : timed < HISTOGRAMS ? DurationHistogram.small() : null);
+            timed++;
         }
         name.latencies.add(durationNs, failed);
     }
@@ -62,8 +82,16 @@ final class Names {
         return all.size() > maxNames;
     }
 
+    private int number(EventDefinition definition) {
+        return numbers.computeIfAbsent(definition.name(), text -> {
+            texts.add(text);
+            return texts.size() - 1;
+        });
+    }
+
     private Name learn(EventDefinition definition) {
         Name name = find(definition.name());
+        name.isJvms |= name.index < maxNames && JvmEvent.Role.of(definition) != JvmEvent.Role.NONE;
         name.thresholdNs = Math.max(name.thresholdNs, definition.thresholdNs());
         return name;
     }

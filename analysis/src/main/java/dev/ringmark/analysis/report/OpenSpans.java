@@ -1,7 +1,9 @@
 package dev.ringmark.analysis.report;
 
+import dev.ringmark.analysis.spans.CallPaths;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Bounds the values that open spans hold. The oldest lose theirs first, since those have most likely leaked. */
 final class OpenSpans {
@@ -9,9 +11,11 @@ final class OpenSpans {
     private static final int SMALL_BYTES = 48;
 
     static final class Open {
+        final CallPaths.@Nullable Frame frame;
         Row beginning;
 
-        private Open(Row beginning) {
+        private Open(Row beginning, CallPaths.@Nullable Frame frame) {
+            this.frame = frame;
             this.beginning = beginning;
         }
     }
@@ -25,8 +29,8 @@ final class OpenSpans {
         this.maxBytes = maxBytes;
     }
 
-    Open add(Row beginning) {
-        Open open = new Open(beginning);
+    Open add(Row beginning, CallPaths.@Nullable Frame frame) {
+        Open open = new Open(beginning, frame);
         if (beginning.valueBytes() > SMALL_BYTES) {
             large.add(open);
             bytes += beginning.valueBytes();

@@ -2,6 +2,7 @@ package dev.ringmark.analysis.report;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.analysis.explain.ExplanationText;
 import dev.ringmark.analysis.report.Names.Name;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
@@ -42,8 +43,20 @@ final class PageData {
         writeGrid("nameGrid", digest.nameGrid);
         writeGrid("threadGrid", digest.threadGrid);
         writeSeries("events", digest.allEvents, digest.nameGrid);
+        json.writeArrayFieldStart("binStarts");
+        for (int bin = 0; bin <= Latencies.BINS; bin++) {
+            json.writeNumber(Latencies.startOf(bin));
+        }
+        json.writeEndArray();
         Json.objects(json, "names", digest.names.all(), this::writeName);
         new RowData(json, contents, digest.names, threads).write();
+        PathData.write(json, digest.paths, digest.names);
+        Json.objects(json, "explanations", digest.explanations, explanation -> {
+            json.writeStringField("span", Labels.spanId(explanation.span().id()));
+            json.writeStringField("headline", ExplanationText.headline(explanation));
+            json.writeStringField("cause", Texts.sentence(explanation.cause()));
+            json.writeStringField("body", ExplanationText.body(explanation));
+        });
         writeLanes();
         Json.objects(json, "threads", threads.all(), this::writeThread);
         Json.objects(json, "gaps", digest.gaps.all(), this::writeGap);
@@ -83,7 +96,8 @@ final class PageData {
     private void writeThread(TracedThread thread) throws IOException {
         long id = thread.key().id();
         json.writeStringField("label", thread.label());
-        json.writeStringField("id", id == EventCursor.UNKNOWN ? "" : Long.toString(id));
+        json.writeBooleanField("jvm", id == TracedThread.JVM);
+        json.writeStringField("id", id == EventCursor.UNKNOWN || id == TracedThread.JVM ? "" : Long.toString(id));
         json.writeNumberField("process", processes.of(thread.key().process()));
         json.writeNumberField("lane", lanes.getOrDefault(thread.key(), lanes.size()));
     }
@@ -91,6 +105,7 @@ final class PageData {
     private void writeName(Name name) throws IOException {
         json.writeStringField("name", Texts.name(name.text));
         writeSeries("events", name.events, digest.nameGrid);
+        json.writeBooleanField("jvm", name.isJvms);
         json.writeNumberField("open", name.open);
         json.writeNumberField("threshold", name.thresholdNs);
         Latencies latencies = name.latencies;
@@ -107,15 +122,10 @@ final class PageData {
         json.writeNumberField("p99", latencies.percentileNs(99));
         json.writeNumberField("p99.9", latencies.percentileNs(99.9));
         json.writeNumberField("max", latencies.maxNs());
-        json.writeArrayFieldStart("bins");
-        for (int bin = 0; bin < Latencies.BINS; bin++) {
-            if (latencies.countIn(bin) > 0) {
-                json.writeStartArray();
-                json.writeNumber(Latencies.startOf(bin));
-                json.writeNumber(Latencies.startOf(bin + 1));
-                json.writeNumber(latencies.countIn(bin));
-                json.writeEndArray();
-            }
+        json.writeNumberField("firstBin", latencies.firstBin());
+        json.writeArrayFieldStart("counts");
+        for (int bin = latencies.firstBin(); bin < latencies.endBin(); bin++) {
+            json.writeNumber(latencies.countIn(bin));
         }
         json.writeEndArray();
         json.writeEndObject();

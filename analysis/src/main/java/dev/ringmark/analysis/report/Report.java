@@ -1,7 +1,9 @@
 package dev.ringmark.analysis.report;
 
+import dev.ringmark.analysis.explain.Explainer;
 import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.TraceException;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -49,8 +51,14 @@ public final class Report {
     }
 
     /** Reads the rest of the cursor, writes the page and flushes. Returns whether it had to aggregate. */
-    public boolean write(EventCursor cursor, OutputStream out) throws IOException {
+    public boolean write(EventCursor cursor, Explainer.Traces again, OutputStream out) throws IOException {
         Digest digest = Digest.of(cursor, limits);
+        try {
+            digest.explanations = Explainer.explain(digest.candidates, again);
+        } catch (TraceException goneMeanwhile) {
+            damagedPlaces++;
+            damage.add(Texts.sentence("the slowest spans are not explained: " + goneMeanwhile.getMessage()));
+        }
         for (int round = 0; ; round++) {
             Contents contents = Contents.of(digest);
             Summary summary = new Summary(digest, contents);

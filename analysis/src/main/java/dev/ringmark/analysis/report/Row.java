@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param definition the one that describes the values
  * @param thread for a span, the one that began it
  * @param durationNs or {@link #INSTANT}, or {@link #OPEN}
+ * @param depth how many spans were open on the thread when this one began; 0 if that is not known
  * @param values as {@link ValueText} makes them; null if they are not known
  */
 @SuppressWarnings("ArrayRecordComponent") // Rows are told apart by their serials, and one is made for each event.
@@ -19,6 +20,7 @@ record Row(
         TracedThread thread,
         long startNs,
         long durationNs,
+        int depth,
         long spanId,
         long traceIdHigh,
         long traceIdLow,
@@ -28,7 +30,7 @@ record Row(
     static final long OPEN = -2;
 
     /** The row, its array and a thread's record, which may be its own. */
-    private static final int FIXED_BYTES = 144;
+    private static final int FIXED_BYTES = 148;
 
     private static final int EXTRAS_BYTES = 128;
 
@@ -48,7 +50,8 @@ record Row(
     }
 
     Row withoutValues() {
-        return new Row(serial, definition, thread, startNs, durationNs, spanId, traceIdHigh, traceIdLow, null, null);
+        return new Row(
+                serial, definition, thread, startNs, durationNs, depth, spanId, traceIdHigh, traceIdLow, null, null);
     }
 
     long endNs() {

@@ -1,6 +1,8 @@
 package dev.ringmark.analysis.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.events.LogEntry;
 import dev.ringmark.analysis.report.SlowestSpans.Slow;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventDefinition;
@@ -8,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -40,6 +43,7 @@ final class RowData {
             previousNs = row.startNs();
         });
         Json.array(json, "duration", rows, row -> Json.exact(json, row.durationNs()));
+        Json.array(json, "depth", rows, row -> json.writeNumber(contents.complete() ? 0 : row.depth()));
         Json.array(json, "kind", rows, row -> json.writeNumber(kindOf(row.definition())));
         Json.array(json, "thread", rows, row -> json.writeNumber(threads.of(row.thread())));
         Json.array(json, "values", rows, row -> {
@@ -47,7 +51,10 @@ final class RowData {
             json.writeString(values == null ? null : ValueText.forPage(values));
         });
         Json.array(json, "span", rows, row -> {
-            json.writeString(row.durationNs() == Row.INSTANT ? "" : Labels.spanId(row.spanId()));
+            json.writeString(
+                    row.durationNs() == Row.INSTANT || row.definition().spanPart() == null
+                            ? ""
+                            : Labels.spanId(row.spanId()));
         });
         Json.array(json, "request", rows, row -> {
             json.writeString(Objects.requireNonNullElse(Labels.traceId(row.traceIdHigh(), row.traceIdLow()), ""));
@@ -87,9 +94,14 @@ final class RowData {
         json.writeStringField("name", Texts.name(kind.name()));
         json.writeNumberField("counted", names.of(kind).index);
         json.writeStringField("level", kind.level() == null ? "" : kind.level().label());
+        JvmEvent.Role role = JvmEvent.Role.of(kind);
+        json.writeStringField(
+                "role", role == JvmEvent.Role.NONE ? "" : role.name().toLowerCase(Locale.ROOT));
+        json.writeBooleanField("log", LogEntry.isDefinedBy(kind));
         json.writeStringField("format", Texts.sentence(kind.format()));
         json.writeStringField("description", Texts.sentence(kind.description()));
-        List<EventDefinition.Field> fields = Stream.concat(kind.fields().stream(), kind.context().stream())
+        List<EventDefinition.Field> fields = Stream.of(ValueText.derivedFields(kind), kind.fields(), kind.context())
+                .flatMap(List::stream)
                 .limit(ValueText.MAX_FIELDS)
                 .toList();
         Json.array(json, "fields", fields, field -> json.writeString(brief(field.name())));

@@ -57,14 +57,23 @@ final class Sample {
 
     private void fit() {
         while (bytes > maxBytes) {
-            Group largest = Collections.max(groups, Comparator.comparingLong(group -> group.bytes));
-            largest.halvings++;
-            largest.rows.removeIf(row -> !survives(row, largest.halvings));
-            largest.rows.trimToSize();
-            bytes -= largest.bytes;
-            largest.bytes = largest.rows.stream().mapToLong(Row::bytes).sum();
-            bytes += largest.bytes;
+            long most = Collections.max(groups, Comparator.comparingLong(group -> group.bytes)).bytes;
+            // Among thousands of groups, halving one frees too little to pay for the search.
+            for (Group group : groups) {
+                if (group.bytes >= most - most / 8 && bytes > maxBytes - maxBytes / 32) {
+                    halve(group);
+                }
+            }
         }
+    }
+
+    private void halve(Group group) {
+        group.halvings++;
+        group.rows.removeIf(row -> !survives(row, group.halvings));
+        group.rows.trimToSize();
+        bytes -= group.bytes;
+        group.bytes = group.rows.stream().mapToLong(Row::bytes).sum();
+        bytes += group.bytes;
     }
 
     /** By a hash, since every second row may well be the same thread's. The same trace gives the same sample. */

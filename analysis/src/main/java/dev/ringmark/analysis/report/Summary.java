@@ -23,7 +23,7 @@ final class Summary {
 
     String totals() {
         long spans = digest.names.all().stream()
-                .mapToLong(name -> name.latencies == null ? 0 : name.latencies.count())
+                .mapToLong(name -> name.latencies == null || name.isJvms ? 0 : name.latencies.count())
                 .sum();
         long lost = digest.gaps.total(false);
         long packets = digest.gaps.packets();
@@ -94,6 +94,15 @@ final class Summary {
         if (digest.names.overflowed()) {
             ways.add("The first " + counted(digest.limits.names(), "name")
                     + " are counted one by one, and the rest together as \"(other names)\".");
+        }
+        if (digest.paths.leastNs() > 0) {
+            ways.add("There are too many call paths. Those that had taken less than "
+                    + Nanos.rounded(digest.paths.leastNs())
+                    + " when room ran out count as their callers' own time.");
+        }
+        if (digest.paths.incomplete() > 0) {
+            ways.add("Among the call paths, the first calls inside " + counted(digest.paths.incomplete(), "span")
+                    + " stand beside it: it was written at its end, after more calls than could be held.");
         }
         if (digest.gaps.joinedAny()) {
             ways.add("Losses of one process and cause that are close in time are joined.");

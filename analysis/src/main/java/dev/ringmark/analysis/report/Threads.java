@@ -74,18 +74,21 @@ final class Threads {
 
     /** Counts the event, and returns its thread. */
     State count(EventCursor event) {
+        return count(event, event.threadId(), event.threadName());
+    }
+
+    /** For the thread that the event tells of. */
+    State count(EventCursor event, long id, @Nullable String fullName) {
         if (bytes > limits.historyBytes()) {
             forget(false);
             forget(true);
         }
-        long id = event.threadId();
         int cpu = id == EventCursor.UNKNOWN ? event.cpu() : (int) EventCursor.UNKNOWN;
         State state = latest;
         if (state == null || !state.thread.key().is(event.process(), id, cpu)) {
             state = find(new TracedThread.Key(event.process(), id, cpu));
             latest = state;
         }
-        String fullName = event.threadName();
         String name = fullName == null ? null : Texts.cut(fullName, NAME_CHARS);
         if (!Objects.equals(name, state.thread.name())) {
             state.thread = new TracedThread(state.thread.key(), name);

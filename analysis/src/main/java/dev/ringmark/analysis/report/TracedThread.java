@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A thread under one of its names. */
 record TracedThread(Key key, @Nullable String name) {
+    /** In place of an id, for what the JVM did as a whole. */
+    static final long JVM = -2;
+
     /**
      * What tells threads apart.
      *
@@ -30,7 +33,9 @@ record TracedThread(Key key, @Nullable String name) {
 
     /** Escaped. */
     String label() {
-        if (key.cpu != EventCursor.UNKNOWN) {
+        if (key.id == JVM) {
+            return "JVM";
+        } else if (key.cpu != EventCursor.UNKNOWN) {
             return "CPU " + key.cpu;
         }
         return key.id == EventCursor.UNKNOWN && name == null ? "no thread" : Texts.name(Labels.thread(key.id, name));

@@ -3,6 +3,8 @@ package dev.ringmark.analysis.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.events.LogEntry;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Reals;
@@ -35,6 +37,8 @@ final class ValueText implements SpellingVisitor {
 
     private final byte[] text = new byte[EVENT_BYTES + MAX_FIELDS * (MIN_VALUE_BYTES + ELLIPSIS.length + 1)];
     private final byte[] digits = new byte[MAX_DECIMAL_BYTES];
+    private final ByIndex<EventDefinition, List<EventDefinition.Field>> derived =
+            new ByIndex<>(ValueText::derivedFields);
     private List<EventDefinition.Field> fields = List.of();
     private int nextField;
     private int fieldsSeen;
@@ -45,10 +49,21 @@ final class ValueText implements SpellingVisitor {
     private boolean hex;
     private boolean needsComma;
 
+    /** What comes before the event's own fields: a log's formatted message. */
+    static List<EventDefinition.Field> derivedFields(EventDefinition definition) {
+        return LogEntry.isDefinedBy(definition) ? List.of(LogEntry.MESSAGE) : List.of();
+    }
+
     byte[] valuesOf(EventCursor event) {
         EventDefinition definition = event.definition();
         size = 0;
         fieldsSeen = 0;
+        List<EventDefinition.Field> message = derived.get(definition.index(), definition);
+        if (!message.isEmpty()) {
+            expect(message);
+            name("message");
+            label(LogEntry.read(event).message());
+        }
         expect(definition.fields());
         event.visitFields(this);
         if (!definition.context().isEmpty()) {

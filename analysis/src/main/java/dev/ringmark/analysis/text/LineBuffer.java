@@ -131,6 +131,11 @@ public final class LineBuffer {
         return bytes;
     }
 
+    /** Takes back what was appended since it had that size. */
+    public void cutTo(int earlierSize) {
+        size = earlierSize;
+    }
+
     public void clear() {
         size = 0;
     }

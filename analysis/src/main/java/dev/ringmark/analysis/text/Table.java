@@ -8,11 +8,18 @@ public final class Table {
     private final List<List<String>> rows = new ArrayList<>();
 
     public Table(String... headings) {
-        rows.add(List.of(headings));
+        add(headings);
     }
 
     /** Only the last cell may hold traced text. */
     public void add(String... cells) {
+        String[] escaped = cells.clone();
+        escaped[cells.length - 1] = Escapes.forTerminal(cells[cells.length - 1]);
+        addEscaped(escaped);
+    }
+
+    /** For a last cell that is fit for a terminal already. */
+    public void addEscaped(String... cells) {
         rows.add(List.of(cells));
     }
 
@@ -28,7 +35,7 @@ public final class Table {
             for (int i = 0; i < widths.length; i++) {
                 text.append(" ".repeat(widths[i] - row.get(i).length()) + row.get(i) + "  ");
             }
-            text.append(Escapes.forTerminal(row.get(widths.length))).append('\n');
+            text.append(row.get(widths.length)).append('\n');
         }
         int more = total - (rows.size() - 1);
         if (more > 0) {

@@ -4,9 +4,12 @@ const PLOT = { left: 44, right: 16, top: 30, bottom: 22 };
 
 class Histogram {
   /** A click on a bar searches for its spans. */
-  constructor(search) {
+  constructor(binStarts, search) {
     this.surface = new Surface("histogram");
     this.name = null;
+    this.binStarts = binStarts;
+    /** Those in use, each with its least duration, that of the next, and its count. */
+    this.bins = [];
     const canvas = this.surface.canvas;
     canvas.addEventListener("pointermove", (event) => showTooltip(event, this.describe(this.binAt(event))));
     canvas.addEventListener("pointerleave", (event) => showTooltip(event, []));
@@ -24,6 +27,9 @@ class Histogram {
   show(name) {
     this.name = name;
     const { spans, threshold } = name;
+    this.bins = (spans?.counts ?? [])
+      .map((count, i) => [this.binStarts[spans.firstBin + i], this.binStarts[spans.firstBin + i + 1], count])
+      .filter((bin) => bin[2] > 0);
     const range = spans
       ? `${counted(spans.count, "span")} from ${formatRounded(spans.min)} to ${formatRounded(spans.max)}`
       : "none ended";
@@ -33,7 +39,7 @@ class Histogram {
   }
 
   x(ns) {
-    const bins = this.name.spans.bins;
+    const { bins } = this;
     const log = (value) => Math.log2(Math.max(value, 0.5));
     const [low, high] = [log(bins[0][0]) - 0.5, log(bins[bins.length - 1][1]) + 0.5];
     return PLOT.left + ((log(ns) - low) / (high - low)) * (this.surface.width - PLOT.left - PLOT.right);
@@ -47,13 +53,13 @@ class Histogram {
       return;
     }
     const bottom = surface.height - PLOT.bottom;
-    const most = largest(spans.bins.map((bin) => bin[2]));
+    const most = largest(this.bins.map((bin) => bin[2]));
     const y = (count) => Math.round(bottom - (Math.log(2 * count) / Math.log(2 * most)) * (bottom - PLOT.top));
     for (let count = 1; count <= most; count *= 10) {
       surface.bar(PLOT.left, surface.width - PLOT.right, y(count), 1, colors.grid);
       surface.rightText(formatShort(count), PLOT.left - 6, y(count), colors.muted);
     }
-    for (const [from, to, count] of spans.bins) {
+    for (const [from, to, count] of this.bins) {
       surface.bar(this.x(from), this.x(to) - 1, y(count), bottom - y(count), this.name.color);
     }
     surface.bar(PLOT.left, surface.width - PLOT.right, bottom, 1, colors.line);
@@ -86,8 +92,7 @@ class Histogram {
 
   binAt(event) {
     const { x } = this.surface.pointOf(event);
-    const within = (slack) =>
-      this.name?.spans?.bins.find((bin) => this.x(bin[0]) - slack <= x && x <= this.x(bin[1]) + slack);
+    const within = (slack) => this.bins.find((bin) => this.x(bin[0]) - slack <= x && x <= this.x(bin[1]) + slack);
     return within(0) ?? within(4);
   }
 
@@ -95,8 +100,8 @@ class Histogram {
     if (!bin) {
       return [];
     }
-    const { bins, count } = this.name.spans;
-    const slower = bins.filter((each) => each[0] > bin[0]).reduce((sum, each) => sum + each[2], 0);
+    const { count } = this.name.spans;
+    const slower = this.bins.filter((each) => each[0] > bin[0]).reduce((sum, each) => sum + each[2], 0);
     return [
       `${counted(bin[2], "span")} from ${formatRounded(bin[0])} to ${formatRounded(bin[1])}`,
       `${formatCount(slower)} slower (${threeDigits((100 * slower) / count)}%)`,

@@ -19,6 +19,23 @@ function stepInThread(view, lanes, direction) {
   }
 }
 
+/** To the span around the selected one, or to its longest callee. */
+function stepInStack(view, lanes, up) {
+  const { durations } = view.model;
+  const longest = (rows) => rows.reduce((a, b) => (a < 0 || durations[b] > durations[a] ? b : a), -1);
+  const row = view.row < 0 ? -1 : up ? lanes.callers[view.row] : longest(lanes.callees(view.row));
+  if (row >= 0) {
+    view.select(row);
+    view.changed("reveal");
+  }
+}
+
+/** From the usual size to most of the window, to the tabs alone, and back. */
+function cycleTableSize() {
+  const { style } = byId("bottom");
+  style.height = { "80%": "0px", "0px": "" }[style.height] ?? "80%";
+}
+
 /** Also shows the text, since a browser may keep a local file from the clipboard. */
 function copyTimeOptions(view) {
   const { from, to } = view.range ?? view;
@@ -30,10 +47,11 @@ function copyTimeOptions(view) {
   );
 }
 
-function useKeys(view, lanes, panels) {
+function useKeys(view, tracks, panels) {
+  const { lanes } = tracks;
   const focusTab = (tab) => {
     panels.open(tab);
-    byId(tab).querySelector(".table").focus();
+    byId(tab).querySelector("[tabindex]").focus();
   };
   const bindings = [
     { keys: ["w", "+", "="], button: "zoom-in", action: () => view.zoom(1 / KEY_ZOOM) },
@@ -44,6 +62,10 @@ function useKeys(view, lanes, panels) {
     { keys: ["f"], button: "zoom-fit", action: () => view.fit(lanes) },
     { keys: [","], action: () => stepInThread(view, lanes, -1) },
     { keys: ["."], action: () => stepInThread(view, lanes, 1) },
+    { keys: ["u"], action: () => stepInStack(view, lanes, true) },
+    { keys: ["i"], action: () => stepInStack(view, lanes, false) },
+    { keys: ["x"], action: () => tracks.toggleFold(view.row < 0 ? lanes.all : [lanes.of(view.row)]) },
+    { keys: ["m"], action: cycleTableSize },
     { keys: ["c"], action: () => copyTimeOptions(view) },
     { keys: ["t"], button: "theme", action: toggleTheme },
     { keys: ["?"], button: "show-help", action: () => byId("help").showModal() },

@@ -2,8 +2,8 @@
 
 const HEADING_HEIGHT = 22;
 const STRIP_HEIGHT = 20;
-const LEVEL_HEIGHT = 17;
-const MAX_LEVELS = 12;
+const FOLDED_LEVELS = 8;
+const MAX_LEVELS = 1000;
 
 /** Rows by their start. Only in a lane's last level may they overlap. */
 class Level {
@@ -12,6 +12,10 @@ class Level {
     this.rows = [];
     /** The latest end so far, which is sorted even where rows overlap. */
     this.reach = [];
+  }
+
+  get last() {
+    return this.rows[this.rows.length - 1];
   }
 
   isFreeAt(time) {
@@ -43,6 +47,7 @@ class Level {
   }
 }
 
+/** From the top: a strip of counts and instants, the waits that the JVM reported, and the spans as a flame chart. */
 class Lane {
   constructor(model, thread, events) {
     this.model = model;
@@ -50,28 +55,60 @@ class Lane {
     this.events = new Series(events, model.threadGrid);
     this.rows = [];
     this.instants = new Level(model);
+    this.waits = new Level(model);
     this.levels = [];
+    /** While spans are added: all levels from this one on are free. */
+    this.busy = 0;
+    this.unfolded = false;
+    this.group = null;
     this.top = 0;
   }
 
-  /** Returns the level of a span, or -1 for an instant. */
+  /** Returns the row's level, which is negative if it has none, and the row of the span around it or -1. */
   add(row) {
+    const { model, levels } = this;
     this.rows.push(row);
-    if (this.model.isInstant(row)) {
-      this.instants.add(row);
-      return -1;
+    if (model.isInstant(row) || model.kind(row).role === "wait") {
+      (model.isInstant(row) ? this.instants : this.waits).add(row);
+      return [-1, -1];
     }
-    let depth = this.levels.findIndex((level) => level.isFreeAt(this.model.starts[row]));
-    if (depth < 0 && this.levels.length < MAX_LEVELS) {
-      this.levels.push(new Level(this.model));
+    const [start, end] = [model.starts[row], model.ends[row]];
+    while (this.busy > 0 && levels[this.busy - 1].isFreeAt(start)) {
+      this.busy--;
     }
-    depth = depth < 0 ? this.levels.length - 1 : depth;
-    this.levels[depth].add(row);
-    return depth;
+    let around = this.busy - 1;
+    while (around >= 0 && !(model.ends[levels[around].last] >= end && !levels[around].isFreeAt(start))) {
+      around--;
+    }
+    const caller = around < 0 ? -1 : levels[around].last;
+    // A sampled call keeps its true depth, and so does not pass for a callee of whatever else was kept.
+    let depth = Math.min(Math.max(around + 1, model.rows.depth[row]), MAX_LEVELS - 1);
+    while (depth < Math.min(this.busy, MAX_LEVELS - 1) && !levels[depth].isFreeAt(start)) {
+      depth++;
+    }
+    while (levels.length <= depth) {
+      levels.push(new Level(model));
+    }
+    levels[depth].add(row);
+    this.busy = Math.max(this.busy, depth + 1);
+    return [depth, caller];
+  }
+
+  get canFold() {
+    return this.levels.length > FOLDED_LEVELS;
+  }
+
+  get shownLevels() {
+    return this.canFold && !this.unfolded ? FOLDED_LEVELS : this.levels.length;
+  }
+
+  /** From its own top. */
+  levelTop(depth) {
+    return STRIP_HEIGHT + (depth + (this.waits.rows.length > 0 ? 1 : 0)) * LEVEL_HEIGHT;
   }
 
   get height() {
-    return STRIP_HEIGHT + this.levels.length * LEVEL_HEIGHT + 3;
+    return this.levelTop(this.shownLevels) + (this.shownLevels < this.levels.length ? 8 : 3);
   }
 }
 
@@ -79,16 +116,26 @@ class Lanes {
   constructor(model, data) {
     this.model = model;
     this.all = data.lanes.map((lane) => new Lane(model, model.threads[lane.thread], lane.events));
-    this.all.push(new Lane(model, { label: "other threads", id: "", process: -1 }, data.otherThreads));
-    this.depths = Int8Array.from(model.allRows(), (row) => this.of(row).add(row));
+    this.all.push(new Lane(model, { label: "other threads", id: "", process: -1, jvm: false }, data.otherThreads));
+    this.depths = new Int16Array(model.size);
+    this.callers = new Int32Array(model.size);
+    for (let row = 0; row < model.size; row++) {
+      [this.depths[row], this.callers[row]] = this.of(row).add(row);
+    }
     const order = new Intl.Collator("en", { numeric: true });
     const used = this.all.filter((lane) => lane.events.total > 0 || lane.rows.length > 0);
-    used.sort((a, b) => order.compare(a.thread.label, b.thread.label));
+    used.sort((a, b) => b.thread.jvm - a.thread.jvm || order.compare(a.thread.label, b.thread.label));
     const groups = new Map([...model.processes.keys(), -1].map((process) => [process, []]));
     used.forEach((lane) => groups.get(lane.thread.process).push(lane));
     this.groups = [...groups].map(([index, lanes]) => {
       const process = model.processes[index] ?? { label: "all processes", host: "" };
-      return { process, lanes, closed: false, top: 0, height: HEADING_HEIGHT };
+      const stops = { "throttle": new Level(model), "pause": new Level(model) };
+      const group = { process, lanes, stops, closed: false, top: 0, height: HEADING_HEIGHT };
+      for (const lane of lanes) {
+        lane.group = group;
+        (lane.thread.jvm ? lane.rows : []).forEach((row) => stops[model.kind(row).role]?.add(row));
+      }
+      return group;
     });
     this.filter = "";
     /** The groups and lanes that are shown, from top to bottom. */
@@ -99,6 +146,19 @@ class Lanes {
 
   of(row) {
     return this.all[this.model.thread(row).lane];
+  }
+
+  /** The later rows of its lane that began before the span ended. */
+  during(span) {
+    const { starts, ends } = this.model;
+    const { rows } = this.of(span);
+    const first = firstWhere(rows.length, (i) => rows[i] > span);
+    const last = firstWhere(rows.length, (i) => starts[rows[i]] > ends[span]);
+    return rows.slice(first, last);
+  }
+
+  callees(span) {
+    return this.during(span).filter((row) => this.callers[row] === span);
   }
 
   place() {
@@ -123,7 +183,7 @@ class Lanes {
   uncover(lane) {
     if (!this.placed.includes(lane)) {
       this.filter = "";
-      this.groups.find((group) => group.lanes.includes(lane)).closed = false;
+      lane.group.closed = false;
       this.place();
     }
   }

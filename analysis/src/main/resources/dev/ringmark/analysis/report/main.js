@@ -14,6 +14,7 @@ class Page {
     this.tracks = new Tracks(view, lanes);
     this.paintIsDue = false;
     const panels = new Panels(view, lanes);
+    this.panels = panels;
 
     view.on("paint", () => this.paintSoon());
     view.on("row", () => showDetails(view, lanes, panels));
@@ -28,7 +29,7 @@ class Page {
     usePointer(view, this.ruler, this.rates, this.tracks);
     useOverview(this.overview, view);
     useSplitter();
-    useKeys(view, lanes, panels);
+    useKeys(view, this.tracks, panels);
     this.tracks.resize();
     this.paint();
   }

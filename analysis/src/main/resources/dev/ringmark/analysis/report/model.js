@@ -16,6 +16,8 @@ const PALETTE = [
   "#86c2bc",
   "#c7ac91",
 ];
+/** The fields of a JVM event that became its time, its thread and its stack. */
+const SHOWN_AS_ROW = ["start", "duration", "waiter", "waiter_tid", "frames"];
 const NO_EXTRAS = { failure: null, stack: null, endedOn: null, slowest: false, wholeInside: false };
 
 async function readData() {
@@ -41,11 +43,15 @@ class Model {
     this.threads = data.threads;
     this.kinds = data.kinds;
     this.rows = data.rows;
+    this.paths = data.paths;
+    this.explanations = data.explanations;
+    this.binStarts = data.binStarts;
     this.size = data.rows.step.length;
     this.events = new Series(data.events, data.nameGrid);
     this.names = data.names.map((name) => ({ ...name, events: new Series(name.events, data.nameGrid), listed: 0 }));
     this.busiest = [...this.names].sort((a, b) => b.events.total - a.events.total);
     this.busiest.forEach((name, rank) => (name.color = PALETTE[rank % PALETTE.length]));
+    this.colors = new Map(this.names.map((name) => [name.name, name.color]));
     this.gaps = data.gaps.map((gap) => ({ ...gap, start: this.relative(gap.from), end: this.relative(gap.to) }));
 
     this.exactStarts = new BigInt64Array(this.size);
@@ -88,6 +94,18 @@ class Model {
     return this.names[this.kind(row).counted];
   }
 
+  colorOfName(name) {
+    if (!this.colors.has(name)) {
+      this.colors.set(name, colorByText(name));
+    }
+    return this.colors.get(name);
+  }
+
+  color(row) {
+    const { name, role } = this.kind(row);
+    return role === "wait" ? colors.wait : role === "pause" ? colors.pause : this.colorOfName(name);
+  }
+
   thread(row) {
     return this.threads[this.rows.thread[row]];
   }
@@ -102,6 +120,16 @@ class Model {
 
   isInstant(row) {
     return this.durations[row] === INSTANT;
+  }
+
+  /** What the JVM reports has a duration too, and a role: wait, pause, throttle or work. */
+  isSpan(row) {
+    return !this.isInstant(row) && !this.kind(row).role;
+  }
+
+  /** The longest call inside the span that may be missing from the page, or a negative number if none is. */
+  insideBound(row) {
+    return this.complete || this.extras(row).wholeInside ? -1 : this.spanBound;
   }
 
   isOpen(row) {
@@ -121,12 +149,17 @@ class Model {
     const kind = this.kind(row);
     const values = this.rows.values[row]?.split("\t");
     const withUnit = (value, unit) => (unit && value !== "null" ? `${value} ${unit}` : value);
-    return values ? kind.fields.map((field, i) => [field, withUnit(values[i], kind.units[i])]) : [];
+    const all = values ? kind.fields.map((field, i) => [field, withUnit(values[i], kind.units[i])]) : [];
+    return kind.role ? all.filter(([field]) => !SHOWN_AS_ROW.includes(field)) : all;
   }
 
   /** The failure and the values on one line. A marker without values has its text. */
   summary(row) {
     const kind = this.kind(row);
+    if (kind.log && this.fields(row).length > 0) {
+      const { logger, message, mdc } = Object.fromEntries(this.fields(row));
+      return `${message} logger=${logger}${(mdc ?? "null") === "null" ? "" : ` mdc=${mdc}`}`;
+    }
     const level = kind.level && kind.level !== "info" ? `[${kind.level}] ` : "";
     const failure = this.isFailed(row) ? `failed: ${this.extras(row).failure} ` : "";
     const values = this.fields(row).map((field) => `${field[0]}=${field[1]}`);

@@ -1,6 +1,6 @@
 // The tabs below the time line, and what each of their tables lists.
 
-const TABS = ["slowest", "latency", "names", "events", "losses"];
+const TABS = ["slowest", "latency", "names", "events", "losses", "paths", "why"];
 const NAME_COLUMN = {
   title: "Name",
   width: "minmax(130px, 1fr)",
@@ -37,9 +37,9 @@ function rowColumns(model) {
     },
     {
       title: "Name",
-      width: "minmax(170px, 1fr)",
+      width: `minmax(170px, ${model.kinds.some((kind) => kind.name.length > 30) ? 3 : 1}fr)`,
       text: (row) => model.kind(row).name,
-      color: (row) => model.name(row).color,
+      color: (row) => model.color(row),
     },
     { title: "Thread", width: "minmax(100px, 1fr)", text: (row) => inProcess(row) + model.thread(row).label },
     {
@@ -69,6 +69,8 @@ class Panels {
     this.fillNames();
     this.fillEvents();
     this.fillLosses();
+    this.flame = new Flame(view, lanes, (query) => this.find(query));
+    this.why = new Why(view.model, goTo);
     TABS.forEach((tab) => byId(`tab-${tab}`).addEventListener("click", () => this.open(tab)));
     this.open(this.slowest.items.length > 0 ? "slowest" : "events");
   }
@@ -93,9 +95,10 @@ class Panels {
     const { model } = this;
     const ranked = model
       .allRows()
+      .filter((row) => model.isSpan(row))
       .filter((row) => model.durations[row] > (model.complete ? -1 : model.spanBound) || model.extras(row).slowest);
     ranked.sort((a, b) => model.durations[b] - model.durations[a]);
-    const names = model.busiest.filter((name) => name.spans);
+    const names = model.busiest.filter((name) => name.spans && !name.jvm);
     const choice = byId("slowest-name");
     choice.append(...["All names", ...names.map((name) => name.name)].map((label) => element("option", "", label)));
     const list = () => {
@@ -107,7 +110,7 @@ class Panels {
   }
 
   fillLatency() {
-    const histogram = new Histogram((query) => this.find(query));
+    const histogram = new Histogram(this.model.binStarts, (query) => this.find(query));
     const duration = (title) => numberColumn(title, 72, (name) => name.spans?.[title.toLowerCase()], formatRounded);
     const columns = [
       NAME_COLUMN,

@@ -48,7 +48,7 @@ class Search {
     return new Map([
       ["is:failed", (row) => model.isFailed(row)],
       ["is:open", (row) => model.isOpen(row)],
-      ["is:span", (row) => !model.isInstant(row)],
+      ["is:span", (row) => model.isSpan(row)],
       ["is:instant", (row) => model.isInstant(row)],
     ]).get(term);
   }

@@ -1,6 +1,7 @@
 // Light or dark: as the system says, until the user chooses.
 
 const THEME_COLORS = ["page", "bar", "line", "grid", "text", "muted", "accent", "picked", "density", "bad"];
+const JVM_COLORS = ["wait", "pause"];
 
 /** The present theme's colors by name, for the canvases. */
 const colors = {};
@@ -8,7 +9,7 @@ const colors = {};
 function setTheme(dark) {
   document.documentElement.setAttribute("data-theme", dark ? "dark" : "light");
   const style = window.getComputedStyle(document.documentElement);
-  THEME_COLORS.forEach((name) => (colors[name] = style.getPropertyValue(`--${name}`)));
+  [...THEME_COLORS, ...JVM_COLORS].forEach((name) => (colors[name] = style.getPropertyValue(`--${name}`)));
   window.dispatchEvent(new Event("themechange"));
 }
 

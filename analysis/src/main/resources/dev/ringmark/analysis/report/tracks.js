@@ -1,7 +1,7 @@
 // Draws the lanes in view. The work depends on the pixels, not on the rows: all that share a pixel are drawn as one.
 
-const SPAN_TEXT = "#10151d";
 const INSTANT_PIXELS = 5;
+const STOP_OPACITY = { "throttle": 0.12, "pause": 0.3 };
 
 class Tracks {
   constructor(view, lanes) {
@@ -23,19 +23,37 @@ class Tracks {
 
   reveal(row) {
     const lane = this.lanes.of(row);
+    lane.unfolded ||= [row, ...this.lanes.during(row)].some((each) => this.isFolded(each));
     this.lanes.uncover(lane);
+    this.lanes.place();
     byId("thread-filter").value = this.lanes.filter;
     this.resize();
     const { scrollTop, clientHeight } = this.scroller;
     if (lane.top < scrollTop || lane.top + lane.height > scrollTop + clientHeight) {
-      this.scroller.scrollTop =
-        (lane.height < clientHeight ? lane.top + lane.height / 2 : this.topOf(row)) - clientHeight / 2;
+      // In a lane too high for the window, what a span called matters more than what called it.
+      const high = Math.max(lane.top, this.topOf(row) - Math.max(3 * LEVEL_HEIGHT, clientHeight / 3));
+      this.scroller.scrollTop = lane.height < clientHeight ? lane.top + (lane.height - clientHeight) / 2 : high;
+    }
+  }
+
+  isFolded(row) {
+    return this.lanes.depths[row] >= this.lanes.of(row).shownLevels;
+  }
+
+  /** Shows all levels of the lanes, or only the first. */
+  toggleFold(chosen) {
+    const unfold = chosen.some((lane) => lane.canFold && !lane.unfolded);
+    chosen.forEach((lane) => (lane.unfolded = unfold));
+    this.lanes.place();
+    this.resize();
+    if (chosen.length === 1) {
+      this.scroller.scrollTop = Math.min(this.scroller.scrollTop, chosen[0].top);
     }
   }
 
   topOf(row) {
-    const depth = this.lanes.depths[row];
-    return this.lanes.of(row).top + (depth < 0 ? 0 : STRIP_HEIGHT + depth * LEVEL_HEIGHT);
+    const [lane, depth] = [this.lanes.of(row), this.lanes.depths[row]];
+    return lane.top + (this.model.isInstant(row) ? 0 : lane.levelTop(depth));
   }
 
   draw() {
@@ -53,23 +71,47 @@ class Tracks {
       drawGridLines(surface, view);
       shownLanes.forEach((lane, i) => {
         const top = lane.top - scrolled;
+        this.drawStops(lane, top);
         if (crowded || !this.model.complete) {
           drawCounts(surface, view, columns, counts[i], most, top + STRIP_HEIGHT - 1, STRIP_HEIGHT - 3, colors.density);
         }
         this.eachVisible(lane.instants, INSTANT_PIXELS, (row, x) => this.drawInstant(row, x, top, crowded));
-        lane.levels.forEach((level, depth) => {
-          const y = top + STRIP_HEIGHT + depth * LEVEL_HEIGHT;
-          this.eachVisible(level, 1, (row, left, right) => this.drawSpan(row, left, right, y));
-        });
+        this.drawLevels(lane, top);
       });
       drawMarks(surface, view);
-      if (view.row >= 0 && shownLanes.includes(lanes.of(view.row))) {
+      if (view.row >= 0 && shownLanes.includes(lanes.of(view.row)) && !this.isFolded(view.row)) {
         this.drawSelected(view.row, this.topOf(view.row) - scrolled);
       }
     });
     shown.forEach((item) =>
       item instanceof Lane ? this.drawLabel(item, item.top - scrolled) : this.drawHeading(item, item.top - scrolled),
     );
+  }
+
+  /** What held up the whole process, as bands behind each of its lanes. */
+  drawStops(lane, top) {
+    for (const [role, level] of Object.entries(lane.group.stops)) {
+      this.surface.faintly(STOP_OPACITY[role], () =>
+        this.eachVisible(level, 1, (row, left, right) => {
+          // A band wider than its pause would blame it for more than it took.
+          if (right - left >= 0.5) {
+            this.surface.bar(left, right, top, lane.height, this.model.color(row));
+          }
+        }),
+      );
+    }
+  }
+
+  drawLevels(lane, top) {
+    const { surface } = this;
+    for (let depth = -1; depth <= lane.shownLevels; depth++) {
+      const [level, y] = [depth < 0 ? lane.waits : lane.levels[depth], top + lane.levelTop(depth)];
+      if (level && y > -LEVEL_HEIGHT && y < surface.height) {
+        this.eachVisible(level, 1, (row, left, right) =>
+          depth < lane.shownLevels ? this.drawSpan(row, left, right, y) : surface.bar(left, right, y, 4, colors.muted),
+        );
+      }
+    }
   }
 
   columns() {
@@ -94,7 +136,7 @@ class Tracks {
     const context = this.surface.context;
     const [half, height] = small ? [2, 4] : [4, 11];
     const bottom = top + STRIP_HEIGHT - 1;
-    context.fillStyle = this.model.kind(row).level === "error" ? colors.bad : this.model.name(row).color;
+    context.fillStyle = this.model.kind(row).level === "error" ? colors.bad : this.model.color(row);
     context.beginPath();
     context.moveTo(x, bottom - height);
     context.lineTo(x + half, bottom);
@@ -106,22 +148,13 @@ class Tracks {
     const { surface, model } = this;
     const height = LEVEL_HEIGHT - 1;
     const end = right - left > 4 ? right - 1 : right;
-    surface.faintly(model.isOpen(row) ? 0.6 : 1, () => surface.bar(left, end, y, height, model.name(row).color));
+    surface.faintly(model.isOpen(row) ? 0.6 : 1, () => surface.bar(left, end, y, height, model.color(row)));
     if (model.isFailed(row)) {
       surface.bar(left, end, y + height - 3, 3, colors.bad);
     }
-    const x = Math.max(left, GUTTER) + 4;
-    const room = Math.min(right, surface.width) - x - 3;
-    if (room > 22) {
-      const duration = model.isOpen(row) ? "never ended" : formatRounded(model.durations[row]);
-      surface.text(
-        `${model.kind(row).name}  ${duration}  ${model.summary(row)}`,
-        x,
-        y + height / 2 + 0.5,
-        SPAN_TEXT,
-        room,
-      );
-    }
+    const rest = () =>
+      `${model.isOpen(row) ? "never ended" : formatRounded(model.durations[row])}  ${model.summary(row)}`;
+    labelBar(surface, Math.max(left, GUTTER), right, y, model.kind(row).name, rest);
   }
 
   drawSelected(row, y) {
@@ -146,8 +179,15 @@ class Tracks {
       surface.box(0, top, GUTTER, lane.height, colors.picked);
     }
     const total = lane.events.total > 0 ? formatShort(lane.events.total) : "";
-    surface.text(lane.thread.label, 22, top + 12, colors.text, GUTTER - 36 - surface.widthOf(total));
-    surface.rightText(total, GUTTER - 8, top + 12, colors.muted);
+    // The label stays in view while its lane does.
+    const y = Math.max(top, Math.min(0, top + lane.height - 40)) + 12;
+    surface.text(lane.thread.label, 22, y, colors.text, GUTTER - 36 - surface.widthOf(total));
+    surface.rightText(total, GUTTER - 8, y, colors.muted);
+    if (lane.canFold) {
+      surface.text(lane.unfolded ? "▾" : "▸", 9, y, colors.muted);
+      const shown = lane.unfolded ? "" : `${FOLDED_LEVELS} of `;
+      surface.text(`${shown}${lane.levels.length} levels`, 22, y + 16, colors.muted);
+    }
     surface.box(GUTTER - 1, top, 1, lane.height, colors.line);
     surface.box(0, top + lane.height - 1, surface.width, 1, colors.line);
   }
@@ -170,8 +210,9 @@ class Tracks {
     if (!(item instanceof Lane) || point.x < GUTTER) {
       return { item, row: -1 };
     }
-    const below = y - item.top - STRIP_HEIGHT;
-    const level = below < 0 ? item.instants : item.levels[Math.floor(below / LEVEL_HEIGHT)];
+    const depth = Math.floor((y - item.top - item.levelTop(0)) / LEVEL_HEIGHT);
+    const below = depth < 0 ? item.waits : depth < item.shownLevels && item.levels[depth];
+    const level = y - item.top < STRIP_HEIGHT ? item.instants : below;
     const slack = (INSTANT_PIXELS * this.view.length) / this.view.width;
     return { item, row: level ? level.nearest(this.view.time(point.x), slack) : -1 };
   }
@@ -179,9 +220,9 @@ class Tracks {
   tooltip(point) {
     const { model } = this;
     const { item, row } = this.hit(point);
-    this.surface.canvas.style.cursor = row >= 0 || (item && !(item instanceof Lane)) ? "pointer" : "";
+    this.surface.canvas.style.cursor = row >= 0 || this.foldsAt(item, point) ? "pointer" : "";
     if (row >= 0) {
-      const title = [swatch(model.name(row).color), `${model.kind(row).name} ${model.durationText(row)}`];
+      const title = [swatch(model.color(row)), `${model.kind(row).name} ${model.durationText(row)}`];
       return [title, formatTime(model.exactStarts[row]), shortened(model.summary(row), 300)];
     }
     if (item instanceof Lane && point.x < GUTTER) {
@@ -198,14 +239,20 @@ class Tracks {
     return count > 0 ? [`${counted(count, "event")} in ${formatRounded(step)}: ${formatRate(count, step)}`] : [];
   }
 
+  foldsAt(item, point) {
+    return item instanceof Lane ? item.canFold && point.x < GUTTER : Boolean(item);
+  }
+
   click(point) {
     const { item, row } = this.hit(point);
-    if (item && !(item instanceof Lane)) {
+    if (!this.foldsAt(item, point)) {
+      this.view.select(row);
+    } else if (item instanceof Lane) {
+      this.toggleFold([item]);
+    } else {
       item.closed = !item.closed;
       this.lanes.place();
       this.resize();
-    } else {
-      this.view.select(row);
     }
   }
 }

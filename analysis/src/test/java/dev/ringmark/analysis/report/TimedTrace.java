@@ -123,7 +123,7 @@ final class TimedTrace {
         Report report = new Report(title, "", limits);
         try (EventCursor cursor = EventCursor.open(List.of(trace), report::noteDamage);
                 OutputStream out = Files.newOutputStream(page)) {
-            report.write(cursor, out);
+            report.write(cursor, () -> EventCursor.open(List.of(trace), damage -> {}), out);
         }
         return page;
     }

@@ -61,6 +61,8 @@ final class JfrSource implements Source {
             recording.start();
             translator.begin();
             EventStream stream = EventStream.openRepository();
+            // Otherwise it skips what is flushed before its thread gets to read.
+            stream.setStartTime(recording.getStartTime());
             Follower follower = new Follower(translator);
             running = new Running(recording, stream, follower, lastFile);
             tick();

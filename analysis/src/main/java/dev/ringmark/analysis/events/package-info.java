@@ -1,0 +1,5 @@
+/** The events whose fields have a meaning to the tools: log messages, and what the JVM reports. */
+@NullMarked
+package dev.ringmark.analysis.events;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Says why the slowest spans were slow, in three passes: which they are, what happened in them, and what the owners of their locks did. */
+@NullMarked
+package dev.ringmark.analysis.explain;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,35 @@
+package dev.ringmark.analysis.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.analysis.spans.CallPaths;
+import dev.ringmark.analysis.spans.CallTree;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes the call paths column by column, each before its callees, for the page's {@code paths.js}. */
+final class PathData {
+    private record Path(CallTree tree, int depth) {}
+
+    private PathData() {}
+
+    static void write(JsonGenerator json, CallPaths<?> paths, Names names) throws IOException {
+        List<Path> all = new ArrayList<>();
+        ArrayDeque<Path> work = new ArrayDeque<>();
+        paths.root().callees().forEach(tree -> work.push(new Path(tree, 0)));
+        while (!work.isEmpty()) {
+            Path path = work.pop();
+            all.add(path);
+            path.tree.callees().forEach(tree -> work.push(new Path(tree, path.depth + 1)));
+        }
+        Json.Numbering<Integer> used = new Json.Numbering<>();
+        json.writeObjectFieldStart("paths");
+        Json.array(json, "depth", all, path -> json.writeNumber(path.depth));
+        Json.array(json, "name", all, path -> json.writeNumber(used.of(path.tree.name)));
+        Json.array(json, "calls", all, path -> json.writeNumber(path.tree.calls));
+        Json.array(json, "total", all, path -> json.writeNumber((long) path.tree.totalNs));
+        Json.array(json, "names", used.all(), name -> json.writeString(Texts.name(names.textOf(name))));
+        json.writeEndObject();
+    }
+}

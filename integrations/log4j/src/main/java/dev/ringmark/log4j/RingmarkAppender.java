@@ -1,0 +1,86 @@
+package dev.ringmark.log4j;
+
+import dev.ringmark.spi.LogEvents;
+import dev.ringmark.spi.LogEvents.Severity;
+import java.util.Arrays;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.Appender;
+import org.apache.logging.log4j.core.Core;
+import org.apache.logging.log4j.core.Filter;
+import org.apache.logging.log4j.core.LogEvent;
+import org.apache.logging.log4j.core.appender.AbstractAppender;
+import org.apache.logging.log4j.core.config.Property;
+import org.apache.logging.log4j.core.config.plugins.Plugin;
+import org.apache.logging.log4j.core.config.plugins.PluginAttribute;
+import org.apache.logging.log4j.core.config.plugins.PluginElement;
+import org.apache.logging.log4j.core.config.plugins.PluginFactory;
+import org.apache.logging.log4j.core.impl.MutableLogEvent;
+import org.apache.logging.log4j.message.Message;
+import org.apache.logging.log4j.message.ParameterizedMessage;
+import org.apache.logging.log4j.message.ReusableParameterizedMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code <Ringmark name="..."/>}: records each message as an event named {@code log:LEVEL}, with its template and
+ * arguments, while a recording selects that. The event has the time and the thread of the call, so give this to loggers
+ * that are not asynchronous.
+ */
+@Plugin(name = "Ringmark", category = Core.CATEGORY_NAME, elementType = Appender.ELEMENT_TYPE)
+public final class RingmarkAppender extends AbstractAppender {
+    private RingmarkAppender(String name, @Nullable Filter filter) {
+        super(name, filter, null, true, Property.EMPTY_ARRAY);
+        LogEvents.ANCHORED.declare();
+    }
+
+    @PluginFactory
+    public static RingmarkAppender create(
+            @PluginAttribute(value = "name", defaultString = "Ringmark") String name,
+            @PluginElement("Filter") @Nullable Filter filter) {
+        return new RingmarkAppender(name, filter);
+    }
+
+    @Override
+    public void append(LogEvent event) {
+        Severity severity = severityOf(event.getLevel());
+        Message message = event.getMessage();
+        Object[] arguments = anchoredArguments(message, event.getThrown());
+        if (LogEvents.ANCHORED.isEnabled(severity, arguments)) {
+            LogEvents.ANCHORED.write(
+                    severity,
+                    event.getLoggerName(),
+                    arguments == null ? message.getFormattedMessage() : message.getFormat(),
+                    arguments,
+                    event.getContextData().isEmpty()
+                            ? null
+                            : LogEvents.pairs(event.getContextData().toMap()),
+                    event.getThrown());
+        }
+    }
+
+    /** Null for a message that only Log4j can format, such as a map or one in the style of printf. */
+    @SuppressWarnings("ReferenceEquality") // The very exception that Log4j took from the arguments.
+    private static Object @Nullable [] anchoredArguments(Message message, @Nullable Throwable thrown) {
+        boolean isAnchored = message instanceof ParameterizedMessage
+                || message instanceof ReusableParameterizedMessage
+                || (message instanceof MutableLogEvent
+                        && message.getFormat() != null
+                        && message.getFormat().contains("{}"));
+        Object[] arguments = isAnchored ? message.getParameters() : null;
+        if (arguments == null || arguments.length == 0 || arguments.length > LogEvents.MAX_ARGUMENTS) {
+            return null;
+        }
+        boolean endsInThrown = thrown != null && arguments[arguments.length - 1] == thrown;
+        return endsInThrown ? Arrays.copyOf(arguments, arguments.length - 1) : arguments;
+    }
+
+    private static Severity severityOf(Level level) {
+        return switch (level.getStandardLevel()) {
+            case OFF, FATAL -> Severity.FATAL;
+            case ERROR -> Severity.ERROR;
+            case WARN -> Severity.WARN;
+            case INFO -> Severity.INFO;
+            case DEBUG -> Severity.DEBUG;
+            case TRACE, ALL -> Severity.TRACE;
+        };
+    }
+}

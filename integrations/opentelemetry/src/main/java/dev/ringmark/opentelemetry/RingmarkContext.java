@@ -1,0 +1,78 @@
+package dev.ringmark.opentelemetry;
+
+import dev.ringmark.RequestContext;
+import dev.ringmark.TraceId;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.ContextKey;
+import io.opentelemetry.context.ContextStorage;
+import io.opentelemetry.context.Scope;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps {@link RequestContext} at the trace id of OpenTelemetry's current span, on whichever thread that is current. */
+public final class RingmarkContext {
+    private static boolean isOffered;
+
+    private RingmarkContext() {}
+
+    /**
+     * Call it before anything uses OpenTelemetry, which takes no wrapper of its context later.
+     *
+     * @return false if it came too late, which is also said on standard error
+     */
+    public static synchronized boolean install() {
+        if (!isOffered) {
+            isOffered = true;
+            ContextStorage.addWrapper(Following::new);
+        }
+        boolean[] seen = {false};
+        Context.current().with(Following.TEST, seen).makeCurrent().close();
+        if (!seen[0]) {
+            System.err.println(
+                    "ringmark: events will lack OpenTelemetry's trace id; call RingmarkContext.install() before"
+                            + " anything uses OpenTelemetry");
+        }
+        return seen[0];
+    }
+
+    static TraceId idOf(SpanContext span) {
+        String digits = span.getTraceId();
+        return new TraceId(HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32));
+    }
+
+    private record Following(ContextStorage inner) implements ContextStorage {
+        /** Other wrappers may hide this one, so it is asked to answer. */
+        static final ContextKey<boolean[]> TEST = ContextKey.named("ringmark-test");
+
+        @Override
+        public Scope attach(Context context) {
+            boolean[] seen = context.get(TEST);
+            if (seen != null) {
+                seen[0] = true;
+            }
+            SpanContext span = Span.fromContext(context).getSpanContext();
+            // An id that the service set itself holds until there is a span; a span's id ends with its context.
+            if (!span.isValid() && !Span.current().getSpanContext().isValid()) {
+                return inner.attach(context);
+            }
+            Scope attached = inner.attach(context);
+            RequestContext.Scope request = RequestContext.open(span.isValid() ? idOf(span) : TraceId.NONE);
+            return () -> {
+                request.close();
+                attached.close();
+            };
+        }
+
+        @Override
+        public @Nullable Context current() {
+            return inner.current();
+        }
+
+        @Override
+        public Context root() {
+            return inner.root();
+        }
+    }
+}
