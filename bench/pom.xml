@@ -25,6 +25,17 @@
       <!-- bench/run supplies the packaged jars, so that what is measured is what services load. -->
     </dependency>
     <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-logback</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <version>${logback.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

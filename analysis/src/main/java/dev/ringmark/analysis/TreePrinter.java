@@ -44,6 +44,7 @@ public final class TreePrinter {
         final String name;
         final long startNs;
         final boolean isSpan;
+        boolean isWait;
         long durationNs;
         String rest;
 
@@ -129,7 +130,7 @@ public final class TreePrinter {
             String label = reported.role() == JvmEvent.Role.WAIT
                     ? Labels.thread(reported.threadId(), reported.threadName())
                     : "JVM";
-            hold(new Line(
+            Line line = hold(new Line(
                     thread,
                     Labels.process(cursor.process()) + " " + label,
                     reported.describe(),
@@ -137,6 +138,7 @@ public final class TreePrinter {
                     reported.durationNs(),
                     false,
                     ""));
+line.isWait = reported.role() == JvmEvent.Role.WAIT;
         } else if (cursor.definition().spanPart() == null) {
             hold(lineOfEvent(cursor.timeNs(), NONE));
         } else {
@@ -171,6 +173,9 @@ public final class TreePrinter {
             ArrayDeque<Line> stack = stacks.computeIfAbsent(line.thread, first -> new ArrayDeque<>(2));
             while (!stack.isEmpty() && !stack.getFirst().holds(line)) {
                 stack.pop();
+            }
+            if (stack.isEmpty() && line.isWait) {
+                continue; // Such as a pool's thread that waits for work.
             }
             List<Placed> tree = growing.get(line.thread);
             if (stack.isEmpty() || tree == null) {

@@ -23,7 +23,21 @@ enum Contender {
     TEXT_JFR("JFR with text", 50_000),
     OVERWRITING("Ringmark, counter clock", 2_000_000),
     OVERWRITING_JAVA("Ringmark, pure Java", 2_000_000),
-    ARITHMETIC("Arithmetic in registers", 2_000_000);
+    ARITHMETIC("Arithmetic in registers", 2_000_000),
+    BY_HAND("A hand-written span", 100_000),
+    PROBED("A probe", 100_000),
+    BY_HAND_VALUES("A hand-written span with two values", 100_000),
+    PROBED_VALUES("A probe with two arguments", 100_000),
+    PROBED_RESULT("A probe with two arguments and the result", 100_000),
+    BY_HAND_COUNTER("A hand-written span, counter", 100_000),
+    PROBED_COUNTER("A probe, counter", 100_000),
+    METHOD_TRACE("jdk.MethodTrace without a stack", 100_000),
+    METHOD_TRACE_STACK("jdk.MethodTrace", 20_000),
+    UNTOUCHED("The method, never probed", 5_000_000),
+    DETACHED("The method after a recording", 5_000_000),
+    LOG4J_APPENDER("Log4j 2 to Ringmark", 50_000),
+    LOG4J_NOWHERE("Log4j 2 to its Null appender", 50_000),
+    LOGBACK_APPENDER("Logback to Ringmark", 50_000);
 
     private final String label;
     private final int burst;
@@ -56,6 +70,20 @@ enum Contender {
             case PER_THREAD -> onCounter(output, Shape.MARKER, "buffers", "per-thread");
             case TRACEPOINT -> onCounter(output, Shape.TRACEPOINT, "buffers", "per-core");
             case SPAN -> onCounter(output, Shape.SPAN, "buffers", "per-core");
+            case BY_HAND -> MethodSubjects.byHand(output, false, "system");
+            case PROBED -> MethodSubjects.probed(output, "", "system");
+            case BY_HAND_VALUES -> MethodSubjects.byHand(output, true, "system");
+            case PROBED_VALUES -> MethodSubjects.probed(output, "{args}", "system");
+            case PROBED_RESULT -> MethodSubjects.probed(output, "{args,return}", "system");
+            case BY_HAND_COUNTER -> MethodSubjects.byHand(output, false, "counter");
+            case PROBED_COUNTER -> MethodSubjects.probed(output, "", "counter");
+            case METHOD_TRACE -> MethodSubjects.methodTrace(output, false);
+            case METHOD_TRACE_STACK -> MethodSubjects.methodTrace(output, true);
+            case UNTOUCHED -> MethodSubjects.untouched();
+            case DETACHED -> MethodSubjects.detached(output);
+            case LOG4J_APPENDER -> AppenderSubjects.log4j(output, "Ringmark");
+            case LOG4J_NOWHERE -> AppenderSubjects.log4j(output, "Null");
+            case LOGBACK_APPENDER -> AppenderSubjects.logback(output);
             case JFR -> Subjects.jfr(output, false);
             case LTTNG -> throw new IllegalStateException("its worker is written in C");
             case LOG4J -> new Log4jSubject(output);

@@ -48,11 +48,15 @@ final class Figures {
                 .toArray();
     }
 
+    void print() {
+        rounds.keySet().forEach(key -> System.out.printf("  %-44s%s%n", key, Rounds.spread(of(key))));
+    }
+
     /** Prints them too. */
     void save(String part) throws IOException {
         List<String> lines = new ArrayList<>();
+        print();
         rounds.forEach((key, values) -> {
-            System.out.printf("  %-44s%s%n", key, Rounds.spread(of(key)));
             lines.add(key + "\t" + values.stream().map(String::valueOf).collect(Collectors.joining("\t")));
         });
         Path jdk = Files.createDirectories(

@@ -56,6 +56,8 @@ public final class Main {
         all.put(
                 "report",
                 () -> Report.write(Path.of(System.getProperty("bench.launcher")).resolveSibling("docs")));
+        all.put("methods", () -> WriterFigures.methods().print());
+        all.put("logs", () -> WriterFigures.logs().print());
         all.put("off", Main::off);
         all.put("probes", Main::probes);
         all.put("filter", Main::filter);

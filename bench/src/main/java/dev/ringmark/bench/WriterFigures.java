@@ -1,5 +1,7 @@
 package dev.ringmark.bench;
 
+import java.util.stream.Stream;
+import java.util.Set;
 import static dev.ringmark.bench.Contender.COUNTER;
 import static dev.ringmark.bench.Contender.JAVA;
 import static dev.ringmark.bench.Contender.JFR;
@@ -37,7 +39,36 @@ final class WriterFigures {
     private WriterFigures() {}
 
     static Figures cost() throws IOException, InterruptedException {
-        List<Contender> contenders = chosen(COST);
+        return cost(COST, RATIOS);
+    }
+
+    static Figures methods() throws IOException, InterruptedException {
+        Set<Contender> contenders = EnumSet.range(Contender.BY_HAND, Contender.DETACHED);
+        contenders.add(NANO_TIME);
+        if (Runtime.version().feature() < 25) {
+            contenders.removeAll(Set.of(Contender.METHOD_TRACE, Contender.METHOD_TRACE_STACK));
+        }
+        return cost(List.copyOf(contenders), List.of(
+                List.of(Contender.PROBED, Contender.BY_HAND),
+                List.of(Contender.PROBED_VALUES, Contender.BY_HAND_VALUES),
+                List.of(Contender.PROBED_RESULT, Contender.BY_HAND_VALUES),
+                List.of(Contender.PROBED_COUNTER, Contender.BY_HAND_COUNTER),
+                List.of(Contender.METHOD_TRACE, Contender.PROBED),
+                List.of(Contender.METHOD_TRACE, Contender.PROBED_COUNTER),
+                List.of(Contender.METHOD_TRACE_STACK, Contender.PROBED),
+                List.of(Contender.METHOD_TRACE_STACK, Contender.PROBED_COUNTER),
+                List.of(Contender.DETACHED, Contender.UNTOUCHED)));
+    }
+
+    static Figures logs() throws IOException, InterruptedException {
+        List<Contender> others = List.copyOf(EnumSet.range(Contender.LOG4J_APPENDER, Contender.LOGBACK_APPENDER));
+        return cost(
+                Stream.concat(Stream.of(NANO_TIME, Contender.LOG4J), others.stream()).toList(),
+                others.stream().map(other -> List.of(Contender.LOG4J, other)).toList());
+    }
+
+    private static Figures cost(List<Contender> all, List<List<Contender>> ratios) throws IOException, InterruptedException {
+        List<Contender> contenders = chosen(all);
         Figures figures = new Figures();
         for (int round = 0; round < ROUNDS; round++) {
             double[][] ns = new double[Contender.values().length][TURNS];
@@ -56,7 +87,7 @@ final class WriterFigures {
                         "best ns " + each, Arrays.stream(ns[slot(each)]).min().orElseThrow());
                 figures.add(each + " / " + NANO_TIME, ratio(ns[slot(each)], ns[slot(NANO_TIME)]));
             }
-            for (List<Contender> pair : RATIOS) {
+            for (List<Contender> pair : ratios) {
                 if (contenders.containsAll(pair)) {
                     figures.add(pair.get(0) + " / " + pair.get(1), ratio(ns[slot(pair.get(0))], ns[slot(pair.get(1))]));
                 }

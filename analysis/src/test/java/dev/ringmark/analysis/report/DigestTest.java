@@ -161,7 +161,7 @@ class DigestTest {
 
     @Test
     void thePageShrinksUntilItFitsAndKeepsTheSlowestSpan() throws Exception {
-        Limits roomy = new Limits(8 << 20, 1 << 20, 1 << 20, 1 << 20, 1 << 20, 1000, 20, 10, 40, 500_000);
+        Limits roomy = new Limits(8 << 20, 1 << 20, 1 << 20, 1 << 20, 1 << 20, 1000, 20, 10, 50, 40, 500_000);
 
         Path page = TimedTrace.report(Traces.incompressible(root.resolve("noise"), 400, 30), "noise", roomy);
 

@@ -12,7 +12,7 @@ import java.util.Random;
 /** The traces that more than one test reads. */
 final class Traces {
     /** So small that a few thousand events pass all of them. */
-    static final Limits TIGHT = new Limits(200_000, 20_000, 200_000, 200_000, 1 << 20, 1000, 20, 10, 40, 1 << 20);
+    static final Limits TIGHT = new Limits(200_000, 20_000, 200_000, 200_000, 1 << 20, 1000, 20, 10, 50, 40, 1 << 20);
 
     static final int BUSY_REQUESTS = 20_000;
     static final long STALL_NS = 15_000_000;
