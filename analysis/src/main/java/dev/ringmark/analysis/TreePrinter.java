@@ -138,7 +138,7 @@ public final class TreePrinter {
                     reported.durationNs(),
                     false,
                     ""));
-line.isWait = reported.role() == JvmEvent.Role.WAIT;
+            line.isWait = reported.role() == JvmEvent.Role.WAIT;
         } else if (cursor.definition().spanPart() == null) {
             hold(lineOfEvent(cursor.timeNs(), NONE));
         } else {

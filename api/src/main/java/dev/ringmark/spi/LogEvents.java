@@ -30,7 +30,13 @@ public final class LogEvents {
     private static final int INTEGER = 2;
     private static final int REAL = 3;
     private static final int TYPE_BITS = 2;
-    private static final int SEVERITY_BITS = 3;
+    private static final long ALL_TEXT = 0x5555_5555L;
+
+    /** A key's lowest bits are the severity's three, and these two. The arguments' types follow. */
+    private static final int HAS_MDC = 8;
+
+    private static final int HAS_THROWN = 16;
+    private static final int OTHER_BITS = 5;
     private static final @Nullable Object[] NONE = {};
 
     /** The last part of an event's name. */
@@ -49,11 +55,16 @@ public final class LogEvents {
         }
     }
 
-    private record Shape(long key, Marker marker, boolean allText) {}
+    private record Shape(long key, Marker marker, boolean allText) {
+        @Nullable
+        Object stored(@Nullable Object argument) {
+            return allText || typeOf(argument) == TEXT ? LogTexts.ofArgument(argument) : argument;
+        }
+    }
 
     private final String style;
 
-    /** A hash table that is at most a third full. A race only has a marker defined again, which gives the same one. */
+    /** A hash table that is less than half full. A race only has a marker defined again, which gives the same one. */
     private final @Nullable Shape[] shapes = new Shape[4 * MAX_SHAPES];
 
     private int shapeCount;
@@ -65,15 +76,15 @@ public final class LogEvents {
     /** Lets recordings and {@code ringmark list} know the names before anything is logged. */
     public void declare() {
         for (Severity severity : Severity.values()) {
-            var unused = isEnabled(severity, NONE);
+            var unused = isEnabled(severity, NONE, false, false);
         }
     }
 
     /** Ask this first: {@link #write} takes the text of its arguments in any case. */
-    public boolean isEnabled(Severity severity, @Nullable Object @Nullable [] arguments) {
-        return shapeOf(severity, arguments == null || arguments.length > MAX_ARGUMENTS ? NONE : arguments)
-                .marker()
-                .enabled();
+    public boolean isEnabled(
+            Severity severity, @Nullable Object @Nullable [] arguments, boolean hasMdc, boolean hasThrown) {
+        @Nullable Object[] given = arguments == null || arguments.length > MAX_ARGUMENTS ? NONE : arguments;
+        return shapeOf(severity, given, hasMdc, hasThrown).marker().enabled();
     }
 
     /**
@@ -90,21 +101,30 @@ public final class LogEvents {
             @Nullable String mdc,
             @Nullable Throwable thrown) {
         @Nullable Object[] given = arguments == null ? NONE : arguments;
-        Shape shape = shapeOf(severity, given);
-        String stack = thrown == null ? null : LogTexts.of(thrown);
-        if (given.length == 0) {
-            shape.marker().mark(logger, template, mdc, stack);
+        Shape shape = shapeOf(severity, given, mdc != null, thrown != null);
+        if (given.length == 2 && mdc == null && thrown == null) {
+            mark(shape.marker(), logger, template, shape.stored(given[0]), shape.stored(given[1]));
             return;
         }
-        @Nullable Object[] fields = new Object[given.length + 4];
-        fields[0] = logger;
-        fields[1] = template;
-        for (int i = 0; i < given.length; i++) {
-            fields[i + 2] = shape.allText() || typeOf(given[i]) == TEXT ? LogTexts.ofArgument(given[i]) : given[i];
+        @Nullable Object[] fields = new Object[2 + given.length + (mdc == null ? 0 : 1) + (thrown == null ? 0 : 1)];
+        int count = 0;
+        fields[count++] = logger;
+        fields[count++] = template;
+        for (Object argument : given) {
+            fields[count++] = shape.stored(argument);
         }
-        fields[given.length + 2] = mdc;
-        fields[given.length + 3] = stack;
-        shape.marker().mark((Object) fields);
+        if (mdc != null) {
+            fields[count++] = mdc;
+        }
+        if (thrown != null) {
+            fields[count++] = LogTexts.of(thrown);
+        }
+        switch (count) {
+            case 2 -> shape.marker().mark(logger, template);
+            case 3 -> mark(shape.marker(), logger, template, fields[2]);
+            case 4 -> mark(shape.marker(), logger, template, fields[2], fields[3]);
+            default -> shape.marker().mark((Object) fields);
+        }
     }
 
     /** Adds {@code key=value} to a list of them, or to null for none. */
@@ -122,35 +142,68 @@ public final class LogEvents {
         return pairs.toString();
     }
 
-    private Shape shapeOf(Severity severity, @Nullable Object[] arguments) {
-        long types = 0;
-        for (int i = arguments.length - 1; i >= 0; i--) {
-            types = types << TYPE_BITS | typeOf(arguments[i]);
+    /** Up to four texts and primitives take the recorder's quickest way. */
+    private static void mark(
+            Marker marker, @Nullable String logger, @Nullable String template, @Nullable Object third) {
+        if (third instanceof Number number && typeOf(third) == INTEGER) {
+            marker.mark(logger, template, number.longValue());
+        } else {
+            marker.mark(logger, template, third);
         }
-        Shape shape = shapes[slotOf(keyOf(severity, types))];
-        if (shape != null && shape.key() == keyOf(severity, types)) {
-            return shape;
-        }
-        long allText = 0x5555_5555L >>> (TYPE_BITS * (MAX_ARGUMENTS - arguments.length));
-        long chosen = shapeCount < MAX_SHAPES ? types : allText;
-        shape = shapes[slotOf(keyOf(severity, chosen))];
-        return shape != null && shape.key() == keyOf(severity, chosen)
-                ? shape
-                : define(severity, chosen, chosen == allText);
     }
 
-    private Shape define(Severity severity, long types, boolean allText) {
+    private static void mark(
+            Marker marker,
+            @Nullable String logger,
+            @Nullable String template,
+            @Nullable Object third,
+            @Nullable Object fourth) {
+        Number first = typeOf(third) == INTEGER ? (Number) third : null;
+        Number second = typeOf(fourth) == INTEGER ? (Number) fourth : null;
+        if (first != null && second != null) {
+            marker.mark(logger, template, first.longValue(), second.longValue());
+        } else if (first != null) {
+            marker.mark(logger, template, first.longValue(), fourth);
+        } else if (second != null) {
+            marker.mark(logger, template, third, second.longValue());
+        } else {
+            marker.mark(logger, template, third, fourth);
+        }
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Only a key in memory.
+    private Shape shapeOf(Severity severity, @Nullable Object[] arguments, boolean hasMdc, boolean hasThrown) {
+        long types = 0;
+        for (int i = arguments.length - 1; i >= 0; i--) {
+            types = (types << TYPE_BITS) | typeOf(arguments[i]);
+        }
+        long others = severity.ordinal() | (hasMdc ? HAS_MDC : 0) | (hasThrown ? HAS_THROWN : 0);
+        Shape shape = find((types << OTHER_BITS) | others);
+        if (shape != null) {
+            return shape;
+        }
+        long allText = ALL_TEXT >>> (TYPE_BITS * (MAX_ARGUMENTS - arguments.length));
+        long chosen = shapeCount < MAX_SHAPES ? types : allText;
+        long key = (chosen << OTHER_BITS) | others;
+        shape = find(key);
+        return shape != null ? shape : define(severity, key, chosen == allText);
+    }
+
+    private @Nullable Shape find(long key) {
+        Shape shape = shapes[slotOf(key)];
+        return shape != null && shape.key() == key ? shape : null;
+    }
+
+    private Shape define(Severity severity, long key, boolean allText) {
         StringBuilder format = new StringBuilder("logger %s template %s");
         int position = 1;
-        for (long rest = types; rest != 0; rest >>>= TYPE_BITS) {
+        for (long rest = key >>> OTHER_BITS; rest != 0; rest >>>= TYPE_BITS) {
             long type = rest & ((1 << TYPE_BITS) - 1);
             format.append(" arg").append(position++).append(type == TEXT ? " %s" : type == INTEGER ? " %ld" : " %f");
         }
+        format.append((key & HAS_MDC) == 0 ? "" : " mdc %s").append((key & HAS_THROWN) == 0 ? "" : " thrown %s");
         String name = "log:" + severity.name().toLowerCase(Locale.ROOT);
-        Shape shape = new Shape(
-                keyOf(severity, types),
-                Marker.define(name, format + " mdc %s thrown %s" + style, severity.level),
-                allText);
+        Shape shape = new Shape(key, Marker.define(name, format + style, severity.level), allText);
         synchronized (shapes) {
             int slot = slotOf(shape.key());
             shapeCount += shapes[slot] == null ? 1 : 0;
@@ -165,11 +218,6 @@ public final class LogEvents {
             slot = (slot + 1) & (shapes.length - 1);
         }
         return slot;
-    }
-
-    @SuppressWarnings("EnumOrdinal") // Only a key in memory.
-    private static long keyOf(Severity severity, long types) {
-        return types << SEVERITY_BITS | severity.ordinal();
     }
 
     /** A {@code Float} would gain digits as a {@code double}. */

@@ -1,7 +1,10 @@
 package dev.ringmark.bench;
 
 import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.util.LogbackMDCAdapter;
+import ch.qos.logback.core.Appender;
+import ch.qos.logback.core.helpers.NOPAppender;
 import dev.ringmark.logback.RingmarkAppender;
 import dev.ringmark.recording.Recording;
 import java.io.IOException;
@@ -20,7 +23,8 @@ final class AppenderSubjects {
 
     /** @param type {@code Ringmark}, or {@code Null} to see what Log4j takes by itself */
     static Subject log4j(Path output, String type) throws IOException {
-        Path configuration = Files.writeString(output.resolve("log4j2.properties"), """
+        Path configuration =
+                Files.writeString(output.resolve("log4j2.properties"), """
                 appender.only.type = ${sys:bench.appender}
                 appender.only.name = only
                 rootLogger.level = info
@@ -31,19 +35,21 @@ final class AppenderSubjects {
         return recorded(output, !type.equals("Null"), (id, qty) -> logger.info("id {} qty {}", id, qty));
     }
 
-    static Subject logback(Path output) throws IOException {
+    static Subject logback(Path output, boolean writes) throws IOException {
         LoggerContext context = new LoggerContext();
         context.setMDCAdapter(new LogbackMDCAdapter());
-        RingmarkAppender appender = new RingmarkAppender();
+        Appender<ILoggingEvent> appender = writes ? new RingmarkAppender() : new NOPAppender<>();
         appender.setContext(context);
         appender.start();
         ch.qos.logback.classic.Logger logger = context.getLogger("order");
         logger.addAppender(appender);
-        return recorded(output, true, (id, qty) -> logger.info("id {} qty {}", id, qty));
+        return recorded(output, writes, (id, qty) -> logger.info("id {} qty {}", id, qty));
     }
 
     private static Subject recorded(Path output, boolean writes, Call call) throws IOException {
-        Recording recording = Recording.builder(output.resolve("traces")).option("clock", "counter").start();
+        Recording recording = Recording.builder(output.resolve("traces"))
+                .option("clock", "counter")
+                .start();
         return new Subject() {
             @Override
             public long call(long id, int qty) {

@@ -36,7 +36,9 @@ enum Contender {
     UNTOUCHED("The method, never probed", 5_000_000),
     DETACHED("The method after a recording", 5_000_000),
     LOG4J_APPENDER("Log4j 2 to Ringmark", 50_000),
+    LOG4J_LAZY_APPENDER("Log4j 2 without its thread locals, to Ringmark", 50_000),
     LOG4J_NOWHERE("Log4j 2 to its Null appender", 50_000),
+    LOGBACK_NOWHERE("Logback to its NOPAppender", 50_000),
     LOGBACK_APPENDER("Logback to Ringmark", 50_000);
 
     private final String label;
@@ -83,7 +85,12 @@ enum Contender {
             case DETACHED -> MethodSubjects.detached(output);
             case LOG4J_APPENDER -> AppenderSubjects.log4j(output, "Ringmark");
             case LOG4J_NOWHERE -> AppenderSubjects.log4j(output, "Null");
-            case LOGBACK_APPENDER -> AppenderSubjects.logback(output);
+            case LOG4J_LAZY_APPENDER -> {
+                System.setProperty("log4j2.enableThreadlocals", "false");
+                yield AppenderSubjects.log4j(output, "Ringmark");
+            }
+            case LOGBACK_NOWHERE -> AppenderSubjects.logback(output, false);
+            case LOGBACK_APPENDER -> AppenderSubjects.logback(output, true);
             case JFR -> Subjects.jfr(output, false);
             case LTTNG -> throw new IllegalStateException("its worker is written in C");
             case LOG4J -> new Log4jSubject(output);

@@ -79,12 +79,20 @@ final class MethodSubjects {
 
     private static Process record(Path output, String... options) throws IOException {
         List<String> command = new ArrayList<>(List.of(
-                System.getProperty("bench.launcher"), "record", "-o", output.toString(), "--duration", "10m",
-                "--pid", Long.toString(ProcessHandle.current().pid())));
+                System.getProperty("bench.launcher"),
+                "record",
+                "-o",
+                output.toString(),
+                "--duration",
+                "10m",
+                "--pid",
+                Long.toString(ProcessHandle.current().pid())));
         command.addAll(List.of(options));
         Process recorder = new ProcessBuilder(command).redirectErrorStream(true).start();
         StringBuilder said = new StringBuilder();
-        for (String line = recorder.inputReader().readLine(); line != null; line = recorder.inputReader().readLine()) {
+        for (String line = recorder.inputReader().readLine();
+                line != null;
+                line = recorder.inputReader().readLine()) {
             if (line.startsWith("ringmark: recording")) {
                 return recorder;
             }
@@ -97,7 +105,10 @@ final class MethodSubjects {
     private static long stop(Process recorder) throws IOException {
         recorder.toHandle().destroy();
         String said = recorder.inputReader().lines().collect(Collectors.joining("\n"));
-        return SUMMARY.matcher(said).results().mapToLong(summary -> Long.parseLong(summary.group(1))).sum();
+        return SUMMARY.matcher(said)
+                .results()
+                .mapToLong(summary -> Long.parseLong(summary.group(1)))
+                .sum();
     }
 
     private static Subject subject(Call call, Count count) {

@@ -1,7 +1,5 @@
 package dev.ringmark.bench;
 
-import java.util.stream.Stream;
-import java.util.Set;
 import static dev.ringmark.bench.Contender.COUNTER;
 import static dev.ringmark.bench.Contender.JAVA;
 import static dev.ringmark.bench.Contender.JFR;
@@ -15,7 +13,9 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a call costs the thread that makes it. Each round has new processes, and a ratio is of turns that were close in time. */
 final class WriterFigures {
@@ -34,12 +34,16 @@ final class WriterFigures {
             List.of(TEXT_JFR, TEXT_COUNTER),
             List.of(TEXT_JFR, TEXT_JAVA));
     private static final int WARM_TURNS = 15;
+
+    /** A {@code record} process keeps the other core busy until its own code is compiled. */
+    private static final int WARM_TURNS_WITH_COMMAND = 50;
+
     private static final int TURNS = 25;
 
     private WriterFigures() {}
 
     static Figures cost() throws IOException, InterruptedException {
-        return cost(COST, RATIOS);
+        return cost(COST, RATIOS, WARM_TURNS);
     }
 
     static Figures methods() throws IOException, InterruptedException {
@@ -48,32 +52,38 @@ final class WriterFigures {
         if (Runtime.version().feature() < 25) {
             contenders.removeAll(Set.of(Contender.METHOD_TRACE, Contender.METHOD_TRACE_STACK));
         }
-        return cost(List.copyOf(contenders), List.of(
-                List.of(Contender.PROBED, Contender.BY_HAND),
-                List.of(Contender.PROBED_VALUES, Contender.BY_HAND_VALUES),
-                List.of(Contender.PROBED_RESULT, Contender.BY_HAND_VALUES),
-                List.of(Contender.PROBED_COUNTER, Contender.BY_HAND_COUNTER),
-                List.of(Contender.METHOD_TRACE, Contender.PROBED),
-                List.of(Contender.METHOD_TRACE, Contender.PROBED_COUNTER),
-                List.of(Contender.METHOD_TRACE_STACK, Contender.PROBED),
-                List.of(Contender.METHOD_TRACE_STACK, Contender.PROBED_COUNTER),
-                List.of(Contender.DETACHED, Contender.UNTOUCHED)));
+        return cost(
+                List.copyOf(contenders),
+                List.of(
+                        List.of(Contender.PROBED, Contender.BY_HAND),
+                        List.of(Contender.PROBED_VALUES, Contender.BY_HAND_VALUES),
+                        List.of(Contender.PROBED_RESULT, Contender.BY_HAND_VALUES),
+                        List.of(Contender.PROBED_COUNTER, Contender.BY_HAND_COUNTER),
+                        List.of(Contender.METHOD_TRACE, Contender.PROBED),
+                        List.of(Contender.METHOD_TRACE, Contender.PROBED_COUNTER),
+                        List.of(Contender.METHOD_TRACE_STACK, Contender.PROBED),
+                        List.of(Contender.METHOD_TRACE_STACK, Contender.PROBED_COUNTER),
+                        List.of(Contender.DETACHED, Contender.UNTOUCHED)),
+                WARM_TURNS_WITH_COMMAND);
     }
 
     static Figures logs() throws IOException, InterruptedException {
         List<Contender> others = List.copyOf(EnumSet.range(Contender.LOG4J_APPENDER, Contender.LOGBACK_APPENDER));
         return cost(
-                Stream.concat(Stream.of(NANO_TIME, Contender.LOG4J), others.stream()).toList(),
-                others.stream().map(other -> List.of(Contender.LOG4J, other)).toList());
+                Stream.concat(Stream.of(NANO_TIME, Contender.LOG4J), others.stream())
+                        .toList(),
+                others.stream().map(other -> List.of(Contender.LOG4J, other)).toList(),
+                WARM_TURNS);
     }
 
-    private static Figures cost(List<Contender> all, List<List<Contender>> ratios) throws IOException, InterruptedException {
+    private static Figures cost(List<Contender> all, List<List<Contender>> ratios, int warmTurns)
+            throws IOException, InterruptedException {
         List<Contender> contenders = chosen(all);
         Figures figures = new Figures();
         for (int round = 0; round < ROUNDS; round++) {
             double[][] ns = new double[Contender.values().length][TURNS];
             try (Team team = Team.start(contenders)) {
-                for (int turn = -WARM_TURNS; turn < TURNS; turn++) {
+                for (int turn = -warmTurns; turn < TURNS; turn++) {
                     for (Contender each : contenders) {
                         ns[slot(each)][Math.max(0, turn)] =
                                 (double) team.ask(each, "burst", each.burst()) / each.burst();

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Every definition of this instance, and the ids that they were given. Guarded by the {@link Registry}. */
 final class Definitions {
     /** Log messages have a marker for each list of argument types, which is no mistake. */
-    private static final String OF_A_LOG = "\"logger %s template %s ";
+    private static final String OF_A_LOG = "\"logger %s template %s";
 
     private final Reports reports;
 

@@ -12,14 +12,17 @@ public final class Arguments {
     private static final int NEVER_DIRECT = -2;
 
     private final FieldConverter[] converters;
+    private final int[] direct;
     private final Slots slots;
 
     public Arguments(MarkerFormat format) {
         List<Conversion> conversions = format.conversions();
         converters = new FieldConverter[conversions.size()];
         slots = Slots.of(format.fields());
+        direct = new int[converters.length];
         for (int i = 0; i < converters.length; i++) {
             converters[i] = new FieldConverter(conversions.get(i));
+            direct[i] = converters[i].directKind();
         }
     }
 
@@ -34,7 +37,7 @@ public final class Arguments {
         }
         int kinds = 0;
         for (int i = 0; i < converters.length; i++) {
-            int kind = converters[i].directKind();
+            int kind = direct[i];
             if (kind == MarkCall.ABSENT) {
                 return NEVER_DIRECT;
             }
@@ -91,8 +94,17 @@ public final class Arguments {
         long[] bits = new long[all.length];
         @Nullable Object[] texts = new Object[all.length];
         for (int i = 0; i < all.length; i++) {
-            bits[i] = converters[i].bits(MarkCall.OBJECT, 0, all[i]);
-            texts[i] = converters[i].text(MarkCall.OBJECT, 0, all[i]);
+            Object argument = all[i];
+            if (direct[i] == MarkCall.OBJECT && (argument == null || argument instanceof String)) {
+                texts[i] = argument;
+            } else if (direct[i] == MarkCall.LONG && argument instanceof Long number) {
+                bits[i] = number;
+            } else if (direct[i] == MarkCall.LONG && argument instanceof Integer number) {
+                bits[i] = number;
+            } else {
+                bits[i] = converters[i].bits(MarkCall.OBJECT, 0, argument);
+                texts[i] = converters[i].text(MarkCall.OBJECT, 0, argument);
+            }
         }
         return new SlotValues(slots.all(), bits, texts);
     }

@@ -20,7 +20,7 @@ public final class SlotValues implements Encodable {
     public int maxBytes() {
         int bytes = 0;
         for (int i = 0; i < encoders.length; i++) {
-            bytes += encoders[i].maxBytes(texts[i]);
+            bytes += encoders[i].maxInnerBytes(texts[i]);
         }
         return bytes;
     }
@@ -29,7 +29,7 @@ public final class SlotValues implements Encodable {
     public int put(ByteBuffer out, int offset, StringBuilder scratch) {
         int end = offset;
         for (int i = 0; i < encoders.length; i++) {
-            end = encoders[i].put(out, end, bits[i], texts[i], scratch);
+            end = encoders[i].putInner(out, end, bits[i], texts[i], scratch);
         }
         return end;
     }

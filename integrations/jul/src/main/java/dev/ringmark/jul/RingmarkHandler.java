@@ -45,7 +45,7 @@ public final class RingmarkHandler extends Handler {
         boolean isDeferred = canBeFormattedLater(record.getParameters());
         Object[] arguments = isDeferred ? record.getParameters() : null;
         boolean[] isPublishing = publishing.get();
-        if (isPublishing[0] || !LogEvents.NUMBERED.isEnabled(severity, arguments)) {
+        if (isPublishing[0] || !LogEvents.NUMBERED.isEnabled(severity, arguments, false, record.getThrown() != null)) {
             return;
         }
         isPublishing[0] = true;

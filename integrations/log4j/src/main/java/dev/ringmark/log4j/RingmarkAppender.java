@@ -44,15 +44,14 @@ public final class RingmarkAppender extends AbstractAppender {
         Severity severity = severityOf(event.getLevel());
         Message message = event.getMessage();
         Object[] arguments = anchoredArguments(message, event.getThrown());
-        if (LogEvents.ANCHORED.isEnabled(severity, arguments)) {
+        boolean hasContext = !event.getContextData().isEmpty();
+        if (LogEvents.ANCHORED.isEnabled(severity, arguments, hasContext, event.getThrown() != null)) {
             LogEvents.ANCHORED.write(
                     severity,
                     event.getLoggerName(),
                     arguments == null ? message.getFormattedMessage() : message.getFormat(),
                     arguments,
-                    event.getContextData().isEmpty()
-                            ? null
-                            : LogEvents.pairs(event.getContextData().toMap()),
+                    hasContext ? LogEvents.pairs(event.getContextData().toMap()) : null,
                     event.getThrown());
         }
     }

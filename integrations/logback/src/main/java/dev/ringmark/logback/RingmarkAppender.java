@@ -7,6 +7,8 @@ import ch.qos.logback.core.UnsynchronizedAppenderBase;
 import dev.ringmark.spi.LogEvents;
 import dev.ringmark.spi.LogEvents.Severity;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.KeyValuePair;
 
@@ -27,7 +29,11 @@ public final class RingmarkAppender extends UnsynchronizedAppenderBase<ILoggingE
     protected void append(ILoggingEvent event) {
         Severity severity = severityOf(event.getLevel());
         Object[] arguments = event.getArgumentArray();
-        if (!LogEvents.ANCHORED.isEnabled(severity, arguments)) {
+        Throwable thrown = event.getThrowableProxy() instanceof ThrowableProxy proxy ? proxy.getThrowable() : null;
+        Map<String, String> mdc = event.getMDCPropertyMap();
+        List<KeyValuePair> added = Objects.requireNonNullElse(event.getKeyValuePairs(), List.of());
+        boolean hasContext = (mdc != null && !mdc.isEmpty()) || !added.isEmpty();
+        if (!LogEvents.ANCHORED.isEnabled(severity, arguments, hasContext, thrown != null)) {
             return;
         }
         boolean fits = arguments == null || arguments.length <= LogEvents.MAX_ARGUMENTS;
@@ -36,17 +42,14 @@ public final class RingmarkAppender extends UnsynchronizedAppenderBase<ILoggingE
                 event.getLoggerName(),
                 fits ? event.getMessage() : event.getFormattedMessage(),
                 fits ? arguments : null,
-                contextOf(event),
-                event.getThrowableProxy() instanceof ThrowableProxy proxy ? proxy.getThrowable() : null);
+                hasContext ? contextOf(mdc, added) : null,
+                thrown);
     }
 
-    private static @Nullable String contextOf(ILoggingEvent event) {
-        String context = LogEvents.pairs(event.getMDCPropertyMap());
-        List<KeyValuePair> added = event.getKeyValuePairs();
-        if (added != null) {
-            for (KeyValuePair pair : added) {
-                context = LogEvents.pair(context, pair.key, pair.value);
-            }
+    private static @Nullable String contextOf(@Nullable Map<String, String> mdc, List<KeyValuePair> added) {
+        String context = LogEvents.pairs(mdc);
+        for (KeyValuePair pair : added) {
+            context = LogEvents.pair(context, pair.key, pair.value);
         }
         return context;
     }

@@ -17,15 +17,18 @@ public final class Bridge {
     /** By id. No id is used twice, since a call that began under one recording may end under another. */
     private static volatile @Nullable Bridge[] probes = new Bridge[256];
 
+    private static volatile int probesInJdk;
     private static int nextId;
 
     private final MethodHandle begin;
     private final BiConsumer<Object, Throwable> fail;
+    private final boolean isInJdk;
     private long failures;
 
-    private Bridge(MethodHandle begin, BiConsumer<Object, Throwable> fail) {
+    private Bridge(MethodHandle begin, BiConsumer<Object, Throwable> fail, boolean isInJdk) {
         this.begin = begin;
         this.fail = fail;
+        this.isInJdk = isInJdk;
     }
 
     /**
@@ -35,19 +38,22 @@ public final class Bridge {
      *     #exitWith}, an {@link ObjLongConsumer}
      * @param fail ends such a call with an exception
      */
-    public static synchronized int add(MethodHandle begin, BiConsumer<Object, Throwable> fail) {
+    public static synchronized int add(MethodHandle begin, BiConsumer<Object, Throwable> fail, boolean isInJdk) {
         @Nullable Bridge[] table = probes;
         if (nextId == table.length) {
             table = new Bridge[2 * nextId];
             System.arraycopy(probes, 0, table, 0, nextId);
         }
-        table[nextId] = new Bridge(begin, fail);
+        table[nextId] = new Bridge(begin, fail, isInJdk);
+        probesInJdk += isInJdk ? 1 : 0;
         probes = table;
         return nextId++;
     }
 
     public static synchronized void remove(int id) {
+        Bridge probe = probes[id];
         probes[id] = null;
+        probesInJdk -= probe != null && probe.isInJdk ? 1 : 0;
     }
 
     /** How often the probe has failed since the last time that this was asked. */
@@ -114,6 +120,11 @@ public final class Bridge {
             return;
         }
         try {
+            // Closing runs no code but Ringmark's and the JDK's.
+            if (probesInJdk == 0) {
+                ((AutoCloseable) call).close();
+                return;
+            }
             boolean[] busy = flag();
             busy[0] = true;
             try {

@@ -25,7 +25,7 @@ final class Choices {
     private volatile boolean isOverLimit;
 
     /** @param name of its spans */
-    record Choice(String key, String name, List<Column> columns) {
+    record Choice(String key, String name, boolean isInJdk, List<Column> columns) {
         boolean hasResult() {
             return columns.stream().anyMatch(Column::isResult);
         }
@@ -64,7 +64,13 @@ final class Choices {
             }
         }
         String className = Selection.nameOf(type);
-        return admit(className, new Choice(key, className + "::" + Selection.nameOf(method), columns.toList()));
+        return admit(
+                className,
+                new Choice(
+                        key,
+                        className + "::" + Selection.nameOf(method),
+                        Reach.isJdk(files.loader()),
+                        columns.toList()));
     }
 
     /** Whether some method has matched the selector with that text, or has had the value with that topic. */

@@ -44,7 +44,7 @@ final class ProbeMaker {
     int make(Choices.Choice choice) {
         try {
             MethodHandle begin = choice.columns().isEmpty() ? plain(choice) : withValues(choice);
-            return Bridge.add(begin.asType(Passing.TYPE), this::fail);
+            return Bridge.add(begin.asType(Passing.TYPE), this::fail, choice.isInJdk());
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.toString(), e);
         }
