@@ -194,6 +194,7 @@ public final class LogEvents {
         return shape != null && shape.key() == key ? shape : null;
     }
 
+    @SuppressWarnings("OrphanedFormatString") // It is a marker's.
     private Shape define(Severity severity, long key, boolean allText) {
         StringBuilder format = new StringBuilder("logger %s template %s");
         int position = 1;

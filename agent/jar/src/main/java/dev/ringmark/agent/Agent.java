@@ -25,7 +25,7 @@ public final class Agent {
         }
     }
 
-    /** @param arguments from {@code ringmark}: the jar's path on the first line, and then what its runtime reads */
+    /** The arguments are from {@code ringmark}: the jar's path on the first line, and then what its runtime reads */
     public static void agentmain(@Nullable String arguments, Instrumentation instrumentation) {
         String[] lines = String.valueOf(arguments).split("\n", 2);
         if (lines.length == 2) {

@@ -3,9 +3,9 @@ package dev.ringmark.analysis.explain;
 import dev.ringmark.analysis.spans.CallTree;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +24,7 @@ final class Comparison {
 
     private final IntFunction<String> names;
     private final int typicalCount;
-    private final Set<CallTree> shown = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<CallTree> shown = new HashSet<>();
 
     private Comparison(IntFunction<String> names, int typicalCount) {
         this.names = names;
@@ -49,7 +49,7 @@ final class Comparison {
 
     /** Those with the most own time, and all that lead to them: in a deep stack the answer is at the bottom. */
     private void choose(CallTree root) {
-        Map<CallTree, CallTree> callers = new IdentityHashMap<>();
+        Map<CallTree, CallTree> callers = new HashMap<>();
         List<CallTree> all = new ArrayList<>(List.of(root));
         for (int i = 0; i < all.size(); i++) {
             for (CallTree callee : all.get(i).callees()) {

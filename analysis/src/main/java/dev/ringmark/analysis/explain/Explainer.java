@@ -7,7 +7,6 @@ import dev.ringmark.decoder.TraceException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,7 @@ public final class Explainer {
 
     private final Candidates candidates;
     private final Map<Occurrence, Inside> insides = new LinkedHashMap<>();
-    private final Map<Delays.Sum, Contention> contentions = new IdentityHashMap<>();
+    private final Map<Delays.Sum, Contention> contentions = new LinkedHashMap<>();
 
     private Explainer(Candidates candidates) {
         this.candidates = candidates;

@@ -25,7 +25,7 @@ public record Explanation(
     /** No other span has its name. */
     public static final long NO_TYPICAL = -1;
 
-    /** @param values of the longest of them */
+    /** The calls on one path, with the values of the longest. */
     public record Call(
             int depth,
             String name,

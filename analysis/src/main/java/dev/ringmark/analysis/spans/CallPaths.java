@@ -68,7 +68,7 @@ public final class CallPaths<K> {
     public void ended(Frame frame, long durationNs, @Nullable String note) {
         frame.tree.note = note;
         Frame caller = leave(frame);
-        add(caller, frame.tree, frame.startNs, durationNs);
+        add(caller, frame.tree, frame.startNs, (double) durationNs);
     }
 
     /** For a span that has no frame. */
@@ -86,7 +86,7 @@ public final class CallPaths<K> {
             nodes -= tree.adopt(loose.remove(loose.size() - 1).tree, work);
         }
         incomplete += loose.isEmpty() && caller.settledUpToNs > startNs ? 1 : 0;
-        add(caller, tree, startNs, durationNs);
+        add(caller, tree, startNs, (double) durationNs);
     }
 
     /** A span whose end is not known counts for as long as the calls inside it. */

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.ringmark.analysis.explain.Incident;
 import dev.ringmark.format.EventType;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,6 +68,38 @@ class PageTest {
 
         browser.press(Keys.ARROW_DOWN);
         assertThat(browser.text("#details")).contains("\"stock\"");
+    }
+
+    @Test
+    void aSlowSpanIsExplainedAndItsWaitIsOnItsThreadAtItsTrueTime() throws Exception {
+        open(Incident.write(root.resolve("incident")));
+        assertThat(browser.rows("slowest")).noneMatch(row -> row.contains("jvm:"));
+
+        browser.find("#slowest .body .row").click();
+        assertThat(browser.text("#details")).contains("99 ms in jvm:monitor_enter Ledger, held by auditor");
+        browser.find("#details .actions button:nth-child(4)").click();
+
+        assertThat(browser.text("#why details[open]"))
+                .contains("request took 110 ms", "path /<b>slow</b>", "auditor was in audit");
+        assertThat(search("monitor_enter Page.get"))
+                .singleElement()
+                .asString()
+                .startsWith("22:14:00.102000000|99.000000 ms|jvm:monitor_enter|second|");
+        assertThat(search("gc_pause")).singleElement().asString().contains("|JVM|");
+    }
+
+    @Test
+    void theFlameChartSumsTimeByCallPath() throws Exception {
+        open(Incident.write(root.resolve("incident")));
+
+        browser.press("6");
+        eventually(() -> assertThat(browser.text("#flame-caption")).startsWith("All spans"));
+        browser.press(Keys.ARROW_DOWN);
+        assertThat(browser.text("#flame-caption")).contains("request", "261 ms", "32 calls");
+        browser.press(Keys.ARROW_DOWN);
+        assertThat(browser.text("#flame-caption")).contains("pay", "105 ms", "own time 102 ms");
+        browser.press(Keys.ARROW_RIGHT);
+        assertThat(browser.text("#flame-caption")).contains("query", "30 ms", "30 calls");
     }
 
     @Test

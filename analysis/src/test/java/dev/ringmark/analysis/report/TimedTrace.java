@@ -3,7 +3,10 @@ package dev.ringmark.analysis.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.TraceException;
 import dev.ringmark.format.EventType;
+import dev.ringmark.format.Field;
+import dev.ringmark.format.FieldType;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.PacketHeaders.Place;
@@ -20,11 +23,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
 /** Writes a trace of any size, with times in nanoseconds after 2023-11-14T22:14:00Z. */
-final class TimedTrace {
+public final class TimedTrace {
     static final long ORIGIN_NS = 1_700_000_040_000_000_000L;
 
     private static final UUID ID = new UUID(1, 2);
@@ -44,13 +48,13 @@ final class TimedTrace {
     private int thread = 1;
     private String threadName = "main";
 
-    TimedTrace(Path directory, String service) throws IOException {
+    public TimedTrace(Path directory, String service) throws IOException {
         this.directory = Files.createDirectories(directory);
         metadata = new TraceMetadata(ID, new TraceOrigin("i", service, "", "host", 42, ID, ORIGIN_NS));
         stream = Files.newOutputStream(directory.resolve("ring-000"));
     }
 
-    EventType define(String name, String format) {
+    public EventType define(String name, String format) {
         EventType type = new EventType(
                 EventType.idOf(types++),
                 name,
@@ -61,7 +65,43 @@ final class TimedTrace {
         return type;
     }
 
-    TimedTrace at(long timeNs) throws IOException {
+    /** Its spans are written whole. */
+    public EventType defineWhole(String name) {
+        EventType type = new EventType(EventType.idOf(types++), name, "", List.of());
+        metadata.declare(new RecordedType(type, false, false, 0));
+        metadata.declareSpans(new RecordedType(type, false, false, 0));
+        return type;
+    }
+
+    /** An event of the JVM's: its start, its duration, and then those fields. */
+    public EventType defineReported(String name, String format) {
+        List<Field> fields = new ArrayList<>(
+                List.of(new Field("start", FieldType.Pair.INSTANT), new Field("duration", FieldType.Pair.DURATION)));
+        fields.addAll(MarkerFormat.parse(format).fields());
+        EventType type = new EventType(EventType.idOf(types++), name, "", fields);
+        metadata.declare(RecordedType.plain(type));
+        return type;
+    }
+
+    public TimedTrace reported(EventType type, long startNs, long durationNs, Object... values) {
+        header(type.id());
+        for (long ns : new long[] {ORIGIN_NS + startNs, durationNs}) {
+            events.put((byte) 1).putLong(ns / 1_000_000_000).putInt((int) (ns % 1_000_000_000));
+        }
+        return values(values);
+    }
+
+    public TimedTrace whole(EventType type, long span, long durationNs) {
+        return header(SpanPart.WHOLE.eventId(type)).values(span, durationNs, null);
+    }
+
+    public static EventCursor open(Path trace) throws TraceException {
+        return EventCursor.open(List.of(trace), damage -> {
+            throw new AssertionError(damage.message());
+        });
+    }
+
+    public TimedTrace at(long timeNs) throws IOException {
         // An event stores only 32 bits of its time.
         if (timeNs - nowNs > Integer.MAX_VALUE || events.position() > PACKET_BYTES) {
             endPacket();
@@ -71,26 +111,26 @@ final class TimedTrace {
         return this;
     }
 
-    TimedTrace on(int id, String name) {
+    public TimedTrace on(int id, String name) {
         thread = id;
         threadName = name;
         return this;
     }
 
-    TimedTrace mark(EventType type, Object... values) {
+    public TimedTrace mark(EventType type, Object... values) {
         return header(type.id()).values(values);
     }
 
-    TimedTrace begin(EventType type, long span, Object... values) {
+    public TimedTrace begin(EventType type, long span, Object... values) {
         return header(SpanPart.BEGIN.eventId(type)).values(span).values(values);
     }
 
-    TimedTrace end(EventType type, long span, long durationNs, String failure) {
+    public TimedTrace end(EventType type, long span, long durationNs, String failure) {
         return header(SpanPart.END.eventId(type)).values(span, durationNs, failure);
     }
 
     /** Loses events between the previous loss, or the start, and now. */
-    TimedTrace lose(long count) {
+    public TimedTrace lose(long count) {
         if (losses.size() == 0) {
             putLoss(0);
         }
@@ -99,7 +139,7 @@ final class TimedTrace {
         return this;
     }
 
-    Path finish() throws IOException {
+    public Path finish() throws IOException {
         endPacket();
         stream.close();
         Files.writeString(directory.resolve("metadata"), metadata.text());
@@ -110,9 +150,7 @@ final class TimedTrace {
     }
 
     static Digest digest(Path trace, Limits limits) throws Exception {
-        try (EventCursor cursor = EventCursor.open(List.of(trace), damage -> {
-            throw new AssertionError(damage.message());
-        })) {
+        try (EventCursor cursor = open(trace)) {
             return Digest.of(cursor, limits);
         }
     }

@@ -49,7 +49,7 @@ public final class RingmarkAppender extends AbstractAppender {
             LogEvents.ANCHORED.write(
                     severity,
                     event.getLoggerName(),
-                    arguments == null ? message.getFormattedMessage() : message.getFormat(),
+                    arguments == null ? message.getFormattedMessage() : templateOf(message),
                     arguments,
                     hasContext ? LogEvents.pairs(event.getContextData().toMap()) : null,
                     event.getThrown());
@@ -62,14 +62,22 @@ public final class RingmarkAppender extends AbstractAppender {
         boolean isAnchored = message instanceof ParameterizedMessage
                 || message instanceof ReusableParameterizedMessage
                 || (message instanceof MutableLogEvent
-                        && message.getFormat() != null
-                        && message.getFormat().contains("{}"));
+                        && templateOf(message) != null
+                        && templateOf(message).contains("{}"));
         Object[] arguments = isAnchored ? message.getParameters() : null;
         if (arguments == null || arguments.length == 0 || arguments.length > LogEvents.MAX_ARGUMENTS) {
             return null;
         }
+        if (arguments.length == 1 && arguments[0] == templateOf(message)) {
+            return null; // A string that was logged as an object is its own argument.
+        }
         boolean endsInThrown = thrown != null && arguments[arguments.length - 1] == thrown;
         return endsInThrown ? Arrays.copyOf(arguments, arguments.length - 1) : arguments;
+    }
+
+    @SuppressWarnings("deprecation") // A reused event has no other way to its template.
+    private static String templateOf(Message message) {
+        return message.getFormat();
     }
 
     private static Severity severityOf(Level level) {

@@ -28,7 +28,7 @@ public final class RingmarkContext {
             ContextStorage.addWrapper(Following::new);
         }
         boolean[] seen = {false};
-        Context.current().with(Following.TEST, seen).makeCurrent().close();
+        Context.current().with(Following.TEST, seen).wrap(() -> {}).run();
         if (!seen[0]) {
             System.err.println(
                     "ringmark: events will lack OpenTelemetry's trace id; call RingmarkContext.install() before"

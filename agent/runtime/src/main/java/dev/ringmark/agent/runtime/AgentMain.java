@@ -14,7 +14,7 @@ import java.util.Properties;
 public final class AgentMain {
     private AgentMain() {}
 
-    /** @param arguments what follows the jar in {@code -javaagent} */
+    /** The arguments are what follows the jar in {@code -javaagent} */
     public static void startResident(String arguments, Instrumentation instrumentation) {
         try {
             start(AgentArguments.toProperties(arguments), InstanceInfo.RESIDENT, instrumentation);
@@ -23,7 +23,7 @@ public final class AgentMain {
         }
     }
 
-    /** @param arguments the run directory and the id of the request to answer, a line each */
+    /** The arguments are the run directory and the id of the request to answer, a line each */
     public static void startAttached(String arguments, Instrumentation instrumentation) {
         int end = arguments.lastIndexOf('\n');
         try {

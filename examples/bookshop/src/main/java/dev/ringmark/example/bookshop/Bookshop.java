@@ -65,8 +65,7 @@ public final class Bookshop {
                 "search", catalog::titlesLike,
                 "order", book -> ledger.charge(catalog.titleOf(book)));
         pages.forEach((name, content) -> {
-            Tomcat.addServlet(context, name, new Page(content));
-            context.addServletMappingDecoded("/" + name, name);
+            Tomcat.addServlet(context, name, new Page(content)).addMapping("/" + name);
         });
         tomcat.start();
         return tomcat;

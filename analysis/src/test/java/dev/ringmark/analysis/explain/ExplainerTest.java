@@ -1,0 +1,108 @@
+package dev.ringmark.analysis.explain;
+
+import static dev.ringmark.analysis.explain.Incident.MS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.analysis.report.TimedTrace;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.format.EventType;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExplainerTest {
+    @TempDir
+    Path root;
+
+    @Test
+    void aSlowSpanIsSetAgainstTypicalOnesWithTheHeadOfItsLocksQueue() throws Exception {
+        List<Explanation> explanations = explain(Incident.write(root), 3);
+
+        assertThat(explanations).extracting(one -> one.span().id()).containsExactly(2L, 3L, 1L);
+        assertThat(ExplanationText.headline(explanations.get(0))).isEqualTo("request took 110 ms; typical of 32: 2 ms");
+        assertThat(ExplanationText.headline(explanations.get(1)))
+                .isEqualTo("audit took 101 ms; no other span has its name");
+        assertThat(ExplanationText.body(explanations.get(0))).isEqualTo("""
+                Mostly 99 ms in jvm:monitor_enter Ledger, held by auditor
+                Began 2023-11-14T22:14:00.100000000Z in shop[42] second [span 0000000000000002]
+                Failed: "late"
+
+                 Total  Typical     Own  Typical  Calls  Span
+                110 ms     2 ms    5 ms     1 ms      1  request path /<b>slow</b>\\x1b
+                105 ms        0  102 ms        0      1    pay
+                  3 ms        0    3 ms        0      1      query sql update
+
+                Total  Typical  Count  Pauses and waits
+                99 ms        0      1  jvm:monitor_enter Ledger, held by auditor
+                                           at Ledger.charge:7
+                                           at Page.get:3
+                                         auditor was in audit
+                                         auditor spent 97 ms of that in jvm:sleep
+                                           at java.lang.Thread.sleep
+                                           at Ledger.audit:9
+                 2 ms        0      1  jvm:gc_pause G1New
+                """);
+    }
+
+    @Test
+    void aCallWhoseEndWasLostIsNotBlamed() throws Exception {
+        TimedTrace trace = new TimedTrace(root, "shop");
+        EventType request = trace.define("request", "");
+        EventType query = trace.define("query", "");
+        trace.at(MS)
+                .begin(request, 1)
+                .begin(query, 2)
+                .at(2 * MS)
+                .lose(1)
+                .at(50 * MS)
+                .end(request, 1, 49 * MS, null);
+
+        Explanation explanation = explain(trace.finish(), 5).get(0);
+
+        assertThat(explanation.cause()).isEqualTo("49 ms of own time in request");
+        assertThat(String.join(" ", explanation.notes())).contains("Up to 1 event", "--jvm all");
+    }
+
+    @Test
+    void theBottomOfADeepStackIsFoundAmongManySmallCalls() throws Exception {
+        TimedTrace trace = new TimedTrace(root, "shop");
+        List<EventType> levels = IntStream.range(0, 80)
+                .mapToObj(depth -> trace.define("level" + depth, ""))
+                .toList();
+        EventType small = trace.define("small", "");
+        for (int depth = 0; depth < 80; depth++) {
+            trace.at(depth).begin(levels.get(depth), depth + 1);
+        }
+        for (long call = 0; call < 50_000; call++) {
+            trace.at(100 + 10 * call)
+                    .begin(small, 1000 + call)
+                    .at(109 + 10 * call)
+                    .end(small, 1000 + call, 9, null);
+        }
+        for (int depth = 79; depth >= 0; depth--) {
+            trace.at(600_000 - depth).end(levels.get(depth), depth + 1, 600_000 - 2 * depth, null);
+        }
+
+        Explanation explanation = explain(trace.finish(), 1).get(0);
+
+        assertThat(explanation.span().name()).isEqualTo("level0");
+        assertThat(explanation.cause()).isEqualTo("450 us of own time in small");
+        assertThat(explanation.calls().get(80))
+                .extracting(Explanation.Call::depth, Explanation.Call::calls)
+                .containsExactly(80, 50_000L);
+    }
+
+    private static List<Explanation> explain(Path trace, int count) throws Exception {
+        Candidates candidates = new Candidates(count);
+        try (EventCursor cursor = TimedTrace.open(trace)) {
+            while (cursor.next()) {
+                if (cursor.loss() == null) {
+                    candidates.add(cursor);
+                }
+            }
+        }
+        return Explainer.explain(candidates, () -> TimedTrace.open(trace));
+    }
+}

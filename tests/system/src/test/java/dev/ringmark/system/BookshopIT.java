@@ -1,0 +1,92 @@
+package dev.ringmark.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Product;
+import dev.ringmark.system.support.Sandbox;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The tutorial: finds two planted faults in an unmodified Tomcat with H2, under load, from the trace alone. */
+class BookshopIT {
+    private static final String REQUEST = "jakarta.servlet.http.HttpServlet::service";
+
+    @RegisterExtension
+    final Sandbox sandbox = new Sandbox();
+
+    @Test
+    void theSlowQueryAndTheHeldLockAreFoundAndTheAgentLeaves() throws Exception {
+        Path jar = Product.CHECKOUT.resolve("examples/bookshop/target/bookshop.jar");
+        Child shop = sandbox.command(Product.java(), "-Djava.io.tmpdir=" + sandbox.directory(), "-jar", jar, 150)
+                .start();
+        shop.awaitOutput("serves port");
+        Child record = Unmarked.attach(
+                sandbox,
+                shop.pid(),
+                sandbox.output(),
+                "--jvm",
+                "all",
+                "-m",
+                "HttpServlet::service(HttpServletRequest,*){page=arg1.request.mappingData.wrapper.name}",
+                "-m",
+                "org.h2.jdbc.JdbcPreparedStatement::execute*{this.command.sql}");
+
+        Patience.await("both faults")
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> slowest("search") != null && heldUp() != null);
+        Exit recorded = Unmarked.detach(record);
+        Patience.await("the agent's threads to end")
+                .until(() -> !AttachIT.threadsOf(shop.pid()).contains("ringmark"));
+
+        JsonNode search = slowest("search");
+        assertThat(search.get("cause").textValue())
+                .endsWith("of own time in org.h2.jdbc.JdbcPreparedStatement::executeQuery");
+        assertThat(search.at("/calls/1/values").textValue()).contains("FROM book a, book b");
+        JsonNode wait = heldUp();
+        assertThat(wait.get("subject").textValue()).endsWith(".Ledger");
+        assertThat(wait.at("/stack/0").textValue()).contains("Ledger.charge");
+        assertThat(wait.at("/owner/wait/stack").toString()).contains("Ledger.audit:");
+        assertThat(recorded.summary().lost()).isZero();
+        assertThat(sandbox.count().events()).isEqualTo(recorded.summary().events());
+
+        // Its customers check every answer, and end it at the first that is wrong.
+        shop.signal("TERM");
+        assertThat(shop.awaitExit().assertStatus(143).errors()).allMatch(line -> line.startsWith("WARNING: "));
+    }
+
+    /** A wait of an order for the auditor, or null. */
+    private JsonNode heldUp() throws Exception {
+        return explain("order")
+                .valueStream()
+                .map(order -> order.at("/delays/0"))
+                .filter(delay -> delay.at("/owner/thread").asText().equals("auditor")
+                        && delay.at("/owner/wait").isObject())
+                .findFirst()
+                .orElse(null);
+    }
+
+    private JsonNode slowest(String page) throws Exception {
+        return explain(page).get(0);
+    }
+
+    private JsonNode explain(String page) throws Exception {
+        Exit exit = sandbox.tool(
+                        "explain",
+                        sandbox.output(),
+                        "-e",
+                        REQUEST,
+                        "--filter",
+                        "page == \"" + page + "\"",
+                        "--format",
+                        "json")
+                .run();
+        return new ObjectMapper().readTree(exit.output()).path("slowest");
+    }
+}
