@@ -41,39 +41,26 @@ public final class Programs {
             for (String pause : args) {
                 Program.pause(pause);
                 Program.report("results", Cart.shop());
-                Program.report("woven " + pause, Spy.isWoven(Cart.class));
+                Program.report("woven " + pause, Spy.woven);
             }
         }
     }
 
     /** An agent of the test's own, which sees a class's code as the JVM has it now. */
     public static final class Spy implements ClassFileTransformer {
-        private static Instrumentation instrumentation;
-        private boolean woven;
+        static volatile boolean woven;
 
-        public static void premain(String arguments, Instrumentation given) {
-            instrumentation = given;
-        }
-
-        /** A transformer that is added last gets what the earlier ones made. */
-        static boolean isWoven(Class<?> type) {
-            if (instrumentation == null) {
-                return false;
-            }
-            Spy spy = new Spy();
-            instrumentation.addTransformer(spy, true);
-            try {
-                instrumentation.retransformClasses(type);
-            } catch (java.lang.instrument.UnmodifiableClassException e) {
-                throw new AssertionError(e);
-            }
-            instrumentation.removeTransformer(spy);
-            return spy.woven;
+        /** An agent that is loaded last sees what the earlier ones make, whoever asks for the change. */
+        public static void agentmain(String arguments, Instrumentation instrumentation) throws Exception {
+            instrumentation.addTransformer(new Spy(), true);
+            instrumentation.retransformClasses(Cart.class);
         }
 
         @Override
         public byte[] transform(ClassLoader loader, String name, Class<?> type, ProtectionDomain domain, byte[] file) {
-            woven |= new String(file, StandardCharsets.ISO_8859_1).contains("RingmarkProbe");
+            if (type == Cart.class) {
+                woven = new String(file, StandardCharsets.ISO_8859_1).contains("RingmarkProbe");
+            }
             return null;
         }
     }

@@ -3,6 +3,7 @@ package dev.ringmark.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.shop.Programs;
+import com.sun.tools.attach.VirtualMachine;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Event;
 import dev.ringmark.system.support.Exit;
@@ -30,12 +31,12 @@ class AttachIT {
     @Test
     void probesAreThereOnlyWhileEachRecordingLasts() throws Exception {
         Child service = Unmarked.java(sandbox, Programs.Pausing.class, "both", "one", "none")
-                .jvm("-javaagent:" + spyJar())
                 .start();
         Child.Pause pause = service.awaitPause("both");
         Path other = sandbox.directory().resolve("other");
         Child first = Unmarked.attach(sandbox, service.pid(), sandbox.output(), "-m", "@Timed{tier}");
         Child second = Unmarked.attach(sandbox, service.pid(), other, "-m", "Cart::checkout", "-m", "Cart::wide");
+        loadSpy(service);
 
         pause.resume();
         pause = service.awaitPause("one");
@@ -63,13 +64,12 @@ class AttachIT {
     @Test
     void theCodeIsRestoredIfTheCommandIsKilled() throws Exception {
         Child service = Unmarked.java(sandbox, Programs.Pausing.class, "traced", "after")
-                .jvm("-javaagent:" + spyJar())
                 .start();
         Child.Pause pause = service.awaitPause("traced");
         Child record = Unmarked.attach(sandbox, service.pid(), sandbox.output(), "-m", "Cart::checkout");
+        loadSpy(service);
         pause.resume();
         pause = service.awaitPause("after");
-
         record.signal("KILL");
         service.awaitMessage("the command that recorded this process is gone");
         pause.resume();
@@ -166,14 +166,19 @@ class AttachIT {
         return names.toString();
     }
 
-    private Path spyJar() throws IOException {
-        String manifest = "Manifest-Version: 1.0\nPremain-Class: " + Programs.Spy.class.getName()
+    private void loadSpy(Child service) throws Exception {
+        String manifest = "Manifest-Version: 1.0\nAgent-Class: " + Programs.Spy.class.getName()
                 + "\nCan-Retransform-Classes: true\n";
         Path jar = sandbox.directory().resolve("spy.jar");
         new JarOutputStream(
                         Files.newOutputStream(jar),
                         new Manifest(new ByteArrayInputStream(manifest.getBytes(StandardCharsets.UTF_8))))
                 .close();
-        return jar;
+        VirtualMachine jvm = VirtualMachine.attach(Long.toString(service.pid()));
+        try {
+            jvm.loadAgent(jar.toString());
+        } finally {
+            jvm.detach();
+        }
     }
 }
