@@ -56,6 +56,9 @@
     <agrona.version>2.6.0</agrona.version>
     <asm.version>9.10.1</asm.version>
     <chronicle.version>2026.4</chronicle.version>
+    <!-- What the tools' manifest gives Chronicle Bytes. -->
+    <chronicle.opens>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
+      --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</chronicle.opens>
     <duckdb.version>1.5.6.0</duckdb.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jackson.version>2.23.0</jackson.version>

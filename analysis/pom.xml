@@ -67,9 +67,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- What the tools' manifest gives Chronicle Bytes. -->
-          <argLine>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
-            --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argLine>
+          <argLine>${chronicle.opens}</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -48,6 +48,8 @@ public final class Main implements Callable<Integer> {
             "stop",
             "status",
             "recover",
+            "relay",
+            "send",
             "print",
             "stats",
             "explain",
@@ -127,6 +129,8 @@ public final class Main implements Callable<Integer> {
             case "stop" -> new StopCommand(terminal);
             case "status" -> new StatusCommand(terminal);
             case "recover" -> new RecoverCommand(terminal);
+            case "relay" -> new RelayCommand(terminal);
+            case "send" -> new SendCommand(terminal);
             case "print" -> new PrintCommand(terminal);
             case "stats" -> new StatsCommand(terminal);
             case "explain" -> new ExplainCommand(terminal);

@@ -3,11 +3,15 @@ package dev.ringmark.cli;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.daemon.ProgramRecording;
 import dev.ringmark.daemon.ServiceRecording;
+import dev.ringmark.daemon.net.Credentials;
+import dev.ringmark.daemon.send.Delivery;
+import dev.ringmark.daemon.send.Link;
 import dev.ringmark.format.Durations;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.SelectionCheck;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,6 +44,7 @@ import picocli.CommandLine.Parameters;
             "  ringmark record -e 'shop:*' -x shop:search -- java -jar shop.jar",
             "  ringmark record --context trace-id --threshold 'db:*=5ms' -- ./start.sh",
             "  ringmark record --pid 4242 --duration 30s",
+            "  ringmark record --pid 4242 --to traces.example.com:7464 --token-file token",
             "  ringmark record --service shop --label zone=a --filter 'qty > 100'",
             "  ringmark record --pid 4242 --method 'com.shop.Cart::checkout{args}' --jvm all"
         })
@@ -61,6 +66,9 @@ final class RecordCommand extends ControlCommand {
 
     @Mixin
     RecordingFlags flags = new RecordingFlags();
+
+    @Mixin
+    RelayOption relay = new RelayOption();
 
     @Parameters(arity = "0..*", paramLabel = "PROGRAM", description = "The command to run, with its arguments.")
     List<String> command = new ArrayList<>();
@@ -88,7 +96,22 @@ final class RecordCommand extends ControlCommand {
         }
         RecordingOptions options = flags.toOptions();
         long durationNs = durationNs();
-        return command.isEmpty() ? recordServices(options, durationNs) : recordProgram(options, durationNs);
+        Link link = relay.toLink(output);
+        if (link == null) {
+            return record(output.choose(), options, durationNs);
+        }
+        try (Delivery delivery =
+                Delivery.begin(RunDirectory.openConfigured(), "record", link, options, terminal::report)) {
+            int status = record(delivery.spool(), options, durationNs);
+            return delivery.finish() || status != ExitStatus.DONE ? status : ExitStatus.FAILED;
+        }
+    }
+
+    private int record(Path directory, RecordingOptions options, long durationNs)
+            throws IOException, InterruptedException {
+        return command.isEmpty()
+                ? recordServices(directory, options, durationNs)
+                : recordProgram(directory, options, durationNs);
     }
 
     private long durationNs() {
@@ -103,10 +126,12 @@ final class RecordCommand extends ControlCommand {
         }
     }
 
-    private int recordProgram(RecordingOptions options, long durationNs) throws IOException, InterruptedException {
+    private int recordProgram(Path directory, RecordingOptions options, long durationNs)
+            throws IOException, InterruptedException {
         ProcessBuilder program = new ProcessBuilder(command).inheritIO();
         Installation.restoreCallerEnvironment(program.environment());
-        ProgramRecording.Result result = ProgramRecording.start(program, output.choose(), options, terminal::report)
+        program.environment().remove(Credentials.TOKEN_VARIABLE);
+        ProgramRecording.Result result = ProgramRecording.start(program, directory, options, terminal::report)
                 .await(
                         durationNs,
                         traces -> summarize(
@@ -117,16 +142,10 @@ final class RecordCommand extends ControlCommand {
         return result.exitStatus() == 0 && !result.intact() ? ExitStatus.FAILED : result.exitStatus();
     }
 
-    private int recordServices(RecordingOptions options, long durationNs) throws IOException {
+    private int recordServices(Path directory, RecordingOptions options, long durationNs) throws IOException {
         RunDirectory run = RunDirectory.openConfigured();
         ServiceRecording.Result result = ServiceRecording.run(
-                run,
-                services.resolve(run, options),
-                output.choose(),
-                options,
-                durationNs,
-                terminal::report,
-                this::warnOnce);
+                run, services.resolve(run, options), directory, options, durationNs, terminal::report, this::warnOnce);
         summarize(result.traces(), options, "");
         return result.complete() ? ExitStatus.DONE : ExitStatus.FAILED;
     }

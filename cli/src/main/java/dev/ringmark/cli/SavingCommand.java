@@ -1,7 +1,9 @@
 package dev.ringmark.cli;
 
+import dev.ringmark.consumer.Spool;
 import dev.ringmark.daemon.RecordingLookup;
 import dev.ringmark.daemon.Saved;
+import dev.ringmark.daemon.send.Delivery;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,9 +38,14 @@ abstract class SavingCommand extends ControlCommand {
         }
         RunDirectory run = RunDirectory.openConfigured();
         Saved saved = save(new RecordingLookup(run, name, ServiceFlags.processes(run, pids, false)));
+        List<Path> spooled = new ArrayList<>();
         for (Path trace : saved.traces()) {
-            printLine(trace.toString());
+            if (Spool.relayOf(trace) == null) {
+                printLine(trace.toString());
+            } else {
+                spooled.add(trace);
+            }
         }
-        return saved.complete() ? ExitStatus.DONE : ExitStatus.FAILED;
+        return Delivery.await(run, spooled, terminal::report) && saved.complete() ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 }

@@ -2,8 +2,10 @@ package dev.ringmark.cli;
 
 import dev.ringmark.daemon.NamedRecordings;
 import dev.ringmark.daemon.Responses;
+import dev.ringmark.daemon.send.Link;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.ServiceSelector;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -40,6 +42,9 @@ final class StartCommand extends ControlCommand {
     @Mixin
     RecordingFlags flags = new RecordingFlags();
 
+    @Mixin
+    RelayOption relay = new RelayOption();
+
     StartCommand(Terminal terminal) {
         super(terminal);
     }
@@ -49,15 +54,20 @@ final class StartCommand extends ControlCommand {
         RecordingOptions options = flags.toOptions();
         RunDirectory run = RunDirectory.openConfigured();
         Path directory = output.choose().toAbsolutePath().normalize();
-        Responses responses = new NamedRecordings(run, terminal::report)
-                .start(name, directory, services.resolve(run, options), options);
+        Link link = relay.toLink(output);
+        NamedRecordings recordings = new NamedRecordings(run, terminal::report);
+        ServiceSelector selector = services.resolve(run, options);
+        Responses responses = link == null
+                ? recordings.start(name, directory, selector, options)
+                : recordings.start(name, link, selector, options);
         // The agent is no service of its own.
         long count = responses.recording().stream()
                 .map(service -> service.info().process() + " " + service.info().service())
                 .distinct()
                 .count();
         terminal.report("started " + name + " in " + count + (count == 1 ? " service" : " services") + "; "
-                + (options.storage().whenFull().overwrite() ? "snapshots" : "traces") + " go to " + directory);
+                + (options.storage().whenFull().overwrite() ? "snapshots" : "traces") + " go to "
+                + (link == null ? directory : "the relay at " + link.relay()));
         return responses.refusals().isEmpty() && responses.silent().isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 }

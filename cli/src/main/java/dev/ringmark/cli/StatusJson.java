@@ -2,6 +2,7 @@ package dev.ringmark.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.daemon.send.Spools;
 import dev.ringmark.daemon.status.RunStatus;
 import dev.ringmark.daemon.status.RunStatus.Description;
 import dev.ringmark.daemon.status.RunStatus.Problem;
@@ -44,6 +45,7 @@ final class StatusJson {
             json.writeStringField("run_directory", status.directory().toString());
             json.writeBooleanField("daemon", status.hasDaemon());
             out.objects("recordings", status.recordings(), out::recording);
+            out.objects("spools", status.spools(), out::spool);
             out.objects("errors", status.errors(), out::error);
             json.writeEndObject();
         }
@@ -126,6 +128,16 @@ final class StatusJson {
             json.writeNumberField(cause.getKey().label(), cause.getValue());
         }
         json.writeEndObject();
+    }
+
+    private void spool(Spools.Status spool) throws IOException {
+        json.writeStringField("recording", spool.recording());
+        json.writeStringField("to", spool.relay());
+        json.writeStringField("path", spool.path().toString());
+        json.writeNumberField("used_bytes", spool.bytes());
+        json.writeNumberField("capacity_bytes", spool.limitBytes());
+        json.writeBooleanField("sender", spool.hasSender());
+        json.writeStringField("problem", spool.problem());
     }
 
     private void refusal(Refusal refusal) throws IOException {

@@ -1,6 +1,8 @@
 package dev.ringmark.cli;
 
 import dev.ringmark.analysis.text.Escapes;
+import dev.ringmark.consumer.Spool;
+import dev.ringmark.daemon.send.Spools;
 import dev.ringmark.daemon.status.RunStatus;
 import dev.ringmark.daemon.status.RunStatus.Description;
 import dev.ringmark.daemon.status.RunStatus.Problem;
@@ -9,6 +11,7 @@ import dev.ringmark.daemon.status.RunStatus.Refusal;
 import dev.ringmark.daemon.status.RunStatus.Rings;
 import dev.ringmark.daemon.status.RunStatus.State;
 import dev.ringmark.format.Stamping;
+import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.ring.RingCounters;
 import dev.ringmark.rundir.Drainer;
 import java.time.Instant;
@@ -38,6 +41,7 @@ final class StatusText {
             out.line("There are no recordings.");
         }
         status.recordings().forEach(out::recording);
+        status.spools().forEach(out::spool);
         out.advice(status);
         out.errors(status.errors());
         return out.text.toString();
@@ -47,7 +51,7 @@ final class StatusText {
         Description description = recording.description();
         line("");
         line(recording.name()
-                + (description == null ? "" : " (" + kindOf(recording, description) + ") to " + description.output()));
+                + (description == null ? "" : " (" + kindOf(recording, description) + ") to " + placeOf(description)));
         if (recording.processes().isEmpty()) {
             line("  No process records for it.");
         } else {
@@ -56,6 +60,22 @@ final class StatusText {
         }
         for (Refusal refusal : recording.refusals()) {
             line("  Refused by " + refusal.who().label() + ": " + refusal.reason());
+        }
+    }
+
+    private static String placeOf(Description description) {
+        String relay = Spool.relayOf(description.output());
+        return relay == null ? description.output().toString() : "the relay at " + relay;
+    }
+
+    private void spool(Spools.Status spool) {
+        line("");
+        line("Spool of " + spool.recording() + " for " + spool.relay() + ": " + ByteSizes.format(spool.bytes()) + " of "
+                + ByteSizes.format(spool.limitBytes()) + " in " + spool.path());
+        if (!spool.hasSender()) {
+            line("  Nothing is sending it. 'ringmark send' or a daemon does.");
+        } else if (spool.problem() != null) {
+            line("  Cannot send: " + spool.problem());
         }
     }
 

@@ -6,6 +6,7 @@ import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.FlushWait;
 import dev.ringmark.daemon.config.ConfigException;
 import dev.ringmark.daemon.config.ConfigFile;
+import dev.ringmark.daemon.send.Senders;
 import dev.ringmark.daemon.status.MetricsServer;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.FileLocks;
@@ -56,6 +57,7 @@ public final class Daemon {
     private final Lanes lanes;
     private final Consumers consumers;
     private final Collector collector;
+    private final Senders senders;
     private final CompletableFuture<Long> stopAskedNs = new CompletableFuture<>();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private volatile boolean impatient;
@@ -66,6 +68,7 @@ public final class Daemon {
         this.settings = settings;
         log = new DaemonLog(run.daemonErrors(), messages);
         lanes = new Lanes(log);
+        senders = new Senders(run, log::problem, log::note);
         consumers =
                 new Consumers(log::problem, snapshot -> log.note("triggered: " + snapshot.describe()), QUIET_DRAIN_NS);
         collector = new Collector(
@@ -101,7 +104,7 @@ public final class Daemon {
         if (settings.config() != null) {
             Reconciliation.apply(run, settings.config());
         }
-        Housekeeping housekeeping = new Housekeeping(run, log, lanes);
+        Housekeeping housekeeping = new Housekeeping(run, log, lanes, senders);
         BackgroundThreads.create(
                         "ringmark-housekeeping",
                         () -> repeat(housekeeping::roundIfDue, () -> BackgroundThreads.pause(Housekeeping.PERIOD_NS)))
@@ -153,11 +156,14 @@ public final class Daemon {
         if (info.drainer() != Drainer.DAEMON) {
             return null;
         }
+        Path output;
         try {
-            return run.requests().read(recording.id()).output();
+            output = run.requests().read(recording.id()).output();
         } catch (NoSuchFileException stoppedMeanwhile) {
-            return info.output();
+            output = info.output();
         }
+        senders.serve(output);
+        return output;
     }
 
     private void collect() {
@@ -169,6 +175,7 @@ public final class Daemon {
             log.guard(() -> collector.suspendAll(this::saveRecentEvents));
             BackgroundThreads.pause(POLL_NS);
         }
+        senders.flush(settings.deadlineNs() - 2 * EXIT_NS - (System.nanoTime() - stopAskedNs.join()));
         log.note("daemon stopped");
         stopped.countDown();
     }

@@ -3,6 +3,7 @@ package dev.ringmark.daemon;
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Retention;
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.daemon.send.Senders;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceDirectory;
 import dev.ringmark.rundir.InstanceInfo;
@@ -36,18 +37,21 @@ final class Housekeeping {
     private final RunDirectory run;
     private final DaemonLog log;
     private final Lanes lanes;
+    private final Senders senders;
     private Map<RecordingDirectory, Boolean> foreign = Map.of();
     private Map<String, Retention> retentions = Map.of();
     private List<Long> stamps = List.of();
     private long periodsUnchanged;
 
-    Housekeeping(RunDirectory run, DaemonLog log, Lanes lanes) {
+    Housekeeping(RunDirectory run, DaemonLog log, Lanes lanes, Senders senders) {
+        this.senders = senders;
         this.run = run;
         this.log = log;
         this.lanes = lanes;
     }
 
     void roundIfDue() {
+        lanes.runUnlessBusy(senders, senders::tend);
         List<Long> now = Stream.of("instances", RunDirectory.REQUESTS)
                 .map(name -> run.path().resolve(name).toFile().lastModified())
                 .toList();

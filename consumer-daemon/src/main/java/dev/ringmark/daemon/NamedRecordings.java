@@ -1,6 +1,10 @@
 package dev.ringmark.daemon;
 
 import dev.ringmark.consumer.OutputDirectory;
+import dev.ringmark.consumer.Spool;
+import dev.ringmark.daemon.send.Delivery;
+import dev.ringmark.daemon.send.Link;
+import dev.ringmark.daemon.send.Spools;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.EventSelection;
 import dev.ringmark.rundir.FileLocks;
@@ -17,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Starts, changes and stops named recordings. It only writes requests, so it needs no word with the daemon. */
 @SuppressWarnings("try") // A lock is held, not used.
@@ -43,17 +48,37 @@ public final class NamedRecordings {
      */
     public Responses start(String name, Path output, ServiceSelector selector, RecordingOptions options)
             throws IOException {
-        Request request = Request.create(name, Drainer.DAEMON, output, selector, options);
+        return start(Request.create(name, Drainer.DAEMON, output, selector, options), null);
+    }
+
+    /** The same for one that goes to a relay. */
+    public Responses start(String name, Link link, ServiceSelector selector, RecordingOptions options)
+            throws IOException {
+        Request request = Request.create(name, Drainer.DAEMON, run.path(), selector, options);
+        return start(request.withOutput(Spools.pathFor(run, name, link)), link);
+    }
+
+    private Responses start(Request request, @Nullable Link link) throws IOException {
+        String name = request.name();
+        ServiceSelector selector = request.selector();
+        RecordingOptions options = request.options();
         requests.checkUnused(name);
         List<String> warnings = Preflight.check(run, selector, options);
         if (!options.storage().whenFull().overwrite()) {
             checkDaemon();
         }
         Preflight.checkServices(run, selector, options).forEach(messages);
+        if (link != null) {
+            Spools.tryLink(link, name, messages);
+        }
         Agents.attachFor(request, run, messages);
         try (FileLocks.Held _lock = requests.lock()) {
             requests.checkUnused(name);
-            OutputDirectory.prepare(request.output());
+            if (link == null) {
+                OutputDirectory.prepare(request.output());
+            } else {
+                Spools.prepare(run, request, link);
+            }
             run.requests().put(request);
         }
         warnings.forEach(messages);
@@ -107,6 +132,9 @@ public final class NamedRecordings {
         boolean finished = ending.await();
         if (ending.isEmpty()) {
             messages.accept("stopped " + name + ", for which no service was recording");
+        }
+        if (request != null && Spool.isSpool(request.output())) {
+            finished &= Delivery.awaitFinished(run, request.output(), messages);
         }
         run.sweep();
         return finished;

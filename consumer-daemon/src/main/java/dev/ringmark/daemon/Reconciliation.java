@@ -4,6 +4,8 @@ import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.daemon.config.ConfigException;
 import dev.ringmark.daemon.config.ConfigFile;
+import dev.ringmark.daemon.send.Link;
+import dev.ringmark.daemon.send.Spools;
 import dev.ringmark.rundir.FileLocks;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.Request;
@@ -55,7 +57,7 @@ final class Reconciliation {
         NamedRequests.readable(run).forEach(request -> running.put(request.name(), request));
         List<ConfigFile.Section> starting = new ArrayList<>();
         for (ConfigFile.Section section : config.sections()) {
-            Request wanted = section.request();
+            Request wanted = requestOf(section);
             Request earlier = running.remove(wanted.name());
             if (earlier != null && !earlier.fromConfig()) {
                 throw new ConfigException(
@@ -75,14 +77,26 @@ final class Reconciliation {
                 changes.add("stopped " + removed.name());
             }
         }
-        for (ConfigFile.Section section : starting) {
+        for (ConfigFile.Section section : config.sections()) {
             try {
-                OutputDirectory.prepare(section.request().output());
+                Link link = section.link();
+                if (link != null) {
+                    // Also for one that goes on, whose credentials may have changed.
+                    Spools.prepare(run, requestOf(section), link);
+                } else if (starting.contains(section)) {
+                    OutputDirectory.prepare(section.request().output());
+                }
             } catch (IOException e) {
                 throw new ConfigException(config.path(), section.line(), PrivateFiles.describe(e));
             }
-            fresh.add(section.request());
         }
+        starting.forEach(section -> fresh.add(requestOf(section)));
+    }
+
+    private Request requestOf(ConfigFile.Section section) {
+        Request request = section.request();
+        Link link = section.link();
+        return link == null ? request : request.withOutput(Spools.pathFor(run, request.name(), link));
     }
 
     /** What {@code enable} and {@code disable} have switched since does not count. */

@@ -1,5 +1,6 @@
 package dev.ringmark.daemon;
 
+import dev.ringmark.consumer.Spool;
 import dev.ringmark.consumer.TracePlace;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.PrivateFiles;
@@ -65,7 +66,9 @@ public final class Rotation {
         TracePlace place = TracePlace.of(files);
         try {
             NavigableMap<Integer, Path> chunks = place.pieces();
-            if (chunks.isEmpty()) {
+            if (chunks.isEmpty() && Spool.relayOf(place.path()) != null) {
+                finished.add(place.path());
+            } else if (chunks.isEmpty()) {
                 messages.accept("the finished chunk of " + Service.describe(files.info()) + " is in " + place.path()
                         + ", as its consumer sees it");
             } else {

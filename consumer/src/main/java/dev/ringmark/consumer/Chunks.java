@@ -13,15 +13,20 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The chunk that a trace writer is filling, and the step to the next. Only {@link #stream} and the counts are for many threads. */
 final class Chunks {
+    /** A relay can only start a chunk where a part starts, and a spool lets go only of whole parts. */
+    private static final long PART_PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
+
     private final TraceDirectory trace;
     private final RingFile rings;
     private final Declarations declarations;
     private final long fullBytes;
+    private final @Nullable Spool spool;
     private final List<LossStream> lossStreams = new ArrayList<>();
     private final Map<String, StreamFile> files = new ConcurrentHashMap<>();
     private final AtomicLong eventBytes = new AtomicLong();
@@ -30,9 +35,21 @@ final class Chunks {
     private Piece current;
     private long earlierBytes;
 
+    /** In a spool, what the chunk's earlier parts held. */
+    private volatile long carriedBytes;
+
+    private volatile long overdraftBytes;
+    private long partStartedNs = System.nanoTime();
+
     /** Takes up the last chunk, repaired, or else starts one. */
-    Chunks(TraceDirectory trace, RecordingFiles recording, PacketWriter out, Declarations declarations)
+    Chunks(
+            TraceDirectory trace,
+            RecordingFiles recording,
+            PacketWriter out,
+            Declarations declarations,
+            @Nullable Spool spool)
             throws IOException {
+        this.spool = spool;
         this.trace = trace;
         this.declarations = declarations;
         rings = recording.rings();
@@ -43,7 +60,8 @@ final class Chunks {
         declarations.update();
         Piece last = trace.lastPiece();
         boolean resumed = last != null && last.isChunk() && Files.exists(last.metadata());
-        current = last != null && resumed ? last : create(last == null ? 1 : last.number() + 1);
+        current = last != null && resumed ? last : create(last == null ? 1 : last.number() + 1, 0);
+        carriedBytes = current.carriedBytes();
         for (Piece piece : Piece.listIn(trace.path())) {
             earlierBytes += piece.number() < current.number() ? piece.bytes() : 0;
         }
@@ -72,15 +90,52 @@ final class Chunks {
 
     void count(long bytes) {
         eventBytes.addAndGet(bytes);
+        if (spool != null) {
+            spool.added(bytes);
+        }
     }
 
-    /** The bytes until the chunk is full; none or fewer once it is. */
+    /** The bytes until the chunk, its part or the spool is full; none or fewer once one is. */
     long room() {
-        return fullBytes - eventBytes.get();
+        long inPart = eventBytes.get();
+        long room = fullBytes - carriedBytes - inPart;
+        if (spool == null) {
+            return room;
+        }
+        return spool.isFull(overdraftBytes) ? 0 : Math.min(room, spool.partBytes() - inPart);
+    }
+
+    boolean isFull() {
+        return carriedBytes + eventBytes.get() >= fullBytes;
     }
 
     boolean isEmpty() {
-        return eventBytes.get() == 0;
+        return carriedBytes + eventBytes.get() == 0;
+    }
+
+    boolean isSpooled() {
+        return spool != null;
+    }
+
+    /** Whether to {@link #cut}. While earlier parts wait, age is no reason: each part has a copy of the metadata. */
+    boolean isPartDue() {
+        return spool != null
+                && eventBytes.get() > 0
+                && (room() <= 0
+                        || (System.nanoTime() - partStartedNs >= PART_PERIOD_NS
+                                && !Files.exists(Piece.numbered(trace.path(), true, current.number() - 1)
+                                        .path())));
+    }
+
+    /** The rings are about to go, so what they hold may pass a spool's limit. */
+    void allowOverdraft() {
+        overdraftBytes = rings.plan().fileBytes();
+    }
+
+    void checkSpool() throws IOException {
+        if (spool != null) {
+            spool.checkRoom(overdraftBytes);
+        }
     }
 
     boolean exists() {
@@ -92,14 +147,23 @@ final class Chunks {
         return earlierBytes + current.bytes();
     }
 
+    /** Leaves the news for later while a spool is full, which it would otherwise overfill. */
     void updateLosses() throws IOException {
+        updateLosses(false);
+    }
+
+    void finishLosses() throws IOException {
+        updateLosses(true);
+    }
+
+    private void updateLosses(boolean last) throws IOException {
         if (!lossesTakenUp) {
             takeUpLosses();
         }
         long heartbeatNs = rings.heartbeatNs();
         for (LossStream stream : lossStreams) {
             long total = rings.losses().total(stream.cause());
-            if (stream.note(heartbeatNs, total)) {
+            if (stream.note(heartbeatNs, total) && (last || spool == null || !spool.isFull(overdraftBytes))) {
                 count(stream.write(total, rings.losses().lastLossNs(), stream(Piece.lossStream(stream.cause()))));
             }
         }
@@ -116,15 +180,31 @@ final class Chunks {
 
     /** While no thread drains, and every written packet is freed. If it throws, the chunk stays the same. */
     void rotate() throws IOException {
+        advance(false);
+    }
+
+    /** The same for a spool's next part, which the relay adds to the same chunk. */
+    void cut() throws IOException {
+        advance(true);
+    }
+
+    private void advance(boolean sameChunk) throws IOException {
         updateLosses();
         declarations.update();
         long finishedBytes = bytes();
-        current = create(current.number() + 1);
+        long metadataBytes = current.metadata().toFile().length();
+        long carried = sameChunk ? carriedBytes + eventBytes.get() : 0;
+        current = create(current.number() + 1, carried);
+        carriedBytes = carried;
+        partStartedNs = System.nanoTime();
         earlierBytes = finishedBytes;
         declarations.follow(current.metadata());
         tails.clear();
         eventBytes.set(0);
         lossesTakenUp = false;
+        if (spool != null) {
+            spool.finishedPiece(metadataBytes);
+        }
         closeFiles();
     }
 
@@ -138,8 +218,11 @@ final class Chunks {
         }
     }
 
-    private Piece create(int number) throws IOException {
+    private Piece create(int number, long carried) throws IOException {
         return trace.add(true, number, draft -> {
+            if (carried > 0) {
+                PrivateFiles.replace(draft.resolve(Piece.CONTINUES), Long.toString(carried));
+            }
             for (LossStream stream : lossStreams) {
                 stream.repeatIn(draft);
             }

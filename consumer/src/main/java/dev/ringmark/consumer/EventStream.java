@@ -147,7 +147,7 @@ final class EventStream {
         }
         StreamFile file = chunks.stream(Piece.ringStream(index));
         long first = batch.get(0).sequence();
-        if (direct.wants(batchBytes)) {
+        if (!chunks.isSpooled() && direct.wants(batchBytes)) {
             chunks.count(direct.append(file, out.parts(batch, index, first, file.bytesToBlockEnd(batchBytes))));
         } else {
             chunks.count(out.write(batch, index, first, file));

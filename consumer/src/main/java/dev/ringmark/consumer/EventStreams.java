@@ -105,6 +105,9 @@ final class EventStreams {
         for (EventStream stream : used()) {
             try {
                 if (!failed.contains(stream)) {
+                    if (stream.eventsLeft() > 0) {
+                        chunks.checkSpool();
+                    }
                     stream.drainOpenPacket();
                     continue;
                 }
@@ -130,10 +133,13 @@ final class EventStreams {
 
     private void drainCommitted(EventStream stream) throws IOException {
         for (int packets = stream.maxPackets(); packets > 0 && stream.hasPackets(); ) {
-            if (chunks.room() <= 0) {
+            if (chunks.isFull()) {
                 chunks.rotate();
                 afterRotation.run();
+            } else if (chunks.room() <= 0 && chunks.isPartDue()) {
+                chunks.cut();
             }
+            chunks.checkSpool();
             packets -= Math.max(1, drainUnlessTaken(stream));
         }
     }

@@ -44,6 +44,7 @@ public final class FlightRecorder implements RingConsumer {
                 Piece.class,
                 Packet.class,
                 Summary.class,
+                Spool.class,
                 KnownTypes.class,
                 ByteSizes.class,
                 OutputDirectory.class
@@ -157,17 +158,29 @@ public final class FlightRecorder implements RingConsumer {
 
     private Summary save(boolean last) throws IOException {
         recording.checkWhole();
+        Spool spool = Spool.at(output);
+        if (spool != null) {
+            spool.checkRoom(last ? recording.rings().plan().fileBytes() : 0);
+        }
         Snapshot snapshot = new Snapshot(recording);
         try (TraceDirectory trace = TraceDirectory.open(output, recording)) {
             Piece before = trace.lastPiece();
-            Piece piece = trace.add(
-                    false, before == null ? 1 : before.number() + 1, draft -> snapshot.writeTo(draft, declarations));
+            int number = before == null ? 1 : before.number() + 1;
+            // Measured as a draft, since a sender may delete it as soon as it has its name.
+            long[] bytes = {0};
+            Piece piece = trace.add(false, number, draft -> {
+                snapshot.writeTo(draft, declarations);
+                bytes[0] = new Piece(draft, false, number).bytes();
+            });
+            if (spool != null) {
+                spool.finishedPiece(bytes[0]);
+            }
             if (snapshot.damage() != null) {
                 problems.accept(snapshot.damage());
             }
-            Summary summary = snapshot.summary(piece.path(), piece.bytes(), declarations.types());
+            Summary summary = snapshot.summary(piece.path(), bytes[0], declarations.types());
             if (last) {
-                trace.saveSummary(summary);
+                trace.saveSummary(summary.describe());
             }
             return summary;
         } finally {

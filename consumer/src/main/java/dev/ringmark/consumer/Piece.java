@@ -2,10 +2,12 @@ package dev.ringmark.consumer;
 
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.ring.RingPlan;
 import dev.ringmark.rundir.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,14 +15,21 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** A chunk or a snapshot: a CTF trace in a recording's directory. */
-record Piece(Path path, boolean isChunk, int number) {
+public record Piece(Path path, boolean isChunk, int number) {
     static final String CHUNK = "chunk-";
     static final String SNAPSHOT = "snapshot-";
 
+    /** In a spool's part that goes on with a chunk: the bytes that its earlier parts held. */
+    static final String CONTINUES = ".continues";
+
+    /** In a relay's chunk: the number of the last part that went into it. */
+    public static final String RECEIVED = ".received";
+
     private static final int DIGITS = 6;
+    private static final int MAX_NUMBER_BYTES = 32;
 
     /** In the order of their numbers. A link is none of ours. */
-    static List<Piece> listIn(Path directory) throws IOException {
+    public static List<Piece> listIn(Path directory) throws IOException {
         SortedMap<Integer, Piece> pieces = new TreeMap<>();
         for (Path entry : PrivateFiles.list(directory)) {
             String name = entry.getFileName().toString();
@@ -33,7 +42,7 @@ record Piece(Path path, boolean isChunk, int number) {
         return new ArrayList<>(pieces.values());
     }
 
-    static Piece numbered(Path directory, boolean chunk, int number) {
+    public static Piece numbered(Path directory, boolean chunk, int number) {
         return new Piece(directory.resolve((chunk ? CHUNK : SNAPSHOT) + digits(number, DIGITS)), chunk, number);
     }
 
@@ -51,12 +60,12 @@ record Piece(Path path, boolean isChunk, int number) {
         return "0".repeat(Math.max(0, width - plain.length())) + plain;
     }
 
-    Path metadata() {
+    public Path metadata() {
         return path.resolve(TraceMetadata.FILE_NAME);
     }
 
     /** The streams that Ringmark wrote, and nothing that somebody put beside them. */
-    List<Path> streams() throws IOException {
+    public List<Path> streams() throws IOException {
         List<Path> streams = new ArrayList<>();
         for (Path entry : PrivateFiles.list(path)) {
             if (isStream(entry.getFileName().toString()) && Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {
@@ -67,9 +76,10 @@ record Piece(Path path, boolean isChunk, int number) {
     }
 
     /** The metadata first, so that deleting them in order never leaves a part that looks like the whole. */
-    List<Path> ownFiles() throws IOException {
+    public List<Path> ownFiles() throws IOException {
         List<Path> files = streams();
-        for (Path file : List.of(PrivateFiles.draftOf(metadata()), metadata())) {
+        for (Path file : List.of(
+                path.resolve(CONTINUES), path.resolve(RECEIVED), PrivateFiles.draftOf(metadata()), metadata())) {
             if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
                 files.add(0, file);
             }
@@ -77,7 +87,7 @@ record Piece(Path path, boolean isChunk, int number) {
         return files;
     }
 
-    long bytes() throws IOException {
+    public long bytes() throws IOException {
         long bytes = 0;
         for (Path file : ownFiles()) {
             bytes += file.toFile().length();
@@ -85,13 +95,35 @@ record Piece(Path path, boolean isChunk, int number) {
         return bytes;
     }
 
-    private static boolean isStream(String name) {
+    /** 0 unless it is a part that goes on with a chunk. */
+    public long carriedBytes() throws IOException {
+        return numberInFile(CONTINUES);
+    }
+
+    /** 0 unless a relay wrote it. */
+    public long lastPart() throws IOException {
+        return numberInFile(RECEIVED);
+    }
+
+    private long numberInFile(String name) throws IOException {
+        try {
+            return Long.parseLong(
+                    PrivateFiles.readText(path.resolve(name), MAX_NUMBER_BYTES).strip());
+        } catch (NoSuchFileException absent) {
+            return 0;
+        } catch (NumberFormatException e) {
+            throw new IOException(path.resolve(name) + " holds no number", e);
+        }
+    }
+
+    public static boolean isStream(String name) {
         for (LossCause cause : LossCause.values()) {
             if (name.equals(lossStream(cause))) {
                 return true;
             }
         }
-        return name.startsWith("ring-") && numberIn(name.substring("ring-".length())) >= 0;
+        int ring = name.startsWith("ring-") ? numberIn(name.substring("ring-".length())) : -1;
+        return ring >= 0 && ring < RingPlan.MAX_RINGS && name.equals(ringStream(ring));
     }
 
     private static int numberIn(String digits) {

@@ -29,7 +29,9 @@ public final class Retention {
     private static final int MAX_FAMILY_BYTES = 4096;
 
     private final Path output;
-    private final String family;
+    /** Null for all the traces two levels below, whatever their family. */
+    private final @Nullable String family;
+
     private final StorageOptions limits;
     private final Consumer<String> problems;
     private Map<Path, Measured> finished = new HashMap<>();
@@ -58,16 +60,21 @@ public final class Retention {
     /** As in {@link TraceWriter}. */
     static final Class<?> NEEDED_LATER = Measured.class;
 
-    private Retention(Path output, String family, StorageOptions limits, Consumer<String> problems) {
+    private Retention(Path output, @Nullable String family, StorageOptions limits, Consumer<String> problems) {
         this.output = output;
         this.family = family;
         this.limits = limits;
         this.problems = problems;
     }
 
-    /** Returns null if there are no limits. */
+    /** Returns null if there are no limits, and for a spool, whose limits are the relay's to keep. */
     public static @Nullable Retention of(Path output, String family, StorageOptions limits, Consumer<String> problems) {
-        return limits.hasRetention() ? new Retention(output, family, limits, problems) : null;
+        return limits.hasRetention() && !Spool.isSpool(output) ? new Retention(output, family, limits, problems) : null;
+    }
+
+    /** For a relay's directory of one host, which has a directory of traces for each recording. */
+    public static Retention ofHost(Path host, StorageOptions limits, Consumer<String> problems) {
+        return new Retention(host, null, limits, problems);
     }
 
     /** Deletes what is past the limits now. A failure is reported once. */
@@ -84,7 +91,7 @@ public final class Retention {
     }
 
     /** Rises whenever the chunks that are being written are too large together. Their writers should then rotate. */
-    long excesses() {
+    public long excesses() {
         return excesses.get();
     }
 
@@ -141,14 +148,23 @@ public final class Retention {
     }
 
     private List<Path> members() throws IOException {
+        List<Path> candidates = new ArrayList<>();
+        for (Path entry : PrivateFiles.list(output)) {
+            if (family != null) {
+                candidates.add(entry);
+            } else if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                candidates.addAll(PrivateFiles.list(entry));
+            }
+        }
         List<Path> members = new ArrayList<>();
-        for (Path trace : PrivateFiles.list(output)) {
+        for (Path trace : candidates) {
             Path mark = trace.resolve(TraceDirectory.FAMILY);
             try {
                 if (Files.isDirectory(trace, LinkOption.NOFOLLOW_LINKS)
                         && Files.isReadable(mark)
                         && Platform.isOwnedByThisUser(trace)
-                        && PrivateFiles.readText(mark, MAX_FAMILY_BYTES).equals(family)) {
+                        && (family == null
+                                || PrivateFiles.readText(mark, MAX_FAMILY_BYTES).equals(family))) {
                     members.add(trace);
                 }
             } catch (NoSuchFileException deletedByAnotherMember) {

@@ -46,7 +46,7 @@ final class RotationSchedule {
             excessesSeen = excesses();
             return false;
         }
-        return chunks.room() <= 0 || System.nanoTime() - startedNs >= periodNs || excesses() != excessesSeen;
+        return chunks.isFull() || System.nanoTime() - startedNs >= periodNs || excesses() != excessesSeen;
     }
 
     void rotated(boolean requested) {

@@ -10,20 +10,20 @@ import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** A stream's file, made on first use. It only ever ends with a whole packet, since readers refuse anything else. */
-final class StreamFile implements AutoCloseable {
+public final class StreamFile implements AutoCloseable {
     private final Path path;
     private @Nullable FileChannel channel;
     private @Nullable FileChannel direct;
     private long bytes;
 
     /** Goes on after the bytes that the file has. With none, it must not exist. */
-    StreamFile(Path path, long bytes) {
+    public StreamFile(Path path, long bytes) {
         this.path = path;
         this.bytes = bytes;
     }
 
     /** Appends all of the parts, and returns their size; or none if it throws. */
-    long append(ByteBuffer... parts) throws IOException {
+    public long append(ByteBuffer... parts) throws IOException {
         long appended = 0;
         try {
             FileChannel file = open().position(bytes);

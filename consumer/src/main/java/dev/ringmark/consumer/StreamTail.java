@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param fileBytes where it ends
  * @param count its running total, if it is a loss packet
  */
-record StreamTail(long fileBytes, PacketHeaders.Place place, long count) {
+public record StreamTail(long fileBytes, PacketHeaders.Place place, long count) {
     /** Cuts off what a killed writer left after the last whole packet. A file without one is deleted, which gives null. */
     static @Nullable StreamTail repair(Path file) throws IOException {
         StreamTail tail = null;
@@ -46,7 +46,7 @@ record StreamTail(long fileBytes, PacketHeaders.Place place, long count) {
     }
 
     /** Repairs every stream of a chunk, and returns the tails by the streams' names. */
-    static Map<String, StreamTail> repairAll(Piece chunk) throws IOException {
+    public static Map<String, StreamTail> repairAll(Piece chunk) throws IOException {
         Map<String, StreamTail> tails = new HashMap<>();
         for (Path stream : chunk.streams()) {
             StreamTail tail = repair(stream);

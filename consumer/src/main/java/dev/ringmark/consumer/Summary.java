@@ -33,9 +33,10 @@ public record Summary(
 
     /** One line: events, lost, skipped if any, bytes, where. */
     public String describe() {
+        String relay = Spool.relayOf(directory);
         return events + (events == 1 ? " event, " : " events, ") + lost() + " lost" + causes(false) + ", "
                 + (skipped() == 0 ? "" : skipped() + " skipped" + causes(true) + ", ")
-                + ByteSizes.format(bytes) + " in " + directory;
+                + ByteSizes.format(bytes) + (relay == null ? " in " + directory : " for the relay at " + relay);
     }
 
     private long total(boolean skips) {

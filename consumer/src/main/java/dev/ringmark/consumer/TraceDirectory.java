@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The directory that one recording of one instance writes, locked until it is closed. */
-final class TraceDirectory implements AutoCloseable {
+public final class TraceDirectory implements AutoCloseable {
     static final String LOCK = ".lock";
     static final String SUMMARY = "summary.txt";
 
@@ -47,7 +47,12 @@ final class TraceDirectory implements AutoCloseable {
     /** Creates it, or takes it up where an earlier consumer left it. */
     static TraceDirectory open(Path output, RecordingFiles recording) throws IOException {
         OutputDirectory.prepare(output);
-        Path path = pathFor(output, recording);
+        RecordingInfo info = recording.info();
+        return open(pathFor(output, recording), info.options().storage().hasRetention() ? info.family() : null);
+    }
+
+    /** The same by its path. Without a family, retention leaves it alone. */
+    public static TraceDirectory open(Path path, @Nullable String family) throws IOException {
         if (Files.isSymbolicLink(path)) {
             throw new IOException(path + " is a symbolic link");
         }
@@ -57,8 +62,8 @@ final class TraceDirectory implements AutoCloseable {
             throw new IOException(path + " is locked by another process");
         }
         try {
-            if (recording.info().options().storage().hasRetention() && !Files.exists(path.resolve(FAMILY))) {
-                PrivateFiles.replace(path.resolve(FAMILY), recording.info().family());
+            if (family != null && !Files.exists(path.resolve(FAMILY))) {
+                PrivateFiles.replace(path.resolve(FAMILY), family);
             }
             deleteDrafts(path);
             return new TraceDirectory(path, lock);
@@ -82,8 +87,11 @@ final class TraceDirectory implements AutoCloseable {
         LocalDateTime utc = LocalDateTime.ofInstant(start, ZoneOffset.UTC);
         int day = utc.getYear() * 10_000 + utc.getMonthValue() * 100 + utc.getDayOfMonth();
         int time = utc.getHour() * 10_000 + utc.getMinute() * 100 + utc.getSecond();
-        return output.resolve(name + "-" + day + "-" + Piece.digits(time, 6) + "-"
-                + info.origin().pid() + "-" + info.traceId().toString().substring(0, ID_CHARS));
+        return output.resolve(name + "-" + day + "-" + Piece.digits(time, 6) + nameEnd(info));
+    }
+
+    static String nameEnd(RecordingInfo info) {
+        return "-" + info.origin().pid() + "-" + info.traceId().toString().substring(0, ID_CHARS);
     }
 
     /** The chunks and snapshots that a killed writer had begun. */
@@ -96,48 +104,60 @@ final class TraceDirectory implements AutoCloseable {
         }
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 
     /** The newest, or null. */
-    @Nullable
-    Piece lastPiece() throws IOException {
+    public @Nullable Piece lastPiece() throws IOException {
         List<Piece> pieces = Piece.listIn(path);
         return pieces.isEmpty() ? null : pieces.get(pieces.size() - 1);
     }
 
     /** What fills a piece's directory before it has its name. */
-    interface Filler {
+    public interface Filler {
         void fill(Path draft) throws IOException;
     }
 
     /** Makes a piece appear whole, or not at all. */
-    Piece add(boolean chunk, int number, Filler filler) throws IOException {
+    public Piece add(boolean chunk, int number, Filler filler) throws IOException {
         Piece piece = Piece.numbered(path, chunk, number);
-        Path draft = PrivateFiles.draftOf(piece.path());
         try {
-            PrivateFiles.createDirectories(draft);
-            filler.fill(draft);
-            Files.move(draft, piece.path(), StandardCopyOption.ATOMIC_MOVE);
+            filler.fill(draft(piece));
+            publish(piece);
             return piece;
         } finally {
-            PrivateFiles.deleteTree(draft);
+            discard(piece);
         }
     }
 
-    void takeReserve() throws IOException {
+    /** The steps of {@link #add}, for a piece that arrives bit by bit. Returns the directory to fill. */
+    public Path draft(Piece piece) throws IOException {
+        Path draft = PrivateFiles.draftOf(piece.path());
+        PrivateFiles.createDirectories(draft);
+        return draft;
+    }
+
+    public void publish(Piece piece) throws IOException {
+        Files.move(PrivateFiles.draftOf(piece.path()), piece.path(), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    public void discard(Piece piece) throws IOException {
+        PrivateFiles.deleteTree(PrivateFiles.draftOf(piece.path()));
+    }
+
+    public void takeReserve() throws IOException {
         if (!Files.exists(path.resolve(RESERVE))) {
             PrivateFiles.replace(path.resolve(RESERVE), " ".repeat(RESERVE_BYTES));
         }
     }
 
-    void freeReserve() throws IOException {
+    public void freeReserve() throws IOException {
         Files.deleteIfExists(path.resolve(RESERVE));
     }
 
-    void saveSummary(Summary summary) throws IOException {
-        PrivateFiles.replace(path.resolve(SUMMARY), summary.describe() + "\n");
+    public void saveSummary(String line) throws IOException {
+        PrivateFiles.replace(path.resolve(SUMMARY), line + "\n");
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.rundir.FileLocks;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingInfo;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -35,5 +37,15 @@ public record TracePlace(Path path) {
         } catch (NoSuchFileException unfinished) {
             return null;
         }
+    }
+
+    /** Whether a consumer has it open. */
+    public boolean isLocked() throws IOException {
+        return FileLocks.isHeld(path.resolve(TraceDirectory.LOCK));
+    }
+
+    /** Whether that recording writes it, wherever its output is. */
+    public boolean isOf(RecordingInfo info) {
+        return path.getFileName().toString().endsWith(TraceDirectory.nameEnd(info));
     }
 }

@@ -63,7 +63,11 @@ public final class TraceWriter implements RingConsumer {
     private volatile boolean ended;
 
     private TraceWriter(
-            RecordingFiles recording, TraceDirectory trace, @Nullable Retention retention, Consumer<String> problems)
+            RecordingFiles recording,
+            TraceDirectory trace,
+            @Nullable Spool spool,
+            @Nullable Retention retention,
+            Consumer<String> problems)
             throws IOException {
         this.recording = recording;
         this.trace = trace;
@@ -74,7 +78,7 @@ public final class TraceWriter implements RingConsumer {
         PacketWriter out =
                 PacketWriter.of(recording.info().traceId(), recording.info().origin());
         declarations = new Declarations(recording);
-        chunks = new Chunks(trace, recording, out, declarations);
+        chunks = new Chunks(trace, recording, out, declarations, spool);
         schedule = new RotationSchedule(recording, retention);
         streams = new EventStreams(recording, out, declarations, chunks, this.problems, this::trim);
         if (resumed) {
@@ -94,7 +98,7 @@ public final class TraceWriter implements RingConsumer {
             throws IOException {
         TraceDirectory trace = TraceDirectory.open(output, recording);
         try {
-            return new TraceWriter(recording, trace, retention, problems);
+            return new TraceWriter(recording, trace, Spool.at(output), retention, problems);
         } catch (IOException | RuntimeException e) {
             trace.close();
             throw e;
@@ -141,6 +145,7 @@ public final class TraceWriter implements RingConsumer {
     /** Like {@link #finish}, but if something cannot be written it throws, and leaves the rings for another attempt. */
     Summary finishOrKeep() throws IOException {
         end();
+        chunks.allowOverdraft();
         try {
             recording.checkWhole();
             streams.drainCommitted();
@@ -216,17 +221,18 @@ public final class TraceWriter implements RingConsumer {
             return new Summary(trace.path(), streams.events(), Map.of(), 0, declarations.types(), false);
         }
         problems.attempt(declarations::update);
+        chunks.allowOverdraft();
         streams.drainToEnd();
         problems.attempt(trace::freeReserve);
         if (!chunks.exists()) {
             problems.harm(trace.path() + " was deleted or moved while it was being written");
         }
-        problems.attempt(chunks::updateLosses);
+        problems.attempt(chunks::finishLosses);
         long[] bytes = {0};
         problems.attempt(() -> bytes[0] = chunks.bytes());
         Summary summary = new Summary(
                 trace.path(), streams.events(), chunks.losses(), bytes[0], declarations.types(), problems.isIntact());
-        problems.attempt(() -> trace.saveSummary(summary));
+        problems.attempt(() -> trace.saveSummary(summary.describe()));
         try {
             recording.remove();
         } catch (IOException e) {
@@ -273,7 +279,8 @@ public final class TraceWriter implements RingConsumer {
 
     private void rotateIfDue() throws IOException {
         boolean requested = schedule.isRequested();
-        rotating = requested || schedule.isDue(chunks);
+        boolean wholeChunk = requested || schedule.isDue(chunks);
+        rotating = wholeChunk || chunks.isPartDue();
         long exclusive = rotating ? passes.tryWriteLock() : 0;
         if (exclusive == 0) {
             return;
@@ -282,8 +289,12 @@ public final class TraceWriter implements RingConsumer {
             if (requested) {
                 streams.drainCommitted();
             }
-            chunks.rotate();
-            schedule.rotated(requested);
+            if (wholeChunk) {
+                chunks.rotate();
+                schedule.rotated(requested);
+            } else {
+                chunks.cut();
+            }
         } finally {
             rotating = false;
             passes.unlockWrite(exclusive);

@@ -19,7 +19,7 @@ public record RingPlan(int largeRings, int largeCapacity, int smallRings, int sm
     /** Larger packets save nothing, and one packet's room in each ring is unusable. */
     public static final int MAX_PACKET_BYTES = 64 << 10;
 
-    private static final int MAX_RINGS = 1024;
+    public static final int MAX_RINGS = 1024;
     private static final int SMALL_RINGS_WANTED = 256;
     private static final int SMALL_PER_LARGE = 8;
 

@@ -43,6 +43,10 @@ public record Request(
         return new Request(id, name, drainer, output, selector, changed, fromConfig);
     }
 
+    public Request withOutput(Path changed) {
+        return new Request(id, name, drainer, changed, selector, options, fromConfig);
+    }
+
     public Request markedFromConfig() {
         return new Request(id, name, drainer, output, selector, options, true);
     }

@@ -134,7 +134,8 @@ public final class RunDirectory {
         }
     }
 
-    static boolean isPlainName(String name) {
+    /** Up to 64 letters, digits, dots, hyphens and underscores, with a letter or digit first. */
+    public static boolean isPlainName(String name) {
         boolean plain = !name.isEmpty() && name.length() <= MAX_ID_CHARS;
         for (int i = 0; plain && i < name.length(); i++) {
             char c = name.charAt(i);

@@ -54,6 +54,12 @@ public record StorageOptions(
         return maxBytes != NEVER || maxAgeNs != NEVER;
     }
 
+    /** With those limits on size and age, and the rotation that they imply. */
+    public StorageOptions keeping(long bytes, long ageNs) {
+        return new StorageOptions(
+                clock, buffers, bufferBytes, whenFull, triggerIntervalNs, partOf(bytes), partOf(ageNs), bytes, ageNs);
+    }
+
     private static long partOf(long limit) {
         return limit == NEVER ? NEVER : limit / CHUNKS_PER_LIMIT;
     }

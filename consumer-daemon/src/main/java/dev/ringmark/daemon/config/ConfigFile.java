@@ -1,5 +1,6 @@
 package dev.ringmark.daemon.config;
 
+import dev.ringmark.daemon.send.Link;
 import dev.ringmark.rundir.Request;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,8 +19,8 @@ public record ConfigFile(Path path, List<Section> sections) {
     private static final int MAX_QUOTED_CHARS = 60;
     private static final Pattern KEYWORD = Pattern.compile("(?i)^recording\\h+");
 
-    /** One recording, with a new id, and the line of its heading. */
-    public record Section(Request request, int line) {}
+    /** One recording, with a new id, and the line of its heading. With a link, its output is yet to be made a spool. */
+    public record Section(Request request, @Nullable Link link, int line) {}
 
     /** Changes nothing. It throws {@link ConfigException} for the first mistake. */
     public static ConfigFile read(Path file) throws IOException {
@@ -43,7 +44,7 @@ public record ConfigFile(Path path, List<Section> sections) {
         List<Section> checked = new ArrayList<>();
         for (ConfigSection section : sections.values()) {
             try {
-                checked.add(new Section(section.toRequest(), section.line()));
+                checked.add(new Section(section.toRequest(), section.link(), section.line()));
             } catch (IllegalArgumentException e) {
                 throw new ConfigException(file, section.line(), String.valueOf(e.getMessage()));
             }

@@ -1,5 +1,6 @@
 package dev.ringmark.daemon.config;
 
+import dev.ringmark.daemon.send.Link;
 import dev.ringmark.filter.NearestNames;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.EventSelection;
@@ -11,10 +12,10 @@ import dev.ringmark.rundir.ServiceSelector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +26,11 @@ final class ConfigSection {
     private static final String SERVICE = "service";
     private static final String LABEL = "label";
 
-    private static final List<String> KEYS = Stream.concat(
+    private static final List<String> KEYS = Stream.of(
                     Stream.of(OUTPUT, SERVICE, LABEL),
-                    Stream.of(OptionKey.values()).map(OptionKey::label))
+                    Stream.of(OptionKey.values()).map(OptionKey::label),
+                    Link.KEYS.stream())
+            .flatMap(keys -> keys)
             .toList();
 
     private static final Pattern VARIABLE = Pattern.compile("\\$[A-Za-z_{]");
@@ -36,6 +39,7 @@ final class ConfigSection {
     private final int line;
     private final Path base;
     private final Map<String, Integer> lineOfKey = new HashMap<>();
+    private final Map<String, String> linkValues = new LinkedHashMap<>();
     private RecordingOptions options = RecordingOptions.DEFAULTS;
     private @Nullable Path output;
     private List<String> services = List.of();
@@ -68,7 +72,14 @@ final class ConfigSection {
                 case SERVICE ->
                     services = EventSelection.parse(List.of(listOf(value))).patterns();
                 case LABEL -> labels = labelsOf(listOf(value));
-                default -> setOption(Objects.requireNonNull(optionFor(key)), value);
+                default -> {
+                    OptionKey option = optionFor(key);
+                    if (option != null) {
+                        setOption(option, value);
+                    } else {
+                        setLink(key, given(ConfigValues.plain(value)));
+                    }
+                }
             }
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(key + ": " + e.getMessage(), e);
@@ -77,10 +88,24 @@ final class ConfigSection {
 
     /** Checks the keys against each other. */
     Request toRequest() {
-        if (output == null) {
+        boolean sends = link() != null;
+        if (output == null && !sends) {
             throw new IllegalArgumentException("[" + name + "] has no output; add a line like: output = traces");
+        } else if (output != null && sends) {
+            throw new IllegalArgumentException(
+                    "[" + name + "] has both 'output' and 'to'; for both, make two recordings");
         }
-        return request(output);
+        return request(output == null ? base : output);
+    }
+
+    @Nullable
+    Link link() {
+        return Link.parse(linkValues, base);
+    }
+
+    private void setLink(String key, String value) {
+        Link.check(key, value);
+        linkValues.put(key, Link.PATH_KEYS.contains(key) ? pathOf(value).toString() : value);
     }
 
     private Request request(Path directory) {
@@ -157,7 +182,7 @@ final class ConfigSection {
 
     private static String howToJoin(String key) {
         OptionKey option = optionFor(key);
-        String separator = option != null ? option.separator() : key.equals(OUTPUT) ? null : ",";
+        String separator = option != null ? option.separator() : key.equals(SERVICE) || key.equals(LABEL) ? "," : null;
         return separator == null ? "" : "; put all its items there, separated by '" + separator + "'";
     }
 }

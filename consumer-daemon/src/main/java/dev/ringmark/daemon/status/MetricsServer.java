@@ -5,18 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.daemon.net.Address;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.net.HttpURLConnection;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.function.LongSupplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Serves a run directory's counters to Prometheus, on threads that nothing else needs. */
 public final class MetricsServer {
@@ -26,8 +24,7 @@ public final class MetricsServer {
     private static final int MAX_CONNECTIONS = 64;
 
     private static final int CLIENT_SECONDS = 10;
-    private static final int MAX_PORT = 65_535;
-    private static final Pattern ADDRESS = Pattern.compile("(?:(?:\\[([^]]+)]|([^:\\[\\]/]*)):)?(\\d{1,5})");
+    private static final int EXAMPLE_PORT = 9464;
 
     private final HttpServer server;
     private final String host;
@@ -43,18 +40,10 @@ public final class MetricsServer {
 
     /** Reads {@code [HOST:]PORT}, on loopback without a host. Throws {@link IllegalArgumentException} for a wrong one. */
     public static InetSocketAddress parseAddress(String text) {
-        Matcher parts = ADDRESS.matcher(text.strip());
-        if (!parts.matches() || Integer.parseInt(parts.group(3)) > MAX_PORT) {
-            throw new IllegalArgumentException("\"" + text + "\" is not [HOST:]PORT with a port up to " + MAX_PORT
-                    + "; write it like 9464, 0.0.0.0:9464 or [::1]:9464");
-        }
-        String host = parts.group(1) != null ? parts.group(1) : parts.group(2);
         try {
-            return new InetSocketAddress(
-                    host == null || host.isEmpty() ? InetAddress.getLoopbackAddress() : InetAddress.getByName(host),
-                    Integer.parseInt(parts.group(3)));
+            return Address.parse(text, EXAMPLE_PORT).resolve();
         } catch (UnknownHostException e) {
-            throw new IllegalArgumentException("the host \"" + host + "\" is unknown", e);
+            throw new IllegalArgumentException(e.getMessage(), e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.ringmark.daemon.status;
 
+import dev.ringmark.daemon.send.Spools;
 import dev.ringmark.daemon.status.RunStatus.Recording;
 import dev.ringmark.daemon.status.RunStatus.Rings;
 import dev.ringmark.daemon.status.RunStatus.State;
@@ -36,6 +37,9 @@ final class PrometheusText {
         out.counter("ring_used_bytes", GAUGE, "Size of the packets in the rings.", RingCounters::usedBytes);
         out.counter("ring_capacity_bytes", GAUGE, "The most that the rings hold.", RingCounters::usableBytes);
         out.counter("triggers_total", COUNTER, "Triggers that asked for a snapshot.", RingCounters::triggers);
+        out.spools("spool_used_bytes", "What waits for a relay.", Spools.Status::bytes);
+        out.spools("spool_capacity_bytes", "The most that may wait for a relay.", Spools.Status::limitBytes);
+        out.spools("spool_failing", "1 while sending fails.", spool -> spool.problem() == null ? 0 : 1);
         return out.text.toString();
     }
 
@@ -53,6 +57,17 @@ final class PrometheusText {
         heading("refusals", GAUGE, "Processes that are selected but cannot record.");
         for (Recording recording : status.recordings()) {
             sample(labelsOf(recording), recording.refusals().size());
+        }
+    }
+
+    private void spools(String name, String help, ToLongFunction<Spools.Status> value) {
+        heading(name, GAUGE, help);
+        for (Spools.Status spool : status.spools()) {
+            sample(
+                    label("recording", spool.recording())
+                            + label("spool", spool.path().getFileName().toString())
+                            + label("to", spool.relay()),
+                    value.applyAsLong(spool));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.ringmark.daemon.status;
 
+import dev.ringmark.daemon.send.Spools;
 import dev.ringmark.filter.NearestNames;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.ring.RingCounters;
@@ -22,7 +23,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param errors the oldest first
  */
-public record RunStatus(Path directory, boolean hasDaemon, List<Recording> recordings, List<Problem> errors) {
+public record RunStatus(
+        Path directory,
+        boolean hasDaemon,
+        List<Recording> recordings,
+        List<Spools.Status> spools,
+        List<Problem> errors) {
     /** Long enough for ten heartbeats, and short enough to wait for. */
     private static final long RATE_PERIOD_MS = 500;
 
@@ -141,7 +147,7 @@ public record RunStatus(Path directory, boolean hasDaemon, List<Recording> recor
                                 .toList(),
                         recording.refusals()))
                 .toList();
-        return new RunStatus(second.directory, second.hasDaemon, measured, second.errors);
+        return new RunStatus(second.directory, second.hasDaemon, measured, second.spools, second.errors);
     }
 
     /** Only the recordings with that name or id, and no errors of services that have no part in them. */
@@ -164,6 +170,10 @@ public record RunStatus(Path directory, boolean hasDaemon, List<Recording> recor
                 directory,
                 hasDaemon,
                 found,
+                spools.stream()
+                        .filter(spool -> found.stream()
+                                .anyMatch(recording -> recording.name().equals(spool.recording())))
+                        .toList(),
                 errors.stream()
                         .filter(error -> error.who() == null || involved.contains(error.who()))
                         .toList());

@@ -1,5 +1,6 @@
 package dev.ringmark.daemon.status;
 
+import dev.ringmark.daemon.send.Spools;
 import dev.ringmark.daemon.status.RunStatus.Description;
 import dev.ringmark.daemon.status.RunStatus.Problem;
 import dev.ringmark.daemon.status.RunStatus.Recording;
@@ -58,6 +59,14 @@ final class StatusReader {
             recording.processes().sort(Comparator.comparing(Rings::who, ORDER));
             recording.refusals().sort(Comparator.comparing(Refusal::who, ORDER));
         }
+        List<Spools.Status> spools = new ArrayList<>();
+        for (Path spool : Spools.list(run)) {
+            try {
+                spools.add(Spools.status(spool));
+            } catch (IOException e) {
+                noteUnreadable(spool, e);
+            }
+        }
         errors.sort(Comparator.comparingLong(Problem::timeMs));
         return new RunStatus(
                 run.path(),
@@ -65,6 +74,7 @@ final class StatusReader {
                 byId.values().stream()
                         .sorted(Comparator.comparing(Recording::name).thenComparing(Recording::id))
                         .toList(),
+                spools,
                 errors);
     }
 

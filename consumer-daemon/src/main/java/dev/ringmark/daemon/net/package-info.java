@@ -1,0 +1,5 @@
+/** What both ends of a link to a relay share: frames, addresses and credentials. */
+@NullMarked
+package dev.ringmark.daemon.net;
+
+import org.jspecify.annotations.NullMarked;

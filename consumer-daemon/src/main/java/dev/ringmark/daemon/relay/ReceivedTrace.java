@@ -1,0 +1,183 @@
+package dev.ringmark.daemon.relay;
+
+import dev.ringmark.consumer.Piece;
+import dev.ringmark.consumer.TraceDirectory;
+import dev.ringmark.daemon.net.PartKind;
+import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.rundir.PrivateFiles;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the parts of one trace to its directory. Whatever it is given twice it writes once, also across a kill: a chunk
+ * notes the last part that went into it, and packets are numbered.
+ */
+final class ReceivedTrace implements AutoCloseable {
+    final IncomingMetadata metadata;
+
+    private final TraceDirectory trace;
+    private final HostSpace host;
+    private final InstantSource clock;
+
+    /** The newest chunk or finished snapshot. */
+    private @Nullable Piece last;
+
+    private long lastPart;
+    private long lastPartMs;
+    private long excessesSeen;
+    private @Nullable Piece snapshot;
+    private @Nullable IncomingStreams streams;
+    private State state = State.BEFORE_PART;
+
+    private enum State {
+        BEFORE_PART,
+        WRITING,
+        PASSING_OVER
+    }
+
+    private ReceivedTrace(TraceDirectory trace, HostSpace host, InstantSource clock) throws IOException {
+        this.trace = trace;
+        this.host = host;
+        this.clock = clock;
+        metadata = new IncomingMetadata(trace.path(), host);
+        excessesSeen = host.excesses();
+        trace.takeReserve();
+        last = trace.lastPiece();
+        if (last != null) {
+            lastPart = last.isChunk() ? last.lastPart() : last.number();
+            lastPartMs = last.path().resolve(Piece.RECEIVED).toFile().lastModified();
+            streams = last.isChunk() && Files.exists(last.metadata()) ? new IncomingStreams(last, host) : null;
+        }
+    }
+
+    static ReceivedTrace open(Path path, String family, HostSpace host, InstantSource clock) throws IOException {
+        TraceDirectory trace = TraceDirectory.open(path, family);
+        try {
+            return new ReceivedTrace(trace, host, clock);
+        } catch (IOException e) {
+            trace.close();
+            throw e;
+        }
+    }
+
+    /** Says which part the packets that follow are from, and puts new metadata in place. */
+    void part(int number, PartKind kind) throws IOException {
+        boolean isSnapshot = kind == PartKind.SNAPSHOT;
+        if (number <= 0 || snapshot != null || (last != null && last.isChunk() == isSnapshot)) {
+            throw new ProtocolException("part " + number + " does not fit the trace");
+        }
+        state = number < lastPart || (isSnapshot && number == lastPart) ? State.PASSING_OVER : State.WRITING;
+        if (state == State.PASSING_OVER) {
+            return;
+        } else if (isSnapshot) {
+            beginSnapshot(number);
+        } else if (last == null
+                || streams == null
+                || (number > lastPart && (kind == PartKind.NEW_CHUNK || isDue(streams)))) {
+            beginChunk(number);
+        } else {
+            if (number > lastPart) {
+                PrivateFiles.replace(last.path().resolve(Piece.RECEIVED), Integer.toString(number));
+            }
+            if (metadata.moveTo(last.path())) {
+                streams.countMetadata();
+            }
+        }
+        lastPart = isSnapshot ? lastPart : number;
+        lastPartMs = clock.millis();
+    }
+
+    void append(String stream, ByteBuffer packets) throws IOException {
+        if (state == State.WRITING && streams != null) {
+            streams.append(stream, packets);
+        } else if (state != State.PASSING_OVER) {
+            throw new ProtocolException("packets came before their part");
+        }
+    }
+
+    /** Lets a snapshot appear, whole. */
+    void seal() throws IOException {
+        if (snapshot != null) {
+            trace.publish(snapshot);
+            last = snapshot;
+            lastPart = snapshot.number();
+            snapshot = null;
+            finishStreams();
+            host.trim();
+        } else if (state != State.PASSING_OVER) {
+            throw new ProtocolException("there is no snapshot to seal");
+        }
+        state = State.BEFORE_PART;
+    }
+
+    /** Returns the line that it saved. */
+    String end(String summary) throws IOException {
+        String line =
+                (summary.isEmpty() ? "a trace whose consumer did not finish it" : summary.replaceAll("\\p{Cntrl}", " "))
+                        + " in " + trace.path();
+        trace.saveSummary(line);
+        return line;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (trace) {
+            finishStreams();
+            metadata.discard();
+            if (snapshot != null) {
+                trace.discard(snapshot);
+            }
+            trace.freeReserve();
+        }
+    }
+
+    /** Periods are counted from the epoch, so that they need no memory, and all hosts' chunks end together. */
+    private boolean isDue(IncomingStreams chunk) {
+        long periodMs = TimeUnit.NANOSECONDS.toMillis(host.limits.rotateNs());
+        return chunk.bytes() > 0
+                && (chunk.bytes() >= host.limits.rotateBytes()
+                        || clock.millis() / periodMs != lastPartMs / periodMs
+                        || host.excesses() != excessesSeen);
+    }
+
+    private void beginChunk(int part) throws IOException {
+        Piece before = last;
+        Piece chunk = trace.add(true, before == null ? 1 : before.number() + 1, draft -> {
+            PrivateFiles.replace(draft.resolve(Piece.RECEIVED), Integer.toString(part));
+            if (!metadata.moveTo(draft)) {
+                if (before == null) {
+                    throw new ProtocolException("a chunk came before its metadata");
+                }
+                Files.copy(before.metadata(), draft.resolve(TraceMetadata.FILE_NAME));
+            }
+        });
+        last = chunk;
+        finishStreams();
+        streams = new IncomingStreams(chunk, host);
+        host.trim();
+        excessesSeen = host.excesses();
+    }
+
+    private void beginSnapshot(int number) throws IOException {
+        Piece piece = Piece.numbered(trace.path(), false, number);
+        snapshot = piece;
+        Path draft = trace.draft(piece);
+        if (!metadata.moveTo(draft)) {
+            throw new ProtocolException("a snapshot came without its metadata");
+        }
+        streams = new IncomingStreams(new Piece(draft, false, number), host);
+    }
+
+    private void finishStreams() {
+        if (streams != null) {
+            streams.finish();
+            streams = null;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Receives traces from many hosts. */
+@NullMarked
+package dev.ringmark.daemon.relay;
+
+import org.jspecify.annotations.NullMarked;
