@@ -24,7 +24,7 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-6</version>
+      <version>1.6.0-2</version>
     </dependency>
   </dependencies>
 

@@ -82,7 +82,10 @@ public final class Main {
                         Operations.BUSY_SERVICES + " services at " + Operations.BUSY_RATE + " events a second",
                         RUNS,
                         Operations::manyServices));
-        all.put("disk", () -> {
+        all.put("relay", () -> {
+for (RelayFigures.Way way : RelayFigures.Way.values()) { repeat(RelayFigures.RATE + " events a second, " + label(way), RUNS, () -> RelayFigures.oneSender(way)); } });
+all.put("fleet", () -> repeat("Many senders on one relay", RUNS, RelayFigures::manySenders));
+all.put("disk", () -> {
             repeat("Rings in shared memory", 1, () -> Operations.recordingWithRings(false));
             repeat("Rings on disk", 1, () -> Operations.recordingWithRings(true));
         });

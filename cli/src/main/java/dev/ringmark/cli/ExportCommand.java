@@ -27,7 +27,7 @@ import picocli.CommandLine.ParameterException;
         description = {
             "Convert traces for other tools.",
             "",
-            "parquet is a directory with a file for each event's table, and for spans and losses. perfetto and chrome"
+            "parquet is a dataset by event, date and host, to which each run adds the chunks that are new. perfetto and chrome"
                     + " (JSON) are one file for a viewer of time lines, such as ui.perfetto.dev. ctf is a smaller trace of what is"
                     + " selected.",
             ""
@@ -74,7 +74,7 @@ final class ExportCommand implements Callable<Integer> {
 
     @Option(
             names = "--force",
-            description = "Replace a file, or the files of an earlier export to Parquet. A trace is never replaced.")
+            description = "Replace a file, or start a Parquet dataset anew. A trace is never replaced.")
     boolean force;
 
     @Mixin
@@ -99,7 +99,8 @@ final class ExportCommand implements Callable<Integer> {
         if ((chosen == ExportFormat.PARQUET || chosen == ExportFormat.CTF) && path.equals(STDOUT)) {
             throw new ParameterException(line, "this format is a directory, which cannot go to stdout");
         }
-        int status = TraceReading.run(options, terminal, cursor -> export(cursor, chosen, path));
+        if (chosen == ExportFormat.PARQUET) { return new DatasetExport(terminal, options, path, memory.bytes).run(force); }
+int status = TraceReading.run(options, terminal, cursor -> export(cursor, chosen, path));
         return failed ? ExitStatus.FAILED : status;
     }
 
@@ -115,7 +116,7 @@ final class ExportCommand implements Callable<Integer> {
     private void export(EventCursor cursor, ExportFormat chosen, Path path) throws IOException {
         try {
             List<String> notes = switch (chosen) {
-                case PARQUET -> writeParquet(cursor, path);
+                case PARQUET -> throw new IllegalStateException("a dataset has cursors of its own");
                 case PERFETTO -> writeStream(cursor, path, Timeline::writePerfetto);
                 case CHROME -> writeStream(cursor, path, Timeline::writeChromeJson);
                 case CTF -> writeCut(cursor, path);
@@ -124,9 +125,6 @@ final class ExportCommand implements Callable<Integer> {
             if (!isStream(path)) {
                 terminal.report("wrote " + path);
             }
-        } catch (SqlFailure e) {
-            failed = true;
-            SqlCommand.report(e, terminal);
         } catch (IOException e) {
             if (isStream(path)) {
                 throw e;
@@ -136,22 +134,9 @@ final class ExportCommand implements Callable<Integer> {
         }
     }
 
-    private List<String> writeParquet(EventCursor cursor, Path path) throws IOException, SqlFailure {
-        try (Destination destination = Destination.directory(path, force, ParquetTables::wrote);
-                Database database = Database.open(memory.bytes)) {
-            ParquetTables tables = ParquetTables.load(database, cursor);
-            Progress progress = Progress.start(terminal, "writing", tables::progress);
-            try (progress) {
-                tables.writeTo(destination.draft());
-            }
-            destination.commit();
-            return tables.notes();
-        }
-    }
-
     /** Nothing tells an earlier cut from a recording, so none is ever replaced. */
     private List<String> writeCut(EventCursor cursor, Path path) throws IOException {
-        try (Destination destination = Destination.directory(path, false, entry -> false)) {
+        try (Destination destination = Destination.directory(path)) {
             TraceCut.write(cursor, destination.draft());
             destination.commit();
         }

@@ -1,5 +1,9 @@
 package dev.ringmark.cli;
 
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.StringJoiner;
 import dev.ringmark.TraceId;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,7 +77,17 @@ final class TraceOptions {
     @Parameters(paramLabel = "DIR", arity = "1..*", description = "A trace, or a directory to search for traces.")
     List<Path> directories = new ArrayList<>();
 
-    boolean selectsBesidesRequest() {
+    /** The options that select, in one spelling. Empty if there are none. */
+String describeSelection() {
+StringJoiner text = new StringJoiner(" ");
+Map<String, List<?>> given = new TreeMap<>(Map.of("events", events, "exclude", exclusions, "pid", pids, "service", services, "thread", threads,
+ "filter", Stream.ofNullable(filter).toList(), "trace-id", Stream.ofNullable(traceId).toList(),
+ "from", Stream.ofNullable(from).map(TimeBound::text).toList(), "to", Stream.ofNullable(to).map(TimeBound::text).toList()));
+given.forEach((flag, values) -> values.forEach(value -> text.add("--" + flag + " '" + value + "'")));
+return text.toString();
+}
+
+boolean selectsBesidesRequest() {
         return from != null
                 || to != null
                 || filter != null

@@ -32,7 +32,10 @@ final class TraceReading {
     }
 
     /** Shows the job only the events that the options select, and shows a terminal how far it has read. */
-    static int run(TraceOptions options, Terminal terminal, Job job) {
+    static int run(TraceOptions options, Terminal terminal, Job job) { return run(options, options.directories, true, terminal, job); }
+
+/** The same for some of the traces. Unless they are the whole, it is no mistake if they lack what is selected. */
+static int run(TraceOptions options, List<Path> directories, boolean whole, Terminal terminal, Job job) {
         TraceSelection selection;
         try {
             selection = options.traceId != null || options.selectsBesidesRequest() ? new TraceSelection(options) : null;
@@ -41,15 +44,15 @@ final class TraceReading {
         }
         DamageReport damage = new DamageReport(terminal::report);
         try (EventCursor cursor =
-                EventCursor.open(options.directories, damage.andThen(job::damaged), new ChronicleMapper())) {
-            if (options.traceId != null && !cursor.hasTraceIds()) {
+                EventCursor.open(directories, damage.andThen(job::damaged), new ChronicleMapper())) {
+            if (whole && options.traceId != null && !cursor.hasTraceIds()) {
                 terminal.report("the traces carry no request ids; record with --context trace-id, or with"
                         + " RINGMARK_CONTEXT=trace-id");
                 return ExitStatus.FAILED;
             }
             try {
                 if (selection != null) {
-                    selection.apply(cursor, terminal::report);
+                    selection.apply(cursor, whole ? terminal::report : warning -> {});
                 }
             } catch (IllegalArgumentException e) {
                 return wrongUsage(e, terminal);
@@ -58,7 +61,7 @@ final class TraceReading {
             try (progress) {
                 job.run(cursor);
             }
-            if (selection != null && cursor.selectedNothing()) {
+            if (whole && selection != null && cursor.selectedNothing()) {
                 terminal.report(selection.explainNothing());
             }
         } catch (TraceException e) {

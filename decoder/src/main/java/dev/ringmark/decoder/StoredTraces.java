@@ -171,7 +171,7 @@ final class StoredTraces implements StreamSupply {
         }
     }
 
-    private static String noTraceIn(List<Path> directories) {
+    static String noTraceIn(List<Path> directories) {
         StringJoiner names = new StringJoiner(", ");
         for (Path directory : directories) {
             names.add(directory.toString());

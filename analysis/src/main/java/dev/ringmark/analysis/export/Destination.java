@@ -63,26 +63,16 @@ public final class Destination implements AutoCloseable {
         return destination;
     }
 
-    /**
-     * An empty directory may exist.
-     *
-     * @param exported tells the files of an earlier export, which are all that is ever replaced
-     */
-    public static Destination directory(Path path, boolean replace, Predicate<Path> exported) throws IOException {
+    /** An empty directory may exist. */
+    public static Destination directory(Path path) throws IOException {
         Path target = resolve(path);
         Destination destination = new Destination(target, () -> {
             if (Files.exists(target) && !Files.isDirectory(target)) {
                 throw new IOException("it is a file, and this format needs a directory");
             }
             List<Path> present = list(target);
-            for (Path entry : present) {
-                if (!exported.test(entry)) {
-                    throw new IOException("it holds " + entry.getFileName()
-                            + ", which this format does not replace; name a new directory");
-                }
-            }
-            if (!present.isEmpty() && !replace) {
-                throw new IOException("it is not empty; add --force to replace what it holds");
+            if (!present.isEmpty()) {
+                throw new IOException("it holds " + present.get(0).getFileName() + ", which this format does not replace; name a new directory");
             }
         });
         Files.createDirectory(destination.draft);
@@ -105,10 +95,6 @@ public final class Destination implements AutoCloseable {
             return;
         }
         // The directory itself stays, since it may be a shell's working directory or have permissions of its own.
-        Path old = Files.createDirectory(scratch.directory().resolve("old"));
-        for (Path entry : list(target)) {
-            Files.move(entry, old.resolve(entry.getFileName()), ATOMIC_MOVE);
-        }
         for (Path entry : list(draft)) {
             Files.move(entry, target.resolve(entry.getFileName()), ATOMIC_MOVE);
         }

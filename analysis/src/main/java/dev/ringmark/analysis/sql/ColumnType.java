@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.sql;
 
+import java.util.UUID;
 import dev.ringmark.analysis.sql.staging.StagedType;
 import dev.ringmark.decoder.EventDefinition.Field;
 import dev.ringmark.decoder.ValueType;
@@ -7,7 +8,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 
 /**
- * A column's type. Exported files depend on this mapping, so it must stay as it is.
+ * A column's type. Queries and exported files depend on this mapping, so it must stay as it is.
  *
  * @param sql what queries see
  * @param storage how values are loaded

@@ -1,21 +1,19 @@
 package dev.ringmark.analysis.sql;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import dev.ringmark.decoder.EventCursor;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.util.StringJoiner;
+import java.sql.SQLException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.List;
-
-/** Writes the tables that queries see as Parquet files. */
+import java.util.Map;
+import dev.ringmark.decoder.EventCursor;
+/** Writes what one cursor reads as Parquet files, in directories by event, date and host. */
 public final class ParquetTables {
-    /** A key in the metadata of every file, which is near the end of its footer. */
-    private static final String MARK = "ringmark.export";
+    /** Leaves room for the key within the 255 bytes of a file's name. */
+    private static final int MAX_PARTITION_CHARS = 240;
 
-    private static final int MARK_SEARCH_BYTES = 2 << 20;
+    private static final int KEPT_CHARS = 16;
 
     private final Database database;
     private final List<StoredTable> tables;
@@ -32,34 +30,14 @@ public final class ParquetTables {
         this.notes = notes;
     }
 
-    /** Loads every table but that of all events, which would only repeat the others. */
-    public static ParquetTables load(Database database, EventCursor cursor) throws SqlFailure {
-        List<StoredTable> tables = Schema.of(cursor.definitions()).stream()
-                .filter(table -> table.kind() != Table.Kind.EVENTS)
-                .map(table -> new StoredTable(database, table, table.columns()))
-                .toList();
+    /** {@code columnNames} has, for each event, the names that its fields were given before. It gains the new ones. */
+    public static ParquetTables load(Database database, EventCursor cursor, Map<String, Map<String, String>> columnNames) throws SqlFailure {
+        List<StoredTable> tables = DatasetSchema.of(cursor.definitions(), columnNames).stream().map(table -> new StoredTable(database, table, table.columns())).toList();
         return new ParquetTables(database, tables, Loader.load(cursor, tables));
     }
 
-    /** Whether {@link #writeTo} made this file. */
-    public static boolean wrote(Path file) {
-        if (!Files.isRegularFile(file) || !file.toString().endsWith(".parquet")) {
-            return false;
-        }
-        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-            byte[] end = new byte[(int) Math.min(in.length(), MARK_SEARCH_BYTES)];
-            in.seek(in.length() - end.length);
-            in.readFully(end);
-            return new String(end, ISO_8859_1).contains(MARK);
-        } catch (IOException unreadable) {
-            return false;
-        }
-    }
-
     /** Lines for people, on what the tables lack. */
-    public List<String> notes() {
-        return notes;
-    }
+    public List<String> notes() { return notes; }
 
     /** How far {@link #writeTo} has come, from 0 to 1. Any thread may ask. */
     public double progress() {
@@ -67,18 +45,15 @@ public final class ParquetTables {
         return doneShare + (Double.isNaN(present) ? 0 : present * presentShare);
     }
 
-    /** Leaves out the events that never happened. */
-    public void writeTo(Path directory) throws SqlFailure {
-        double allRows =
-                Math.max(1, tables.stream().mapToLong(StoredTable::appended).sum());
+    /** The name of each file starts with the prefix. */
+    public void writeTo(Path directory, String prefix) throws SqlFailure, IOException {
+        double allRows = Math.max(1, tables.stream().mapToLong(StoredTable::appended).sum());
         long doneRows = 0;
         try {
             for (StoredTable table : tables) {
-                if (table.appended() > 0 || table.table().kind() != Table.Kind.ONE_EVENT) {
+                if (table.appended() > 0) {
                     presentShare = table.appended() / allRows;
-                    write(
-                            table,
-                            directory.toAbsolutePath().resolve(table.table().plainName() + ".parquet"));
+                    write(table, Files.createDirectories(directory.toAbsolutePath().resolve(placeOf(table.table()))), prefix);
                     doneRows += table.appended();
                     doneShare = doneRows / allRows;
                 }
@@ -88,13 +63,35 @@ public final class ParquetTables {
         }
     }
 
-    private void write(StoredTable table, Path file) throws SQLException {
-        String event = table.table().kind() == Table.Kind.ONE_EVENT
-                ? ", 'ringmark.event': "
-                        + Names.literal(Names.usable(table.table().event()))
-                : "";
-        table.create();
-        database.executeWithProgress("COPY (" + table.select() + ") TO " + Names.literal(file.toString())
-                + " (FORMAT parquet, COMPRESSION zstd, KV_METADATA {'" + MARK + "': '1'" + event + "})");
+    private String placeOf(Table table) throws SQLException {
+        return table.kind() == Table.Kind.LOSSES ? "losses" : "events/event=" + database.evaluate("url_encode(" + shortened(Names.literal(Names.usable(table.event()))) + ")");
+    }
+
+    private void write(StoredTable table, Path directory, String prefix) throws SQLException {
+        StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + table.storedRelation());
+        boolean hasReals = false;
+        for (int i = 0; i < table.columns().size(); i++) {
+            Column column = table.columns().get(i);
+            select.add(selecting(column, "c" + i));
+            hasReals |= column.type().sql().contains("FLOAT") || column.type().sql().contains("DOUBLE");
+        }
+        // The second version has deltas, which make times and counting ids small. Spark cannot read its reals.
+        database.executeWithProgress("COPY (" + select + ") TO " + Names.literal(directory.toString())
+                + " (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION " + (hasReals ? "v1" : "v2") + ", PARTITION_BY (date, host), FILENAME_PATTERN " + Names.literal(prefix + "{i}") + ")");
+    }
+
+    private static String selecting(Column column, String stored) {
+        String name = " AS " + Names.identifier(column.name());
+        String micros = "make_timestamptz(" + stored + " // 1000)" + name;
+        return switch (column.source()) {
+            case TIME -> micros + ", " + stored + " AS " + DatasetSchema.TIME_NS + ", make_timestamp_ns(" + stored + ")::DATE AS date";
+            case END_TIME, SINCE -> micros;
+            case HOST -> shortened("coalesce(" + stored + ", 'unknown')") + name;
+            default -> (column.type().storage() == ColumnType.Storage.TIME ? stored : column.type().reading(stored)) + name;
+        };
+    }
+
+    private static String shortened(String text) {
+        return "if(strlen(" + text + ") * 3 <= " + MAX_PARTITION_CHARS + " OR strlen(url_encode(" + text + ")) <= " + MAX_PARTITION_CHARS + ", " + text + ", left(" + text + ", " + KEPT_CHARS + ") || '-' || md5(" + text + "))";
     }
 }

@@ -27,21 +27,22 @@ final class Schema {
             Source.TRACE_ID,
             Source.STACK);
 
-    private static final List<Column> SPAN =
+    static final List<Column> SPAN =
             columns(Source.DURATION_NS, Source.FAILURE, Source.END_TIME, Source.SPAN_ID);
 
-    private Schema() {}
+    static final List<Column> LOSS = columns(Source.TIME, Source.SINCE, Source.EVENTS, Source.PACKETS, Source.CAUSE, Source.SKIPPED, Source.HOST, Source.SERVICE, Source.PID);
+
+private Schema() {}
 
     /** The three tables that are always there, then one for each name of an event. */
     static List<Table> of(List<EventDefinition> definitions) {
         List<Table> tables = new ArrayList<>();
         List<Column> event = columns(Source.TIME, Source.NAME, Source.FIELDS, Source.CONTEXT, Source.LEVEL);
         List<Column> spanPart = columns(Source.SPAN_PHASE, Source.SPAN_ID, Source.DURATION_NS, Source.FAILURE);
-        List<Column> loss =
-                columns(Source.TIME, Source.SINCE, Source.EVENTS, Source.PACKETS, Source.CAUSE, Source.SKIPPED);
+        
         addFixed(tables, Kind.EVENTS, join(event, spanPart, ORIGIN));
         addFixed(tables, Kind.SPANS, join(columns(Source.TIME, Source.NAME, Source.FIELDS), SPAN, ORIGIN));
-        addFixed(tables, Kind.LOSSES, join(loss, columns(Source.HOST, Source.SERVICE, Source.PID), List.of()));
+        addFixed(tables, Kind.LOSSES, LOSS);
 
         Map<String, List<EventDefinition>> byName = new TreeMap<>();
         for (EventDefinition definition : definitions) {

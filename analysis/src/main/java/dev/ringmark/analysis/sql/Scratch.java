@@ -16,7 +16,7 @@ public final class Scratch implements AutoCloseable {
     private static final String PREFIX = ".ringmark-tmp-";
 
     private final Path directory;
-    private final Thread hook = new Thread(this::delete, "ringmark-scratch");
+    private final Thread hook = new Thread(() -> delete(directory()), "ringmark-scratch");
 
     /** Its name starts with a dot, so that nothing searches it for traces. */
     public Scratch(Path parent) throws IOException {
@@ -33,8 +33,7 @@ public final class Scratch implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        delete();
+    public void close() { delete(directory);
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException e) {
@@ -42,7 +41,8 @@ public final class Scratch implements AutoCloseable {
         }
     }
 
-    private void delete() {
+    /** For one that a killed process has left, too. */
+public static void delete(Path directory) {
         for (int i = 0; i < ATTEMPTS && Files.exists(directory, LinkOption.NOFOLLOW_LINKS); i++) {
             try (Stream<Path> tree = Files.walk(directory)) {
                 for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {

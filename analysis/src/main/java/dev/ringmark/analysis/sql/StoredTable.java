@@ -72,7 +72,10 @@ final class StoredTable {
         }
     }
 
-    /** The query that gives the table as users see it. */
+    /** Its columns are {@code c0} and so on, in the form in which they are stored. */
+String storedRelation() { return qualified(storedName()); }
+
+/** The query that gives the table as users see it. */
     String select() {
         StringJoiner list = new StringJoiner(", ", "SELECT ", " FROM " + qualified(storedName()));
         int next = 0;

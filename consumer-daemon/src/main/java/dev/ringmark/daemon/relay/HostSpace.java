@@ -1,5 +1,7 @@
 package dev.ringmark.daemon.relay;
 
+import java.util.List;
+import java.util.LinkedHashMap;
 import dev.ringmark.consumer.Retention;
 import dev.ringmark.daemon.net.Hello;
 import dev.ringmark.daemon.net.Refusal;
@@ -17,14 +19,14 @@ final class HostSpace {
     private static final long SLACK_BYTES = 64 << 20;
 
     private static final int TRIMS_PER_LIMIT = 16;
-    private static final int MAX_RECORDINGS_WITH_LIMITS = 256;
+    private static final int MAX_RECORDINGS_WITH_LIMITS = 32;
 
     final Path path;
     final StorageOptions limits;
 
     private final Consumer<String> problems;
     private final Retention retention;
-    private final Map<String, Retention> ofRecordings = new ConcurrentHashMap<>();
+    private final Map<String, Retention> ofRecordings = new LinkedHashMap<>();
     private final AtomicLong openBytes = new AtomicLong();
     private final AtomicLong untrimmedBytes = new AtomicLong();
 
@@ -37,15 +39,12 @@ final class HostSpace {
 
     /** Keeps to the limits that a recording was started with, until its next run states others. */
     void follow(Hello hello) {
-        Retention own = Retention.of(
-                path.resolve(hello.recording()),
-                hello.family(),
-                limits.keeping(hello.maxBytes(), hello.maxAgeNs()),
-                problems);
-        if (own == null) {
-            ofRecordings.remove(hello.recording());
-        } else if (ofRecordings.size() < MAX_RECORDINGS_WITH_LIMITS || ofRecordings.containsKey(hello.recording())) {
-            ofRecordings.put(hello.recording(), own);
+        String family = hello.recording() + "/" + hello.family();
+        Retention own = Retention.of(path.resolve(hello.recording()), hello.family(), limits.keeping(hello.maxBytes(), hello.maxAgeNs()), problems);
+        synchronized (ofRecordings) {
+            ofRecordings.remove(family);
+            if (own != null) { ofRecordings.put(family, own); }
+            if (ofRecordings.size() > MAX_RECORDINGS_WITH_LIMITS) { ofRecordings.remove(ofRecordings.keySet().iterator().next()); }
         }
     }
 
@@ -73,7 +72,9 @@ final class HostSpace {
 
     void trim() {
         untrimmedBytes.set(0);
-        ofRecordings.values().forEach(Retention::apply);
+        List<Retention> own;
+synchronized (ofRecordings) { own = List.copyOf(ofRecordings.values()); }
+own.forEach(Retention::apply);
         retention.apply();
     }
 }

@@ -138,7 +138,7 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
         }
     }
 
-    Path launcher() {
+    public Path launcher() {
         return launcher;
     }
 

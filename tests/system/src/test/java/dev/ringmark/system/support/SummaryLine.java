@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** The line that ends a recording. */
 public record SummaryLine(long events, long lost, long skipped, String size, Path directory) {
     private static final Pattern FORM = Pattern.compile("ringmark: (\\d+) events?, (\\d+) lost(?: \\([^)]+\\))?, "
-            + "(?:(\\d+) skipped \\([^)]+\\), )?([\\d.]+ \\w+) in (.+)");
+            + "(?:(\\d+) skipped \\([^)]+\\), )?([\\d.]+ \\w+) (?:in|for the relay at) (.+)");
 
     static Optional<SummaryLine> parse(String line) {
         Matcher parts = FORM.matcher(line);

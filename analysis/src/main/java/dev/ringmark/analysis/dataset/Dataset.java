@@ -1,0 +1,211 @@
+package dev.ringmark.analysis.dataset;
+
+import java.nio.channels.FileChannel;
+import java.util.regex.Matcher;
+import java.nio.file.attribute.PosixFilePermissions;
+import dev.ringmark.analysis.sql.Scratch;
+import java.io.IOException;
+import java.nio.file.StandardCopyOption;
+import java.util.regex.Pattern;
+import java.util.HashMap;
+import java.nio.file.Files;
+import java.util.NavigableMap;
+import java.nio.file.DirectoryNotEmptyException;
+import java.util.TreeMap;
+import dev.ringmark.analysis.sql.SqlFailure;
+import java.nio.file.Path;
+import java.util.SortedMap;
+import java.util.List;
+import java.util.Map;
+import dev.ringmark.decoder.FoundTrace;
+import java.nio.file.AccessDeniedException;
+import java.util.stream.Stream;
+import java.nio.file.StandardOpenOption;
+import java.nio.channels.OverlappingFileLockException;
+
+/**
+ * A directory of Parquet files that one export after another adds to. An export may be killed at any step: a batch's
+ * files are listed before they appear, and count only once that list has its final name. It deletes no other file.
+ */
+public final class Dataset implements AutoCloseable {
+    /** Engines pass over names that start with an underscore. */
+    private static final String RECORDS = "_ringmark";
+
+    private static final String VERSION = "1";
+    private static final String SETTINGS = "dataset";
+    private static final String COLUMN = "column.";
+    private static final Pattern MANIFEST = Pattern.compile("(batch|pending)-(\\d{1,9})");
+
+    /** Fills a directory with files whose names start with the prefix. */
+    public interface Writer { void write(Path directory, String prefix) throws IOException, SqlFailure; }
+
+    private final Path root;
+    private final Path records;
+    private final FileChannel lock;
+    private final NavigableMap<Integer, Manifest> manifests = new TreeMap<>();
+    private final Map<String, Integer> batchOfChunk = new HashMap<>();
+    private final Map<String, Map<String, String>> columnNames = new TreeMap<>();
+    private String selection = "";
+
+    private Dataset(Path root) throws IOException {
+        this.root = root;
+        records = root.resolve(RECORDS);
+        lock = FileChannel.open(records.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    }
+
+    /** Creates it in a new or empty directory. The messages of its exceptions follow the directory's name. */
+    public static Dataset open(Path root) throws IOException {
+        if (Files.exists(root) && !Files.isDirectory(root)) {
+            throw new IOException("it is a file, and this format needs a directory");
+        } else if (!Files.isDirectory(root.resolve(RECORDS))) {
+            for (Path entry : list(root)) {
+                if (!entry.endsWith("lost+found")) { throw new IOException("it holds " + entry.getFileName() + ", and is no dataset of Ringmark's; name a new directory"); }
+            }
+        }
+        try {
+            createPrivately(root.resolve(RECORDS));
+        } catch (AccessDeniedException e) {
+            throw new IOException("permission denied in " + e.getFile(), e);
+        }
+        Dataset dataset = new Dataset(root);
+        try {
+            dataset.load();
+            return dataset;
+        } catch (IOException e) {
+            dataset.close();
+            throw e;
+        }
+    }
+
+    /** Deletes all that exports have written. */
+    public void clear() throws IOException {
+        for (Manifest manifest : List.copyOf(manifests.values())) { remove(manifest); }
+        columnNames.clear();
+    }
+
+    /**
+     * Works out what is new.
+     *
+     * @param wanted the options that select events, which must be the same in every export
+     * @param byTime whether they select by time, which may count from the traces' ends, and so works only once
+     */
+    public Plan plan(List<FoundTrace> found, String wanted, boolean byTime) throws IOException {
+        if (!manifests.isEmpty() && (byTime || !wanted.equals(selection))) {
+            throw new IOException((byTime ? "--from and --to cannot add to a dataset" : "it holds " + (selection.isEmpty() ? "all events" : "the events of " + selection) + ", so it takes no other selection")
+                    + "; add --force to replace it");
+        }
+        selection = wanted;
+        return new Plan(Chunk.of(found), manifests.values(), byTime);
+    }
+
+    /** For {@link ParquetTables#load}, which adds to them. */
+    public Map<String, Map<String, String>> columnNames() { return columnNames; }
+
+    /** Adds the batch, in place of any that had its chunks while they were shorter. */
+    public void add(Plan.Batch batch, Writer writer) throws IOException, SqlFailure {
+        int number = manifests.isEmpty() ? 1 : manifests.lastKey() + 1;
+        try (Scratch scratch = new Scratch(records)) {
+            Path draft = scratch.directory();
+            writer.write(draft, "batch-" + number + "-");
+            Map<String, Long> chunks = new TreeMap<>();
+            batch.chunks.forEach(chunk -> chunks.put(chunk.id(), chunk.bytes()));
+            Manifest manifest;
+            try (Stream<Path> written = Files.walk(draft)) {
+                manifest = new Manifest(number, chunks, written.filter(Files::isRegularFile).map(file -> draft.relativize(file).toString()).toList());
+            }
+            saveSettings();
+            manifest.write(records.resolve("pending-" + number));
+            for (String file : manifest.files()) {
+                createPrivately(root.resolve(file).resolveSibling(""));
+                Files.move(draft.resolve(file), root.resolve(file), StandardCopyOption.ATOMIC_MOVE);
+            }
+            Files.move(records.resolve("pending-" + number), records.resolve("batch-" + number), StandardCopyOption.ATOMIC_MOVE);
+            takeUp(manifest);
+        }
+    }
+
+    @Override
+    public void close() throws IOException { lock.close(); }
+
+    private void load() throws IOException {
+        if (!tryLock()) { throw new IOException("another export is writing to it"); }
+        loadSettings();
+        SortedMap<Integer, Manifest> committed = new TreeMap<>();
+        for (Path entry : list(records)) {
+            Matcher name = MANIFEST.matcher(entry.getFileName().toString());
+            if (Scratch.isOne(entry)) {
+                Scratch.delete(entry);
+            } else if (name.matches()) {
+                Manifest manifest = Manifest.read(Integer.parseInt(name.group(2)), entry);
+                if (name.group(1).equals("batch")) { committed.put(manifest.number(), manifest); } else { deleteFiles(manifest, entry); }
+            }
+        }
+        for (Manifest manifest : committed.values()) { takeUp(manifest); }
+    }
+
+    private boolean tryLock() throws IOException {
+        try { return lock.tryLock() != null; } catch (OverlappingFileLockException heldInThisJvm) { return false; }
+    }
+
+    private void loadSettings() throws IOException {
+        if (!Files.exists(records.resolve(SETTINGS))) { return; }
+        Map<String, String> settings = PropertyFiles.read(records.resolve(SETTINGS));
+        if (!VERSION.equals(settings.get("version"))) {
+            throw new IOException("it is a dataset of version " + settings.get("version") + ", and this release writes version " + VERSION);
+        }
+        selection = settings.getOrDefault("selection", "");
+        settings.forEach((key, name) -> {
+            int end = key.lastIndexOf('\0');
+            if (key.startsWith(COLUMN) && end > 0) {
+                columnNames.computeIfAbsent(key.substring(COLUMN.length(), end), first -> new TreeMap<>()).put(key.substring(end + 1), name);
+            }
+        });
+    }
+
+    private void saveSettings() throws IOException {
+        Map<String, String> settings = new TreeMap<>(Map.of("version", VERSION, "selection", selection));
+        columnNames.forEach((event, names) -> names.forEach((field, name) -> settings.put(COLUMN + event + '\0' + field, name)));
+        PropertyFiles.replace(records.resolve(SETTINGS), settings);
+    }
+
+    private void takeUp(Manifest manifest) throws IOException {
+        for (String chunk : manifest.chunks().keySet()) {
+            Manifest outdated = manifests.get(batchOfChunk.getOrDefault(chunk, 0));
+            if (outdated != null) { remove(outdated); }
+        }
+        manifests.put(manifest.number(), manifest);
+        manifest.chunks().keySet().forEach(chunk -> batchOfChunk.put(chunk, manifest.number()));
+    }
+
+    private void remove(Manifest manifest) throws IOException {
+        Path pending = records.resolve("pending-" + manifest.number());
+        Files.move(records.resolve("batch-" + manifest.number()), pending, StandardCopyOption.ATOMIC_MOVE);
+        manifests.remove(manifest.number());
+        manifest.chunks().keySet().forEach(batchOfChunk::remove);
+        deleteFiles(manifest, pending);
+    }
+
+    private void deleteFiles(Manifest manifest, Path list) throws IOException {
+        for (String file : manifest.files()) {
+            try {
+                for (Path inner = Path.of(file); inner != null; inner = inner.getParent()) { Files.deleteIfExists(root.resolve(inner)); }
+            } catch (DirectoryNotEmptyException inUse) {
+                // So are those above it.
+            }
+        }
+        Files.delete(list);
+    }
+
+    private static void createPrivately(Path directory) throws IOException {
+        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.createDirectories(directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else {
+            Files.createDirectories(directory);
+        }
+    }
+
+    private static List<Path> list(Path directory) throws IOException {
+        if (!Files.isDirectory(directory)) { return List.of(); }
+        try (Stream<Path> entries = Files.list(directory)) { return entries.sorted().toList(); }
+    }
+}

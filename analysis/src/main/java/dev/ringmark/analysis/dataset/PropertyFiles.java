@@ -1,0 +1,38 @@
+package dev.ringmark.analysis.dataset;
+
+import java.util.Map;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.StandardCopyOption;
+import java.io.OutputStream;
+import java.util.TreeMap;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.io.Reader;
+import java.io.Writer;
+
+/** The form of a dataset's own records. */
+final class PropertyFiles {
+    private PropertyFiles() {}
+
+    static Map<String, String> read(Path file) throws IOException {
+        Properties properties = new Properties();
+        try (InputStream in = Files.newInputStream(file)) {
+            properties.load(in);
+        } catch (IllegalArgumentException e) {
+            throw new IOException(file + " is damaged: " + e.getMessage(), e);
+        }
+        Map<String, String> values = new TreeMap<>();
+        properties.stringPropertyNames().forEach(key -> values.put(key, properties.getProperty(key)));
+        return values;
+    }
+
+    static void replace(Path file, Map<String, String> values) throws IOException {
+        Properties properties = new Properties();
+        properties.putAll(values);
+        Path draft = file.resolveSibling(".draft");
+        try (OutputStream out = Files.newOutputStream(draft)) { properties.store(out, null); }
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+}
