@@ -83,9 +83,12 @@ public final class Main {
                         RUNS,
                         Operations::manyServices));
         all.put("relay", () -> {
-for (RelayFigures.Way way : RelayFigures.Way.values()) { repeat(RelayFigures.RATE + " events a second, " + label(way), RUNS, () -> RelayFigures.oneSender(way)); } });
-all.put("fleet", () -> repeat("Many senders on one relay", RUNS, RelayFigures::manySenders));
-all.put("disk", () -> {
+            for (RelayFigures.Way way : RelayFigures.Way.values()) {
+                repeat(way.rate + " events a second, " + label(way), RUNS, () -> RelayFigures.oneSender(way));
+            }
+        });
+        all.put("fleet", () -> repeat("Many senders on one relay", RUNS, RelayFigures::manySenders));
+        all.put("disk", () -> {
             repeat("Rings in shared memory", 1, () -> Operations.recordingWithRings(false));
             repeat("Rings on disk", 1, () -> Operations.recordingWithRings(true));
         });

@@ -1,17 +1,18 @@
 package dev.ringmark.cli;
 
-import java.util.List;
-import dev.ringmark.decoder.FoundTrace;
-import dev.ringmark.analysis.sql.ParquetTables;
 import dev.ringmark.analysis.dataset.Dataset;
-import java.io.IOException;
 import dev.ringmark.analysis.dataset.Plan;
-import dev.ringmark.analysis.sql.SqlFailure;
 import dev.ringmark.analysis.sql.Database;
-import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.analysis.sql.ParquetTables;
+import dev.ringmark.analysis.sql.SqlFailure;
 import dev.ringmark.decoder.EventCursor;
-import java.nio.file.Path;
+import dev.ringmark.decoder.FoundTrace;
 import dev.ringmark.decoder.TraceException;
+import dev.ringmark.rundir.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
 /** {@code export --format parquet}, which reads only what the dataset lacks, a batch at a time. */
 final class DatasetExport {
     private final Terminal terminal;
@@ -43,7 +44,9 @@ final class DatasetExport {
             return ExitStatus.FAILED;
         }
         try (Dataset dataset = Dataset.open(path)) {
-            if (anew) { dataset.clear(); }
+            if (anew) {
+                dataset.clear();
+            }
             Plan plan = dataset.plan(found, options.describeSelection(), options.from != null || options.to != null);
             plan.notes().forEach(terminal::report);
             int status = follow(plan, dataset);
@@ -58,13 +61,15 @@ final class DatasetExport {
         boolean whole = plan.batches().size() == 1 && plan.unchanged() == 0;
         int worst = ExitStatus.DONE;
         for (Plan.Batch batch : plan.batches()) {
-            int status = TraceReading.run(options, batch.directories(), whole, terminal, cursor -> add(batch, cursor, dataset));
+            int status = TraceReading.run(
+                    options, batch.directories(), whole, terminal, cursor -> add(batch, cursor, dataset));
             if (failed || status == ExitStatus.WRONG_USAGE || (whole && status == ExitStatus.FAILED)) {
                 return failed ? ExitStatus.FAILED : status;
             }
             worst = status == ExitStatus.DONE ? worst : ExitStatus.PARTIAL;
         }
-        terminal.report("wrote " + added + (added == 1 ? " chunk to " : " chunks to ") + path + (plan.unchanged() == 0 ? "" : ", which had " + plan.unchanged() + " already"));
+        terminal.report("wrote " + added + (added == 1 ? " chunk to " : " chunks to ") + path
+                + (plan.unchanged() == 0 ? "" : ", which had " + plan.unchanged() + " already"));
         return worst;
     }
 
@@ -72,7 +77,9 @@ final class DatasetExport {
         try (Database database = Database.open(memoryBytes)) {
             ParquetTables tables = ParquetTables.load(database, cursor, dataset.columnNames());
             Progress progress = Progress.start(terminal, "writing", tables::progress);
-            try (progress) { dataset.add(batch, tables::writeTo); }
+            try (progress) {
+                dataset.add(batch, tables::writeTo);
+            }
             added += batch.directories().size();
             tables.notes().forEach(terminal::report);
         } catch (SqlFailure e) {

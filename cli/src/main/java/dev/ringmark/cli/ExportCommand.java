@@ -2,9 +2,6 @@ package dev.ringmark.cli;
 
 import dev.ringmark.analysis.export.Destination;
 import dev.ringmark.analysis.export.Timeline;
-import dev.ringmark.analysis.sql.Database;
-import dev.ringmark.analysis.sql.ParquetTables;
-import dev.ringmark.analysis.sql.SqlFailure;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceCut;
 import java.io.IOException;
@@ -99,8 +96,10 @@ final class ExportCommand implements Callable<Integer> {
         if ((chosen == ExportFormat.PARQUET || chosen == ExportFormat.CTF) && path.equals(STDOUT)) {
             throw new ParameterException(line, "this format is a directory, which cannot go to stdout");
         }
-        if (chosen == ExportFormat.PARQUET) { return new DatasetExport(terminal, options, path, memory.bytes).run(force); }
-int status = TraceReading.run(options, terminal, cursor -> export(cursor, chosen, path));
+        if (chosen == ExportFormat.PARQUET) {
+            return new DatasetExport(terminal, options, path, memory.bytes).run(force);
+        }
+        int status = TraceReading.run(options, terminal, cursor -> export(cursor, chosen, path));
         return failed ? ExitStatus.FAILED : status;
     }
 

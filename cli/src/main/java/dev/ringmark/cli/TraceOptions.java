@@ -1,13 +1,13 @@
 package dev.ringmark.cli;
 
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import java.util.StringJoiner;
 import dev.ringmark.TraceId;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -78,16 +78,32 @@ final class TraceOptions {
     List<Path> directories = new ArrayList<>();
 
     /** The options that select, in one spelling. Empty if there are none. */
-String describeSelection() {
-StringJoiner text = new StringJoiner(" ");
-Map<String, List<?>> given = new TreeMap<>(Map.of("events", events, "exclude", exclusions, "pid", pids, "service", services, "thread", threads,
- "filter", Stream.ofNullable(filter).toList(), "trace-id", Stream.ofNullable(traceId).toList(),
- "from", Stream.ofNullable(from).map(TimeBound::text).toList(), "to", Stream.ofNullable(to).map(TimeBound::text).toList()));
-given.forEach((flag, values) -> values.forEach(value -> text.add("--" + flag + " '" + value + "'")));
-return text.toString();
-}
+    String describeSelection() {
+        StringJoiner text = new StringJoiner(" ");
+        Map<String, List<?>> given = new TreeMap<>(Map.of(
+                "events",
+                events,
+                "exclude",
+                exclusions,
+                "pid",
+                pids,
+                "service",
+                services,
+                "thread",
+                threads,
+                "filter",
+                Stream.ofNullable(filter).toList(),
+                "trace-id",
+                Stream.ofNullable(traceId).toList(),
+                "from",
+                Stream.ofNullable(from).map(TimeBound::text).toList(),
+                "to",
+                Stream.ofNullable(to).map(TimeBound::text).toList()));
+        given.forEach((flag, values) -> values.forEach(value -> text.add("--" + flag + " '" + value + "'")));
+        return text.toString();
+    }
 
-boolean selectsBesidesRequest() {
+    boolean selectsBesidesRequest() {
         return from != null
                 || to != null
                 || filter != null

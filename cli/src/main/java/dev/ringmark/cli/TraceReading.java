@@ -32,10 +32,12 @@ final class TraceReading {
     }
 
     /** Shows the job only the events that the options select, and shows a terminal how far it has read. */
-    static int run(TraceOptions options, Terminal terminal, Job job) { return run(options, options.directories, true, terminal, job); }
+    static int run(TraceOptions options, Terminal terminal, Job job) {
+        return run(options, options.directories, true, terminal, job);
+    }
 
-/** The same for some of the traces. Unless they are the whole, it is no mistake if they lack what is selected. */
-static int run(TraceOptions options, List<Path> directories, boolean whole, Terminal terminal, Job job) {
+    /** The same for some of the traces. Unless they are the whole, it is no mistake if they lack what is selected. */
+    static int run(TraceOptions options, List<Path> directories, boolean whole, Terminal terminal, Job job) {
         TraceSelection selection;
         try {
             selection = options.traceId != null || options.selectsBesidesRequest() ? new TraceSelection(options) : null;
@@ -43,8 +45,7 @@ static int run(TraceOptions options, List<Path> directories, boolean whole, Term
             return wrongUsage(e, terminal);
         }
         DamageReport damage = new DamageReport(terminal::report);
-        try (EventCursor cursor =
-                EventCursor.open(directories, damage.andThen(job::damaged), new ChronicleMapper())) {
+        try (EventCursor cursor = EventCursor.open(directories, damage.andThen(job::damaged), new ChronicleMapper())) {
             if (whole && options.traceId != null && !cursor.hasTraceIds()) {
                 terminal.report("the traces carry no request ids; record with --context trace-id, or with"
                         + " RINGMARK_CONTEXT=trace-id");

@@ -191,8 +191,9 @@ final class Chunks {
     private void advance(boolean sameChunk) throws IOException {
         updateLosses();
         declarations.update();
-        long finishedBytes = bytes();
         long metadataBytes = current.metadata().toFile().length();
+        // A spool may have a hundred parts a second, and the relay keeps one metadata for all those of a chunk.
+        long finishedBytes = sameChunk ? earlierBytes + eventBytes.get() : bytes();
         long carried = sameChunk ? carriedBytes + eventBytes.get() : 0;
         current = create(current.number() + 1, carried);
         carriedBytes = carried;

@@ -10,7 +10,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -25,6 +27,8 @@ public record Piece(Path path, boolean isChunk, int number) {
     /** In a relay's chunk: the number of the last part that went into it. */
     public static final String RECEIVED = ".received";
 
+    private static final String RING = "ring-";
+    private static final Set<String> LOSS_STREAMS = lossStreams();
     private static final int DIGITS = 6;
     private static final int MAX_NUMBER_BYTES = 32;
 
@@ -47,7 +51,7 @@ public record Piece(Path path, boolean isChunk, int number) {
     }
 
     static String ringStream(int ring) {
-        return "ring-" + digits(ring, 3);
+        return RING + digits(ring, 3);
     }
 
     static String lossStream(LossCause cause) {
@@ -117,13 +121,20 @@ public record Piece(Path path, boolean isChunk, int number) {
     }
 
     public static boolean isStream(String name) {
-        for (LossCause cause : LossCause.values()) {
-            if (name.equals(lossStream(cause))) {
-                return true;
-            }
+        if (!name.startsWith(RING)) {
+            return LOSS_STREAMS.contains(name);
         }
-        int ring = name.startsWith("ring-") ? numberIn(name.substring("ring-".length())) : -1;
-        return ring >= 0 && ring < RingPlan.MAX_RINGS && name.equals(ringStream(ring));
+        String digits = name.substring(RING.length());
+        int ring = numberIn(digits);
+        return ring >= 0 && ring < RingPlan.MAX_RINGS && digits.equals(digits(ring, 3));
+    }
+
+    private static Set<String> lossStreams() {
+        Set<String> names = new HashSet<>();
+        for (LossCause cause : LossCause.values()) {
+            names.add(lossStream(cause));
+        }
+        return names;
     }
 
     private static int numberIn(String digits) {

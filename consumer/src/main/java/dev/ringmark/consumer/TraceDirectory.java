@@ -1,12 +1,12 @@
 package dev.ringmark.consumer;
 
-import java.nio.file.NoSuchFileException;
 import dev.ringmark.rundir.FileLocks;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
@@ -33,7 +33,7 @@ public final class TraceDirectory implements AutoCloseable {
     private static final int RESERVE_BYTES = 64 << 10;
     private static final int MAX_SERVICE_CHARS = 48;
     private static final int ID_CHARS = 8;
-private static final int LOCK_ATTEMPTS = 3;
+    private static final int LOCK_ATTEMPTS = 3;
 
     /** Retention and repair hold the lock briefly. */
     private static final long LOCK_WAIT_NS = TimeUnit.SECONDS.toNanos(5);
@@ -163,16 +163,25 @@ private static final int LOCK_ATTEMPTS = 3;
         lock.close();
     }
 
-/** Retention deletes a directory without pieces, which a new one is until it is locked. */
-private static FileLocks.Held createAndLock(Path path) throws IOException {
-for (int attempt = 1; ; attempt++) {
-try {
-PrivateFiles.createDirectories(path);
-FileLocks.Held lock = FileLocks.hold(path.resolve(LOCK), LOCK_WAIT_NS);
-if (lock == null) { throw new IOException(path + " is locked by another process"); }
-if (Files.exists(path.resolve(LOCK))) { return lock; }
-lock.close();
-throw new NoSuchFileException(path.toString());
-} catch (NoSuchFileException deleted) { if (attempt == LOCK_ATTEMPTS) { throw deleted; } }
-} }
+    /** Retention deletes a directory without pieces, which a new one is until it is locked. */
+    private static FileLocks.Held createAndLock(Path path) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                PrivateFiles.createDirectories(path);
+                FileLocks.Held lock = FileLocks.hold(path.resolve(LOCK), LOCK_WAIT_NS);
+                if (lock == null) {
+                    throw new IOException(path + " is locked by another process");
+                }
+                if (Files.exists(path.resolve(LOCK))) {
+                    return lock;
+                }
+                lock.close();
+                throw new NoSuchFileException(path.toString());
+            } catch (NoSuchFileException deleted) {
+                if (attempt == LOCK_ATTEMPTS) {
+                    throw deleted;
+                }
+            }
+        }
+    }
 }

@@ -1,9 +1,10 @@
 package dev.ringmark.decoder;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
 /** A directory that holds a trace, with the size of its streams. Nothing of it has been read. */
 public record FoundTrace(Path directory, long bytes) {
     /** In the order in which a cursor would find them. One that lies inside another counts as part of that. */
@@ -11,7 +12,9 @@ public record FoundTrace(Path directory, long bytes) {
         List<FoundTrace> found = new ArrayList<>();
         for (TraceFinder.TraceFiles files : TraceFinder.find(directories, damage)) {
             long bytes = 0;
-            for (int i = 0; i < files.streams(); i++) { bytes += files.stream(i).bytes(); }
+            for (int i = 0; i < files.streams(); i++) {
+                bytes += files.stream(i).bytes();
+            }
             FoundTrace last = found.isEmpty() ? null : found.get(found.size() - 1);
             if (last != null && files.directory().startsWith(last.directory)) {
                 found.set(found.size() - 1, new FoundTrace(last.directory, last.bytes + bytes));
@@ -19,7 +22,9 @@ public record FoundTrace(Path directory, long bytes) {
                 found.add(new FoundTrace(files.directory(), bytes));
             }
         }
-        if (found.isEmpty()) { throw new TraceException(StoredTraces.noTraceIn(directories)); }
+        if (found.isEmpty()) {
+            throw new TraceException(StoredTraces.noTraceIn(directories));
+        }
         return found;
     }
 }

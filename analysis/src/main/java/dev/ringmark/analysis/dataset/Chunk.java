@@ -1,20 +1,22 @@
 package dev.ringmark.analysis.dataset;
 
-import java.util.Map;
-import java.util.List;
-import java.nio.file.Files;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.regex.Matcher;
+
 import dev.ringmark.decoder.FoundTrace;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.NoSuchFileException;
 import dev.ringmark.format.TraceMetadata;
-import java.util.regex.Pattern;
+import java.io.IOException;
 import java.io.InputStream;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A trace directory, as a dataset knows it.
  *
@@ -23,22 +25,27 @@ import java.nio.file.Path;
  */
 record Chunk(String id, Path directory, long bytes, boolean open) {
     private static final int HEAD_BYTES = 4096;
-    private static final Pattern OURS = Pattern.compile("(?s)\n    uuid = \"([0-9a-f-]{36})\";\n.*\n    tracer_name = \"ringmark\";\n");
+    private static final Pattern OURS =
+            Pattern.compile("(?s)\n    uuid = \"([0-9a-f-]{36})\";\n.*\n    tracer_name = \"ringmark\";\n");
     private static final Pattern NUMBERED = Pattern.compile("chunk-(\\d{1,9})");
 
     /** Leaves out those that retention deletes meanwhile. */
     static List<Chunk> of(List<FoundTrace> found) throws IOException {
         Map<Path, Integer> lastNumbers = new HashMap<>();
-        found.forEach(trace -> lastNumbers.merge(recordingOf(trace.directory()), numberOf(trace.directory()), Math::max));
+        found.forEach(
+                trace -> lastNumbers.merge(recordingOf(trace.directory()), numberOf(trace.directory()), Math::max));
         Map<String, Chunk> chunks = new LinkedHashMap<>();
         for (FoundTrace trace : found) {
             Path directory = trace.directory();
             int number = numberOf(directory);
-            boolean open = number > 0 && lastNumbers.getOrDefault(recordingOf(directory), 0) == number && !Files.exists(recordingOf(directory).resolve("summary.txt"));
+            boolean open = number > 0
+                    && lastNumbers.getOrDefault(recordingOf(directory), 0) == number
+                    && !Files.exists(recordingOf(directory).resolve("summary.txt"));
             try {
                 Path real = directory.toRealPath();
                 String uuid = uuidOf(directory);
-                String id = uuid == null || chunks.containsKey(uuid + " " + number) ? real.toString() : uuid + " " + number;
+                String id =
+                        uuid == null || chunks.containsKey(uuid + " " + number) ? real.toString() : uuid + " " + number;
                 chunks.put(id, new Chunk(id, directory, trace.bytes(), open));
             } catch (NoSuchFileException deleted) {
                 // Then it is no longer part of the recording.
@@ -48,13 +55,18 @@ record Chunk(String id, Path directory, long bytes, boolean open) {
     }
 
     /** The directory that it shares with the chunks before and after it. */
-    Path recording() { return recordingOf(directory); }
+    Path recording() {
+        return recordingOf(directory);
+    }
 
-    private static Path recordingOf(Path directory) { return directory.toAbsolutePath().normalize().resolveSibling(""); }
+    private static Path recordingOf(Path directory) {
+        return directory.toAbsolutePath().normalize().resolveSibling("");
+    }
 
     /** 0 for a snapshot, which has a uuid of its own, and for any other trace. */
     private static int numberOf(Path directory) {
-        Matcher name = NUMBERED.matcher(String.valueOf(directory.toAbsolutePath().normalize().getFileName()));
+        Matcher name = NUMBERED.matcher(
+                String.valueOf(directory.toAbsolutePath().normalize().getFileName()));
         return name.matches() ? Integer.parseInt(name.group(1)) : 0;
     }
 

@@ -1,27 +1,27 @@
 package dev.ringmark.analysis.dataset;
 
-import java.nio.channels.FileChannel;
-import java.util.regex.Matcher;
-import java.nio.file.attribute.PosixFilePermissions;
 import dev.ringmark.analysis.sql.Scratch;
-import java.io.IOException;
-import java.nio.file.StandardCopyOption;
-import java.util.regex.Pattern;
-import java.util.HashMap;
-import java.nio.file.Files;
-import java.util.NavigableMap;
-import java.nio.file.DirectoryNotEmptyException;
-import java.util.TreeMap;
 import dev.ringmark.analysis.sql.SqlFailure;
+import dev.ringmark.decoder.FoundTrace;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.SortedMap;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.ringmark.decoder.FoundTrace;
-import java.nio.file.AccessDeniedException;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.nio.file.StandardOpenOption;
-import java.nio.channels.OverlappingFileLockException;
 
 /**
  * A directory of Parquet files that one export after another adds to. An export may be killed at any step: a batch's
@@ -37,7 +37,9 @@ public final class Dataset implements AutoCloseable {
     private static final Pattern MANIFEST = Pattern.compile("(batch|pending)-(\\d{1,9})");
 
     /** Fills a directory with files whose names start with the prefix. */
-    public interface Writer { void write(Path directory, String prefix) throws IOException, SqlFailure; }
+    public interface Writer {
+        void write(Path directory, String prefix) throws IOException, SqlFailure;
+    }
 
     private final Path root;
     private final Path records;
@@ -59,7 +61,10 @@ public final class Dataset implements AutoCloseable {
             throw new IOException("it is a file, and this format needs a directory");
         } else if (!Files.isDirectory(root.resolve(RECORDS))) {
             for (Path entry : list(root)) {
-                if (!entry.endsWith("lost+found")) { throw new IOException("it holds " + entry.getFileName() + ", and is no dataset of Ringmark's; name a new directory"); }
+                if (!entry.endsWith("lost+found")) {
+                    throw new IOException("it holds " + entry.getFileName()
+                            + ", and is no dataset of Ringmark's; name a new directory");
+                }
             }
         }
         try {
@@ -79,7 +84,9 @@ public final class Dataset implements AutoCloseable {
 
     /** Deletes all that exports have written. */
     public void clear() throws IOException {
-        for (Manifest manifest : List.copyOf(manifests.values())) { remove(manifest); }
+        for (Manifest manifest : List.copyOf(manifests.values())) {
+            remove(manifest);
+        }
         columnNames.clear();
     }
 
@@ -91,7 +98,10 @@ public final class Dataset implements AutoCloseable {
      */
     public Plan plan(List<FoundTrace> found, String wanted, boolean byTime) throws IOException {
         if (!manifests.isEmpty() && (byTime || !wanted.equals(selection))) {
-            throw new IOException((byTime ? "--from and --to cannot add to a dataset" : "it holds " + (selection.isEmpty() ? "all events" : "the events of " + selection) + ", so it takes no other selection")
+            throw new IOException((byTime
+                            ? "--from and --to cannot add to a dataset"
+                            : "it holds " + (selection.isEmpty() ? "all events" : "the events of " + selection)
+                                    + ", so it takes no other selection")
                     + "; add --force to replace it");
         }
         selection = wanted;
@@ -99,7 +109,9 @@ public final class Dataset implements AutoCloseable {
     }
 
     /** For {@link ParquetTables#load}, which adds to them. */
-    public Map<String, Map<String, String>> columnNames() { return columnNames; }
+    public Map<String, Map<String, String>> columnNames() {
+        return columnNames;
+    }
 
     /** Adds the batch, in place of any that had its chunks while they were shorter. */
     public void add(Plan.Batch batch, Writer writer) throws IOException, SqlFailure {
@@ -111,7 +123,12 @@ public final class Dataset implements AutoCloseable {
             batch.chunks.forEach(chunk -> chunks.put(chunk.id(), chunk.bytes()));
             Manifest manifest;
             try (Stream<Path> written = Files.walk(draft)) {
-                manifest = new Manifest(number, chunks, written.filter(Files::isRegularFile).map(file -> draft.relativize(file).toString()).toList());
+                manifest = new Manifest(
+                        number,
+                        chunks,
+                        written.filter(Files::isRegularFile)
+                                .map(file -> draft.relativize(file).toString())
+                                .toList());
             }
             saveSettings();
             manifest.write(records.resolve("pending-" + number));
@@ -119,16 +136,23 @@ public final class Dataset implements AutoCloseable {
                 createPrivately(root.resolve(file).resolveSibling(""));
                 Files.move(draft.resolve(file), root.resolve(file), StandardCopyOption.ATOMIC_MOVE);
             }
-            Files.move(records.resolve("pending-" + number), records.resolve("batch-" + number), StandardCopyOption.ATOMIC_MOVE);
+            Files.move(
+                    records.resolve("pending-" + number),
+                    records.resolve("batch-" + number),
+                    StandardCopyOption.ATOMIC_MOVE);
             takeUp(manifest);
         }
     }
 
     @Override
-    public void close() throws IOException { lock.close(); }
+    public void close() throws IOException {
+        lock.close();
+    }
 
     private void load() throws IOException {
-        if (!tryLock()) { throw new IOException("another export is writing to it"); }
+        if (!tryLock()) {
+            throw new IOException("another export is writing to it");
+        }
         loadSettings();
         SortedMap<Integer, Manifest> committed = new TreeMap<>();
         for (Path entry : list(records)) {
@@ -137,41 +161,59 @@ public final class Dataset implements AutoCloseable {
                 Scratch.delete(entry);
             } else if (name.matches()) {
                 Manifest manifest = Manifest.read(Integer.parseInt(name.group(2)), entry);
-                if (name.group(1).equals("batch")) { committed.put(manifest.number(), manifest); } else { deleteFiles(manifest, entry); }
+                if (name.group(1).equals("batch")) {
+                    committed.put(manifest.number(), manifest);
+                } else {
+                    deleteFiles(manifest, entry);
+                }
             }
         }
-        for (Manifest manifest : committed.values()) { takeUp(manifest); }
+        for (Manifest manifest : committed.values()) {
+            takeUp(manifest);
+        }
     }
 
     private boolean tryLock() throws IOException {
-        try { return lock.tryLock() != null; } catch (OverlappingFileLockException heldInThisJvm) { return false; }
+        try {
+            return lock.tryLock() != null;
+        } catch (OverlappingFileLockException heldInThisJvm) {
+            return false;
+        }
     }
 
     private void loadSettings() throws IOException {
-        if (!Files.exists(records.resolve(SETTINGS))) { return; }
+        if (!Files.exists(records.resolve(SETTINGS))) {
+            return;
+        }
         Map<String, String> settings = PropertyFiles.read(records.resolve(SETTINGS));
         if (!VERSION.equals(settings.get("version"))) {
-            throw new IOException("it is a dataset of version " + settings.get("version") + ", and this release writes version " + VERSION);
+            throw new IOException("it is a dataset of version " + settings.get("version")
+                    + ", and this release writes version " + VERSION);
         }
         selection = settings.getOrDefault("selection", "");
         settings.forEach((key, name) -> {
             int end = key.lastIndexOf('\0');
             if (key.startsWith(COLUMN) && end > 0) {
-                columnNames.computeIfAbsent(key.substring(COLUMN.length(), end), first -> new TreeMap<>()).put(key.substring(end + 1), name);
+                columnNames
+                        .computeIfAbsent(key.substring(COLUMN.length(), end), first -> new TreeMap<>())
+                        .put(key.substring(end + 1), name);
             }
         });
     }
 
     private void saveSettings() throws IOException {
         Map<String, String> settings = new TreeMap<>(Map.of("version", VERSION, "selection", selection));
-        columnNames.forEach((event, names) -> names.forEach((field, name) -> settings.put(COLUMN + event + '\0' + field, name)));
+        columnNames.forEach(
+                (event, names) -> names.forEach((field, name) -> settings.put(COLUMN + event + '\0' + field, name)));
         PropertyFiles.replace(records.resolve(SETTINGS), settings);
     }
 
     private void takeUp(Manifest manifest) throws IOException {
         for (String chunk : manifest.chunks().keySet()) {
             Manifest outdated = manifests.get(batchOfChunk.getOrDefault(chunk, 0));
-            if (outdated != null) { remove(outdated); }
+            if (outdated != null) {
+                remove(outdated);
+            }
         }
         manifests.put(manifest.number(), manifest);
         manifest.chunks().keySet().forEach(chunk -> batchOfChunk.put(chunk, manifest.number()));
@@ -188,7 +230,9 @@ public final class Dataset implements AutoCloseable {
     private void deleteFiles(Manifest manifest, Path list) throws IOException {
         for (String file : manifest.files()) {
             try {
-                for (Path inner = Path.of(file); inner != null; inner = inner.getParent()) { Files.deleteIfExists(root.resolve(inner)); }
+                for (Path inner = Path.of(file); inner != null; inner = inner.getParent()) {
+                    Files.deleteIfExists(root.resolve(inner));
+                }
             } catch (DirectoryNotEmptyException inUse) {
                 // So are those above it.
             }
@@ -198,14 +242,19 @@ public final class Dataset implements AutoCloseable {
 
     private static void createPrivately(Path directory) throws IOException {
         if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.createDirectories(directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Files.createDirectories(
+                    directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } else {
             Files.createDirectories(directory);
         }
     }
 
     private static List<Path> list(Path directory) throws IOException {
-        if (!Files.isDirectory(directory)) { return List.of(); }
-        try (Stream<Path> entries = Files.list(directory)) { return entries.sorted().toList(); }
+        if (!Files.isDirectory(directory)) {
+            return List.of();
+        }
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.sorted().toList();
+        }
     }
 }

@@ -1,11 +1,12 @@
 package dev.ringmark.analysis.dataset;
 
-import java.util.Map;
-import java.util.List;
 import java.io.IOException;
-import java.util.TreeMap;
-import java.util.ArrayList;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
 /**
  * What one batch added to a dataset.
  *
@@ -20,7 +21,8 @@ record Manifest(int number, Map<String, Long> chunks, List<String> files) {
         Map<String, Long> chunks = new TreeMap<>();
         List<String> files = new ArrayList<>();
         for (Map.Entry<String, String> entry : PropertyFiles.read(path).entrySet()) {
-            if (entry.getKey().startsWith(FILE) && entry.getValue().matches("(events|losses)(/\\w+=[^/]+)+/[\\w-]+\\.parquet")) {
+            if (entry.getKey().startsWith(FILE)
+                    && entry.getValue().matches("(events|losses)(/\\w+=[^/]+)+/[\\w-]+\\.parquet")) {
                 files.add(entry.getValue());
             } else if (entry.getKey().startsWith(CHUNK) && entry.getValue().matches("\\d{1,18}")) {
                 chunks.put(entry.getKey().substring(CHUNK.length()), Long.valueOf(entry.getValue()));

@@ -1,12 +1,13 @@
 package dev.ringmark.analysis.dataset;
 
-import java.util.Map;
-import java.util.List;
-import java.util.Objects;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.Collection;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
 /** Which chunks an export has to read, and which of them together. */
 public final class Plan {
     /** A batch is staged uncompressed, and has a file open for each host. */
@@ -19,9 +20,14 @@ public final class Plan {
         final List<Chunk> chunks = new ArrayList<>();
         private int recordings;
 
-        public List<Path> directories() { return chunks.stream().map(Chunk::directory).toList(); }
+        public List<Path> directories() {
+            return chunks.stream().map(Chunk::directory).toList();
+        }
 
-        private boolean isFull() { return recordings >= BATCH_RECORDINGS || chunks.stream().mapToLong(Chunk::bytes).sum() >= BATCH_BYTES; }
+        private boolean isFull() {
+            return recordings >= BATCH_RECORDINGS
+                    || chunks.stream().mapToLong(Chunk::bytes).sum() >= BATCH_BYTES;
+        }
     }
 
     private final List<Batch> batches = new ArrayList<>();
@@ -39,7 +45,9 @@ public final class Plan {
             if (chunk.open() && !inOnePass) {
                 add(List.of(chunk));
             } else {
-                byRecording.computeIfAbsent(chunk.recording(), first -> new ArrayList<>()).add(chunk);
+                byRecording
+                        .computeIfAbsent(chunk.recording(), first -> new ArrayList<>())
+                        .add(chunk);
             }
         }
         Batch filling = null;
@@ -50,24 +58,40 @@ public final class Plan {
         }
     }
 
-    public List<Batch> batches() { return batches; }
+    public List<Batch> batches() {
+        return batches;
+    }
 
     /** Lines for people, on what cannot be brought up to date. */
-    public List<String> notes() { return notes; }
+    public List<String> notes() {
+        return notes;
+    }
 
     /** How many of the chunks the dataset has already. */
-    public int unchanged() { return found - batches.stream().mapToInt(batch -> batch.chunks.size()).sum(); }
+    public int unchanged() {
+        return found - batches.stream().mapToInt(batch -> batch.chunks.size()).sum();
+    }
 
     /** Takes the chunks of an earlier batch out, unless it is the single one of its batch and has grown. */
     private void compare(Manifest manifest, Map<String, Chunk> pending) {
-        List<Chunk> present = manifest.chunks().keySet().stream().map(pending::get).filter(Objects::nonNull).toList();
-        List<Chunk> grown = present.stream().filter(chunk -> chunk.bytes() > manifest.chunks().getOrDefault(chunk.id(), 0L)).toList();
-        if (manifest.chunks().size() == 1 && !grown.isEmpty()) { return; }
+        List<Chunk> present = manifest.chunks().keySet().stream()
+                .map(pending::get)
+                .filter(Objects::nonNull)
+                .toList();
+        List<Chunk> grown = present.stream()
+                .filter(chunk -> chunk.bytes() > manifest.chunks().getOrDefault(chunk.id(), 0L))
+                .toList();
+        if (manifest.chunks().size() == 1 && !grown.isEmpty()) {
+            return;
+        }
         present.forEach(chunk -> pending.remove(chunk.id()));
         if (!grown.isEmpty() && present.size() == manifest.chunks().size()) {
             add(present);
         } else {
-            grown.forEach(chunk -> notes.add(chunk.directory() + " has grown, but shares its files with traces that are not here, so its new events are left out"));
+            grown.forEach(
+                    chunk -> notes.add(
+                            chunk.directory()
+                                    + " has grown, but shares its files with traces that are not here, so its new events are left out"));
         }
     }
 

@@ -1,16 +1,14 @@
 package dev.ringmark.analysis.dataset;
 
-import java.util.Map;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.StandardCopyOption;
-import java.io.OutputStream;
-import java.util.TreeMap;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
 import java.util.Properties;
-import java.io.Reader;
-import java.io.Writer;
+import java.util.TreeMap;
 
 /** The form of a dataset's own records. */
 final class PropertyFiles {
@@ -32,7 +30,9 @@ final class PropertyFiles {
         Properties properties = new Properties();
         properties.putAll(values);
         Path draft = file.resolveSibling(".draft");
-        try (OutputStream out = Files.newOutputStream(draft)) { properties.store(out, null); }
+        try (OutputStream out = Files.newOutputStream(draft)) {
+            properties.store(out, null);
+        }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 }

@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A file or directory that is written under a temporary name, and appears whole or not at all. It is private to its owner. */
@@ -72,7 +71,8 @@ public final class Destination implements AutoCloseable {
             }
             List<Path> present = list(target);
             if (!present.isEmpty()) {
-                throw new IOException("it holds " + present.get(0).getFileName() + ", which this format does not replace; name a new directory");
+                throw new IOException("it holds " + present.get(0).getFileName()
+                        + ", which this format does not replace; name a new directory");
             }
         });
         Files.createDirectory(destination.draft);

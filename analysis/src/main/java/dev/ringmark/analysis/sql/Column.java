@@ -20,8 +20,11 @@ record Column(String name, ColumnType type, Source source, String fieldKey, Stri
         for (Field field : fields) {
             keys.add(seen.merge(field.name(), 1, Integer::sum) + " " + field.name());
         }
-        return keys; }
+        return keys;
+    }
 
-/** For a column that holds a field only while it has that type. */
-static String typedKey(String key, Field field) { return key + "\n" + ColumnType.of(field.type()).sql(); }
+    /** For a column that holds a field only while it has that type. */
+    static String typedKey(String key, Field field) {
+        return key + "\n" + ColumnType.of(field.type()).sql();
+    }
 }

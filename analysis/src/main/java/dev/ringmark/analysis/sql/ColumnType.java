@@ -1,11 +1,11 @@
 package dev.ringmark.analysis.sql;
 
-import java.util.UUID;
 import dev.ringmark.analysis.sql.staging.StagedType;
 import dev.ringmark.decoder.EventDefinition.Field;
 import dev.ringmark.decoder.ValueType;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.UUID;
 
 /**
  * A column's type. Queries and exported files depend on this mapping, so it must stay as it is.

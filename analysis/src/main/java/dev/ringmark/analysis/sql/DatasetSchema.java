@@ -1,14 +1,15 @@
 package dev.ringmark.analysis.sql;
 
-import java.util.Map;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.ringmark.decoder.ValueType;
 import dev.ringmark.decoder.EventDefinition;
-import java.util.TreeMap;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
 import dev.ringmark.decoder.EventDefinition.Field;
+import dev.ringmark.decoder.ValueType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /**
  * The tables of a Parquet dataset. Unlike those of a query they must fit the files of earlier exports, so no type is
  * ever widened: a field that comes with another type gets another column.
@@ -16,7 +17,10 @@ import dev.ringmark.decoder.EventDefinition.Field;
 final class DatasetSchema {
     static final String TIME_NS = "time_ns";
 
-    private static final List<String> RESERVED = Stream.concat(Stream.of("time", TIME_NS, "event", "date"), Stream.concat(Schema.SPAN.stream(), Schema.ORIGIN.stream()).map(Column::name)).toList();
+    private static final List<String> RESERVED = Stream.concat(
+                    Stream.of("time", TIME_NS, "event", "date"),
+                    Stream.concat(Schema.SPAN.stream(), Schema.ORIGIN.stream()).map(Column::name))
+            .toList();
 
     private DatasetSchema() {}
 
@@ -24,8 +28,15 @@ final class DatasetSchema {
     static List<Table> of(List<EventDefinition> definitions, Map<String, Map<String, String>> columnNames) {
         List<Table> tables = new ArrayList<>(List.of(new Table(0, Table.Kind.LOSSES, "", "", "", Schema.LOSS)));
         Map<String, List<EventDefinition>> byName = new TreeMap<>();
-        definitions.forEach(definition -> byName.computeIfAbsent(definition.name(), name -> new ArrayList<>()).add(definition));
-        byName.forEach((event, ofEvent) -> tables.add(new Table(tables.size(), Table.Kind.ONE_EVENT, "", "", event, columnsOf(ofEvent, columnNames.computeIfAbsent(event, first -> new TreeMap<>())))));
+        definitions.forEach(definition -> byName.computeIfAbsent(definition.name(), name -> new ArrayList<>())
+                .add(definition));
+        byName.forEach((event, ofEvent) -> tables.add(new Table(
+                tables.size(),
+                Table.Kind.ONE_EVENT,
+                "",
+                "",
+                event,
+                columnsOf(ofEvent, columnNames.computeIfAbsent(event, first -> new TreeMap<>())))));
         return tables;
     }
 
@@ -37,10 +48,13 @@ final class DatasetSchema {
         RESERVED.forEach(taken::take);
         names.values().forEach(taken::take);
         // Those whose own name is free come first, so that no numbered name takes it.
-        wanted.forEach((id, column) -> names.computeIfAbsent(id, first -> taken.take(column.name()) ? column.name() : null));
+        wanted.forEach(
+                (id, column) -> names.computeIfAbsent(id, first -> taken.take(column.name()) ? column.name() : null));
         List<Column> columns = new ArrayList<>(List.of(Source.TIME.column()));
         wanted.forEach((id, column) -> {
-            String prefix = column.source() == Source.ONE_CONTEXT_FIELD ? "context_" : RESERVED.contains(Names.fold(column.name())) ? "field_" : "";
+            String prefix = column.source() == Source.ONE_CONTEXT_FIELD
+                    ? "context_"
+                    : RESERVED.contains(Names.fold(column.name())) ? "field_" : "";
             String name = names.computeIfAbsent(id, clashing -> taken.takeLike(prefix + column.name()));
             columns.add(new Column(name, column.type(), column.source(), column.fieldKey(), ""));
         });
@@ -55,7 +69,9 @@ final class DatasetSchema {
             Field field = fields.get(i);
             String key = Column.typedKey(keys.get(i), field);
             ValueType type = field.type() == ValueType.Simple.INSTANT ? field.type() : portable(field.type());
-            columns.putIfAbsent((source == Source.ONE_FIELD ? "field " : "context ") + key, new Column(Names.usable(field.name()), ColumnType.of(type), source, key, ""));
+            columns.putIfAbsent(
+                    (source == Source.ONE_FIELD ? "field " : "context ") + key,
+                    new Column(Names.usable(field.name()), ColumnType.of(type), source, key, ""));
         }
     }
 
@@ -64,7 +80,9 @@ final class DatasetSchema {
         if (type instanceof ValueType.Array array) {
             return new ValueType.Array(portable(array.element()));
         } else if (type instanceof ValueType.Struct struct) {
-            return new ValueType.Struct(struct.fields().stream().map(field -> new Field(field.name(), portable(field.type()), field.unit())).toList());
+            return new ValueType.Struct(struct.fields().stream()
+                    .map(field -> new Field(field.name(), portable(field.type()), field.unit()))
+                    .toList());
         }
         return type == ValueType.Simple.UUID || type == ValueType.Simple.INSTANT ? ValueType.Simple.TEXT : type;
     }

@@ -1,13 +1,14 @@
 package dev.ringmark.analysis.sql;
 
+import dev.ringmark.decoder.EventCursor;
 import java.io.IOException;
-import java.util.StringJoiner;
-import java.sql.SQLException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import dev.ringmark.decoder.EventCursor;
+import java.util.StringJoiner;
+
 /** Writes what one cursor reads as Parquet files, in directories by event, date and host. */
 public final class ParquetTables {
     /** Leaves room for the key within the 255 bytes of a file's name. */
@@ -31,13 +32,18 @@ public final class ParquetTables {
     }
 
     /** {@code columnNames} has, for each event, the names that its fields were given before. It gains the new ones. */
-    public static ParquetTables load(Database database, EventCursor cursor, Map<String, Map<String, String>> columnNames) throws SqlFailure {
-        List<StoredTable> tables = DatasetSchema.of(cursor.definitions(), columnNames).stream().map(table -> new StoredTable(database, table, table.columns())).toList();
+    public static ParquetTables load(
+            Database database, EventCursor cursor, Map<String, Map<String, String>> columnNames) throws SqlFailure {
+        List<StoredTable> tables = DatasetSchema.of(cursor.definitions(), columnNames).stream()
+                .map(table -> new StoredTable(database, table, table.columns()))
+                .toList();
         return new ParquetTables(database, tables, Loader.load(cursor, tables));
     }
 
     /** Lines for people, on what the tables lack. */
-    public List<String> notes() { return notes; }
+    public List<String> notes() {
+        return notes;
+    }
 
     /** How far {@link #writeTo} has come, from 0 to 1. Any thread may ask. */
     public double progress() {
@@ -47,13 +53,17 @@ public final class ParquetTables {
 
     /** The name of each file starts with the prefix. */
     public void writeTo(Path directory, String prefix) throws SqlFailure, IOException {
-        double allRows = Math.max(1, tables.stream().mapToLong(StoredTable::appended).sum());
+        double allRows =
+                Math.max(1, tables.stream().mapToLong(StoredTable::appended).sum());
         long doneRows = 0;
         try {
             for (StoredTable table : tables) {
                 if (table.appended() > 0) {
                     presentShare = table.appended() / allRows;
-                    write(table, Files.createDirectories(directory.toAbsolutePath().resolve(placeOf(table.table()))), prefix);
+                    write(
+                            table,
+                            Files.createDirectories(directory.toAbsolutePath().resolve(placeOf(table.table()))),
+                            prefix);
                     doneRows += table.appended();
                     doneShare = doneRows / allRows;
                 }
@@ -64,7 +74,11 @@ public final class ParquetTables {
     }
 
     private String placeOf(Table table) throws SQLException {
-        return table.kind() == Table.Kind.LOSSES ? "losses" : "events/event=" + database.evaluate("url_encode(" + shortened(Names.literal(Names.usable(table.event()))) + ")");
+        return table.kind() == Table.Kind.LOSSES
+                ? "losses"
+                : "events/event="
+                        + database.evaluate(
+                                "url_encode(" + shortened(Names.literal(Names.usable(table.event()))) + ")");
     }
 
     private void write(StoredTable table, Path directory, String prefix) throws SQLException {
@@ -73,25 +87,35 @@ public final class ParquetTables {
         for (int i = 0; i < table.columns().size(); i++) {
             Column column = table.columns().get(i);
             select.add(selecting(column, "c" + i));
-            hasReals |= column.type().sql().contains("FLOAT") || column.type().sql().contains("DOUBLE");
+            hasReals |=
+                    column.type().sql().contains("FLOAT") || column.type().sql().contains("DOUBLE");
         }
         // The second version has deltas, which make times and counting ids small. Spark cannot read its reals.
         database.executeWithProgress("COPY (" + select + ") TO " + Names.literal(directory.toString())
-                + " (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION " + (hasReals ? "v1" : "v2") + ", PARTITION_BY (date, host), FILENAME_PATTERN " + Names.literal(prefix + "{i}") + ")");
+                + " (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION " + (hasReals ? "v1" : "v2")
+                + ", PARTITION_BY (date, host), FILENAME_PATTERN " + Names.literal(prefix + "{i}") + ")");
     }
 
     private static String selecting(Column column, String stored) {
         String name = " AS " + Names.identifier(column.name());
         String micros = "make_timestamptz(" + stored + " // 1000)" + name;
         return switch (column.source()) {
-            case TIME -> micros + ", " + stored + " AS " + DatasetSchema.TIME_NS + ", make_timestamp_ns(" + stored + ")::DATE AS date";
+            case TIME ->
+                micros + ", " + stored + " AS " + DatasetSchema.TIME_NS + ", make_timestamp_ns(" + stored
+                        + ")::DATE AS date";
             case END_TIME, SINCE -> micros;
             case HOST -> shortened("coalesce(" + stored + ", 'unknown')") + name;
-            default -> (column.type().storage() == ColumnType.Storage.TIME ? stored : column.type().reading(stored)) + name;
+            default ->
+                (column.type().storage() == ColumnType.Storage.TIME
+                                ? stored
+                                : column.type().reading(stored))
+                        + name;
         };
     }
 
     private static String shortened(String text) {
-        return "if(strlen(" + text + ") * 3 <= " + MAX_PARTITION_CHARS + " OR strlen(url_encode(" + text + ")) <= " + MAX_PARTITION_CHARS + ", " + text + ", left(" + text + ", " + KEPT_CHARS + ") || '-' || md5(" + text + "))";
+        return "if(strlen(" + text + ") * 3 <= " + MAX_PARTITION_CHARS + " OR strlen(url_encode(" + text + ")) <= "
+                + MAX_PARTITION_CHARS + ", " + text + ", left(" + text + ", " + KEPT_CHARS + ") || '-' || md5(" + text
+                + "))";
     }
 }

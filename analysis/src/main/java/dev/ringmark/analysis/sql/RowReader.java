@@ -173,7 +173,9 @@ final class RowReader {
         int[] columns = new int[fields.size()];
         for (int i = 0; i < columns.length; i++) {
             columns[i] = byKey.getOrDefault(keys.get(i), FieldValues.NOWHERE);
-            if (columns[i] == FieldValues.NOWHERE) { columns[i] = byKey.getOrDefault(Column.typedKey(keys.get(i), fields.get(i)), FieldValues.NOWHERE); } else {
+            if (columns[i] == FieldValues.NOWHERE) {
+                columns[i] = byKey.getOrDefault(Column.typedKey(keys.get(i), fields.get(i)), FieldValues.NOWHERE);
+            } else {
                 ColumnType type = table.columns().get(columns[i]).type();
                 complete &=
                         type.widen(ColumnType.of(fields.get(i).type())).sql().equals(type.sql());

@@ -27,19 +27,27 @@ final class Schema {
             Source.TRACE_ID,
             Source.STACK);
 
-    static final List<Column> SPAN =
-            columns(Source.DURATION_NS, Source.FAILURE, Source.END_TIME, Source.SPAN_ID);
+    static final List<Column> SPAN = columns(Source.DURATION_NS, Source.FAILURE, Source.END_TIME, Source.SPAN_ID);
 
-    static final List<Column> LOSS = columns(Source.TIME, Source.SINCE, Source.EVENTS, Source.PACKETS, Source.CAUSE, Source.SKIPPED, Source.HOST, Source.SERVICE, Source.PID);
+    static final List<Column> LOSS = columns(
+            Source.TIME,
+            Source.SINCE,
+            Source.EVENTS,
+            Source.PACKETS,
+            Source.CAUSE,
+            Source.SKIPPED,
+            Source.HOST,
+            Source.SERVICE,
+            Source.PID);
 
-private Schema() {}
+    private Schema() {}
 
     /** The three tables that are always there, then one for each name of an event. */
     static List<Table> of(List<EventDefinition> definitions) {
         List<Table> tables = new ArrayList<>();
         List<Column> event = columns(Source.TIME, Source.NAME, Source.FIELDS, Source.CONTEXT, Source.LEVEL);
         List<Column> spanPart = columns(Source.SPAN_PHASE, Source.SPAN_ID, Source.DURATION_NS, Source.FAILURE);
-        
+
         addFixed(tables, Kind.EVENTS, join(event, spanPart, ORIGIN));
         addFixed(tables, Kind.SPANS, join(columns(Source.TIME, Source.NAME, Source.FIELDS), SPAN, ORIGIN));
         addFixed(tables, Kind.LOSSES, LOSS);

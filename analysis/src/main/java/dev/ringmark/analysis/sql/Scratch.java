@@ -33,7 +33,8 @@ public final class Scratch implements AutoCloseable {
     }
 
     @Override
-    public void close() { delete(directory);
+    public void close() {
+        delete(directory);
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException e) {
@@ -42,7 +43,7 @@ public final class Scratch implements AutoCloseable {
     }
 
     /** For one that a killed process has left, too. */
-public static void delete(Path directory) {
+    public static void delete(Path directory) {
         for (int i = 0; i < ATTEMPTS && Files.exists(directory, LinkOption.NOFOLLOW_LINKS); i++) {
             try (Stream<Path> tree = Files.walk(directory)) {
                 for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {

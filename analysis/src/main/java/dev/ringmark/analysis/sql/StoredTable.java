@@ -73,9 +73,11 @@ final class StoredTable {
     }
 
     /** Its columns are {@code c0} and so on, in the form in which they are stored. */
-String storedRelation() { return qualified(storedName()); }
+    String storedRelation() {
+        return qualified(storedName());
+    }
 
-/** The query that gives the table as users see it. */
+    /** The query that gives the table as users see it. */
     String select() {
         StringJoiner list = new StringJoiner(", ", "SELECT ", " FROM " + qualified(storedName()));
         int next = 0;

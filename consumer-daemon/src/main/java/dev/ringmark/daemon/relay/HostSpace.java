@@ -1,15 +1,14 @@
 package dev.ringmark.daemon.relay;
 
-import java.util.List;
-import java.util.LinkedHashMap;
 import dev.ringmark.consumer.Retention;
 import dev.ringmark.daemon.net.Hello;
 import dev.ringmark.daemon.net.Refusal;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.rundir.StorageOptions;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -40,11 +39,19 @@ final class HostSpace {
     /** Keeps to the limits that a recording was started with, until its next run states others. */
     void follow(Hello hello) {
         String family = hello.recording() + "/" + hello.family();
-        Retention own = Retention.of(path.resolve(hello.recording()), hello.family(), limits.keeping(hello.maxBytes(), hello.maxAgeNs()), problems);
+        Retention own = Retention.of(
+                path.resolve(hello.recording()),
+                hello.family(),
+                limits.keeping(hello.maxBytes(), hello.maxAgeNs()),
+                problems);
         synchronized (ofRecordings) {
             ofRecordings.remove(family);
-            if (own != null) { ofRecordings.put(family, own); }
-            if (ofRecordings.size() > MAX_RECORDINGS_WITH_LIMITS) { ofRecordings.remove(ofRecordings.keySet().iterator().next()); }
+            if (own != null) {
+                ofRecordings.put(family, own);
+            }
+            if (ofRecordings.size() > MAX_RECORDINGS_WITH_LIMITS) {
+                ofRecordings.remove(ofRecordings.keySet().iterator().next());
+            }
         }
     }
 
@@ -73,8 +80,10 @@ final class HostSpace {
     void trim() {
         untrimmedBytes.set(0);
         List<Retention> own;
-synchronized (ofRecordings) { own = List.copyOf(ofRecordings.values()); }
-own.forEach(Retention::apply);
+        synchronized (ofRecordings) {
+            own = List.copyOf(ofRecordings.values());
+        }
+        own.forEach(Retention::apply);
         retention.apply();
     }
 }

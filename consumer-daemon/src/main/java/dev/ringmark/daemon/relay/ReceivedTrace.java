@@ -149,7 +149,7 @@ final class ReceivedTrace implements AutoCloseable {
     private void beginChunk(int part) throws IOException {
         Piece before = last;
         // Retention may have deleted all earlier chunks, whose numbers must not come again.
-Piece chunk = trace.add(true, before == null ? part : before.number() + 1, draft -> {
+        Piece chunk = trace.add(true, before == null ? part : before.number() + 1, draft -> {
             PrivateFiles.replace(draft.resolve(Piece.RECEIVED), Integer.toString(part));
             if (!metadata.moveTo(draft)) {
                 if (before == null) {

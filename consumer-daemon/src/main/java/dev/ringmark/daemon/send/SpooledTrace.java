@@ -175,14 +175,21 @@ final class SpooledTrace {
     private void release(int upTo) throws IOException {
         List<Piece> pieces = Piece.listIn(path);
         for (int i = 0; i < pieces.size() && pieces.get(i).number() <= upTo; i++) {
-            for (Path file : pieces.get(i).ownFiles()) {
-                long bytes = file.toFile().length();
-                Files.deleteIfExists(file);
-                spool.freed(bytes);
+            Path metadata = pieces.get(i).metadata();
+            // First, so that what a kill leaves is not sent as a part.
+            delete(metadata);
+            for (Path file : PrivateFiles.list(pieces.get(i).path())) {
+                delete(file);
             }
             if (i < pieces.size() - 1) {
-                PrivateFiles.deleteTree(pieces.get(i).path());
+                Files.deleteIfExists(pieces.get(i).path());
             }
         }
+    }
+
+    private void delete(Path file) throws IOException {
+        long bytes = file.toFile().length();
+        Files.deleteIfExists(file);
+        spool.freed(bytes);
     }
 }

@@ -1,23 +1,25 @@
 package dev.ringmark.daemon.relay;
 
-import dev.ringmark.daemon.net.Payload;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
-import java.net.Socket;
-import java.util.UUID;
-import dev.ringmark.daemon.net.PartKind;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.ringmark.format.PacketHeaders;
-import java.util.function.UnaryOperator;
-import java.nio.ByteBuffer;
-import java.io.EOFException;
-import java.net.InetAddress;
-import dev.ringmark.daemon.net.Refusal;
-import dev.ringmark.daemon.net.Hello;
+
 import dev.ringmark.daemon.net.FrameType;
-import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.daemon.net.Hello;
+import dev.ringmark.daemon.net.PartKind;
+import dev.ringmark.daemon.net.Payload;
+import dev.ringmark.daemon.net.Refusal;
 import dev.ringmark.daemon.net.Wire;
+import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.format.TraceMetadata;
+import java.io.EOFException;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+
 /** Speaks the protocol frame by frame, rightly or not. */
 final class RawSender implements AutoCloseable {
     static final int PACKET_BYTES = 1000;
@@ -27,7 +29,9 @@ final class RawSender implements AutoCloseable {
     final Socket socket;
     final Wire wire;
 
-    RawSender(Relay relay) throws IOException { this(relay, UnaryOperator.identity()); }
+    RawSender(Relay relay) throws IOException {
+        this(relay, UnaryOperator.identity());
+    }
 
     RawSender(Relay relay, UnaryOperator<OutputStream> link) throws IOException {
         socket = new Socket(InetAddress.getLoopbackAddress(), relay.address().port());
@@ -43,7 +47,13 @@ final class RawSender implements AutoCloseable {
     static ByteBuffer packets(long first, int count) {
         ByteBuffer packets = ByteBuffer.allocate(count * PACKET_BYTES);
         for (int i = 0; i < count; i++) {
-            new PacketHeaders(TRACE).putEventHeader(packets.position(i * PACKET_BYTES), 0, new PacketHeaders.Place(first + i, 0, 0), 0, PACKET_BYTES - PacketHeaders.EVENT_HEADER_BYTES);
+            new PacketHeaders(TRACE)
+                    .putEventHeader(
+                            packets.position(i * PACKET_BYTES),
+                            0,
+                            new PacketHeaders.Place(first + i, 0, 0),
+                            0,
+                            PACKET_BYTES - PacketHeaders.EVENT_HEADER_BYTES);
         }
         return packets.clear();
     }
@@ -91,7 +101,9 @@ final class RawSender implements AutoCloseable {
 
     void expect(FrameType expected) throws IOException {
         FrameType type = wire.awaitFrame();
-        if (type == null) { throw new EOFException("hung up"); }
+        if (type == null) {
+            throw new EOFException("hung up");
+        }
         Payload payload = wire.receive();
         if (type == FrameType.REFUSED) {
             throw payload.takeByte() == 1 ? new Refusal(payload.takeText()) : new IOException(payload.takeText());

@@ -1,43 +1,44 @@
 package dev.ringmark.daemon.relay;
 
-import java.util.ArrayDeque;
-import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.github.luben.zstd.Zstd;
+import dev.ringmark.consumer.Piece;
+import dev.ringmark.daemon.net.Address;
+import dev.ringmark.daemon.net.Credentials;
+import dev.ringmark.daemon.net.FrameType;
 import dev.ringmark.daemon.net.Packets;
 import dev.ringmark.daemon.net.PartKind;
-import java.time.Instant;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CopyOnWriteArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.ringmark.daemon.net.Address;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import dev.ringmark.rundir.OptionKey;
-import java.util.HexFormat;
-import java.time.Duration;
-import java.nio.ByteBuffer;
-import java.util.stream.LongStream;
-import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.daemon.net.Refusal;
-import java.util.ArrayList;
-import dev.ringmark.daemon.net.FrameType;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Random;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.ByteOrder;
-import dev.ringmark.consumer.Piece;
-import java.util.Deque;
-import dev.ringmark.daemon.net.Credentials;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import com.github.luben.zstd.Zstd;
+import dev.ringmark.rundir.OptionKey;
+import dev.ringmark.rundir.RecordingOptions;
 import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
-import static org.awaitility.Awaitility.await;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A relay on loopback, and senders that are slow, broken or repeat themselves. */
 class RelayTest {
@@ -54,25 +55,38 @@ class RelayTest {
 
     @AfterEach
     void closeAll() throws Exception {
-        while (!open.isEmpty()) { open.pop().close(); }
+        while (!open.isEmpty()) {
+            open.pop().close();
+        }
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"..", ".", "", "../out", "/tmp", "a/b", "a\\b", ".hidden", "metadata", "a\0", "a\n"})
     void noNameLeavesItsPlace(String name) throws IOException {
-        assertThatThrownBy(() -> connect().greet(RawSender.hello("s", name, "web"))).hasMessageContaining("name of a host");
-        assertThatThrownBy(() -> connect().greet(RawSender.hello("s", "h", name))).hasMessageContaining("name of a recording");
+        assertThatThrownBy(() -> connect().greet(RawSender.hello("s", name, "web")))
+                .hasMessageContaining("name of a host");
+        assertThatThrownBy(() -> connect().greet(RawSender.hello("s", "h", name)))
+                .hasMessageContaining("name of a recording");
         assertThatThrownBy(() -> greeted("h").trace(name).sync()).hasMessageContaining("name of a trace");
-        assertThatThrownBy(() -> begun("h").stream(name, RawSender.packets(0, 1)).sync()).hasMessageContaining("stream's name");
+        assertThatThrownBy(
+                        () -> begun("h").stream(name, RawSender.packets(0, 1)).sync())
+                .hasMessageContaining("stream's name");
 
         stopRelay();
-        assertThat(files()).containsExactly("out/h/web/t/.family", "out/h/web/t/.lock", "out/h/web/t/chunk-000001/.received", "out/h/web/t/chunk-000001/metadata");
+        assertThat(files())
+                .containsExactly(
+                        "out/h/web/t/.family",
+                        "out/h/web/t/.lock",
+                        "out/h/web/t/chunk-000001/.received",
+                        "out/h/web/t/chunk-000001/metadata");
     }
 
     @Test
     void framesParseOneByteAtATime() throws IOException {
         RawSender slow = keep(new RawSender(relay(), out -> new FilterOutputStream(out) {}));
-        slow.greet(RawSender.hello("s", "h", "web")).trace("t").part(1, PartKind.NEW_CHUNK).stream("ring-000", RawSender.packets(0, 3)).sync();
+        slow.greet(RawSender.hello("s", "h", "web")).trace("t").part(1, PartKind.NEW_CHUNK).stream(
+                        "ring-000", RawSender.packets(0, 3))
+                .sync();
 
         assertThat(sequences("h")).containsExactly(0L, 1L, 2L);
     }
@@ -109,7 +123,9 @@ class RelayTest {
         RawSender sender = begun("h");
         sender.socket.getOutputStream().write(HexFormat.of().parseHex(frame));
 
-        assertThatThrownBy(() -> sender.expect(FrameType.ACK)).isInstanceOf(Refusal.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> sender.expect(FrameType.ACK))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(cause);
         begun("h").stream("ring-000", RawSender.packets(0, 1)).sync();
         assertThat(sequences("h")).containsExactly(0L);
     }
@@ -118,14 +134,25 @@ class RelayTest {
     void aSmallFrameCannotUnpackToALargeOne() throws IOException {
         byte[] packed = Zstd.compress(new byte[50 << 20]);
         RawSender sender = begun("h");
-        sender.socket.getOutputStream().write(ByteBuffer.allocate(6 + packed.length).order(ByteOrder.LITTLE_ENDIAN).put((byte) 9).put((byte) 1).putInt(packed.length).put(packed).array());
+        sender.socket
+                .getOutputStream()
+                .write(ByteBuffer.allocate(6 + packed.length)
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .put((byte) 9)
+                        .put((byte) 1)
+                        .putInt(packed.length)
+                        .put(packed)
+                        .array());
 
         assertThatThrownBy(() -> sender.expect(FrameType.ACK)).hasMessageContaining("more than 262144 bytes");
     }
 
     @Test
     void halfAPacketIsNeverWritten() throws IOException {
-        assertThatThrownBy(() -> begun("h").stream("ring-000", RawSender.packets(0, 2).limit(1500)).sync()).hasMessageContaining("whole packets");
+        assertThatThrownBy(() -> begun("h").stream(
+                                "ring-000", RawSender.packets(0, 2).limit(1500))
+                        .sync())
+                .hasMessageContaining("whole packets");
         assertThat(sequences("h")).isEmpty();
     }
 
@@ -143,7 +170,8 @@ class RelayTest {
         connections = 3;
         RawSender first = connect().greet(RawSender.hello("1", "a", "web"));
         connect().greet(RawSender.hello("2", "a", "web"));
-        assertThatThrownBy(() -> connect().greet(RawSender.hello("3", "a", "web"))).hasMessageContaining("has half of the 3");
+        assertThatThrownBy(() -> connect().greet(RawSender.hello("3", "a", "web")))
+                .hasMessageContaining("has half of the 3");
         greeted("b");
         assertThatThrownBy(() -> greeted("c")).isNotInstanceOf(Refusal.class).hasMessageContaining("all 3");
 
@@ -157,10 +185,17 @@ class RelayTest {
         RawSender greedy = begun("greedy");
 
         assertThatThrownBy(() -> {
-            for (int frame = 0; frame < 1000; frame++) { greedy.stream("ring-000", RawSender.packets(frame * 250L, 250)).sync(); }
-        }).hasMessageContaining("--max-size of 1 MiB");
+                    for (int frame = 0; frame < 1000; frame++) {
+                        greedy.stream("ring-000", RawSender.packets(frame * 250L, 250))
+                                .sync();
+                    }
+                })
+                .hasMessageContaining("--max-size of 1 MiB");
 
-        assertThat(root.resolve("out/greedy/web/t/chunk-000001/ring-000").toFile().length()).isLessThan(66 << 20);
+        assertThat(root.resolve("out/greedy/web/t/chunk-000001/ring-000")
+                        .toFile()
+                        .length())
+                .isLessThan(66 << 20);
         begun("modest").stream("ring-000", RawSender.packets(0, 1)).sync();
     }
 
@@ -189,11 +224,14 @@ class RelayTest {
 
     @Test
     void aSnapshotAppearsWholeAndOnce() throws IOException {
-        greeted("h").trace("t").part(1, PartKind.SNAPSHOT).stream("ring-000", RawSender.packets(0, 1)).sync();
+        greeted("h").trace("t").part(1, PartKind.SNAPSHOT).stream("ring-000", RawSender.packets(0, 1))
+                .sync();
         assertThat(root.resolve("out/h/web/t/snapshot-000001")).doesNotExist();
 
         for (int attempt = 0; attempt < 2; attempt++) {
-            greeted("h").trace("t").part(1, PartKind.SNAPSHOT).stream("ring-000", RawSender.packets(0, 2)).seal().sync();
+            greeted("h").trace("t").part(1, PartKind.SNAPSHOT).stream("ring-000", RawSender.packets(0, 2))
+                    .seal()
+                    .sync();
         }
 
         assertThat(sequences("h")).containsExactly(0L, 1L);
@@ -213,21 +251,34 @@ class RelayTest {
             for (int packet = Math.max(0, reached / perPart - random.nextInt(4)) * perPart; packet < end; ) {
                 int part = packet / perPart;
                 int count = Math.min(1 + random.nextInt(perPart), Math.min(end, (part + 1) * perPart) - packet);
-                sender.part(part + 1, part % 7 == 0 ? PartKind.NEW_CHUNK : PartKind.SAME_CHUNK).stream("ring-000", RawSender.packets(packet, count));
+                sender.part(part + 1, part % 7 == 0 ? PartKind.NEW_CHUNK : PartKind.SAME_CHUNK).stream(
+                        "ring-000", RawSender.packets(packet, count));
                 packet += count;
             }
             sender.sync();
             reached = end;
-            if (random.nextBoolean()) { stopRelay(); }
+            if (random.nextBoolean()) {
+                stopRelay();
+            }
         }
 
-        assertThat(sequences("h")).containsExactlyElementsOf(LongStream.range(0, total).boxed().toList());
+        assertThat(sequences("h"))
+                .containsExactlyElementsOf(LongStream.range(0, total).boxed().toList());
         assertThat(files()).filteredOn(file -> file.endsWith("ring-000")).hasSize(8);
     }
 
     private Relay relay() throws IOException {
         if (relay == null) {
-            relay = keep(Relay.start(new RelaySettings(Address.parse("0", 0), root.resolve("out"), Credentials.NONE, limits.storage(), connections, patience, clock), log::add));
+            relay = keep(Relay.start(
+                    new RelaySettings(
+                            Address.parse("0", 0),
+                            root.resolve("out"),
+                            Credentials.NONE,
+                            limits.storage(),
+                            connections,
+                            patience,
+                            clock),
+                    log::add));
         }
         return relay;
     }
@@ -242,15 +293,24 @@ class RelayTest {
         return thing;
     }
 
-    private RawSender connect() throws IOException { return keep(new RawSender(relay())); }
+    private RawSender connect() throws IOException {
+        return keep(new RawSender(relay()));
+    }
 
-    private RawSender greeted(String host) throws IOException { return connect().greet(RawSender.hello("s", host, "web")); }
+    private RawSender greeted(String host) throws IOException {
+        return connect().greet(RawSender.hello("s", host, "web"));
+    }
 
-    private RawSender begun(String host) throws IOException { return greeted(host).trace("t").part(1, PartKind.NEW_CHUNK).sync(); }
+    private RawSender begun(String host) throws IOException {
+        return greeted(host).trace("t").part(1, PartKind.NEW_CHUNK).sync();
+    }
 
     private List<String> files() throws IOException {
         try (Stream<Path> all = Files.walk(root)) {
-            return all.filter(Files::isRegularFile).map(file -> root.relativize(file).toString()).sorted().toList();
+            return all.filter(Files::isRegularFile)
+                    .map(file -> root.relativize(file).toString())
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -259,7 +319,9 @@ class RelayTest {
         for (Piece piece : Piece.listIn(root.resolve("out/" + host + "/web/t"))) {
             for (Path stream : piece.streams()) {
                 ByteBuffer packets = ByteBuffer.wrap(Files.readAllBytes(stream));
-                for (int index = 0; index < packets.limit(); index += RawSender.PACKET_BYTES) { sequences.add(Packets.sequenceAt(packets, index)); }
+                for (int index = 0; index < packets.limit(); index += RawSender.PACKET_BYTES) {
+                    sequences.add(Packets.sequenceAt(packets, index));
+                }
             }
         }
         return sequences;

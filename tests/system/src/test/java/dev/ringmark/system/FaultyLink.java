@@ -1,15 +1,16 @@
 package dev.ringmark.system;
 
 import java.io.IOException;
-import java.net.Socket;
-import java.util.concurrent.atomic.AtomicLong;
-import java.net.ServerSocket;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.util.concurrent.ConcurrentHashMap;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+
 /** A port on loopback that leads to a relay, and fails after so many bytes from a sender. */
 final class FaultyLink implements AutoCloseable {
     private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
@@ -21,23 +22,41 @@ final class FaultyLink implements AutoCloseable {
     private volatile boolean stalls;
 
     /** Until it {@link #leadTo leads to} a relay, it hangs up on everybody. */
-    FaultyLink() throws IOException { background(this::accept); }
+    FaultyLink() throws IOException {
+        background(this::accept);
+    }
 
-    int port() { return server.getLocalPort(); }
+    int port() {
+        return server.getLocalPort();
+    }
 
-    void leadTo(int port) { relayPort = port; }
+    void leadTo(int port) {
+        relayPort = port;
+    }
 
     /** Each new connection is broken after that many bytes, with the relay's answers still on their way. */
-    void breakAfter(LongSupplier bytes) { allowance = bytes; stalls = false; }
+    void breakAfter(LongSupplier bytes) {
+        allowance = bytes;
+        stalls = false;
+    }
 
     /** Each new connection stands still after that many bytes. */
-    void stallAfter(long bytes) { allowance = () -> bytes; stalls = true; }
+    void stallAfter(long bytes) {
+        allowance = () -> bytes;
+        stalls = true;
+    }
 
-    int faults() { return faults.get(); }
+    int faults() {
+        return faults.get();
+    }
 
-    long passedBytes() { return passed.get(); }
+    long passedBytes() {
+        return passed.get();
+    }
 
-    void hangUp() { sockets.forEach(this::drop); }
+    void hangUp() {
+        sockets.forEach(this::drop);
+    }
 
     @Override
     public void close() throws IOException {
@@ -68,7 +87,9 @@ final class FaultyLink implements AutoCloseable {
         long left = allowed;
         try {
             byte[] buffer = new byte[16 << 10];
-            for (int read = 0; left > 0 && read >= 0; read = from.getInputStream().read(buffer)) {
+            for (int read = 0;
+                    left > 0 && read >= 0;
+                    read = from.getInputStream().read(buffer)) {
                 int length = (int) Math.min(read, left);
                 to.getOutputStream().write(buffer, 0, length);
                 passed.addAndGet(length);
@@ -95,7 +116,9 @@ final class FaultyLink implements AutoCloseable {
         }
     }
 
-    private interface Work { void run() throws IOException; }
+    private interface Work {
+        void run() throws IOException;
+    }
 
     private static void background(Work work) {
         Thread thread = new Thread(() -> {

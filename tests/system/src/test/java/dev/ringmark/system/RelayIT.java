@@ -1,26 +1,27 @@
 package dev.ringmark.system;
 
-import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
-import dev.ringmark.system.support.Event;
-import java.nio.file.StandardOpenOption;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Totals;
-import java.io.UncheckedIOException;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Random;
 import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.FileTrees;
-import dev.ringmark.system.support.Sandbox;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Event;
 import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Totals;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Recordings reach a relay whole, whatever breaks on the way. */
 class RelayIT {
     @RegisterExtension
@@ -38,7 +39,9 @@ class RelayIT {
             link.leadTo(relays.start("--rotate-size", "700k").port());
             link.breakAfter(() -> link.faults() < 6 ? 3000 + random.nextInt(most) : Long.MAX_VALUE);
 
-            Exit exit = relays.sending(sandbox.java(Counting.class, 200_000), link.port(), option, "--spool-size=2m").run().assertStatus(0);
+            Exit exit = relays.sending(sandbox.java(Counting.class, 200_000), link.port(), option, "--spool-size=2m")
+                    .run()
+                    .assertStatus(0);
 
             assertThat(link.faults()).isGreaterThan(2);
             assertThat(exit.errors()).last().isEqualTo("ringmark: delivered to the relay at localhost:" + link.port());
@@ -57,9 +60,12 @@ class RelayIT {
             link.stallAfter(700_001);
             daemons.configure("[web]", "to = " + link.port(), "rotate-size = 1m");
             Child daemon = daemons.start();
-            Child service = sandbox.java(DaemonPrograms.Stepping.class, "web", 100_000, 200_000).start();
+            Child service = sandbox.java(DaemonPrograms.Stepping.class, "web", 100_000, 200_000)
+                    .start();
             Child.Pause half = service.awaitPause("web-100000");
-            Patience.await("the stall").until(() -> link.faults() == 1 && !FileTrees.eventStreams(sandbox.output()).isEmpty());
+            Patience.await("the stall")
+                    .until(() -> link.faults() == 1
+                            && !FileTrees.eventStreams(sandbox.output()).isEmpty());
 
             DaemonRig.kill(relay.child());
             Files.write(FileTrees.eventStreams(sandbox.output()).get(0), new byte[1000], StandardOpenOption.APPEND);
@@ -86,7 +92,8 @@ class RelayIT {
         try (FaultyLink link = new FaultyLink()) {
             daemons.configure("[web]", "to = " + link.port(), "spool-size = 1m", "buffer-size = 512k");
             Child daemon = daemons.start();
-            Child service = sandbox.java(DaemonPrograms.Stepping.class, "web", 1, 2_000_000).start();
+            Child service = sandbox.java(DaemonPrograms.Stepping.class, "web", 1, 2_000_000)
+                    .start();
             Child.Pause first = service.awaitPause("web-1");
             daemon.awaitMessage("cannot send to the relay at localhost:" + link.port());
             first.resume();
@@ -111,7 +118,9 @@ class RelayIT {
     @Test
     void snapshotsArriveWholeWithoutADaemon() throws Exception {
         int port = relays.start().port();
-        sandbox.tool("start", "box", "--when-full", "overwrite", "--to", port).run().assertStatus(0);
+        sandbox.tool("start", "box", "--when-full", "overwrite", "--to", port)
+                .run()
+                .assertStatus(0);
         Child service = sandbox.java(Counting.class, 1000, "done").start();
         service.awaitPause("done");
 
@@ -120,7 +129,8 @@ class RelayIT {
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(1000));
         sandbox.tool("stop", "box").run().assertStatus(0);
 
-        assertThat(DaemonRig.find(sandbox.output(), "metadata").stream().map(file -> file.getParent().getFileName().toString()))
+        assertThat(DaemonRig.find(sandbox.output(), "metadata").stream()
+                        .map(file -> file.getParent().getFileName().toString()))
                 .containsExactlyInAnyOrder("snapshot-000001", "snapshot-000002");
         assertThat(DaemonRig.find(sandbox.runDirectory(), ".spool")).isEmpty();
     }
@@ -143,20 +153,27 @@ class RelayIT {
 
         assertThat(sandbox.count(first).events()).isEqualTo(rotated).isPositive();
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(stop.summary().events()));
-        Patience.await("the spool's end").until(() -> sandbox.directory().resolve("on disk").toFile().list().length == 0);
+        Patience.await("the spool's end")
+                .until(() -> sandbox.directory().resolve("on disk").toFile().list().length == 0);
     }
 
     @Test
     void theRelayKeepsItsOwnLimitAndTheRecordings() throws Exception {
         int port = relays.start("--max-size", "3m").port();
-        relays.sending(sandbox.java(Counting.class, 400_000), port, "--spool-size=1m", "--when-full=block").run().assertStatus(0);
+        relays.sending(sandbox.java(Counting.class, 400_000), port, "--spool-size=1m", "--when-full=block")
+                .run()
+                .assertStatus(0);
         assertThat(FileTrees.bytes(sandbox.output())).isBetween(1L << 20, 3L << 20);
 
-        Exit limited = relays.sending(sandbox.java(Counting.class, 400_000), port, "--max-size=1m").run().assertStatus(0);
+        Exit limited = relays.sending(sandbox.java(Counting.class, 400_000), port, "--max-size=1m")
+                .run()
+                .assertStatus(0);
 
         assertThat(limited.summary().lost()).isZero();
-        assertThat(DaemonRig.find(sandbox.output(), "summary.txt")).as("the second, which leaves room for the first").hasSize(2);
-assertThat(FileTrees.bytes(sandbox.output())).isLessThan(3L << 20);
+        assertThat(DaemonRig.find(sandbox.output(), "summary.txt"))
+                .as("the second, which leaves room for the first")
+                .hasSize(2);
+        assertThat(FileTrees.bytes(sandbox.output())).isLessThan(3L << 20);
     }
 
     @Test
@@ -165,14 +182,26 @@ assertThat(FileTrees.bytes(sandbox.output())).isLessThan(3L << 20);
             daemons.configure("[web]", "to = " + nowhere.port());
             Child daemon = daemons.start();
             for (String name : List.of("earlier", "later")) {
-                sandbox.java(Counting.class, 1).env("RINGMARK_SERVICE", name).run().assertSilent();
+                sandbox.java(Counting.class, 1)
+                        .env("RINGMARK_SERVICE", name)
+                        .run()
+                        .assertSilent();
             }
             daemons.awaitFinishedTraces(sandbox.runDirectory(), 2);
             daemons.stop(daemon);
         }
-        Path ahead = DaemonRig.find(sandbox.runDirectory(), "metadata").stream().filter(file -> file.toString().contains("/earlier-")).findFirst().orElseThrow();
-        Files.writeString(ahead, Pattern.compile("offset_s = (\\d+)").matcher(Files.readString(ahead)).replaceFirst(seconds -> "offset_s = " + (Long.parseLong(seconds.group(1)) + 100)));
-        List<Long> skewed = sandbox.read(sandbox.runDirectory()).events().stream().map(Event::pid).toList();
+        Path ahead = DaemonRig.find(sandbox.runDirectory(), "metadata").stream()
+                .filter(file -> file.toString().contains("/earlier-"))
+                .findFirst()
+                .orElseThrow();
+        Files.writeString(
+                ahead,
+                Pattern.compile("offset_s = (\\d+)")
+                        .matcher(Files.readString(ahead))
+                        .replaceFirst(seconds -> "offset_s = " + (Long.parseLong(seconds.group(1)) + 100)));
+        List<Long> skewed = sandbox.read(sandbox.runDirectory()).events().stream()
+                .map(Event::pid)
+                .toList();
 
         sandbox.tool("send", "--to", relays.start().port()).run().assertStatus(0);
 
@@ -180,7 +209,8 @@ assertThat(FileTrees.bytes(sandbox.output())).isLessThan(3L << 20);
         for (Path metadata : DaemonRig.find(sandbox.output(), "metadata")) {
             long wrongByNs = metadata.toString().contains("/earlier-") ? 100_000_000_000L : 0;
             // The service read its two clocks a moment apart, which the relay's error does not cover.
-            assertThat(Math.abs(number(metadata, "offset_ns") + wrongByNs)).isLessThan(number(metadata, "error_ns") + 5_000_000);
+            assertThat(Math.abs(number(metadata, "offset_ns") + wrongByNs))
+                    .isLessThan(number(metadata, "error_ns") + 5_000_000);
             assertThat(number(metadata, "error_ns")).isBetween(1L, 1_000_000_000L);
         }
     }
@@ -188,7 +218,9 @@ assertThat(FileTrees.bytes(sandbox.output())).isLessThan(3L << 20);
     @Test
     void whatARecordCommandCannotDeliverWaitsForSend() throws Exception {
         try (FaultyLink link = new FaultyLink()) {
-            Exit exit = relays.sending(sandbox.java(Counting.class, 500), link.port()).run().assertStatus(1);
+            Exit exit = relays.sending(sandbox.java(Counting.class, 500), link.port())
+                    .run()
+                    .assertStatus(1);
             assertThat(exit.errors()).first().asString().contains("cannot be reached yet");
             assertThat(exit.errors()).last().asString().contains("'ringmark send'");
             assertThat(sandbox.tool("status").run().output()).contains("Nothing is sending it");
@@ -200,10 +232,12 @@ assertThat(FileTrees.bytes(sandbox.output())).isLessThan(3L << 20);
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
     }
 
-    
-
     private static long number(Path metadata, String key) throws IOException {
-        return Pattern.compile("ringmark_relay_" + key + " = (-?\\d+);").matcher(Files.readString(metadata)).results()
-                .mapToLong(found -> Long.parseLong(found.group(1))).findFirst().orElseThrow();
+        return Pattern.compile("ringmark_relay_" + key + " = (-?\\d+);")
+                .matcher(Files.readString(metadata))
+                .results()
+                .mapToLong(found -> Long.parseLong(found.group(1)))
+                .findFirst()
+                .orElseThrow();
     }
 }

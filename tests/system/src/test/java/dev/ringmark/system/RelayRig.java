@@ -1,16 +1,18 @@
 package dev.ringmark.system;
 
-import java.util.ArrayList;
-import dev.ringmark.system.support.Product;
-import java.io.IOException;
-import dev.ringmark.system.support.Sandbox;
-import java.util.regex.Matcher;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Patience;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.regex.Pattern;
-import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Product;
+import dev.ringmark.system.support.Sandbox;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Starts relays that write to a sandbox's output directory, and senders for them. */
 record RelayRig(Sandbox sandbox) {
     private static final Pattern READY = Pattern.compile("relay ready on \\S+:(\\d+),");
@@ -34,16 +36,27 @@ record RelayRig(Sandbox sandbox) {
 
     /** {@code record --to} around a program. */
     Command sending(Command program, Object to, String... options) {
-        return program.under("--").under(options).under("record", "--to", to.toString())
-                .under(Product.java(), "-XX:TieredStopAtLevel=1", "-Dsun.misc.unsafe.memory.access=allow", "-jar", Product.LIB + "/tools/ringmark-cli.jar");
+        return program.under("--")
+                .under(options)
+                .under("record", "--to", to.toString())
+                .under(
+                        Product.java(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-Dsun.misc.unsafe.memory.access=allow",
+                        "-jar",
+                        Product.LIB + "/tools/ringmark-cli.jar");
     }
 
     void awaitNoSpools() {
-        Patience.await("the end of all spools").until(() -> DaemonRig.find(sandbox.runDirectory(), ".spool").isEmpty());
+        Patience.await("the end of all spools")
+                .until(() -> DaemonRig.find(sandbox.runDirectory(), ".spool").isEmpty());
     }
 
     /** As {@code host/recording}. */
     List<String> recordings() {
-        return DaemonRig.find(sandbox.output(), ".family").stream().map(mark -> sandbox.output().relativize(mark).subpath(0, 2).toString()).distinct().toList();
+        return DaemonRig.find(sandbox.output(), ".family").stream()
+                .map(mark -> sandbox.output().relativize(mark).subpath(0, 2).toString())
+                .distinct()
+                .toList();
     }
 }

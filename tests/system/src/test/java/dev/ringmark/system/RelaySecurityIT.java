@@ -1,18 +1,20 @@
 package dev.ringmark.system;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import dev.ringmark.system.support.FileTrees;
-import dev.ringmark.system.support.Sandbox;
-import dev.ringmark.system.support.Command;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.ringmark.system.support.Needs;
-import dev.ringmark.system.support.Totals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Needs;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Totals;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
 /** Who may send to a relay, with certificates that OpenSSL made. */
 class RelaySecurityIT {
     private static final String TOKEN = "c0ffee5ec2e7c0ffee5ec2e7";
@@ -45,17 +47,26 @@ class RelaySecurityIT {
         int port = relay.port();
 
         assertThat(refusal(send(port, "--tls-ca=ca.pem"))).contains("a token is required");
-        assertThat(refusal(send(port, "--tls-ca=ca.pem").env("RINGMARK_RELAY_TOKEN", TOKEN + "0"))).contains("the token is wrong");
+        assertThat(refusal(send(port, "--tls-ca=ca.pem").env("RINGMARK_RELAY_TOKEN", TOKEN + "0")))
+                .contains("the token is wrong");
         assertThat(refusal(send(port, "--token-file=token"))).contains("TLS is required");
-        assertThat(refusal(send(port, "--token-file=token", "--tls-ca=other.pem"))).contains("certificate is not accepted");
-        assertThat(refusal(send("127.0.0.1:" + port, "--token-file=token", "--tls-ca=ca.pem"))).contains("must name 127.0.0.1");
+        assertThat(refusal(send(port, "--token-file=token", "--tls-ca=other.pem")))
+                .contains("certificate is not accepted");
+        assertThat(refusal(send("127.0.0.1:" + port, "--token-file=token", "--tls-ca=ca.pem")))
+                .contains("must name 127.0.0.1");
         assertThat(FileTrees.files(sandbox.output())).isEmpty();
 
-        Exit exit = relays.sending(sandbox.java(Counting.class, 10).inScript("env; \"$@\""), port, "--tls-ca=ca.pem").env("RINGMARK_RELAY_TOKEN", TOKEN).run().assertStatus(0);
-        assertThat(exit.output() + exit.errors() + relay.child().messages()).contains("RINGMARK_DIR").doesNotContain(TOKEN);
+        Exit exit = relays.sending(sandbox.java(Counting.class, 10).inScript("env; \"$@\""), port, "--tls-ca=ca.pem")
+                .env("RINGMARK_RELAY_TOKEN", TOKEN)
+                .run()
+                .assertStatus(0);
+        assertThat(exit.output() + exit.errors() + relay.child().messages())
+                .contains("RINGMARK_DIR")
+                .doesNotContain(TOKEN);
 
         Files.writeString(sandbox.directory().resolve("token"), "a-token-that-replaces-the-first\n");
-        assertThat(refusal(send(port, "--tls-ca=ca.pem").env("RINGMARK_RELAY_TOKEN", TOKEN))).contains("the token is wrong");
+        assertThat(refusal(send(port, "--tls-ca=ca.pem").env("RINGMARK_RELAY_TOKEN", TOKEN)))
+                .contains("the token is wrong");
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(10));
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
     }
@@ -65,9 +76,13 @@ class RelaySecurityIT {
         int port = relays.start("--tls-cert", "relay.pem", "--tls-ca", "ca.pem").port();
 
         assertThat(refusal(send(port, "--tls-ca=ca.pem"))).contains("give the sender --tls-cert");
-        assertThat(refusal(send(port, "--tls-ca=ca.pem", "--tls-cert=other.pem"))).contains("certificate");
-        assertThat(refusal(send(port, "--tls-cert=web.pem", "--tls-key=relay.key"))).contains("is not the certificate's");
-        send(port, "--tls-ca=ca.pem", "--tls-cert=web.pem", "--tls-key=web.key").run().assertStatus(0);
+        assertThat(refusal(send(port, "--tls-ca=ca.pem", "--tls-cert=other.pem")))
+                .contains("certificate");
+        assertThat(refusal(send(port, "--tls-cert=web.pem", "--tls-key=relay.key")))
+                .contains("is not the certificate's");
+        send(port, "--tls-ca=ca.pem", "--tls-cert=web.pem", "--tls-key=web.key")
+                .run()
+                .assertStatus(0);
 
         assertThat(relays.recordings()).containsExactly("web-7.example/record");
     }
@@ -98,13 +113,21 @@ class RelaySecurityIT {
                 kill $relay; wait
                 """;
 
-        Exit exit = sandbox.command("unshare", "-rn", "sh", "-c", script).env("RINGMARK", sandbox.launcher()).run();
+        Exit exit = sandbox.command("unshare", "-rn", "sh", "-c", script)
+                .env("RINGMARK", sandbox.launcher())
+                .run();
 
-        assertThat(exit.output().lines()).as("%s", exit.errors()).containsExactly("bare=2", "anonymous=2", "tokenless=1", "unencrypted=1", "waived=0", "protected=0");
-        assertThat(exit.errors()).filteredOn(line -> line.contains("off loopback")).hasSize(3);
+        assertThat(exit.output().lines())
+                .as("%s", exit.errors())
+                .containsExactly("bare=2", "anonymous=2", "tokenless=1", "unencrypted=1", "waived=0", "protected=0");
+        assertThat(exit.errors())
+                .filteredOn(line -> line.contains("off loopback"))
+                .hasSize(3);
     }
 
-    private Command send(Object to, String... options) { return relays.sending(sandbox.java(Counting.class, 10), to, options); }
+    private Command send(Object to, String... options) {
+        return relays.sending(sandbox.java(Counting.class, 10), to, options);
+    }
 
     /** The program must not have run. */
     private static String refusal(Command sender) throws IOException, InterruptedException {

@@ -66,9 +66,11 @@ public final class Child {
         Patience.await("the message " + text).until(() -> Files.readString(err).contains(text));
     }
 
-    public String messages() throws IOException { return Files.readString(err); }
+    public String messages() throws IOException {
+        return Files.readString(err);
+    }
 
-public void signal(String name) throws IOException, InterruptedException {
+    public void signal(String name) throws IOException, InterruptedException {
         Process kill = new ProcessBuilder("sh", "-c", "kill -s " + name + " " + pid()).start();
         assertThat(kill.waitFor()).as("the status of kill -s %s", name).isZero();
     }
