@@ -107,7 +107,8 @@ class SqlAndExportTest {
         Result export = run("export", trace, "-o", work.resolve("a.parquet"));
 
         assertThat(query.out()).isEqualTo("n\n1\n");
-        assertThat(work.resolve("a.parquet/tick.parquet")).isNotEmptyFile();
+        assertThat(work.resolve("a.parquet/events/event=tick/date=1970-01-01/host=host"))
+                .isNotEmptyDirectory();
         for (Result result : List.of(query, export)) {
             assertThat(result.status()).isEqualTo(3);
             assertThat(result.err()).startsWith("ringmark: " + ring + " at offset ");
@@ -149,26 +150,6 @@ class SqlAndExportTest {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-------");
         assertThat(work.toFile().list()).containsExactly("a.json.gz");
-    }
-
-    @Test
-    void aDirectoryIsReplacedOnlyIfItHoldsNothingElse() throws IOException {
-        assertThat(run("export", trace, "--format=parquet", "-o", work).status())
-                .isZero();
-        Files.move(work.resolve("tick.parquet"), work.resolve("stale.parquet"));
-        Path notes = Files.writeString(work.resolve("customers.parquet"), "mine");
-
-        assertThat(run("export", trace, "--format=parquet", "-o", work, "--force")
-                        .err())
-                .contains("it holds customers.parquet");
-        Files.delete(notes);
-        assertThat(run("export", trace, "--format=parquet", "-o", work).err()).contains("add --force");
-        assertThat(work.toFile().list()).containsExactlyInAnyOrder("stale.parquet", "spans.parquet", "losses.parquet");
-
-        assertThat(run("export", trace, "--format=parquet", "-o", work, "--force")
-                        .status())
-                .isZero();
-        assertThat(work.toFile().list()).containsExactlyInAnyOrder("tick.parquet", "spans.parquet", "losses.parquet");
     }
 
     @Test

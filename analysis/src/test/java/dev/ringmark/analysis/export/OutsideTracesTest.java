@@ -13,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,15 +54,14 @@ class OutsideTracesTest {
     void everyEventIsInTheTables(@TempDir Path files) throws Exception {
         try (EventCursor cursor = open();
                 Database database = Database.open(Database.DEFAULT_MEMORY_BYTES)) {
-            ParquetTables.load(database, cursor).writeTo(files);
+            ParquetTables.load(database, cursor, new HashMap<>()).writeTo(files, "part");
         }
-        Files.delete(files.resolve("losses.parquet"));
 
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try (EventCursor cursor = open();
                 Database database = Database.open(Database.DEFAULT_MEMORY_BYTES)) {
             String sql = "SELECT count_if(json_valid(fields)) AS n, (SELECT sum(num_rows) FROM parquet_file_metadata('"
-                    + files + "/*')) AS exported FROM events";
+                    + files + "/events/**')) AS exported FROM events";
             Query query = Query.prepare(database, sql, cursor);
             query.load(cursor);
             query.run(ResultFormat.JSON, out);

@@ -14,6 +14,7 @@ import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.format.EventType;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -206,23 +207,24 @@ class TablesTest {
 
         try (EventCursor cursor = SampleTrace.open(traces);
                 Database database = Database.open(Database.DEFAULT_MEMORY_BYTES)) {
-            ParquetTables.load(database, cursor).writeTo(files);
+            ParquetTables.load(database, cursor, new HashMap<>()).writeTo(files, "part");
         }
 
-        List<String> tables = List.of("___it_s_odd", "e", "losses", "slow", "spans");
-        assertThat(files.toFile().list())
-                .containsExactlyInAnyOrderElementsOf(
-                        tables.stream().map(name -> name + ".parquet").toList());
-        for (String table : tables) {
-            String file = "'" + files.resolve(table + ".parquet") + "'";
-            assertThat(rows(traces, "FROM " + file + "; DESCRIBE FROM " + file))
-                    .isEqualTo(rows(traces, "FROM " + table + "; DESCRIBE " + table));
-        }
+        assertThat(files.resolve("events").toFile().list())
+                .containsExactlyInAnyOrder("event=..%2Fit%27s%3Aodd", "event=e", "event=slow");
+        String read = " FROM read_parquet('" + files + "/events/%s/**', union_by_name = true)";
         assertThat(rows(
                         traces,
-                        "SELECT DISTINCT compression FROM parquet_metadata('" + files + "/*');"
-                                + "SELECT decode(value) AS event FROM parquet_kv_metadata('" + files + "/_*')"
-                                + " WHERE decode(key) = 'ringmark.event'"))
-                .containsExactly("{'compression':'ZSTD'}", "{'event':'../it's:odd'}");
+                        "SELECT event, date, host, s, epoch_us(time) AS us, time_ns" + read.formatted("event=.*")))
+                .containsExactly(
+                        "{'event':'../it's:odd','date':'2023-11-14','host':'host','s':'a\\u0000b','us':1700000040000000,'time_ns':1700000040000000001}");
+        assertThat(rows(traces, "SELECT time_ns, duration_ns, span_id" + read.formatted("event=slow")))
+                .isEqualTo(rows(traces, "SELECT epoch_ns(time) AS time_ns, duration_ns, span_id FROM slow"));
+        assertThat(rows(traces, "SELECT host, n, n_2, big, s" + read.formatted("event=e") + " ORDER BY n"))
+                .containsExactly(
+                        "{'host':'unknown','n':-1,'n_2':null,'big':18446744073709551615,'s':{'a':[1]}}",
+                        "{'host':'unknown','n':null,'n_2':18446744073709551615,'big':null,'s':null}");
+        assertThat(rows(traces, "SELECT DISTINCT compression FROM parquet_metadata('" + files + "/**')"))
+                .containsExactly("{'compression':'ZSTD'}");
     }
 }

@@ -6,6 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ringmark.daemon.net.Address;
+import dev.ringmark.daemon.net.Credentials;
+import dev.ringmark.daemon.send.Link;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.OptionKey;
 import dev.ringmark.rundir.Request;
@@ -160,5 +163,37 @@ class ConfigFileTest {
                 .sections();
         assertThat(sections).hasSize(1);
         return sections.get(0).request();
+    }
+
+    @Test
+    void aRelayTakesThePlaceOfTheOutput() throws IOException {
+        Path file = Files.writeString(
+                directory.resolve("relay.conf"),
+                "[web]\nTo: tcp://[::1]:7464\ncompress = Yes\ntoken_file = 'a b'\nspoolSize = 2 MiB\n");
+
+        assertThat(ConfigFile.read(file).sections().get(0).link())
+                .isEqualTo(new Link(
+                        new Address("::1", 7464),
+                        true,
+                        null,
+                        2 << 20,
+                        Credentials.NONE.withTokenFile(directory.resolve("a b"))));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        to = host                | :2: to: "host" is not [HOST:]PORT
+        to = 1,insecure = maybe  | :3: insecure: "maybe" is neither true nor false
+        to = 1,spool-size = 16   | :3: spool-size: "16" is less than 1 MiB
+        to = 1,output = traces   | has both 'output' and 'to'
+        to = 1,tls-key = key     | tls-key needs tls-cert
+        output = a,compress = on | compress is for sending to a relay
+        """)
+    void aWrongLinkIsNamed(String lines, String cause) throws IOException {
+        Path file = Files.writeString(directory.resolve("relay.conf"), "[web]\n" + lines.replace(',', '\n'));
+
+        assertThatThrownBy(() -> ConfigFile.read(file))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContaining(cause);
     }
 }
