@@ -136,9 +136,7 @@ public final class Delivery implements AutoCloseable {
             }
             BackgroundThreads.pause(POLL_NS);
         }
-        if (!paths.isEmpty()) {
-            messages.accept("delivered to the relay at " + relay);
-        }
+        messages.accept("delivered to the relay at " + relay);
         return true;
     }
 
