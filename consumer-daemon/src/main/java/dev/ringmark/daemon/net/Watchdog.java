@@ -28,12 +28,14 @@ public final class Watchdog implements AutoCloseable {
     /** Takes the plain socket, since closing one with TLS may wait for a write that is stuck. */
     public Watchdog(Socket socket) {
         this.socket = socket;
-        synchronized (Watchdog.class) {
-            WATCHING.add(this);
-            if (!running) {
-                BackgroundThreads.create("ringmark-watchdog", Watchdog::watch).start();
-                running = true;
-            }
+        enlist(this);
+    }
+
+    private static synchronized void enlist(Watchdog watchdog) {
+        WATCHING.add(watchdog);
+        if (!running) {
+            BackgroundThreads.create("ringmark-watchdog", Watchdog::watch).start();
+            running = true;
         }
     }
 

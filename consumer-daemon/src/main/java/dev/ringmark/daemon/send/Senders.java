@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,7 +49,7 @@ public final class Senders {
     public void tend() {
         try {
             Spools.list(run).forEach(this::serve);
-            for (Path spool : senders.keySet()) {
+            for (Path spool : List.copyOf(senders.keySet())) {
                 if (Spools.isDone(run, spool)) {
                     Objects.requireNonNull(senders.remove(spool)).close();
                     Spools.removeIfDone(run, spool);
