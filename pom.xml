@@ -4,7 +4,7 @@
 
   <groupId>dev.ringmark</groupId>
   <artifactId>ringmark-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
 
   <name>Ringmark</name>
@@ -43,6 +43,7 @@
     <module>examples/bookshop</module>
     <module>packaging/recorder</module>
     <module>packaging/dist</module>
+    <module>packaging/bom</module>
     <module>bench</module>
     <module>tests/fuzz</module>
     <module>tests/stress</module>
@@ -74,6 +75,10 @@
 
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
     <lint.options>-Xlint:all,-processing</lint.options>
+
+    <!-- A module with a public API says false. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <releasing>false</releasing>
   </properties>
 
   <dependencyManagement>
@@ -188,6 +193,8 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
           <configuration>
+            <!-- Otherwise a jar that an earlier build has merged, or given a descriptor, gets that again. -->
+            <forceCreation>true</forceCreation>
             <archive>
               <addMavenDescriptor>false</addMavenDescriptor>
               <manifest>
@@ -212,6 +219,26 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
+        </plugin>
+        <!-- Descriptors are added to finished jars: the recorder's is merged from several modules, and tests use the class path. -->
+        <plugin>
+          <groupId>org.moditect</groupId>
+          <artifactId>moditect-maven-plugin</artifactId>
+          <version>1.3.0.Final</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>add-module-info</goal>
+              </goals>
+              <configuration>
+                <overwriteExistingFiles>true</overwriteExistingFiles>
+                <module>
+                  <moduleInfoFile>src/main/module/module-info.java</moduleInfoFile>
+                </module>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -292,6 +319,50 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Adds the jars of sources and Javadoc, the runnable jar and the archive. -->
+    <profile>
+      <id>release</id>
+      <modules>
+        <module>packaging/release</module>
+      </modules>
+      <properties>
+        <releasing>true</releasing>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>dev.ringmark.spi:*.internal:dev.ringmark.decoder.*:dev.ringmark.recorder:dev.ringmark.recorder.*</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.ringmark</groupId>
     <artifactId>ringmark-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>ringmark-compiler</artifactId>
@@ -44,8 +44,6 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- Otherwise the merged jar of an earlier build is merged again. -->
-          <forceCreation>true</forceCreation>
           <archive>
             <manifestEntries>
               <Automatic-Module-Name>dev.ringmark.compiler</Automatic-Module-Name>
@@ -77,6 +75,7 @@
                   <artifact>dev.ringmark:ringmark-*</artifact>
                   <excludes>
                     <exclude>dev/ringmark/eventlist/inventory/**</exclude>
+                    <exclude>module-info.class</exclude>
                   </excludes>
                 </filter>
                 <filter>

@@ -1,5 +1,5 @@
-# A service with the daemon as its sidecar, for Kubernetes 1.29 or later. Replace both images: the daemon's needs
-# bash, Java 17 or later, and Ringmark in /opt/ringmark.
+# A service with the daemon as its sidecar, for Kubernetes 1.29 or later. Replace both images; the
+# Containerfile beside this makes the daemon's.
 apiVersion: v1
 kind: ConfigMap
 metadata:

@@ -5,12 +5,18 @@
   <parent>
     <groupId>dev.ringmark</groupId>
     <artifactId>ringmark-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>ringmark-log4j</artifactId>
   <description>A Log4j 2 appender that records log calls without formatting them.</description>
+
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+    <!-- Log4j's classes have annotations from a library that it does not bring. -->
+    <lint.options>-Xlint:all,-processing,-classfile</lint.options>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -52,14 +58,8 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>dev.ringmark.log4j</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
-        </configuration>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

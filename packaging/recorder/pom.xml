@@ -5,12 +5,16 @@
   <parent>
     <groupId>dev.ringmark</groupId>
     <artifactId>ringmark-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>ringmark</artifactId>
   <description>The one dependency of a service: the recorder, with its own copy of Agrona.</description>
+
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -40,18 +44,6 @@
     </resources>
     <plugins>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise the merged jar of an earlier build is merged again. -->
-          <forceCreation>true</forceCreation>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>dev.ringmark.recorder</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -60,6 +52,7 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <createSourcesJar>${releasing}</createSourcesJar>
               <artifactSet>
                 <excludes>
                   <!-- Libraries depend on it directly, and a class must not come from two jars. -->
@@ -94,6 +87,7 @@
                   <artifact>dev.ringmark:ringmark-*</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>module-info.class</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -101,6 +95,26 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <sourcepath>../../core/src/main/java</sourcepath>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

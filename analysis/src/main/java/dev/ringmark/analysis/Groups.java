@@ -4,7 +4,7 @@ import dev.ringmark.analysis.LiveFrame.Count;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.decoder.EventCursor;
-import dev.ringmark.format.SpanPart;
+import dev.ringmark.decoder.SpanPart;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.EventLevel;
 import dev.ringmark.decoder.ValueType;
-import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.marker.Conversion;
 import dev.ringmark.format.marker.MarkerFormat;

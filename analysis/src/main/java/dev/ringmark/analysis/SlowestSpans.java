@@ -3,7 +3,7 @@ package dev.ringmark.analysis;
 import dev.ringmark.analysis.TraceStats.SlowSpan;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
-import dev.ringmark.format.SpanPart;
+import dev.ringmark.decoder.SpanPart;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Loss;
-import dev.ringmark.format.SpanPart;
+import dev.ringmark.decoder.SpanPart;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;

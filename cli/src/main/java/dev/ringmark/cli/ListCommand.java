@@ -46,12 +46,8 @@ final class ListCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec = CommandSpec.create();
 
-    @Option(
-            names = "--format",
-            paramLabel = "text|json",
-            converter = OutputFormat.Converter.class,
-            description = "The form of the output; text by default.")
-    OutputFormat format = OutputFormat.TEXT;
+    @Mixin
+    FormatOption form = new FormatOption();
 
     @Option(names = "--diff", description = "Compare two releases, the older first. Debug events are left out.")
     boolean diff;
@@ -112,13 +108,13 @@ final class ListCommand implements Callable<Integer> {
     }
 
     private int show(Inventory inventory) throws IOException {
-        print(format == OutputFormat.TEXT ? ListText.of(inventory) : ListJson.of(inventory));
+        print(form.format == OutputFormat.TEXT ? ListText.of(inventory) : ListJson.of(inventory));
         return status(!inventory.conflicts().isEmpty());
     }
 
     private int compare(Inventory older, Inventory newer) throws IOException {
         Difference difference = Difference.between(older, newer);
-        print(format == OutputFormat.TEXT ? ListText.of(difference) : ListJson.of(difference));
+        print(form.format == OutputFormat.TEXT ? ListText.of(difference) : ListJson.of(difference));
         if (!older.dynamic().isEmpty() || !newer.dynamic().isEmpty()) {
             terminal.report(
                     "definitions that are computed at run time were not compared; list each jar to see where they are");

@@ -25,14 +25,13 @@ final class LiveOptions {
             OptionKey.MAX_SIZE,
             OptionKey.MAX_AGE);
 
-    @Option(
-            names = "--format",
-            paramLabel = "text|json",
-            converter = OutputFormat.Converter.class,
-            description = "The form of the output; text by default.")
-    OutputFormat format = OutputFormat.TEXT;
+    @Mixin
+    FormatOption form = new FormatOption();
 
-    @Option(names = "--duration", paramLabel = "TIME", description = "End after this time, as in 30s.")
+    @Option(
+            names = {"-d", "--duration"},
+            paramLabel = "TIME",
+            description = "End after this time, as in 30s.")
     @Nullable
     String duration;
 

@@ -77,6 +77,11 @@ public final class Main implements Callable<Integer> {
         System.exit(run(Terminal.standard(), args));
     }
 
+    /** For what describes the commands, such as their manual pages. */
+    public static CommandLine allCommands() {
+        return commandLine(Terminal.standard());
+    }
+
     /** Runs one command line, and returns its exit status. */
     static int run(Terminal terminal, String... args) {
         try {

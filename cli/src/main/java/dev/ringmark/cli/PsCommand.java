@@ -4,7 +4,7 @@ import dev.ringmark.daemon.Services;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Command(
         name = "ps",
@@ -18,12 +18,8 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExamples:%n",
         footer = {"  ringmark ps", "  ringmark ps --format json | jq '.instances[].pid'"})
 final class PsCommand extends ControlCommand {
-    @Option(
-            names = "--format",
-            paramLabel = "text|json",
-            converter = OutputFormat.Converter.class,
-            description = "The form of the output; text by default.")
-    OutputFormat format = OutputFormat.TEXT;
+    @Mixin
+    FormatOption form = new FormatOption();
 
     PsCommand(Terminal terminal) {
         super(terminal);
@@ -34,7 +30,10 @@ final class PsCommand extends ControlCommand {
         RunDirectory run = RunDirectory.openConfigured();
         Services services = Services.in(run);
         long nowMs = System.currentTimeMillis();
-        print(format == OutputFormat.TEXT ? PsText.of(services, run.hasDaemon(), nowMs) : PsJson.of(services, nowMs));
+        print(
+                form.format == OutputFormat.TEXT
+                        ? PsText.of(services, run.hasDaemon(), nowMs)
+                        : PsJson.of(services, nowMs));
         if (services.live().isEmpty() && services.unreadable().isEmpty()) {
             terminal.report("no traceable process is running in " + run.path() + "; a JVM appears once it has defined"
                     + " an event, if it runs as this user with this " + RunDirectory.DIR_VARIABLE);

@@ -76,7 +76,10 @@ final class StatsCommand implements Callable<Integer> {
     @Nullable
     Path hgrm;
 
-    @Option(names = "--slowest", paramLabel = "COUNT", description = "List so many of the slowest spans. Default: 5.")
+    @Option(
+            names = {"-n", "--slowest"},
+            paramLabel = "COUNT",
+            description = "List so many of the slowest spans. Default: 5.")
     int slowest = TraceStats.DEFAULT_SLOWEST;
 
     @Mixin

@@ -10,7 +10,6 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -31,12 +30,8 @@ final class StatusCommand implements Callable<Integer> {
     @Nullable
     String name;
 
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            converter = OutputFormat.Converter.class,
-            description = "text (default) or json.")
-    OutputFormat format = OutputFormat.TEXT;
+    @Mixin
+    FormatOption form = new FormatOption();
 
     @Mixin
     HelpOption help = new HelpOption();
@@ -51,7 +46,7 @@ final class StatusCommand implements Callable<Integer> {
         try {
             RunStatus all = RunStatus.measure(RunDirectory.openConfigured());
             RunStatus status = name == null ? all : all.named(name);
-            text = format == OutputFormat.TEXT ? StatusText.of(status) : StatusJson.of(status);
+            text = form.format == OutputFormat.TEXT ? StatusText.of(status) : StatusJson.of(status);
         } catch (IOException e) {
             terminal.report(PrivateFiles.describe(e));
             return ExitStatus.FAILED;

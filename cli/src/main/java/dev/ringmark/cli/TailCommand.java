@@ -51,7 +51,7 @@ final class TailCommand extends LiveCommand {
     @Override
     void show(LiveFeed feed) throws IOException {
         EventCursor cursor = feed.cursor();
-        EventPrinter printer = options.format == OutputFormat.TEXT
+        EventPrinter printer = options.form.format == OutputFormat.TEXT
                 ? new TextPrinter(cursor, terminal.out())
                 : new JsonPrinter(cursor, terminal.out(), loss -> note(cursor.process(), loss));
         while (feed.step(printer::printUpTo)) {

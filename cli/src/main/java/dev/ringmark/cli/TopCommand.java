@@ -98,7 +98,7 @@ final class TopCommand extends LiveCommand {
         if (frames < 1) {
             throw new IllegalArgumentException("--frames: it must be at least 1");
         }
-        screen = options.format == OutputFormat.TEXT && Screen.isThere() ? new Screen(terminal.out()) : null;
+        screen = options.form.format == OutputFormat.TEXT && Screen.isThere() ? new Screen(terminal.out()) : null;
     }
 
     @Override
@@ -133,7 +133,7 @@ final class TopCommand extends LiveCommand {
         }
         if (screen != null) {
             screen.draw(stats::text);
-        } else if (options.format == OutputFormat.JSON) {
+        } else if (options.form.format == OutputFormat.JSON) {
             stats.writeJson(terminal.out());
         } else {
             terminal.out().write(((first ? "" : "\n") + stats.text(MAX_ROWS)).getBytes(StandardCharsets.UTF_8));

@@ -1,4 +1,4 @@
-/** The {@code ringmark} command: argument parsing and presentation. */
+/** The {@code ringmark} command: argument parsing and presentation. Internal. */
 @NullMarked
 package dev.ringmark.cli;
 

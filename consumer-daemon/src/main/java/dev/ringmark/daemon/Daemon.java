@@ -110,7 +110,7 @@ public final class Daemon {
                         () -> repeat(housekeeping::roundIfDue, () -> BackgroundThreads.pause(Housekeeping.PERIOD_NS)))
                 .start();
         List<String> names =
-                NamedRequests.readable(run).stream().map(Request::name).toList();
+                new RecordingNames(run).readable().stream().map(Request::name).toList();
         log.note("daemon ready in " + run.path() + ", "
                 + (names.isEmpty() ? "with no recordings" : "recording " + String.join(", ", names))
                 + (metrics == null ? "" : "; metrics at " + metrics.start()));

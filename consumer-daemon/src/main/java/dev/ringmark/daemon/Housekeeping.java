@@ -67,7 +67,7 @@ final class Housekeeping {
 
     private void round() {
         try {
-            List<Request> named = NamedRequests.readable(run);
+            List<Request> named = new RecordingNames(run).readable();
             Set<String> idle = new HashSet<>(named.stream().map(Request::id).toList());
             Map<RecordingDirectory, Boolean> seen = new HashMap<>();
             for (InstanceDirectory instance : run.instances()) {

@@ -54,7 +54,7 @@ final class Reconciliation {
 
     private void compare(ConfigFile config) throws IOException {
         Map<String, Request> running = new TreeMap<>();
-        NamedRequests.readable(run).forEach(request -> running.put(request.name(), request));
+        new RecordingNames(run).readable().forEach(request -> running.put(request.name(), request));
         List<ConfigFile.Section> starting = new ArrayList<>();
         for (ConfigFile.Section section : config.sections()) {
             Request wanted = requestOf(section);

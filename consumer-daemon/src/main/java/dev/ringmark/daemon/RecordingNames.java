@@ -9,6 +9,8 @@ import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +65,14 @@ final class RecordingNames {
             }
         }
         return all;
+    }
+
+    /** Leaves out those of another release. The services that cannot follow one say so, and so does {@code status}. */
+    List<Request> readable() throws IOException {
+        return all().values().stream()
+                .map(Named::request)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     Named get(String name) throws IOException {

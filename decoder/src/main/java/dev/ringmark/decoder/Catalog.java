@@ -1,8 +1,6 @@
 package dev.ringmark.decoder;
 
 import dev.ringmark.decoder.EventDefinition.Field;
-import dev.ringmark.format.EventLevel;
-import dev.ringmark.format.SpanPart;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,7 +1,5 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.format.EventLevel;
-import dev.ringmark.format.SpanPart;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,9 +2,7 @@ package dev.ringmark.decoder;
 
 import dev.ringmark.decoder.model.EventClass;
 import dev.ringmark.format.EventLayout;
-import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
-import dev.ringmark.format.SpanPart;
 import dev.ringmark.format.TraceMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +20,8 @@ record EventNotes(Environment environment, EventClass event) {
         }
         EventLevel reached = EventLevel.DEBUG;
         for (EventLevel level : EventLevel.values()) {
-            if (event.logLevel() <= level.code()) {
+            if (event.logLevel()
+                    <= dev.ringmark.format.EventLevel.valueOf(level.name()).code()) {
                 reached = level;
             }
         }

@@ -2,7 +2,6 @@ package dev.ringmark.decoder;
 
 import dev.ringmark.filter.ContextValue;
 import dev.ringmark.filter.Filter;
-import dev.ringmark.format.SpanPart;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.Set;

@@ -1,7 +1,6 @@
 package dev.ringmark.decoder;
 
 import dev.ringmark.decoder.StructReader.Member;
-import dev.ringmark.format.SpanPart;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -55,9 +55,9 @@ class TypedEventsTest {
         try (EventCursor cursor = EventCursor.open(List.of(root), damage -> {})) {
             assertThat(cursor.next()).isTrue();
             EventDefinition definition = cursor.definition();
-            assertThat(definition.level()).isEqualTo(EventLevel.WARN);
+            assertThat(definition.level()).hasToString("WARN");
             assertThat(definition.description()).isEqualTo("One query");
-            assertThat(definition.spanPart()).isEqualTo(SpanPart.WHOLE);
+            assertThat(definition.spanPart()).hasToString("WHOLE");
             assertThat(definition.thresholdNs()).isEqualTo(10);
             assertThat(definition.fields())
                     .extracting(field -> field.name() + field.unit())

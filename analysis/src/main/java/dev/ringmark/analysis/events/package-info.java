@@ -1,4 +1,4 @@
-/** The events whose fields have a meaning to the tools: log messages, and what the JVM reports. */
+/** The events whose fields have a meaning to the tools: log messages, and what the JVM reports. Internal. */
 @NullMarked
 package dev.ringmark.analysis.events;
 

@@ -1,4 +1,4 @@
-/** Writes traces in the formats of other tools. */
+/** Writes traces in the formats of other tools. Internal. */
 @NullMarked
 package dev.ringmark.analysis.export;
 

@@ -10,7 +10,7 @@ import dev.ringmark.analysis.spans.CallPaths;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Loss;
-import dev.ringmark.format.SpanPart;
+import dev.ringmark.decoder.SpanPart;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;

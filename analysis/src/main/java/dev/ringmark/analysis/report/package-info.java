@@ -1,4 +1,4 @@
-/** Sums up a trace in one pass and in bounded memory, and writes that as one HTML page. */
+/** Sums up a trace in one pass and in bounded memory, and writes that as one HTML page. Internal. */
 @NullMarked
 package dev.ringmark.analysis.report;
 

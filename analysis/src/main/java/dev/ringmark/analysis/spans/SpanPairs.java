@@ -1,7 +1,7 @@
 package dev.ringmark.analysis.spans;
 
 import dev.ringmark.decoder.EventCursor;
-import dev.ringmark.format.SpanPart;
+import dev.ringmark.decoder.SpanPart;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashSet;

@@ -1,4 +1,4 @@
-/** Makes spans of the events that begin and end them. */
+/** Makes spans of the events that begin and end them. Internal. */
 @NullMarked
 package dev.ringmark.analysis.spans;
 

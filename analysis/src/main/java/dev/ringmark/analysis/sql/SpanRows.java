@@ -2,7 +2,7 @@ package dev.ringmark.analysis.sql;
 
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.decoder.EventCursor;
-import dev.ringmark.format.SpanPart;
+import dev.ringmark.decoder.SpanPart;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

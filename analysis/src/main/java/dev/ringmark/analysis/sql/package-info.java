@@ -1,4 +1,4 @@
-/** Traces as tables of an embedded DuckDB, and queries over them. */
+/** Traces as tables of an embedded DuckDB, and queries over them. Internal. */
 @NullMarked
 package dev.ringmark.analysis.sql;
 

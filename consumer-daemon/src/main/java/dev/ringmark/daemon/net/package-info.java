@@ -1,4 +1,4 @@
-/** What both ends of a link to a relay share: frames, addresses and credentials. */
+/** What both ends of a link to a relay share: frames, addresses and credentials. Internal. */
 @NullMarked
 package dev.ringmark.daemon.net;
 

@@ -1,4 +1,4 @@
-/** Receives traces from many hosts. */
+/** Receives traces from many hosts. Internal. */
 @NullMarked
 package dev.ringmark.daemon.relay;
 

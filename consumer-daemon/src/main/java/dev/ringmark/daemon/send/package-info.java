@@ -1,4 +1,4 @@
-/** Sends the traces in spools to relays. */
+/** Sends the traces in spools to relays. Internal. */
 @NullMarked
 package dev.ringmark.daemon.send;
 

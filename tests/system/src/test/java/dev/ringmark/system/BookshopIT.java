@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Sandbox;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -27,17 +29,13 @@ class BookshopIT {
         Child shop = sandbox.command(Product.java(), "-Djava.io.tmpdir=" + sandbox.directory(), "-jar", jar, 150)
                 .start();
         shop.awaitOutput("serves port");
-        Child record = Unmarked.attach(
-                sandbox,
-                shop.pid(),
-                sandbox.output(),
-                "--jvm",
-                "all",
-                "-m",
-                "HttpServlet::service(HttpServletRequest,*){page=arg1.request.mappingData.wrapper.name}",
-                "-m",
-                "org.h2.jdbc.JdbcPreparedStatement::execute*{this.command.sql}");
-
+        List<String> tutorial = Manual.commands("docs/tutorial.md").stream()
+                .filter(command -> command.startsWith("./ringmark "))
+                .toList();
+        Child record = typed(
+                        tutorial.get(0).replace("$!", Long.toString(shop.pid())).replace("10s", "2m"))
+                .start();
+        record.awaitMessage("ringmark: recording ");
         Patience.await("both faults")
                 .pollInterval(Duration.ofSeconds(1))
                 .until(() -> slowest("search") != null && heldUp() != null);
@@ -48,7 +46,7 @@ class BookshopIT {
         JsonNode search = slowest("search");
         assertThat(search.get("cause").textValue())
                 .endsWith("of own time in org.h2.jdbc.JdbcPreparedStatement::executeQuery");
-        assertThat(search.at("/calls/1/values").textValue()).contains("FROM book a, book b");
+        assertThat(search.get("calls").toString()).contains("FROM book a, book b");
         JsonNode wait = heldUp();
         assertThat(wait.get("subject").textValue()).endsWith(".Ledger");
         assertThat(wait.at("/stack/0").textValue()).contains("Ledger.charge");
@@ -59,6 +57,15 @@ class BookshopIT {
         // Its customers check every answer, and end it at the first that is wrong.
         shop.signal("TERM");
         assertThat(shop.awaitExit().assertStatus(143).errors()).allMatch(line -> line.startsWith("WARNING: "));
+        for (String command : tutorial.subList(1, tutorial.size())) {
+            assertThat(typed(command).run().assertStatus(0).output())
+                    .as(command)
+                    .isNotEmpty();
+        }
+    }
+
+    private Command typed(String command) {
+        return sandbox.tool().inScript("exec \"$@\"" + command.substring("./ringmark".length()));
     }
 
     /** A wait of an order for the auditor, or null. */

@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ringmark.Marker;
 import dev.ringmark.Tracepoint;
 import dev.ringmark.system.support.Exit;
-import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Sandbox;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,7 +13,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -30,9 +27,11 @@ class SqlAndExportIT {
         Path temporary = Files.createDirectory(sandbox.directory().resolve("temporary [it's]"));
         List<String> commands = new ArrayList<>();
         for (String page : List.of("sql.md", "exporting.md")) {
-            blocks(page, "sh").forEach(block -> commands.addAll(block.lines().toList()));
+            commands.addAll(Manual.commands("docs/" + page));
         }
-        List<String> queries = blocks("sql.md", "sql");
+        List<String> queries = Manual.samples("docs/sql.md", "sql").stream()
+                .map(Manual.Sample::text)
+                .toList();
         assertThat(commands).hasSizeGreaterThan(5).allMatch(command -> command.startsWith("ringmark "));
         assertThat(queries).hasSizeGreaterThan(2);
 
@@ -92,14 +91,6 @@ class SqlAndExportIT {
 
         assertThat(query.assertSilent().output()).isEqualTo("\"n\"\n" + Bulky.EVENTS * Bulky.CHARS + "\n");
         assertThat(stats.output()).contains("dev.ringmark.cli.StatsCommand").doesNotContain("org.duckdb");
-    }
-
-    private static List<String> blocks(String page, String language) throws IOException {
-        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                .matcher(Files.readString(Product.CHECKOUT.resolve("docs").resolve(page)))
-                .results()
-                .map(block -> block.group(1))
-                .toList();
     }
 
     @SuppressWarnings("ArrayRecordComponent")

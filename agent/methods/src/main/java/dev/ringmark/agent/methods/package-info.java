@@ -1,4 +1,4 @@
-/** Weaves probes into the methods that a recording selects, and takes them out again. */
+/** Weaves probes into the methods that a recording selects, and takes them out again. Internal. */
 @NullMarked
 package dev.ringmark.agent.methods;
 

@@ -1,4 +1,4 @@
-/** Starts the agent's own instance of Ringmark. */
+/** Starts the agent's own instance of Ringmark. Internal. */
 @NullMarked
 package dev.ringmark.agent.runtime;
 

@@ -1,0 +1,5 @@
+/** Starts the tools from one jar. Internal. */
+@NullMarked
+package dev.ringmark.tools;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+module trial {
+    requires dev.ringmark;
+    requires org.agrona.core;
+}

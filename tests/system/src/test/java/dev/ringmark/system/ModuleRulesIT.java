@@ -1,0 +1,102 @@
+package dev.ringmark.system;
+
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.system.support.Product;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.spi.ToolProvider;
+import java.util.stream.IntStream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPath;
+import javax.xml.xpath.XPathConstants;
+import javax.xml.xpath.XPathFactory;
+import org.junit.jupiter.api.Test;
+import org.w3c.dom.NodeList;
+
+/** Which module may use which. A module reaches only what its own dependencies bring, so their lists are the rule. */
+class ModuleRulesIT {
+    private static final Map<String, String> MAY_USE = Map.ofEntries(
+            entry("api", ""),
+            entry("format-spec", ""),
+            entry("filter", "format-spec"),
+            entry("ringbuffer", "filter agrona"),
+            entry("consumer", "ringbuffer"),
+            entry("core", "api consumer filter"),
+            entry("consumer-daemon", "consumer chronicle-bytes zstd-jni"),
+            entry("decoder", "format-spec filter"),
+            entry("analysis", "decoder chronicle-bytes HdrHistogram duckdb_jdbc jackson-core"),
+            entry("event-list", "format-spec"),
+            entry("compiler", "event-list"),
+            entry("cli", "consumer-daemon analysis event-list api picocli"),
+            entry("probes/histogram", "api HdrHistogram"),
+            entry("integrations/jul", "api"),
+            entry("integrations/log4j", "api log4j-core"),
+            entry("integrations/logback", "api logback-classic"),
+            entry("integrations/opentelemetry", "api opentelemetry-sdk-trace"),
+            entry("agent/jvm", "core"),
+            entry("agent/methods", "core asm-tree"),
+            entry("agent/runtime", "agent-jvm agent-methods"),
+            entry("agent/jar", "agent-runtime"),
+            entry("packaging/recorder", "api core"));
+
+    private static final Pattern FREE = Pattern.compile("bench|(examples|tests)/.*|packaging/(dist|bom)");
+
+    @Test
+    void eachModuleDependsOnlyOnWhatItMay() throws Exception {
+        List<String> modules = select("pom.xml", "/project/modules/module").stream()
+                .filter(FREE.asMatchPredicate().negate())
+                .toList();
+
+        assertThat(modules).containsExactlyInAnyOrderElementsOf(MAY_USE.keySet());
+        for (String module : modules) {
+            assertThat(select(module + "/pom.xml", "//dependencies/dependency[not(scope = 'test')]/artifactId"))
+                    .as("the dependencies of %s", module)
+                    .map(artifact -> artifact.replaceFirst("^ringmark-", ""))
+                    .isSubsetOf(MAY_USE.get(module).split(" "));
+        }
+        assertThat(select("pom.xml", "/project/dependencies/dependency[not(scope = 'test')]/artifactId"))
+                .containsExactly("jspecify");
+    }
+
+    /** So a service needs nothing else, and runs on an image that has nothing else. */
+    @Test
+    void theServiceJarsUseOnlyJavaBase() {
+        StringWriter said = new StringWriter();
+        PrintWriter out = new PrintWriter(said);
+
+        int status = ToolProvider.findFirst("jdeps")
+                .orElseThrow()
+                .run(
+                        out,
+                        out,
+                        "-verbose:package",
+                        "--module-path",
+                        Product.serviceClassPath(),
+                        "--add-modules",
+                        "dev.ringmark,dev.ringmark.recorder");
+
+        assertThat(status).as("%s", said).isZero();
+        assertThat(said.toString().lines().filter(line -> line.matches(" +\\S+ +-> .*")))
+                .isNotEmpty()
+                .allMatch(line ->
+                        line.matches(".* (java\\.base|dev\\.ringmark\\S*( \\(qualified\\))?)|.*org\\.jspecify.*"));
+    }
+
+    private static List<String> select(String pom, String path) throws Exception {
+        XPath xpath = XPathFactory.newInstance().newXPath();
+        NodeList found = (NodeList) xpath.evaluate(
+                path,
+                DocumentBuilderFactory.newInstance()
+                        .newDocumentBuilder()
+                        .parse(Product.CHECKOUT.resolve(pom).toFile()),
+                XPathConstants.NODESET);
+        return IntStream.range(0, found.getLength())
+                .mapToObj(i -> found.item(i).getTextContent())
+                .toList();
+    }
+}
