@@ -133,6 +133,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- Tests mostly wait for their processes, so three at once fill two cores. -->
+          <forkCount>3</forkCount>
           <!-- The work is in child processes, which need the cores more than this JVM's compiler does. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>

@@ -42,6 +42,9 @@ public final class JarSearch {
      */
     public record Outcome(int lists, List<String> gaps, List<String> notes) {}
 
+    /** They define the events of log appenders, and no user can compile them again. */
+    private static final String OWN_INTERNALS = "dev/ringmark/spi/";
+
     private final Inventory inventory;
     private final Allowance unpacked = new Allowance(MAX_UNPACKED_BYTES, "unpacked data");
     private final Allowance listBytes = new Allowance(MAX_LIST_BYTES, "event lists");
@@ -167,7 +170,7 @@ public final class JarSearch {
     private void read(String name, InputStream in, String origin, Contents contents, int depth) throws IOException {
         if (ListFiles.isList(name)) {
             contents.addList(ListReader.read(listBytes.meter(in)));
-        } else if (Contents.isClass(name)) {
+        } else if (Contents.isClass(name) && !name.startsWith(OWN_INTERNALS)) {
             contents.addClass(name, in);
         } else if (isArchive(name)) {
             searchNested(in, origin, depth + 1);

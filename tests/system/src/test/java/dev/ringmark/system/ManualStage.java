@@ -78,7 +78,7 @@ final class ManualStage {
 
     /** Fails unless it succeeds. One that would go on is left running if later ones need it, and otherwise interrupted. */
     void run(String written) throws IOException, InterruptedException {
-        String line = written.replaceFirst("\\s+# .*| &$", "").replace("./ringmark", "ringmark");
+        String line = written.replaceFirst("( &)?(\\s+# .*)?$", "").replace("./ringmark", "ringmark");
         if (line.contains("4242") || line.contains("--service shop") || line.contains("blackbox")) {
             startShop();
         }

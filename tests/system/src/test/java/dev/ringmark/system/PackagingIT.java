@@ -87,7 +87,7 @@ class PackagingIT {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             return zip.stream()
                     .map(ZipEntry::getName)
-                    .filter(name -> name.endsWith(".class"))
+                    .filter(name -> name.endsWith(".class") && !name.equals("module-info.class"))
                     .toList();
         }
     }
