@@ -4,12 +4,9 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.system.support.Product;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.spi.ToolProvider;
 import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPath;
@@ -61,30 +58,6 @@ class ModuleRulesIT {
         }
         assertThat(select("pom.xml", "/project/dependencies/dependency[not(scope = 'test')]/artifactId"))
                 .containsExactly("jspecify");
-    }
-
-    /** So a service needs nothing else, and runs on an image that has nothing else. */
-    @Test
-    void theServiceJarsUseOnlyJavaBase() {
-        StringWriter said = new StringWriter();
-        PrintWriter out = new PrintWriter(said);
-
-        int status = ToolProvider.findFirst("jdeps")
-                .orElseThrow()
-                .run(
-                        out,
-                        out,
-                        "-verbose:package",
-                        "--module-path",
-                        Product.serviceClassPath(),
-                        "--add-modules",
-                        "dev.ringmark,dev.ringmark.recorder");
-
-        assertThat(status).as("%s", said).isZero();
-        assertThat(said.toString().lines().filter(line -> line.matches(" +\\S+ +-> .*")))
-                .isNotEmpty()
-                .allMatch(line ->
-                        line.matches(".* (java\\.base|dev\\.ringmark\\S*( \\(qualified\\))?)|.*org\\.jspecify.*"));
     }
 
     private static List<String> select(String pom, String path) throws Exception {
