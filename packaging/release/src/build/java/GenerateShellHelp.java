@@ -30,26 +30,35 @@ public final class GenerateShellHelp {
         String name = spec.qualifiedName("-");
         page.append(".TH " + name.toUpperCase(Locale.ROOT) + " 1 \"\" \"Ringmark " + version + "\"\n");
         page.append(".SH NAME\n" + name + " \\- " + escaped(summaryOf(spec)) + "\n");
-        verbatim("SYNOPSIS", command.getHelp().synopsis(0).lines().map(String::strip).toList());
+        verbatim(
+                "SYNOPSIS",
+                command.getHelp().synopsis(0).lines().map(String::strip).toList());
         page.append(".SH DESCRIPTION\n");
         for (String paragraph : spec.usageMessage().description()) {
             page.append(paragraph.isBlank() ? "" : ".PP\n" + escaped(paragraph.formatted()) + "\n");
         }
         page.append(".SH OPTIONS\n");
         for (PositionalParamSpec parameter : spec.positionalParameters()) {
-            item(parameter.paramLabel(), String.join(" ", parameter.description()).formatted());
+            item(parameter.paramLabel(), String.join(" ", parameter.description()));
         }
         for (OptionSpec option : spec.options()) {
             if (!option.hidden()) {
                 String value = option.arity().max() == 0 ? "" : " " + option.paramLabel();
-                item(String.join(", ", option.names()) + value, String.join(" ", option.description()).formatted());
+                item(String.join(", ", option.names()) + value, String.join(" ", option.description()));
             }
         }
         if (!spec.subcommands().isEmpty()) {
             page.append(".SH COMMANDS\n");
-            spec.subcommands().values().forEach(each -> item(each.getCommandSpec().qualifiedName("-") + "(1)", summaryOf(each.getCommandSpec())));
+            spec.subcommands()
+                    .values()
+                    .forEach(each ->
+                            item(each.getCommandSpec().qualifiedName("-") + "(1)", summaryOf(each.getCommandSpec())));
         }
-        verbatim("EXAMPLES", List.of(spec.usageMessage().footer()).stream().map(line -> line.formatted()).toList());
+        verbatim(
+                "EXAMPLES",
+                List.of(spec.usageMessage().footer()).stream()
+                        .map(line -> line.formatted())
+                        .toList());
         Files.writeString(directory.resolve(name + ".1"), page);
     }
 
@@ -70,6 +79,11 @@ public final class GenerateShellHelp {
 
     /** So that no text is taken for a request, and what is copied from a page works in a shell. */
     private static String escaped(String text) {
-        return "\\&" + text.strip().replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq").replace("\n", " ");
+        return "\\&"
+                + text.strip()
+                        .replace("\\", "\\e")
+                        .replace("-", "\\-")
+                        .replace("'", "\\(aq")
+                        .replace("\n", " ");
     }
 }
