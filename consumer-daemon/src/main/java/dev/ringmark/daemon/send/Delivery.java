@@ -124,10 +124,14 @@ public final class Delivery implements AutoCloseable {
     private boolean await(List<Path> paths) throws IOException {
         BooleanSupplier unused = sender.flush();
         long fewest = Long.MAX_VALUE;
+        long furthest = 0;
         long progressNs = System.nanoTime();
         for (long left = filesIn(paths); left > 0; left = filesIn(paths)) {
-            if (left < fewest) {
-                fewest = left;
+            // A snapshot goes whole or not at all, so a connection that only repeats the last one is no progress.
+            long acknowledged = sender.acknowledgedBytes();
+            if (left < fewest || acknowledged > furthest) {
+                fewest = Math.min(fewest, left);
+                furthest = Math.max(furthest, acknowledged);
                 progressNs = System.nanoTime();
             } else if (System.nanoTime() - progressNs >= PATIENCE.toNanos()) {
                 messages.accept("the relay at " + relay + " has taken nothing for " + PATIENCE.toSeconds()

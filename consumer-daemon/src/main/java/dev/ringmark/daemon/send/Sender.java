@@ -56,7 +56,7 @@ public final class Sender implements AutoCloseable {
     private final Thread thread;
     private final Map<Path, SpooledTrace> traces = new HashMap<>();
     private FileLocks.@Nullable Held lock;
-    private @Nullable Uplink uplink;
+    private volatile @Nullable Uplink uplink;
     private long activeNs;
     private long probedNs;
     private long retryNs = FIRST_RETRY_NS;
@@ -102,6 +102,12 @@ public final class Sender implements AutoCloseable {
         wantedRounds = target;
         LockSupport.unpark(thread);
         return () -> rounds.get() >= target || failure != null;
+    }
+
+    /** On the present connection. */
+    long acknowledgedBytes() {
+        Uplink open = uplink;
+        return open == null ? 0 : open.acknowledgedBytes();
     }
 
     @Override

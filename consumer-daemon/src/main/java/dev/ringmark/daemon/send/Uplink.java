@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -31,21 +32,22 @@ final class Uplink implements AutoCloseable {
     private static final Duration ANSWER_LIMIT = Duration.ofSeconds(30);
     private static final Duration REASON_LIMIT = Duration.ofSeconds(1);
     private static final int CLOCK_PROBES = 16;
-    private static final int OPEN_QUESTIONS = 2;
-    private static final int SYNC_BYTES = 1 << 20;
+    private static final int OPEN_QUESTIONS = 4;
+    private static final int SYNC_BYTES = 512 << 10;
 
     /** Something to do once the relay has written what was sent before. */
     interface Release {
         void run() throws IOException;
     }
 
-    private record Question(long askedNs, List<Release> releases) {}
+    private record Question(long askedNs, long bytes, List<Release> releases) {}
 
     private final Watchdog watchdog;
     private final Wire wire;
     private final Deque<Question> questions = new ArrayDeque<>();
     private List<Release> releases = new ArrayList<>();
     private long unsyncedBytes;
+    private final AtomicLong acknowledgedBytes = new AtomicLong();
     private @Nullable RelayClock clock;
     private String selected = "";
 
@@ -104,13 +106,18 @@ final class Uplink implements AutoCloseable {
         if (type == FrameType.END) {
             selected = "";
         }
-    }
-
-    void afterAcknowledgement(Release release) throws IOException {
-        releases.add(release);
         if (unsyncedBytes >= SYNC_BYTES) {
             sync(OPEN_QUESTIONS);
         }
+    }
+
+    /** For any thread. */
+    long acknowledgedBytes() {
+        return acknowledgedBytes.get();
+    }
+
+    void afterAcknowledgement(Release release) {
+        releases.add(release);
     }
 
     /** Waits until all is acknowledged, and says whether there was anything. */
@@ -183,13 +190,14 @@ final class Uplink implements AutoCloseable {
 
     private void sync(int openQuestions) throws IOException {
         next();
-        questions.add(new Question(System.nanoTime(), releases));
+        questions.add(new Question(System.nanoTime(), unsyncedBytes, releases));
         releases = new ArrayList<>();
         unsyncedBytes = 0;
         write(FrameType.SYNC);
         while (questions.size() > openQuestions) {
             long relayNs = receive(FrameType.ACK).takeLong();
             Question question = questions.remove();
+            acknowledgedBytes.addAndGet(question.bytes());
             RelayClock reading = RelayClock.of(question.askedNs(), relayNs, System.nanoTime());
             clock = clock == null ? reading : clock.betterOf(reading);
             for (Release release : question.releases()) {

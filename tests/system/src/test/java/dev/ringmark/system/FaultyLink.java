@@ -8,7 +8,7 @@ import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
 /** A port on loopback that leads to a relay, and fails after so many bytes from a sender. */
@@ -16,10 +16,11 @@ final class FaultyLink implements AutoCloseable {
     private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final AtomicInteger faults = new AtomicInteger();
-    private final AtomicLong passed = new AtomicLong();
+
     private volatile int relayPort;
     private volatile LongSupplier allowance = () -> Long.MAX_VALUE;
     private volatile boolean stalls;
+    private volatile long nanosPerByte;
 
     /** Until it {@link #leadTo leads to} a relay, it hangs up on everybody. */
     FaultyLink() throws IOException {
@@ -46,12 +47,12 @@ final class FaultyLink implements AutoCloseable {
         stalls = true;
     }
 
-    int faults() {
-        return faults.get();
+    void slowTo(long bytesPerSecond) {
+        nanosPerByte = 1_000_000_000 / bytesPerSecond;
     }
 
-    long passedBytes() {
-        return passed.get();
+    int faults() {
+        return faults.get();
     }
 
     void hangUp() {
@@ -92,7 +93,7 @@ final class FaultyLink implements AutoCloseable {
                     read = from.getInputStream().read(buffer)) {
                 int length = (int) Math.min(read, left);
                 to.getOutputStream().write(buffer, 0, length);
-                passed.addAndGet(length);
+                LockSupport.parkNanos(length * nanosPerByte);
                 left -= length;
                 if (left == 0) {
                     faults.incrementAndGet();

@@ -136,6 +136,19 @@ class RelayIT {
     }
 
     @Test
+    void aSnapshotMayTakeLongerThanACommandWaitsForASilentRelay() throws Exception {
+        try (FaultyLink link = new FaultyLink()) {
+            link.leadTo(relays.start().port());
+            link.slowTo(600_000);
+
+            relays.sending(sandbox.java(Counting.class, 400_000), link.port(), "--when-full=overwrite")
+                    .run()
+                    .assertStatus(0);
+        }
+        assertThat(sandbox.count()).isEqualTo(Totals.lossless(400_000));
+    }
+
+    @Test
     void toolsFollowWhatTheRelayIsWritingAndRotateWaitsForIt() throws Exception {
         int port = relays.start().port();
         daemons.start(sandbox.ringmark("daemon"));
