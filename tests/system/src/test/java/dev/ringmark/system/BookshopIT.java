@@ -10,6 +10,7 @@ import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Slow;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The tutorial: finds two planted faults in an unmodified Tomcat with H2, under load, from the trace alone. */
+@Slow
 class BookshopIT {
     private static final String REQUEST = "jakarta.servlet.http.HttpServlet::service";
 

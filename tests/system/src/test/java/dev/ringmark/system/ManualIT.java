@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,6 +46,7 @@ class ManualIT {
 
     @ParameterizedTest
     @MethodSource("pagesWithCommands")
+    @Slow
     void itsCommandsWork(String page) throws Exception {
         ManualStage stage = new ManualStage(sandbox);
         List<String> commands = commandsOf(page);

@@ -9,6 +9,7 @@ import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.FileTrees;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Slow;
 import dev.ringmark.system.support.Totals;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -136,6 +137,7 @@ class RelayIT {
     }
 
     @Test
+    @Slow
     void aSnapshotMayTakeLongerThanACommandWaitsForASilentRelay() throws Exception {
         try (FaultyLink link = new FaultyLink()) {
             link.leadTo(relays.start().port());

@@ -6,6 +6,7 @@ import dev.ringmark.Marker;
 import dev.ringmark.Tracepoint;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Slow;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,6 +23,7 @@ class SqlAndExportIT {
     final Sandbox sandbox = new Sandbox();
 
     @Test
+    @Slow
     void theExamplesOfTheManualRunWithoutAWarning() throws Exception {
         sandbox.tool("demo", "-o", "traces").run().assertStatus(0);
         Path temporary = Files.createDirectory(sandbox.directory().resolve("temporary [it's]"));
@@ -80,6 +82,7 @@ class SqlAndExportIT {
     }
 
     @Test
+    @Slow
     void aTraceLargerThanTheHeapIsQueriedAndOtherCommandsLeaveDuckDbAlone() throws Exception {
         sandbox.java(Bulky.class).recorded("--when-full", "block").run().assertClean();
 
