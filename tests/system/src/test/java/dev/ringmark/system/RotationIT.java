@@ -111,7 +111,8 @@ class RotationIT {
         long foreignBytes = FileTrees.bytes(sandbox.output());
 
         Command twice = sandbox.java(Batches.class).inScript("\"$@\" 0 2 && \"$@\" 2 8");
-        Exit exit = drainer.record(twice, sandbox.output(), "max-size", "320k")
+        // With one ring, since the chunks of a thread that changes its CPU overlap.
+        Exit exit = drainer.record(twice, sandbox.output(), "max-size", "320k", "buffers", "per-thread")
                 .run()
                 .assertStatus(0);
 

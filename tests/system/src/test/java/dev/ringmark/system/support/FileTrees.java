@@ -1,7 +1,9 @@
 package dev.ringmark.system.support;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -10,14 +12,20 @@ import java.util.stream.Stream;
 public final class FileTrees {
     private FileTrees() {}
 
-    /** The root and everything below it, parents first; nothing if it does not exist. */
+    /** The root and everything below it, parents first; nothing if it does not exist. Others may be changing it. */
     public static List<Path> all(Path root) throws IOException {
-        if (!Files.exists(root)) {
-            return List.of();
+        while (Files.exists(root)) {
+            try (Stream<Path> paths = Files.walk(root)) {
+                return paths.sorted().toList();
+            } catch (NoSuchFileException rootWentMeanwhile) {
+                return List.of();
+            } catch (UncheckedIOException e) {
+                if (!(e.getCause() instanceof NoSuchFileException)) {
+                    throw e.getCause();
+                }
+            }
         }
-        try (Stream<Path> paths = Files.walk(root)) {
-            return paths.sorted().toList();
-        }
+        return List.of();
     }
 
     public static List<Path> files(Path root) throws IOException {
