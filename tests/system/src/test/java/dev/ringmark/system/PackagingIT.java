@@ -23,6 +23,17 @@ class PackagingIT {
     final Sandbox sandbox = new Sandbox();
 
     @Test
+    void theJvmsWarningsStayOutOfTheOutput() throws Exception {
+        Exit exit = sandbox.ringmark("--version")
+                .env("JDK_JAVA_OPTIONS", "-Xmx32m -Xmn64m")
+                .run()
+                .assertStatus(0);
+
+        assertThat(exit.output().lines()).singleElement().asString().startsWith("ringmark ");
+        assertThat(exit.errors()).anyMatch(line -> line.contains("[warning]"));
+    }
+
+    @Test
     void classpathPrintsTheServiceJarsAndNothingElse() throws Exception {
         assertThat(sandbox.ringmark("classpath").run().assertSilent().output())
                 .isEqualTo(Product.serviceClassPath() + "\n");

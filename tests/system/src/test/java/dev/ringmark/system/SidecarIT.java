@@ -86,7 +86,7 @@ class SidecarIT {
 
     /** The containers share /tmp, where every process 1 would claim the same file for the JVM's counters. */
     private Command counting(int events, String pause) {
-        return sandbox.java(Counting.class, events, pause).jvm("-XX:-UsePerfData");
+        return sandbox.java(Counting.class, events, pause);
     }
 
     /** A service, which cannot see the daemon's output. */

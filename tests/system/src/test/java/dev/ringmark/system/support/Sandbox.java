@@ -22,6 +22,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * test did not read itself.
  */
 public final class Sandbox implements AfterEachCallback, AutoCloseable {
+    /** JVMs that start together may contend for their counters' files, and warn of that on standard output. */
+    private static final String NO_COUNTERS = "-XX:-UsePerfData";
+
     private final Path directory;
     private final Path logs;
     private final Path launcher;
@@ -58,7 +61,7 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
     /** A JVM that has the packaged service jars and the test classes, and nothing else. */
     public Command java(Class<?> program, Object... arguments) {
         String classPath = Product.serviceClassPath() + File.pathSeparator + Product.TEST_CLASSES;
-        return command(arguments).under(Product.java(), "-cp", classPath, program.getName());
+        return command(arguments).under(Product.java(), NO_COUNTERS, "-cp", classPath, program.getName());
     }
 
     public Command ringmark(Object... arguments) {
@@ -68,7 +71,7 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
     /** Like {@link #ringmark} but without the launcher, to choose the compiler that starts sooner. */
     public Command tool(Object... arguments) {
         return command(arguments)
-                .under(Product.java(), "-jar", Product.LIB + "/tools/ringmark-cli.jar")
+                .under(Product.java(), NO_COUNTERS, "-jar", Product.LIB + "/tools/ringmark-cli.jar")
                 .jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dsun.misc.unsafe.memory.access=allow")
                 .withDefaultSignals();
     }
