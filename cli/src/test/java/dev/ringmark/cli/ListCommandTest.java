@@ -77,11 +77,8 @@ class ListCommandTest {
 
     @Test
     void theDifferenceLeavesOutDebugEventsAndWording() throws IOException {
-        EventType sized = new EventType(
-                0,
-                "unit",
-                "n %d",
-                EventType.withUnits(MarkerFormat.parse("n %d").fields(), Map.of("n", "ms")));
+        EventType sized =
+                new EventType(0, "unit", "n %d", MarkerFormat.parse("n %d").fields()).withUnits(Map.of("n", "ms"));
         String older = jar(
                 "1.jar",
                 classWith(

@@ -62,13 +62,8 @@ final class AttributeCheck {
     }
 
     EventType applyTo(EventType plain) {
-        return new EventType(
-                plain.id(),
-                plain.name(),
-                plain.format(),
-                EventType.withUnits(plain.fields(), units),
-                level,
-                description);
+        return new EventType(plain.id(), plain.name(), plain.format(), plain.fields(), level, description)
+                .withUnits(units);
     }
 
     @Nullable
@@ -107,9 +102,8 @@ final class AttributeCheck {
         if (field != null) {
             units.put(field, unit == null ? "" : unit);
             // Throws for a wrong unit, and for a wrong field where the fields are known.
-            EventType.withUnits(
-                    fields == null ? List.of(new Field(field, FieldType.TEXT)) : fields,
-                    Map.of(field, unit == null ? "" : unit));
+            var unused = new EventType(0, "?", "", fields == null ? List.of(new Field(field, FieldType.TEXT)) : fields)
+                    .withUnits(Map.of(field, unit == null ? "" : unit));
         }
     }
 

@@ -140,12 +140,13 @@ final class Definitions {
                         "this process has reached the limit of " + EventType.MAX_TYPES + " markers and tracepoints");
             }
             type = new EventType(
-                    EventType.idOf(types.size()),
-                    name,
-                    format,
-                    EventType.withUnits(fields, attributes.units()),
-                    EventLevel.parse(attributes.level().name()),
-                    attributes.description());
+                            EventType.idOf(types.size()),
+                            name,
+                            format,
+                            fields,
+                            EventLevel.parse(attributes.level().name()),
+                            attributes.description())
+                    .withUnits(attributes.units());
             types.put(key, type);
         }
         return type;

@@ -33,6 +33,16 @@ public sealed interface Filter {
         return all;
     }
 
+    /** Whether it asks about any of these fields. */
+    default boolean reads(List<Field> fields) {
+        for (Comparison comparison : comparisons()) {
+            if (ContextValue.named(comparison.name()) == null && comparison.typeIn(fields) != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Both of two conditions, or either. */
     record Junction(boolean both, Filter left, Filter right) implements Filter {}
 

@@ -12,8 +12,16 @@ import java.util.Map;
  *     {@link EventLayout#WITH_THREAD_NAME} for the others
  * @param format a marker's format string; empty for a tracepoint
  * @param description empty if it has none
+ * @param result what its spans add at their end
  */
-public record EventType(int id, String name, String format, List<Field> fields, EventLevel level, String description) {
+public record EventType(
+        int id,
+        String name,
+        String format,
+        List<Field> fields,
+        EventLevel level,
+        String description,
+        SpanResult result) {
     /** Bounds what a service that builds event names from data can take up. */
     public static final int MAX_TYPES = 65_536;
 
@@ -36,7 +44,11 @@ public record EventType(int id, String name, String format, List<Field> fields, 
             throw new IllegalArgumentException(
                     "the description must have at most " + MAX_DESCRIPTION_CHARS + " characters, and no NUL");
         }
-        checkFields(fields);
+        checkFields(join(fields, result.fields()));
+    }
+
+    public EventType(int id, String name, String format, List<Field> fields, EventLevel level, String description) {
+        this(id, name, format, fields, level, description, SpanResult.NONE);
     }
 
     public EventType(int id, String name, String format, List<Field> fields) {
@@ -53,21 +65,39 @@ public record EventType(int id, String name, String format, List<Field> fields, 
         return id / IDS_PER_TYPE;
     }
 
-    /** Gives fields the units that {@code units} has under their names, which must all be used. */
-    public static List<Field> withUnits(List<Field> fields, Map<String, String> units) {
-        List<Field> result = new ArrayList<>(fields.size());
-        List<String> names = new ArrayList<>(fields.size());
-        for (Field field : fields) {
-            result.add(new Field(field.name(), field.type(), units.getOrDefault(field.name(), field.unit())));
+    /** Its own fields, and then those of its result. */
+    public List<Field> allFields() {
+        return join(fields, result.fields());
+    }
+
+    /** Gives its fields, and those of its result, the units that {@code units} has under their names. All must be used. */
+    public EventType withUnits(Map<String, String> units) {
+        if (units.isEmpty()) {
+            return this;
+        }
+        List<Field> all = new ArrayList<>();
+        List<String> names = new ArrayList<>();
+        for (Field field : allFields()) {
+            all.add(new Field(field.name(), field.type(), units.getOrDefault(field.name(), field.unit())));
             names.add(field.name());
         }
-        for (String name : units.keySet()) {
-            if (!names.contains(name)) {
+        for (String named : units.keySet()) {
+            if (!names.contains(named)) {
                 throw new IllegalArgumentException(
-                        "a unit is given for \"" + name + "\", but the recorded fields are " + names);
+                        "a unit is given for \"" + named + "\", but the recorded fields are " + names);
             }
         }
-        return result;
+        SpanResult measured = new SpanResult(result.format(), all.subList(fields.size(), all.size()));
+        return new EventType(id, name, format, all.subList(0, fields.size()), level, description, measured);
+    }
+
+    private static List<Field> join(List<Field> first, List<Field> second) {
+        if (second.isEmpty()) {
+            return first;
+        }
+        List<Field> all = new ArrayList<>(first);
+        all.addAll(second);
+        return all;
     }
 
     static void checkFields(List<Field> fields) {

@@ -7,9 +7,9 @@ import java.util.Locale;
 public enum SpanPart {
     /** The span's id, then the definition's fields. */
     BEGIN(2),
-    /** The span's id, its duration and its failure, and none of the definition's fields. */
+    /** The span's id, its duration and its failure, then the fields of the definition's result. */
     END(4),
-    /** In place of both, under a threshold: the fields of the end, then the definition's. */
+    /** In place of both, under a threshold: the id, duration and failure, the definition's fields, and its result's. */
     WHOLE(6);
 
     private static final FieldType ID = new FieldType.Int(Long.BYTES, false, false, 16);
@@ -28,6 +28,11 @@ public enum SpanPart {
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** What follows the {@link #leadingFields}. */
+    public List<Field> fieldsOf(EventType type) {
+        return this == BEGIN ? type.fields() : this == END ? type.result().fields() : type.allFields();
     }
 
     /** The names tell the parts apart in readers that know nothing of spans. */

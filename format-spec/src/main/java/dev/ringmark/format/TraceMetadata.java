@@ -21,6 +21,8 @@ public final class TraceMetadata {
     public static final String UNIT_KEY_PREFIX = "unit_";
     public static final String SPAN_KEY = "span";
     public static final String THRESHOLD_KEY = "threshold_ns";
+    public static final String RESULT_FIELDS_KEY = "result_fields";
+    public static final String RESULT_FORMAT_KEY = "result_format";
 
     /** Loaded with this class, because a container may close the class loader before a type is declared. */
     static final List<Class<?>[]> NEEDED_LATER = List.of(
@@ -112,7 +114,7 @@ public final class TraceMetadata {
         if (!type.description().isEmpty()) {
             put(head, eventKey(type.id(), DESCRIPTION_KEY), type.description());
         }
-        for (Field field : type.fields()) {
+        for (Field field : type.allFields()) {
             if (!field.unit().isEmpty()) {
                 put(head, eventKey(type.id(), UNIT_KEY_PREFIX + field.name()), field.unit());
             }
@@ -124,12 +126,22 @@ public final class TraceMetadata {
         EventType type = recorded.type();
         for (SpanPart part : recorded.spanParts()) {
             int id = part.eventId(type);
-            boolean end = part == SpanPart.END;
-            putEvents(recorded, id, end ? "" : type.format(), part.leadingFields(), end ? List.of() : type.fields());
+            String format = part == SpanPart.END ? "" : type.format();
+            putEvents(recorded, id, format, part.leadingFields(), part.fieldsOf(type));
             put(head, eventKey(id, SPAN_KEY), part.label());
             if (recorded.hasThreshold()) {
                 put(head, eventKey(id, THRESHOLD_KEY), recorded.thresholdNs());
             }
+            if (part != SpanPart.BEGIN && !type.result().fields().isEmpty()) {
+                declareResult(id, type.result());
+            }
+        }
+    }
+
+    private void declareResult(int id, SpanResult result) {
+        put(head, eventKey(id, RESULT_FIELDS_KEY), result.fields().size());
+        if (!result.format().isEmpty()) {
+            put(head, eventKey(id, RESULT_FORMAT_KEY), result.format());
         }
     }
 

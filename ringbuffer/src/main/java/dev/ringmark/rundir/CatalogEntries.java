@@ -5,6 +5,7 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.SpanResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +18,11 @@ import java.util.NoSuchElementException;
 /** The text of an event type in a catalog. */
 final class CatalogEntries {
     private static final String STACK_CONTEXT = "stack";
+
+    /** Stands where a field's type does, so that a release which knows no results refuses the entry. */
+    private static final String RESULT = "result";
+
+    private static final String RESULT_FORMAT = "result_format";
 
     private CatalogEntries() {}
 
@@ -39,8 +45,16 @@ final class CatalogEntries {
         if (recorded.hasThreshold()) {
             entry.with("threshold_ns", recorded.thresholdNs());
         }
+        if (!type.result().format().isEmpty()) {
+            entry.with(RESULT_FORMAT, type.result().format());
+        }
         for (Field field : type.fields()) {
             entry.with("field", wordsFor(field));
+        }
+        for (Field field : type.result().fields()) {
+            entry.with("field", field.name() + " " + RESULT + " " + wordsFor(field.type()));
+        }
+        for (Field field : type.allFields()) {
             if (!field.unit().isEmpty()) {
                 entry.with("unit", field.name() + " " + field.unit());
             }
@@ -61,8 +75,14 @@ final class CatalogEntries {
 
     private static RecordedType fromEntry(Entry entry) throws IOException {
         List<Field> fields = new ArrayList<>();
+        List<Field> results = new ArrayList<>();
         for (String field : entry.all("field")) {
-            fields.add(fieldFrom(List.of(field.split(" ", -1)).iterator(), 0));
+            List<String> words = List.of(field.split(" ", -1));
+            if (words.get(1).equals(RESULT)) {
+                results.add(new Field(words.get(0), typeFrom(words.listIterator(2), 0)));
+            } else {
+                fields.add(fieldFrom(words.iterator(), 0));
+            }
         }
         Map<String, String> units = new HashMap<>();
         for (String unit : entry.all("unit")) {
@@ -77,12 +97,13 @@ final class CatalogEntries {
                 Math.toIntExact(entry.number("id")),
                 entry.text("name"),
                 entry.text("format"),
-                EventType.withUnits(fields, units),
+                fields,
                 EventLevel.parse(entry.text("level")),
-                entry.all("description").isEmpty() ? "" : entry.text("description"));
+                entry.all("description").isEmpty() ? "" : entry.text("description"),
+                new SpanResult(entry.all(RESULT_FORMAT).isEmpty() ? "" : entry.text(RESULT_FORMAT), results));
         boolean hasThreshold = !entry.all("threshold_ns").isEmpty();
         return new RecordedType(
-                type,
+                type.withUnits(units),
                 context.contains(EventOptions.TRACE_ID_CONTEXT),
                 context.contains(STACK_CONTEXT),
                 hasThreshold ? entry.number("threshold_ns") : RecordedType.NO_THRESHOLD);

@@ -8,6 +8,7 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.SpanResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -64,17 +65,31 @@ public record EventOptions(
     /** How the recording stores a type whose definition has that threshold. */
     public RecordedType apply(EventType type, long ownThresholdNs) {
         List<String> omitted = omissions.allFor(type.name());
-        EventType stored = type;
-        List<Field> kept = omitted.isEmpty() ? type.fields() : without(type.fields(), omitted);
-        if (!omitted.isEmpty() && !kept.equals(type.fields())) {
-            // The format would show fields that are not there.
-            stored = new EventType(type.id(), type.name(), "", kept, type.level(), type.description());
+        EventType stored = omitted.isEmpty() ? type : without(type, omitted);
+        long thresholdNs = thresholds.lastFor(type.name(), ownThresholdNs);
+        // Such a span can be judged only at its end, so it is written whole then.
+        if (thresholdNs == RecordedType.NO_THRESHOLD && filtersResultOf(stored)) {
+            thresholdNs = 0;
         }
-        return new RecordedType(
-                stored,
-                withTraceId,
-                stacks != null && stacks.selects(type.name()),
-                thresholds.lastFor(type.name(), ownThresholdNs));
+        return new RecordedType(stored, withTraceId, stacks != null && stacks.selects(type.name()), thresholdNs);
+    }
+
+    private boolean filtersResultOf(EventType stored) {
+        return filter != null && filter.reads(stored.result().fields());
+    }
+
+    private static EventType without(EventType type, List<String> patterns) {
+        List<Field> kept = without(type.fields(), patterns);
+        List<Field> keptResults = without(type.result().fields(), patterns);
+        // A format would show fields that are not there.
+        return new EventType(
+                type.id(),
+                type.name(),
+                kept.equals(type.fields()) ? type.format() : "",
+                kept,
+                type.level(),
+                type.description(),
+                keptResults.equals(type.result().fields()) ? type.result() : new SpanResult("", keptResults));
     }
 
     /** Without regard to case, and at any depth: leaving out too much is the safer mistake. */

@@ -102,8 +102,8 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
     private void checkOmissions(List<String> patterns, List<EventType> types) {
         for (String pattern : patterns) {
             if (types.stream()
-                    .allMatch(type -> EventOptions.without(type.fields(), List.of(pattern))
-                            .equals(type.fields()))) {
+                    .allMatch(type -> EventOptions.without(type.allFields(), List.of(pattern))
+                            .equals(type.allFields()))) {
                 warnings.add("no recorded event has a field '" + pattern + "' to omit"
                         + NearestNames.suggest(pattern, fieldNames(types)));
             }
@@ -115,7 +115,7 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
                 filter == null || types.isEmpty() ? List.<Filter.Comparison>of() : filter.comparisons()) {
             String place = "at position " + comparison.position() + " of the " + what + ", ";
             List<FieldType> found = types.stream()
-                    .map(type -> comparison.typeIn(type.fields()))
+                    .map(type -> comparison.typeIn(type.allFields()))
                     .filter(Objects::nonNull)
                     .toList();
             if (found.isEmpty()) {
@@ -130,7 +130,7 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
     private static Set<String> fieldNames(List<EventType> types) {
         Set<String> names = new HashSet<>();
         for (EventType type : types) {
-            addNames(type.fields(), "", names);
+            addNames(type.allFields(), "", names);
         }
         return names;
     }
