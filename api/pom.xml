@@ -30,7 +30,7 @@
             <configuration>
               <executable>${java.home}/bin/java</executable>
               <arguments>
-                <argument>src/build/java/GenerateMarkOverloads.java</argument>
+                <argument>src/build/java/GenerateOverloads.java</argument>
                 <argument>${project.build.directory}/generated-sources/java</argument>
               </arguments>
               <sourceRoot>${project.build.directory}/generated-sources/java</sourceRoot>

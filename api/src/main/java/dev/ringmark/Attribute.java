@@ -24,4 +24,14 @@ public sealed interface Attribute permits Level, GivenAttribute {
     static Attribute threshold(Duration least) {
         return new GivenAttribute.Threshold(least);
     }
+
+    /** The values that a marker's spans take in {@code Span.end}, as a format such as {@code "status %d route %s"}. */
+    static Attribute result(String format) {
+        return new GivenAttribute.Result(format, null);
+    }
+
+    /** The record that a tracepoint's spans take in {@code Span.end}. */
+    static Attribute result(Class<? extends Record> type) {
+        return new GivenAttribute.Result(null, type);
+    }
 }

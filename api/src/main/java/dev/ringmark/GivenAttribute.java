@@ -14,6 +14,8 @@ sealed interface GivenAttribute extends Attribute {
 
     record Threshold(@Nullable Duration least) implements GivenAttribute {}
 
+    record Result(@Nullable String format, @Nullable Class<?> type) implements GivenAttribute {}
+
     /** Of two that say the same kind of thing, the later wins. Returns null if any is or holds null. */
     static @Nullable Attributes collect(@Nullable Attribute @Nullable [] attributes) {
         if (attributes == null) {
@@ -23,6 +25,8 @@ sealed interface GivenAttribute extends Attribute {
         String description = "";
         Map<String, String> units = new LinkedHashMap<>();
         Duration threshold = null;
+String resultFormat = null;
+Class<?> resultClass = null;
         for (Attribute attribute : attributes) {
             if (attribute instanceof Level given) {
                 level = given;
@@ -32,10 +36,13 @@ sealed interface GivenAttribute extends Attribute {
                 units.put(given.field(), given.unit());
             } else if (attribute instanceof Threshold given && given.least() != null) {
                 threshold = given.least();
+            } else if (attribute instanceof Result given && (given.format() != null || given.type() != null)) {
+                resultFormat = given.format();
+                resultClass = given.type();
             } else {
                 return null;
             }
         }
-        return new Attributes(level, description, units, threshold);
+        return new Attributes(level, description, units, threshold, resultFormat, resultClass);
     }
 }

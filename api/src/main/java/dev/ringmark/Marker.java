@@ -1,7 +1,7 @@
 package dev.ringmark;
 
+import dev.ringmark.spi.ArgumentKinds;
 import dev.ringmark.spi.Inert;
-import dev.ringmark.spi.MarkCall;
 import dev.ringmark.spi.Recorder;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@code mark} takes one argument for each conversion of the format. It may be called from any thread, never waits
  * and never throws. Arguments that do not fit the format are reported once and counted as lost. With up to four
- * primitives and strings it allocates nothing. {@code span} takes the same arguments, and begins a {@link Span}.
+ * primitives and strings, or up to eight integers and strings, it allocates nothing. {@code span} takes the same
+ * arguments, and begins a {@link Span}. Both have overloads for that, which are not listed here.
  */
 public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
     /**
@@ -35,7 +36,7 @@ public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
     /** Whether a recording or a probe wants this marker now. Ask before computing an argument that is costly. */
     boolean enabled();
 
-    /** Writes an event of five or more fields. The call may box its arguments even while the marker is off. */
+    /** Writes an event. With more than eight arguments the call may allocate even while the marker is off. */
     default void mark(
             @Nullable Object a,
             @Nullable Object b,
@@ -44,12 +45,12 @@ public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
             @Nullable Object e,
             @Nullable Object @Nullable ... rest) {
         if (enabled()) {
-            @Nullable Object[] all = SwitchedMarker.join(a, b, c, d, e, rest);
-            ((SwitchedMarker) this).call(MarkCall.ARRAY, 0, 0, 0, 0, all, null, null, null);
+            @Nullable Object[] all = BoxedArguments.join(new Object[] {a, b, c, d, e}, rest);
+            ((SwitchedMarker) this).write(ArgumentKinds.LIST, 0, 0, 0, 0, all, null, null, null);
         }
     }
 
-    /** Begins a span of five or more fields. The call may box its arguments even while the marker is off. */
+    /** Begins a span. With more than eight arguments the call may allocate even while the marker is off. */
     default Span span(
             @Nullable Object a,
             @Nullable Object b,
@@ -60,7 +61,7 @@ public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
         if (!enabled()) {
             return Inert.INSTANCE;
         }
-        @Nullable Object[] all = SwitchedMarker.join(a, b, c, d, e, rest);
-        return ((SwitchedMarker) this).begin(MarkCall.ARRAY, 0, 0, 0, 0, all, null, null, null);
+        @Nullable Object[] all = BoxedArguments.join(new Object[] {a, b, c, d, e}, rest);
+        return ((SwitchedMarker) this).begin(ArgumentKinds.LIST, 0, 0, 0, 0, all, null, null, null);
     }
 }

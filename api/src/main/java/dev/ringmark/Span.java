@@ -1,5 +1,6 @@
 package dev.ringmark;
 
+import dev.ringmark.spi.ArgumentKinds;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,14 +15,34 @@ import org.jspecify.annotations.Nullable;
  * <p>Spans may nest and overlap, and any thread may fail or close one. One that begins while its definition is off
  * does nothing and costs nothing.
  */
-public interface Span extends AutoCloseable {
+public non-sealed interface Span extends AutoCloseable, EndOverloads {
     /** Notes that the work failed, as the exception's class and message. The first failure is the one that is kept. */
     void fail(@Nullable Throwable cause);
 
     /** Notes that the work failed for that reason. Null, here as above, is no failure. */
     void fail(@Nullable String reason);
 
-    /** Ends the span. Further calls do nothing. */
+    /**
+     * Ends the span with the values of its {@link Attribute#result(String) result}: one for each conversion of a
+     * marker's, or the record of a tracepoint's. It has overloads for any number of arguments, like {@code mark}.
+     *
+     * <pre>{@code
+     * static final Marker HTTP = Marker.define("http:request", "path %s", Attribute.result("status %d route %s"));
+     *
+     * try (Span span = HTTP.span(path)) {
+     *     ...
+     *     span.end(404, "/book/{id}");
+     * }
+     * }</pre>
+     *
+     * <p>Any value may be null. Arguments that do not fit are reported once, and the span ends without them.
+     */
+    default void end(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object @Nullable ... rest) {
+        @Nullable Object[] all = BoxedArguments.join(new Object[] {a, b, c, d, e}, rest);
+        SpanEnds.end(this, ArgumentKinds.LIST, 0, 0, 0, 0, all, null, null, null);
+    }
+
+    /** Ends the span, with null for each value of its result. Once it has ended, further calls do nothing. */
     @Override
     void close();
 

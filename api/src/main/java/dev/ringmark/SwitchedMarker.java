@@ -1,79 +1,33 @@
 package dev.ringmark;
 
+import dev.ringmark.spi.EventWriter;
 import dev.ringmark.spi.Inert;
-import dev.ringmark.spi.MarkCall;
 import dev.ringmark.spi.Sites;
-import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A record for the reason that {@link Sites} gives. See {@link MarkCall} for the arguments of a call.
- *
- * <p>The recorder counts its own failures. What still comes out of it is a stack too full even for that, which must
- * not look like a return.
- */
-@SuppressWarnings("ReferenceEquality") // OFF is one particular handle.
+/** Passes the calls of a marker to its {@link EventWriter}s. A record for the reason that {@link Sites} gives. */
 record SwitchedMarker(String name, Sites sites) implements Marker {
     @Override
     public boolean enabled() {
-        return sites.event().getTarget() != MarkCall.OFF;
+        return sites.isOn();
     }
 
-    void call(
-            int kinds,
-            long a,
-            long b,
-            long c,
-            long d,
-            @Nullable Object objectA,
-            @Nullable Object objectB,
-            @Nullable Object objectC,
-            @Nullable Object objectD) {
-        MethodHandle target = sites.event().getTarget();
-        if (target != MarkCall.OFF) {
-            try {
-                Span unused = (Span) target.invokeExact(kinds, a, b, c, d, objectA, objectB, objectC, objectD);
-            } catch (Throwable noStack) {
-                throw (Error) noStack;
-            }
+    void write(int kinds, long a, long b, long c, long d, @Nullable Object objectA, @Nullable Object objectB, @Nullable Object objectC, @Nullable Object objectD) {
+        Sites.writerAt(sites.event()).write(kinds, a, b, c, d, 0, 0, 0, 0, objectA, objectB, objectC, objectD, null, null, null, null);
+    }
+
+    Span begin(int kinds, long a, long b, long c, long d, @Nullable Object objectA, @Nullable Object objectB, @Nullable Object objectC, @Nullable Object objectD) {
+        return Sites.writerAt(sites.span()).write(kinds, a, b, c, d, 0, 0, 0, 0, objectA, objectB, objectC, objectD, null, null, null, null);
+    }
+
+    void writeBoxed(int count, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h) {
+        if (enabled()) {
+            BoxedArguments.write(Sites.writerAt(sites.event()), count, a, b, c, d, e, f, g, h);
         }
     }
 
-    Span begin(
-            int kinds,
-            long a,
-            long b,
-            long c,
-            long d,
-            @Nullable Object objectA,
-            @Nullable Object objectB,
-            @Nullable Object objectC,
-            @Nullable Object objectD) {
-        MethodHandle target = sites.span().getTarget();
-        if (target == MarkCall.OFF) {
-            return Inert.INSTANCE;
-        }
-        try {
-            Span span = (Span) target.invokeExact(kinds, a, b, c, d, objectA, objectB, objectC, objectD);
-            return span == null ? Inert.INSTANCE : span;
-        } catch (Throwable noStack) {
-            throw (Error) noStack;
-        }
-    }
-
-    static @Nullable Object[] join(
-            @Nullable Object a,
-            @Nullable Object b,
-            @Nullable Object c,
-            @Nullable Object d,
-            @Nullable Object e,
-            @Nullable Object @Nullable [] rest) {
-        // A literal null as the sixth argument arrives in place of the array.
-        @Nullable Object[] others = rest == null ? new Object[1] : rest;
-        @Nullable Object[] all = Arrays.copyOf(new Object[] {a, b, c, d, e}, 5 + others.length);
-        System.arraycopy(others, 0, all, 5, others.length);
-        return all;
+    Span beginBoxed(int count, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h) {
+        return enabled() ? BoxedArguments.write(Sites.writerAt(sites.span()), count, a, b, c, d, e, f, g, h) : Inert.INSTANCE;
     }
 
     @Override

@@ -1,44 +1,31 @@
 package dev.ringmark;
 
-import dev.ringmark.spi.EmitCall;
+import dev.ringmark.spi.ArgumentKinds;
 import dev.ringmark.spi.Inert;
 import dev.ringmark.spi.Recorder;
 import dev.ringmark.spi.Sites;
-import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MutableCallSite;
 import java.util.function.Consumer;
 
-/** The counterpart of {@link SwitchedMarker}, which says why it is a record and why it throws. */
-@SuppressWarnings("ReferenceEquality") // OFF is one particular handle.
+/** The counterpart of {@link SwitchedMarker}. */
 record SwitchedTracepoint<T extends Record>(String name, Class<T> type, Sites sites) implements Tracepoint<T> {
     @Override
     public boolean enabled() {
-        return sites.event().getTarget() != EmitCall.OFF;
+        return sites.isOn();
     }
 
     @Override
     public void emit(T event) {
-        MethodHandle target = sites.event().getTarget();
-        if (target != EmitCall.OFF) {
-            try {
-                Span unused = (Span) target.invokeExact((Object) event);
-            } catch (Throwable noStack) {
-                throw (Error) noStack;
-            }
-        }
+        write(sites.event(), event);
     }
 
     @Override
     public Span span(T event) {
-        MethodHandle target = sites.span().getTarget();
-        if (target == EmitCall.OFF) {
-            return Inert.INSTANCE;
-        }
-        try {
-            Span span = (Span) target.invokeExact((Object) event);
-            return span == null ? Inert.INSTANCE : span;
-        } catch (Throwable noStack) {
-            throw (Error) noStack;
-        }
+        return write(sites.span(), event);
+    }
+
+    private static Span write(MutableCallSite site, Object event) {
+        return Sites.writerAt(site).write(ArgumentKinds.OBJECT, 0, 0, 0, 0, 0, 0, 0, 0, event, null, null, null, null, null, null, null);
     }
 
     @Override

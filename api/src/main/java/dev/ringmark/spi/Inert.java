@@ -5,9 +5,14 @@ import dev.ringmark.Span;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for a span that nobody wants, and for an attachment that was not made. */
-public enum Inert implements Span, Attachment {
+/** Stands in for a span that nobody wants, an attachment that was not made, and the writer of what is off. */
+public enum Inert implements Span, Attachment, EventWriter {
     INSTANCE;
+
+    @Override
+    public Span write(int kinds, long a, long b, long c, long d, long e, long f, long g, long h, @Nullable Object objectA, @Nullable Object objectB, @Nullable Object objectC, @Nullable Object objectD, @Nullable Object objectE, @Nullable Object objectF, @Nullable Object objectG, @Nullable Object objectH) {
+ return this;
+}
 
     @Override
     public void fail(@Nullable Throwable cause) {}

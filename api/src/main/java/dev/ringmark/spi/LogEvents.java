@@ -102,10 +102,6 @@ public final class LogEvents {
             @Nullable Throwable thrown) {
         @Nullable Object[] given = arguments == null ? NONE : arguments;
         Shape shape = shapeOf(severity, given, mdc != null, thrown != null);
-        if (given.length == 2 && mdc == null && thrown == null) {
-            mark(shape.marker(), logger, template, shape.stored(given[0]), shape.stored(given[1]));
-            return;
-        }
         @Nullable Object[] fields = new Object[2 + given.length + (mdc == null ? 0 : 1) + (thrown == null ? 0 : 1)];
         int count = 0;
         fields[count++] = logger;
@@ -117,14 +113,9 @@ public final class LogEvents {
             fields[count++] = mdc;
         }
         if (thrown != null) {
-            fields[count++] = LogTexts.of(thrown);
+            fields[count] = LogTexts.of(thrown);
         }
-        switch (count) {
-            case 2 -> shape.marker().mark(logger, template);
-            case 3 -> mark(shape.marker(), logger, template, fields[2]);
-            case 4 -> mark(shape.marker(), logger, template, fields[2], fields[3]);
-            default -> shape.marker().mark((Object) fields);
-        }
+        shape.marker().mark((Object) fields);
     }
 
     /** Adds {@code key=value} to a list of them, or to null for none. */
@@ -140,35 +131,6 @@ public final class LogEvents {
         StringJoiner pairs = new StringJoiner(", ");
         context.forEach((key, value) -> pairs.add(pair(null, key, value)));
         return pairs.toString();
-    }
-
-    /** Up to four texts and primitives take the recorder's quickest way. */
-    private static void mark(
-            Marker marker, @Nullable String logger, @Nullable String template, @Nullable Object third) {
-        if (third instanceof Number number && typeOf(third) == INTEGER) {
-            marker.mark(logger, template, number.longValue());
-        } else {
-            marker.mark(logger, template, third);
-        }
-    }
-
-    private static void mark(
-            Marker marker,
-            @Nullable String logger,
-            @Nullable String template,
-            @Nullable Object third,
-            @Nullable Object fourth) {
-        Number first = typeOf(third) == INTEGER ? (Number) third : null;
-        Number second = typeOf(fourth) == INTEGER ? (Number) fourth : null;
-        if (first != null && second != null) {
-            marker.mark(logger, template, first.longValue(), second.longValue());
-        } else if (first != null) {
-            marker.mark(logger, template, first.longValue(), fourth);
-        } else if (second != null) {
-            marker.mark(logger, template, third, second.longValue());
-        } else {
-            marker.mark(logger, template, third, fourth);
-        }
     }
 
     @SuppressWarnings("EnumOrdinal") // Only a key in memory.

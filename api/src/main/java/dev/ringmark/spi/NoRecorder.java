@@ -15,7 +15,7 @@ final class NoRecorder implements Recorder {
 
     @Override
     public Sites defineMarker(@Nullable String name, @Nullable String format, @Nullable Attributes attributes) {
-        return new Sites(MarkCall.OFF, null);
+        return new Sites(null);
     }
 
     @Override
@@ -24,7 +24,7 @@ final class NoRecorder implements Recorder {
             @Nullable Class<?> type,
             MethodHandles.@Nullable Lookup lookup,
             @Nullable Attributes attributes) {
-        return new Sites(EmitCall.OFF, null);
+        return new Sites(null);
     }
 
     @Override

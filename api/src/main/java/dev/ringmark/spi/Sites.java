@@ -1,23 +1,41 @@
 package dev.ringmark.spi;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The call sites of one marker or tracepoint. A record, because the JIT compiler trusts a record's fields: from a
- * constant definition it reaches a site's target, compiles that in or leaves it out, and recompiles when the recorder
- * changes it. Every target returns a span or null.
+ * The call sites of one marker or tracepoint, whose targets return its present {@link EventWriter}s. A record, because
+ * the JIT compiler trusts a record's fields: from a constant definition it reaches the writer, compiles that in or
+ * leaves it out, and recompiles when the recorder changes it.
  *
  * @param definition the recorder's own object, or null if these sites stay off
  */
-public record Sites(
-        MutableCallSite event,
-        MutableCallSite span,
-        @Nullable Object definition) {
+@SuppressWarnings("ReferenceEquality") // OFF is one particular handle.
+public record Sites(MutableCallSite event, MutableCallSite span, @Nullable Object definition) {
+    private static final MethodHandle OFF = MethodHandles.constant(EventWriter.class, Inert.INSTANCE);
 
-    /** Sites that are off: {@link MarkCall#OFF} or {@link EmitCall#OFF}. */
-    public Sites(MethodHandle off, @Nullable Object definition) {
-        this(new MutableCallSite(off), new MutableCallSite(off), definition);
+    /** Sites that are off. */
+    public Sites(@Nullable Object definition) {
+        this(new MutableCallSite(OFF), new MutableCallSite(OFF), definition);
+    }
+
+    /** Takes {@link Inert#INSTANCE} to switch the site off. */
+    public static void point(MutableCallSite site, EventWriter writer) {
+        site.setTarget(writer == Inert.INSTANCE ? OFF : MethodHandles.constant(EventWriter.class, writer));
+    }
+
+    public static EventWriter writerAt(MutableCallSite site) {
+        MethodHandle target = site.getTarget();
+        try {
+            return target == OFF ? Inert.INSTANCE : (EventWriter) target.invokeExact();
+        } catch (Throwable noStack) {
+            throw (Error) noStack;
+        }
+    }
+
+    public boolean isOn() {
+        return event.getTarget() != OFF;
     }
 }

@@ -11,6 +11,7 @@ import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
 import dev.ringmark.ring.SystemClock;
+import dev.ringmark.ring.WhenFull;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceDirectory;
 import dev.ringmark.rundir.InstanceInfo;
@@ -68,7 +69,7 @@ final class ConsumerRehearsal {
             files.catalog()
                     .append(List.of(RecordedType.plain(new EventType(
                             0, NAME, FORMAT, MarkerFormat.parse(FORMAT).fields()))));
-            RingSet rings = new RingSet(files.rings(), RingChoice.PER_CORE, new SystemClock());
+            RingSet rings = new RingSet(files.rings(), RingChoice.PER_CORE, WhenFull.DISCARD, new SystemClock());
             rings.countLoss(LossCause.RINGS_FULL);
             for (InstanceDirectory found : run.instances()) {
                 drain(rings, TraceWriter.open(found.recording(NAME).open(), run.path(), null, problem -> {}));
@@ -83,7 +84,6 @@ final class ConsumerRehearsal {
             RingWriter ring = rings.claim(0, 0);
             if (ring != null) {
                 ring.publish(ring.fieldsOffset());
-                ring.release();
             }
             rings.flush();
             rings.flush();

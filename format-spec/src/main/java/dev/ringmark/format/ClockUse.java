@@ -4,13 +4,11 @@ package dev.ringmark.format;
 public enum ClockUse {
     UNKNOWN(0, "the service does not say"),
     COUNTER_ASKED(1, "it was asked for"),
-    COUNTER_CHECKED(2, "the counter kept ten million hand-offs in order"),
+    ORDERED_COUNTER(2, "it is the cheapest that keeps order across threads"),
     SYSTEM_ASKED(3, "it was asked for"),
     NO_LIBRARY(4, "the counter needs the native path"),
     NOT_THE_KERNELS(5, "the kernel does not use the counter as its clock source"),
-    UNCHECKED(6, "the counter has not been checked on this host yet"),
-    OUT_OF_ORDER(7, "the counter stamped an effect before its cause"),
-    UNCHECKABLE(8, "two threads did not run at once for long enough to check the counter"),
+    NO_ORDERED_COUNTER(6, "the counter is not known to keep order across threads here"),
     JUMPED(9, "the counter jumped");
 
     private final int code;
@@ -22,6 +20,10 @@ public enum ClockUse {
     }
 
     static ClockUse ofCode(int code) {
+        // Rings that release 1.0.0 left may have these, as finer reasons.
+        if (code == 7 || code == 8) {
+            return NO_ORDERED_COUNTER;
+        }
         for (ClockUse each : values()) {
             if (each.code == code) {
                 return each;
@@ -35,7 +37,7 @@ public enum ClockUse {
     }
 
     public boolean isCounter() {
-        return this == COUNTER_ASKED || this == COUNTER_CHECKED;
+        return this == COUNTER_ASKED || this == ORDERED_COUNTER;
     }
 
     public String label() {

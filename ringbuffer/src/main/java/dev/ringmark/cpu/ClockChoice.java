@@ -4,10 +4,10 @@ import java.util.Locale;
 
 /** Which clock a recording asks for. */
 public enum ClockChoice {
-    /** The counter once it has passed the {@link HandOffCheck} on this host. */
+    /** The cheapest that keeps order across threads: the ordered counter where it can be used, or else the system's. */
     AUTO,
     SYSTEM,
-    /** The counter wherever the kernel trusts it. */
+    /** The unordered counter, wherever the kernel trusts it. */
     COUNTER;
 
     public static ClockChoice parse(String text) {

@@ -1,19 +1,20 @@
 package dev.ringmark.cpu;
 
+import static dev.ringmark.cpu.NativeCpu.CPU_BITS;
+import static dev.ringmark.cpu.NativeCpu.CPU_MASK;
+
 import dev.ringmark.ring.Clock;
 import dev.ringmark.ring.SystemClock;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
- * The system clock's nanoseconds, at the price of reading the CPU's counter.
+ * The system clock's nanoseconds and the CPU's number, at the price of reading the CPU's counter. It needs the
+ * {@link NativeLibrary}.
  *
  * <p>Ticks become time along a line that holds for one millisecond. Whoever reads the counter outside it compares the
  * two clocks and draws the next, which starts no earlier than the last one ended and ends on the system clock. So
  * neither NTP's slewing nor a jump of the counter counts for longer than that, whatever other threads do. Nobody waits:
- * while there is no line, the system clock answers.
+ * while there is no line, as during the first calibration, the system clock answers.
  */
 public class CounterClock implements Clock {
     /** NTP changes the system clock's rate by up to 500 ppm, which is half a microsecond in this time. */
@@ -29,158 +30,171 @@ public class CounterClock implements Clock {
     private static final long JUMP_NS = 1000;
 
     private static final int SLOPE_BITS = 32;
-
-    /** No counter comes within a line's length of this. */
-    private static final long NO_LINE = Long.MIN_VALUE / 2;
-
+    private static final long NO_LINE = -1;
     private static final long NEVER = -1;
     private static final SystemClock SYSTEM = new SystemClock();
     private static final AtomicIntegerFieldUpdater<CounterClock> COMPARING =
             AtomicIntegerFieldUpdater.newUpdater(CounterClock.class, "comparing");
 
-    /** No constant to the JIT compiler. If it inlined the comparison, no caller would be small enough to be inlined. */
-    private final MethodHandle compare = compareHandle();
-
-    private volatile boolean inUse;
+    private final boolean ordered;
+    private volatile boolean inUse = true;
     private volatile boolean jumped;
 
-    /** Also the line's version: it is {@link #NO_LINE} while the next three change. */
-    private volatile long lineTicks = NO_LINE;
+    /** In ticks. It is {@link #NO_LINE} while the next three change. */
+    private volatile long lineLength = NO_LINE;
 
-    private volatile long lineLength;
+    /** The reading at which the line starts, and also its version. */
+    private volatile long lineStart;
+
     private volatile long lineNs;
     private volatile long slope;
+
+    /** No earlier line went past this. */
+    private volatile long floorNs;
 
     /** 1 while a thread has the rest to itself. */
     private volatile int comparing;
 
     private double nsPerTick;
     private long lineEndNs;
-    private long calibratedTicks;
+    private long calibratedReading;
     private long calibratedNs = NEVER;
-    private long comparedTicks;
+    private long comparedReading;
     private long comparedNs;
 
+    /** Takes whether to read the {@link NativeCpu#orderedCounter}. */
+    public CounterClock(boolean ordered) {
+        this.ordered = ordered;
+    }
+
     @Override
-    public final long nowNs() {
-        if (!inUse) {
-            return systemNs();
-        }
-        long ticks = ticks();
-        long start = lineTicks;
-        long elapsed = ticks - start;
-        long timeNs = lineNs + ((elapsed * slope) >> SLOPE_BITS);
-        return (elapsed | (lineLength - elapsed)) >= 0 && start == lineTicks ? timeNs : compareOutOfLine();
+    public final long read() {
+        return inUse ? counter() : cpuOnly();
     }
 
-    /** Switches to the counter, which needs the {@link NativeLibrary}. It takes over once it is calibrated. */
-    public final void start() {
-        inUse = !jumped;
-        verify();
+    @Override
+    public final long timeNs(long reading) {
+        long start = lineStart;
+        long length = lineLength;
+        long elapsed = ticksBetween(start, reading);
+        long timeNs = timeOnLine(elapsed);
+        return (elapsed | (length - elapsed)) >= 0 && start == lineStart && inUse ? timeNs : compare();
     }
 
-    /** Switches to the system clock. */
+    @Override
+    public final int cpu(long reading) {
+        return (((int) reading + 1) & CPU_MASK) - 1;
+    }
+
+    /** Switches to the system clock for good. */
     public final void stop() {
         inUse = false;
     }
 
     /** Compares the clocks even within a line, which a counter that stands still would never leave. */
     public final void verify() {
-        if (inUse) {
-            compareOutOfLine();
-        }
+        compare();
     }
 
-    /** If so, it has switched to the system clock for good. */
+    /** If so, it has stopped by itself. */
     public final boolean hasJumped() {
         return jumped;
     }
 
-    long ticks() {
-        return NativeCpu.counter();
+    long counter() {
+        return ordered ? NativeCpu.orderedCounter() : NativeCpu.counter();
+    }
+
+    long cpuOnly() {
+        return NativeCpu.number() & CPU_MASK;
     }
 
     long systemNs() {
         return SYSTEM.nowNs();
     }
 
-    private long compareOutOfLine() {
-        try {
-            return (long) compare.invokeExact(this);
-        } catch (Throwable noStack) {
-            throw (Error) noStack;
-        }
+    /** Right also where the readings wrap around. */
+    private static long ticksBetween(long earlier, long later) {
+        return (later - (earlier & ~CPU_MASK)) >> CPU_BITS;
     }
 
-    private static MethodHandle compareHandle() {
-        try {
-            return MethodHandles.lookup().findVirtual(CounterClock.class, "compare", MethodType.methodType(long.class));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.getMessage(), e);
-        }
+    private long timeOnLine(long elapsed) {
+        return lineNs + ((elapsed * slope) >> SLOPE_BITS);
     }
 
-    @SuppressWarnings("UnusedMethod") // Through its handle.
     private long compare() {
-        if (comparing != 0 || !COMPARING.compareAndSet(this, 0, 1)) {
-            return Math.max(systemNs(), lineNs);
+        if (!inUse) {
+            return systemNs();
+        } else if (comparing != 0 || !COMPARING.compareAndSet(this, 0, 1)) {
+            return timeOffLine();
         }
         try {
             long beforeNs = systemNs();
-            long ticks = ticks();
-            long afterNs = systemNs();
-            if (afterNs - beforeNs > MAX_SAMPLE_NS) {
-                return afterNs;
+            long reading = counter();
+            // The later of the two, so that a line starts ahead of what other threads get from the system clock.
+            long sampleNs = systemNs();
+            if (sampleNs - beforeNs > MAX_SAMPLE_NS) {
+                return timeOffLine();
             }
-            long sampleNs = beforeNs + (afterNs - beforeNs) / 2;
-            return agrees(ticks, sampleNs) ? timeOnLine(ticks, sampleNs) : afterNs;
+            return agrees(reading, sampleNs) ? drawLine(reading, sampleNs) : sampleNs;
         } finally {
             // A store and no call, so that it happens on a full stack too.
             comparing = 0;
         }
     }
 
+    /** The system clock, but not before a time that a line has given to another thread. */
+    private long timeOffLine() {
+        long start = lineStart;
+        long length = lineLength;
+        long givenNs = timeOnLine(Math.max(0, Math.min(length, ticksBetween(start, counter()))));
+        return Math.max(systemNs(), length != NO_LINE && start == lineStart ? givenNs : floorNs);
+    }
+
     /** Whether the counter has kept to a measured rate since an earlier sample. Keeps the rate up to date. */
-    private boolean agrees(long ticks, long sampleNs) {
+    private boolean agrees(long reading, long sampleNs) {
         boolean hadRate = nsPerTick > 0;
         long elapsedNs = sampleNs - comparedNs;
-        double errorNs = Math.abs((double) (ticks - comparedTicks) * nsPerTick - (double) elapsedNs);
+        double errorNs = Math.abs((double) ticksBetween(comparedReading, reading) * nsPerTick - (double) elapsedNs);
         boolean due = calibratedNs != NEVER && sampleNs - calibratedNs >= CALIBRATION_NS;
-        if ((hadRate && errorNs > (double) (JUMP_NS + elapsedNs / 1000)) || (due && ticks <= calibratedTicks)) {
+        long calibrationTicks = ticksBetween(calibratedReading, reading);
+        if ((hadRate && errorNs > (double) (JUMP_NS + elapsedNs / 1000)) || (due && calibrationTicks <= 0)) {
             jumped = true;
             inUse = false;
             return false;
         }
         // A jump during the first calibration gives a wrong rate, which only some more time can show.
-        if (hadRate && lineLength == 0 && elapsedNs < LINE_NS) {
+        if (hadRate && lineLength == NO_LINE && elapsedNs < LINE_NS) {
             return false;
         }
         if (due) {
-            nsPerTick = (double) (sampleNs - calibratedNs) / (double) (ticks - calibratedTicks);
+            nsPerTick = (double) (sampleNs - calibratedNs) / (double) calibrationTicks;
         }
         if (due || calibratedNs == NEVER) {
-            calibratedTicks = ticks;
+            calibratedReading = reading;
             calibratedNs = sampleNs;
         }
-        comparedTicks = ticks;
+        comparedReading = reading;
         comparedNs = sampleNs;
         return hadRate;
     }
 
-    /** Draws a new line unless the present one has those ticks. */
-    private long timeOnLine(long ticks, long sampleNs) {
-        long elapsed = ticks - lineTicks;
+    /** Draws a new line unless the present one has that reading, and returns its time. */
+    private long drawLine(long reading, long sampleNs) {
+        long elapsed = ticksBetween(lineStart, reading);
         if (elapsed >= 0 && elapsed <= lineLength) {
-            return lineNs + ((elapsed * slope) >> SLOPE_BITS);
+            return timeOnLine(elapsed);
         }
         long startNs = Math.max(sampleNs, lineEndNs);
         long length = Math.max(1, (long) (LINE_NS / nsPerTick));
         lineEndNs = Math.max(startNs, sampleNs + LINE_NS);
-        lineTicks = NO_LINE;
-        lineLength = length;
+        floorNs = startNs;
+        // Pairs with timeNs, which reads the start, then the length, then the rest, and then the start again.
+        lineLength = NO_LINE;
+        lineStart = reading;
         lineNs = startNs;
         slope = ((lineEndNs - startNs) << SLOPE_BITS) / length;
-        lineTicks = ticks;
+        lineLength = length;
         return startNs;
     }
 }

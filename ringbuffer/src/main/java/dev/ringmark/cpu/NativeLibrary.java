@@ -36,9 +36,12 @@ public final class NativeLibrary {
                 return WriterPath.NO_ACCESS;
             }
             unpackAndLoad(library);
-            // Links both now, which runs Java code and takes locks, instead of on a writer's thread.
+            // Links them now, which runs Java code and takes locks, instead of on a writer's thread.
             NativeCpu.number();
             NativeCpu.counter();
+if (NativeCpu.hasOrderedCounter()) {
+NativeCpu.orderedCounter();
+}
             loaded = true;
             return WriterPath.NATIVE;
         } catch (IOException | InvalidPathException e) {

@@ -1,8 +1,24 @@
 package dev.ringmark.ring;
 
-/** The source of event times. */
+import dev.ringmark.format.PacketHeaders;
+
+/** The source of event times and CPU numbers. A writer takes one reading, which may tell both. */
 @FunctionalInterface
 public interface Clock {
-    /** Nanoseconds from an arbitrary origin; never negative, and never less than before. */
-    long nowNs();
+    /** Means something only to the other methods. */
+    long read();
+
+    /** Nanoseconds from an arbitrary origin; never negative, and never less than for an earlier reading. */
+    default long timeNs(long reading) {
+        return reading;
+    }
+
+    /** The CPU of the thread that has just taken the reading, or {@link PacketHeaders#UNKNOWN_CPU}. */
+    default int cpu(long reading) {
+        return PacketHeaders.UNKNOWN_CPU;
+    }
+
+    default long nowNs() {
+        return timeNs(read());
+    }
 }

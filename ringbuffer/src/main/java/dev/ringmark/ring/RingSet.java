@@ -2,10 +2,10 @@ package dev.ringmark.ring;
 
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
+import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,16 +22,26 @@ public final class RingSet {
     private static final long BLOCK_POLL_NS = TimeUnit.MICROSECONDS.toNanos(200);
     private static final int EVENT_BYTES_BITS = 20;
 
+    /** CPUs or threads whose numbers collide share a slot, which costs them only speed. */
+    private static final int SLOTS = 1024;
+
+    private static final int LONGS_PER_CACHE_LINE = 8;
+
     private final RingFile file;
     private final WhenFull whenFull;
     private final Clock clock;
     private final RingWriter[] rings;
-    private final @Nullable IntSupplier cpus;
-    private final Seat[] seats = Seat.table();
-    /** By CPU if the rings follow that, and otherwise the threads' seats. */
-    private final Seat[] choosers;
+    private final boolean byCpu;
 
-    private final ShortCut shortCut;
+    /** The ring that each CPU tries first, or each thread if rings do not follow the CPU. */
+    private final @Nullable RingWriter[] current = new RingWriter[SLOTS];
+
+    /** The ring that each goes back to. */
+    private final @Nullable RingWriter[] homes = new RingWriter[SLOTS];
+
+    /** A thread's events are stamped later than this, so that a coarse clock cannot reorder it across rings. */
+    private final long[] lastTimesNs = new long[(SLOTS + 1) * LONGS_PER_CACHE_LINE];
+
     private final int homeRings;
     private final AtomicInteger homesGiven = new AtomicInteger();
 
@@ -53,71 +63,67 @@ public final class RingSet {
         LAP
     }
 
-    public RingSet(RingFile file, RingChoice choice, Clock clock) {
-        this(file, choice, WhenFull.DISCARD, clock, null);
-    }
-
-    /** Per-core rings follow the CPU if {@code cpus} tells which one a thread runs on. */
-    public RingSet(RingFile file, RingChoice choice, WhenFull whenFull, Clock clock, @Nullable IntSupplier cpus) {
+    /** Per-core rings follow the CPU if the clock tells which one a thread runs on. */
+    public RingSet(RingFile file, RingChoice choice, WhenFull whenFull, Clock clock) {
         this.file = file;
         this.whenFull = whenFull;
         this.clock = clock;
-        this.cpus = choice == RingChoice.PER_CORE ? cpus : null;
+        byCpu = choice == RingChoice.PER_CORE && clock.cpu(clock.read()) != PacketHeaders.UNKNOWN_CPU;
         rings = new RingWriter[file.plan().rings()];
         for (int i = 0; i < rings.length; i++) {
             rings[i] = new RingWriter(i, file, clock);
         }
-        choosers = this.cpus == null ? seats : Seat.table();
-        shortCut = new ShortCut(seats, clock, this.cpus);
+        Arrays.fill(lastTimesNs, -1);
         int cores = Runtime.getRuntime().availableProcessors();
-        homeRings = choice == RingChoice.PER_CORE && cpus == null ? Math.min(cores, rings.length) : rings.length;
+        homeRings = choice == RingChoice.PER_CORE && !byCpu ? Math.min(cores, rings.length) : rings.length;
     }
 
     /**
-     * Takes a ring and begins an event in it. If this throws, no ring is held and nothing was counted.
+     * Takes a ring and begins an event in it, if that can simply follow the last one in the usual ring. Otherwise it
+     * returns null, and the caller goes on to {@link #claim}. Kept apart so that the JIT compiler inlines this one.
      *
-     * @param fieldBytes the most that the fields will take
+     * @param nowNs from a reading of the {@link #clock}, like {@code cpu}
+     * @param fieldBytes no fewer than the fields will take; a loose bound will do
+     */
+    public @Nullable RingWriter tryClaim(long nowNs, int cpu, int eventId, int fieldBytes) {
+        Thread thread = Thread.currentThread();
+        long threadId = thread.getId();
+        int timeIndex = timeIndexOf(threadId);
+        RingWriter ring = current[slotOf(threadId, cpu)];
+        if (ring == null
+                || nowNs <= lastTimesNs[timeIndex]
+                || !ring.tryBeginNext(eventId, fieldBytes, nowNs, threadId, thread.getName(), cpu)) {
+            return null;
+        }
+        lastTimesNs[timeIndex] = nowNs;
+        return ring;
+    }
+
+    /**
+     * Takes any ring that has room, and begins an event in it. If this throws, no ring is held and nothing was counted.
+     *
+     * @param fieldBytes no fewer than the fields will take, and not many more
      * @return null if the event was counted as lost, or the recording has stopped
      */
-    public @Nullable RingWriter claim(int eventId, int fieldBytes) {
-        return claim(clock.nowNs(), eventId, fieldBytes);
-    }
-
-    /** The same, for a caller that has just read the clock. */
-    public @Nullable RingWriter claim(long nowNs, int eventId, int fieldBytes) {
-        Thread thread = Thread.currentThread();
-        Seat seat = Seat.of(seats, thread.getId());
-        int cpu = cpu();
-        RingWriter ring = chooser(seat, cpu).ring;
-        if (ring != null
-                && ring.tryTake()
-                && beginOrRelease(ring, Entry.OWN, seat, thread, cpu, eventId, fieldBytes, nowNs)) {
+    public @Nullable RingWriter claim(long nowNs, int cpu, int eventId, int fieldBytes) {
+        int usedCpu = byCpu ? cpu : PacketHeaders.UNKNOWN_CPU;
+        RingWriter ring = current[slotOf(Thread.currentThread().getId(), usedCpu)];
+        if (ring != null && ring.tryTake() && beginOrRelease(ring, Entry.OWN, usedCpu, eventId, fieldBytes, nowNs)) {
             return ring;
         }
-        return closed ? null : claimAnother(seat, thread, cpu, eventId, fieldBytes, nowNs);
+        return closed ? null : claimAnother(usedCpu, eventId, fieldBytes, nowNs);
     }
 
-    /** Writers like these for other rings, except that they never block. */
-    public RingSet sameOver(RingFile other) {
-        WhenFull policy = whenFull.overwrite() ? WhenFull.OVERWRITE : WhenFull.DISCARD;
-        return new RingSet(other, RingChoice.PER_CORE, policy, clock, cpus);
+    /** Reads the clock and takes both steps. */
+    public @Nullable RingWriter claim(int eventId, int fieldBytes) {
+        long reading = clock.read();
+        long nowNs = clock.timeNs(reading);
+        RingWriter ring = tryClaim(nowNs, clock.cpu(reading), eventId, fieldBytes);
+        return ring != null ? ring : claim(nowNs, clock.cpu(reading), eventId, fieldBytes);
     }
 
-    public ShortCut shortCut() {
-        return shortCut;
-    }
-
-    /** About how many events have been written: those in each ring's newest packet are left out. */
-    public long events() {
-        long events = 0;
-        for (RingWriter ring : rings) {
-            events += ring.earlierEvents();
-        }
-        return events;
-    }
-
-    public long nowNs() {
-        return clock.nowNs();
+    public Clock clock() {
+        return clock;
     }
 
     public RingFile file() {
@@ -128,7 +134,7 @@ public final class RingSet {
         countLoss(cause, clock.nowNs());
     }
 
-    /** Hands idle packets to the consumer and sends displaced threads home. Never at once with {@link #close}. */
+    /** Hands idle packets to the consumer, and moves writers back to their home rings. Never at once with {@link #close}. */
     public void flush() {
         file.publishHeartbeat(clock.nowNs());
         if (whenFull.overwrite()) {
@@ -138,8 +144,11 @@ public final class RingSet {
         for (RingWriter ring : rings) {
             ring.flushIfIdle();
         }
-        for (Seat seat : choosers) {
-            seat.goHome();
+        for (int slot = 0; slot < SLOTS; slot++) {
+            RingWriter home = homes[slot];
+            if (home != null && !home.equals(current[slot])) {
+                current[slot] = home;
+            }
         }
     }
 
@@ -165,8 +174,10 @@ public final class RingSet {
     }
 
     private boolean beginOrRelease(
-            RingWriter ring, Entry entry, Seat seat, Thread thread, int cpu, int eventId, int fieldBytes, long nowNs) {
+            RingWriter ring, Entry entry, int cpu, int eventId, int fieldBytes, long nowNs) {
         try {
+            Thread thread = Thread.currentThread();
+            int timeIndex = timeIndexOf(thread.getId());
             String name = thread.getName();
             boolean suits = ring.suits(cpu, RingWriter.maxEventBytes(fieldBytes, name));
             if (entry == Entry.LAP) {
@@ -176,7 +187,7 @@ public final class RingSet {
                     ring.endPacket();
                 }
             }
-            long earliestNs = nowNs > seat.lastTimeNs ? nowNs : seat.lastTimeNs + 1;
+            long earliestNs = Math.max(nowNs, lastTimesNs[timeIndex] + 1);
             long timeNs = suits || entry != Entry.OWN
                     ? ring.begin(eventId, fieldBytes, earliestNs, thread.getId(), name, cpu)
                     : -1;
@@ -184,10 +195,7 @@ public final class RingSet {
                 ring.release();
                 return false;
             }
-            seat.lastTimeNs = timeNs;
-            if (!ring.equals(seat.ring)) {
-                seat.ring = ring;
-            }
+            lastTimesNs[timeIndex] = timeNs;
             return true;
         } catch (Throwable failure) {
             ring.state = RingWriter.ABANDONED;
@@ -196,16 +204,16 @@ public final class RingSet {
     }
 
     private @Nullable RingWriter claimAnother(
-            Seat seat, Thread thread, int cpu, int eventId, int fieldBytes, long nowNs) {
-        if (RingWriter.maxEventBytes(fieldBytes, thread.getName()) > rings[0].packetRoom()) {
+            int cpu, int eventId, int fieldBytes, long nowNs) {
+        if (RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName()) > rings[0].packetRoom()) {
             countLoss(LossCause.TOO_LARGE, nowNs);
             return null;
         }
-        RingWriter ring = findRoom(seat, thread, cpu, eventId, fieldBytes, nowNs);
+        RingWriter ring = findRoom(cpu, eventId, fieldBytes, nowNs);
         if (ring == null && whenFull.overwrite()) {
-            ring = overwriteOldest(seat, thread, cpu, eventId, fieldBytes, nowNs);
+            ring = overwriteOldest(cpu, eventId, fieldBytes, nowNs);
         } else if (ring == null && whenFull.blockNs() > 0) {
-            ring = awaitRoom(seat, thread, eventId, fieldBytes, nowNs);
+            ring = awaitRoom(eventId, fieldBytes, nowNs);
         }
         if (ring == null) {
             countLoss(LossCause.RINGS_FULL, nowNs);
@@ -215,9 +223,9 @@ public final class RingSet {
 
     /** Overwrites ring by ring, oldest first, so that one busy thread has the use of all the memory. */
     private @Nullable RingWriter overwriteOldest(
-            Seat seat, Thread thread, int cpu, int eventId, int fieldBytes, long nowNs) {
-        int eventBytes = RingWriter.maxEventBytes(fieldBytes, thread.getName());
-        Seat chooser = chooser(seat, cpu);
+            int cpu, int eventId, int fieldBytes, long nowNs) {
+        int eventBytes = RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName());
+        int slot = slotOf(Thread.currentThread().getId(), cpu);
         for (int attempt = 0; attempt < OVERWRITE_ATTEMPTS; attempt++) {
             RingWriter oldest = null;
             for (RingWriter ring : rings) {
@@ -227,15 +235,15 @@ public final class RingSet {
             }
             if (oldest != null
                     && oldest.tryTakeOrRepair()
-                    && beginOrRelease(oldest, Entry.LAP, seat, thread, cpu, eventId, fieldBytes, nowNs)) {
-                chooser.ring = oldest;
+                    && beginOrRelease(oldest, Entry.LAP, cpu, eventId, fieldBytes, nowNs)) {
+                current[slot] = oldest;
                 return oldest;
             }
         }
         return null;
     }
 
-    private @Nullable RingWriter awaitRoom(Seat seat, Thread thread, int eventId, int fieldBytes, long startNs) {
+    private @Nullable RingWriter awaitRoom(int eventId, int fieldBytes, long startNs) {
         long drainCount = file.drainCount();
         for (long nowNs = startNs; !closed && file.drainCount() != stalledAt; ) {
             if (nowNs - startNs >= whenFull.blockNs()) {
@@ -243,8 +251,9 @@ public final class RingSet {
                 return null;
             }
             LockSupport.parkNanos(BLOCK_POLL_NS);
-            nowNs = clock.nowNs();
-            RingWriter ring = findRoom(seat, thread, cpu(), eventId, fieldBytes, nowNs);
+            long reading = clock.read();
+            nowNs = clock.timeNs(reading);
+            RingWriter ring = findRoom(byCpu ? clock.cpu(reading) : PacketHeaders.UNKNOWN_CPU, eventId, fieldBytes, nowNs);
             if (ring != null) {
                 return ring;
             }
@@ -253,18 +262,18 @@ public final class RingSet {
     }
 
     /** Goes round once for a ring that is no other CPU's, and if need be once more for any. */
-    private @Nullable RingWriter findRoom(Seat seat, Thread thread, int cpu, int eventId, int fieldBytes, long nowNs) {
-        int eventBytes = RingWriter.maxEventBytes(fieldBytes, thread.getName());
+    private @Nullable RingWriter findRoom(int cpu, int eventId, int fieldBytes, long nowNs) {
+        int eventBytes = RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName());
         long drainCount = file.drainCount();
         long known = exhaustion;
         if (known >>> EVENT_BYTES_BITS == drainCount && (known & ((1 << EVENT_BYTES_BITS) - 1)) <= eventBytes) {
             return null;
         }
 
-        Seat chooser = chooser(seat, cpu);
-        int index = firstChoice(chooser).index;
-        int ownSteps = cpus == null ? 0 : rings.length;
-        int steps = cpus == null || whenFull.overwrite() ? rings.length : 2 * rings.length;
+        int slot = slotOf(Thread.currentThread().getId(), cpu);
+        int index = firstChoice(slot).index;
+        int ownSteps = byCpu ? rings.length : 0;
+        int steps = !byCpu || whenFull.overwrite() ? rings.length : 2 * rings.length;
         boolean passedHeldRing = false;
         for (int step = 0; step < steps; step++, index = index + 1 == rings.length ? 0 : index + 1) {
             RingWriter ring = rings[index];
@@ -276,8 +285,8 @@ public final class RingSet {
             }
             if (!ring.tryTakeOrRepair()) {
                 passedHeldRing = true;
-            } else if (beginOrRelease(ring, entry, seat, thread, cpu, eventId, fieldBytes, nowNs)) {
-                chooser.ring = ring;
+            } else if (beginOrRelease(ring, entry, cpu, eventId, fieldBytes, nowNs)) {
+                current[slot] = ring;
                 return ring;
             } else if (entry == Entry.SHARED || ring.suits(cpu, eventBytes)) {
                 ring.noteFull(drainCount);
@@ -289,26 +298,26 @@ public final class RingSet {
         return null;
     }
 
-    private int cpu() {
-        return cpus == null ? PacketHeaders.UNKNOWN_CPU : cpus.getAsInt();
+    private int slotOf(long threadId, int cpu) {
+        return (byCpu ? cpu : (int) threadId) & (SLOTS - 1);
     }
 
-    /** The seat that says which ring to try first: the CPU's, or else the thread's own. */
-    private Seat chooser(Seat seat, int cpu) {
-        return cpu < 0 ? seat : Seat.of(choosers, cpu);
+    /** Each has a cache line of its own, and the first line holds the array's length. */
+    private static int timeIndexOf(long threadId) {
+        return (((int) threadId & (SLOTS - 1)) + 1) * LONGS_PER_CACHE_LINE;
     }
 
     /**
      * From a ring that is full a writer starts over at home, or it would march on to the small rings while the consumer
      * frees large ones. Homes are dealt out on demand, so the CPUs in use get the large rings whatever their numbers.
      */
-    private RingWriter firstChoice(Seat chooser) {
-        RingWriter ring = chooser.ring;
-        RingWriter home = chooser.home;
+    private RingWriter firstChoice(int slot) {
+        RingWriter ring = current[slot];
+        RingWriter home = homes[slot];
         if (ring == null || home == null) {
             home = rings[Math.floorMod(homesGiven.getAndIncrement(), homeRings)];
-            chooser.home = home;
-            chooser.ring = home;
+            homes[slot] = home;
+            current[slot] = home;
             return home;
         }
         return whenFull.overwrite() || !ring.isFree() ? ring : home;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Appends events to one ring, for one thread at a time. {@link RingSet#claim} hands it out with an event begun. The
- * holder writes the fields at {@link #fieldsOffset}, calls {@link #publish} and then {@link #release}.
+ * holder writes the fields at {@link #fieldsOffset}, and then calls {@link #publish}.
  */
 @SuppressWarnings("ReferenceEquality") // A thread's name is the same object until it is changed.
 public final class RingWriter extends CacheLinePadding {
@@ -20,9 +20,6 @@ public final class RingWriter extends CacheLinePadding {
 
     /** How far past the end of its event a holder may write, so that any number can be stored as 8 bytes. */
     public static final int OVERRUN_BYTES = Long.BYTES;
-
-    /** The size of what {@link #appendLongs} writes. */
-    public static final int THREE_LONGS_BYTES = EventLayout.COMPACT_BYTES + 3 * Long.BYTES;
 
     private static final int FREE = 0;
     private static final int HELD = 1;
@@ -69,13 +66,9 @@ public final class RingWriter extends CacheLinePadding {
     private long progress;
     private long lastTimeNs;
     private long timeBoundNs;
-    private long lastThread = NO_THREAD;
-    private @Nullable String lastThreadName;
-    private int lastCpu = UNKNOWN_CPU;
     /** The CPU of all events in the open packet, if they have one. */
     private int packetCpu = UNKNOWN_CPU;
 
-    private long earlierEvents;
     private long packetsOpened;
     private long packetsOpenedAtLastFlush;
     private long fullAtDrainCount = NEVER;
@@ -98,12 +91,7 @@ public final class RingWriter extends CacheLinePadding {
     }
 
     public int fieldsOffset() {
-        return fieldsOffset;
-    }
-
-    /** For a holder that has written more context at {@link #fieldsOffset}. */
-    public void startFieldsAt(int offset) {
-        fieldsOffset = offset;
+        return fieldsOffset & OFFSET_MASK;
     }
 
     /** The time of the event that the holder has begun. */
@@ -116,23 +104,28 @@ public final class RingWriter extends CacheLinePadding {
         return scratch;
     }
 
-    /** Makes the event, which ends at {@code endOffset}, part of the packet. It now survives this process. */
+    /**
+     * Makes the event, which ends at {@code endOffset}, part of the packet, and releases the ring. The event now
+     * survives this process. If this throws, the event is not published and the ring is still held.
+     */
     public void publish(int endOffset) {
-        publish(bytes, position, endOffset - position);
-    }
-
-    /** Reads all that it needs before the fence, after which the compiler would load and check it again. */
-    private void publish(ByteBuffer out, int eventOffset, int eventBytes) {
+        // All loads come before the fence, after which the compiler would repeat them.
+        ByteBuffer out = bytes;
         int progressOffset = (slot & OFFSET_MASK) + PacketSlot.PROGRESS_OFFSET;
-        long published = progress + PacketSlot.ONE_EVENT + eventBytes;
+        long published = progress + PacketSlot.ONE_EVENT + (endOffset - position);
         progress = published;
-        position = eventOffset + eventBytes;
+        position = endOffset;
         // Pairs with RingReader.packetAt. A fence and an aligned store compile to half of what a VarHandle's does.
         VarHandle.releaseFence();
         out.putLong(progressOffset, published);
+        try {
+            release();
+        } catch (Throwable noStack) {
+            state = ABANDONED;
+        }
     }
 
-    public void release() {
+    void release() {
         STATE.setRelease(this, FREE);
     }
 
@@ -160,16 +153,6 @@ public final class RingWriter extends CacheLinePadding {
         return true;
     }
 
-    /** A hint for those who do not hold the ring, which is certain once {@link #reserveNext} has succeeded. */
-    boolean wasLastUsedOn(int cpu) {
-        return lastCpu == cpu;
-    }
-
-    /** A hint that {@link #reserveNext} will succeed. Taking the ring in vain would turn another writer away. */
-    boolean mayTakeNext(int eventBytes, long thread) {
-        return thread == lastThread && position + eventBytes <= limit;
-    }
-
     /** Whether an event of that CPU would leave the open packet's CPU as it is. Certain only for the holder. */
     boolean suits(int cpu, int eventBytes) {
         return packetCpu == cpu || packetCpu == UNKNOWN_CPU || position + eventBytes > limit;
@@ -180,45 +163,27 @@ public final class RingWriter extends CacheLinePadding {
         limit = 0;
     }
 
-    /** A hint: the events in all its packets but the newest. */
-    long earlierEvents() {
-        return earlierEvents;
-    }
-
-    /** Whether an event of that size simply follows this thread's previous one in the open packet. */
-    boolean reserveNext(int eventBytes, long timeNs, long thread, String threadName) {
-        // One test for three that seldom fail, since each test that never has costs compiled code a trap.
-        boolean fits = ((limit - position - eventBytes) | (timeNs - lastTimeNs) | (timeBoundNs - timeNs)) >= 0;
-        if (fits && thread == lastThread && threadName == lastThreadName) {
-            lastTimeNs = timeNs;
-            return true;
+    /** Takes the ring and begins the event, if all that it needs is a compact header in the open packet. */
+    boolean tryBeginNext(int eventId, int fieldBytes, long timeNs, long thread, String threadName, int cpu) {
+        if (eventId >= EventLayout.EXTENDED || !tryTake()) {
+            return false;
         }
-        return false;
-    }
-
-    /** Writes and publishes the event that {@link ShortCut#claim} made room for. */
-    public void append(NumbersEvent event, long a, long b, long c, long d) {
-        int at = position & OFFSET_MASK;
-        ByteBuffer out = bytes;
-        putCompactHeader(out, at, event.id(), lastTimeNs, lastThread);
-        event.putFields(out, at, a, b, c, d);
-        publish(out, at, event.bytes());
-    }
-
-    /** Like {@link #append} for three {@code long}s, and as quick where the event's type is no constant. */
-    public void appendLongs(int eventId, long a, long b, long c) {
-        int at = position & OFFSET_MASK;
-        ByteBuffer out = bytes;
-        int fields = putCompactHeader(out, at, eventId, lastTimeNs, lastThread);
-        out.putLong(fields, a);
-        out.putLong(fields + Long.BYTES, b);
-        out.putLong(fields + 2 * Long.BYTES, c);
-        publish(out, at, THREE_LONGS_BYTES);
-    }
-
-    /** Writes the header of the event that {@link ShortCut#claim} made room for, and returns the offset of its fields. */
-    public int beginNext(int eventId) {
-        return putCompactHeader(bytes, position & OFFSET_MASK, eventId, lastTimeNs, lastThread);
+        try {
+            int at = position & OFFSET_MASK;
+            int spareBytes = limit - at - EventLayout.COMPACT_BYTES - fieldBytes;
+            // One test for three that seldom fail, since each test that never has costs compiled code a trap.
+            boolean fits = (spareBytes | (timeNs - lastTimeNs) | (timeBoundNs - timeNs)) >= 0;
+            if (fits && (cpu == packetCpu || packetCpu == UNKNOWN_CPU) && !needsName(thread, threadName)) {
+                lastTimeNs = timeNs;
+                fieldsOffset = putCompactHeader(bytes, at, eventId, timeNs, thread);
+                return true;
+            }
+            release();
+            return false;
+        } catch (Throwable failure) {
+            state = ABANDONED;
+            throw failure;
+        }
     }
 
     /** Writes a text field, and returns the offset of its end. */
@@ -234,12 +199,23 @@ public final class RingWriter extends CacheLinePadding {
     /** Writes the start of an event and returns its time, or a negative number if the ring has no room. */
     long begin(int eventId, int fieldBytes, long nowNs, long thread, String threadName, int cpu) {
         long timeNs = nowNs >= lastTimeNs ? nowNs : Math.max(clock.nowNs(), lastTimeNs);
-        if (eventId < EventLayout.EXTENDED
-                && cpu == lastCpu
-                && reserveNext(EventLayout.COMPACT_BYTES + fieldBytes, timeNs, thread, threadName)) {
-            fieldsOffset = putCompactHeader(bytes, position, eventId, timeNs, thread);
-        } else if (!beginUncommon(eventId, fieldBytes, timeNs, thread, threadName, cpu)) {
+        int eventBytes = maxEventBytes(fieldBytes, threadName);
+        if (position + eventBytes > limit && (eventBytes > packetRoom() || !openPacket(timeNs, cpu))) {
             return NEVER;
+        }
+        if (cpu != packetCpu) {
+            bytes.putInt(slot + PacketSlot.CPU_OFFSET, UNKNOWN_CPU);
+            packetCpu = UNKNOWN_CPU;
+        }
+        boolean withName = needsName(thread, threadName);
+        int id = withName ? eventId | EventLayout.WITH_THREAD_NAME : eventId;
+        timeBoundNs = timeNs + TIME_BOUND_AHEAD_NS;
+        bytes.putLong(slot + PacketSlot.LAST_TIME_OFFSET, timeBoundNs);
+        boolean compact = id < EventLayout.EXTENDED && timeNs - lastTimeNs < 1L << EventLayout.COMPACT_TIME_BITS;
+        fieldsOffset =
+                compact ? putCompactHeader(bytes, position, id, timeNs, thread) : putFullHeader(id, timeNs, thread);
+        if (withName) {
+            putThreadName(thread, threadName);
         }
         lastTimeNs = timeNs;
         return timeNs;
@@ -311,35 +287,19 @@ public final class RingWriter extends CacheLinePadding {
         }
     }
 
-    private boolean beginUncommon(int eventId, int fieldBytes, long timeNs, long thread, String threadName, int cpu) {
-        int eventBytes = maxEventBytes(fieldBytes, threadName);
-        if (position + eventBytes > limit && (eventBytes > packetRoom() || !openPacket(timeNs, cpu))) {
-            return false;
-        }
-        if (cpu != packetCpu) {
-            bytes.putInt(slot + PacketSlot.CPU_OFFSET, UNKNOWN_CPU);
-            packetCpu = UNKNOWN_CPU;
-        }
-        int remembered = (int) thread & (namedThreads.length - 1);
-        boolean named = namedThreads[remembered] == thread;
-        boolean withName = named ? threadNames[remembered] != threadName : !threadName.isEmpty();
-        int id = withName ? eventId | EventLayout.WITH_THREAD_NAME : eventId;
-        timeBoundNs = timeNs + TIME_BOUND_AHEAD_NS;
-        bytes.putLong(slot + PacketSlot.LAST_TIME_OFFSET, timeBoundNs);
-        boolean compact = id < EventLayout.EXTENDED && timeNs - lastTimeNs < 1L << EventLayout.COMPACT_TIME_BITS;
-        fieldsOffset =
-                compact ? putCompactHeader(bytes, position, id, timeNs, thread) : putFullHeader(id, timeNs, thread);
-        if (withName) {
-            String storable = threadName.replace('\0', Utf8.REPLACEMENT);
-            fieldsOffset = Utf8.put(bytes, fieldsOffset, storable, EventLayout.MAX_THREAD_NAME_BYTES);
-            bytes.put(fieldsOffset++, (byte) 0);
-            namedThreads[remembered] = thread;
-            threadNames[remembered] = threadName;
-        }
-        lastCpu = cpu;
-        lastThread = thread;
-        lastThreadName = threadName;
-        return true;
+    /** Whether the open packet has yet to give the thread this name. One that it never names has the empty name. */
+    private boolean needsName(long thread, String threadName) {
+        int index = (int) thread & (namedThreads.length - 1);
+        return namedThreads[index] == thread ? threadNames[index] != threadName : !threadName.isEmpty();
+    }
+
+    private void putThreadName(long thread, String threadName) {
+        String storable = threadName.replace('\0', Utf8.REPLACEMENT);
+        fieldsOffset = Utf8.put(bytes, fieldsOffset, storable, EventLayout.MAX_THREAD_NAME_BYTES);
+        bytes.put(fieldsOffset++, (byte) 0);
+        int index = (int) thread & (namedThreads.length - 1);
+        namedThreads[index] = thread;
+        threadNames[index] = threadName;
     }
 
     private boolean openPacket(long timeNs, int cpu) {
@@ -362,7 +322,6 @@ public final class RingWriter extends CacheLinePadding {
         lastOpenedNs = timeNs;
         slot = opened;
         packetCpu = cpu;
-        earlierEvents = bytes.getLong(opened + PacketSlot.EARLIER_EVENTS_OFFSET);
         progress = bytes.getLong(opened + PacketSlot.PROGRESS_OFFSET);
         lastTimeNs = timeNs;
         position = opened + PacketSlot.EVENTS_OFFSET;

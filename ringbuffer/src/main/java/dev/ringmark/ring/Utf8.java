@@ -13,7 +13,7 @@ public final class Utf8 {
 
     public static final int MAX_BYTES_PER_CHAR = 3;
 
-    /** The longest text that {@link #putAscii} takes. */
+    /** How much {@link #putAscii} copies at a time. */
     static final int ASCII_SCRATCH_BYTES = 256;
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -52,13 +52,23 @@ public final class Utf8 {
      * Copies text eight bytes at a time, and so up to seven past its end. Unless it returns true, the text is too long
      * or not ASCII, and has to be written again.
      */
-    @SuppressWarnings("deprecation") // The only way to a string's bytes that does not allocate.
     static boolean putAscii(ByteBuffer out, int offset, String text, byte[] scratch) {
         int chars = text.length();
-        if (chars > ASCII_SCRATCH_BYTES || !isLatin1(text)) {
+        if (chars > TextLayout.MAX_BYTES || !isLatin1(text)) {
             return false;
         }
-        text.getBytes(0, chars, scratch, 0);
+        int from = 0;
+        for (; chars - from > ASCII_SCRATCH_BYTES; from += ASCII_SCRATCH_BYTES) {
+            if (!putPiece(out, offset + from, text, from, ASCII_SCRATCH_BYTES, scratch)) {
+                return false;
+            }
+        }
+        return putPiece(out, offset + from, text, from, chars - from, scratch);
+    }
+
+    @SuppressWarnings("deprecation") // The only way to a string's bytes that does not allocate.
+    private static boolean putPiece(ByteBuffer out, int offset, String text, int from, int chars, byte[] scratch) {
+        text.getBytes(from, from + chars, scratch, 0);
         long seen = 0;
         long word = 0;
         // Not a counted loop, which the compiler would prepare for thousands of turns.

@@ -1,4 +1,4 @@
-/** Turns a marker's arguments and a tracepoint's record into stored fields, and into values for probes. Internal. */
+/** Reads the values of a marker's arguments and a tracepoint's record. Internal. */
 @NullMarked
 package dev.ringmark.recorder.values;
 

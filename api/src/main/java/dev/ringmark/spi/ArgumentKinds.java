@@ -1,0 +1,28 @@
+package dev.ringmark.spi;
+
+/** The types of a call's arguments, packed into an {@code int} with the first in the lowest bits. */
+public final class ArgumentKinds {
+    public static final int MAX_ARGUMENTS = 8;
+    public static final int BITS = 4;
+
+    public static final int ABSENT = 0;
+    public static final int LONG = 1;
+
+    /** As its raw bits. */
+    public static final int DOUBLE = 2;
+
+    /** As 0 or 1. */
+    public static final int BOOLEAN = 3;
+
+    public static final int CHAR = 4;
+    public static final int OBJECT = 5;
+
+    /** In place of the packed kinds: the first object is an array of all arguments. */
+    public static final int LIST = -1;
+
+    private ArgumentKinds() {}
+
+    public static int at(int kinds, int position) {
+        return (kinds >>> (position * BITS)) & ((1 << BITS) - 1);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.ringmark.recorder.bytecode;
+
+import java.lang.reflect.Method;
+
+/** Finds the methods that generated code calls. */
+public final class Methods {
+    private Methods() {}
+
+    /** The one of that name, or among overloads the one with these parameters. */
+    public static Method of(Class<?> owner, String name, Class<?>... parameters) {
+        try {
+            if (parameters.length > 0) {
+                return owner.getMethod(name, parameters);
+            }
+            boolean ours = owner.getClassLoader() == Methods.class.getClassLoader();
+            for (Method method : ours ? owner.getDeclaredMethods() : owner.getMethods()) {
+                if (method.getName().equals(name)) {
+                    return method;
+                }
+            }
+            throw new NoSuchMethodException(owner.getName() + "." + name);
+        } catch (NoSuchMethodException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+}
