@@ -215,6 +215,16 @@ public final class MethodBuilder {
         return thrown;
     }
 
+    /** Makes the code go on from here after whatever is thrown since the label was made. */
+    public void ignoreFailuresSince(Label start) {
+        int endOffset = offset();
+        if (start.madeAt < endOffset) {
+            jump(start);
+            var unused = catchAll(start, endOffset);
+            place(start);
+        }
+    }
+
     public void returnVoid() {
         instruction(Opcodes.RETURN);
         reachable = false;

@@ -1,8 +1,9 @@
 package dev.ringmark.recorder.bytecode;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 
-/** Finds the methods that generated code calls. */
+/** Finds the members that generated code uses. */
 public final class Methods {
     private Methods() {}
 
@@ -20,6 +21,14 @@ public final class Methods {
             }
             throw new NoSuchMethodException(owner.getName() + "." + name);
         } catch (NoSuchMethodException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+
+    public static Field field(Class<?> owner, String name) {
+        try {
+            return owner.getField(name);
+        } catch (NoSuchFieldException e) {
             throw new LinkageError(e.getMessage(), e);
         }
     }

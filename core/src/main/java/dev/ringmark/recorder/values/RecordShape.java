@@ -20,12 +20,14 @@ public final class RecordShape {
      * @param getter from the record, with the exact types
      * @param nested the parts of a nested record
      */
-    record Part(Field field, MethodHandle getter, List<Part> nested) {}
+    public record Part(Field field, MethodHandle getter, List<Part> nested) {}
 
+    private final Class<?> type;
     private final RecordLayout layout;
     private final List<Part> parts;
 
-    private RecordShape(RecordLayout layout, List<Part> parts) {
+    private RecordShape(Class<?> type, RecordLayout layout, List<Part> parts) {
+ this.type = type;
         this.layout = layout;
         this.parts = parts;
     }
@@ -39,11 +41,15 @@ public final class RecordShape {
                         + " to Ringmark; in that module, pass MethodHandles.lookup() to Tracepoint.define");
             }
             RecordLayout layout = RecordLayout.of(reflected);
-            return new RecordShape(layout, partsOf(reflected, layout));
+            return new RecordShape(type, layout, partsOf(reflected, layout));
         } catch (ReflectiveOperationException | LinkageError | SecurityException e) {
             throw new IllegalArgumentException("the components of " + type.getName() + " cannot be read: " + e, e);
         }
     }
+
+    public Class<?> type() {
+ return type;
+}
 
     public RecordLayout layout() {
         return layout;
@@ -62,7 +68,7 @@ public final class RecordShape {
         return valueOf(parts.get(index), record);
     }
 
-    List<Part> parts() {
+    public List<Part> parts() {
         return parts;
     }
 

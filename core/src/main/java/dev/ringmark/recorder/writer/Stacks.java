@@ -4,7 +4,7 @@ import dev.ringmark.Marker;
 import java.util.stream.Collectors;
 
 /** The current thread's stack as the text that an event carries. */
-final class Stacks {
+public final class Stacks {
     /** Each frame costs about a microsecond. */
     private static final int MAX_FRAMES = 32;
 
@@ -14,7 +14,7 @@ final class Stacks {
     private Stacks() {}
 
     /** Never empty, which babeltrace2 2.0.4 would show as the stack before. */
-    static String capture() {
+    public static String capture() {
         String stack = WALKER.walk(frames -> frames.dropWhile(Stacks::isOurs)
                 .limit(MAX_FRAMES)
                 .map(Stacks::describe)
@@ -26,7 +26,7 @@ final class Stacks {
         String name = frame.getClassName();
         String itsPackage = name.substring(0, Math.max(0, name.lastIndexOf('.')));
         return itsPackage.equals(API_PACKAGE)
-                || itsPackage.equals(Stacks.class.getPackageName())
+                || itsPackage.startsWith(API_PACKAGE + ".recorder")
                 || itsPackage.startsWith(API_PACKAGE + ".agent")
                 || name.startsWith("java.lang.Ringmark");
     }

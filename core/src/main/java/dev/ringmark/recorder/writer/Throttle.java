@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Samples the events of one type, and then limits their rate. It never waits, and never retries. */
-final class Throttle {
+public final class Throttle {
     private static final long COUNT_MASK = 0xFFFF_FFFFL;
 
     private final boolean samples;
@@ -34,7 +34,7 @@ final class Throttle {
     }
 
     /** Returns null if the recording does neither for that name. */
-    static @Nullable Throttle of(EventOptions options, String name) {
+    public static @Nullable Throttle of(EventOptions options, String name) {
         double share = options.shares().lastFor(name, 1.0);
         Rates.Limit limit = options.limits().lastFor(name, Rates.Limit.NONE);
         return share < 1 || limit.events() > 0 ? new Throttle(share, options.withTraceId(), limit) : null;

@@ -1,4 +1,4 @@
-package dev.ringmark.recorder.values;
+package dev.ringmark.recorder.writer;
 
 /** How a primitive becomes the text of a field. It is spelled out only in the ring, so no string is allocated. */
 enum Spelling {

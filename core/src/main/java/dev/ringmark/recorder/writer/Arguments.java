@@ -1,0 +1,62 @@
+package dev.ringmark.recorder.writer;
+
+import java.util.ArrayList;
+import dev.ringmark.format.EventType;
+import java.util.List;
+import java.util.Map;
+import dev.ringmark.recorder.bytecode.MethodBuilder;
+import dev.ringmark.format.SpanResult;
+import dev.ringmark.recorder.bytecode.Variable;
+
+
+/** Generates the code that takes the arguments of a call, or the result of a span, apart into {@link Value}s. */
+sealed interface Arguments permits MarkerArguments, RecordArguments {
+    static Arguments ofCall(Route route, Parameters parameters) {
+        EventType type = route.type();
+        return route.shape() == null
+                ? new MarkerArguments(type.format(), type.fields(), parameters, false)
+                : new RecordArguments(route.shape(), type.fields(), parameters, false, !route.destinations().isEmpty());
+    }
+
+    static Arguments ofResult(Route route, Parameters parameters) {
+        SpanResult result = route.type().result();
+        return route.resultShape() == null
+                ? new MarkerArguments(result.format(), result.fields(), parameters, true)
+                : new RecordArguments(route.resultShape(), result.fields(), parameters, true, !route.destinations().isEmpty());
+    }
+
+    /** What the methods of the recordings take. */
+    List<Variable> carried();
+
+    /** What {@link #pushForProbes} reads. */
+    List<Variable> probed();
+
+    /** Sets the variables, which must be in scope, from the parameters. The code throws if those do not fit. */
+    void accept(MethodBuilder code);
+
+    /** By the fields' names, in a method that has what is {@link #carried}. */
+    Map<String, Value> values(MethodBuilder code);
+
+    /** Leaves what {@link ProbeCalls} takes on the stack. */
+    void pushForProbes(MethodBuilder code);
+
+    /** What is carried and, if there are probes, what is probed. */
+    default List<Variable> variables(boolean withProbes) {
+        List<Variable> all = new ArrayList<>(carried());
+        for (Variable variable : withProbes ? probed() : List.<Variable>of()) {
+            if (!all.contains(variable)) {
+                all.add(variable);
+            }
+        }
+        return all;
+    }
+
+    /** Brings the variables that are not parameters into scope. */
+    default void declare(MethodBuilder code) {
+        for (Variable variable : variables(true)) {
+            if (!code.isInScope(variable)) {
+                code.clear(variable);
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.ringmark.recorder.writer;
+
+import java.nio.ByteBuffer;
+import dev.ringmark.format.FieldType;
+import org.jspecify.annotations.Nullable;
+import dev.ringmark.format.RecordedType;
+import dev.ringmark.ring.RingWriter;
+import dev.ringmark.format.TextLayout;
+import dev.ringmark.TraceId;
+import dev.ringmark.ring.Utf8;
+
+
+/** What generated code calls to size and store a {@link Value}. Each {@code put} returns the offset of its end. */
+final class Encoding {
+    private static final byte[] NULL_TEXT = TextLayout.nullBytes();
+
+    private Encoding() {}
+
+    /** Each store overwrites what the one before wrote beyond its field. */
+    static int putScalar(int offset, ByteBuffer out, long bits, int bytes) {
+        out.putLong(offset, bits);
+        return offset + bytes;
+    }
+
+    static int putTag(int offset, ByteBuffer out, boolean present) {
+        out.put(offset, (byte) (present ? 1 : 0));
+        return offset + 1;
+    }
+
+    static int putTraceId(int offset, ByteBuffer out, TraceId traceId) {
+        out.putLong(offset, traceId.high()).putLong(offset + Long.BYTES, traceId.low());
+        return offset + RecordedType.TRACE_ID_BYTES;
+    }
+
+    static int putStack(int offset, ByteBuffer out, String stack) {
+        int end = Utf8.put(out, offset, stack, TextLayout.MAX_BYTES);
+        out.put(end, (byte) 0);
+        return end + 1;
+    }
+
+    static int putText(int offset, RingWriter ring, @Nullable Object text, long bits) {
+        return text instanceof String string ? ring.putText(offset, string) : putOtherText(offset, ring, text, bits);
+    }
+
+    /** Adds a bound on a text's bytes, past its length, that takes no look at its characters. */
+    static int addLooseBound(int bytes, @Nullable Object text) {
+        return bytes + (text instanceof String string ? Math.min(string.length(), TextLayout.MAX_BYTES) * Utf8.MAX_BYTES_PER_CHAR : Spelling.MAX_BYTES);
+    }
+
+    static int addTightBound(int bytes, @Nullable Object text) {
+        return bytes + (text instanceof String string ? Utf8.maxBytes(string, TextLayout.MAX_BYTES) : Spelling.MAX_BYTES);
+    }
+
+    static int addArray(int bytes, ArrayEncoder encoder, @Nullable Object array) {
+        return bytes + encoder.maxBytes(array);
+    }
+
+    /** The text that a reader would find, except that it is not cut. */
+    static @Nullable String stringOf(@Nullable Object text, long bits) {
+        if (text instanceof Spelling spelling) {
+            return spelling.spell(bits, new StringBuilder()).toString();
+        }
+        return text == null ? null : text.toString();
+    }
+
+    /** The integer that a reader would find. */
+    static long integerOf(FieldType.Int type, long bits) {
+        int unusedBits = Long.SIZE - Byte.SIZE * type.fixedBytes();
+        long atTop = type.bigEndian() ? Long.reverseBytes(bits) : bits << unusedBits;
+        return type.signed() ? atTop >> unusedBits : atTop >>> unusedBits;
+    }
+
+    static double realOf(FieldType.Real type, long bits) {
+        return type.fixedBytes() == Float.BYTES ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
+    }
+
+    static Object basicValue(FieldType scalar, long bits) {
+        if (scalar instanceof FieldType.Int integer) {
+            return integerOf(integer, bits);
+        } else if (scalar instanceof FieldType.Bool) {
+            return bits != 0;
+        } else if (scalar.fixedBytes() == Float.BYTES) {
+            return Float.intBitsToFloat((int) bits);
+        }
+        return Double.longBitsToDouble(bits);
+    }
+
+    private static int putOtherText(int offset, RingWriter ring, @Nullable Object text, long bits) {
+        ByteBuffer out = ring.bytes();
+        int start = offset + TextLayout.LENGTH_BYTES;
+        int end = start;
+        if (text == null) {
+            for (byte part : NULL_TEXT) {
+                out.put(end++, part);
+            }
+        } else {
+            CharSequence spelled = text instanceof Character character
+                    ? Spelling.CODE_POINT.spell(character, ring.scratch())
+                    : ((Spelling) text).spell(bits, ring.scratch());
+            end = Utf8.put(out, start, spelled, Spelling.MAX_BYTES);
+        }
+        out.putShort(offset, (short) (end - start));
+        return end;
+    }
+}

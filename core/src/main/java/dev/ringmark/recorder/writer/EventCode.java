@@ -1,0 +1,217 @@
+package dev.ringmark.recorder.writer;
+
+import java.nio.ByteBuffer;
+import dev.ringmark.ring.Clock;
+import dev.ringmark.format.Field;
+import dev.ringmark.format.FieldType;
+import dev.ringmark.decoder.model.Type.Label;
+import java.util.List;
+import dev.ringmark.format.LossCause;
+import java.util.Map;
+import java.lang.reflect.Method;
+import dev.ringmark.recorder.bytecode.MethodBuilder;
+import dev.ringmark.recorder.bytecode.Methods;
+import java.util.Objects;
+import dev.ringmark.format.RecordedType;
+import dev.ringmark.ring.RingSet;
+import dev.ringmark.ring.RingWriter;
+import dev.ringmark.recorder.bytecode.Variable;
+
+
+/** Generates the code that claims room in a ring for one event, stores its context and fields, and publishes it. */
+final class EventCode {
+    private static final Method READ_CLOCK = Methods.of(Clock.class, "read");
+    private static final Method TIME_OF = Methods.of(Clock.class, "timeNs");
+    private static final Method CPU_OF = Methods.of(Clock.class, "cpu");
+    private static final Method TRY_CLAIM = Methods.of(RingSet.class, "tryClaim");
+    private static final Method CLAIM = Methods.of(RingSet.class, "claim", long.class, int.class, int.class, int.class);
+    private static final Method BYTES = Methods.of(RingWriter.class, "bytes");
+    private static final Method FIELDS_OFFSET = Methods.of(RingWriter.class, "fieldsOffset");
+    private static final Method EVENT_TIME = Methods.of(RingWriter.class, "eventTimeNs");
+    private static final Method PUBLISH = Methods.of(RingWriter.class, "publish");
+    private static final Method CAPTURE_STACK = Methods.of(Stacks.class, "capture");
+    private static final Method LOOSE_BOUND = Methods.of(Encoding.class, "addLooseBound");
+    private static final Method TIGHT_BOUND = Methods.of(Encoding.class, "addTightBound");
+    private static final Method ADD_ARRAY = Methods.of(Encoding.class, "addArray");
+    private static final Method PUT_SCALAR = Methods.of(Encoding.class, "putScalar");
+    private static final Method PUT_TAG = Methods.of(Encoding.class, "putTag");
+    private static final Method PUT_TEXT = Methods.of(Encoding.class, "putText");
+    private static final Method PUT_TRACE_ID = Methods.of(Encoding.class, "putTraceId");
+    private static final Method PUT_STACK = Methods.of(Encoding.class, "putStack");
+    private static final Method PUT_ARRAY = Methods.of(ArrayEncoder.class, "put");
+    private static final Method SKIP = Methods.of(Destination.class, "skip");
+    private static final Method COUNT_LOSS = Methods.of(Destination.class, "countLoss");
+    private static final java.lang.reflect.Field RING_STATE = Methods.field(RingWriter.class, "state");
+
+    /** The clock's time, and once the event is claimed the time that it has. */
+    final Variable timeNs = new Variable(long.class);
+
+    private final Variable reading = new Variable(long.class);
+    private final Variable ring = new Variable(RingWriter.class);
+    private final Variable stack = new Variable(String.class);
+    private final Variable bytes = new Variable(int.class);
+    private final Variable out = new Variable(ByteBuffer.class);
+    private final Variable offset = new Variable(int.class);
+
+    private final MethodBuilder code;
+    private final Destination destination;
+    private final Variable traceId;
+    private final Label guarded;
+
+    /**
+     * Starts the code that {@link #catchFailures} guards.
+     *
+     * @param traceId in scope by the time of the event; it may hold null unless the recording stores it
+     */
+    EventCode(MethodBuilder code, Destination destination, Variable traceId) {
+        this.code = code;
+        this.destination = destination;
+        this.traceId = traceId;
+        code.clear(ring);
+        code.clear(reading);
+        code.clear(timeNs);
+        guarded = code.label();
+    }
+
+    /** Counts so many events and jumps, if sampling, a rate limit or a missing declaration keeps them out. */
+    void admit(int events, Label skipped) {
+        if (destination.maySkip()) {
+            Label admitted = code.label();
+            Variable cause = new Variable(LossCause.class);
+            code.call(SKIP, destination, traceId);
+            code.store(cause);
+            code.jumpIfNull(true, cause, admitted);
+            code.call(COUNT_LOSS, destination, cause, events);
+            code.jump(skipped);
+            code.place(admitted);
+        }
+    }
+
+    /** Makes the event carry a stack, if the recording wants that. */
+    void captureStack() {
+        if (destination.recorded().withStack()) {
+            code.call(CAPTURE_STACK);
+            code.store(stack);
+        }
+    }
+
+    void readClock() {
+        Clock clock = destination.rings().clock();
+        code.call(READ_CLOCK, clock);
+        code.store(reading);
+        code.call(TIME_OF, clock, reading);
+        code.store(timeNs);
+    }
+
+    /** Takes a ring at the time that was read, or jumps once the loss is counted. */
+    void claim(int eventId, List<Field> fields, Map<String, Value> values, Label lost) {
+        Variable cpu = new Variable(int.class);
+        code.call(CPU_OF, destination.rings().clock(), reading);
+        code.store(cpu);
+        Label claimed = code.label();
+        measure(fields, values, LOOSE_BOUND);
+        code.call(TRY_CLAIM, destination.rings(), timeNs, cpu, eventId, bytes);
+        code.store(ring);
+        code.jumpIfNull(false, ring, claimed);
+        measure(fields, values, TIGHT_BOUND);
+        code.call(CLAIM, destination.rings(), timeNs, cpu, eventId, bytes);
+        code.store(ring);
+        code.jumpIfNull(true, ring, lost);
+        code.place(claimed);
+        code.call(EVENT_TIME, ring);
+        code.store(timeNs);
+    }
+
+    /** Nothing that may throw must follow before {@link #catchFailures}, since the ring is then another's. */
+    void publish(List<Field> fields, Map<String, Value> values) {
+        code.call(BYTES, ring);
+        code.store(out);
+        code.call(FIELDS_OFFSET, ring);
+        code.store(offset);
+        if (destination.recorded().withTraceId()) {
+            advance(PUT_TRACE_ID, offset, out, traceId);
+        }
+        if (code.isInScope(stack)) {
+            advance(PUT_STACK, offset, out, stack);
+        }
+        put(fields, values);
+        code.call(PUBLISH, ring, offset);
+    }
+
+    /** Starts the handler, which gives up the ring and counts so many events. The code before must not run on into it. */
+    void catchFailures(int events) {
+        var unused = code.catchAll(guarded, code.offset());
+        Label released = code.label();
+        code.jumpIfNull(true, ring, released);
+        // A store and no call, which would overflow a full stack again.
+        code.setField(ring, RING_STATE, RingWriter.ABANDONED);
+        code.place(released);
+        code.call(COUNT_LOSS, destination, LossCause.WRITER_FAILED, events);
+    }
+
+    private void measure(List<Field> fields, Map<String, Value> values, Method textBound) {
+        boolean withStack = code.isInScope(stack);
+        int contextBytes = (destination.recorded().withTraceId() ? RecordedType.TRACE_ID_BYTES : 0) + (withStack ? 1 : 0);
+        code.assign(bytes, contextBytes + fixedBytes(fields));
+        if (withStack) {
+            code.call(textBound, bytes, stack);
+            code.store(bytes);
+        }
+        addVariableBytes(fields, values, textBound);
+    }
+
+    private static int fixedBytes(List<Field> fields) {
+        int fixed = 0;
+        for (Field field : fields) {
+            FieldType type = field.type();
+            if (!(type instanceof FieldType.Array)) {
+                fixed += type.fixedBytes() + (type instanceof FieldType.MaybeNull ? fixedBytes(Value.Tagged.partsOf(type)) : 0);
+            }
+        }
+        return fixed;
+    }
+
+    private void addVariableBytes(List<Field> fields, Map<String, Value> values, Method textBound) {
+        for (Field field : fields) {
+            Value value = values.get(field.name());
+            if (value instanceof Value.Text text) {
+                code.call(textBound, bytes, text.text());
+                code.store(bytes);
+            } else if (value instanceof Value.Elements elements) {
+                code.call(ADD_ARRAY, bytes, encoderOf(field), elements.array());
+                code.store(bytes);
+            } else if (value instanceof Value.Tagged tagged) {
+                addVariableBytes(Value.Tagged.partsOf(field.type()), tagged.parts(), textBound);
+            }
+        }
+    }
+
+    private void put(List<Field> fields, Map<String, Value> values) {
+        for (Field field : fields) {
+            Value value = Objects.requireNonNull(values.get(field.name()));
+            if (value instanceof Value.Scalar scalar) {
+                advance(PUT_SCALAR, offset, out, scalar.bits(), field.type().fixedBytes());
+            } else if (value instanceof Value.Text text) {
+                advance(PUT_TEXT, offset, ring, text.text(), text.bitsOperand());
+            } else if (value instanceof Value.Elements elements) {
+                advance(PUT_ARRAY, encoderOf(field), offset, out, elements.array());
+            } else if (value instanceof Value.Tagged tagged) {
+                Label absent = code.label();
+                advance(PUT_TAG, offset, out, tagged.present());
+                code.push(tagged.present());
+                code.jumpIf(false, absent);
+                put(Value.Tagged.partsOf(field.type()), tagged.parts());
+                code.place(absent);
+            }
+        }
+    }
+
+    private void advance(Method put, Object... operands) {
+        code.call(put, operands);
+        code.store(offset);
+    }
+
+    private static ArrayEncoder encoderOf(Field field) {
+        return new ArrayEncoder(((FieldType.Array) field.type()).element().fixedBytes());
+    }
+}

@@ -1,0 +1,18 @@
+package dev.ringmark.recorder.writer;
+
+import java.util.Objects;
+
+
+/** The service's exceptions as text. */
+public final class Failures {
+    private Failures() {}
+
+    /** Its own text may fail too. */
+    public static String describe(Throwable failure) {
+        try {
+            return Objects.requireNonNull(failure.toString());
+        } catch (Throwable again) {
+            return failure.getClass().getName();
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package dev.ringmark.recorder.writer;
+
+import dev.ringmark.format.FieldType;
+import dev.ringmark.format.marker.Conversion;
+import dev.ringmark.spi.ArgumentKinds;
+import java.math.BigInteger;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one argument of a call into what is stored for its field: 64 bits, and for text an object.
+ *
+ * @param nullable whether null is allowed in place of a number or a boolean
+ */
+record FieldConverter(int position, String name, FieldType type, char letter, boolean nullable) {
+    /** The array that holds all of a call's arguments, or null if they came one by one. Checks their number. */
+    static @Nullable Object @Nullable [] argumentList(int kinds, @Nullable Object first, int fields) throws ArgumentMismatch {
+        // A String[] or the like is one argument, as is an array for a lone field that it does not fit as a list.
+        boolean isList = kinds == ArgumentKinds.LIST
+                || (kinds == ArgumentKinds.OBJECT && first instanceof Object[] array && array.getClass() == Object[].class && array.length == fields);
+        Object[] list = isList ? (Object[]) first : null;
+        int count = list != null
+                ? list.length
+                : (Integer.SIZE - Integer.numberOfLeadingZeros(kinds) + ArgumentKinds.BITS - 1) / ArgumentKinds.BITS;
+        if (count != fields) {
+            throw ArgumentMismatch.ofCount(fields, count);
+        }
+        return list;
+    }
+
+    /** The kind of argument that is stored as it comes, or {@link ArgumentKinds#ABSENT} if none is. */
+    int directKind() {
+        if (type instanceof FieldType.Int integer) {
+            return integer.bigEndian() ? ArgumentKinds.ABSENT : ArgumentKinds.LONG;
+        } else if (type instanceof FieldType.Real) {
+            return type.fixedBytes() == Double.BYTES ? ArgumentKinds.DOUBLE : ArgumentKinds.ABSENT;
+        } else if (type instanceof FieldType.Bool) {
+            return ArgumentKinds.BOOLEAN;
+        }
+        return letter == 'c' ? ArgumentKinds.ABSENT : ArgumentKinds.OBJECT;
+    }
+
+    /** Like the next two, it takes a call's kinds, the parameters of its position, and the {@link #argumentList}. */
+    long toBits(int kinds, long bits, @Nullable Object object, @Nullable Object @Nullable [] list) throws ArgumentMismatch {
+        if (nullable && !isPresent(kinds, object, list)) {
+            return 0;
+        }
+        return list == null ? bits(ArgumentKinds.at(kinds, position), bits, object) : bits(ArgumentKinds.OBJECT, 0, list[position]);
+    }
+
+    /** A {@code String}, null, or how to spell out the bits. */
+    @Nullable Object toText(int kinds, long bits, @Nullable Object object, @Nullable Object @Nullable [] list) throws ArgumentMismatch {
+        if (nullable && !isPresent(kinds, object, list)) {
+            return null;
+        }
+        return list == null ? text(ArgumentKinds.at(kinds, position), bits, object) : text(ArgumentKinds.OBJECT, 0, list[position]);
+    }
+
+    boolean isPresent(int kinds, @Nullable Object object, @Nullable Object @Nullable [] list) {
+        return list == null ? object != null || ArgumentKinds.at(kinds, position) != ArgumentKinds.OBJECT : list[position] != null;
+    }
+
+    private long bits(int kind, long bits, @Nullable Object object) throws ArgumentMismatch {
+        if (type instanceof FieldType.Int integer) {
+            long value = integer(kind, bits, object, "an integer of up to 64 bits");
+            return integer.bigEndian()
+                    ? Long.reverseBytes(value << (Long.SIZE - Byte.SIZE * type.fixedBytes()))
+                    : value;
+        } else if (type instanceof FieldType.Real) {
+            double value = real(kind, bits, object);
+            return type.fixedBytes() == Float.BYTES
+                    ? Float.floatToRawIntBits((float) value)
+                    : Double.doubleToRawLongBits(value);
+        } else if (type instanceof FieldType.Bool) {
+            return truth(kind, bits, object);
+        }
+        return letter == 'c' ? codePoint(kind, bits, object) : bits;
+    }
+
+    private @Nullable Object text(int kind, long bits, @Nullable Object object) throws ArgumentMismatch {
+        if (letter == 'c') {
+            return Spelling.CODE_POINT;
+        }
+        return switch (kind) {
+            case ArgumentKinds.LONG -> Spelling.INTEGER;
+            case ArgumentKinds.DOUBLE -> Spelling.REAL;
+            case ArgumentKinds.CHAR -> Spelling.CODE_POINT;
+            case ArgumentKinds.BOOLEAN -> Boolean.toString(bits != 0);
+            default -> object == null ? null : textOf(object);
+        };
+    }
+
+    private @Nullable String textOf(Object object) throws ArgumentMismatch {
+        try {
+            return object instanceof String text ? text : object.toString();
+        } catch (Throwable failure) {
+            throw ArgumentMismatch.ofToString(name, failure);
+        }
+    }
+
+    private long integer(int kind, long bits, @Nullable Object object, String wanted) throws ArgumentMismatch {
+        if (kind == ArgumentKinds.LONG || kind == ArgumentKinds.CHAR) {
+            return bits;
+        } else if (object instanceof Character character) {
+            return character;
+        } else if (object instanceof Number number && isInteger(number)) {
+            return number.longValue();
+        } else if (letter == 'p' && kind == ArgumentKinds.OBJECT) {
+            return System.identityHashCode(object);
+        }
+        throw ArgumentMismatch.ofType(name, wanted, kind, object);
+    }
+
+    private boolean isInteger(Number number) {
+        if (number instanceof BigInteger big) {
+            boolean unsigned = type instanceof FieldType.Int integer && !integer.signed() && big.signum() > 0;
+            return big.bitLength() < Long.SIZE + (unsigned ? 1 : 0);
+        }
+        return number instanceof Integer
+                || number instanceof Long
+                || number instanceof Short
+                || number instanceof Byte
+                || number instanceof AtomicInteger
+                || number instanceof AtomicLong
+                || number instanceof LongAdder;
+    }
+
+    private double real(int kind, long bits, @Nullable Object object) throws ArgumentMismatch {
+        if (kind == ArgumentKinds.DOUBLE) {
+            return Double.longBitsToDouble(bits);
+        } else if (object instanceof Number number) {
+            return number.doubleValue();
+        }
+        return (double) integer(kind, bits, object, "a number");
+    }
+
+    private long truth(int kind, long bits, @Nullable Object object) throws ArgumentMismatch {
+        if (kind == ArgumentKinds.BOOLEAN) {
+            return bits;
+        } else if (object instanceof Boolean truth) {
+            return truth ? 1 : 0;
+        }
+        throw ArgumentMismatch.ofType(name, "a boolean", kind, object);
+    }
+
+    private long codePoint(int kind, long bits, @Nullable Object object) throws ArgumentMismatch {
+        String wanted = "a char or a code point";
+        long codePoint = integer(kind, bits, object, wanted);
+        if (codePoint < 0 || codePoint > Character.MAX_CODE_POINT) {
+            throw ArgumentMismatch.ofType(name, wanted, kind, object);
+        }
+        return codePoint;
+    }
+}

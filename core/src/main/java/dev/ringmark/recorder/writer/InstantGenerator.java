@@ -1,0 +1,120 @@
+package dev.ringmark.recorder.writer;
+
+import dev.ringmark.recorder.bytecode.ClassBuilder;
+import dev.ringmark.format.EventType;
+import dev.ringmark.spi.EventWriter;
+import dev.ringmark.spi.Inert;
+import dev.ringmark.decoder.model.Type.Label;
+import java.util.Map;
+import java.lang.reflect.Method;
+import dev.ringmark.recorder.bytecode.MethodBuilder;
+import java.lang.invoke.MethodHandles;
+import dev.ringmark.recorder.bytecode.Methods;
+import dev.ringmark.RequestContext;
+import dev.ringmark.Span;
+import dev.ringmark.TraceId;
+import dev.ringmark.filter.Trigger;
+import dev.ringmark.recorder.bytecode.Variable;
+
+
+/**
+ * Generates the writer of one route's {@code mark} or {@code emit} calls. Its entry is small, so that the JIT compiler
+ * inlines it and no argument has to be allocated. It calls one method for each recording, which is never inlined: a
+ * caller that grew by all that would itself be left out of line.
+ */
+final class InstantGenerator {
+    static final Method CURRENT_REQUEST = Methods.of(RequestContext.class, "current");
+    static final Method REFUSE = Methods.of(Route.class, "refuse");
+    static final Method RING_BELL = Methods.of(TriggerBell.class, "ring");
+
+    private static final Method PROBE = Methods.of(ProbeCalls.class, "instant");
+
+    private final Route route;
+    private final ClassBuilder type = new ClassBuilder(MethodHandles.lookup(), "InstantWriter", Object.class, EventWriter.class);
+    private final Parameters parameters = new Parameters();
+    private final Arguments arguments;
+
+    private InstantGenerator(Route route) {
+        this.route = route;
+        arguments = Arguments.ofCall(route, parameters);
+    }
+
+    static EventWriter generate(Route route) throws IllegalAccessException {
+        InstantGenerator generator = new InstantGenerator(route);
+        generator.addEntry();
+        return (EventWriter) generator.type.instantiate();
+    }
+
+    private void addEntry() {
+        MethodBuilder code = type.instanceMethod("write", Span.class, parameters.all());
+        arguments.declare(code);
+        Label accepting = code.label();
+        arguments.accept(code);
+        int accepted = code.offset();
+        for (int i = 0; i < route.destinations().size(); i++) {
+            code.call(addRecording(i));
+        }
+        if (route.probes() != null) {
+            code.call(addProbes(route.probes()));
+        }
+        code.returnValue(Inert.INSTANCE);
+        code.call(REFUSE, route, code.catchAll(accepting, accepted), false);
+        code.returnValue(Inert.INSTANCE);
+    }
+
+    private MethodBuilder addRecording(int index) {
+        Destination destination = route.destinations().get(index);
+        EventType stored = destination.recorded().type();
+        MethodBuilder code = type.staticMethod("record" + index, void.class, arguments.carried());
+        Map<String, Value> values = arguments.values(code);
+        Variable traceId = new Variable(TraceId.class);
+        code.clear(traceId);
+        Label rejected = code.label();
+        Label passed = code.label();
+        FilterCode filters = new FilterCode(code, stored.name(), stored.fields(), values, traceId);
+
+        EventCode event = new EventCode(code, destination, traceId);
+        filters.jumpUnless(destination.filter(), rejected);
+        if (destination.recorded().withTraceId()) {
+            code.call(CURRENT_REQUEST);
+            code.store(traceId);
+        }
+        event.admit(1, passed);
+        event.captureStack();
+        event.readClock();
+        event.claim(stored.id(), stored.fields(), values, passed);
+        event.publish(stored.fields(), values);
+        code.jump(passed);
+        event.catchFailures(1);
+        code.jump(rejected);
+
+        // After the event, so that the snapshot has it.
+        code.place(passed);
+        Label watching = code.label();
+        for (Trigger trigger : destination.triggers()) {
+            if (trigger.overNs() == Trigger.ANY_EVENT) {
+                Label next = code.label();
+                filters.jumpUnless(trigger.filter(), next);
+                code.call(RING_BELL, destination.bell());
+                code.place(next);
+            }
+        }
+        code.ignoreFailuresSince(watching);
+        code.place(rejected);
+        code.returnVoid();
+        code.preventInlining();
+        return code;
+    }
+
+    private MethodBuilder addProbes(ProbeCalls probes) {
+        MethodBuilder code = type.staticMethod("probe", void.class, arguments.probed());
+        Label probing = code.label();
+        Variable payload = new Variable(Object.class);
+        arguments.pushForProbes(code);
+        code.store(payload);
+        code.call(PROBE, probes, payload);
+        code.ignoreFailuresSince(probing);
+        code.returnVoid();
+        return code;
+    }
+}

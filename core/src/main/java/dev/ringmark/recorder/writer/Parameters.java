@@ -1,0 +1,30 @@
+package dev.ringmark.recorder.writer;
+
+import dev.ringmark.spi.ActiveSpan;
+import dev.ringmark.spi.ArgumentKinds;
+import java.util.ArrayList;
+import dev.ringmark.spi.EventWriter;
+import java.util.List;
+import dev.ringmark.recorder.bytecode.Variable;
+
+
+/** The parameters of one generated {@link EventWriter#write} or {@link ActiveSpan#finish}. */
+final class Parameters {
+    final Variable kinds = new Variable(int.class);
+    final List<Variable> bits = new ArrayList<>();
+    final List<Variable> objects = new ArrayList<>();
+
+    Parameters() {
+        for (int i = 0; i < ArgumentKinds.MAX_ARGUMENTS; i++) {
+            bits.add(new Variable(long.class));
+            objects.add(new Variable(Object.class));
+        }
+    }
+
+    List<Variable> all() {
+        List<Variable> all = new ArrayList<>(List.of(kinds));
+        all.addAll(bits);
+        all.addAll(objects);
+        return all;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.ringmark.recorder.writer;
+
+import org.jspecify.annotations.Nullable;
+import dev.ringmark.TraceId;
+
+
+/**
+ * The probes of one definition. A payload or a result is a tracepoint's record, or an array of a marker's basic values.
+ * No method throws, unless the stack is too full to enter it.
+ */
+public interface ProbeCalls {
+    void instant(Object payload);
+
+    void begin(Object payload, long spanId, TraceId traceId);
+
+    /** Takes null for a span that ends without a result. */
+    void end(Object payload, @Nullable Object result, long spanId, TraceId traceId, long durationNs, @Nullable String failure);
+}

@@ -1,0 +1,68 @@
+package dev.ringmark.recorder.writer;
+
+import dev.ringmark.format.EventType;
+import dev.ringmark.spi.Inert;
+import java.util.List;
+import dev.ringmark.format.LossCause;
+import java.lang.invoke.MutableCallSite;
+import org.jspecify.annotations.Nullable;
+import dev.ringmark.recorder.values.RecordShape;
+import dev.ringmark.spi.Sites;
+
+
+/**
+ * Where the calls of one definition go, until a recording or a probe changes that.
+ *
+ * @param shape null for a marker
+ * @param resultShape null unless it is a tracepoint with a result
+ */
+public record Route(EventType type, @Nullable RecordShape shape, @Nullable RecordShape resultShape,
+        List<Destination> destinations, @Nullable ProbeCalls probes, Reporter reporter) {
+    /** Tells the user what went wrong with a definition's calls. */
+    public interface Reporter {
+        /** True once, for the caller that is to {@link #report} such a problem. */
+        boolean isFirst(Problem problem);
+
+        void report(String message);
+    }
+
+    /** What is reported once for each definition. */
+    public enum Problem {
+        ARGUMENTS,
+        RESULT,
+        WRITER
+    }
+
+    /** Points both sites at this route, or switches them off if it leads nowhere. */
+    public void install(Sites sites) {
+        boolean wanted = !destinations.isEmpty() || probes != null;
+        synchronized (sites) {
+            Sites.point(sites.span(), wanted ? new FirstUse(this, sites, true) : Inert.INSTANCE);
+            Sites.point(sites.event(), wanted ? new FirstUse(this, sites, false) : Inert.INSTANCE);
+        }
+        MutableCallSite.syncAll(new MutableCallSite[] {sites.event(), sites.span()});
+    }
+
+    /** For a call whose arguments could not be taken. */
+    void refuse(Throwable failure, boolean isSpan) {
+        boolean ours = failure instanceof VirtualMachineError;
+        if (!ours && reporter.isFirst(Problem.ARGUMENTS)) {
+            reporter.report(ArgumentMismatch.explain(failure) + "; such calls are counted as lost, and not reported again");
+        }
+        countLoss(ours ? LossCause.WRITER_FAILED : LossCause.BAD_ARGUMENTS, isSpan);
+    }
+
+    void refuseResult(Throwable failure) {
+        if (!(failure instanceof VirtualMachineError) && reporter.isFirst(Problem.RESULT)) {
+            reporter.report("at a span's end, " + ArgumentMismatch.explain(failure)
+                    + "; such spans are recorded without their result, and not reported again");
+        }
+    }
+
+    void countLoss(LossCause cause, boolean isSpan) {
+        for (int i = 0; i < destinations.size(); i++) {
+            Destination destination = destinations.get(i);
+            destination.countLoss(cause, isSpan ? destination.eventsPerSpan() : 1);
+        }
+    }
+}

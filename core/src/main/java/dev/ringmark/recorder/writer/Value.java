@@ -1,0 +1,81 @@
+package dev.ringmark.recorder.writer;
+
+import java.util.ArrayList;
+import dev.ringmark.format.Field;
+import dev.ringmark.format.FieldType;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.ringmark.recorder.bytecode.Variable;
+
+
+/** The variables in which generated code holds one field. */
+sealed interface Value {
+    void addVariablesTo(List<Variable> variables);
+
+    /** A number or a boolean, which is stored as the low bytes of its bits. */
+    record Scalar(Variable bits) implements Value {
+        @Override
+        public void addVariablesTo(List<Variable> variables) {
+            variables.add(bits);
+        }
+    }
+
+    /** A {@code String}, a {@code Character}, null, or a {@link Spelling} of the bits if it has any. */
+    record Text(Variable text, @Nullable Variable bits) implements Value {
+        @Override
+        public void addVariablesTo(List<Variable> variables) {
+            variables.add(text);
+            if (bits != null) {
+                variables.add(bits);
+            }
+        }
+
+        Object bitsOperand() {
+            return bits == null ? 0L : bits;
+        }
+    }
+
+    /** An array of primitives, or null. */
+    record Elements(Variable array) implements Value {
+        @Override
+        public void addVariablesTo(List<Variable> variables) {
+            variables.add(array);
+        }
+    }
+
+    /** A box, a JDK value or a nested record. While it is absent, its parts hold 0 or null. */
+    record Tagged(Variable present, Map<String, Value> parts) implements Value {
+        /** The name of a box's only part. */
+        static final String CONTENT = "value";
+
+        /** The parts that a recording stores. */
+        static List<Field> partsOf(FieldType type) {
+            if (type instanceof FieldType.Boxed boxed) {
+                return List.of(new Field(CONTENT, boxed.value()));
+            }
+            return type instanceof FieldType.Pair pair ? pair.parts() : ((FieldType.Struct) type).fields();
+        }
+
+        Value part(String name) {
+            return Objects.requireNonNull(parts.get(name));
+        }
+
+        @Override
+        public void addVariablesTo(List<Variable> variables) {
+            variables.add(present);
+            for (Value part : parts.values()) {
+                part.addVariablesTo(variables);
+            }
+        }
+    }
+
+    static List<Variable> variablesOf(Map<String, Value> values) {
+        List<Variable> variables = new ArrayList<>();
+        for (Value value : values.values()) {
+            value.addVariablesTo(variables);
+        }
+        return variables;
+    }
+}
