@@ -1,5 +1,7 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.recorder.writer.Failures;
+
 import dev.ringmark.Attachment;
 import dev.ringmark.format.Durations;
 import java.time.Duration;
@@ -67,7 +69,7 @@ record Callback(CallGate gate, Consumer<Object> code, String label, Reports repo
         }
         try {
             // Worded first, so that a stack too full for that leaves the report to the next failure.
-            String message = label + " threw " + Reports.describe(failure) + origin(failure)
+            String message = label + " threw " + Failures.describe(failure) + origin(failure)
                     + "; it stays attached, and is not reported again";
             if (failureReported.compareAndSet(false, true)) {
                 reports.add(message);

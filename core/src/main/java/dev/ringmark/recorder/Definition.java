@@ -1,82 +1,104 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.format.EventType;
-import dev.ringmark.probe.EventInfo;
+import java.util.ArrayList;
+import dev.ringmark.recorder.values.BasicValues;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.ringmark.rundir.DefinedEvent;
-import dev.ringmark.spi.Sites;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MutableCallSite;
+import dev.ringmark.recorder.writer.Destination;
+import dev.ringmark.probe.EventInfo;
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.tracepoint.JavaType;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import dev.ringmark.recorder.writer.ProbeCalls;
+import dev.ringmark.recorder.values.RecordShape;
+import dev.ringmark.recorder.writer.Route;
+import java.util.Set;
+import dev.ringmark.spi.Sites;
+
 
 /** One valid marker or tracepoint, with the call sites that all its calls go through. */
-abstract sealed class Definition permits MarkerDefinition, TracepointDefinition {
+final class Definition implements Route.Reporter {
     private final EventType type;
     private final long thresholdNs;
+    private final @Nullable RecordShape shape;
+    private final @Nullable RecordShape resultShape;
     private final Reports reports;
-    private final MethodHandle off;
-    private final Sites sites;
-    private final AtomicBoolean misfitReported = new AtomicBoolean();
+    private final Sites sites = new Sites(this);
+    private final Set<Route.Problem> reported = ConcurrentHashMap.newKeySet(1);
     private volatile boolean recorded;
     private boolean live;
     private @Nullable RingRecording owner;
     private @Nullable EventInfo info;
 
-    Definition(EventType type, long thresholdNs, Reports reports, MethodHandle off) {
+    /** Takes no shapes for a marker. */
+    Definition(EventType type, long thresholdNs, @Nullable RecordShape shape, @Nullable RecordShape resultShape, Reports reports) {
         this.type = type;
         this.thresholdNs = thresholdNs;
+        this.shape = shape;
+        this.resultShape = resultShape;
         this.reports = reports;
-        this.off = off;
-        sites = new Sites(off, this);
     }
 
-    /** How messages name it. */
-    abstract String label();
-
-    /** The class of a tracepoint's records. */
-    abstract @Nullable Class<?> recordClass();
-
-    /** For {@code list}. Guarded by the {@link Registry}. */
-    abstract DefinedEvent describe();
-
-    abstract Class<?> valueClass(int field);
-
-    /** A field of what a {@link ProbeChain} was given. */
-    abstract @Nullable Object valueAt(Object payload, int field);
-
-    abstract MethodHandle eventTarget(List<Outlet> outlets, @Nullable ProbeChain probes);
-
-    abstract MethodHandle spanTarget(List<Outlet> outlets, @Nullable ProbeChain probes);
-
-    final EventType type() {
+    EventType type() {
         return type;
     }
 
     /** Its own, which a recording may override. */
-    final long thresholdNs() {
+    long thresholdNs() {
         return thresholdNs;
     }
 
-    final Sites sites() {
+    Sites sites() {
         return sites;
     }
 
-    /** Guarded by the {@link Registry}, like the next three. */
-    final boolean isLive() {
+    /** The class of a tracepoint's records. */
+    @Nullable Class<?> recordClass() {
+        return shape == null ? null : shape.type();
+    }
+
+    /** The class of what {@link #valueAt} gives for one of {@link EventType#allFields}. */
+    Class<?> valueClass(int field) {
+        int inResult = field - type.fields().size();
+        RecordShape holder = inResult < 0 ? shape : resultShape;
+        return holder == null
+                ? BasicValues.classOf(type.allFields().get(field).type())
+                : holder.valueClass(inResult < 0 ? field : inResult);
+    }
+
+    /** Takes what {@link ProbeCalls} are given. */
+    @Nullable Object valueAt(Object payload, @Nullable Object result, int field) {
+        int inResult = field - type.fields().size();
+        if (inResult < 0) {
+            return valueIn(shape, payload, field);
+        }
+        return result == null ? null : valueIn(resultShape, result, inResult);
+    }
+
+    /** For {@code list}. Guarded by the {@link Registry}, like the next five. */
+    DefinedEvent describe() {
+        List<String> probesOnly = new ArrayList<>();
+        for (JavaType.Component component : shape == null ? List.<JavaType.Component>of() : shape.layout().probesOnly()) {
+            probesOnly.add(component.type().name() + " " + component.name());
+        }
+        return new DefinedEvent(type, thresholdNs, shape == null ? "" : shape.type().getName(), probesOnly, live);
+    }
+
+    boolean isLive() {
         return live;
     }
 
     /** The one recording that it reaches, if a source made it. */
-    final @Nullable RingRecording owner() {
+    @Nullable RingRecording owner() {
         return owner;
     }
 
-    final void reserveFor(RingRecording recording) {
+    void reserveFor(RingRecording recording) {
         owner = recording;
     }
 
-    final EventInfo info() {
+    EventInfo info() {
         if (info == null) {
             info = new DefinitionInfo(this);
         }
@@ -84,29 +106,32 @@ abstract sealed class Definition permits MarkerDefinition, TracepointDefinition 
     }
 
     /** Switches it on for these recordings and probes, or off if there are none. */
-    final void route(List<Outlet> outlets, @Nullable ProbeChain probes) {
-        boolean wanted = !outlets.isEmpty() || probes != null;
+    void route(List<Destination> destinations, @Nullable ProbeChain probes) {
+        boolean wanted = !destinations.isEmpty() || probes != null;
         if (wanted || live) {
-            MethodHandle event = wanted ? eventTarget(outlets, probes) : off;
-            MethodHandle span = wanted ? spanTarget(outlets, probes) : off;
-            recorded = !outlets.isEmpty();
+            Route route = new Route(type, shape, resultShape, destinations, probes, this);
+            recorded = !destinations.isEmpty();
             live = wanted;
-            sites.span().setTarget(span);
-            sites.event().setTarget(event);
-            MutableCallSite.syncAll(new MutableCallSite[] {sites.event(), sites.span()});
+            route.install(sites);
         }
     }
 
-    /** True once, for the caller that should {@link #reportMisfit}. */
-    final boolean isFirstMisfit() {
-        return !misfitReported.get() && misfitReported.compareAndSet(false, true);
+    @Override
+    public boolean isFirst(Route.Problem problem) {
+        return !reported.contains(problem) && reported.add(problem);
     }
 
-    final void reportMisfit(String cause) {
-        reports.add(label() + ": " + cause + "; such calls are counted as lost, and not reported again");
+    @Override
+    public void report(String message) {
+        String label = shape == null ? "marker " + type.name() + " (\"" + type.format() + "\")" : "tracepoint " + type.name();
+        reports.add(label + ": " + message);
         // With probes alone there is no control thread to print it.
         if (!recorded) {
             reports.print();
         }
+    }
+
+    private static @Nullable Object valueIn(@Nullable RecordShape shape, Object values, int index) {
+        return shape == null ? ((Object[]) values)[index] : shape.valueAt(values, index);
     }
 }

@@ -16,11 +16,9 @@ final class DefinitionInfo implements EventInfo {
     DefinitionInfo(Definition definition) {
         type = definition.type();
         List<EventInfo.Field> described = new ArrayList<>();
-        for (int i = 0; i < type.fields().size(); i++) {
-            described.add(new FieldInfo(
-                    type.fields().get(i).name(),
-                    definition.valueClass(i),
-                    type.fields().get(i).unit()));
+        List<dev.ringmark.format.Field> all = type.allFields();
+        for (int i = 0; i < all.size(); i++) {
+            described.add(new FieldInfo(all.get(i).name(), definition.valueClass(i), all.get(i).unit()));
         }
         fields = List.copyOf(described);
     }

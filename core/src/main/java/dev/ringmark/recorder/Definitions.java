@@ -1,5 +1,8 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.recorder.values.RecordShape;
+import dev.ringmark.format.SpanResult;
+
 import dev.ringmark.format.Durations;
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
@@ -54,32 +57,43 @@ final class Definitions {
 
     /** The same arguments give the same definition. Throws {@link IllegalArgumentException} if they are wrong. */
     Definition marker(String name, String format, Attributes attributes, @Nullable RingRecording owner) {
-        String signature = "\"" + format + "\"";
+        if (attributes.resultClass() != null) {
+            throw new IllegalArgumentException("a marker's result is a format, not a record class");
+        }
+        String resultFormat = attributes.resultFormat();
+        String signature = "\"" + format + "\"" + (resultFormat == null ? "" : " with the result \"" + resultFormat + "\"");
         String key = keyOf(name, signature, attributes);
         Map<String, Definition> known = owner == null ? markers : reservedFor(owner);
         Definition marker = known.get(key);
         if (marker == null) {
-            MarkerFormat parsed = MarkerFormat.parse(format);
+            List<Field> fields = MarkerFormat.parse(format).fields();
+            SpanResult result = resultFormat == null ? SpanResult.NONE : resultOf(resultFormat, fields);
             long thresholdNs = thresholdOf(attributes);
-            EventType type = typeFor(key, name, format, parsed.fields(), attributes);
-            marker = new MarkerDefinition(type, thresholdNs, parsed, reports);
+            marker = new Definition(typeFor(key, name, format, fields, result, attributes), thresholdNs, null, null, reports);
             known.put(key, marker);
             add(marker, signature, owner);
         }
         return marker;
     }
 
-    Definition tracepoint(String name, RecordClass records, Attributes attributes, @Nullable RingRecording owner) {
+    Definition tracepoint(String name, RecordClass records, @Nullable RecordClass results, Attributes attributes, @Nullable RingRecording owner) {
+        if (attributes.resultFormat() != null) {
+            throw new IllegalArgumentException("a tracepoint's result is a record class, not a format");
+        }
         RecordLayout layout = records.shape().layout();
-        String signature = layout.signature();
+        RecordShape resultShape = results == null ? null : results.shape();
+        String signature = layout.signature() + (resultShape == null ? "" : " with the result " + resultShape.layout().signature());
         String key = keyOf(name, signature, attributes);
+        // Another loader's result class may look the same, and shares only the id.
+        String classKey = results == null ? key : key + '\0' + results.serial();
         Map<String, Definition> known = owner == null ? records.tracepoints : reservedFor(owner);
-        Definition tracepoint = known.get(key);
+        Definition tracepoint = known.get(classKey);
         if (tracepoint == null) {
+            SpanResult result = resultShape == null ? SpanResult.NONE : SpanResult.of("", resultShape.layout().fields(), layout.fields());
             long thresholdNs = thresholdOf(attributes);
-            EventType type = typeFor(key, name, "", layout.fields(), attributes);
-            tracepoint = new TracepointDefinition(type, thresholdNs, records, reports);
-            known.put(key, tracepoint);
+            EventType type = typeFor(key, name, "", layout.fields(), result, attributes);
+            tracepoint = new Definition(type, thresholdNs, records.shape(), resultShape, reports);
+            known.put(classKey, tracepoint);
             add(tracepoint, signature, owner);
         }
         return tracepoint;
@@ -132,7 +146,7 @@ final class Definitions {
         namesakes.definitions().add(new WeakReference<>(definition));
     }
 
-    private EventType typeFor(String key, String name, String format, List<Field> fields, Attributes attributes) {
+    private EventType typeFor(String key, String name, String format, List<Field> fields, SpanResult result, Attributes attributes) {
         EventType type = types.get(key);
         if (type == null) {
             if (types.size() == EventType.MAX_TYPES) {
@@ -145,11 +159,24 @@ final class Definitions {
                             format,
                             fields,
                             EventLevel.parse(attributes.level().name()),
-                            attributes.description())
+                            attributes.description(), result)
                     .withUnits(attributes.units());
             types.put(key, type);
         }
         return type;
+    }
+
+    private static SpanResult resultOf(String format, List<Field> earlier) {
+        List<Field> fields;
+        try {
+            fields = MarkerFormat.parse(format).fields();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("in its result, " + e.getMessage(), e);
+        }
+        if (fields.isEmpty()) {
+            throw new IllegalArgumentException("its result has no field");
+        }
+        return SpanResult.of(format, fields, earlier);
     }
 
     private static long thresholdOf(Attributes attributes) {

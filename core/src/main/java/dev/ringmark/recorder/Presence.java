@@ -8,7 +8,6 @@ import dev.ringmark.format.WriterPath;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.SystemClock;
-import dev.ringmark.rundir.CounterVerdict;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.LiveInstance;
@@ -151,7 +150,7 @@ final class Presence {
         WriterPath path = settings.nativePath() ? NativeLibrary.load() : WriterPath.TURNED_OFF;
         // Before the rings, whose filling gives the counter the time to be calibrated.
         RecordingClock stamps = new RecordingClock(
-                storage.clock(), RecordingClock.Host.of(path, new CounterVerdict(directory)), reports);
+                storage.clock(), RecordingClock.Host.of(path), reports);
         try {
             RecordingFiles files = enter().createRecording(id, recording, plan, clock.nowNs());
             try {
@@ -160,8 +159,7 @@ final class Presence {
                         files.rings(),
                         storage.buffers(),
                         storage.whenFull(),
-                        stamps.forWriters(),
-                        path == WriterPath.NATIVE ? new NativeCpu() : null);
+                        stamps.forWriters());
                 return new RingRecording(files, rings, stamps, reports);
             } catch (OutOfMemoryError e) {
                 // A consumer may have them mapped already.

@@ -1,84 +1,69 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.Span;
+import java.util.ArrayList;
+import dev.ringmark.system.support.Event;
 import dev.ringmark.probe.EventInfo;
-import dev.ringmark.recorder.values.Handles;
-import dev.ringmark.spi.EmitCall;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import dev.ringmark.recorder.writer.ProbeCalls;
+import dev.ringmark.TraceId;
+
 
 /**
- * The probes of one definition, in order.
+ * The probes of one definition, in order. A record, so that the JIT compiler treats its components as constants.
  *
  * @param info null if none of them is generic
  * @param first apart from the others, so that the JIT compiler can inline it
  */
-@SuppressWarnings("ArrayRecordComponent") // As in InstantSink.
-record ProbeChain(Definition definition, @Nullable EventInfo info, Link first, boolean hasOthers, Link[] others) {
-
-    private static final MethodHandle RUN_INSTANT = Handles.of(MethodHandles.lookup(), ProbeChain.class, "runInstant");
-
-    record Link(Callback callback, boolean generic) {}
-
-    /** Returns null if there are none. */
-    static @Nullable ProbeChain of(Definition definition, List<AttachedProbe> probes) {
-        return ofLinks(
-                definition,
-                probes.stream()
-                        .map(probe -> new Link(probe.callback(), probe.name() == null))
-                        .toList());
-    }
-
-    @Nullable
-    ProbeChain onlyGeneric() {
-        return ofLinks(
-                definition,
-                Stream.concat(Stream.of(first), Arrays.stream(others))
-                        .filter(Link::generic)
-                        .toList());
-    }
-
-    /** Of {@link EmitCall#TYPE}. */
-    MethodHandle asHandle() {
-        return RUN_INSTANT.bindTo(this);
-    }
-
-    @Nullable
-    Span runInstant(Object record) {
-        try {
-            run(record, null);
-        } catch (VirtualMachineError noRoomForProbes) {
-            // As in InstantSink.
-        }
-        return null;
-    }
-
-    /**
-     * Calls each probe.
-     *
-     * @param payload a tracepoint's record or a marker's {@link SlotValues}
-     * @param moment null for an instant
-     */
-    void run(Object payload, ProbedEvent.@Nullable Moment moment) {
-        Object event = info == null ? payload : new ProbedEvent(definition, info, payload, moment);
-        first.callback().call(first.generic() ? event : payload);
-        if (hasOthers) {
-            for (Link link : others) {
-                link.callback().call(link.generic() ? event : payload);
+record ProbeChain(Definition definition, @Nullable EventInfo info, Link first, List<Link> others, boolean hasOthers) implements ProbeCalls {
+    record Link(Callback callback, boolean generic) {
+        /** Takes null where typed probes are not to hear of it. */
+        void call(@Nullable Object record, @Nullable ProbedEvent event) {
+            Object argument = generic ? event : record;
+            if (argument != null) {
+                callback.call(argument);
             }
         }
     }
 
-    private static @Nullable ProbeChain ofLinks(Definition definition, List<Link> links) {
+    /** Returns null if there are none. */
+    static @Nullable ProbeChain of(Definition definition, List<AttachedProbe> probes) {
+        List<Link> links = new ArrayList<>();
+        boolean anyIsGeneric = false;
+        for (AttachedProbe probe : probes) {
+            links.add(new Link(probe.callback(), probe.name() == null));
+            anyIsGeneric |= probe.name() == null;
+        }
         if (links.isEmpty()) {
             return null;
         }
-        EventInfo info = links.stream().anyMatch(Link::generic) ? definition.info() : null;
-        Link[] others = links.subList(1, links.size()).toArray(new Link[0]);
-        return new ProbeChain(definition, info, links.get(0), others.length > 0, others);
+        Link first = links.remove(0);
+        return new ProbeChain(definition, anyIsGeneric ? definition.info() : null, first, links, !links.isEmpty());
+    }
+
+    @Override
+    public void instant(Object payload) {
+        run(payload, info == null ? null : new ProbedEvent(definition, info, payload, null));
+    }
+
+    @Override
+    public void begin(Object payload, long spanId, TraceId traceId) {
+        run(payload, eventAt(payload, new ProbedEvent.Moment(Event.Phase.BEGIN, spanId, traceId, 0, null, null)));
+    }
+
+    @Override
+    public void end(Object payload, @Nullable Object result, long spanId, TraceId traceId, long durationNs, @Nullable String failure) {
+        run(null, eventAt(payload, new ProbedEvent.Moment(Event.Phase.END, spanId, traceId, durationNs, failure, result)));
+    }
+
+    private @Nullable ProbedEvent eventAt(Object payload, ProbedEvent.Moment moment) {
+        return info == null ? null : new ProbedEvent(definition, info, payload, moment);
+    }
+
+    private void run(@Nullable Object record, @Nullable ProbedEvent event) {
+        first.call(record, event);
+        for (int i = 0; hasOthers && i < others.size(); i++) {
+            others.get(i).call(record, event);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.recorder.writer.Failures;
+
 import dev.ringmark.probe.ProbeModule;
 import java.util.Iterator;
 import java.util.ServiceLoader;
@@ -26,8 +28,8 @@ final class ProbeModules {
             } catch (Throwable failure) {
                 failures++;
                 Throwable cause = failure.getCause();
-                reports.addOnce(name + " failed: " + Reports.describe(failure)
-                        + (cause == null ? "" : ", because of " + Reports.describe(cause)));
+                reports.addOnce(name + " failed: " + Failures.describe(failure)
+                        + (cause == null ? "" : ", because of " + Failures.describe(cause)));
             }
         }
     }

@@ -18,7 +18,7 @@ final class ProbedEvent implements Event {
             long spanId,
             TraceId traceId,
             long durationNs,
-            @Nullable String failure) {}
+            @Nullable String failure, @Nullable Object result) {}
 
     private final Definition definition;
     private final EventInfo info;
@@ -50,7 +50,7 @@ final class ProbedEvent implements Event {
     public @Nullable Object get(int index) {
         String name = info.fields().get(index).name();
         Map<String, @Nullable Object> known = values;
-        return known == null ? definition.valueAt(payload, index) : known.get(name);
+        return known == null ? valueAt(index) : known.get(name);
     }
 
     @Override
@@ -69,7 +69,7 @@ final class ProbedEvent implements Event {
         if (known == null) {
             Map<String, @Nullable Object> all = new LinkedHashMap<>();
             for (int i = 0; i < info.fields().size(); i++) {
-                all.put(info.fields().get(i).name(), definition.valueAt(payload, i));
+                all.put(info.fields().get(i).name(), valueAt(i));
             }
             known = Collections.unmodifiableMap(all);
             values = known;
@@ -110,5 +110,9 @@ final class ProbedEvent implements Event {
     @Override
     public String toString() {
         return name() + (moment == null ? " " : " " + phase() + " ") + values();
+    }
+
+    private @Nullable Object valueAt(int index) {
+        return definition.valueAt(payload, moment == null ? null : moment.result(), index);
     }
 }

@@ -1,7 +1,7 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.recorder.values.FlatRecord;
-import dev.ringmark.recorder.values.RecordEncoder;
+import java.util.concurrent.atomic.AtomicLong;
+
 import dev.ringmark.recorder.values.RecordShape;
 import java.lang.invoke.MethodHandles;
 import java.util.HashMap;
@@ -22,18 +22,15 @@ final class RecordClass {
         }
     };
 
-    private final Class<?> type;
+    private static final AtomicLong SERIALS = new AtomicLong();
+
+    private final long serial = SERIALS.incrementAndGet();
     private final RecordShape shape;
 
-    /** Guarded by the {@link Registry}, like the rest. */
+    /** Guarded by the {@link Registry}. */
     final Map<String, Definition> tracepoints = new HashMap<>();
 
-    private boolean flatKnown;
-    private @Nullable FlatRecord flat;
-    private @Nullable RecordEncoder encoder;
-
-    private RecordClass(Class<?> type, RecordShape shape) {
-        this.type = type;
+    private RecordClass(RecordShape shape) {
         this.shape = shape;
     }
 
@@ -44,33 +41,18 @@ final class RecordClass {
         }
         AtomicReference<@Nullable RecordClass> known = KNOWN.get(type);
         if (known.get() == null) {
-            known.compareAndSet(null, new RecordClass(type, RecordShape.of(type, lookup)));
+            known.compareAndSet(null, new RecordClass(RecordShape.of(type, lookup)));
         }
         return Objects.requireNonNull(known.get());
     }
 
-    Class<?> type() {
-        return type;
-    }
+
+    /** Tells it from a class of the same name in another loader. */
+    long serial() {
+ return serial;
+}
 
     RecordShape shape() {
         return shape;
-    }
-
-    /** Null if it is not flat. Built when first needed, like the next, so that a definition is quick. */
-    @Nullable
-    FlatRecord flat() {
-        if (!flatKnown) {
-            flat = FlatRecord.of(shape);
-            flatKnown = true;
-        }
-        return flat;
-    }
-
-    RecordEncoder encoder() {
-        if (encoder == null) {
-            encoder = RecordEncoder.of(shape);
-        }
-        return encoder;
     }
 }

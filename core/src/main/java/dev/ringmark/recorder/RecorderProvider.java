@@ -3,9 +3,7 @@ package dev.ringmark.recorder;
 import dev.ringmark.Attachment;
 import dev.ringmark.probe.Probe;
 import dev.ringmark.spi.Attributes;
-import dev.ringmark.spi.EmitCall;
 import dev.ringmark.spi.Inert;
-import dev.ringmark.spi.MarkCall;
 import dev.ringmark.spi.Recorder;
 import dev.ringmark.spi.Sites;
 import java.lang.invoke.MethodHandles;
@@ -38,7 +36,7 @@ public final class RecorderProvider implements Recorder {
         } finally {
             instance.reports().print();
         }
-        return new Sites(MarkCall.OFF, null);
+        return new Sites(null);
     }
 
     @Override
@@ -51,14 +49,16 @@ public final class RecorderProvider implements Recorder {
         try {
             if (checksCalls(instance)) {
                 RecordClass records = RecordClass.of(given(type, "its class"), lookup);
-                return instance.registry().defineTracepoint(given(name, "its name"), records, given(attributes));
+                Class<?> resultClass = given(attributes).resultClass();
+RecordClass results = resultClass == null ? null : RecordClass.of(resultClass, lookup);
+return instance.registry().defineTracepoint(given(name, "its name"), records, results, given(attributes));
             }
         } catch (IllegalArgumentException e) {
             refuse(instance, "tracepoint " + name, "stays off", e);
         } finally {
             instance.reports().print();
         }
-        return new Sites(EmitCall.OFF, null);
+        return new Sites(null);
     }
 
     @Override
@@ -104,6 +104,7 @@ public final class RecorderProvider implements Recorder {
         try {
             if (instance.settings().enabled()) {
                 AttachedProbe probe = create.apply(instance.reports());
+Rehearsal.runOnce();
                 instance.registry().attach(probe);
                 return probe.callback().attachment(() -> instance.registry().detach(probe));
             }

@@ -81,13 +81,6 @@ final class RecordingSources implements SourceTarget {
         recording.rings().countLoss(LossCause.WRITER_FAILED);
     }
 
-    @Override
-    public void backdate(Span span, long startNanoTime) {
-        if (span instanceof OpenSpan open) {
-            open.startNs = startNanoTime;
-        }
-    }
-
     private void guarded(Runnable work) {
         try {
             work.run();

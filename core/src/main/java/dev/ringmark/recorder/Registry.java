@@ -1,12 +1,12 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.recorder.writer.Destination;
+
 import dev.ringmark.format.EventType;
 import dev.ringmark.rundir.DefinedEvent;
 import dev.ringmark.rundir.Note;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.spi.Attributes;
-import dev.ringmark.spi.EmitCall;
-import dev.ringmark.spi.MarkCall;
 import dev.ringmark.spi.Sites;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -31,15 +31,15 @@ final class Registry {
     synchronized Sites defineMarker(String name, String format, Attributes attributes) {
         RingRecording owner = RecordingSources.owner();
         return hasEnded(owner)
-                ? new Sites(MarkCall.OFF, null)
+                ? new Sites(null)
                 : introduce(definitions.marker(name, format, attributes, owner));
     }
 
-    synchronized Sites defineTracepoint(String name, RecordClass records, Attributes attributes) {
+    synchronized Sites defineTracepoint(String name, RecordClass records, @Nullable RecordClass results, Attributes attributes) {
         RingRecording owner = RecordingSources.owner();
         return hasEnded(owner)
-                ? new Sites(EmitCall.OFF, null)
-                : introduce(definitions.tracepoint(name, records, attributes, owner));
+                ? new Sites(null)
+                : introduce(definitions.tracepoint(name, records, results, attributes, owner));
     }
 
     /** Says whether that was news, to a recording that is still running. */
@@ -141,14 +141,14 @@ final class Registry {
     }
 
     private void route(Definition definition) {
-        List<Outlet> outlets = new ArrayList<>();
+        List<Destination> destinations = new ArrayList<>();
         for (RingRecording recording : recordings) {
             if (recording.selects(definition)) {
-                outlets.add(recording.outletFor(definition));
+                destinations.add(recording.destinationOf(definition));
             }
         }
         boolean wasLive = definition.isLive();
-        definition.route(outlets, probes.chainFor(definition));
+        definition.route(destinations, probes.chainFor(definition));
         if (definition.isLive() != wasLive) {
             for (AttachedProbe feeder : probes.feeding(definition)) {
                 reroute(reachedBy(feeder));

@@ -29,15 +29,6 @@ final class Reports {
     private volatile boolean exiting;
     private volatile boolean streamIsStuck;
 
-    /** An exception of the service's, whose own text may fail too. */
-    static String describe(Throwable failure) {
-        try {
-            return Objects.requireNonNull(failure.toString());
-        } catch (Throwable again) {
-            return failure.getClass().getName();
-        }
-    }
-
     /** Has what is printed from now on go there too, for {@code status}. */
     void copyTo(@Nullable ErrorLog log) {
         copy = log;

@@ -1,5 +1,11 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.recorder.writer.Destination;
+import dev.ringmark.rundir.EventOptions;
+import dev.ringmark.recorder.writer.Throttle;
+import dev.ringmark.filter.Trigger;
+import dev.ringmark.recorder.writer.TriggerBell;
+
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.ring.RingSet;
@@ -28,28 +34,13 @@ final class RingRecording {
     private final Reports reports;
     private RecordingOptions options;
 
-    /** By the types' ids. */
-    private final Map<Integer, Selected> selected = new HashMap<>();
+    /** The types that it has selected at some time, by their ids. How one is stored never changes. */
+    private final Map<Integer, Destination> selected = new HashMap<>();
 
-    private final List<Selected> waiting = new ArrayList<>();
+    private final List<Destination> waiting = new ArrayList<>();
     private final Set<String> otherNames = new HashSet<>();
     private final Map<String, Note> notes = new HashMap<>();
     private boolean failureReported;
-    private long commitsSeen;
-
-    /** A type that the recording has selected at some time. How it is stored never changes. */
-    private static final class Selected {
-        final RecordedType recorded;
-        final @Nullable Admission admission;
-
-        /** Without its declaration one event would make a whole trace unreadable. */
-        boolean declared;
-
-        Selected(RecordedType recorded, @Nullable Admission admission) {
-            this.recorded = recorded;
-            this.admission = admission;
-        }
-    }
 
     RingRecording(RecordingFiles files, RingSet rings, RecordingClock clock, Reports reports) {
         this.clock = clock;
@@ -70,19 +61,8 @@ final class RingRecording {
     }
 
     void tendClock() {
-        clock.tick(rings::events);
+        clock.tick();
         files.rings().publishStamping(clock.stamping());
-    }
-
-    /** The packets that were committed since the last call. */
-    long newPackets() {
-        long before = commitsSeen;
-        commitsSeen = files.rings().commitCount();
-        return commitsSeen - before;
-    }
-
-    void stopTendingClock() {
-        clock.close();
     }
 
     RecordingOptions options() {
@@ -120,9 +100,8 @@ final class RingRecording {
     }
 
     /** For a definition that was offered and is selected. */
-    Outlet outletFor(Definition definition) {
-        Selected type = Objects.requireNonNull(selected.get(definition.type().id()));
-        return new Outlet(rings, type.recorded, type.declared, type.admission);
+    Destination destinationOf(Definition definition) {
+        return Objects.requireNonNull(selected.get(definition.type().id()));
     }
 
     List<Definition> selected(List<Definition> definitions) {
@@ -162,8 +141,8 @@ final class RingRecording {
             return false;
         }
         List<RecordedType> types = new ArrayList<>();
-        for (Selected type : waiting) {
-            types.add(type.recorded);
+        for (Destination type : waiting) {
+            types.add(type.recorded());
         }
         try {
             PendingInterrupt.setAsideFor(() -> {
@@ -178,8 +157,8 @@ final class RingRecording {
             }
             return false;
         }
-        for (Selected type : waiting) {
-            type.declared = true;
+        for (Destination type : waiting) {
+            selected.put(type.recorded().type().id(), type.asDeclared());
         }
         waiting.clear();
         return true;
@@ -188,13 +167,15 @@ final class RingRecording {
     private void select(Definition definition) {
         EventType type = definition.type();
         if (!selected.containsKey(type.id())) {
-            RecordedType recorded = options.events().apply(type, definition.thresholdNs());
-            if (definition.owner() != null && !recorded.hasThreshold()) {
-                // A source's own threshold means that the span's values are known only at its end.
-                recorded = new RecordedType(
-                        recorded.type(), recorded.withTraceId(), recorded.withStack(), definition.thresholdNs());
+            EventOptions events = options.events();
+            List<Trigger> triggers = new ArrayList<>();
+            for (Trigger trigger : events.triggers()) {
+                if (trigger.watches(type.name())) {
+                    triggers.add(trigger);
+                }
             }
-            Selected added = new Selected(recorded, Admission.of(options.events(), type, recorded.type(), bell));
+            Destination added = new Destination(rings, events.apply(type, definition.thresholdNs()), false, events.filter(),
+                    Throttle.of(events, type.name()), triggers, bell);
             selected.put(type.id(), added);
             waiting.add(added);
         }

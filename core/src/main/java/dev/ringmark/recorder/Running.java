@@ -1,5 +1,7 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.recorder.writer.Stacks;
+
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceFactory;
 import dev.ringmark.ring.RingFile;
@@ -13,14 +15,13 @@ import java.util.Map;
 
 /** The recordings that writers are adding to, whoever drains them. Guarded by {@link Control}. */
 final class Running {
-    /** A span notes each recording's verdict in one {@code int}. */
-    static final int MAX_RECORDINGS = Integer.SIZE / SpanWriter.VERDICT_BITS;
+    /** Each has rings of its own, and adds to the time of every event that it takes. */
+    static final int MAX_RECORDINGS = 16;
 
     private final Registry registry;
     private final StateDumps stateDumps;
     private final List<SourceFactory> factories;
     private final Reports reports;
-    private final SwitchRehearsal switches = new SwitchRehearsal();
 
     /** With the last request for a state dump that each has been given. */
     private final Map<RingRecording, Long> recordings = new LinkedHashMap<>();
@@ -97,7 +98,6 @@ final class Running {
             stopSources(recording);
             registry.remove(recording);
             recording.rings().close();
-            recording.stopTendingClock();
         }
     }
 
@@ -109,7 +109,6 @@ final class Running {
             recordings.remove(recording);
             registry.remove(recording);
             stopSources(recording);
-            recording.stopTendingClock();
         }
     }
 
@@ -137,7 +136,6 @@ final class Running {
             recording.rings().flush();
             registry.retryDeclarations(recording);
             rings.publishHasStateDumps(stateDumps.hasAny());
-            switches.tick(recording.rings(), recording.files().info().overwrites(), recording.newPackets());
             long request = rings.stateDumps().latest();
             if (entry.setValue(request) != request) {
                 stateDumps.runAllSoon(() -> rings.stateDumps().serve(request));

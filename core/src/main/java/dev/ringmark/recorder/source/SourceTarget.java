@@ -25,7 +25,4 @@ public interface SourceTarget {
 
     /** Counts an event that the source failed to make. For writers too. */
     void countLoss();
-
-    /** For a span that is written whole, and has only begun since its values are known. */
-    void backdate(Span span, long startNanoTime);
 }

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import dev.ringmark.ring.Clock;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
-import dev.ringmark.decoder.model.Type.Label;
+import dev.ringmark.recorder.bytecode.Label;
 import java.util.List;
 import dev.ringmark.format.LossCause;
 import java.util.Map;

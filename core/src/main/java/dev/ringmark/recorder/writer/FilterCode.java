@@ -6,7 +6,7 @@ import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.filter.Filter;
 import java.time.Instant;
-import dev.ringmark.decoder.model.Type.Label;
+import dev.ringmark.recorder.bytecode.Label;
 import java.util.List;
 import java.util.Map;
 import java.lang.reflect.Method;

@@ -4,7 +4,7 @@ import dev.ringmark.recorder.bytecode.ClassBuilder;
 import dev.ringmark.format.EventType;
 import dev.ringmark.spi.EventWriter;
 import dev.ringmark.spi.Inert;
-import dev.ringmark.decoder.model.Type.Label;
+import dev.ringmark.recorder.bytecode.Label;
 import java.util.Map;
 import java.lang.reflect.Method;
 import dev.ringmark.recorder.bytecode.MethodBuilder;

@@ -5,7 +5,7 @@ import java.time.Duration;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import java.time.Instant;
-import dev.ringmark.decoder.model.Type.Label;
+import dev.ringmark.recorder.bytecode.Label;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.ringmark.recorder.writer;
 import java.util.ArrayList;
 import dev.ringmark.recorder.bytecode.ClassBuilder;
 import dev.ringmark.spi.EventWriter;
-import dev.ringmark.decoder.model.Type.Label;
+import dev.ringmark.recorder.bytecode.Label;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.lang.reflect.Method;

@@ -6,13 +6,13 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
 import dev.ringmark.filter.Filter;
 import java.util.HashMap;
-import dev.ringmark.decoder.model.Type.Label;
+import dev.ringmark.recorder.bytecode.Label;
 import java.util.List;
 import java.util.Map;
 import java.lang.reflect.Method;
 import dev.ringmark.recorder.bytecode.MethodBuilder;
 import dev.ringmark.recorder.bytecode.Methods;
-import dev.ringmark.decoder.SpanPart;
+import dev.ringmark.format.SpanPart;
 import dev.ringmark.filter.Trigger;
 import dev.ringmark.recorder.bytecode.Variable;
 
