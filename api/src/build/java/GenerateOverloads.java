@@ -94,9 +94,10 @@ final class GenerateOverloads {
 
     /** The methods whose parameters start with these. */
     private static String overloads(String method, List<Kind> start, int maxMixed) {
-        StringBuilder methods = new StringBuilder(start.size() > maxMixed
-                ? method.formatted(parameters(start), "Boxed", boxedArguments(start.size()))
-                : method.formatted(parameters(start), "", mixedArguments(start)));
+        StringBuilder methods = new StringBuilder(
+                start.size() > maxMixed
+                        ? method.formatted(parameters(start), "Boxed", boxedArguments(start.size()))
+                        : method.formatted(parameters(start), "", mixedArguments(start)));
         for (Kind next : Kind.values()) {
             List<Kind> longer = new ArrayList<>(start);
             longer.add(next);

@@ -16,12 +16,66 @@ import org.jspecify.annotations.Nullable;
 final class BoxedArguments {
     private BoxedArguments() {}
 
-    static Span write(EventWriter writer, int count, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h) {
-        return writer.write(kinds(count, a, b, c, d, e, f, g, h), bits(a), bits(b), bits(c), bits(d), bits(e), bits(f), bits(g), bits(h), object(a), object(b), object(c), object(d), object(e), object(f), object(g), object(h));
+    static Span write(
+            EventWriter writer,
+            int count,
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object f,
+            @Nullable Object g,
+            @Nullable Object h) {
+        return writer.write(
+                kinds(count, a, b, c, d, e, f, g, h),
+                bits(a),
+                bits(b),
+                bits(c),
+                bits(d),
+                bits(e),
+                bits(f),
+                bits(g),
+                bits(h),
+                object(a),
+                object(b),
+                object(c),
+                object(d),
+                object(e),
+                object(f),
+                object(g),
+                object(h));
     }
 
-    static void finish(ActiveSpan span, int count, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h) {
-        span.finish(kinds(count, a, b, c, d, e, f, g, h), bits(a), bits(b), bits(c), bits(d), bits(e), bits(f), bits(g), bits(h), object(a), object(b), object(c), object(d), object(e), object(f), object(g), object(h));
+    static void finish(
+            ActiveSpan span,
+            int count,
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object f,
+            @Nullable Object g,
+            @Nullable Object h) {
+        span.finish(
+                kinds(count, a, b, c, d, e, f, g, h),
+                bits(a),
+                bits(b),
+                bits(c),
+                bits(d),
+                bits(e),
+                bits(f),
+                bits(g),
+                bits(h),
+                object(a),
+                object(b),
+                object(c),
+                object(d),
+                object(e),
+                object(f),
+                object(g),
+                object(h));
     }
 
     /** For {@link ArgumentKinds#LIST}. */
@@ -33,7 +87,16 @@ final class BoxedArguments {
         return all;
     }
 
-    private static int kinds(int count, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h) {
+    private static int kinds(
+            int count,
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object f,
+            @Nullable Object g,
+            @Nullable Object h) {
         int all = kind(a, 0) | kind(b, 1) | kind(c, 2) | kind(d, 3) | kind(e, 4) | kind(f, 5) | kind(g, 6) | kind(h, 7);
         return all & (-1 >>> (Integer.SIZE - count * ArgumentKinds.BITS));
     }

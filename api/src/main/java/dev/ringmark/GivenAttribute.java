@@ -25,8 +25,8 @@ sealed interface GivenAttribute extends Attribute {
         String description = "";
         Map<String, String> units = new LinkedHashMap<>();
         Duration threshold = null;
-String resultFormat = null;
-Class<?> resultClass = null;
+        String resultFormat = null;
+        Class<?> resultClass = null;
         for (Attribute attribute : attributes) {
             if (attribute instanceof Level given) {
                 level = given;

@@ -37,7 +37,13 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
      *
      * <p>Any value may be null. Arguments that do not fit are reported once, and the span ends without them.
      */
-    default void end(@Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object @Nullable ... rest) {
+    default void end(
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object @Nullable ... rest) {
         @Nullable Object[] all = BoxedArguments.join(new Object[] {a, b, c, d, e}, rest);
         SpanEnds.end(this, ArgumentKinds.LIST, 0, 0, 0, 0, all, null, null, null);
     }

@@ -7,7 +7,17 @@ import org.jspecify.annotations.Nullable;
 final class SpanEnds {
     private SpanEnds() {}
 
-    static void end(Span span, int kinds, long a, long b, long c, long d, @Nullable Object objectA, @Nullable Object objectB, @Nullable Object objectC, @Nullable Object objectD) {
+    static void end(
+            Span span,
+            int kinds,
+            long a,
+            long b,
+            long c,
+            long d,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD) {
         if (span instanceof ActiveSpan active) {
             active.finish(kinds, a, b, c, d, 0, 0, 0, 0, objectA, objectB, objectC, objectD, null, null, null, null);
         } else {
@@ -15,7 +25,17 @@ final class SpanEnds {
         }
     }
 
-    static void endBoxed(Span span, int count, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h) {
+    static void endBoxed(
+            Span span,
+            int count,
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object f,
+            @Nullable Object g,
+            @Nullable Object h) {
         if (span instanceof ActiveSpan active) {
             BoxedArguments.finish(active, count, a, b, c, d, e, f, g, h);
         } else {

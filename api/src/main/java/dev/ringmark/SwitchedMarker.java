@@ -12,22 +12,62 @@ record SwitchedMarker(String name, Sites sites) implements Marker {
         return sites.isOn();
     }
 
-    void write(int kinds, long a, long b, long c, long d, @Nullable Object objectA, @Nullable Object objectB, @Nullable Object objectC, @Nullable Object objectD) {
-        Sites.writerAt(sites.event()).write(kinds, a, b, c, d, 0, 0, 0, 0, objectA, objectB, objectC, objectD, null, null, null, null);
+    void write(
+            int kinds,
+            long a,
+            long b,
+            long c,
+            long d,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD) {
+        Sites.writerAt(sites.event())
+                .write(kinds, a, b, c, d, 0, 0, 0, 0, objectA, objectB, objectC, objectD, null, null, null, null);
     }
 
-    Span begin(int kinds, long a, long b, long c, long d, @Nullable Object objectA, @Nullable Object objectB, @Nullable Object objectC, @Nullable Object objectD) {
-        return Sites.writerAt(sites.span()).write(kinds, a, b, c, d, 0, 0, 0, 0, objectA, objectB, objectC, objectD, null, null, null, null);
+    Span begin(
+            int kinds,
+            long a,
+            long b,
+            long c,
+            long d,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD) {
+        return Sites.writerAt(sites.span())
+                .write(kinds, a, b, c, d, 0, 0, 0, 0, objectA, objectB, objectC, objectD, null, null, null, null);
     }
 
-    void writeBoxed(int count, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h) {
+    void writeBoxed(
+            int count,
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object f,
+            @Nullable Object g,
+            @Nullable Object h) {
         if (enabled()) {
             BoxedArguments.write(Sites.writerAt(sites.event()), count, a, b, c, d, e, f, g, h);
         }
     }
 
-    Span beginBoxed(int count, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h) {
-        return enabled() ? BoxedArguments.write(Sites.writerAt(sites.span()), count, a, b, c, d, e, f, g, h) : Inert.INSTANCE;
+    Span beginBoxed(
+            int count,
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object f,
+            @Nullable Object g,
+            @Nullable Object h) {
+        return enabled()
+                ? BoxedArguments.write(Sites.writerAt(sites.span()), count, a, b, c, d, e, f, g, h)
+                : Inert.INSTANCE;
     }
 
     @Override

@@ -15,4 +15,6 @@ public record Attributes(
         Level level,
         String description,
         Map<String, String> units,
-        @Nullable Duration threshold, @Nullable String resultFormat, @Nullable Class<?> resultClass) {}
+        @Nullable Duration threshold,
+        @Nullable String resultFormat,
+        @Nullable Class<?> resultClass) {}

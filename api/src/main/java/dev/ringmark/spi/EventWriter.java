@@ -18,5 +18,22 @@ public interface EventWriter {
      * @param kinds see {@link ArgumentKinds}
      * @return the span that it began, or {@link Inert#INSTANCE}
      */
-    Span write(int kinds, long a, long b, long c, long d, long e, long f, long g, long h, @Nullable Object objectA, @Nullable Object objectB, @Nullable Object objectC, @Nullable Object objectD, @Nullable Object objectE, @Nullable Object objectF, @Nullable Object objectG, @Nullable Object objectH);
+    Span write(
+            int kinds,
+            long a,
+            long b,
+            long c,
+            long d,
+            long e,
+            long f,
+            long g,
+            long h,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD,
+            @Nullable Object objectE,
+            @Nullable Object objectF,
+            @Nullable Object objectG,
+            @Nullable Object objectH);
 }

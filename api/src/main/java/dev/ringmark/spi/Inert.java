@@ -10,9 +10,26 @@ public enum Inert implements Span, Attachment, EventWriter {
     INSTANCE;
 
     @Override
-    public Span write(int kinds, long a, long b, long c, long d, long e, long f, long g, long h, @Nullable Object objectA, @Nullable Object objectB, @Nullable Object objectC, @Nullable Object objectD, @Nullable Object objectE, @Nullable Object objectF, @Nullable Object objectG, @Nullable Object objectH) {
- return this;
-}
+    public Span write(
+            int kinds,
+            long a,
+            long b,
+            long c,
+            long d,
+            long e,
+            long f,
+            long g,
+            long h,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD,
+            @Nullable Object objectE,
+            @Nullable Object objectF,
+            @Nullable Object objectG,
+            @Nullable Object objectH) {
+        return this;
+    }
 
     @Override
     public void fail(@Nullable Throwable cause) {}

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param definition the recorder's own object, or null if these sites stay off
  */
 @SuppressWarnings("ReferenceEquality") // OFF is one particular handle.
-public record Sites(MutableCallSite event, MutableCallSite span, @Nullable Object definition) {
+public record Sites(
+        MutableCallSite event,
+        MutableCallSite span,
+        @Nullable Object definition) {
     private static final MethodHandle OFF = MethodHandles.constant(EventWriter.class, Inert.INSTANCE);
 
     /** Sites that are off. */

@@ -1,9 +1,8 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.recorder.writer.Failures;
-
 import dev.ringmark.Attachment;
 import dev.ringmark.format.Durations;
+import dev.ringmark.recorder.writer.Failures;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;

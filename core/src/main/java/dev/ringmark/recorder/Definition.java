@@ -1,21 +1,20 @@
 package dev.ringmark.recorder;
 
-import java.util.ArrayList;
-import dev.ringmark.recorder.values.BasicValues;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.ringmark.rundir.DefinedEvent;
-import dev.ringmark.recorder.writer.Destination;
-import dev.ringmark.probe.EventInfo;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.tracepoint.JavaType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.ringmark.recorder.writer.ProbeCalls;
+import dev.ringmark.probe.EventInfo;
+import dev.ringmark.recorder.values.BasicValues;
 import dev.ringmark.recorder.values.RecordShape;
+import dev.ringmark.recorder.writer.Destination;
+import dev.ringmark.recorder.writer.ProbeCalls;
 import dev.ringmark.recorder.writer.Route;
-import java.util.Set;
+import dev.ringmark.rundir.DefinedEvent;
 import dev.ringmark.spi.Sites;
-
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** One valid marker or tracepoint, with the call sites that all its calls go through. */
 final class Definition implements Route.Reporter {
@@ -32,7 +31,12 @@ final class Definition implements Route.Reporter {
     private @Nullable EventInfo info;
 
     /** Takes no shapes for a marker. */
-    Definition(EventType type, long thresholdNs, @Nullable RecordShape shape, @Nullable RecordShape resultShape, Reports reports) {
+    Definition(
+            EventType type,
+            long thresholdNs,
+            @Nullable RecordShape shape,
+            @Nullable RecordShape resultShape,
+            Reports reports) {
         this.type = type;
         this.thresholdNs = thresholdNs;
         this.shape = shape;
@@ -54,7 +58,8 @@ final class Definition implements Route.Reporter {
     }
 
     /** The class of a tracepoint's records. */
-    @Nullable Class<?> recordClass() {
+    @Nullable
+    Class<?> recordClass() {
         return shape == null ? null : shape.type();
     }
 
@@ -68,7 +73,8 @@ final class Definition implements Route.Reporter {
     }
 
     /** Takes what {@link ProbeCalls} are given. */
-    @Nullable Object valueAt(Object payload, @Nullable Object result, int field) {
+    @Nullable
+    Object valueAt(Object payload, @Nullable Object result, int field) {
         int inResult = field - type.fields().size();
         if (inResult < 0) {
             return valueIn(shape, payload, field);
@@ -79,10 +85,12 @@ final class Definition implements Route.Reporter {
     /** For {@code list}. Guarded by the {@link Registry}, like the next five. */
     DefinedEvent describe() {
         List<String> probesOnly = new ArrayList<>();
-        for (JavaType.Component component : shape == null ? List.<JavaType.Component>of() : shape.layout().probesOnly()) {
+        for (JavaType.Component component :
+                shape == null ? List.<JavaType.Component>of() : shape.layout().probesOnly()) {
             probesOnly.add(component.type().name() + " " + component.name());
         }
-        return new DefinedEvent(type, thresholdNs, shape == null ? "" : shape.type().getName(), probesOnly, live);
+        return new DefinedEvent(
+                type, thresholdNs, shape == null ? "" : shape.type().getName(), probesOnly, live);
     }
 
     boolean isLive() {
@@ -90,7 +98,8 @@ final class Definition implements Route.Reporter {
     }
 
     /** The one recording that it reaches, if a source made it. */
-    @Nullable RingRecording owner() {
+    @Nullable
+    RingRecording owner() {
         return owner;
     }
 
@@ -123,7 +132,8 @@ final class Definition implements Route.Reporter {
 
     @Override
     public void report(String message) {
-        String label = shape == null ? "marker " + type.name() + " (\"" + type.format() + "\")" : "tracepoint " + type.name();
+        String label =
+                shape == null ? "marker " + type.name() + " (\"" + type.format() + "\")" : "tracepoint " + type.name();
         reports.add(label + ": " + message);
         // With probes alone there is no control thread to print it.
         if (!recorded) {

@@ -18,7 +18,8 @@ final class DefinitionInfo implements EventInfo {
         List<EventInfo.Field> described = new ArrayList<>();
         List<dev.ringmark.format.Field> all = type.allFields();
         for (int i = 0; i < all.size(); i++) {
-            described.add(new FieldInfo(all.get(i).name(), definition.valueClass(i), all.get(i).unit()));
+            described.add(new FieldInfo(
+                    all.get(i).name(), definition.valueClass(i), all.get(i).unit()));
         }
         fields = List.copyOf(described);
     }

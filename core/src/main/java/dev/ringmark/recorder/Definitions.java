@@ -1,15 +1,14 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.recorder.values.RecordShape;
-import dev.ringmark.format.SpanResult;
-
 import dev.ringmark.format.Durations;
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.SpanResult;
 import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.format.tracepoint.RecordLayout;
+import dev.ringmark.recorder.values.RecordShape;
 import dev.ringmark.spi.Attributes;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -61,7 +60,8 @@ final class Definitions {
             throw new IllegalArgumentException("a marker's result is a format, not a record class");
         }
         String resultFormat = attributes.resultFormat();
-        String signature = "\"" + format + "\"" + (resultFormat == null ? "" : " with the result \"" + resultFormat + "\"");
+        String signature =
+                "\"" + format + "\"" + (resultFormat == null ? "" : " with the result \"" + resultFormat + "\"");
         String key = keyOf(name, signature, attributes);
         Map<String, Definition> known = owner == null ? markers : reservedFor(owner);
         Definition marker = known.get(key);
@@ -69,27 +69,38 @@ final class Definitions {
             List<Field> fields = MarkerFormat.parse(format).fields();
             SpanResult result = resultFormat == null ? SpanResult.NONE : resultOf(resultFormat, fields);
             long thresholdNs = thresholdOf(attributes);
-            marker = new Definition(typeFor(key, name, format, fields, result, attributes), thresholdNs, null, null, reports);
+            marker = new Definition(
+                    typeFor(key, name, format, fields, result, attributes), thresholdNs, null, null, reports);
             known.put(key, marker);
             add(marker, signature, owner);
         }
         return marker;
     }
 
-    Definition tracepoint(String name, RecordClass records, @Nullable RecordClass results, Attributes attributes, @Nullable RingRecording owner) {
+    Definition tracepoint(
+            String name,
+            RecordClass records,
+            @Nullable RecordClass results,
+            Attributes attributes,
+            @Nullable RingRecording owner) {
         if (attributes.resultFormat() != null) {
             throw new IllegalArgumentException("a tracepoint's result is a record class, not a format");
         }
         RecordLayout layout = records.shape().layout();
         RecordShape resultShape = results == null ? null : results.shape();
-        String signature = layout.signature() + (resultShape == null ? "" : " with the result " + resultShape.layout().signature());
+        String signature = layout.signature()
+                + (resultShape == null
+                        ? ""
+                        : " with the result " + resultShape.layout().signature());
         String key = keyOf(name, signature, attributes);
         // Another loader's result class may look the same, and shares only the id.
         String classKey = results == null ? key : key + '\0' + results.serial();
         Map<String, Definition> known = owner == null ? records.tracepoints : reservedFor(owner);
         Definition tracepoint = known.get(classKey);
         if (tracepoint == null) {
-            SpanResult result = resultShape == null ? SpanResult.NONE : SpanResult.of("", resultShape.layout().fields(), layout.fields());
+            SpanResult result = resultShape == null
+                    ? SpanResult.NONE
+                    : SpanResult.of("", resultShape.layout().fields(), layout.fields());
             long thresholdNs = thresholdOf(attributes);
             EventType type = typeFor(key, name, "", layout.fields(), result, attributes);
             tracepoint = new Definition(type, thresholdNs, records.shape(), resultShape, reports);
@@ -146,7 +157,8 @@ final class Definitions {
         namesakes.definitions().add(new WeakReference<>(definition));
     }
 
-    private EventType typeFor(String key, String name, String format, List<Field> fields, SpanResult result, Attributes attributes) {
+    private EventType typeFor(
+            String key, String name, String format, List<Field> fields, SpanResult result, Attributes attributes) {
         EventType type = types.get(key);
         if (type == null) {
             if (types.size() == EventType.MAX_TYPES) {
@@ -159,7 +171,8 @@ final class Definitions {
                             format,
                             fields,
                             EventLevel.parse(attributes.level().name()),
-                            attributes.description(), result)
+                            attributes.description(),
+                            result)
                     .withUnits(attributes.units());
             types.put(key, type);
         }

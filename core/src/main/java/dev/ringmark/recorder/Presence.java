@@ -1,7 +1,6 @@
 package dev.ringmark.recorder;
 
 import dev.ringmark.consumer.Predecessors;
-import dev.ringmark.cpu.NativeCpu;
 import dev.ringmark.cpu.NativeLibrary;
 import dev.ringmark.format.TraceOrigin;
 import dev.ringmark.format.WriterPath;
@@ -149,17 +148,12 @@ final class Presence {
         directory.checkRoom(plan);
         WriterPath path = settings.nativePath() ? NativeLibrary.load() : WriterPath.TURNED_OFF;
         // Before the rings, whose filling gives the counter the time to be calibrated.
-        RecordingClock stamps = new RecordingClock(
-                storage.clock(), RecordingClock.Host.of(path), reports);
+        RecordingClock stamps = new RecordingClock(storage.clock(), RecordingClock.Host.of(path), reports);
         try {
             RecordingFiles files = enter().createRecording(id, recording, plan, clock.nowNs());
             try {
                 files.rings().publishStamping(stamps.stamping());
-                RingSet rings = new RingSet(
-                        files.rings(),
-                        storage.buffers(),
-                        storage.whenFull(),
-                        stamps.forWriters());
+                RingSet rings = new RingSet(files.rings(), storage.buffers(), storage.whenFull(), stamps.forWriters());
                 return new RingRecording(files, rings, stamps, reports);
             } catch (OutOfMemoryError e) {
                 // A consumer may have them mapped already.

@@ -1,13 +1,12 @@
 package dev.ringmark.recorder;
 
-import java.util.ArrayList;
-import dev.ringmark.system.support.Event;
+import dev.ringmark.TraceId;
 import dev.ringmark.probe.EventInfo;
+import dev.ringmark.recorder.writer.ProbeCalls;
+import dev.ringmark.probe.Event;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.ringmark.recorder.writer.ProbeCalls;
-import dev.ringmark.TraceId;
-
 
 /**
  * The probes of one definition, in order. A record, so that the JIT compiler treats its components as constants.
@@ -15,7 +14,8 @@ import dev.ringmark.TraceId;
  * @param info null if none of them is generic
  * @param first apart from the others, so that the JIT compiler can inline it
  */
-record ProbeChain(Definition definition, @Nullable EventInfo info, Link first, List<Link> others, boolean hasOthers) implements ProbeCalls {
+record ProbeChain(Definition definition, @Nullable EventInfo info, Link first, List<Link> others, boolean hasOthers)
+        implements ProbeCalls {
     record Link(Callback callback, boolean generic) {
         /** Takes null where typed probes are not to hear of it. */
         void call(@Nullable Object record, @Nullable ProbedEvent event) {
@@ -52,8 +52,18 @@ record ProbeChain(Definition definition, @Nullable EventInfo info, Link first, L
     }
 
     @Override
-    public void end(Object payload, @Nullable Object result, long spanId, TraceId traceId, long durationNs, @Nullable String failure) {
-        run(null, eventAt(payload, new ProbedEvent.Moment(Event.Phase.END, spanId, traceId, durationNs, failure, result)));
+    public void end(
+            Object payload,
+            @Nullable Object result,
+            long spanId,
+            TraceId traceId,
+            long durationNs,
+            @Nullable String failure) {
+        run(
+                null,
+                eventAt(
+                        payload,
+                        new ProbedEvent.Moment(Event.Phase.END, spanId, traceId, durationNs, failure, result)));
     }
 
     private @Nullable ProbedEvent eventAt(Object payload, ProbedEvent.Moment moment) {

@@ -1,8 +1,7 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.recorder.writer.Failures;
-
 import dev.ringmark.probe.ProbeModule;
+import dev.ringmark.recorder.writer.Failures;
 import java.util.Iterator;
 import java.util.ServiceLoader;
 

@@ -18,7 +18,8 @@ final class ProbedEvent implements Event {
             long spanId,
             TraceId traceId,
             long durationNs,
-            @Nullable String failure, @Nullable Object result) {}
+            @Nullable String failure,
+            @Nullable Object result) {}
 
     private final Definition definition;
     private final EventInfo info;

@@ -1,12 +1,11 @@
 package dev.ringmark.recorder;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 import dev.ringmark.recorder.values.RecordShape;
 import java.lang.invoke.MethodHandles;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -46,11 +45,10 @@ final class RecordClass {
         return Objects.requireNonNull(known.get());
     }
 
-
     /** Tells it from a class of the same name in another loader. */
     long serial() {
- return serial;
-}
+        return serial;
+    }
 
     RecordShape shape() {
         return shape;

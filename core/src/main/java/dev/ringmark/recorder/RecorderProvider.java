@@ -50,8 +50,9 @@ public final class RecorderProvider implements Recorder {
             if (checksCalls(instance)) {
                 RecordClass records = RecordClass.of(given(type, "its class"), lookup);
                 Class<?> resultClass = given(attributes).resultClass();
-RecordClass results = resultClass == null ? null : RecordClass.of(resultClass, lookup);
-return instance.registry().defineTracepoint(given(name, "its name"), records, results, given(attributes));
+                RecordClass results = resultClass == null ? null : RecordClass.of(resultClass, lookup);
+                return instance.registry()
+                        .defineTracepoint(given(name, "its name"), records, results, given(attributes));
             }
         } catch (IllegalArgumentException e) {
             refuse(instance, "tracepoint " + name, "stays off", e);
@@ -104,7 +105,7 @@ return instance.registry().defineTracepoint(given(name, "its name"), records, re
         try {
             if (instance.settings().enabled()) {
                 AttachedProbe probe = create.apply(instance.reports());
-Rehearsal.runOnce();
+                Rehearsal.runOnce();
                 instance.registry().attach(probe);
                 return probe.callback().attachment(() -> instance.registry().detach(probe));
             }

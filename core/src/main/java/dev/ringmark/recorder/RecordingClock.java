@@ -1,17 +1,16 @@
 package dev.ringmark.recorder;
 
-import java.util.function.BooleanSupplier;
-import dev.ringmark.ring.Clock;
 import dev.ringmark.cpu.ClockChoice;
-import dev.ringmark.format.ClockUse;
 import dev.ringmark.cpu.CounterClock;
 import dev.ringmark.cpu.NativeCpu;
 import dev.ringmark.cpu.NativeSystemClock;
-import dev.ringmark.rundir.Platform;
+import dev.ringmark.format.ClockUse;
 import dev.ringmark.format.Stamping;
-import dev.ringmark.ring.SystemClock;
 import dev.ringmark.format.WriterPath;
-
+import dev.ringmark.ring.Clock;
+import dev.ringmark.ring.SystemClock;
+import dev.ringmark.rundir.Platform;
+import java.util.function.BooleanSupplier;
 
 /** Picks one recording's clock, and gives up the counter when it can no longer be trusted. Guarded by {@link Control}. */
 final class RecordingClock {
@@ -21,7 +20,8 @@ final class RecordingClock {
     /** What the choice depends on, apart from the recording. */
     record Host(WriterPath path, BooleanSupplier kernelUsesCounter, boolean hasOrderedCounter) {
         static Host of(WriterPath path) {
-            return new Host(path, Platform::kernelUsesCounter, path == WriterPath.NATIVE && NativeCpu.hasOrderedCounter());
+            return new Host(
+                    path, Platform::kernelUsesCounter, path == WriterPath.NATIVE && NativeCpu.hasOrderedCounter());
         }
     }
 
@@ -60,7 +60,8 @@ final class RecordingClock {
         if (use.isCounter() && clock instanceof CounterClock counter) {
             counter.verify();
             // The kernel watches the counter too, and gives it up when it misbehaves.
-            boolean distrusted = ++ticks % TICKS_BETWEEN_LOOKS == 0 && !host.kernelUsesCounter().getAsBoolean();
+            boolean distrusted = ++ticks % TICKS_BETWEEN_LOOKS == 0
+                    && !host.kernelUsesCounter().getAsBoolean();
             if (counter.hasJumped() || distrusted) {
                 use = counter.hasJumped() ? ClockUse.JUMPED : ClockUse.NOT_THE_KERNELS;
                 counter.stop();
@@ -84,7 +85,8 @@ final class RecordingClock {
 
     private void reportIfRefused() {
         if (choice == ClockChoice.COUNTER) {
-            reports.addOnce("the counter clock was asked for, but events are stamped on the " + stamping().describe());
+            reports.addOnce("the counter clock was asked for, but events are stamped on the "
+                    + stamping().describe());
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.Span;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceTarget;

@@ -1,8 +1,7 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.recorder.writer.Destination;
-
 import dev.ringmark.format.EventType;
+import dev.ringmark.recorder.writer.Destination;
 import dev.ringmark.rundir.DefinedEvent;
 import dev.ringmark.rundir.Note;
 import dev.ringmark.rundir.RecordingOptions;
@@ -30,12 +29,11 @@ final class Registry {
 
     synchronized Sites defineMarker(String name, String format, Attributes attributes) {
         RingRecording owner = RecordingSources.owner();
-        return hasEnded(owner)
-                ? new Sites(null)
-                : introduce(definitions.marker(name, format, attributes, owner));
+        return hasEnded(owner) ? new Sites(null) : introduce(definitions.marker(name, format, attributes, owner));
     }
 
-    synchronized Sites defineTracepoint(String name, RecordClass records, @Nullable RecordClass results, Attributes attributes) {
+    synchronized Sites defineTracepoint(
+            String name, RecordClass records, @Nullable RecordClass results, Attributes attributes) {
         RingRecording owner = RecordingSources.owner();
         return hasEnded(owner)
                 ? new Sites(null)

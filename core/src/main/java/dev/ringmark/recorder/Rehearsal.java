@@ -1,31 +1,30 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.spi.ArgumentKinds;
-import java.nio.ByteBuffer;
-import dev.ringmark.recorder.writer.Destination;
+import dev.ringmark.Span;
+import dev.ringmark.filter.Filter;
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
-import dev.ringmark.filter.Filter;
-import java.util.List;
-import dev.ringmark.format.marker.MarkerFormat;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MutableCallSite;
-import org.jspecify.annotations.Nullable;
-import dev.ringmark.recorder.values.RecordShape;
 import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.SpanResult;
+import dev.ringmark.format.marker.MarkerFormat;
+import dev.ringmark.recorder.values.RecordShape;
+import dev.ringmark.recorder.writer.Destination;
+import dev.ringmark.recorder.writer.TriggerBell;
 import dev.ringmark.ring.RingChoice;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
-import dev.ringmark.spi.Sites;
-import dev.ringmark.Span;
-import dev.ringmark.format.SpanResult;
 import dev.ringmark.ring.SystemClock;
-import dev.ringmark.recorder.writer.TriggerBell;
-import java.util.UUID;
 import dev.ringmark.ring.WhenFull;
-
+import dev.ringmark.spi.ArgumentKinds;
+import dev.ringmark.spi.Sites;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MutableCallSite;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Generates a few writers and takes each of their paths once, into a ring that nobody reads, before the first real event.
@@ -60,7 +59,12 @@ final class Rehearsal {
     private static void rehearseMarker(RingSet rings) {
         String format = "text %s count %d";
         List<Field> fields = MarkerFormat.parse(format).fields();
-        Sites sites = switchOn(new EventType(0, "rehearsal", format, fields, EventLevel.INFO, "", SpanResult.of(format, fields, fields)), null, rings, null);
+        Sites sites = switchOn(
+                new EventType(
+                        0, "rehearsal", format, fields, EventLevel.INFO, "", SpanResult.of(format, fields, fields)),
+                null,
+                rings,
+                null);
         call(sites.event(), TEXT_AND_NUMBER, "é");
         rings.flush();
         rings.flush();
@@ -74,7 +78,8 @@ final class Rehearsal {
 
     private static void rehearseTracepoint(RingSet rings) {
         RecordShape shape = RecordShape.of(Sample.class, MethodHandles.lookup());
-        Sites sites = switchOn(new EventType(0, "rehearsal", "", shape.layout().fields()), shape, rings, Filter.parse("count > 0"));
+        Sites sites = switchOn(
+                new EventType(0, "rehearsal", "", shape.layout().fields()), shape, rings, Filter.parse("count > 0"));
         call(sites.event(), ArgumentKinds.OBJECT, new Sample(1, 1, "e", new UUID(1, 1), new byte[1]));
     }
 
@@ -87,6 +92,7 @@ final class Rehearsal {
     }
 
     private static Span call(MutableCallSite site, int kinds, @Nullable Object first) {
-        return Sites.writerAt(site).write(kinds, 1, 1, 0, 0, 0, 0, 0, 0, first, null, null, null, null, null, null, null);
+        return Sites.writerAt(site)
+                .write(kinds, 1, 1, 0, 0, 0, 0, 0, 0, first, null, null, null, null, null, null, null);
     }
 }

@@ -2,7 +2,6 @@ package dev.ringmark.recorder;
 
 import dev.ringmark.rundir.ErrorLog;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,15 +1,14 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.recorder.writer.Destination;
-import dev.ringmark.rundir.EventOptions;
-import dev.ringmark.recorder.writer.Throttle;
 import dev.ringmark.filter.Trigger;
-import dev.ringmark.recorder.writer.TriggerBell;
-
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
+import dev.ringmark.recorder.writer.Destination;
+import dev.ringmark.recorder.writer.Throttle;
+import dev.ringmark.recorder.writer.TriggerBell;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.rundir.Catalog;
+import dev.ringmark.rundir.EventOptions;
 import dev.ringmark.rundir.Note;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The writers' side of one running recording: its options, rings and catalog. Guarded by the {@link Registry}. */
 final class RingRecording {
@@ -174,8 +172,14 @@ final class RingRecording {
                     triggers.add(trigger);
                 }
             }
-            Destination added = new Destination(rings, events.apply(type, definition.thresholdNs()), false, events.filter(),
-                    Throttle.of(events, type.name()), triggers, bell);
+            Destination added = new Destination(
+                    rings,
+                    events.apply(type, definition.thresholdNs()),
+                    false,
+                    events.filter(),
+                    Throttle.of(events, type.name()),
+                    triggers,
+                    bell);
             selected.put(type.id(), added);
             waiting.add(added);
         }

@@ -1,9 +1,8 @@
 package dev.ringmark.recorder;
 
-import dev.ringmark.recorder.writer.Stacks;
-
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceFactory;
+import dev.ringmark.recorder.writer.Stacks;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;

@@ -39,9 +39,9 @@ public final class NativeLibrary {
             // Links them now, which runs Java code and takes locks, instead of on a writer's thread.
             NativeCpu.number();
             NativeCpu.counter();
-if (NativeCpu.hasOrderedCounter()) {
-NativeCpu.orderedCounter();
-}
+            if (NativeCpu.hasOrderedCounter()) {
+                NativeCpu.orderedCounter();
+            }
             loaded = true;
             return WriterPath.NATIVE;
         } catch (IOException | InvalidPathException e) {

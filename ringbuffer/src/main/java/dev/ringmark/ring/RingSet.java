@@ -173,8 +173,7 @@ public final class RingSet {
         return true;
     }
 
-    private boolean beginOrRelease(
-            RingWriter ring, Entry entry, int cpu, int eventId, int fieldBytes, long nowNs) {
+    private boolean beginOrRelease(RingWriter ring, Entry entry, int cpu, int eventId, int fieldBytes, long nowNs) {
         try {
             Thread thread = Thread.currentThread();
             int timeIndex = timeIndexOf(thread.getId());
@@ -203,8 +202,7 @@ public final class RingSet {
         }
     }
 
-    private @Nullable RingWriter claimAnother(
-            int cpu, int eventId, int fieldBytes, long nowNs) {
+    private @Nullable RingWriter claimAnother(int cpu, int eventId, int fieldBytes, long nowNs) {
         if (RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName()) > rings[0].packetRoom()) {
             countLoss(LossCause.TOO_LARGE, nowNs);
             return null;
@@ -222,9 +220,9 @@ public final class RingSet {
     }
 
     /** Overwrites ring by ring, oldest first, so that one busy thread has the use of all the memory. */
-    private @Nullable RingWriter overwriteOldest(
-            int cpu, int eventId, int fieldBytes, long nowNs) {
-        int eventBytes = RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName());
+    private @Nullable RingWriter overwriteOldest(int cpu, int eventId, int fieldBytes, long nowNs) {
+        int eventBytes =
+                RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName());
         int slot = slotOf(Thread.currentThread().getId(), cpu);
         for (int attempt = 0; attempt < OVERWRITE_ATTEMPTS; attempt++) {
             RingWriter oldest = null;
@@ -253,7 +251,8 @@ public final class RingSet {
             LockSupport.parkNanos(BLOCK_POLL_NS);
             long reading = clock.read();
             nowNs = clock.timeNs(reading);
-            RingWriter ring = findRoom(byCpu ? clock.cpu(reading) : PacketHeaders.UNKNOWN_CPU, eventId, fieldBytes, nowNs);
+            RingWriter ring =
+                    findRoom(byCpu ? clock.cpu(reading) : PacketHeaders.UNKNOWN_CPU, eventId, fieldBytes, nowNs);
             if (ring != null) {
                 return ring;
             }
@@ -263,7 +262,8 @@ public final class RingSet {
 
     /** Goes round once for a ring that is no other CPU's, and if need be once more for any. */
     private @Nullable RingWriter findRoom(int cpu, int eventId, int fieldBytes, long nowNs) {
-        int eventBytes = RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName());
+        int eventBytes =
+                RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName());
         long drainCount = file.drainCount();
         long known = exhaustion;
         if (known >>> EVENT_BYTES_BITS == drainCount && (known & ((1 << EVENT_BYTES_BITS) - 1)) <= eventBytes) {

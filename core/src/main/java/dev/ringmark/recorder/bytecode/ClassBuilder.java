@@ -63,7 +63,12 @@ public final class ClassBuilder {
         constructor.construct(superclass);
         constructor.returnVoid();
         List<Object> classData = addInitializer();
-        Bytes rest = new Bytes().u2(Modifier.FINAL).u2(thisClass).u2(superclass).u2(1).u2(implemented);
+        Bytes rest = new Bytes()
+                .u2(Modifier.FINAL)
+                .u2(thisClass)
+                .u2(superclass)
+                .u2(1)
+                .u2(implemented);
         rest.u2(fieldCount()).append(fields).u2(methods.size());
         for (MethodBuilder method : methods) {
             method.writeTo(rest);
@@ -124,7 +129,10 @@ public final class ClassBuilder {
 
     private int addField(int modifiers, Class<?> type) {
         String name = "field" + fieldCount();
-        fields.u2(modifiers).u2(pool.text(name)).u2(pool.text(type.descriptorString())).u2(0);
+        fields.u2(modifiers)
+                .u2(pool.text(name))
+                .u2(pool.text(type.descriptorString()))
+                .u2(0);
         return pool.member(ConstantPool.FIELD, thisClass, name, type.descriptorString());
     }
 

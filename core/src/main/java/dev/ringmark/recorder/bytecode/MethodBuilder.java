@@ -102,7 +102,11 @@ public final class MethodBuilder {
         int handles = pool.type(MethodHandle.class.getName());
         instruction(
                 Opcodes.INVOKEVIRTUAL,
-                pool.member(ConstantPool.METHOD, handles, "invokeExact", handle.type().descriptorString()));
+                pool.member(
+                        ConstantPool.METHOD,
+                        handles,
+                        "invokeExact",
+                        handle.type().descriptorString()));
     }
 
     public void push(Variable variable) {
@@ -328,7 +332,8 @@ public final class MethodBuilder {
             if (variable.type.isPrimitive()) {
                 frame.u1(variable.type == long.class ? ITEM_LONG : ITEM_INTEGER);
             } else {
-                frame.u1(ITEM_OBJECT).u2(variable.equals(owner.self()) ? owner.thisClass : pool.type(variable.type.getName()));
+                frame.u1(ITEM_OBJECT)
+                        .u2(variable.equals(owner.self()) ? owner.thisClass : pool.type(variable.type.getName()));
             }
         }
         if (withException) {

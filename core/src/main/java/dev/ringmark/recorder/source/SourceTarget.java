@@ -1,6 +1,5 @@
 package dev.ringmark.recorder.source;
 
-import dev.ringmark.Span;
 import dev.ringmark.rundir.Note;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

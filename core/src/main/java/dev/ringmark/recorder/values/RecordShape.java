@@ -27,7 +27,7 @@ public final class RecordShape {
     private final List<Part> parts;
 
     private RecordShape(Class<?> type, RecordLayout layout, List<Part> parts) {
- this.type = type;
+        this.type = type;
         this.layout = layout;
         this.parts = parts;
     }
@@ -48,8 +48,8 @@ public final class RecordShape {
     }
 
     public Class<?> type() {
- return type;
-}
+        return type;
+    }
 
     public RecordLayout layout() {
         return layout;

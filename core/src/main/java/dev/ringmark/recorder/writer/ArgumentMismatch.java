@@ -38,7 +38,11 @@ final class ArgumentMismatch extends Exception {
     }
 
     static ArgumentMismatch ofToString(String field, Throwable failure) {
-        return new ArgumentMismatch(OF_FIELD, field, "text", "an object whose toString threw " + failure.getClass().getName());
+        return new ArgumentMismatch(
+                OF_FIELD,
+                field,
+                "text",
+                "an object whose toString threw " + failure.getClass().getName());
     }
 
     static String explain(Throwable failure) {

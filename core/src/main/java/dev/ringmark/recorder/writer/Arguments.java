@@ -1,13 +1,12 @@
 package dev.ringmark.recorder.writer;
 
-import java.util.ArrayList;
 import dev.ringmark.format.EventType;
+import dev.ringmark.format.SpanResult;
+import dev.ringmark.recorder.bytecode.MethodBuilder;
+import dev.ringmark.recorder.bytecode.Variable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.ringmark.recorder.bytecode.MethodBuilder;
-import dev.ringmark.format.SpanResult;
-import dev.ringmark.recorder.bytecode.Variable;
-
 
 /** Generates the code that takes the arguments of a call, or the result of a span, apart into {@link Value}s. */
 sealed interface Arguments permits MarkerArguments, RecordArguments {
@@ -15,14 +14,24 @@ sealed interface Arguments permits MarkerArguments, RecordArguments {
         EventType type = route.type();
         return route.shape() == null
                 ? new MarkerArguments(type.format(), type.fields(), parameters, false)
-                : new RecordArguments(route.shape(), type.fields(), parameters, false, !route.destinations().isEmpty());
+                : new RecordArguments(
+                        route.shape(),
+                        type.fields(),
+                        parameters,
+                        false,
+                        !route.destinations().isEmpty());
     }
 
     static Arguments ofResult(Route route, Parameters parameters) {
         SpanResult result = route.type().result();
         return route.resultShape() == null
                 ? new MarkerArguments(result.format(), result.fields(), parameters, true)
-                : new RecordArguments(route.resultShape(), result.fields(), parameters, true, !route.destinations().isEmpty());
+                : new RecordArguments(
+                        route.resultShape(),
+                        result.fields(),
+                        parameters,
+                        true,
+                        !route.destinations().isEmpty());
     }
 
     /** What the methods of the recordings take. */

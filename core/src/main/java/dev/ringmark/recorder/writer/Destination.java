@@ -1,14 +1,13 @@
 package dev.ringmark.recorder.writer;
 
+import dev.ringmark.TraceId;
 import dev.ringmark.filter.Filter;
-import java.util.List;
+import dev.ringmark.filter.Trigger;
 import dev.ringmark.format.LossCause;
-import org.jspecify.annotations.Nullable;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.ring.RingSet;
-import dev.ringmark.TraceId;
-import dev.ringmark.filter.Trigger;
-
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One recording, as the events of one type reach it.
@@ -16,15 +15,22 @@ import dev.ringmark.filter.Trigger;
  * @param declared whether its catalog has the type. Without that one event would make a whole trace unreadable.
  * @param triggers those that watch the type
  */
-public record Destination(RingSet rings, RecordedType recorded, boolean declared, @Nullable Filter filter,
-        @Nullable Throttle throttle, List<Trigger> triggers, TriggerBell bell) {
+public record Destination(
+        RingSet rings,
+        RecordedType recorded,
+        boolean declared,
+        @Nullable Filter filter,
+        @Nullable Throttle throttle,
+        List<Trigger> triggers,
+        TriggerBell bell) {
     /** The same recording, once the type is declared. It keeps the state of the rate limit. */
     public Destination asDeclared() {
         return new Destination(rings, recorded, true, filter, throttle, triggers, bell);
     }
 
     /** Why the next event that passed the filter is not to be written, or null if it is. */
-    @Nullable LossCause skip(@Nullable TraceId traceId) {
+    @Nullable
+    LossCause skip(@Nullable TraceId traceId) {
         LossCause cause = throttle == null ? null : throttle.skip(traceId);
         return cause == null && !declared ? LossCause.UNDECLARED : cause;
     }

@@ -1,14 +1,13 @@
 package dev.ringmark.recorder.writer;
 
-import java.nio.ByteBuffer;
-import dev.ringmark.format.FieldType;
-import org.jspecify.annotations.Nullable;
-import dev.ringmark.format.RecordedType;
-import dev.ringmark.ring.RingWriter;
-import dev.ringmark.format.TextLayout;
 import dev.ringmark.TraceId;
+import dev.ringmark.format.FieldType;
+import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.TextLayout;
+import dev.ringmark.ring.RingWriter;
 import dev.ringmark.ring.Utf8;
-
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** What generated code calls to size and store a {@link Value}. Each {@code put} returns the offset of its end. */
 final class Encoding {
@@ -44,11 +43,15 @@ final class Encoding {
 
     /** Adds a bound on a text's bytes, past its length, that takes no look at its characters. */
     static int addLooseBound(int bytes, @Nullable Object text) {
-        return bytes + (text instanceof String string ? Math.min(string.length(), TextLayout.MAX_BYTES) * Utf8.MAX_BYTES_PER_CHAR : Spelling.MAX_BYTES);
+        return bytes
+                + (text instanceof String string
+                        ? Math.min(string.length(), TextLayout.MAX_BYTES) * Utf8.MAX_BYTES_PER_CHAR
+                        : Spelling.MAX_BYTES);
     }
 
     static int addTightBound(int bytes, @Nullable Object text) {
-        return bytes + (text instanceof String string ? Utf8.maxBytes(string, TextLayout.MAX_BYTES) : Spelling.MAX_BYTES);
+        return bytes
+                + (text instanceof String string ? Utf8.maxBytes(string, TextLayout.MAX_BYTES) : Spelling.MAX_BYTES);
     }
 
     static int addArray(int bytes, ArrayEncoder encoder, @Nullable Object array) {

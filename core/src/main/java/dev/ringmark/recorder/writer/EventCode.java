@@ -1,22 +1,21 @@
 package dev.ringmark.recorder.writer;
 
-import java.nio.ByteBuffer;
-import dev.ringmark.ring.Clock;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
-import dev.ringmark.recorder.bytecode.Label;
-import java.util.List;
 import dev.ringmark.format.LossCause;
-import java.util.Map;
-import java.lang.reflect.Method;
+import dev.ringmark.format.RecordedType;
+import dev.ringmark.recorder.bytecode.Label;
 import dev.ringmark.recorder.bytecode.MethodBuilder;
 import dev.ringmark.recorder.bytecode.Methods;
-import java.util.Objects;
-import dev.ringmark.format.RecordedType;
+import dev.ringmark.recorder.bytecode.Variable;
+import dev.ringmark.ring.Clock;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
-import dev.ringmark.recorder.bytecode.Variable;
-
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Generates the code that claims room in a ring for one event, stores its context and fields, and publishes it. */
 final class EventCode {
@@ -151,7 +150,8 @@ final class EventCode {
 
     private void measure(List<Field> fields, Map<String, Value> values, Method textBound) {
         boolean withStack = code.isInScope(stack);
-        int contextBytes = (destination.recorded().withTraceId() ? RecordedType.TRACE_ID_BYTES : 0) + (withStack ? 1 : 0);
+        int contextBytes =
+                (destination.recorded().withTraceId() ? RecordedType.TRACE_ID_BYTES : 0) + (withStack ? 1 : 0);
         code.assign(bytes, contextBytes + fixedBytes(fields));
         if (withStack) {
             code.call(textBound, bytes, stack);
@@ -165,7 +165,8 @@ final class EventCode {
         for (Field field : fields) {
             FieldType type = field.type();
             if (!(type instanceof FieldType.Array)) {
-                fixed += type.fixedBytes() + (type instanceof FieldType.MaybeNull ? fixedBytes(Value.Tagged.partsOf(type)) : 0);
+                fixed += type.fixedBytes()
+                        + (type instanceof FieldType.MaybeNull ? fixedBytes(Value.Tagged.partsOf(type)) : 0);
             }
         }
         return fixed;

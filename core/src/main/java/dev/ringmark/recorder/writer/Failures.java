@@ -2,7 +2,6 @@ package dev.ringmark.recorder.writer;
 
 import java.util.Objects;
 
-
 /** The service's exceptions as text. */
 public final class Failures {
     private Failures() {}

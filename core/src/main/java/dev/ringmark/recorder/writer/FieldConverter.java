@@ -1,7 +1,6 @@
 package dev.ringmark.recorder.writer;
 
 import dev.ringmark.format.FieldType;
-import dev.ringmark.format.marker.Conversion;
 import dev.ringmark.spi.ArgumentKinds;
 import java.math.BigInteger;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,10 +15,14 @@ import org.jspecify.annotations.Nullable;
  */
 record FieldConverter(int position, String name, FieldType type, char letter, boolean nullable) {
     /** The array that holds all of a call's arguments, or null if they came one by one. Checks their number. */
-    static @Nullable Object @Nullable [] argumentList(int kinds, @Nullable Object first, int fields) throws ArgumentMismatch {
+    static @Nullable Object @Nullable [] argumentList(int kinds, @Nullable Object first, int fields)
+            throws ArgumentMismatch {
         // A String[] or the like is one argument, as is an array for a lone field that it does not fit as a list.
         boolean isList = kinds == ArgumentKinds.LIST
-                || (kinds == ArgumentKinds.OBJECT && first instanceof Object[] array && array.getClass() == Object[].class && array.length == fields);
+                || (kinds == ArgumentKinds.OBJECT
+                        && first instanceof Object[] array
+                        && array.getClass() == Object[].class
+                        && array.length == fields);
         Object[] list = isList ? (Object[]) first : null;
         int count = list != null
                 ? list.length
@@ -43,23 +46,32 @@ record FieldConverter(int position, String name, FieldType type, char letter, bo
     }
 
     /** Like the next two, it takes a call's kinds, the parameters of its position, and the {@link #argumentList}. */
-    long toBits(int kinds, long bits, @Nullable Object object, @Nullable Object @Nullable [] list) throws ArgumentMismatch {
+    long toBits(int kinds, long bits, @Nullable Object object, @Nullable Object @Nullable [] list)
+            throws ArgumentMismatch {
         if (nullable && !isPresent(kinds, object, list)) {
             return 0;
         }
-        return list == null ? bits(ArgumentKinds.at(kinds, position), bits, object) : bits(ArgumentKinds.OBJECT, 0, list[position]);
+        return list == null
+                ? bits(ArgumentKinds.at(kinds, position), bits, object)
+                : bits(ArgumentKinds.OBJECT, 0, list[position]);
     }
 
     /** A {@code String}, null, or how to spell out the bits. */
-    @Nullable Object toText(int kinds, long bits, @Nullable Object object, @Nullable Object @Nullable [] list) throws ArgumentMismatch {
+    @Nullable
+    Object toText(int kinds, long bits, @Nullable Object object, @Nullable Object @Nullable [] list)
+            throws ArgumentMismatch {
         if (nullable && !isPresent(kinds, object, list)) {
             return null;
         }
-        return list == null ? text(ArgumentKinds.at(kinds, position), bits, object) : text(ArgumentKinds.OBJECT, 0, list[position]);
+        return list == null
+                ? text(ArgumentKinds.at(kinds, position), bits, object)
+                : text(ArgumentKinds.OBJECT, 0, list[position]);
     }
 
     boolean isPresent(int kinds, @Nullable Object object, @Nullable Object @Nullable [] list) {
-        return list == null ? object != null || ArgumentKinds.at(kinds, position) != ArgumentKinds.OBJECT : list[position] != null;
+        return list == null
+                ? object != null || ArgumentKinds.at(kinds, position) != ArgumentKinds.OBJECT
+                : list[position] != null;
     }
 
     private long bits(int kind, long bits, @Nullable Object object) throws ArgumentMismatch {

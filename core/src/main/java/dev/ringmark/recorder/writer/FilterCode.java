@@ -1,25 +1,24 @@
 package dev.ringmark.recorder.writer;
 
-import dev.ringmark.filter.ContextValue;
-import java.time.Duration;
-import dev.ringmark.format.Field;
-import dev.ringmark.format.FieldType;
-import dev.ringmark.filter.Filter;
-import java.time.Instant;
-import dev.ringmark.recorder.bytecode.Label;
-import java.util.List;
-import java.util.Map;
-import java.lang.reflect.Method;
-import dev.ringmark.recorder.bytecode.MethodBuilder;
-import dev.ringmark.recorder.bytecode.Methods;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.ringmark.RequestContext;
 import dev.ringmark.TraceId;
-import java.util.UUID;
+import dev.ringmark.filter.ContextValue;
+import dev.ringmark.filter.Filter;
 import dev.ringmark.filter.ValueTest;
+import dev.ringmark.format.Field;
+import dev.ringmark.format.FieldType;
+import dev.ringmark.recorder.bytecode.Label;
+import dev.ringmark.recorder.bytecode.MethodBuilder;
+import dev.ringmark.recorder.bytecode.Methods;
 import dev.ringmark.recorder.bytecode.Variable;
-
+import java.lang.reflect.Method;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Generates a filter as jumps, which the JIT compiler reduces to the comparisons themselves.
@@ -27,7 +26,8 @@ import dev.ringmark.recorder.bytecode.Variable;
  * @param fields as the recording stores them. A filter cannot ask about an omitted field, which would give it away.
  * @param traceId may hold null for the current thread's
  */
-record FilterCode(MethodBuilder code, String eventName, List<Field> fields, Map<String, Value> values, Variable traceId) {
+record FilterCode(
+        MethodBuilder code, String eventName, List<Field> fields, Map<String, Value> values, Variable traceId) {
     private static final Method TEST_INTEGER = Methods.of(FilterCode.class, "testInteger");
     private static final Method TEST_BOOLEAN = Methods.of(ValueTest.Integers.class, "testLong");
     private static final Method TEST_REAL = Methods.of(FilterCode.class, "testReal");
@@ -114,7 +114,11 @@ record FilterCode(MethodBuilder code, String eventName, List<Field> fields, Map<
         } else if (type instanceof FieldType.Bool) {
             code.call(TEST_BOOLEAN, test, ((Value.Scalar) value).bits());
         } else {
-            code.call(type instanceof FieldType.Int ? TEST_INTEGER : TEST_REAL, test, type, ((Value.Scalar) value).bits());
+            code.call(
+                    type instanceof FieldType.Int ? TEST_INTEGER : TEST_REAL,
+                    test,
+                    type,
+                    ((Value.Scalar) value).bits());
         }
     }
 
@@ -144,7 +148,10 @@ record FilterCode(MethodBuilder code, String eventName, List<Field> fields, Map<
         if (type == FieldType.Pair.UUID) {
             return test.test(new UUID(first, second));
         }
-        return test.test(type == FieldType.Pair.INSTANT ? Instant.ofEpochSecond(first, second) : Duration.ofSeconds(first, second));
+        return test.test(
+                type == FieldType.Pair.INSTANT
+                        ? Instant.ofEpochSecond(first, second)
+                        : Duration.ofSeconds(first, second));
     }
 
     static boolean testThread(ValueTest test) {

@@ -1,14 +1,13 @@
 package dev.ringmark.recorder.writer;
 
+import dev.ringmark.Span;
+import dev.ringmark.format.LossCause;
 import dev.ringmark.spi.EventWriter;
 import dev.ringmark.spi.Inert;
-import dev.ringmark.format.LossCause;
-import java.lang.invoke.MutableCallSite;
-import org.jspecify.annotations.Nullable;
 import dev.ringmark.spi.Sites;
-import dev.ringmark.Span;
+import java.lang.invoke.MutableCallSite;
 import java.util.concurrent.TimeUnit;
-
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stands at a call site until its first call, and then puts the generated writer in its place. Most definitions that a
@@ -31,15 +30,31 @@ final class FirstUse implements EventWriter {
     }
 
     @Override
-    public Span write(int kinds, long a, long b, long c, long d, long e, long f, long g, long h,
-            @Nullable Object objectA, @Nullable Object objectB, @Nullable Object objectC, @Nullable Object objectD,
-            @Nullable Object objectE, @Nullable Object objectF, @Nullable Object objectG, @Nullable Object objectH) {
+    public Span write(
+            int kinds,
+            long a,
+            long b,
+            long c,
+            long d,
+            long e,
+            long f,
+            long g,
+            long h,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD,
+            @Nullable Object objectE,
+            @Nullable Object objectF,
+            @Nullable Object objectG,
+            @Nullable Object objectH) {
         EventWriter writer = writer();
         if (writer == null) {
             route.countLoss(LossCause.WRITER_FAILED, forSpans);
             return Inert.INSTANCE;
         }
-        return writer.write(kinds, a, b, c, d, e, f, g, h, objectA, objectB, objectC, objectD, objectE, objectF, objectG, objectH);
+        return writer.write(
+                kinds, a, b, c, d, e, f, g, h, objectA, objectB, objectC, objectD, objectE, objectF, objectG, objectH);
     }
 
     /** Threads that come at once each generate one, which is quicker than waiting for another that may be descheduled. */

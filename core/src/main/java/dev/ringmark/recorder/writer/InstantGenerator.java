@@ -1,21 +1,20 @@
 package dev.ringmark.recorder.writer;
 
-import dev.ringmark.recorder.bytecode.ClassBuilder;
-import dev.ringmark.format.EventType;
-import dev.ringmark.spi.EventWriter;
-import dev.ringmark.spi.Inert;
-import dev.ringmark.recorder.bytecode.Label;
-import java.util.Map;
-import java.lang.reflect.Method;
-import dev.ringmark.recorder.bytecode.MethodBuilder;
-import java.lang.invoke.MethodHandles;
-import dev.ringmark.recorder.bytecode.Methods;
 import dev.ringmark.RequestContext;
 import dev.ringmark.Span;
 import dev.ringmark.TraceId;
 import dev.ringmark.filter.Trigger;
+import dev.ringmark.format.EventType;
+import dev.ringmark.recorder.bytecode.ClassBuilder;
+import dev.ringmark.recorder.bytecode.Label;
+import dev.ringmark.recorder.bytecode.MethodBuilder;
+import dev.ringmark.recorder.bytecode.Methods;
 import dev.ringmark.recorder.bytecode.Variable;
-
+import dev.ringmark.spi.EventWriter;
+import dev.ringmark.spi.Inert;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.util.Map;
 
 /**
  * Generates the writer of one route's {@code mark} or {@code emit} calls. Its entry is small, so that the JIT compiler
@@ -30,7 +29,8 @@ final class InstantGenerator {
     private static final Method PROBE = Methods.of(ProbeCalls.class, "instant");
 
     private final Route route;
-    private final ClassBuilder type = new ClassBuilder(MethodHandles.lookup(), "InstantWriter", Object.class, EventWriter.class);
+    private final ClassBuilder type =
+            new ClassBuilder(MethodHandles.lookup(), "InstantWriter", Object.class, EventWriter.class);
     private final Parameters parameters = new Parameters();
     private final Arguments arguments;
 

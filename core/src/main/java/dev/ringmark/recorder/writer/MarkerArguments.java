@@ -1,21 +1,20 @@
 package dev.ringmark.recorder.writer;
 
-import dev.ringmark.spi.ArgumentKinds;
-import java.util.ArrayList;
-import dev.ringmark.format.marker.Conversion;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
+import dev.ringmark.format.marker.Conversion;
+import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.recorder.bytecode.Label;
+import dev.ringmark.recorder.bytecode.MethodBuilder;
+import dev.ringmark.recorder.bytecode.Methods;
+import dev.ringmark.recorder.bytecode.Variable;
+import dev.ringmark.spi.ArgumentKinds;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.ringmark.format.marker.MarkerFormat;
-import java.lang.reflect.Method;
-import dev.ringmark.recorder.bytecode.MethodBuilder;
-import dev.ringmark.recorder.bytecode.Methods;
 import org.jspecify.annotations.Nullable;
-import dev.ringmark.recorder.bytecode.Variable;
-
 
 /** The arguments of a format. Those that need it are converted in place, once and before any ring is held. */
 final class MarkerArguments implements Arguments {
@@ -30,7 +29,11 @@ final class MarkerArguments implements Arguments {
     private static final Method SET_TEXT = Methods.of(MarkerArguments.class, "setText");
 
     /** Past the parameters' positions the variables are locals, and the arguments come as a list. */
-    private record Argument(FieldConverter converter, Variable bits, Variable object, @Nullable Variable present) {
+    private record Argument(
+            FieldConverter converter,
+            Variable bits,
+            Variable object,
+            @Nullable Variable present) {
         boolean isText() {
             return converter.type() instanceof FieldType.Text;
         }
@@ -83,7 +86,8 @@ final class MarkerArguments implements Arguments {
         Label convert = code.label();
         int directKinds = directKinds();
         if (directKinds != ArgumentKinds.LIST) {
-            // A test in the generated method has a profile of its own, so the compiler drops conversions that it never needs.
+            // A test in the generated method has a profile of its own, so the compiler drops conversions that it never
+            // needs.
             code.call(IS_SAME, parameters.kinds, directKinds);
             code.jumpIf(false, convert);
             for (Argument argument : arguments) {
@@ -116,7 +120,12 @@ final class MarkerArguments implements Arguments {
             if (argument.isText()) {
                 code.call(SET_TEXT, array, field.position(), argument.object(), argument.bits());
             } else {
-                code.call(SET_SCALAR, array, field, argument.bits(), argument.present() == null ? true : argument.present());
+                code.call(
+                        SET_SCALAR,
+                        array,
+                        field,
+                        argument.bits(),
+                        argument.present() == null ? true : argument.present());
             }
         }
         code.push(array);

@@ -4,7 +4,6 @@ import dev.ringmark.spi.ActiveSpan;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * What the generated spans have in common: a failure, and ending exactly once, though a time-out and a completion may
  * race to do it.
@@ -13,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * it and any other first each raise a flag and look at the other's, and they need one only if both have.
  */
 abstract class OpenSpan extends ActiveSpan {
-    private static final AtomicIntegerFieldUpdater<OpenSpan> WON = AtomicIntegerFieldUpdater.newUpdater(OpenSpan.class, "won");
+    private static final AtomicIntegerFieldUpdater<OpenSpan> WON =
+            AtomicIntegerFieldUpdater.newUpdater(OpenSpan.class, "won");
 
     private final Thread opener = Thread.currentThread();
     private volatile boolean endedByOpener;

@@ -1,12 +1,11 @@
 package dev.ringmark.recorder.writer;
 
+import dev.ringmark.recorder.bytecode.Variable;
 import dev.ringmark.spi.ActiveSpan;
 import dev.ringmark.spi.ArgumentKinds;
-import java.util.ArrayList;
 import dev.ringmark.spi.EventWriter;
+import java.util.ArrayList;
 import java.util.List;
-import dev.ringmark.recorder.bytecode.Variable;
-
 
 /** The parameters of one generated {@link EventWriter#write} or {@link ActiveSpan#finish}. */
 final class Parameters {

@@ -1,8 +1,7 @@
 package dev.ringmark.recorder.writer;
 
-import org.jspecify.annotations.Nullable;
 import dev.ringmark.TraceId;
-
+import org.jspecify.annotations.Nullable;
 
 /**
  * The probes of one definition. A payload or a result is a tracepoint's record, or an array of a marker's basic values.
@@ -14,5 +13,11 @@ public interface ProbeCalls {
     void begin(Object payload, long spanId, TraceId traceId);
 
     /** Takes null for a span that ends without a result. */
-    void end(Object payload, @Nullable Object result, long spanId, TraceId traceId, long durationNs, @Nullable String failure);
+    void end(
+            Object payload,
+            @Nullable Object result,
+            long spanId,
+            TraceId traceId,
+            long durationNs,
+            @Nullable String failure);
 }

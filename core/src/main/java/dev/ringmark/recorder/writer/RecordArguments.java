@@ -1,24 +1,23 @@
 package dev.ringmark.recorder.writer;
 
-import dev.ringmark.spi.ArgumentKinds;
-import java.time.Duration;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
-import java.time.Instant;
 import dev.ringmark.recorder.bytecode.Label;
+import dev.ringmark.recorder.bytecode.MethodBuilder;
+import dev.ringmark.recorder.bytecode.Methods;
+import dev.ringmark.recorder.bytecode.Variable;
+import dev.ringmark.recorder.values.RecordShape;
+import dev.ringmark.spi.ArgumentKinds;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Method;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.reflect.Method;
-import dev.ringmark.recorder.bytecode.MethodBuilder;
-import java.lang.invoke.MethodHandle;
-import dev.ringmark.recorder.bytecode.Methods;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.ringmark.recorder.values.RecordShape;
 import java.util.UUID;
-import dev.ringmark.recorder.bytecode.Variable;
-
+import org.jspecify.annotations.Nullable;
 
 /**
  * The components of a record. They are read in the method that the JIT compiler inlines into the caller, so that neither
@@ -128,7 +127,12 @@ final class RecordArguments implements Arguments {
         code.place(done);
     }
 
-    private static void read(MethodBuilder code, Variable record, List<Field> fields, List<RecordShape.Part> parts, Map<String, Value> values) {
+    private static void read(
+            MethodBuilder code,
+            Variable record,
+            List<Field> fields,
+            List<RecordShape.Part> parts,
+            Map<String, Value> values) {
         for (int i = 0; i < fields.size(); i++) {
             MethodHandle getter = parts.get(i).getter();
             Class<?> type = getter.type().returnType();

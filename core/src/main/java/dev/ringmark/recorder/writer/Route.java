@@ -1,14 +1,13 @@
 package dev.ringmark.recorder.writer;
 
 import dev.ringmark.format.EventType;
-import dev.ringmark.spi.Inert;
-import java.util.List;
 import dev.ringmark.format.LossCause;
-import java.lang.invoke.MutableCallSite;
-import org.jspecify.annotations.Nullable;
 import dev.ringmark.recorder.values.RecordShape;
+import dev.ringmark.spi.Inert;
 import dev.ringmark.spi.Sites;
-
+import java.lang.invoke.MutableCallSite;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the calls of one definition go, until a recording or a probe changes that.
@@ -16,8 +15,13 @@ import dev.ringmark.spi.Sites;
  * @param shape null for a marker
  * @param resultShape null unless it is a tracepoint with a result
  */
-public record Route(EventType type, @Nullable RecordShape shape, @Nullable RecordShape resultShape,
-        List<Destination> destinations, @Nullable ProbeCalls probes, Reporter reporter) {
+public record Route(
+        EventType type,
+        @Nullable RecordShape shape,
+        @Nullable RecordShape resultShape,
+        List<Destination> destinations,
+        @Nullable ProbeCalls probes,
+        Reporter reporter) {
     /** Tells the user what went wrong with a definition's calls. */
     public interface Reporter {
         /** True once, for the caller that is to {@link #report} such a problem. */
@@ -47,7 +51,8 @@ public record Route(EventType type, @Nullable RecordShape shape, @Nullable Recor
     void refuse(Throwable failure, boolean isSpan) {
         boolean ours = failure instanceof VirtualMachineError;
         if (!ours && reporter.isFirst(Problem.ARGUMENTS)) {
-            reporter.report(ArgumentMismatch.explain(failure) + "; such calls are counted as lost, and not reported again");
+            reporter.report(
+                    ArgumentMismatch.explain(failure) + "; such calls are counted as lost, and not reported again");
         }
         countLoss(ours ? LossCause.WRITER_FAILED : LossCause.BAD_ARGUMENTS, isSpan);
     }

@@ -1,22 +1,21 @@
 package dev.ringmark.recorder.writer;
 
-import java.util.ArrayList;
+import dev.ringmark.Span;
+import dev.ringmark.TraceId;
 import dev.ringmark.recorder.bytecode.ClassBuilder;
-import dev.ringmark.spi.EventWriter;
 import dev.ringmark.recorder.bytecode.Label;
+import dev.ringmark.recorder.bytecode.MethodBuilder;
+import dev.ringmark.recorder.bytecode.Methods;
+import dev.ringmark.recorder.bytecode.Variable;
+import dev.ringmark.spi.EventWriter;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.lang.reflect.Method;
-import dev.ringmark.recorder.bytecode.MethodBuilder;
-import java.lang.invoke.MethodHandles;
-import dev.ringmark.recorder.bytecode.Methods;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.ringmark.Span;
 import java.util.concurrent.ThreadLocalRandom;
-import dev.ringmark.TraceId;
-import dev.ringmark.recorder.bytecode.Variable;
-
+import org.jspecify.annotations.Nullable;
 
 /**
  * Generates the class of one route's spans, one instance of which is also their writer. As in {@link InstantGenerator},
@@ -36,7 +35,8 @@ final class SpanGenerator {
     private static final Method PROBE_END = Methods.of(ProbeCalls.class, "end");
 
     private final Route route;
-    private final ClassBuilder type = new ClassBuilder(MethodHandles.lookup(), "SpanWriter", OpenSpan.class, EventWriter.class);
+    private final ClassBuilder type =
+            new ClassBuilder(MethodHandles.lookup(), "SpanWriter", OpenSpan.class, EventWriter.class);
     private final Parameters beginParameters = new Parameters();
     private final Parameters endParameters = new Parameters();
     private final SpanState span;
@@ -57,8 +57,12 @@ final class SpanGenerator {
 
     private SpanGenerator(Route route) {
         this.route = route;
-        span = new SpanState(Arguments.ofCall(route, beginParameters), Arguments.ofResult(route, endParameters),
-                new Variable(long.class), new Variable(TraceId.class), new Variable(String.class));
+        span = new SpanState(
+                Arguments.ofCall(route, beginParameters),
+                Arguments.ofResult(route, endParameters),
+                new Variable(long.class),
+                new Variable(TraceId.class),
+                new Variable(String.class));
         kept.addAll(List.of(span.id(), span.traceId()));
         for (Destination destination : route.destinations()) {
             SpanRecordingCode recording = new SpanRecordingCode(destination, span);
@@ -74,7 +78,11 @@ final class SpanGenerator {
         for (Destination destination : route.destinations()) {
             if (destination.declared()) {
                 // The consumer must hear that the type has spans before their first event.
-                destination.rings().file().spanFlags().set(destination.recorded().type());
+                destination
+                        .rings()
+                        .file()
+                        .spanFlags()
+                        .set(destination.recorded().type());
             }
         }
         SpanGenerator generator = new SpanGenerator(route);
@@ -101,7 +109,8 @@ final class SpanGenerator {
 
     private MethodBuilder addBegin() {
         ProbeCalls probes = route.probes();
-        MethodBuilder code = type.instanceMethod("begin", void.class, span.arguments().variables(probes != null));
+        MethodBuilder code =
+                type.instanceMethod("begin", void.class, span.arguments().variables(probes != null));
         code.call(NEW_ID);
         code.store(span.id());
         code.clear(span.traceId());
@@ -172,7 +181,8 @@ final class SpanGenerator {
 
     private MethodBuilder addEnd() {
         ProbeCalls probes = route.probes();
-        MethodBuilder code = type.instanceMethod("end", void.class, span.result().variables(probes != null));
+        MethodBuilder code =
+                type.instanceMethod("end", void.class, span.result().variables(probes != null));
         for (Variable variable : kept) {
             code.restore(variable);
         }
@@ -230,7 +240,9 @@ final class SpanGenerator {
         boolean needed = route.probes() != null;
         for (Destination destination : route.destinations()) {
             // A filter that is tested at the end asks about the request in which the span began.
-            needed |= destination.recorded().withTraceId() || destination.filter() != null || !destination.triggers().isEmpty();
+            needed |= destination.recorded().withTraceId()
+                    || destination.filter() != null
+                    || !destination.triggers().isEmpty();
         }
         return needed;
     }

@@ -1,21 +1,20 @@
 package dev.ringmark.recorder.writer;
 
-import java.util.ArrayList;
-import dev.ringmark.recorder.bytecode.ClassBuilder;
+import dev.ringmark.filter.Filter;
+import dev.ringmark.filter.Trigger;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
-import dev.ringmark.filter.Filter;
-import java.util.HashMap;
+import dev.ringmark.format.SpanPart;
+import dev.ringmark.recorder.bytecode.ClassBuilder;
 import dev.ringmark.recorder.bytecode.Label;
-import java.util.List;
-import java.util.Map;
-import java.lang.reflect.Method;
 import dev.ringmark.recorder.bytecode.MethodBuilder;
 import dev.ringmark.recorder.bytecode.Methods;
-import dev.ringmark.format.SpanPart;
-import dev.ringmark.filter.Trigger;
 import dev.ringmark.recorder.bytecode.Variable;
-
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Generates the methods that write spans to one recording: as two events each, or under a threshold as one or none. */
 final class SpanRecordingCode {
@@ -179,7 +178,8 @@ final class SpanRecordingCode {
 
     /** All fields of the part. It adds the values of the leading ones, under names that no definition's field can have. */
     private List<Field> fieldsOf(SpanPart part, Map<String, Value> values) {
-        List<Value> leading = List.of(new Value.Scalar(span.id()), new Value.Scalar(durationNs), new Value.Text(span.failure(), null));
+        List<Value> leading = List.of(
+                new Value.Scalar(span.id()), new Value.Scalar(durationNs), new Value.Text(span.failure(), null));
         List<Field> fields = new ArrayList<>();
         for (Field field : part.leadingFields()) {
             String name = "$".concat(field.name());

@@ -1,14 +1,13 @@
 package dev.ringmark.recorder.writer;
 
-import java.util.ArrayList;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
+import dev.ringmark.recorder.bytecode.Variable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.ringmark.recorder.bytecode.Variable;
-
+import org.jspecify.annotations.Nullable;
 
 /** The variables in which generated code holds one field. */
 sealed interface Value {

@@ -93,8 +93,8 @@ final class Columns {
                         && known.fields().equals(fields));
         if (!isKnown && columns.size() < MOST) {
             Class<?> stored = storedAs(files.typeAt(root.type(), fields));
-            // There is no number if a field on the way is null, or if the method throws.
-            if (!fields.isEmpty() || root.local() == Column.RESULT) {
+            // There is no number if a field on the way is null.
+            if (!fields.isEmpty()) {
                 stored = MethodType.methodType(stored).wrap().returnType();
             }
             columns.add(new Column(names.claim(name), stored, root.local(), root.type(), fields));

@@ -57,42 +57,43 @@ final class ProbeMaker {
     }
 
     private MethodHandle withValues(Choices.Choice choice) throws ReflectiveOperationException {
-        List<Column> columns = choice.columns();
-        MethodHandle toSpan = toSpan(choice);
-        if (!choice.hasResult()) {
-            return fedFromRoots(toSpan, columns);
-        }
-        List<PendingCall.ResultColumn> results = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
-            if (columns.get(i).isResult()) {
-                results.add(new PendingCall.ResultColumn(i, resultReader(columns.get(i))));
-            }
-        }
-        PendingCall.Ending ending =
-                new PendingCall.Ending(results, toSpan.asSpreader(Object[].class, columns.size()), target);
-        MethodHandle pending = LOOKUP.findConstructor(
-                        PendingCall.class, MethodType.methodType(void.class, PendingCall.Ending.class, Object[].class))
-                .bindTo(ending)
-                .asCollector(Object[].class, columns.size());
-        for (int i = results.size() - 1; i >= 0; i--) {
-            pending = MethodHandles.insertArguments(pending, results.get(i).index(), (Object) null);
-        }
-        return fedFromRoots(
-                pending, columns.stream().filter(column -> !column.isResult()).toList());
-    }
-
-    /** From the value of each column to a span. */
-    private MethodHandle toSpan(Choices.Choice choice) throws ReflectiveOperationException {
-        Class<? extends Record> record = records.of(choice.columns());
-        Attribute[] attributes =
-                choice.hasResult() ? new Attribute[] {Attribute.threshold(Duration.ZERO)} : new Attribute[0];
-        Tracepoint<?> tracepoint =
-                target.define(() -> Tracepoint.define(SpanNames.fit(choice.name()), record, attributes));
-        MethodHandle span = LOOKUP.findVirtual(
-                        Tracepoint.class, "span", MethodType.methodType(Span.class, Record.class))
+        List<Column> arguments = choice.columns().stream().filter(column -> !column.isResult()).toList();
+        List<Column> results = choice.columns().stream().filter(Column::isResult).toList();
+        Class<? extends Record> record = records.of(arguments);
+        // With a threshold a call is one event, which has both its arguments and its result.
+        Attribute[] attributes = results.isEmpty()
+                ? new Attribute[0]
+                : new Attribute[] {Attribute.threshold(Duration.ZERO), Attribute.result(records.of(results))};
+        Tracepoint<?> tracepoint = target.define(() -> Tracepoint.define(SpanNames.fit(choice.name()), record, attributes));
+        MethodHandle span = LOOKUP.findVirtual(Tracepoint.class, "span", MethodType.methodType(Span.class, Record.class))
                 .bindTo(tracepoint)
                 .asType(MethodType.methodType(Span.class, record));
-        return MethodHandles.filterReturnValue(LOOKUP.unreflectConstructor(record.getConstructors()[0]), span);
+        MethodHandle begin = fedFromRoots(MethodHandles.filterReturnValue(constructorOf(record), span), arguments);
+        if (results.isEmpty()) {
+            return begin;
+        }
+        MethodHandle pending = LOOKUP.findConstructor(PendingCall.class, MethodType.methodType(void.class, MethodHandle.class, Span.class));
+        return MethodHandles.filterReturnValue(begin, pending.bindTo(ending(results)));
+    }
+
+    /** As {@link PendingCall} takes it. */
+    private MethodHandle ending(List<Column> results) throws ReflectiveOperationException {
+        Class<? extends Record> record = records.of(results);
+        MethodHandle end = LOOKUP.findVirtual(Span.class, "end", MethodType.methodType(void.class, Object.class))
+                .asType(MethodType.methodType(void.class, Span.class, record));
+        end = MethodHandles.collectArguments(end, 1, constructorOf(record));
+        int[] sources = new int[1 + results.size()];
+        for (int i = 1; i < sources.length; i++) {
+            Column column = results.get(i - 1);
+            MethodHandle reader = reader(column);
+            end = MethodHandles.filterArguments(end, i, reader.asType(reader.type().changeReturnType(column.type())));
+            sources[i] = column.hasPrimitiveRoot() ? 1 : 2;
+        }
+        return MethodHandles.permuteArguments(end, MethodType.methodType(void.class, Span.class, long.class, Object.class), sources);
+    }
+
+    private static MethodHandle constructorOf(Class<?> record) throws IllegalAccessException {
+        return LOOKUP.unreflectConstructor(record.getConstructors()[0]);
     }
 
     /** Makes a handle that takes the columns' values into one that takes what {@link Passing} passes. */
@@ -113,14 +114,6 @@ final class ProbeMaker {
                 slots);
     }
 
-    private MethodHandle resultReader(Column column) throws ReflectiveOperationException {
-        MethodHandle reader = reader(column);
-        return MethodHandles.permuteArguments(
-                reader.asType(reader.type().changeReturnType(Object.class)),
-                MethodType.methodType(Object.class, long.class, Object.class),
-                column.hasPrimitiveRoot() ? 0 : 1);
-    }
-
     /** From the root, as a {@code long} or an {@code Object}, to what is stored. */
     private MethodHandle reader(Column column) throws ReflectiveOperationException {
         if (column.hasPrimitiveRoot()) {
@@ -135,13 +128,8 @@ final class ProbeMaker {
     }
 
     private void fail(Object call, Throwable thrown) {
-        String failure = describe(thrown);
-        if (call instanceof PendingCall pending) {
-            pending.end(failure);
-        } else {
-            try (Span span = (Span) call) {
-                span.fail(failure);
-            }
+        try (Span span = call instanceof PendingCall pending ? pending.span() : (Span) call) {
+            span.fail(describe(thrown));
         }
     }
 
