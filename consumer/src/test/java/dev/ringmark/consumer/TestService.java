@@ -50,7 +50,7 @@ final class TestService {
         files.catalog()
                 .append(List.of(RecordedType.plain(new EventType(
                         0, "count", "n %d", MarkerFormat.parse("n %d").fields()))));
-        rings = new RingSet(files.rings(), storage.buffers(), storage.whenFull(), new SystemClock(), null);
+        rings = new RingSet(files.rings(), storage.buffers(), storage.whenFull(), new SystemClock());
     }
 
     /** With a mapping of its own, as in another process. */
@@ -64,7 +64,6 @@ final class TestService {
             if (ring != null) {
                 ring.bytes().putLong(ring.fieldsOffset(), n);
                 ring.publish(ring.fieldsOffset() + Long.BYTES);
-                ring.release();
             }
         }
     }

@@ -14,6 +14,7 @@ import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
 import dev.ringmark.ring.SystemClock;
+import dev.ringmark.ring.WhenFull;
 import dev.ringmark.rundir.Catalog;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceInfo;
@@ -72,7 +73,7 @@ class TraceWriterTest {
                         RecordingOptions.DEFAULTS),
                 RingPlan.forSize(RingPlan.MIN_BYTES),
                 0);
-        rings = new RingSet(service.rings(), RingChoice.PER_CORE, new SystemClock());
+        rings = new RingSet(service.rings(), RingChoice.PER_CORE, WhenFull.DISCARD, new SystemClock());
         catalog = service.catalog();
         declare(0, "first", "");
     }
@@ -203,7 +204,6 @@ class TraceWriterTest {
     private void write() {
         RingWriter ring = rings.claim(0, 0);
         ring.publish(ring.fieldsOffset());
-        ring.release();
     }
 
     private void commitPacket() {

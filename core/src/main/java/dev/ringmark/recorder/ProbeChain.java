@@ -1,9 +1,9 @@
 package dev.ringmark.recorder;
 
 import dev.ringmark.TraceId;
+import dev.ringmark.probe.Event;
 import dev.ringmark.probe.EventInfo;
 import dev.ringmark.recorder.writer.ProbeCalls;
-import dev.ringmark.probe.Event;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -10,6 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** On a simulated machine, whose counter and system clock the test moves. */
 class CounterClockTest {
     private static final long MS = 1_000_000;
+    private static final int CPU = 37;
 
     private final Random random = new Random(6);
     private final Machine clock = new Machine();
@@ -22,15 +23,24 @@ class CounterClockTest {
         long systemReads;
         double interruptions;
 
+        Machine() {
+            super(true);
+        }
+
         void pass(long ns) {
             trueNs += ns;
             count += ns * ticksPerNs;
         }
 
         @Override
-        long ticks() {
+        long counter() {
             pass(random.nextDouble() < interruptions ? 50_000 : 5 + random.nextInt(20));
-            return (long) count;
+            return (long) count << NativeCpu.CPU_BITS | CPU;
+        }
+
+        @Override
+        long cpuOnly() {
+            return CPU;
         }
 
         @Override
@@ -45,7 +55,6 @@ class CounterClockTest {
     @ValueSource(doubles = {0.025, 1, 2.45, 5.2})
     void staysWithinTwoMicrosecondsForTenMinutesOfSlewing(double ticksPerNs) {
         clock.interruptions = 0.001;
-        clock.start();
         long worstNs = 0;
         for (long endNs = clock.trueNs + 600_000 * MS; clock.trueNs < endNs; ) {
             // Anywhere in NTP's range, at once.
@@ -60,7 +69,6 @@ class CounterClockTest {
 
     @Test
     void readsTheSystemClockOnlyOnceAMillisecond() {
-        clock.start();
         run(20 * MS, 1000);
         clock.systemReads = 0;
         run(100 * MS, 1000);
@@ -71,7 +79,6 @@ class CounterClockTest {
     @ParameterizedTest
     @ValueSource(longs = {5_000, -5_000, 400_000, -400_000, 3_600_000 * MS, -3_600_000 * MS})
     void aJumpCountsForAtMostOneLineAndEndsTheCountersUse(long jumpNs) {
-        clock.start();
         run(20 * MS + MS / 2, 1000);
         clock.count += jumpNs * clock.ticksPerNs;
         for (long endNs = clock.trueNs + 2 * CounterClock.LINE_NS; clock.trueNs < endNs; clock.pass(1000)) {
@@ -79,13 +86,11 @@ class CounterClockTest {
         }
 
         assertThat(clock.hasJumped()).isTrue();
-        clock.start();
         assertThat(run(20 * MS, 1000)).isZero();
     }
 
     @Test
     void aJumpDuringCalibrationNeverShows() {
-        clock.start();
         run(5 * MS, 1000);
         clock.count += 3 * MS * clock.ticksPerNs;
 
@@ -95,7 +100,6 @@ class CounterClockTest {
 
     @Test
     void aCounterThatStandsStillIsFoundByVerifying() {
-        clock.start();
         run(20 * MS, 1000);
         clock.ticksPerNs = 0;
         clock.pass(50 * MS);
@@ -106,9 +110,23 @@ class CounterClockTest {
     }
 
     @Test
-    void isTheSystemClockUnlessStarted() {
-        assertThat(run(20 * MS, 1000)).isZero();
-        clock.start();
+    void keepsTimeWhereItsReadingsWrapAround() {
+        clock.count = Math.scalb(1.0, Long.SIZE - NativeCpu.CPU_BITS - 1) - 40 * MS * clock.ticksPerNs;
+
+        assertThat(run(80 * MS, 1000)).isBetween(1L, 2000L);
+        assertThat(clock.hasJumped()).isFalse();
+    }
+
+    @Test
+    void aReadingTellsTheCpuAlsoOnceStopped() {
+        assertThat(clock.cpu(clock.read())).isEqualTo(CPU);
+        clock.stop();
+        assertThat(clock.cpu(clock.read())).isEqualTo(CPU);
+    }
+
+    @Test
+    void isTheSystemClockUntilCalibratedAndOnceStopped() {
+        assertThat(run(5 * MS, 1000)).isZero();
         assertThat(run(20 * MS, 1000)).isPositive();
         clock.stop();
         clock.pass(1000);

@@ -35,14 +35,13 @@ class NativeLibraryTest {
         WriterPath path = NativeLibrary.load();
         assumeTrue(path == WriterPath.NATIVE && Platform.kernelUsesCounter(), path.reason());
         long[] systemReads = {0};
-        CounterClock clock = new CounterClock() {
+        CounterClock clock = new CounterClock(NativeCpu.hasOrderedCounter()) {
             @Override
             long systemNs() {
                 systemReads[0]++;
                 return super.systemNs();
             }
         };
-        clock.start();
         long worstNs = 0;
         // Counts only the readings that came from the counter alone.
         for (int fromCounter = 0; fromCounter < 2_000_000 && !clock.hasJumped(); ) {

@@ -18,7 +18,6 @@ class PerCpuRingsTest {
     private final Random random = new Random(6);
     private long nowNs = 1000;
     private int cpu;
-    private long cpuReads;
     private long written;
 
     @Test
@@ -77,15 +76,6 @@ class PerCpuRingsTest {
     }
 
     @Test
-    void theCpuIsReadOnlyAfterAGapThatCouldHideAMove() {
-        TestRings rings = rings(RingPlan.forSize(RingPlan.DEFAULT_BYTES), RingChoice.PER_CORE, WhenFull.DISCARD);
-        write(rings, 3, 1000);
-        write(rings, 3, 1000);
-
-        assertThat(cpuReads).isEqualTo(2);
-    }
-
-    @Test
     void perThreadRingsStayWithTheirThreadAndHaveNoCpu() throws Exception {
         TestRings rings = rings(RingPlan.forSize(1 << 20), RingChoice.PER_THREAD, WhenFull.DISCARD);
         write(rings, 0, 5);
@@ -106,15 +96,21 @@ class PerCpuRingsTest {
     }
 
     private TestRings rings(RingPlan plan, RingChoice choice, WhenFull whenFull) {
-        return new TestRings(plan, choice, whenFull, () -> nowNs += 20, () -> {
-            cpuReads++;
-            return cpu;
+        return new TestRings(plan, choice, whenFull, new Clock() {
+            @Override
+            public long read() {
+                return nowNs += 20;
+            }
+
+            @Override
+            public int cpu(long reading) {
+                return cpu;
+            }
         });
     }
 
     private void write(TestRings rings, int onCpu, int events) {
         cpu = onCpu;
-        nowNs += ShortCut.SAME_CPU_NS;
         for (int i = 0; i < events; i++) {
             rings.write(written++ * CPUS + cpu);
         }

@@ -10,7 +10,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.IntSupplier;
 
 /** Rings with events that check themselves, and a reader of them that follows the specification, not the writer. */
 final class TestRings {
@@ -18,7 +17,6 @@ final class TestRings {
     static final int MIN_FIELD_BYTES = Long.BYTES + Short.BYTES;
 
     private static final int EVENT_ID = 6;
-    private static final NumbersEvent WITHOUT_FILLER = NumbersEvent.of(EVENT_ID, Long.BYTES, Short.BYTES, 0, 0);
 
     final RingFile file;
     final RingSet writers;
@@ -34,27 +32,21 @@ final class TestRings {
     }
 
     TestRings(RingPlan plan, RingChoice choice, Clock clock) {
-        this(plan, choice, WhenFull.DISCARD, clock, null);
+        this(plan, choice, WhenFull.DISCARD, clock);
     }
 
-    TestRings(RingPlan plan, RingChoice choice, WhenFull whenFull, Clock clock, IntSupplier cpus) {
+    TestRings(RingPlan plan, RingChoice choice, WhenFull whenFull, Clock clock) {
         file = RingFile.format(ByteBuffer.allocateDirect(plan.fileBytes()), plan, 0);
-        writers = new RingSet(file, choice, whenFull, clock, cpus);
+        writers = new RingSet(file, choice, whenFull, clock);
         streamEndsNs = new long[plan.rings()];
         for (int i = 0; i < plan.rings(); i++) {
             readers.add(new RingReader(file, i));
         }
     }
 
-    /** Takes the short cut where it can, as a marker does. Returns whether the event was written. */
+    /** Returns whether the event was written. */
     boolean write(long value) {
-        RingWriter ring = writers.shortCut().claim(WITHOUT_FILLER.bytes());
-        if (ring == null) {
-            return write(value, MIN_FIELD_BYTES);
-        }
-        ring.append(WITHOUT_FILLER, value, 0, 0, 0);
-        ring.release();
-        return true;
+        return write(value, MIN_FIELD_BYTES);
     }
 
     boolean write(long value, int fieldBytes) {
@@ -77,7 +69,6 @@ final class TestRings {
         }
         ring.bytes().putLong(start, value).putShort(start + Long.BYTES, (short) (fieldBytes - MIN_FIELD_BYTES));
         ring.publish(start + fieldBytes);
-        ring.release();
     }
 
     RingReader reader(int ring) {

@@ -14,6 +14,7 @@ import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
 import dev.ringmark.ring.SystemClock;
+import dev.ringmark.ring.WhenFull;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.LiveInstance;
@@ -145,7 +146,7 @@ class ClockIT {
             files.catalog()
                     .append(List.of(RecordedType.plain(new EventType(
                             0, "test:tick", FORMAT, MarkerFormat.parse(FORMAT).fields()))));
-            rings = new RingSet(files.rings(), RingChoice.PER_CORE, () -> nowNs);
+            rings = new RingSet(files.rings(), RingChoice.PER_CORE, WhenFull.DISCARD, () -> nowNs);
             writer = TraceWriter.open(files, sandbox.output(), null, problem -> fail(problem));
         }
 
@@ -153,7 +154,6 @@ class ClockIT {
             RingWriter ring = rings.claim(0, Long.BYTES);
             ring.bytes().putLong(ring.fieldsOffset(), expectedTimes.size());
             ring.publish(ring.fieldsOffset() + Long.BYTES);
-            ring.release();
             expectedTimes.add(epochOffsetNs + nowNs);
         }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ringmark.Marker;
+import dev.ringmark.cpu.NativeCpu;
+import dev.ringmark.cpu.NativeLibrary;
 import dev.ringmark.format.ClockUse;
 import dev.ringmark.format.WriterPath;
 import dev.ringmark.rundir.Platform;
@@ -126,8 +128,10 @@ class NativePathIT {
         wanderer().run().assertSilent();
 
         boolean loads = Product.javaVersion() < 24;
-        ClockUse unused = Platform.kernelUsesCounter() ? ClockUse.UNCHECKED : ClockUse.NOT_THE_KERNELS;
-        assertStated(loads ? WriterPath.NATIVE : WriterPath.NO_ACCESS, loads ? unused : ClockUse.NO_LIBRARY);
+        boolean ordered = NativeLibrary.load() == WriterPath.NATIVE && NativeCpu.hasOrderedCounter();
+        ClockUse ifTrusted = ordered ? ClockUse.ORDERED_COUNTER : ClockUse.NO_ORDERED_COUNTER;
+        ClockUse chosen = Platform.kernelUsesCounter() ? ifTrusted : ClockUse.NOT_THE_KERNELS;
+        assertStated(loads ? WriterPath.NATIVE : WriterPath.NO_ACCESS, loads ? chosen : ClockUse.NO_LIBRARY);
         assertThat(steps(2)).allMatch(step -> step.packetCpu() == (loads ? step.cpu() : -1));
     }
 

@@ -1,9 +1,9 @@
 package dev.ringmark.agent.methods;
 
-import java.lang.invoke.MethodHandle;
-import org.jspecify.annotations.Nullable;
-import java.util.function.ObjLongConsumer;
 import dev.ringmark.Span;
+import java.lang.invoke.MethodHandle;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call whose result is to be recorded, in the form that {@link Bridge#exitWith} takes.

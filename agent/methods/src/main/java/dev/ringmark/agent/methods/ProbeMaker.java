@@ -10,7 +10,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -57,22 +56,27 @@ final class ProbeMaker {
     }
 
     private MethodHandle withValues(Choices.Choice choice) throws ReflectiveOperationException {
-        List<Column> arguments = choice.columns().stream().filter(column -> !column.isResult()).toList();
-        List<Column> results = choice.columns().stream().filter(Column::isResult).toList();
+        List<Column> arguments =
+                choice.columns().stream().filter(column -> !column.isResult()).toList();
+        List<Column> results =
+                choice.columns().stream().filter(Column::isResult).toList();
         Class<? extends Record> record = records.of(arguments);
         // With a threshold a call is one event, which has both its arguments and its result.
         Attribute[] attributes = results.isEmpty()
                 ? new Attribute[0]
                 : new Attribute[] {Attribute.threshold(Duration.ZERO), Attribute.result(records.of(results))};
-        Tracepoint<?> tracepoint = target.define(() -> Tracepoint.define(SpanNames.fit(choice.name()), record, attributes));
-        MethodHandle span = LOOKUP.findVirtual(Tracepoint.class, "span", MethodType.methodType(Span.class, Record.class))
+        Tracepoint<?> tracepoint =
+                target.define(() -> Tracepoint.define(SpanNames.fit(choice.name()), record, attributes));
+        MethodHandle span = LOOKUP.findVirtual(
+                        Tracepoint.class, "span", MethodType.methodType(Span.class, Record.class))
                 .bindTo(tracepoint)
                 .asType(MethodType.methodType(Span.class, record));
         MethodHandle begin = fedFromRoots(MethodHandles.filterReturnValue(constructorOf(record), span), arguments);
         if (results.isEmpty()) {
             return begin;
         }
-        MethodHandle pending = LOOKUP.findConstructor(PendingCall.class, MethodType.methodType(void.class, MethodHandle.class, Span.class));
+        MethodHandle pending = LOOKUP.findConstructor(
+                PendingCall.class, MethodType.methodType(void.class, MethodHandle.class, Span.class));
         return MethodHandles.filterReturnValue(begin, pending.bindTo(ending(results)));
     }
 
@@ -86,10 +90,12 @@ final class ProbeMaker {
         for (int i = 1; i < sources.length; i++) {
             Column column = results.get(i - 1);
             MethodHandle reader = reader(column);
-            end = MethodHandles.filterArguments(end, i, reader.asType(reader.type().changeReturnType(column.type())));
+            end = MethodHandles.filterArguments(
+                    end, i, reader.asType(reader.type().changeReturnType(column.type())));
             sources[i] = column.hasPrimitiveRoot() ? 1 : 2;
         }
-        return MethodHandles.permuteArguments(end, MethodType.methodType(void.class, Span.class, long.class, Object.class), sources);
+        return MethodHandles.permuteArguments(
+                end, MethodType.methodType(void.class, Span.class, long.class, Object.class), sources);
     }
 
     private static MethodHandle constructorOf(Class<?> record) throws IllegalAccessException {
