@@ -1,7 +1,9 @@
 package dev.ringmark.bench;
 
 import com.sun.management.ThreadMXBean;
+import dev.ringmark.Attribute;
 import dev.ringmark.Marker;
+import dev.ringmark.Span;
 import dev.ringmark.Tracepoint;
 import dev.ringmark.recording.Recording;
 import java.io.IOException;
@@ -12,8 +14,8 @@ import java.util.function.IntConsumer;
 
 /** Counts the bytes that the calling thread allocates in events of several shapes. */
 final class Allocation {
-    private static final int CALLS = 100_000;
-    private static final int WARM_UP_RUNS = 10;
+    private static final int CALLS = 50_000;
+    private static final int WARM_UP_RUNS = 20;
     private static final long PAUSE_MS = 30;
 
     private static final Marker NONE = Marker.define("bench:none", "");
@@ -21,6 +23,9 @@ final class Allocation {
     private static final Marker TEXTS = Marker.define("bench:texts", "a %s b %s c %s d %s");
     private static final Marker CONVERTED = Marker.define("bench:converted", "side %c ratio #4f%f ip #n4u%x id %s");
     private static final Marker WIDE = Marker.define("bench:wide", "a %d b %d c %d d %d e %d f %d");
+    private static final Marker EIGHT = Marker.define("bench:eight", "a %d b %s c %ld d %s e %d f %ld g %s h %ld");
+    private static final Marker REQUEST =
+            Marker.define("bench:request", "method %s id %ld", Attribute.result("status %d route %s"));
 
     private static final Tracepoint<Trade> TRADE = Tracepoint.define("bench:trade", Trade.class);
     private static final Tracepoint<Rich> RICH = Tracepoint.define("bench:rich", Rich.class);
@@ -46,6 +51,18 @@ final class Allocation {
         FOUR_STRINGS(i -> TEXTS.mark("GET", "größe", "", i % 2 == 0 ? null : "x")),
         CONVERTED_PRIMITIVES(i -> CONVERTED.mark('B', i * 0.5f, 1000 + i, 1000L + i)),
         SIX_INTEGERS(i -> WIDE.mark(1000 + i, 1001 + i, 1002 + i, 1003 + i, 1004 + i, 1005 + i)),
+        EIGHT_INTEGERS_AND_STRINGS(
+                i -> EIGHT.mark(1000 + i, "GET", 1001L + i, SYMBOLS[i & 1], 1002 + i, 1003L + i, "x", 1004L + i)),
+        SPAN(ServiceEvents.Ringmark::request),
+        SPAN_OF_EIGHT(i -> EIGHT.span(1000 + i, "GET", 1001L + i, SYMBOLS[i & 1], 1002 + i, 1003L + i, "x", 1004L + i)
+                .close()),
+        SPAN_WITH_RESULT(i -> {
+            try (Span span = REQUEST.span("GET", 1000L + i)) {
+                span.end(1000 + i, SYMBOLS[i & 1]);
+            }
+        }),
+        SPAN_OF_TRACEPOINT(i ->
+                TRADE.span(new Trade(i, i * 0.5, TimeUnit.DAYS, SYMBOLS[i & 1])).close()),
         TRACEPOINT_REFERENCE(i -> ReferenceEvent.Ringmark.FILLED.emit(new ReferenceEvent.Filled(i, i))),
         TRACEPOINT_WITH_TEXT(i -> TRADE.emit(new Trade(i, i * 0.5, TimeUnit.DAYS, SYMBOLS[i & 1]))),
         TRACEPOINT_OF_SEVEN(i -> RICH.emit(new Rich(i, i, true, SYMBOLS[i & 1], ID, BYTES, LAST))),
@@ -80,7 +97,8 @@ final class Allocation {
         try (Scratch scratch = Scratch.create();
                 Recording recording = Recording.start(scratch.path())) {
             double bytes = bytesPerCallOff(shape);
-            if (recording.stop().events() != (WARM_UP_RUNS + 1L) * CALLS) {
+            if (recording.stop().events()
+                    != (WARM_UP_RUNS + 1L) * CALLS * (shape.name().startsWith("SPAN") ? 2 : 1)) {
                 throw new IllegalStateException("the run does not count: " + recording.stop());
             }
             return bytes;

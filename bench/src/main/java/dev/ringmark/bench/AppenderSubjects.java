@@ -47,9 +47,7 @@ final class AppenderSubjects {
     }
 
     private static Subject recorded(Path output, boolean writes, Call call) throws IOException {
-        Recording recording = Recording.builder(output.resolve("traces"))
-                .option("clock", "counter")
-                .start();
+        Recording recording = Recording.builder(output.resolve("traces")).start();
         return new Subject() {
             @Override
             public long call(long id, int qty) {

@@ -1,17 +1,15 @@
 package dev.ringmark.bench;
 
 import dev.ringmark.cpu.CounterClock;
-import dev.ringmark.cpu.HandOffCheck;
+import dev.ringmark.cpu.NativeCpu;
 import dev.ringmark.cpu.NativeLibrary;
 import dev.ringmark.format.ClockUse;
 import dev.ringmark.format.WriterPath;
-import dev.ringmark.rundir.CounterVerdict;
+import dev.ringmark.ring.Clock;
 import dev.ringmark.rundir.Platform;
-import dev.ringmark.rundir.RunDirectory;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** How true the counter clock is. */
 final class ClockFigures {
@@ -21,12 +19,13 @@ final class ClockFigures {
     private static final long BURST_NS = TimeUnit.MILLISECONDS.toNanos(3);
 
     private static final long PAUSE_MS = 300;
+    private static final int HAND_OFFS = 10_000_000;
 
     private ClockFigures() {}
 
     /** Reads the clock between two {@code nanoTime}s, and notes how far it lies outside them. It is nearly idle. */
     static Figures drift() throws InterruptedException {
-        CounterClock clock = startClock();
+        CounterClock clock = startClock(true);
         long worstNs = 0;
         long readings = 0;
         long backwards = 0;
@@ -55,43 +54,47 @@ final class ClockFigures {
         return figures;
     }
 
+    /** Counts the effects that are stamped before their cause, when two threads hand a time back and forth. */
     static Figures order() {
         Figures figures = new Figures();
         for (int round = 0; round < WriterFigures.ROUNDS; round++) {
-            long startNs = System.nanoTime();
-            figures.add("reversals", (double) check().reversals());
-            figures.add("check seconds", (double) (System.nanoTime() - startNs) / 1e9);
+            figures.add("reversals DEFAULT", (double) reversals(startClock(true)));
+            figures.add("reversals COUNTER", (double) reversals(startClock(false)));
         }
         return figures;
     }
 
-    /** Default settings on a host where the check has been made, here without the pauses that a service gives it. */
-    static Subject afterCheck(Path output) throws IOException {
-        ClockUse verdict = check().verdict();
-        new CounterVerdict(RunDirectory.openConfigured()).save(verdict);
-        return Subjects.ringmark(output, Subjects.Shape.MARKER, "native", verdict.label());
+    private static long reversals(Clock clock) {
+        AtomicLong handed = new AtomicLong();
+        CompletableFuture<Long> other =
+                CompletableFuture.supplyAsync(() -> answer(clock, handed, 1), work -> new Thread(work).start());
+        return answer(clock, handed, 0) + other.join();
     }
 
-    private static HandOffCheck check() {
-        HandOffCheck check = new HandOffCheck(startClock(), HandOffCheck.HAND_OFFS, HandOffCheck.PERIOD_NS);
-        CompletableFuture<Void> other =
-                CompletableFuture.runAsync(() -> check.play(1), work -> new Thread(work).start());
-        check.play(0);
-        other.join();
-        if (check.verdict() == ClockUse.UNCHECKABLE) {
-            throw new IllegalStateException(check.verdict().reason());
+    /** The lowest bit of what is handed over says whose turn it is. The clock is read right after each look at it. */
+    private static long answer(Clock clock, AtomicLong handed, int side) {
+        long reversals = 0;
+        for (int turns = 0; turns < HAND_OFFS / 2; ) {
+            long seen = handed.get();
+            long nowNs = clock.nowNs();
+            if ((seen & 1) == side) {
+                reversals += nowNs < seen >>> 1 ? 1 : 0;
+                handed.set(clock.nowNs() << 1 | (1 - side));
+                turns++;
+            }
         }
-        return check;
+        return reversals;
     }
 
-    private static CounterClock startClock() {
+    private static CounterClock startClock(boolean ordered) {
         WriterPath path = NativeLibrary.load();
         if (path != WriterPath.NATIVE || !Platform.kernelUsesCounter()) {
             throw new IllegalStateException(
                     path == WriterPath.NATIVE ? ClockUse.NOT_THE_KERNELS.reason() : path.reason());
         }
-        CounterClock clock = new CounterClock();
-        clock.start();
-        return clock;
+        if (ordered && !NativeCpu.hasOrderedCounter()) {
+            throw new IllegalStateException(ClockUse.NO_ORDERED_COUNTER.reason());
+        }
+        return new CounterClock(ordered);
     }
 }

@@ -11,17 +11,26 @@ enum Contender {
     DEFAULT("Ringmark, defaults", 250_000),
     SYSTEM("Ringmark, system clock and CPU numbers", 250_000),
     JAVA("Ringmark, pure Java", 250_000),
-    PER_THREAD("Ringmark, counter, per-thread rings", 250_000),
-    TRACEPOINT("Ringmark tracepoint, counter", 250_000),
-    SPAN("Ringmark span (two events), counter", 100_000),
+    PER_THREAD("Ringmark, per-thread rings", 250_000),
+    TRACEPOINT("Ringmark tracepoint", 250_000),
     JFR("JFR", 100_000),
     LTTNG("LTTng-UST tracepoint in C", 100_000),
     LOG4J("Log4j 2, asynchronous", 50_000),
     OPENTELEMETRY("OpenTelemetry span, not exported", 50_000),
-    TEXT_COUNTER("Ringmark with text, counter", 100_000),
-    TEXT_JAVA("Ringmark with text, pure Java", 100_000),
-    TEXT_JFR("JFR with text", 50_000),
-    OVERWRITING("Ringmark, counter clock", 2_000_000),
+    TEXT("Ringmark with 32 characters", 100_000),
+    TEXT_JAVA("Ringmark with 32 characters, pure Java", 100_000),
+    TEXT_JFR("JFR with 32 characters", 50_000),
+    WITH_ID("Ringmark with a request id", 100_000),
+    SIX("Ringmark", 100_000),
+    SIX_WITH_ID("Ringmark with a request id", 100_000),
+    SIX_JFR("JFR", 100_000),
+    SPAN("Ringmark", 50_000),
+    SPAN_WITH_ID("Ringmark with a request id", 50_000),
+    SPAN_JFR("JFR", 50_000),
+    RECORD("Ringmark", 100_000),
+    RECORD_WITH_ID("Ringmark with a request id", 100_000),
+    RECORD_JFR("JFR", 100_000),
+    OVERWRITING("Ringmark", 2_000_000),
     OVERWRITING_JAVA("Ringmark, pure Java", 2_000_000),
     ARITHMETIC("Arithmetic in registers", 2_000_000),
     BY_HAND("A hand-written span", 100_000),
@@ -29,8 +38,6 @@ enum Contender {
     BY_HAND_VALUES("A hand-written span with two values", 100_000),
     PROBED_VALUES("A probe with two arguments", 100_000),
     PROBED_RESULT("A probe with two arguments and the result", 100_000),
-    BY_HAND_COUNTER("A hand-written span, counter", 100_000),
-    PROBED_COUNTER("A probe, counter", 100_000),
     METHOD_TRACE("jdk.MethodTrace without a stack", 100_000),
     METHOD_TRACE_STACK("jdk.MethodTrace", 20_000),
     UNTOUCHED("The method, never probed", 5_000_000),
@@ -65,20 +72,27 @@ enum Contender {
         return switch (this) {
             case NANO_TIME -> Subjects.nanoTime();
             case ARITHMETIC -> Subjects.arithmetic();
-            case COUNTER -> onCounter(output, Shape.MARKER, "buffers", "per-core");
-            case DEFAULT -> ClockFigures.afterCheck(output);
+            case COUNTER -> Subjects.ringmark(output, Shape.MARKER, "native", "counter", "clock", "counter");
+            case DEFAULT -> onDefaultClock(output, Shape.MARKER);
             case SYSTEM -> Subjects.ringmark(output, Shape.MARKER, "native", "system", "clock", "system");
             case JAVA -> Subjects.ringmark(output, Shape.MARKER, "java", "system");
-            case PER_THREAD -> onCounter(output, Shape.MARKER, "buffers", "per-thread");
-            case TRACEPOINT -> onCounter(output, Shape.TRACEPOINT, "buffers", "per-core");
-            case SPAN -> onCounter(output, Shape.SPAN, "buffers", "per-core");
-            case BY_HAND -> MethodSubjects.byHand(output, false, "system");
-            case PROBED -> MethodSubjects.probed(output, "", "system");
-            case BY_HAND_VALUES -> MethodSubjects.byHand(output, true, "system");
-            case PROBED_VALUES -> MethodSubjects.probed(output, "{args}", "system");
-            case PROBED_RESULT -> MethodSubjects.probed(output, "{args,return}", "system");
-            case BY_HAND_COUNTER -> MethodSubjects.byHand(output, false, "counter");
-            case PROBED_COUNTER -> MethodSubjects.probed(output, "", "counter");
+            case PER_THREAD -> onDefaultClock(output, Shape.MARKER, "buffers", "per-thread");
+            case TRACEPOINT -> onDefaultClock(output, Shape.TRACEPOINT);
+            case WITH_ID -> withRequestId(output, Shape.MARKER);
+            case SIX -> onDefaultClock(output, Shape.SIX_LONGS);
+            case SIX_WITH_ID -> withRequestId(output, Shape.SIX_LONGS);
+            case SIX_JFR -> Subjects.jfr(output, Shape.SIX_LONGS);
+            case SPAN -> onDefaultClock(output, Shape.SPAN);
+            case SPAN_WITH_ID -> withRequestId(output, Shape.SPAN);
+            case SPAN_JFR -> Subjects.jfr(output, Shape.SPAN);
+            case RECORD -> onDefaultClock(output, Shape.RECORD);
+            case RECORD_WITH_ID -> withRequestId(output, Shape.RECORD);
+            case RECORD_JFR -> Subjects.jfr(output, Shape.RECORD);
+            case BY_HAND -> MethodSubjects.byHand(output, false);
+            case PROBED -> MethodSubjects.probed(output, "");
+            case BY_HAND_VALUES -> MethodSubjects.byHand(output, true);
+            case PROBED_VALUES -> MethodSubjects.probed(output, "{args}");
+            case PROBED_RESULT -> MethodSubjects.probed(output, "{args,return}");
             case METHOD_TRACE -> MethodSubjects.methodTrace(output, false);
             case METHOD_TRACE_STACK -> MethodSubjects.methodTrace(output, true);
             case UNTOUCHED -> MethodSubjects.untouched();
@@ -91,20 +105,24 @@ enum Contender {
             }
             case LOGBACK_NOWHERE -> AppenderSubjects.logback(output, false);
             case LOGBACK_APPENDER -> AppenderSubjects.logback(output, true);
-            case JFR -> Subjects.jfr(output, false);
+            case JFR -> Subjects.jfr(output, Shape.MARKER);
             case LTTNG -> throw new IllegalStateException("its worker is written in C");
             case LOG4J -> new Log4jSubject(output);
             case OPENTELEMETRY -> new OpenTelemetrySubject();
-            case TEXT_COUNTER -> onCounter(output, Shape.TEXT, "buffers", "per-core");
+            case TEXT -> onDefaultClock(output, Shape.TEXT);
             case TEXT_JAVA -> Subjects.ringmark(output, Shape.TEXT, "java", "system");
-            case TEXT_JFR -> Subjects.jfr(output, true);
-            case OVERWRITING -> onCounter(output, Shape.MARKER, "when-full", "overwrite");
+            case TEXT_JFR -> Subjects.jfr(output, Shape.TEXT);
+            case OVERWRITING -> onDefaultClock(output, Shape.MARKER, "when-full", "overwrite");
             case OVERWRITING_JAVA ->
                 Subjects.ringmark(output, Shape.MARKER, "java", "system", "when-full", "overwrite");
         };
     }
 
-    private static Subject onCounter(Path output, Shape shape, String option, String value) throws IOException {
-        return Subjects.ringmark(output, shape, "native", "counter", "clock", "counter", option, value);
+    private static Subject withRequestId(Path output, Shape shape) throws IOException {
+        return onDefaultClock(output, shape, "context", "trace-id");
+    }
+
+    private static Subject onDefaultClock(Path output, Shape shape, String... options) throws IOException {
+        return Subjects.ringmark(output, shape, "native", "counter", options);
     }
 }

@@ -11,14 +11,19 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Times definitions in a JVM that has done nothing else, as a service's start would. */
 public final class Definitions {
     static final int COUNT = 10_000;
+
+    /** So many of them are then called for the first time, as events and spans in turn. */
+    static final int USED = 100;
 
     /** Each has its own process. */
     enum Kind {
@@ -28,7 +33,7 @@ public final class Definitions {
     }
 
     /** In milliseconds. */
-    record Times(double first, double all, double enabling) {}
+    record Times(double first, double all, double enabling, double firstUse, double slowestFirstUse) {}
 
     record Event(long id, int qty, String symbol) {}
 
@@ -57,11 +62,11 @@ public final class Definitions {
             if (child.waitFor() != 0) {
                 throw new IllegalStateException("the definitions' process failed");
             }
-            return new Times(times[0], times[1], times[2]);
+            return new Times(times[0], times[1], times[2], times[3], times[4]);
         }
     }
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, ReflectiveOperationException {
         boolean markers = Kind.valueOf(args[0]) == Kind.MARKERS;
         long startNs = System.nanoTime();
         Object first = markers ? defineMarker("first") : Tracepoint.define("first", Event.class);
@@ -83,6 +88,35 @@ public final class Definitions {
                     throw new IllegalStateException(defined + " is not recorded to " + recording.directory());
                 }
             }
+            double[] millis = new double[USED];
+            for (int i = 0; i < USED; i++) {
+                Record record = markers ? null : newRecord(classes.get(i));
+                startNs = System.nanoTime();
+                use(all.get(i + 1), record, i % 2 == 0);
+                millis[i] = (double) (System.nanoTime() - startNs) / 1e6;
+            }
+            System.out.println(Figures.median(millis));
+            System.out.println(Arrays.stream(millis).max().orElseThrow());
+            if (recording.stop().events() != USED + USED / 2) {
+                throw new IllegalStateException("the run does not count: " + recording.stop());
+            }
+        }
+    }
+
+    private static Record newRecord(Class<? extends Record> type) throws ReflectiveOperationException {
+        return type.getDeclaredConstructor(long.class, int.class, String.class).newInstance(1, 2, "ACME");
+    }
+
+    @SuppressWarnings("unchecked") // The record is of the tracepoint's class.
+    private static void use(Object defined, @Nullable Record record, boolean asSpan) {
+        if (defined instanceof Marker marker && asSpan) {
+            marker.span(1, 2, "ACME").close();
+        } else if (defined instanceof Marker marker) {
+            marker.mark(1, 2, "ACME");
+        } else if (asSpan) {
+            ((Tracepoint<Record>) defined).span(Objects.requireNonNull(record)).close();
+        } else {
+            ((Tracepoint<Record>) defined).emit(Objects.requireNonNull(record));
         }
     }
 

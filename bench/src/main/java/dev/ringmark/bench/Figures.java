@@ -41,6 +41,10 @@ final class Figures {
         rounds.computeIfAbsent(key, first -> new ArrayList<>()).add(value);
     }
 
+    void addAll(String prefix, Figures others) {
+        others.rounds.forEach((key, values) -> values.forEach(value -> add(prefix + key, value)));
+    }
+
     /** Empty if it was not measured. */
     double[] of(String key) {
         return rounds.getOrDefault(key, List.of()).stream()

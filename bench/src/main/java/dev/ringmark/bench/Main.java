@@ -15,8 +15,8 @@ import org.openjdk.jmh.runner.RunnerException;
 /** Runs the named benchmarks, or all, and prints their figures. */
 public final class Main {
     private static final int RUNS = Integer.getInteger("bench.runs", 3);
-    private static final List<String> COMPARISON =
-            List.of("cost", "latency", "scaling", "throughput", "service", "order", "drift", "report");
+    private static final List<String> COMPARISON = List.of(
+            "shapes", "spaced", "cost", "latency", "scaling", "throughput", "service", "order", "drift", "report");
 
     private interface Step {
         void run() throws IOException, InterruptedException, RunnerException;
@@ -46,6 +46,8 @@ public final class Main {
 
     private static Map<String, Step> benchmarks() {
         Map<String, Step> all = new LinkedHashMap<>();
+        all.put("shapes", () -> WriterFigures.shapes().save("shapes"));
+        all.put("spaced", () -> WriterFigures.spaced().save("spaced"));
         all.put("cost", () -> WriterFigures.cost().save("cost"));
         all.put("latency", () -> WriterFigures.tail().save("latency"));
         all.put("scaling", () -> WriterFigures.scaling().save("scaling"));
@@ -141,6 +143,8 @@ public final class Main {
             row(label(kind) + ", the first", spread(runs, Definitions.Times::first));
             row(label(kind) + ", " + Definitions.COUNT + " more", spread(runs, Definitions.Times::all));
             row(label(kind) + ", enabling all", spread(runs, Definitions.Times::enabling));
+            row(label(kind) + ", a first use", spread(runs, Definitions.Times::firstUse));
+            row(label(kind) + ", the slowest of " + Definitions.USED, spread(runs, Definitions.Times::slowestFirstUse));
         }
     }
 

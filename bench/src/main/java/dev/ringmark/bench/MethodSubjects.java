@@ -25,16 +25,16 @@ final class MethodSubjects {
 
     private MethodSubjects() {}
 
-    static Subject byHand(Path output, boolean withValues, String clock) throws IOException {
+    static Subject byHand(Path output, boolean withValues) throws IOException {
         Call call = withValues ? Till::ringInSpanWithValues : Till::ringInSpan;
         Worker.sink = call.with(0, 0);
-        Process recorder = record(output, "--clock", clock);
+        Process recorder = record(output);
         return subject(call, calls -> stop(recorder) / 2);
     }
 
-    static Subject probed(Path output, String values, String clock) throws IOException {
+    static Subject probed(Path output, String values) throws IOException {
         Worker.sink = Till.ring(0, 0);
-        Process recorder = record(output, "--clock", clock, "--method", "shop.Till::ring" + values);
+        Process recorder = record(output, "--method", "shop.Till::ring" + values);
         return subject(Till::ring, calls -> stop(recorder) / (values.contains("return") ? 1 : 2));
     }
 

@@ -5,6 +5,7 @@ import dev.ringmark.Tracepoint;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import jdk.jfr.Event;
 import jdk.jfr.Name;
@@ -77,11 +78,17 @@ final class ReferenceEvent {
             event.commit();
         }
 
-        /** Records the two events alone, to disk. */
+        /** Records the benchmarks' events alone, to disk. */
         static Recording record(Path file) throws IOException {
             Recording recording = new Recording();
-            recording.enable(Jfr.class).withoutStackTrace();
-            recording.enable(JfrText.class).withoutStackTrace();
+            for (Class<? extends Event> type : List.of(
+                    Jfr.class,
+                    JfrText.class,
+                    ServiceEvents.JfrSix.class,
+                    ServiceEvents.JfrRequest.class,
+                    ServiceEvents.JfrTrade.class)) {
+                recording.enable(type).withoutStackTrace();
+            }
             recording.setToDisk(true);
             recording.setDestination(file);
             recording.start();

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.DoublePredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.math3.distribution.TDistribution;
@@ -34,43 +33,49 @@ final class Report {
                 # Comparison
 
                 `bench/run compare` writes this page. [Performance](performance.md#the-comparison) has the machine, the method, each
-                peer's settings and the reasons for what is missed. A figure is the median of the rounds, with their range.
+                peer's settings and what the figures mean. A figure is the median of the rounds, with their range.
 
                 ![Nanoseconds a call for Ringmark and its peers](comparison.svg)
                 """);
-        report.targets();
+        report.shapes();
         report.costs();
+        report.ratios();
         report.consumer();
         Files.writeString(docs.resolve("comparison.md"), report.page);
         Files.writeString(docs.resolve("comparison.svg"), Chart.of(report.jdks));
     }
 
-    private void targets() {
-        table("Targets", "");
-        target("Counter clock / `nanoTime`, at most 0.7", "COUNTER / NANO_TIME", ratio -> ratio <= 0.7);
-        target("JFR / counter clock, at least 3", "JFR / COUNTER", ratio -> ratio >= 3);
-        target("LTTng-UST / counter clock, at least 6", "LTTNG / COUNTER", ratio -> ratio >= 6);
-        target("Pure Java / `nanoTime`, at most 1.25", "JAVA / NANO_TIME", ratio -> ratio <= 1.25);
-        target("With 32 characters, JFR / counter clock, at least 2", "TEXT_JFR / TEXT_COUNTER", ratio -> ratio >= 2);
-        row("The same, JFR / pure Java", spreadOf("TEXT_JFR / TEXT_JAVA"));
-        row("p99.99 in ns, counter clock, below JFR's", figures -> {
-            double[] ours = figures.of("p99.99 COUNTER");
-            double[] theirs = figures.of("p99.99 JFR");
-            return ours.length == 0 || theirs.length == 0
+    private void shapes() {
+        table("Beside JFR, on default settings", "ns in Ringmark; ns in JFR; JFR / Ringmark");
+        for (WriterFigures.Shape shape : WriterFigures.SHAPES) {
+            besideJfr(shape.label(), "shape ", shape.plain(), shape.jfr());
+            besideJfr("The same with a request id", "shape ", shape.withId(), shape.jfr());
+        }
+        besideJfr("A `long` and an `int`, spaced out over 16 threads", "spaced ", Contender.DEFAULT, Contender.JFR);
+        besideJfr("The same while other threads saturate the cores", "saturated ", Contender.DEFAULT, Contender.JFR);
+    }
+
+    private void besideJfr(String label, String prefix, Contender ours, Contender jfr) {
+        row(label, figures -> {
+            double[] ratios = figures.of(prefix + jfr + " / " + ours);
+            return ratios.length == 0
                     ? UNMEASURED
-                    : number(Figures.median(ours)) + " against " + number(Figures.median(theirs))
-                            + verdict(Figures.median(ours) < Figures.median(theirs));
+                    : number(Figures.median(figures.of(prefix + "ns " + ours))) + "; "
+                            + number(Figures.median(figures.of(prefix + "ns " + jfr))) + "; " + spread(ratios);
         });
-        target("Each of two writers / one, overwriting, at most 1.15", "two / one OVERWRITING", ratio -> ratio <= 1.15);
+    }
+
+    private void ratios() {
+        table("Other ratios", "");
+        row("JFR / `--clock counter`", spreadOf("JFR / COUNTER"));
+        row("JFR / pure Java", spreadOf("JFR / JAVA"));
+        row("LTTng-UST / defaults", spreadOf("LTTNG / DEFAULT"));
+        row("With 32 characters, JFR / defaults", spreadOf("TEXT_JFR / TEXT"));
+        row("The same, JFR / pure Java", spreadOf("TEXT_JFR / TEXT_JAVA"));
+        row("Each of two writers / one, overwriting", spreadOf("two / one OVERWRITING"));
         row("The same, pure Java", spreadOf("two / one OVERWRITING_JAVA"));
         row("The same for `nanoTime` alone", spreadOf("two / one NANO_TIME"));
         row("The same for arithmetic that shares nothing", spreadOf("two / one ARITHMETIC"));
-        for (String size : ConsumerFigures.BUFFER_SIZES) {
-            worst("20 million a second with `--buffer-size " + size + "`: none lost", "lost " + size, 0);
-            target("The consumer's CPU an event, under 12 ns", "consumer ns " + size, ns -> ns < 12);
-        }
-        row("The shop's throughput, recorded / not: 1 within the 95% interval", Report::interval);
-        worst("Counter clock from `nanoTime` in ns, at most 2,000", "drift worst ns", 2000);
     }
 
     private void costs() {
@@ -106,13 +111,18 @@ final class Report {
         row("The disk's plain write rate, MB/s", spreadOf("disk MB/s"));
         for (String size : ConsumerFigures.BUFFER_SIZES) {
             row("`--buffer-size " + size + "`: seconds for 200 million events", spreadOf("seconds " + size));
+            everyRound("Events lost, in each round", "lost " + size);
+            row("The consumer's CPU an event, ns", spreadOf("consumer ns " + size));
             row("Written, MB/s", spreadOf("MB/s " + size));
             row("Bytes an event", spreadOf("bytes " + size));
         }
         row("The shop's requests a second, unrecorded", spreadOf("requests/s off"));
-        row("Effects stamped before their cause, in ten million hand-offs", spreadOf("reversals"));
+        row("The shop's throughput, recorded / not, with its 95% interval", Report::interval);
+        row("Effects stamped before their cause, in ten million hand-offs", spreadOf("reversals DEFAULT"));
+        row("The same with `--clock counter`", spreadOf("reversals COUNTER"));
         row("Seconds for which the counter clock was compared", spreadOf("drift seconds"));
         row("Readings in that time", spreadOf("drift readings"));
+        everyRound("Their greatest distance from `nanoTime`, ns", "drift worst ns");
         row("Readings that went back", spreadOf("drift backwards"));
     }
 
@@ -126,29 +136,20 @@ final class Report {
         double margin = new TDistribution((double) (ratios.getN() - 1)).inverseCumulativeProbability(0.975)
                 * ratios.getStandardDeviation()
                 / Math.sqrt((double) ratios.getN());
-        return String.format(Locale.ROOT, "%.3f ± %.3f", ratios.getMean(), margin)
-                + verdict(ratios.getMean() + margin >= 1);
+        return String.format(Locale.ROOT, "%.3f ± %.3f", ratios.getMean(), margin);
     }
 
-    private void target(String label, String key, DoublePredicate met) {
-        row(
-                label,
-                figures -> spread(figures.of(key))
-                        + (figures.of(key).length == 0 ? "" : verdict(met.test(Figures.median(figures.of(key))))));
-    }
-
-    /** For a limit that every round has to keep. */
-    private void worst(String label, String key, double limit) {
+    /** For what no round may hide behind a median. */
+    private void everyRound(String label, String key) {
         row(
                 label,
                 figures -> figures.of(key).length == 0
                         ? UNMEASURED
                         : String.join(
-                                        "; ",
-                                        Arrays.stream(figures.of(key))
-                                                .mapToObj(Report::whole)
-                                                .toList())
-                                + verdict(Arrays.stream(figures.of(key)).allMatch(value -> value <= limit)));
+                                "; ",
+                                Arrays.stream(figures.of(key))
+                                        .mapToObj(Report::whole)
+                                        .toList()));
     }
 
     private void table(String title, String corner) {
@@ -174,10 +175,6 @@ final class Report {
                 ? UNMEASURED
                 : number(Figures.median(values))
                         + (sorted.size() == 1 ? "" : " (" + sorted.get(0) + "–" + sorted.get(sorted.size() - 1) + ")");
-    }
-
-    private static String verdict(boolean met) {
-        return met ? ": met" : ": **missed**";
     }
 
     /** Three digits, or all that are before the point. */

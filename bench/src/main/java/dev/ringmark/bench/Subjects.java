@@ -1,5 +1,7 @@
 package dev.ringmark.bench;
 
+import dev.ringmark.RequestContext;
+import dev.ringmark.TraceId;
 import dev.ringmark.recording.Recording;
 import dev.ringmark.recording.RecordingSummary;
 import java.io.IOException;
@@ -15,8 +17,10 @@ final class Subjects {
     enum Shape {
         MARKER,
         TRACEPOINT,
+        TEXT,
+        SIX_LONGS,
         SPAN,
-        TEXT
+        RECORD
     }
 
     private interface Call {
@@ -75,14 +79,17 @@ final class Subjects {
         Call call = switch (shape) {
             case MARKER -> (id, qty) -> ReferenceEvent.Ringmark.ORDER.mark(id, qty);
             case TRACEPOINT -> (id, qty) -> ReferenceEvent.Ringmark.FILLED.emit(new ReferenceEvent.Filled(id, qty));
-            case SPAN ->
-                (id, qty) -> ReferenceEvent.Ringmark.ORDER.span(id, qty).close();
+            case SIX_LONGS -> ServiceEvents.Ringmark::six;
+            case SPAN -> (id, qty) -> ServiceEvents.Ringmark.request(id);
+            case RECORD -> ServiceEvents.Ringmark::trade;
             case TEXT -> (id, qty) -> ReferenceEvent.Ringmark.TEXT.mark(id, ReferenceEvent.text(id));
         };
         Recording recording = builder.start();
         if (!ReferenceEvent.Ringmark.ORDER.enabled()) {
             throw new IllegalStateException("nothing records this process");
         }
+        // For as long as the process lives.
+        var unused = RequestContext.open(TraceId.random());
         boolean overwrites = List.of(options).contains("overwrite");
         return new Subject() {
             @Override
@@ -100,12 +107,16 @@ final class Subjects {
         };
     }
 
-    static Subject jfr(Path output, boolean withText) throws IOException {
+    static Subject jfr(Path output, Shape shape) throws IOException {
         Path file = output.resolve("events.jfr");
         jdk.jfr.Recording recording = ReferenceEvent.Jfr.record(file);
-        Call call = withText
-                ? (id, qty) -> ReferenceEvent.JfrText.emit(id, ReferenceEvent.text(id))
-                : ReferenceEvent.Jfr::emit;
+        Call call = switch (shape) {
+            case MARKER, TRACEPOINT -> ReferenceEvent.Jfr::emit;
+            case TEXT -> (id, qty) -> ReferenceEvent.JfrText.emit(id, ReferenceEvent.text(id));
+            case SIX_LONGS -> ServiceEvents.JfrSix::emit;
+            case SPAN -> (id, qty) -> ServiceEvents.JfrRequest.emit(id);
+            case RECORD -> ServiceEvents.JfrTrade::emit;
+        };
         return new Subject() {
             @Override
             public long call(long id, int qty) {

@@ -82,6 +82,7 @@ final class Team implements AutoCloseable {
                         "-XX:+EnableDynamicAgentLoading",
                         "-XX:CompileCommand=quiet",
                         "-XX:CompileCommand=dontinline," + Worker.class.getName() + "::chunk*",
+                        "-XX:CompileCommand=dontinline," + SpacedCalls.class.getName() + "::chunk*",
                         Worker.class.getName(),
                         contender.name(),
                         output);

@@ -10,12 +10,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.HdrHistogram.Histogram;
 
 /**
- * One contender's process. It answers each line of its input with a number of nanoseconds, and fails at the end unless
+ * One contender's process. It answers each line of its input with a number, of nanoseconds unless it says otherwise, and fails at the end unless
  * every event was recorded, since a dropped one is cheap.
  *
  * <pre>
  * burst N         the time of N calls
  * pair N          the same for the slower of two threads that start together
+ * spaced N        the picoseconds a call among N {@link SpacedCalls}
+ * saturated N     the same while other threads keep every core busy
  * singly N        0, after timing each of N calls
  * percentile P    of all calls that were timed singly
  * </pre>
@@ -34,10 +36,12 @@ public final class Worker {
 
     private final Subject subject;
     private final Histogram singles = new Histogram(60_000_000_000L, 3);
+    private final SpacedCalls spaced;
     private long calls;
 
     private Worker(Subject subject) {
         this.subject = subject;
+        spaced = new SpacedCalls(subject);
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -76,6 +80,12 @@ public final class Worker {
             case "pair" -> {
                 calls += 2L * count;
                 return pair(firstId, count);
+            }
+            case "spaced", "saturated" -> {
+                calls += count;
+                return spaced.picosACall(
+                        count,
+                        command.equals("spaced") ? 0 : 2 * Runtime.getRuntime().availableProcessors());
             }
             case "singly" -> {
                 for (; calls < firstId + count; calls += CHUNK) {

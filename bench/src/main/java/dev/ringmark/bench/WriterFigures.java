@@ -5,7 +5,6 @@ import static dev.ringmark.bench.Contender.JAVA;
 import static dev.ringmark.bench.Contender.JFR;
 import static dev.ringmark.bench.Contender.LTTNG;
 import static dev.ringmark.bench.Contender.NANO_TIME;
-import static dev.ringmark.bench.Contender.TEXT_COUNTER;
 import static dev.ringmark.bench.Contender.TEXT_JAVA;
 import static dev.ringmark.bench.Contender.TEXT_JFR;
 
@@ -22,17 +21,27 @@ final class WriterFigures {
     static final int ROUNDS = Integer.getInteger("bench.rounds", 5);
     static final List<Contender> COST = List.copyOf(EnumSet.range(NANO_TIME, TEXT_JFR));
     static final List<Contender> TAIL =
-            List.of(NANO_TIME, COUNTER, Contender.SYSTEM, JAVA, JFR, Contender.LOG4J, Contender.OPENTELEMETRY);
+            List.of(NANO_TIME, Contender.DEFAULT, COUNTER, JAVA, JFR, Contender.LOG4J, Contender.OPENTELEMETRY);
     static final List<Contender> SCALING =
             List.of(Contender.OVERWRITING, Contender.OVERWRITING_JAVA, NANO_TIME, Contender.ARITHMETIC);
     static final List<Double> PERCENTILES = List.of(50.0, 99.0, 99.9, 99.99, 100.0);
     static final int SINGLE_CALLS = 5_000_000;
 
+    static final List<Shape> SHAPES = List.of(
+            new Shape("A `long` and an `int`", Contender.DEFAULT, Contender.WITH_ID, JFR),
+            new Shape("Six `long`s", Contender.SIX, Contender.SIX_WITH_ID, Contender.SIX_JFR),
+            new Shape("A span with two strings", Contender.SPAN, Contender.SPAN_WITH_ID, Contender.SPAN_JFR),
+            new Shape(
+                    "A record of seven components", Contender.RECORD, Contender.RECORD_WITH_ID, Contender.RECORD_JFR));
+    static final List<String> SPACINGS = List.of("spaced", "saturated");
+
     private static final List<List<Contender>> RATIOS = List.of(
             List.of(JFR, COUNTER),
-            List.of(LTTNG, COUNTER),
-            List.of(TEXT_JFR, TEXT_COUNTER),
+            List.of(JFR, JAVA),
+            List.of(LTTNG, Contender.DEFAULT),
+            List.of(TEXT_JFR, Contender.TEXT),
             List.of(TEXT_JFR, TEXT_JAVA));
+    private static final int SPACED_CALLS = 500 * SpacedCalls.THREADS * SpacedCalls.EVENTS_A_WAKING;
     private static final int WARM_TURNS = 15;
 
     /** A {@code record} process keeps the other core busy until its own code is compiled. */
@@ -40,7 +49,45 @@ final class WriterFigures {
 
     private static final int TURNS = 25;
 
+    /** One kind of event on default settings, the same with a request id, and its JFR twin, which has no id. */
+    record Shape(String label, Contender plain, Contender withId, Contender jfr) {}
+
     private WriterFigures() {}
+
+    static Figures shapes() throws IOException, InterruptedException {
+        Figures figures = new Figures();
+        for (Shape shape : SHAPES) {
+            List<Contender> contenders = List.of(NANO_TIME, shape.plain(), shape.withId(), shape.jfr());
+            List<List<Contender>> ratios =
+                    List.of(List.of(shape.jfr(), shape.plain()), List.of(shape.jfr(), shape.withId()));
+            if (chosen(contenders).size() > 1) {
+                figures.addAll("shape ", cost(contenders, ratios, WARM_TURNS));
+            }
+        }
+        return figures;
+    }
+
+    static Figures spaced() throws IOException, InterruptedException {
+        int turns = 5;
+        Figures figures = new Figures();
+        for (int round = 0; round < ROUNDS; round++) {
+            try (Team team = Team.start(List.of(Contender.DEFAULT, JFR))) {
+                for (String spacing : SPACINGS) {
+                    double[] ours = new double[turns];
+                    double[] theirs = new double[turns];
+                    for (int turn = -3; turn < turns; turn++) {
+                        ours[Math.max(0, turn)] = (double) team.ask(Contender.DEFAULT, spacing, SPACED_CALLS) / 1000;
+                        theirs[Math.max(0, turn)] = (double) team.ask(JFR, spacing, SPACED_CALLS) / 1000;
+                    }
+                    figures.add(spacing + " ns DEFAULT", Figures.median(ours));
+                    figures.add(spacing + " ns JFR", Figures.median(theirs));
+                    figures.add(spacing + " JFR / DEFAULT", ratio(theirs, ours));
+                }
+                team.finish();
+            }
+        }
+        return figures;
+    }
 
     static Figures cost() throws IOException, InterruptedException {
         return cost(COST, RATIOS, WARM_TURNS);
@@ -58,11 +105,9 @@ final class WriterFigures {
                         List.of(Contender.PROBED, Contender.BY_HAND),
                         List.of(Contender.PROBED_VALUES, Contender.BY_HAND_VALUES),
                         List.of(Contender.PROBED_RESULT, Contender.BY_HAND_VALUES),
-                        List.of(Contender.PROBED_COUNTER, Contender.BY_HAND_COUNTER),
                         List.of(Contender.METHOD_TRACE, Contender.PROBED),
-                        List.of(Contender.METHOD_TRACE, Contender.PROBED_COUNTER),
+                        List.of(Contender.METHOD_TRACE, Contender.PROBED_RESULT),
                         List.of(Contender.METHOD_TRACE_STACK, Contender.PROBED),
-                        List.of(Contender.METHOD_TRACE_STACK, Contender.PROBED_COUNTER),
                         List.of(Contender.DETACHED, Contender.UNTOUCHED)),
                 WARM_TURNS_WITH_COMMAND);
     }
