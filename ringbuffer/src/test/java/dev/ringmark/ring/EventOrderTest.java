@@ -48,14 +48,14 @@ class EventOrderTest {
         TestRings[] rings = new TestRings[1];
         rings[0] = new TestRings(1, RingChoice.PER_CORE, () -> {
             long timeNs = nowNs.addAndGet(10);
-            if (timeNs == 1010 && Thread.currentThread().equals(descheduled)) {
+            if (rings[0] != null &&  timeNs == 1020 && Thread.currentThread().equals(descheduled)) {
                 inThread("other", () -> rings[0].write(0, TestRings.MIN_FIELD_BYTES));
             }
             return timeNs;
         });
         rings[0].write(1, TestRings.MIN_FIELD_BYTES);
 
-        assertThat(rings[0].drainToEnd()).extracting(Event::timeNs).containsExactly(1020L, 1030L);
+        assertThat(rings[0].drainToEnd()).extracting(Event::timeNs).containsExactly(1030L, 1040L);
     }
 
     @Test

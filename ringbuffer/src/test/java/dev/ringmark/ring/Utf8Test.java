@@ -1,5 +1,7 @@
 package dev.ringmark.ring;
 
+import dev.ringmark.format.TextLayout;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,8 +29,8 @@ class Utf8Test {
     @Test
     void theAsciiCopyTakesEveryLengthAndNoticesAnyOtherCharacterAnywhere() {
         byte[] scratch = new byte[Utf8.ASCII_SCRATCH_BYTES];
-        for (int length = 0; length <= scratch.length; length++) {
-            String ascii = "0123456789\0\u007f".repeat(30).substring(0, length);
+        for (int length = 0; length <= 2 * scratch.length + 9; length++) {
+            String ascii = "0123456789\0\u007f".repeat(100).substring(0, length);
             ByteBuffer out = ByteBuffer.allocate(3 + length + 7).order(ByteOrder.LITTLE_ENDIAN);
             Arrays.fill(scratch, (byte) -1);
             assertThat(Utf8.putAscii(out, 3, ascii, scratch)).isTrue();
@@ -41,7 +43,7 @@ class Utf8Test {
                 }
             }
         }
-        assertThat(Utf8.putAscii(ByteBuffer.allocate(0), 0, "a".repeat(scratch.length + 1), scratch))
+        assertThat(Utf8.putAscii(ByteBuffer.allocate(0), 0, "a".repeat(TextLayout.MAX_BYTES + 1), scratch))
                 .isFalse();
     }
 

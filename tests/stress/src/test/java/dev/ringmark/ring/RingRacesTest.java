@@ -1,5 +1,7 @@
 package dev.ringmark.ring;
 
+import dev.ringmark.recorder.writer.SpanEndRaces;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -42,7 +44,7 @@ class RingRacesTest {
 
         String output = Files.readString(log);
         assertThat(status).as(output).isZero();
-        for (Class<?> races : List.of(RingRaces.class, CallGateRaces.class)) {
+        for (Class<?> races : List.of(RingRaces.class, CallGateRaces.class, SpanEndRaces.class)) {
             for (Class<?> race : races.getClasses()) {
                 assertThat(output).contains("[OK] " + race.getCanonicalName());
             }
