@@ -96,8 +96,8 @@ final class RecordingFlags {
     @Option(
             names = "--clock",
             paramLabel = "CLOCK",
-            description = "What stamps events: system, the CPU's cheaper counter, or auto (default), which takes the"
-                    + " counter once it has passed a check on this host.")
+            description = "What stamps events: auto (default), the cheapest clock that keeps order across threads;"
+                    + " counter, which is cheaper still and does not; or system.")
     @Nullable
     String clock;
 
