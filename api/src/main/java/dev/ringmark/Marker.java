@@ -45,7 +45,7 @@ public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
             @Nullable Object e,
             @Nullable Object @Nullable ... rest) {
         if (enabled()) {
-            @Nullable Object[] all = BoxedArguments.join(new Object[] {a, b, c, d, e}, rest);
+            @Nullable Object[] all = ArgumentLists.join(new Object[] {a, b, c, d, e}, rest);
             ((SwitchedMarker) this).write(ArgumentKinds.LIST, 0, 0, 0, 0, all, null, null, null);
         }
     }
@@ -61,7 +61,7 @@ public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
         if (!enabled()) {
             return Inert.INSTANCE;
         }
-        @Nullable Object[] all = BoxedArguments.join(new Object[] {a, b, c, d, e}, rest);
+        @Nullable Object[] all = ArgumentLists.join(new Object[] {a, b, c, d, e}, rest);
         return ((SwitchedMarker) this).begin(ArgumentKinds.LIST, 0, 0, 0, 0, all, null, null, null);
     }
 }

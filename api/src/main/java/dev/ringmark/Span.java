@@ -44,7 +44,7 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
             @Nullable Object d,
             @Nullable Object e,
             @Nullable Object @Nullable ... rest) {
-        @Nullable Object[] all = BoxedArguments.join(new Object[] {a, b, c, d, e}, rest);
+        @Nullable Object[] all = ArgumentLists.join(new Object[] {a, b, c, d, e}, rest);
         SpanEnds.end(this, ArgumentKinds.LIST, 0, 0, 0, 0, all, null, null, null);
     }
 

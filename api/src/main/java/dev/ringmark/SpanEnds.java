@@ -1,6 +1,7 @@
 package dev.ringmark;
 
 import dev.ringmark.spi.ActiveSpan;
+import dev.ringmark.spi.ArgumentKinds;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the calls of {@code end} to the recorder's span. Any other span is just closed. */
@@ -19,7 +20,7 @@ final class SpanEnds {
             @Nullable Object objectC,
             @Nullable Object objectD) {
         if (span instanceof ActiveSpan active) {
-            active.finish(kinds, a, b, c, d, 0, 0, 0, 0, objectA, objectB, objectC, objectD, null, null, null, null);
+            active.finish(kinds, a, b, c, d, objectA, objectB, objectC, objectD, null, null, null, null);
         } else {
             span.close();
         }
@@ -37,7 +38,7 @@ final class SpanEnds {
             @Nullable Object g,
             @Nullable Object h) {
         if (span instanceof ActiveSpan active) {
-            BoxedArguments.finish(active, count, a, b, c, d, e, f, g, h);
+            active.finish(ArgumentKinds.objects(count), 0, 0, 0, 0, a, b, c, d, e, f, g, h);
         } else {
             span.close();
         }

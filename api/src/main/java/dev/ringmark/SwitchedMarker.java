@@ -1,7 +1,7 @@
 package dev.ringmark;
 
+import dev.ringmark.spi.ArgumentKinds;
 import dev.ringmark.spi.EventWriter;
-import dev.ringmark.spi.Inert;
 import dev.ringmark.spi.Sites;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ record SwitchedMarker(String name, Sites sites) implements Marker {
             @Nullable Object objectC,
             @Nullable Object objectD) {
         Sites.writerAt(sites.event())
-                .write(kinds, a, b, c, d, 0, 0, 0, 0, objectA, objectB, objectC, objectD, null, null, null, null);
+                .write(kinds, a, b, c, d, objectA, objectB, objectC, objectD, null, null, null, null);
     }
 
     Span begin(
@@ -37,7 +37,7 @@ record SwitchedMarker(String name, Sites sites) implements Marker {
             @Nullable Object objectC,
             @Nullable Object objectD) {
         return Sites.writerAt(sites.span())
-                .write(kinds, a, b, c, d, 0, 0, 0, 0, objectA, objectB, objectC, objectD, null, null, null, null);
+                .write(kinds, a, b, c, d, objectA, objectB, objectC, objectD, null, null, null, null);
     }
 
     void writeBoxed(
@@ -50,9 +50,7 @@ record SwitchedMarker(String name, Sites sites) implements Marker {
             @Nullable Object f,
             @Nullable Object g,
             @Nullable Object h) {
-        if (enabled()) {
-            BoxedArguments.write(Sites.writerAt(sites.event()), count, a, b, c, d, e, f, g, h);
-        }
+        Sites.writerAt(sites.event()).write(ArgumentKinds.objects(count), 0, 0, 0, 0, a, b, c, d, e, f, g, h);
     }
 
     Span beginBoxed(
@@ -65,9 +63,7 @@ record SwitchedMarker(String name, Sites sites) implements Marker {
             @Nullable Object f,
             @Nullable Object g,
             @Nullable Object h) {
-        return enabled()
-                ? BoxedArguments.write(Sites.writerAt(sites.span()), count, a, b, c, d, e, f, g, h)
-                : Inert.INSTANCE;
+        return Sites.writerAt(sites.span()).write(ArgumentKinds.objects(count), 0, 0, 0, 0, a, b, c, d, e, f, g, h);
     }
 
     @Override

@@ -26,7 +26,7 @@ record SwitchedTracepoint<T extends Record>(String name, Class<T> type, Sites si
 
     private static Span write(MutableCallSite site, Object event) {
         return Sites.writerAt(site)
-                .write(ArgumentKinds.OBJECT, 0, 0, 0, 0, 0, 0, 0, 0, event, null, null, null, null, null, null, null);
+                .write(ArgumentKinds.OBJECT, 0, 0, 0, 0, event, null, null, null, null, null, null, null);
     }
 
     @Override

@@ -3,6 +3,10 @@ package dev.ringmark.spi;
 /** The types of a call's arguments, packed into an {@code int} with the first in the lowest bits. */
 public final class ArgumentKinds {
     public static final int MAX_ARGUMENTS = 8;
+
+    /** All mixes of eight would be 390,625 overloads, and any fewer make some call ambiguous or have it unbox a null. */
+    public static final int MAX_UNBOXED = 4;
+
     public static final int BITS = 4;
 
     public static final int ABSENT = 0;
@@ -21,6 +25,11 @@ public final class ArgumentKinds {
     public static final int LIST = -1;
 
     private ArgumentKinds() {}
+
+    /** Of so many objects, from 1 to {@link #MAX_ARGUMENTS}. */
+    public static int objects(int count) {
+        return (0x1111_1111 * OBJECT) >>> (Integer.SIZE - count * BITS);
+    }
 
     public static int at(int kinds, int position) {
         return (kinds >>> (position * BITS)) & ((1 << BITS) - 1);

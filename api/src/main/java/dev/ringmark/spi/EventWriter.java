@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface EventWriter {
     /**
-     * Writes an event, or begins a span. An argument is in the {@code long} or the object of its position, and a
-     * tracepoint's record is the first object. Once this is inlined, only the parameters that are used remain.
+     * Writes an event, or begins a span. An argument is in the {@code long} or the object of its position; of more than four, all are objects. A tracepoint's record is the first object. Once this is inlined, only the parameters that are used remain.
      *
      * <p>The recorder counts its own failures. It throws only if the stack is too full even for that, which must not
      * look like a return.
@@ -24,10 +23,6 @@ public interface EventWriter {
             long b,
             long c,
             long d,
-            long e,
-            long f,
-            long g,
-            long h,
             @Nullable Object objectA,
             @Nullable Object objectB,
             @Nullable Object objectC,

@@ -25,9 +25,9 @@ final class Allocation {
     private static final Marker WIDE = Marker.define("bench:wide", "a %d b %d c %d d %d e %d f %d");
     private static final Marker EIGHT = Marker.define("bench:eight", "a %d b %s c %ld d %s e %d f %ld g %s h %ld");
     private static final Marker REQUEST =
-            Marker.define("bench:request", "method %s id %ld", Attribute.result("status %d route %s"));
+            Marker.define("bench:ended", "method %s id %ld", Attribute.result("status %d route %s"));
 
-    private static final Tracepoint<Trade> TRADE = Tracepoint.define("bench:trade", Trade.class);
+    private static final Tracepoint<Trade> TRADE = Tracepoint.define("bench:small", Trade.class);
     private static final Tracepoint<Rich> RICH = Tracepoint.define("bench:rich", Rich.class);
     private static final UUID ID = new UUID(1, 2);
     private static final byte[] BYTES = new byte[8];

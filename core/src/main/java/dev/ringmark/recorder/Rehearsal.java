@@ -70,9 +70,13 @@ final class Rehearsal {
         rings.flush();
         call(sites.event(), ArgumentKinds.DOUBLE | ArgumentKinds.LONG << ArgumentKinds.BITS, null);
         call(sites.event(), ArgumentKinds.ABSENT, null);
-        call(sites.span(), TEXT_AND_NUMBER, null).end("e", 1);
+        call(sites.span(), TEXT_AND_NUMBER, null).close();
         for (int i = 0; i < REPEATS; i++) {
             call(sites.event(), TEXT_AND_NUMBER, "e");
+            Span span = call(sites.span(), TEXT_AND_NUMBER, "e");
+            // The compiler inlines no method that has seldom run, and a span that is passed to one is allocated.
+            span.fail("e");
+            span.end("e", 1);
         }
     }
 
@@ -92,7 +96,6 @@ final class Rehearsal {
     }
 
     private static Span call(MutableCallSite site, int kinds, @Nullable Object first) {
-        return Sites.writerAt(site)
-                .write(kinds, 1, 1, 0, 0, 0, 0, 0, 0, first, null, null, null, null, null, null, null);
+        return Sites.writerAt(site).write(kinds, 1, 1, 0, 0, first, null, null, null, null, null, null, null);
     }
 }

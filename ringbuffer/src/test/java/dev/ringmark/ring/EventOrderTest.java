@@ -48,7 +48,7 @@ class EventOrderTest {
         TestRings[] rings = new TestRings[1];
         rings[0] = new TestRings(1, RingChoice.PER_CORE, () -> {
             long timeNs = nowNs.addAndGet(10);
-            if (rings[0] != null &&  timeNs == 1020 && Thread.currentThread().equals(descheduled)) {
+            if (rings[0] != null && timeNs == 1020 && Thread.currentThread().equals(descheduled)) {
                 inThread("other", () -> rings[0].write(0, TestRings.MIN_FIELD_BYTES));
             }
             return timeNs;

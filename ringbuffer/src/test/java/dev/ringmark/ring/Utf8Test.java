@@ -1,10 +1,9 @@
 package dev.ringmark.ring;
 
-import dev.ringmark.format.TextLayout;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.format.TextLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FieldConverter(int position, String name, FieldType type, char letter, boolean nullable) {
     /** The array that holds all of a call's arguments, or null if they came one by one. Checks their number. */
-    static @Nullable Object @Nullable [] argumentList(int kinds, @Nullable Object first, int fields)
+    static @Nullable Object @Nullable [] argumentList(int fields, int kinds, @Nullable Object first)
             throws ArgumentMismatch {
         // A String[] or the like is one argument, as is an array for a lone field that it does not fit as a list.
         boolean isList = kinds == ArgumentKinds.LIST
@@ -33,6 +33,23 @@ record FieldConverter(int position, String name, FieldType type, char letter, bo
         return list;
     }
 
+    /** For more fields than can come unboxed. */
+    static @Nullable Object[] boxedList(
+            int fields,
+            int kinds,
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object f,
+            @Nullable Object g,
+            @Nullable Object h)
+            throws ArgumentMismatch {
+        @Nullable Object[] list = argumentList(fields, kinds, a);
+        return list == null ? new Object[] {a, b, c, d, e, f, g, h} : list;
+    }
+
     /** The kind of argument that is stored as it comes, or {@link ArgumentKinds#ABSENT} if none is. */
     int directKind() {
         if (type instanceof FieldType.Int integer) {
@@ -48,34 +65,41 @@ record FieldConverter(int position, String name, FieldType type, char letter, bo
     /** Like the next two, it takes a call's kinds, the parameters of its position, and the {@link #argumentList}. */
     long toBits(int kinds, long bits, @Nullable Object object, @Nullable Object @Nullable [] list)
             throws ArgumentMismatch {
-        if (nullable && !isPresent(kinds, object, list)) {
-            return 0;
-        }
-        return list == null
-                ? bits(ArgumentKinds.at(kinds, position), bits, object)
-                : bits(ArgumentKinds.OBJECT, 0, list[position]);
+        return list == null ? bits(ArgumentKinds.at(kinds, position), bits, object) : listedBits(list);
     }
 
     /** A {@code String}, null, or how to spell out the bits. */
     @Nullable
     Object toText(int kinds, long bits, @Nullable Object object, @Nullable Object @Nullable [] list)
             throws ArgumentMismatch {
-        if (nullable && !isPresent(kinds, object, list)) {
-            return null;
-        }
-        return list == null
-                ? text(ArgumentKinds.at(kinds, position), bits, object)
-                : text(ArgumentKinds.OBJECT, 0, list[position]);
+        return list == null ? text(ArgumentKinds.at(kinds, position), bits, object) : listedText(list);
     }
 
-    boolean isPresent(int kinds, @Nullable Object object, @Nullable Object @Nullable [] list) {
-        return list == null
-                ? object != null || ArgumentKinds.at(kinds, position) != ArgumentKinds.OBJECT
-                : list[position] != null;
+    boolean isPresent(int kinds, long unusedBits, @Nullable Object object, @Nullable Object @Nullable [] list) {
+        return list == null ? !isNull(ArgumentKinds.at(kinds, position), object) : isListed(list);
+    }
+
+    long listedBits(@Nullable Object[] list) throws ArgumentMismatch {
+        return bits(ArgumentKinds.OBJECT, 0, list[position]);
+    }
+
+    @Nullable
+    Object listedText(@Nullable Object[] list) throws ArgumentMismatch {
+        return text(ArgumentKinds.OBJECT, 0, list[position]);
+    }
+
+    boolean isListed(@Nullable Object[] list) {
+        return list[position] != null;
+    }
+
+    private static boolean isNull(int kind, @Nullable Object object) {
+        return kind == ArgumentKinds.OBJECT && object == null;
     }
 
     private long bits(int kind, long bits, @Nullable Object object) throws ArgumentMismatch {
-        if (type instanceof FieldType.Int integer) {
+        if (nullable && isNull(kind, object)) {
+            return 0;
+        } else if (type instanceof FieldType.Int integer) {
             long value = integer(kind, bits, object, "an integer of up to 64 bits");
             return integer.bigEndian()
                     ? Long.reverseBytes(value << (Long.SIZE - Byte.SIZE * type.fixedBytes()))
@@ -93,7 +117,7 @@ record FieldConverter(int position, String name, FieldType type, char letter, bo
 
     private @Nullable Object text(int kind, long bits, @Nullable Object object) throws ArgumentMismatch {
         if (letter == 'c') {
-            return Spelling.CODE_POINT;
+            return isNull(kind, object) ? null : Spelling.CODE_POINT;
         }
         return switch (kind) {
             case ArgumentKinds.LONG -> Spelling.INTEGER;

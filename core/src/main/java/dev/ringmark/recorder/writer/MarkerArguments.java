@@ -19,16 +19,24 @@ import org.jspecify.annotations.Nullable;
 /** The arguments of a format. Those that need it are converted in place, once and before any ring is held. */
 final class MarkerArguments implements Arguments {
     private static final Method ARGUMENT_LIST = Methods.of(FieldConverter.class, "argumentList");
-    private static final Method TO_BITS = Methods.of(FieldConverter.class, "toBits");
-    private static final Method TO_TEXT = Methods.of(FieldConverter.class, "toText");
-    private static final Method IS_PRESENT = Methods.of(FieldConverter.class, "isPresent");
+    private static final Method BOXED_LIST = Methods.of(FieldConverter.class, "boxedList");
+    private static final Conversions TO_BITS = Conversions.of("toBits", "listedBits");
+    private static final Conversions TO_TEXT = Conversions.of("toText", "listedText");
+    private static final Conversions IS_PRESENT = Conversions.of("isPresent", "isListed");
     private static final Method IS_SAME = Methods.of(MarkerArguments.class, "isSame");
     private static final Method IS_TEXT = Methods.of(MarkerArguments.class, "isText");
     private static final Method NEW_ARRAY = Methods.of(MarkerArguments.class, "newArray");
     private static final Method SET_SCALAR = Methods.of(MarkerArguments.class, "setScalar");
     private static final Method SET_TEXT = Methods.of(MarkerArguments.class, "setText");
 
-    /** Past the parameters' positions the variables are locals, and the arguments come as a list. */
+    /** Two methods of {@link FieldConverter} for one step. The second makes less code, which wide formats need. */
+    private record Conversions(Method ofAny, Method ofListed) {
+        static Conversions of(String ofAny, String ofListed) {
+            return new Conversions(Methods.of(FieldConverter.class, ofAny), Methods.of(FieldConverter.class, ofListed));
+        }
+    }
+
+    /** Past the parameters' positions the variables are locals. */
     private record Argument(
             FieldConverter converter,
             Variable bits,
@@ -45,20 +53,21 @@ final class MarkerArguments implements Arguments {
     }
 
     private final Parameters parameters;
+    private final boolean isBoxed;
     private final List<Argument> arguments = new ArrayList<>();
     private final Map<String, Value> values = new LinkedHashMap<>();
 
     MarkerArguments(String format, List<Field> fields, Parameters parameters, boolean nullable) {
         this.parameters = parameters;
+        isBoxed = fields.size() > ArgumentKinds.MAX_UNBOXED;
         List<Conversion> conversions = MarkerFormat.parse(format).conversions();
         for (int i = 0; i < fields.size(); i++) {
             String name = fields.get(i).name();
             FieldType type = conversions.get(i).field().type();
-            boolean isParameter = i < ArgumentKinds.MAX_ARGUMENTS;
             Argument argument = new Argument(
                     new FieldConverter(i, name, type, conversions.get(i).letter(), nullable),
-                    isParameter ? parameters.bits.get(i) : new Variable(long.class),
-                    isParameter ? parameters.objects.get(i) : new Variable(Object.class),
+                    !isBoxed ? parameters.bits.get(i) : new Variable(long.class),
+                    i < ArgumentKinds.MAX_ARGUMENTS ? parameters.objects.get(i) : new Variable(Object.class),
                     fields.get(i).type() instanceof FieldType.Boxed ? new Variable(boolean.class) : null);
             arguments.add(argument);
             values.put(name, argument.value());
@@ -84,28 +93,28 @@ final class MarkerArguments implements Arguments {
     public void accept(MethodBuilder code) {
         Label done = code.label();
         Label convert = code.label();
-        int directKinds = directKinds();
-        if (directKinds != ArgumentKinds.LIST) {
+        if (hasDirectKinds()) {
             // A test in the generated method has a profile of its own, so the compiler drops conversions that it never
             // needs.
-            code.call(IS_SAME, parameters.kinds, directKinds);
-            code.jumpIf(false, convert);
-            for (Argument argument : arguments) {
-                if (argument.isText()) {
-                    code.call(IS_TEXT, argument.object());
-                    code.jumpIf(false, convert);
-                } else if (argument.present() != null) {
-                    code.assign(argument.present(), true);
-                }
-            }
+            takeDirectly(code, convert);
             code.jump(done);
         }
         code.place(convert);
+        List<Object> operands = new ArrayList<>(List.of(arguments.size(), parameters.kinds));
+        operands.addAll(isBoxed ? parameters.objects : parameters.objects.subList(0, 1));
         Variable list = new Variable(Object[].class);
-        code.call(ARGUMENT_LIST, parameters.kinds, parameters.objects.get(0), arguments.size());
+        code.call(isBoxed ? BOXED_LIST : ARGUMENT_LIST, operands.toArray());
         code.store(list);
         for (Argument argument : arguments) {
-            convert(code, argument, list);
+            if (argument.present() != null) {
+                convert(code, argument, list, IS_PRESENT, argument.present());
+            }
+            if (!argument.isText() || argument.converter().letter() == 'c') {
+                convert(code, argument, list, TO_BITS, argument.bits());
+            }
+            if (argument.isText()) {
+                convert(code, argument, list, TO_TEXT, argument.object());
+            }
         }
         code.place(done);
     }
@@ -131,35 +140,46 @@ final class MarkerArguments implements Arguments {
         code.push(array);
     }
 
-    /** The kinds that need no conversion, or {@link ArgumentKinds#LIST} if all do. */
-    private int directKinds() {
-        int kinds = 0;
-        for (int i = 0; i < arguments.size(); i++) {
-            int kind = arguments.get(i).converter().directKind();
-            if (kind == ArgumentKinds.ABSENT || i == ArgumentKinds.MAX_ARGUMENTS) {
-                return ArgumentKinds.LIST;
+    private boolean hasDirectKinds() {
+        for (Argument argument : arguments) {
+            if (argument.converter().directKind() == ArgumentKinds.ABSENT) {
+                return false;
             }
-            kinds |= kind << (i * ArgumentKinds.BITS);
         }
-        return kinds;
+        return arguments.size() <= ArgumentKinds.MAX_ARGUMENTS;
     }
 
-    private void convert(MethodBuilder code, Argument argument, Variable list) {
-        FieldConverter converter = argument.converter();
-        // Only a list has so many arguments, and then this operand is ignored.
-        Variable object = code.isInScope(argument.object()) ? argument.object() : list;
-        if (argument.present() != null) {
-            code.call(IS_PRESENT, converter, parameters.kinds, object, list);
-            code.store(argument.present());
+    /** Jumps if any argument needs converting. */
+    private void takeDirectly(MethodBuilder code, Label convert) {
+        int kinds = 0;
+        for (Argument argument : arguments) {
+            kinds |= argument.converter().directKind() << (argument.converter().position() * ArgumentKinds.BITS);
         }
-        if (!argument.isText() || converter.letter() == 'c') {
-            code.call(TO_BITS, converter, parameters.kinds, argument.bits(), object, list);
-            code.store(argument.bits());
+        code.call(IS_SAME, parameters.kinds, isBoxed ? ArgumentKinds.objects(arguments.size()) : kinds);
+        code.jumpIf(false, convert);
+        for (Argument argument : arguments) {
+            if (argument.isText()) {
+                code.call(IS_TEXT, argument.object());
+                code.jumpIf(false, convert);
+            } else if (isBoxed) {
+                code.call(Boxes.IS_OF_KIND, argument.converter().directKind(), argument.object());
+                code.jumpIf(false, convert);
+                code.call(Boxes.BITS_OF, argument.object());
+                code.store(argument.bits());
+            }
+            if (argument.present() != null) {
+                code.assign(argument.present(), true);
+            }
         }
-        if (argument.isText()) {
-            code.call(TO_TEXT, converter, parameters.kinds, argument.bits(), object, list);
-            code.store(argument.object());
+    }
+
+    private void convert(MethodBuilder code, Argument argument, Variable list, Conversions step, Variable result) {
+        if (isBoxed) {
+            code.call(step.ofListed(), argument.converter(), list);
+        } else {
+            code.call(step.ofAny(), argument.converter(), parameters.kinds, argument.bits(), argument.object(), list);
         }
+        code.store(result);
     }
 
     static boolean isSame(int kinds, int wanted) {

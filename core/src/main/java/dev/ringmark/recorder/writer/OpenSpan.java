@@ -25,18 +25,15 @@ abstract class OpenSpan extends ActiveSpan {
     /** A {@code Throwable} or a {@code String}. */
     private volatile @Nullable Object failure;
 
+    /** So short, like the next, that it is inlined even in a {@code catch} block that has never run. */
     @Override
     public final void fail(@Nullable Throwable cause) {
-        if (failure == null) {
-            failure = cause;
-        }
+        keepFirst(cause);
     }
 
     @Override
     public final void fail(@Nullable String reason) {
-        if (failure == null) {
-            failure = reason;
-        }
+        keepFirst(reason);
     }
 
     final @Nullable Object failure() {
@@ -69,6 +66,12 @@ abstract class OpenSpan extends ActiveSpan {
             }
         }
         return WON.compareAndSet(this, 0, 1);
+    }
+
+    private void keepFirst(@Nullable Object given) {
+        if (failure == null) {
+            failure = given;
+        }
     }
 
     @SuppressWarnings("ReferenceEquality") // A thread's equals may be overridden.

@@ -15,8 +15,10 @@ final class Parameters {
 
     Parameters() {
         for (int i = 0; i < ArgumentKinds.MAX_ARGUMENTS; i++) {
-            bits.add(new Variable(long.class));
             objects.add(new Variable(Object.class));
+        }
+        for (int i = 0; i < ArgumentKinds.MAX_UNBOXED; i++) {
+            bits.add(new Variable(long.class));
         }
     }
 

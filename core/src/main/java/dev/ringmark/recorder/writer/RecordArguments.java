@@ -29,7 +29,6 @@ final class RecordArguments implements Arguments {
 
     private static final Method CHECK = Methods.of(RecordArguments.class, "check");
     private static final Method TEXT_OF = Methods.of(RecordArguments.class, "textOf");
-    private static final Method BITS_OF = Methods.of(RecordArguments.class, "bitsOf");
     private static final Method FIRST_OF = Methods.of(RecordArguments.class, "firstOf");
     private static final Method SECOND_OF = Methods.of(RecordArguments.class, "secondOf");
     private static final Method DOUBLE_BITS = Methods.of(Double.class, "doubleToRawLongBits", double.class);
@@ -182,7 +181,7 @@ final class RecordArguments implements Arguments {
             read(code, component, struct.fields(), part.nested(), value.parts());
             return;
         }
-        Method reader = value.parts().size() == 1 ? BITS_OF : FIRST_OF;
+        Method reader = value.parts().size() == 1 ? Boxes.BITS_OF : FIRST_OF;
         for (Value scalar : value.parts().values()) {
             code.call(reader, component);
             code.store(((Value.Scalar) scalar).bits());
@@ -198,17 +197,6 @@ final class RecordArguments implements Arguments {
 
     static @Nullable Object textOf(@Nullable Object constant) {
         return constant == null ? null : ((Enum<?>) constant).name();
-    }
-
-    static long bitsOf(Object box) {
-        if (box instanceof Double real) {
-            return Double.doubleToRawLongBits(real);
-        } else if (box instanceof Float real) {
-            return Float.floatToRawIntBits(real);
-        } else if (box instanceof Boolean truth) {
-            return truth ? 1 : 0;
-        }
-        return ((Number) box).longValue();
     }
 
     /** Of the {@link FieldType.Pair#parts}, like the next. */

@@ -41,8 +41,8 @@ public record Route(
     public void install(Sites sites) {
         boolean wanted = !destinations.isEmpty() || probes != null;
         synchronized (sites) {
-            Sites.point(sites.span(), wanted ? new FirstUse(this, sites, true) : Inert.INSTANCE);
-            Sites.point(sites.event(), wanted ? new FirstUse(this, sites, false) : Inert.INSTANCE);
+            Sites.point(sites.span(), wanted ? new WarmUp(this, sites, true) : Inert.INSTANCE);
+            Sites.point(sites.event(), wanted ? new WarmUp(this, sites, false) : Inert.INSTANCE);
         }
         MutableCallSite.syncAll(new MutableCallSite[] {sites.event(), sites.span()});
     }

@@ -138,10 +138,15 @@ final class SpanGenerator {
     private void addEndings() {
         MethodBuilder end = addEnd();
 
+        MethodBuilder withoutResult = type.instanceMethod("endWithoutResult", void.class, List.of());
+        returnUnlessFirstToEnd(withoutResult);
+        clearResult(withoutResult);
+        withoutResult.call(end);
+        withoutResult.returnVoid();
+
+        // So short that it is inlined even in the handler of a try block that has never thrown.
         MethodBuilder close = type.instanceMethod("close", void.class, List.of());
-        returnUnlessFirstToEnd(close);
-        clearResult(close);
-        close.call(end);
+        close.call(withoutResult);
         close.returnVoid();
 
         MethodBuilder finish = type.instanceMethod("finish", void.class, endParameters.all());

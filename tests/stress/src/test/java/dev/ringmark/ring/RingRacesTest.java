@@ -1,11 +1,10 @@
 package dev.ringmark.ring;
 
-import dev.ringmark.recorder.writer.SpanEndRaces;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ringmark.recorder.CallGateRaces;
+import dev.ringmark.recorder.writer.SpanEndRaces;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,6 +3,9 @@ package dev.ringmark.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import dev.ringmark.Attribute;
+import dev.ringmark.Marker;
+import dev.ringmark.Span;
 import dev.ringmark.Tracepoint;
 import dev.ringmark.recording.Recording;
 import dev.ringmark.system.support.Exit;
@@ -12,15 +15,17 @@ import dev.ringmark.system.support.Totals;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** {@code mark} allocates nothing for any mix of up to four primitives and strings, and a compiled {@code emit} no record. */
+/** {@code mark} allocates nothing for any mix of up to four primitives and strings, and compiled code no record, box or span. */
 class AllocationIT {
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
@@ -38,7 +43,7 @@ class AllocationIT {
     }
 
     @Test
-    void aTracepointThatIsSwitchedOnWhileHotAllocatesNoRecordOnceCompiled() throws Exception {
+    void whatIsSwitchedOnWhileHotAllocatesNothingOnceCompiled() throws Exception {
         Exit exit = sandbox.java(Records.class, sandbox.output())
                 .jvm("-XX:+UseG1GC")
                 .run()
@@ -60,13 +65,44 @@ class AllocationIT {
         static final Tracepoint<Numbers> NUMBERS = Tracepoint.define("test:numbers", Numbers.class);
         static final Tracepoint<Texts> TEXTS = Tracepoint.define("test:texts", Texts.class);
 
+        record Rich(
+                long id, Numbers nested, UUID account, String symbol, double price, boolean urgent, TimeUnit unit) {}
+
+        static final Tracepoint<Rich> RICH =
+                Tracepoint.define("test:rich", Rich.class, Attribute.result(Numbers.class));
+        static final Marker EIGHT = Marker.define("test:eight", "a %d b %s c %d d %s e %d f %d g %s h %d");
+        static final Marker REQUEST = Marker.define("test:request", "path %s", Attribute.result("status %d route %s"));
+        static final Marker SLOW =
+                Marker.define("test:slow", "path %s n %d", Attribute.threshold(Duration.ofSeconds(1)));
+
         /** Varied, since the compiler has an easier time with a constant. */
         static final String[] SYMBOLS = {"ACME", "BOLT"};
 
         public static void main(String[] args) throws IOException {
             Map<String, IntConsumer> shapes = Map.of(
-                    "numbers", i -> NUMBERS.emit(new Numbers(i, i)),
-                    "texts", i -> TEXTS.emit(new Texts(i, SYMBOLS[i & 1], TimeUnit.DAYS)));
+                    "numbers",
+                    i -> NUMBERS.emit(new Numbers(i, i)),
+                    "texts",
+                    i -> TEXTS.emit(new Texts(i, SYMBOLS[i & 1], TimeUnit.DAYS)),
+                    "rich",
+                    i -> RICH.emit(
+                            new Rich(i, new Numbers(i, i), new UUID(i, i), SYMBOLS[i & 1], i, true, TimeUnit.DAYS)),
+                    "eight",
+                    i -> EIGHT.mark(i, "b", 1000L + i, SYMBOLS[i & 1], -i, 7L * i, "g", i + 500),
+                    "spanOfEight",
+                    i -> EIGHT.span(i, "b", 1000L + i, SYMBOLS[i & 1], -i, 7L * i, "g", i + 500)
+                            .close(),
+                    "underThreshold",
+                    i -> SLOW.span(SYMBOLS[i & 1], i).close(),
+                    "result",
+                    i -> {
+                        try (Span span = REQUEST.span(SYMBOLS[i & 1])) {
+                            span.end(i, "/book");
+                        }
+                    },
+                    "recordResult",
+                    i -> RICH.span(new Rich(i, null, null, SYMBOLS[i & 1], i, true, null))
+                            .end(new Numbers(i, i)));
             String off = allocating(shapes);
             Recording recording = Recording.builder(Path.of(args[0]))
                     .overwrite()

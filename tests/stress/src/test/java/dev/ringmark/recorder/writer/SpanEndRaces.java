@@ -1,23 +1,22 @@
 package dev.ringmark.recorder.writer;
 
-import org.openjdk.jcstress.annotations.Actor;
-import dev.ringmark.spi.ArgumentKinds;
-import dev.ringmark.format.EventType;
-import dev.ringmark.spi.EventWriter;
-import java.util.List;
-import java.lang.invoke.MethodHandles;
-import org.openjdk.jcstress.annotations.Outcome;
-import dev.ringmark.recorder.values.RecordShape;
-import dev.ringmark.TraceId;
-
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import dev.ringmark.Span;
+import dev.ringmark.TraceId;
+import dev.ringmark.format.EventType;
+import dev.ringmark.recorder.values.RecordShape;
+import dev.ringmark.spi.ArgumentKinds;
+import dev.ringmark.spi.EventWriter;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.I_Result;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Two threads end one generated span. An outcome is how often it ended. */
 public final class SpanEndRaces {
@@ -83,7 +82,7 @@ public final class SpanEndRaces {
     }
 
     private static Span begin(Count count) {
-        return WRITER.write(ArgumentKinds.OBJECT, 0, 0, 0, 0, 0, 0, 0, 0, count, null, null, null, null, null, null, null);
+        return WRITER.write(ArgumentKinds.OBJECT, 0, 0, 0, 0, count, null, null, null, null, null, null, null);
     }
 
     private static EventWriter writer() {
@@ -95,7 +94,8 @@ public final class SpanEndRaces {
             public void begin(Object payload, long spanId, TraceId traceId) {}
 
             @Override
-            public void end(Object payload, Object result, long spanId, TraceId traceId, long durationNs, String failure) {
+            public void end(
+                    Object payload, Object result, long spanId, TraceId traceId, long durationNs, String failure) {
                 ((Count) payload).ends().incrementAndGet();
             }
         };

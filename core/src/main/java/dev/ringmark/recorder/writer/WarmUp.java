@@ -10,10 +10,16 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands at a call site until its first call, and then puts the generated writer in its place. Most definitions that a
- * recording selects are never called, and few are called both for events and for spans.
+ * Stands at a call site when its route is new. It generates the writer at the first call, since most definitions that a
+ * recording selects are never called. It puts the writer in its own place only once the JVM has a profile of that: a hot
+ * caller is recompiled at once, and without the profile would neither inline the writer nor ever try again.
  */
-final class FirstUse implements EventWriter {
+final class WarmUp implements EventWriter {
+    /** HotSpot trusts a profile after 1,000 calls, and starts one some time after the first 200. */
+    private static final int CALLS_A_ROUND = 1500;
+
+    private static final long PROFILE_START_NS = TimeUnit.MILLISECONDS.toNanos(30);
+
     /** After the JVM ran out of memory for a class, each try might cost a full collection. */
     private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(1);
 
@@ -23,7 +29,14 @@ final class FirstUse implements EventWriter {
     private volatile @Nullable EventWriter generated;
     private volatile long retryAtNs = System.nanoTime();
 
-    FirstUse(Route route, Sites sites, boolean forSpans) {
+    /** Threads race on this and the next three, which at worst shortens or lengthens a round. */
+    private int callsInRound;
+
+    private boolean hadRound;
+    private long firstRoundNs;
+    private boolean isLastRound;
+
+    WarmUp(Route route, Sites sites, boolean forSpans) {
         this.route = route;
         this.sites = sites;
         this.forSpans = forSpans;
@@ -36,10 +49,6 @@ final class FirstUse implements EventWriter {
             long b,
             long c,
             long d,
-            long e,
-            long f,
-            long g,
-            long h,
             @Nullable Object objectA,
             @Nullable Object objectB,
             @Nullable Object objectC,
@@ -48,25 +57,26 @@ final class FirstUse implements EventWriter {
             @Nullable Object objectF,
             @Nullable Object objectG,
             @Nullable Object objectH) {
-        EventWriter writer = writer();
+        EventWriter writer = generated;
+        if (writer == null || ++callsInRound >= CALLS_A_ROUND) {
+            writer = advance();
+        }
         if (writer == null) {
             route.countLoss(LossCause.WRITER_FAILED, forSpans);
             return Inert.INSTANCE;
         }
-        return writer.write(
-                kinds, a, b, c, d, e, f, g, h, objectA, objectB, objectC, objectD, objectE, objectF, objectG, objectH);
+        return OutOfLine.write(
+                writer, kinds, a, b, c, d, objectA, objectB, objectC, objectD, objectE, objectF, objectG, objectH);
     }
 
-    /** Threads that come at once each generate one, which is quicker than waiting for another that may be descheduled. */
-    private @Nullable EventWriter writer() {
-        EventWriter writer = generated;
+    /** Threads that come at once each generate a writer, which is quicker than waiting for one that is descheduled. */
+    private @Nullable EventWriter advance() {
         try {
-            if (writer == null && System.nanoTime() - retryAtNs >= 0) {
-                writer = forSpans ? SpanGenerator.generate(route) : InstantGenerator.generate(route);
-                generated = writer;
-            }
+            EventWriter writer = generated;
             if (writer != null) {
-                giveWayTo(writer);
+                endRound(writer);
+            } else if (System.nanoTime() - retryAtNs >= 0) {
+                generated = forSpans ? SpanGenerator.generate(route) : InstantGenerator.generate(route);
             }
         } catch (StackOverflowError onlyThisThread) {
             // The next call tries again.
@@ -76,7 +86,19 @@ final class FirstUse implements EventWriter {
                 route.reporter().report("its writer cannot be made (" + failure + "); its calls are counted as lost");
             }
         }
-        return writer;
+        return generated;
+    }
+
+    private void endRound(EventWriter writer) {
+        callsInRound = 0;
+        if (isLastRound) {
+            giveWayTo(writer);
+        } else if (hadRound) {
+            isLastRound = System.nanoTime() - firstRoundNs >= PROFILE_START_NS;
+        } else {
+            firstRoundNs = System.nanoTime();
+            hadRound = true;
+        }
     }
 
     private void giveWayTo(EventWriter writer) {
