@@ -8,14 +8,11 @@ import java.util.StringJoiner;
 
 /**
  * Writes {@code MarkOverloads} and {@code EndOverloads}. They have a method for each mix of a few argument kinds, so
- * the compiler always finds one that needs neither boxing nor unboxing, and then one for each number of objects up to
- * eight, which needs no array.
+ * the compiler always finds one that needs neither boxing nor unboxing, and for markers one for each number of objects
+ * up to eight, which needs no array.
  */
 final class GenerateOverloads {
     private static final int MAX_MIXED = 4;
-
-    /** The recorder defines a class for each type of span, in a time that grows with the square of its methods. */
-    private static final int MAX_MIXED_AT_END = 3;
 
     private static final int MAX_OBJECTS = 8;
 
@@ -51,7 +48,7 @@ final class GenerateOverloads {
     private static final String END = """
                 /** @hidden */
                 default void end(%1$s) {
-                    SpanEnds.end%2$s((Span) this, %3$s);
+                    SpanEnds.end((Span) this, %3$s);
                 }
 
             """;
@@ -84,26 +81,26 @@ final class GenerateOverloads {
 
     public static void main(String[] args) throws IOException {
         Path directory = Files.createDirectories(Path.of(args[0], "dev", "ringmark"));
-        write(directory, "MarkOverloads", "Marker", overloads(MARK, List.of(), MAX_MIXED));
+        write(directory, "MarkOverloads", "Marker", overloads(MARK, List.of(), MAX_OBJECTS));
         StringBuilder ends = new StringBuilder();
         for (Kind first : Kind.values()) {
-            ends.append(overloads(END, List.of(first), MAX_MIXED_AT_END));
+            ends.append(overloads(END, List.of(first), MAX_MIXED));
         }
         write(directory, "EndOverloads", "Span", ends.toString());
     }
 
     /** The methods whose parameters start with these. */
-    private static String overloads(String method, List<Kind> start, int maxMixed) {
+    private static String overloads(String method, List<Kind> start, int maxObjects) {
         StringBuilder methods = new StringBuilder(
-                start.size() > maxMixed
+                start.size() > MAX_MIXED
                         ? method.formatted(parameters(start), "Boxed", boxedArguments(start.size()))
                         : method.formatted(parameters(start), "", mixedArguments(start)));
         for (Kind next : Kind.values()) {
             List<Kind> longer = new ArrayList<>(start);
             longer.add(next);
             boolean allObjects = Collections.frequency(longer, Kind.OBJECT) == longer.size();
-            if (longer.size() <= (allObjects ? MAX_OBJECTS : maxMixed)) {
-                methods.append(overloads(method, longer, maxMixed));
+            if (longer.size() <= (allObjects ? maxObjects : MAX_MIXED)) {
+                methods.append(overloads(method, longer, maxObjects));
             }
         }
         return methods.toString();

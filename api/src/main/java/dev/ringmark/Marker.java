@@ -1,8 +1,8 @@
 package dev.ringmark;
 
 import dev.ringmark.spi.ArgumentKinds;
-import dev.ringmark.spi.Inert;
 import dev.ringmark.spi.Recorder;
+import dev.ringmark.spi.RecorderSpan;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +59,7 @@ public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
             @Nullable Object e,
             @Nullable Object @Nullable ... rest) {
         if (!enabled()) {
-            return Inert.INSTANCE;
+            return RecorderSpan.OFF;
         }
         @Nullable Object[] all = ArgumentLists.join(new Object[] {a, b, c, d, e}, rest);
         return ((SwitchedMarker) this).begin(ArgumentKinds.LIST, 0, 0, 0, 0, all, null, null, null);

@@ -15,7 +15,7 @@ public interface EventWriter {
      * look like a return.
      *
      * @param kinds see {@link ArgumentKinds}
-     * @return the span that it began, or {@link Inert#INSTANCE}
+     * @return the span that it began, or {@link RecorderSpan#OFF}
      */
     Span write(
             int kinds,

@@ -5,8 +5,8 @@ import dev.ringmark.Span;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for a span that nobody wants, an attachment that was not made, and the writer of what is off. */
-public enum Inert implements Span, Attachment, EventWriter {
+/** Stands in for an attachment that was not made, and for the writer of what is off. */
+public enum Inert implements Attachment, EventWriter {
     INSTANCE;
 
     @Override
@@ -24,14 +24,8 @@ public enum Inert implements Span, Attachment, EventWriter {
             @Nullable Object objectF,
             @Nullable Object objectG,
             @Nullable Object objectH) {
-        return this;
+        return RecorderSpan.OFF;
     }
-
-    @Override
-    public void fail(@Nullable Throwable cause) {}
-
-    @Override
-    public void fail(@Nullable String reason) {}
 
     @Override
     public boolean isAttached() {

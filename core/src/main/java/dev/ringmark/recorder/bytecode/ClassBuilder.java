@@ -27,7 +27,7 @@ public final class ClassBuilder {
     private final Variable self = new Variable(Object.class);
     private final MethodHandles.Lookup lookup;
     private final int superclass;
-    private final int implemented;
+    private final Bytes interfaces = new Bytes();
     private final List<MethodBuilder> methods = new ArrayList<>();
     private final Bytes fields = new Bytes();
     private final Map<Variable, Integer> instanceFields = new HashMap<>();
@@ -36,11 +36,14 @@ public final class ClassBuilder {
     private record Constant(Object value, Class<?> type, int field) {}
 
     /** The class will be in the package of the lookup's. */
-    public ClassBuilder(MethodHandles.Lookup lookup, String simpleName, Class<?> superclass, Class<?> implemented) {
+    public ClassBuilder(MethodHandles.Lookup lookup, String simpleName, List<Class<?>> implemented) {
         this.lookup = lookup;
         thisClass = pool.type(lookup.lookupClass().getPackageName() + "." + simpleName);
-        this.superclass = pool.type(superclass.getName());
-        this.implemented = pool.type(implemented.getName());
+        superclass = pool.type(Object.class.getName());
+        interfaces.u2(implemented.size());
+        for (Class<?> each : implemented) {
+            interfaces.u2(pool.type(each.getName()));
+        }
     }
 
     /** Stands for {@code this}. A method may put another instance in it. */
@@ -63,12 +66,7 @@ public final class ClassBuilder {
         constructor.construct(superclass);
         constructor.returnVoid();
         List<Object> classData = addInitializer();
-        Bytes rest = new Bytes()
-                .u2(Modifier.FINAL)
-                .u2(thisClass)
-                .u2(superclass)
-                .u2(1)
-                .u2(implemented);
+        Bytes rest = new Bytes().u2(Modifier.FINAL).u2(thisClass).u2(superclass).append(interfaces);
         rest.u2(fieldCount()).append(fields).u2(methods.size());
         for (MethodBuilder method : methods) {
             method.writeTo(rest);

@@ -237,6 +237,10 @@ public final class MethodBuilder {
     /** Takes an operand as {@link #call(Method, Object...)} does. */
     public void returnValue(Object operand) {
         push(operand, type.returnType());
+        returnFromStack();
+    }
+
+    public void returnFromStack() {
         instruction(Opcodes.IRETURN + new Variable(type.returnType()).opcodeOffset());
         reachable = false;
     }

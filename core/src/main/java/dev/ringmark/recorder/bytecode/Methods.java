@@ -1,5 +1,7 @@
 package dev.ringmark.recorder.bytecode;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 
@@ -21,6 +23,14 @@ public final class Methods {
             }
             throw new NoSuchMethodException(owner.getName() + "." + name);
         } catch (NoSuchMethodException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+
+    public static MethodHandle handle(Method method) {
+        try {
+            return MethodHandles.lookup().unreflect(method);
+        } catch (IllegalAccessException e) {
             throw new LinkageError(e.getMessage(), e);
         }
     }

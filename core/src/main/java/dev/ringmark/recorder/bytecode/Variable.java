@@ -9,6 +9,10 @@ public final class Variable {
         this.type = type;
     }
 
+    public Class<?> type() {
+        return type;
+    }
+
     public int slots() {
         return type == long.class ? 2 : 1;
     }

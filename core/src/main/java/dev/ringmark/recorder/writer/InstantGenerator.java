@@ -10,10 +10,12 @@ import dev.ringmark.recorder.bytecode.Label;
 import dev.ringmark.recorder.bytecode.MethodBuilder;
 import dev.ringmark.recorder.bytecode.Methods;
 import dev.ringmark.recorder.bytecode.Variable;
+import dev.ringmark.spi.ArgumentKinds;
 import dev.ringmark.spi.EventWriter;
-import dev.ringmark.spi.Inert;
+import dev.ringmark.spi.RecorderSpan;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -30,8 +32,8 @@ final class InstantGenerator {
 
     private final Route route;
     private final ClassBuilder type =
-            new ClassBuilder(MethodHandles.lookup(), "InstantWriter", Object.class, EventWriter.class);
-    private final Parameters parameters = new Parameters();
+            new ClassBuilder(MethodHandles.lookup(), "InstantWriter", List.of(EventWriter.class));
+    private final Parameters parameters = new Parameters(ArgumentKinds.MAX_ARGUMENTS);
     private final Arguments arguments;
 
     private InstantGenerator(Route route) {
@@ -57,9 +59,9 @@ final class InstantGenerator {
         if (route.probes() != null) {
             code.call(addProbes(route.probes()));
         }
-        code.returnValue(Inert.INSTANCE);
+        code.returnValue(RecorderSpan.OFF);
         code.call(REFUSE, route, code.catchAll(accepting, accepted), false);
-        code.returnValue(Inert.INSTANCE);
+        code.returnValue(RecorderSpan.OFF);
     }
 
     private MethodBuilder addRecording(int index) {

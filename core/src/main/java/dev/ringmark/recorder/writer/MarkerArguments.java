@@ -67,7 +67,7 @@ final class MarkerArguments implements Arguments {
             Argument argument = new Argument(
                     new FieldConverter(i, name, type, conversions.get(i).letter(), nullable),
                     !isBoxed ? parameters.bits.get(i) : new Variable(long.class),
-                    i < ArgumentKinds.MAX_ARGUMENTS ? parameters.objects.get(i) : new Variable(Object.class),
+                    i < parameters.objects.size() ? parameters.objects.get(i) : new Variable(Object.class),
                     fields.get(i).type() instanceof FieldType.Boxed ? new Variable(boolean.class) : null);
             arguments.add(argument);
             values.put(name, argument.value());
@@ -101,9 +101,10 @@ final class MarkerArguments implements Arguments {
         }
         code.place(convert);
         List<Object> operands = new ArrayList<>(List.of(arguments.size(), parameters.kinds));
-        operands.addAll(isBoxed ? parameters.objects : parameters.objects.subList(0, 1));
+        boolean mayComeSingly = isBoxed && arguments.size() <= parameters.objects.size();
+        operands.addAll(mayComeSingly ? parameters.objects : parameters.objects.subList(0, 1));
         Variable list = new Variable(Object[].class);
-        code.call(isBoxed ? BOXED_LIST : ARGUMENT_LIST, operands.toArray());
+        code.call(mayComeSingly ? BOXED_LIST : ARGUMENT_LIST, operands.toArray());
         code.store(list);
         for (Argument argument : arguments) {
             if (argument.present() != null) {
@@ -146,7 +147,7 @@ final class MarkerArguments implements Arguments {
                 return false;
             }
         }
-        return arguments.size() <= ArgumentKinds.MAX_ARGUMENTS;
+        return arguments.size() <= parameters.objects.size();
     }
 
     /** Jumps if any argument needs converting. */

@@ -7,10 +7,14 @@ import dev.ringmark.recorder.bytecode.Label;
 import dev.ringmark.recorder.bytecode.MethodBuilder;
 import dev.ringmark.recorder.bytecode.Methods;
 import dev.ringmark.recorder.bytecode.Variable;
+import dev.ringmark.spi.ArgumentKinds;
 import dev.ringmark.spi.EventWriter;
+import dev.ringmark.spi.RecorderSpan;
+import dev.ringmark.spi.SpanEnding;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,34 +22,34 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Generates the class of one route's spans, one instance of which is also their writer. As in {@link InstantGenerator},
- * what touches the span is small enough to inline, so a span that stays in its method is not allocated.
+ * Generates the writer of one route's spans, which is also their ending. As in {@link InstantGenerator}, what touches an
+ * argument or the span is small enough to inline, and the rest is never inlined.
  */
 final class SpanGenerator {
     private static final Method NEW_ID = Methods.of(SpanGenerator.class, "newId");
     private static final Method DESCRIBE = Methods.of(SpanGenerator.class, "describe");
     private static final Method NANO_TIME = Methods.of(System.class, "nanoTime");
-    private static final Method CANCEL = Methods.of(OpenSpan.class, "cancel");
-    private static final Method FAILURE = Methods.of(OpenSpan.class, "failure");
-    private static final Method HAS_ENDED = Methods.of(OpenSpan.class, "hasEnded");
-    private static final Method END_ALONE = Methods.of(OpenSpan.class, "endAlone");
-    private static final Method CONTEND_FOR_END = Methods.of(OpenSpan.class, "contendForEnd");
+    private static final Method NEW_SPAN = Methods.of(RecorderSpan.class, "begin");
     private static final Method REFUSE_RESULT = Methods.of(Route.class, "refuseResult");
     private static final Method PROBE_BEGIN = Methods.of(ProbeCalls.class, "begin");
     private static final Method PROBE_END = Methods.of(ProbeCalls.class, "end");
 
     private final Route route;
     private final ClassBuilder type =
-            new ClassBuilder(MethodHandles.lookup(), "SpanWriter", OpenSpan.class, EventWriter.class);
-    private final Parameters beginParameters = new Parameters();
-    private final Parameters endParameters = new Parameters();
+            new ClassBuilder(MethodHandles.lookup(), "SpanWriter", List.of(EventWriter.class, SpanEnding.class));
+    private final Parameters beginParameters = new Parameters(ArgumentKinds.MAX_ARGUMENTS);
+    private final Parameters endParameters = new Parameters(ArgumentKinds.MAX_UNBOXED);
     private final SpanState span;
     private final List<SpanRecordingCode> recordings = new ArrayList<>();
     private final Variable payload = new Variable(Object.class);
     private final Variable probedStartNs = new Variable(long.class);
+    private final Variable givenFailure = new Variable(Object.class);
 
-    /** What goes from the beginning to the end in the span's fields. */
-    private final Set<Variable> kept = new LinkedHashSet<>();
+    /** What the span keeps for its end, in the order of {@link RecorderSpan#begin}. */
+    private final List<Variable> inSpan = new ArrayList<>();
+
+    /** What it has no room for. Such a span has an ending of its own, with these in its fields. */
+    private final Set<Variable> inEnding = new LinkedHashSet<>();
 
     /**
      * The variables that all recordings share.
@@ -63,15 +67,19 @@ final class SpanGenerator {
                 new Variable(long.class),
                 new Variable(TraceId.class),
                 new Variable(String.class));
-        kept.addAll(List.of(span.id(), span.traceId()));
+        inEnding.addAll(List.of(span.id(), span.traceId()));
         for (Destination destination : route.destinations()) {
             SpanRecordingCode recording = new SpanRecordingCode(destination, span);
             recordings.add(recording);
-            kept.addAll(recording.kept());
+            inEnding.addAll(recording.kept());
         }
         if (route.probes() != null) {
-            kept.addAll(List.of(payload, probedStartNs));
+            inEnding.addAll(List.of(payload, probedStartNs));
         }
+        moveToSpan(long.class, 2);
+        moveToSpan(TraceId.class, 1);
+        moveToSpan(long.class, RecorderSpan.SPARE_FIELDS_OF_A_KIND);
+        moveToSpan(Object.class, RecorderSpan.SPARE_FIELDS_OF_A_KIND);
     }
 
     static EventWriter generate(Route route) throws IllegalAccessException {
@@ -91,29 +99,53 @@ final class SpanGenerator {
         return (EventWriter) generator.type.instantiate();
     }
 
-    /** Every path returns the one span, since the JIT compiler allocates an object that may be one of two. */
-    private void addWrite() {
-        MethodBuilder code = type.instanceMethod("write", Span.class, beginParameters.all());
-        code.newSelf();
-        span.arguments().declare(code);
-        Label accepting = code.label();
-        span.arguments().accept(code);
-        int accepted = code.offset();
-        code.call(addBegin());
-        code.returnValue(type.self());
-        Variable thrown = code.catchAll(accepting, accepted);
-        code.call(CANCEL, type.self());
-        code.call(InstantGenerator.REFUSE, route, thrown, true);
-        code.returnValue(type.self());
+    private void moveToSpan(Class<?> kind, int fields) {
+        int end = inSpan.size() + fields;
+        for (Iterator<Variable> rest = inEnding.iterator(); rest.hasNext() && inSpan.size() < end; ) {
+            Variable variable = rest.next();
+            if (variable.type() == kind) {
+                inSpan.add(variable);
+                rest.remove();
+            }
+        }
+        while (inSpan.size() < end) {
+            inSpan.add(new Variable(kind));
+        }
     }
 
-    private MethodBuilder addBegin() {
+    private void addWrite() {
+        MethodBuilder code = type.instanceMethod("write", Span.class, beginParameters.all());
+        Variable accepted = new Variable(boolean.class);
+        span.arguments().declare(code);
+        code.clear(accepted);
+        Label accepting = code.label();
+        span.arguments().accept(code);
+        code.assign(accepted, true);
+        code.jump(accepting);
+        code.call(InstantGenerator.REFUSE, route, code.catchAll(accepting, code.offset()), true);
+        code.place(accepting);
+        code.call(addBegin(accepted));
+        code.returnFromStack();
+    }
+
+    /** A refused span is made by the same line, since the JIT compiler allocates an object that may be one of two. */
+    private MethodBuilder addBegin(Variable accepted) {
         ProbeCalls probes = route.probes();
-        MethodBuilder code =
-                type.instanceMethod("begin", void.class, span.arguments().variables(probes != null));
+        List<Variable> taken = span.arguments().variables(probes != null);
+        taken.add(accepted);
+        MethodBuilder code = type.instanceMethod("begin", Span.class, taken);
+        List<Variable> spanFields = new ArrayList<>(List.of(new Variable(SpanEnding.class)));
+        spanFields.addAll(inSpan);
+        for (Variable variable : spanFields) {
+            if (!code.isInScope(variable)) {
+                code.clear(variable);
+            }
+        }
+        Label refused = code.label();
+        code.push(accepted);
+        code.jumpIf(false, refused);
         code.call(NEW_ID);
         code.store(span.id());
-        code.clear(span.traceId());
         if (needsTraceId()) {
             code.call(InstantGenerator.CURRENT_REQUEST);
             code.store(span.traceId());
@@ -128,54 +160,42 @@ final class SpanGenerator {
             code.call(addBeginProbes(probes));
             code.store(payload);
         }
-        for (Variable variable : kept) {
-            code.save(variable);
+        if (!inEnding.isEmpty()) {
+            code.newSelf();
+            for (Variable variable : inEnding) {
+                code.save(variable);
+            }
         }
-        code.returnVoid();
+        code.assign(spanFields.get(0), type.self());
+        code.place(refused);
+        code.call(NEW_SPAN, spanFields.toArray());
+        code.returnFromStack();
         return code;
     }
 
     private void addEndings() {
-        MethodBuilder end = addEnd();
+        List<Variable> kept = new ArrayList<>(List.of(givenFailure));
+        kept.addAll(inSpan);
+        MethodBuilder end = addEnd(kept);
 
-        MethodBuilder withoutResult = type.instanceMethod("endWithoutResult", void.class, List.of());
-        returnUnlessFirstToEnd(withoutResult);
-        clearResult(withoutResult);
-        withoutResult.call(end);
-        withoutResult.returnVoid();
-
-        // So short that it is inlined even in the handler of a try block that has never thrown.
-        MethodBuilder close = type.instanceMethod("close", void.class, List.of());
-        close.call(withoutResult);
+        MethodBuilder close = type.instanceMethod("close", void.class, kept);
+        clearResult(close);
+        close.call(end);
         close.returnVoid();
+        close.preventInlining();
 
-        MethodBuilder finish = type.instanceMethod("finish", void.class, endParameters.all());
-        returnUnlessFirstToEnd(finish);
+        kept.addAll(endParameters.all());
+        MethodBuilder finish = type.instanceMethod("finish", void.class, kept);
         span.result().declare(finish);
         Label accepting = finish.label();
-        Label ending = finish.label();
         span.result().accept(finish);
-        finish.jump(ending);
+        finish.jump(accepting);
         finish.call(REFUSE_RESULT, route, finish.catchAll(accepting, finish.offset()));
         clearResult(finish);
-        finish.place(ending);
+        finish.place(accepting);
         finish.call(end);
         finish.returnVoid();
-    }
-
-    /** Generated for each class, so that one type's spans that change threads do not get the others' allocated. */
-    private void returnUnlessFirstToEnd(MethodBuilder code) {
-        Label late = code.label();
-        Label first = code.label();
-        code.call(HAS_ENDED, type.self());
-        code.jumpIf(true, late);
-        code.call(END_ALONE, type.self());
-        code.jumpIf(true, first);
-        code.call(CONTEND_FOR_END, type.self());
-        code.jumpIf(true, first);
-        code.place(late);
-        code.returnVoid();
-        code.place(first);
+        finish.preventInlining();
     }
 
     private void clearResult(MethodBuilder code) {
@@ -184,15 +204,15 @@ final class SpanGenerator {
         }
     }
 
-    private MethodBuilder addEnd() {
+    private MethodBuilder addEnd(List<Variable> kept) {
         ProbeCalls probes = route.probes();
-        MethodBuilder code =
-                type.instanceMethod("end", void.class, span.result().variables(probes != null));
-        for (Variable variable : kept) {
+        List<Variable> taken = new ArrayList<>(kept);
+        taken.addAll(span.result().variables(probes != null));
+        MethodBuilder code = type.instanceMethod("end", void.class, taken);
+        for (Variable variable : inEnding) {
             code.restore(variable);
         }
-        code.call(FAILURE, type.self());
-        code.call(DESCRIBE);
+        code.call(DESCRIBE, givenFailure);
         code.store(span.failure());
         for (int i = 0; i < recordings.size(); i++) {
             code.call(recordings.get(i).addEnd(type, "end" + i));

@@ -150,7 +150,6 @@ final class SpanRecordingCode {
         watch(code, filters);
         code.place(done);
         code.returnVoid();
-        code.preventInlining();
         return code;
     }
 

@@ -2,9 +2,11 @@ package dev.ringmark.recorder.writer;
 
 import dev.ringmark.Span;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.recorder.bytecode.Methods;
 import dev.ringmark.spi.EventWriter;
-import dev.ringmark.spi.Inert;
+import dev.ringmark.spi.RecorderSpan;
 import dev.ringmark.spi.Sites;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MutableCallSite;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,10 @@ final class WarmUp implements EventWriter {
 
     /** After the JVM ran out of memory for a class, each try might cost a full collection. */
     private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(1);
+
+    /** Not final, so that the compiler cannot inline the writer. One that it inlined too early would get no profile. */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle outOfLine = Methods.handle(Methods.of(EventWriter.class, "write"));
 
     private final Route route;
     private final Sites sites;
@@ -63,10 +69,14 @@ final class WarmUp implements EventWriter {
         }
         if (writer == null) {
             route.countLoss(LossCause.WRITER_FAILED, forSpans);
-            return Inert.INSTANCE;
+            return RecorderSpan.OFF;
         }
-        return OutOfLine.write(
-                writer, kinds, a, b, c, d, objectA, objectB, objectC, objectD, objectE, objectF, objectG, objectH);
+        try {
+            return (Span) outOfLine.invokeExact(
+                    writer, kinds, a, b, c, d, objectA, objectB, objectC, objectD, objectE, objectF, objectG, objectH);
+        } catch (Throwable noStackOrHeap) {
+            throw (Error) noStackOrHeap;
+        }
     }
 
     /** Threads that come at once each generate a writer, which is quicker than waiting for one that is descheduled. */

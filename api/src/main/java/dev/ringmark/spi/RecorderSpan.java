@@ -1,0 +1,161 @@
+package dev.ringmark.spi;
+
+import dev.ringmark.Span;
+import dev.ringmark.TraceId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every span, on or off. The JIT compiler leaves out the allocation of one that stays in its method, provided that it
+ * inlines all that is done with it. On JDK 17 it does so in the handler of a {@code try} block only while {@link Span} has
+ * this one implementation, and only for the shortest methods.
+ */
+@SuppressWarnings("ReferenceEquality") // OFF is one particular span.
+public final class RecorderSpan implements Span {
+    /** The fields for whatever else the end needs, such as the values of a span that is written whole. */
+    public static final int SPARE_FIELDS_OF_A_KIND = 4;
+
+    /** Stands in for a span that nobody wants. */
+    public static final RecorderSpan OFF = begin(null, 0, 0, null, 0, 0, 0, 0, null, null, null, null);
+
+    private final long id;
+    private final long start;
+    private final @Nullable TraceId traceId;
+    private final long a;
+    private final long b;
+    private final long c;
+    private final long d;
+    private final @Nullable Object objectA;
+    private final @Nullable Object objectB;
+    private final @Nullable Object objectC;
+    private final @Nullable Object objectD;
+
+    /** Null once it has ended. */
+    private @Nullable SpanEnding ending;
+
+    private volatile @Nullable Object failure;
+
+    private RecorderSpan(
+            @Nullable SpanEnding ending,
+            long id,
+            long start,
+            @Nullable TraceId traceId,
+            long a,
+            long b,
+            long c,
+            long d,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD) {
+        this.ending = ending;
+        this.id = id;
+        this.start = start;
+        this.traceId = traceId;
+        this.a = a;
+        this.b = b;
+        this.c = c;
+        this.d = d;
+        this.objectA = objectA;
+        this.objectB = objectB;
+        this.objectC = objectC;
+        this.objectD = objectD;
+    }
+
+    /** Takes no ending for a span that was refused. Only its ending knows what the other values mean. */
+    public static RecorderSpan begin(
+            @Nullable SpanEnding ending,
+            long id,
+            long start,
+            @Nullable TraceId traceId,
+            long a,
+            long b,
+            long c,
+            long d,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD) {
+        return new RecorderSpan(ending, id, start, traceId, a, b, c, d, objectA, objectB, objectC, objectD);
+    }
+
+    @Override
+    public void fail(@Nullable Throwable cause) {
+        keepFirst(cause);
+    }
+
+    @Override
+    public void fail(@Nullable String reason) {
+        keepFirst(reason);
+    }
+
+    @Override
+    public void close() {
+        endWithoutResult();
+    }
+
+    /** Ends it, unless it has ended. */
+    public void finish(
+            int kinds,
+            long resultA,
+            long resultB,
+            long resultC,
+            long resultD,
+            @Nullable Object resultObjectA,
+            @Nullable Object resultObjectB,
+            @Nullable Object resultObjectC,
+            @Nullable Object resultObjectD) {
+        if (this == OFF) {
+            return;
+        }
+        SpanEnding taken;
+        synchronized (this) {
+            taken = ending;
+            ending = null;
+        }
+        if (taken != null) {
+            taken.finish(
+                    failure,
+                    id,
+                    start,
+                    traceId,
+                    a,
+                    b,
+                    c,
+                    d,
+                    objectA,
+                    objectB,
+                    objectC,
+                    objectD,
+                    kinds,
+                    resultA,
+                    resultB,
+                    resultC,
+                    resultD,
+                    resultObjectA,
+                    resultObjectB,
+                    resultObjectC,
+                    resultObjectD);
+        }
+    }
+
+    private void endWithoutResult() {
+        if (this == OFF || ending == null) {
+            return;
+        }
+        SpanEnding taken;
+        // A time-out and a completion may race. Unlike an atomic operation, a lock lets the compiler remove the span.
+        synchronized (this) {
+            taken = ending;
+            ending = null;
+        }
+        if (taken != null) {
+            taken.close(failure, id, start, traceId, a, b, c, d, objectA, objectB, objectC, objectD);
+        }
+    }
+
+    private void keepFirst(@Nullable Object given) {
+        if (this != OFF && failure == null) {
+            failure = given;
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.ringmark.spi;
+
+import dev.ringmark.TraceId;
+import org.jspecify.annotations.Nullable;
+
+/** The generated code that ends a {@link RecorderSpan}. It gets what the span has kept for it, and never the span. */
+public interface SpanEnding {
+    /** Takes the failure as a {@code Throwable}, a {@code String} or null. */
+    void close(
+            @Nullable Object failure,
+            long id,
+            long start,
+            @Nullable TraceId traceId,
+            long a,
+            long b,
+            long c,
+            long d,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD);
+
+    /** Also takes the values of the result, as {@link EventWriter#write} takes arguments. */
+    void finish(
+            @Nullable Object failure,
+            long id,
+            long start,
+            @Nullable TraceId traceId,
+            long a,
+            long b,
+            long c,
+            long d,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD,
+            int kinds,
+            long resultA,
+            long resultB,
+            long resultC,
+            long resultD,
+            @Nullable Object resultObjectA,
+            @Nullable Object resultObjectB,
+            @Nullable Object resultObjectC,
+            @Nullable Object resultObjectD);
+}
