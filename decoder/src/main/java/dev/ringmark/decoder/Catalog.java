@@ -27,9 +27,11 @@ final class Catalog {
         EventLevel level = notes.level();
         String description = notes.description();
         long thresholdNs = part == SpanPart.WHOLE ? notes.thresholdNs() : 0;
+        int resultFields = part == SpanPart.END || part == SpanPart.WHOLE ? notes.resultFields(declared.size()) : 0;
+        String resultFormat = resultFields == 0 ? "" : notes.resultFormat();
         // Not the records themselves: their first hashCode links method handles, which slows every start.
-        List<@Nullable Object> key =
-                new ArrayList<>(Arrays.asList(name, format, level, description, part, thresholdNs));
+        List<@Nullable Object> key = new ArrayList<>(
+                Arrays.asList(name, format, level, description, part, thresholdNs, resultFields, resultFormat));
         List<Field> fields = new ArrayList<>();
         for (Field field : declared) {
             fields.add(new Field(field.name(), field.type(), notes.unit(field.name())));
@@ -47,7 +49,9 @@ final class Catalog {
                         level,
                         description,
                         part,
-                        thresholdNs));
+                        thresholdNs,
+                        resultFields,
+                        resultFormat));
     }
 
     private static void addToKey(List<Field> fields, List<@Nullable Object> key) {

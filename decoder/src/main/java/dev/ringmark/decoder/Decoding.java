@@ -6,8 +6,8 @@ import java.util.function.Consumer;
 
 /** What all the streams of one cursor share. */
 final class Decoding {
-    final Catalog catalog = new Catalog();
-    final Layouts layouts = new Layouts(catalog);
+    final Catalog catalog;
+    final Layouts layouts;
     final StreamHeap heap = new StreamHeap();
     final Consumer<Damage> damage;
 
@@ -19,12 +19,27 @@ final class Decoding {
     /** How much of the stream files lies behind. Another thread may read it. */
     final AtomicLong passedBytes = new AtomicLong();
 
+    private final FileMapper mapper;
     private final FilePool pool;
     private final NameCache names = new NameCache();
 
     Decoding(Consumer<Damage> damage, FileMapper mapper) {
+        this(damage, mapper, new Catalog());
+    }
+
+    private Decoding(Consumer<Damage> damage, FileMapper mapper, Catalog catalog) {
         this.damage = damage;
+        this.mapper = mapper;
+        this.catalog = catalog;
+        layouts = new Layouts(catalog);
         pool = new FilePool(mapper);
+    }
+
+    /** For a second pass from the same time on, which leaves it to the first to report damage. */
+    Decoding again() {
+        Decoding again = new Decoding(reportedByTheFirst -> {}, mapper, catalog);
+        again.fromNs = fromNs;
+        return again;
     }
 
     /** Shares out the memory as if so many streams were about to join the heap. */

@@ -25,7 +25,7 @@ final class EventComparison implements Predicate<EventCursor> {
     private final @Nullable ValueTest text;
     private final @Nullable ValueTest duration;
 
-    private EventComparison(Filter.Comparison comparison) {
+    EventComparison(Filter.Comparison comparison) {
         field = new FieldValue(comparison.name());
         context = ContextValue.named(comparison.name());
         negated = comparison.operator() == Operator.NOT_EQUAL;

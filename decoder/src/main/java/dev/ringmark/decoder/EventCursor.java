@@ -29,6 +29,7 @@ public final class EventCursor implements AutoCloseable {
     private boolean closed;
     private @Nullable StreamReader current;
     private @Nullable Selector selector;
+    private @Nullable SpanLookahead lookahead;
     private boolean started;
     private boolean selectedAny;
     private boolean exhausted;
@@ -92,6 +93,7 @@ public final class EventCursor implements AutoCloseable {
         selector = new Selector(selection);
         decoding.fromNs = selection.fromNs;
         decoding.toNs = selection.toNs;
+        lookahead = SpanLookahead.of(selection, this);
     }
 
     /** Whether events of this kind can be selected. */
@@ -236,6 +238,9 @@ public final class EventCursor implements AutoCloseable {
         current = null;
         closed = true;
         decoding.close();
+        if (lookahead != null) {
+            lookahead.close();
+        }
     }
 
     private void advance(StreamReader earliest) {
@@ -249,9 +254,15 @@ public final class EventCursor implements AutoCloseable {
         if (loss != null) {
             return by.keeps(loss, stream.process());
         }
-        boolean selected = by.selectsEventAt(this);
+        boolean selected = by.selectsEventAt(this, lookahead);
         selectedAny |= selected;
         return selected;
+    }
+
+    /** A second cursor over Ringmark's own traces, with the same definitions. It starts at the same time, and reads to the end. */
+    EventCursor reopen() {
+        Decoding again = decoding.again();
+        return new EventCursor(again, StoredTraces.ringmarksAmong(stored(), again));
     }
 
     List<StoredTrace> stored() {

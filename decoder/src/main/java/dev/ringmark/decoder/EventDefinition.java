@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param index counts one cursor's definitions from 0, so that callers can keep their own data in an array
  * @param format the marker's format string, or the empty string
- * @param fields without a span's id, duration and failure, which the cursor gives
+ * @param fields without a span's id, duration and failure, which the cursor gives; those of its result come last
  * @param context what another tracer recorded beside the fields, but for the ids and names of process and thread
  * @param level null if the trace is not Ringmark's, or does not say
  * @param description the empty string if it has none
  * @param spanPart null for an instant
  * @param thresholdNs shorter spans were left out; 0 if none were
+ * @param resultFields how many of the last fields the span got at its end. An end has no others.
+ * @param resultFormat the marker's format string for those, or the empty string
  */
 public record EventDefinition(
         int index,
@@ -25,7 +27,9 @@ public record EventDefinition(
         @Nullable EventLevel level,
         String description,
         @Nullable SpanPart spanPart,
-        long thresholdNs) {
+        long thresholdNs,
+        int resultFields,
+        String resultFormat) {
     /**
      * One value of an event or of a structure.
      *

@@ -51,6 +51,16 @@ record EventNotes(Environment environment, EventClass event) {
         return Math.max(0, environment.number(TraceMetadata.eventKey(evenId(), TraceMetadata.THRESHOLD_KEY)));
     }
 
+    /** How many of the event's fields, of which there are so many, are its result. */
+    int resultFields(int fields) {
+        long count = environment.number(TraceMetadata.eventKey(evenId(), TraceMetadata.RESULT_FIELDS_KEY));
+        return count < 0 || count > fields ? 0 : (int) count;
+    }
+
+    String resultFormat() {
+        return note(evenId(), TraceMetadata.RESULT_FORMAT_KEY);
+    }
+
     private long instantId() {
         return event.id() & -EventType.IDS_PER_TYPE;
     }

@@ -62,7 +62,8 @@ public final class Selection {
     }
 
     /**
-     * A condition such as {@code qty > 100}. A span's end has no fields, so it is selected with its beginning.
+     * A condition such as {@code qty > 100}. A span is judged on its fields and its result together, and both of its events
+     * are selected or neither. A {@link TraceFollower} cannot read ahead, so it judges a beginning without the result.
      *
      * @throws IllegalArgumentException with the position and cause of a mistake in it
      */

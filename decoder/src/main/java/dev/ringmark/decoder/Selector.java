@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a {@link Selection} to one cursor, and remembers the answers that cannot change. */
 final class Selector {
-    private static final int MAX_OPEN_SPANS = 100_000;
+    static final int MAX_OPEN_SPANS = 100_000;
 
     private final long fromNs;
     private final long toNs;
@@ -63,14 +63,22 @@ final class Selector {
         return byProcess.knows(index) ? byProcess.get(index) : byProcess.set(index, processes.test(process));
     }
 
-    boolean selectsEventAt(EventCursor event) {
-        return event.timeNs() >= fromNs
-                && selects(event.definition())
-                && selects(event.process())
+    boolean selectsEventAt(EventCursor event, @Nullable SpanLookahead lookahead) {
+        if (event.timeNs() < fromNs || !selects(event.definition())) {
+            return false;
+        }
+        // The lookahead counts its events, so no other condition may hide one from it.
+        if (lookahead != null && lookahead.judges(event.definition())) {
+            return lookahead.selects(event) && selectsOrigin(event);
+        }
+        return selectsOrigin(event) && (filter == null || passes(filter, event));
+    }
+
+    private boolean selectsOrigin(EventCursor event) {
+        return selects(event.process())
                 && ((traceIdHigh | traceIdLow) == 0
                         || (event.traceIdHigh() == traceIdHigh && event.traceIdLow() == traceIdLow))
-                && (threads == null || threads.test(event.threadId(), event.threadName()))
-                && (filter == null || passes(filter, event));
+                && (threads == null || threads.test(event.threadId(), event.threadName()));
     }
 
     private boolean passes(Predicate<EventCursor> condition, EventCursor event) {

@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum SpanPart {
     /** It has the span's id and fields. */
     BEGIN,
-    /** It has the span's id, duration and failure. */
+    /** It has the span's id, duration and failure, and the fields of its result. */
     END,
     /** It has all of those, and stands in place of the other two. */
     WHOLE;

@@ -70,6 +70,18 @@ final class StoredTraces implements StreamSupply {
         return stored;
     }
 
+    /** Those that are Ringmark's among traces that were found before, with the sizes that they had then. */
+    static StoredTraces ringmarksAmong(List<StoredTrace> traces, Decoding decoding) {
+        StoredTraces stored = new StoredTraces(decoding);
+        for (StoredTrace trace : traces) {
+            TraceLayout layout = trace.layout(decoding, decoding.damage);
+            if (layout != null && layout.ringmark) {
+                stored.add(trace, layout);
+            }
+        }
+        return stored;
+    }
+
     @Override
     public boolean prepareEarliest() {
         return decoding.heap.hasBefore(nextFirstNs) || openDue();
