@@ -40,6 +40,11 @@ final class FieldPicker {
         return true;
     }
 
+    /** Whether it takes what every event has, such as the thread, and not a field. */
+    boolean isContext() {
+        return CONTEXT.contains(name);
+    }
+
     /** A {@link Number}, {@link Boolean}, {@link Duration}, {@link String} or null. */
     @Nullable
     Object value() {

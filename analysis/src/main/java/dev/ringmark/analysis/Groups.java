@@ -59,6 +59,9 @@ public final class Groups {
 
     private record Key(String event, @Nullable Object value) {}
 
+    /** What a span's beginning has of that which is asked for. Its end may have the rest. */
+    private record Begun(@Nullable Key key, @Nullable Object amount) {}
+
     private static final class Group {
         final Key key;
         long total;
@@ -80,8 +83,8 @@ public final class Groups {
     private final @Nullable FieldPicker measured;
     private final Map<Key, Group> groups = new LinkedHashMap<>();
 
-    /** By span id, the oldest first. Only a beginning has the fields, and only the end has the duration. */
-    private final Map<Long, Key> begun = new LinkedHashMap<>();
+    /** By span id, the oldest first. */
+    private final Map<Long, Begun> begun = new LinkedHashMap<>();
 
     private int histograms;
     private long cut;
@@ -98,20 +101,13 @@ public final class Groups {
     /** Adds the event that the cursor is at, if it has what is asked for. A span counts once. */
     void add(EventCursor event) {
         SpanPart part = event.definition().spanPart();
-        if (breakdown.measuresSpans()) {
-            if (part != null) {
-                addSpan(event, part);
-            }
-            return;
-        }
-        Key key = part == SpanPart.END ? null : keyOf(event);
-        if (key != null && measured == null) {
-            count(key);
-        } else if (key != null && measured != null && measured.pick(event)) {
-            if (measured.value() instanceof Duration time) {
-                measure(key, time.toSeconds() * 1e9 + time.toNanosPart(), true);
-            } else if (measured.value() instanceof Number number && Double.isFinite(number.doubleValue())) {
-                measure(key, number.doubleValue(), false);
+        if (part == SpanPart.END) {
+            addEnd(event);
+        } else if (part != null || !breakdown.measuresSpans()) {
+            Key key = keyOf(event);
+            Object amount = amountOf(event);
+            if (!tryAdd(key, amount) && part == SpanPart.BEGIN && (amount != null || (key != null && by != null))) {
+                hold(event.spanId(), new Begun(key, amount));
             }
         }
     }
@@ -163,17 +159,54 @@ public final class Groups {
         return by == null ? key.event() : key.event() + " " + breakdown.by() + "=" + value;
     }
 
-    private void addSpan(EventCursor event, SpanPart part) {
-        Key key = part == SpanPart.END && by != null ? begun.remove(event.spanId()) : keyOf(event);
-        if (key != null && part != SpanPart.BEGIN) {
-            measure(key, (double) event.spanDurationNs(), true);
-        } else if (key != null && by != null) {
-            begun.put(event.spanId(), key);
-            if (begun.size() > SpanStats.MAX_IN_FLIGHT) {
-                begun.remove(begun.keySet().iterator().next());
-                cut++;
-            }
+    /** Completes what the beginning lacked, with the span's duration or its result. */
+    private void addEnd(EventCursor end) {
+        if (by == null && !breakdown.histogram()) {
+            return;
         }
+        Begun beginning = begun.isEmpty() ? null : begun.remove(end.spanId());
+        Key key = beginning == null ? null : beginning.key();
+        Object amount = beginning == null ? null : beginning.amount();
+        // A span's thread is that of its beginning.
+        if (key == null && (by == null || !by.isContext())) {
+            key = keyOf(end);
+        }
+        tryAdd(key, amount == null ? amountOf(end) : amount);
+    }
+
+    private void hold(long spanId, Begun beginning) {
+        begun.put(spanId, beginning);
+        if (begun.size() > SpanStats.MAX_IN_FLIGHT) {
+            begun.remove(begun.keySet().iterator().next());
+            cut++;
+        }
+    }
+
+    /** Returns false if something that is asked for is missing. */
+    private boolean tryAdd(@Nullable Key key, @Nullable Object amount) {
+        if (key == null) {
+            return false;
+        } else if (!breakdown.histogram()) {
+            count(key);
+        } else if (amount instanceof Duration time) {
+            measure(key, time.toSeconds() * 1e9 + time.toNanosPart(), true);
+        } else if (amount instanceof Number number) {
+            measure(key, number.doubleValue(), breakdown.measuresSpans());
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** The {@link Duration} or finite {@link Number} to measure, or null if the event has none. */
+    private @Nullable Object amountOf(EventCursor event) {
+        if (breakdown.measuresSpans()) {
+            return event.definition().spanPart() == SpanPart.BEGIN ? null : event.spanDurationNs();
+        }
+        Object value = measured != null && measured.pick(event) ? measured.value() : null;
+        return value instanceof Duration || (value instanceof Number number && Double.isFinite(number.doubleValue()))
+                ? value
+                : null;
     }
 
     private @Nullable Key keyOf(EventCursor event) {

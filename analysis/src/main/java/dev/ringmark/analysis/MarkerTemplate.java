@@ -10,8 +10,9 @@ import dev.ringmark.format.FieldType;
 import dev.ringmark.format.marker.Conversion;
 import dev.ringmark.format.marker.MarkerFormat;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One event definition's name, level, format string and units, escaped and encoded once. */
+/** One event definition's name, level, format strings and units, escaped and encoded once. */
 final class MarkerTemplate {
     /** How one field is shown, and the text before it. */
     static final class Slot {
@@ -40,10 +41,11 @@ final class MarkerTemplate {
     /** With the level, unless that is info. */
     final byte[] name;
 
-    /** One for each of the first fields. Any fields after those are shown as {@code name=value}. */
-    final Slot[] slots;
+    /** For each field; null if no format covers it, and it is shown as {@code name=value}. */
+    final @Nullable Slot[] slots;
 
-    final byte[] textAfter;
+    /** For each number of fields, from none to all: the rest of a format that ends after so many, or nothing. */
+    final byte[][] textAfter;
 
     /** For each field, a space and its unit, or nothing. */
     final byte[][] units;
@@ -54,16 +56,10 @@ final class MarkerTemplate {
     /** For each field, its size if it is an integer that is to be shown in hex, or 0. */
     final int[] hexBits;
 
-    private MarkerTemplate(String title, MarkerFormat format, List<EventDefinition.Field> fields) {
+    private MarkerTemplate(String title, List<EventDefinition.Field> fields) {
         name = encode(title);
-        slots = new Slot[format.conversions().size()];
-        for (int i = 0; i < slots.length; i++) {
-            Conversion conversion = format.conversions().get(i);
-            int bits = fields.get(i).type() instanceof ValueType.Int integer ? integer.bits() : 0;
-            slots[i] = new Slot((i == 0 ? " " : "") + conversion.textBefore(), conversion, bits);
-        }
-        String after = format.textAfter();
-        textAfter = encode(slots.length > 0 ? after : after.isBlank() ? "" : " " + after);
+        slots = new Slot[fields.size()];
+        textAfter = new byte[fields.size() + 1][0];
         units = new byte[fields.size()][];
         keys = new byte[units.length][];
         hexBits = new int[units.length];
@@ -72,7 +68,7 @@ final class MarkerTemplate {
             hexBits[i] =
                     fields.get(i).type() instanceof ValueType.Int integer && integer.base() == 16 ? integer.bits() : 0;
             String unit = fields.get(i).unit();
-            units[i] = encode(unit.isEmpty() || startsWithWord(textAfter(format, i), unit) ? "" : " " + unit);
+            units[i] = encode(unit.isEmpty() ? "" : " " + unit);
         }
     }
 
@@ -80,19 +76,42 @@ final class MarkerTemplate {
         EventLevel level = definition.level();
         String title =
                 definition.name() + (level == null || level == EventLevel.INFO ? "" : " [" + level.label() + "]");
-        return new MarkerTemplate(title, usableFormat(definition), definition.fields());
+        List<EventDefinition.Field> fields = definition.fields();
+        int own = fields.size() - definition.resultFields();
+        MarkerTemplate template = new MarkerTemplate(title, fields);
+        template.apply(usableFormat(definition.format(), fields.subList(0, own), false), fields, 0);
+        if (own < fields.size()) {
+            template.apply(
+                    usableFormat(definition.resultFormat(), fields.subList(own, fields.size()), true), fields, own);
+        }
+        return template;
     }
 
     static MarkerTemplate ofContext(EventDefinition definition) {
-        return new MarkerTemplate("", NO_FORMAT, definition.context());
+        return new MarkerTemplate("", definition.context());
+    }
+
+    /** Has the fields from {@code first} on shown through the format. */
+    private void apply(MarkerFormat format, List<EventDefinition.Field> fields, int first) {
+        int count = format.conversions().size();
+        for (int i = 0; i < count; i++) {
+            Conversion conversion = format.conversions().get(i);
+            EventDefinition.Field field = fields.get(first + i);
+            int bits = field.type() instanceof ValueType.Int integer ? integer.bits() : 0;
+            slots[first + i] = new Slot((i == 0 ? " " : "") + conversion.textBefore(), conversion, bits);
+            if (startsWithWord(textAfter(format, i), field.unit())) {
+                units[first + i] = encode("");
+            }
+        }
+        String after = format.textAfter();
+        if (count > 0 || !after.isBlank()) {
+            textAfter[first + count] = encode(count > 0 ? after : " " + after);
+        }
     }
 
     private static String textAfter(MarkerFormat format, int field) {
         List<Conversion> conversions = format.conversions();
-        if (field + 1 < conversions.size()) {
-            return conversions.get(field + 1).textBefore();
-        }
-        return field < conversions.size() ? format.textAfter() : "";
+        return field + 1 < conversions.size() ? conversions.get(field + 1).textBefore() : format.textAfter();
     }
 
     /** A format such as {@code took %d ms} says the unit itself. */
@@ -102,22 +121,25 @@ final class MarkerTemplate {
                 && (rest.length() == word.length() || !Character.isLetterOrDigit(rest.charAt(word.length())));
     }
 
-    /** The format, if it parses and describes the fields that the event really starts with. */
-    private static MarkerFormat usableFormat(EventDefinition definition) {
+    /** The format, if it parses and describes the first of these fields. */
+    private static MarkerFormat usableFormat(String text, List<EventDefinition.Field> fields, boolean isResult) {
         MarkerFormat format;
         try {
-            format = MarkerFormat.parse(definition.format());
+            format = MarkerFormat.parse(text);
         } catch (IllegalArgumentException e) {
             return NO_FORMAT;
         }
         List<Conversion> conversions = format.conversions();
-        if (conversions.size() > definition.fields().size()) {
+        if (conversions.size() > fields.size()) {
             return NO_FORMAT;
         }
         for (int i = 0; i < conversions.size(); i++) {
-            EventDefinition.Field field = definition.fields().get(i);
-            if (!field.name().equals(conversions.get(i).field().name())
-                    || !isStoredAs(conversions.get(i).field().type(), field.type())) {
+            EventDefinition.Field field = fields.get(i);
+            String name = conversions.get(i).field().name();
+            // A result's field gets a suffix where the span has one of its name.
+            boolean isNamed =
+                    field.name().equals(name) || (isResult && field.name().startsWith(name + "_"));
+            if (!isNamed || !isStoredAs(conversions.get(i).field().type(), field.type())) {
                 return NO_FORMAT;
             }
         }

@@ -17,8 +17,8 @@ final class TextValues implements SpellingVisitor {
 
     private final LineBuffer line;
     private final JsonValues json;
-    private Slot[] slots = {};
-    private byte[] textAfter = NO_TEXT;
+    private @Nullable Slot[] slots = {};
+    private byte[][] textAfter = {};
     private byte[][] units = {};
     private byte[][] keys = {};
     private int[] hexBits = {};
@@ -64,7 +64,7 @@ final class TextValues implements SpellingVisitor {
         endField();
         lastName = name;
         lastStart = line.size();
-        slot = fieldsSeen < slots.length ? slots[fieldsSeen] : null;
+        slot = slots[fieldsSeen];
         unit = units[fieldsSeen++];
         if (slot != null) {
             line.bytes(slot.textBefore);
@@ -195,11 +195,8 @@ final class TextValues implements SpellingVisitor {
         fieldsSeen = 0;
     }
 
-    /** Writes what follows the previous value: its unit, and after the format's last one the rest of the format. */
+    /** Writes what follows the previous value: its unit, and after a format's last one the rest of that format. */
     private void endField() {
-        line.bytes(unit);
-        if (fieldsSeen == slots.length) {
-            line.bytes(textAfter);
-        }
+        line.bytes(unit).bytes(textAfter[fieldsSeen]);
     }
 }

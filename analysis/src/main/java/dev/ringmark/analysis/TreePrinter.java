@@ -10,7 +10,6 @@ import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Loss;
-import dev.ringmark.decoder.SpanPart;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
@@ -147,7 +146,7 @@ public final class TreePrinter {
     }
 
     private Line lineOfEvent(long startNs, long durationNs) {
-        String values = cursor.definition().spanPart() == SpanPart.END ? "" : text.values(MAX_VALUE_CHARS);
+        String values = text.values(MAX_VALUE_CHARS);
         return new Line(
                 ThreadKey.of(cursor),
                 Labels.process(cursor.process()) + " " + Labels.thread(cursor.threadId(), cursor.threadName()),
@@ -223,11 +222,18 @@ public final class TreePrinter {
             long durationNs = Math.min(end.spanDurationNs(), OPEN - 1);
             Line line = beginning == null ? hold(lineOfEvent(end.timeNs() - durationNs, durationNs)) : beginning;
             line.durationNs = durationNs;
+            if (beginning != null && end.definition().resultFields() > 0) {
+                append(line, " " + text.values(MAX_VALUE_CHARS));
+            }
             String failure = text.failure(MAX_VALUE_CHARS);
             if (failure != null) {
-                line.rest += " [failed: " + failure + "]";
-                heldBytes += 2L * failure.length();
+                append(line, " [failed: " + failure + "]");
             }
+        }
+
+        private void append(Line line, String more) {
+            line.rest += more;
+            heldBytes += 2L * more.length();
         }
     }
 }

@@ -43,7 +43,7 @@ final class Comparison {
         CallTree root = inside.paths.root();
         root.calls = 1;
         root.totalNs = (double) inside.span.durationNs();
-        root.note = inside.values;
+        root.note = Inside.join(inside.values, inside.result);
         return root;
     }
 

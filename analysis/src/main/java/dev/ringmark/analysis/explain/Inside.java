@@ -16,6 +16,10 @@ final class Inside {
 
     String values = "";
 
+    /** The values of its end, if that is an event of its own. */
+    @Nullable
+    String result;
+
     @Nullable
     String failure;
 
@@ -28,6 +32,11 @@ final class Inside {
         this.span = span;
         this.wantsValues = wantsValues;
         delays = new Delays(span);
+    }
+
+    /** The values of a beginning, and then those of its end. */
+    static @Nullable String join(@Nullable String values, @Nullable String result) {
+        return result == null ? values : values == null || values.isEmpty() ? result : values + " " + result;
     }
 
     boolean holdsStart(long timeNs) {

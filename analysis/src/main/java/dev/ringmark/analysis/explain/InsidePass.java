@@ -31,6 +31,7 @@ final class InsidePass implements SpanPairs.Listener<List<InsidePass.Begun>> {
             @Nullable String values) {}
 
     private final Map<Place, List<Inside>> byPlace = new HashMap<>();
+    private final Map<Long, List<Inside>> bySpanId = new HashMap<>();
     private final Set<Place> withJvmEvents = new HashSet<>();
     private final Map<String, Integer> numbers = new HashMap<>();
     private final List<String> names = new ArrayList<>();
@@ -44,6 +45,8 @@ final class InsidePass implements SpanPairs.Listener<List<InsidePass.Begun>> {
         this.cursor = cursor;
         text = new EventText(cursor);
         for (Inside inside : all) {
+            bySpanId.computeIfAbsent(inside.span.id(), first -> new ArrayList<>())
+                    .add(inside);
             byPlace.computeIfAbsent(inside.span.place(), first -> new ArrayList<>())
                     .add(inside);
             byPlace.computeIfAbsent(Place.of(inside.span.process()), first -> new ArrayList<>())
@@ -112,20 +115,19 @@ final class InsidePass implements SpanPairs.Listener<List<InsidePass.Begun>> {
         long startNs = end.timeNs() - end.spanDurationNs();
         boolean isWhole = end.definition().spanPart() == SpanPart.WHOLE;
         // A span may end on another thread.
-        for (Inside inside : end.spanFailed() ? all : List.<Inside>of()) {
-            if (end.spanId() == inside.span.id()) {
-                inside.failure = text.failure(MAX_VALUE_CHARS);
-            }
+        for (Inside inside : bySpanId.getOrDefault(end.spanId(), List.of())) {
+            inside.failure = text.failure(MAX_VALUE_CHARS);
+            inside.result = isWhole ? null : valuesFor(inside);
         }
         if (begun != null) {
-            begun.forEach(one -> end(one, end.timeNs()));
+            begun.forEach(one -> end(one, Inside.join(one.values(), valuesFor(one.inside())), end.timeNs()));
             return;
         }
         for (Inside inside : at(Place.of(end.process(), end.threadId()))) {
             if (end.spanId() == inside.span.id() && isWhole) {
                 describe(inside);
             } else if (end.spanId() != inside.span.id() && inside.holdsStart(startNs)) {
-                end(new Begun(inside, null, numberOfName(), startNs, isWhole ? valuesFor(inside) : null), end.timeNs());
+                end(new Begun(inside, null, numberOfName(), startNs, null), valuesFor(inside), end.timeNs());
             }
         }
     }
@@ -140,13 +142,13 @@ final class InsidePass implements SpanPairs.Listener<List<InsidePass.Begun>> {
         }
     }
 
-    private static void end(Begun call, long endNs) {
+    private static void end(Begun call, @Nullable String values, long endNs) {
         Inside inside = call.inside();
         long durationNs = Math.min(endNs, inside.span.endNs()) - call.startNs();
         if (call.frame() == null) {
-            inside.paths.whole(inside, call.name(), call.startNs(), durationNs, call.values());
+            inside.paths.whole(inside, call.name(), call.startNs(), durationNs, values);
         } else {
-            inside.paths.ended(call.frame(), durationNs, call.values());
+            inside.paths.ended(call.frame(), durationNs, values);
         }
     }
 

@@ -132,12 +132,14 @@ public final class Timeline {
             track.place(startNs, end.timeNs());
         }
         byte[] arguments = beginning == null ? arguments(end) : beginning.arguments();
-        byte[] outcome = NO_ARGUMENTS;
+        if (beginning != null) {
+            end.visitFields(encoder.arguments());
+        }
         if (end.spanFailed()) {
             encoder.arguments().name("@failure");
             end.visitSpanFailure(encoder.arguments());
-            outcome = encoder.takeArguments();
         }
+        byte[] outcome = encoder.takeArguments();
         String name = end.definition().name();
         encoder.slice(new Slice(track, name, relative(startNs), relative(end.timeNs()), nested, arguments, outcome));
     }

@@ -136,6 +136,7 @@ final class Digest {
         Row row = new Row(
                 events,
                 event.definition(),
+                null,
                 thread,
                 reported.startNs(),
                 reported.durationNs(),
@@ -175,6 +176,7 @@ final class Digest {
         return new Row(
                 events,
                 event.definition(),
+                null,
                 thread,
                 event.timeNs(),
                 durationNs,
@@ -236,12 +238,15 @@ final class Digest {
         private Row join(@Nullable Row beginning, EventCursor end, TracedThread ending) {
             boolean whole = end.definition().spanPart() == SpanPart.WHOLE;
             Row first = beginning != null ? beginning : row(end, ending, Row.OPEN, 0, whole);
+            byte[] known = first.values();
+            boolean addsResult = !whole && end.definition().resultFields() > 0;
             long durationNs = end.spanDurationNs();
             // Only a damaged duration reaches back past the earliest time there is.
             long startNs = end.timeNs() - durationNs > end.timeNs() ? Long.MIN_VALUE : end.timeNs() - durationNs;
             return new Row(
                     events,
-                    first.definition(),
+                    addsResult && known == null ? end.definition() : first.definition(),
+                    addsResult && known != null ? end.definition() : null,
                     first.thread(),
                     startNs,
                     durationNs,
@@ -249,7 +254,7 @@ final class Digest {
                     first.spanId(),
                     first.traceIdHigh(),
                     first.traceIdLow(),
-                    first.values(),
+                    addsResult ? values.valuesAfter(known, end) : known,
                     Extras.of(
                             end.spanFailed() ? values.failureOf(end) : null,
                             first.stack(),

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param serial the place of its last event in the trace, which no other row shares
  * @param definition the one that describes the values
+ * @param result that of a span's end, if its values follow those of the beginning
  * @param thread for a span, the one that began it
  * @param durationNs or {@link #INSTANT}, or {@link #OPEN}
  * @param depth how many spans were open on the thread when this one began; 0 if that is not known
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 record Row(
         long serial,
         EventDefinition definition,
+        @Nullable EventDefinition result,
         TracedThread thread,
         long startNs,
         long durationNs,
@@ -30,7 +32,7 @@ record Row(
     static final long OPEN = -2;
 
     /** The row, its array and a thread's record, which may be its own. */
-    private static final int FIXED_BYTES = 148;
+    private static final int FIXED_BYTES = 156;
 
     private static final int EXTRAS_BYTES = 128;
 
@@ -51,7 +53,18 @@ record Row(
 
     Row withoutValues() {
         return new Row(
-                serial, definition, thread, startNs, durationNs, depth, spanId, traceIdHigh, traceIdLow, null, null);
+                serial,
+                definition,
+                null,
+                thread,
+                startNs,
+                durationNs,
+                depth,
+                spanId,
+                traceIdHigh,
+                traceIdLow,
+                null,
+                null);
     }
 
     long endNs() {

@@ -6,6 +6,7 @@ import dev.ringmark.analysis.events.LogEntry;
 import dev.ringmark.analysis.report.SlowestSpans.Slow;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.SpanPart;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Writes the rows column by column, which compresses best, and then the definitions that they refer to. */
 final class RowData {
@@ -23,8 +23,11 @@ final class RowData {
     private final Contents contents;
     private final Names names;
     private final Json.Numbering<TracedThread> threads;
-    private final Map<Integer, Integer> kindByDefinition = new HashMap<>();
-    private final List<EventDefinition> kinds = new ArrayList<>();
+    private final Map<List<Integer>, Integer> kindByDefinitions = new HashMap<>();
+
+    /** The first row of each kind. */
+    private final List<Row> kinds = new ArrayList<>();
+
     private long previousNs;
 
     RowData(JsonGenerator json, Contents contents, Names names, Json.Numbering<TracedThread> threads) {
@@ -44,7 +47,7 @@ final class RowData {
         });
         Json.array(json, "duration", rows, row -> Json.exact(json, row.durationNs()));
         Json.array(json, "depth", rows, row -> json.writeNumber(contents.complete() ? 0 : row.depth()));
-        Json.array(json, "kind", rows, row -> json.writeNumber(kindOf(row.definition())));
+        Json.array(json, "kind", rows, row -> json.writeNumber(kindOf(row)));
         Json.array(json, "thread", rows, row -> json.writeNumber(threads.of(row.thread())));
         Json.array(json, "values", rows, row -> {
             byte[] values = row.values();
@@ -83,14 +86,18 @@ final class RowData {
         json.writeEndObject();
     }
 
-    private int kindOf(EventDefinition definition) {
-        return kindByDefinition.computeIfAbsent(definition.index(), unused -> {
-            kinds.add(definition);
+    private int kindOf(Row row) {
+        EventDefinition result = row.result();
+        List<Integer> key = List.of(row.definition().index(), result == null ? -1 : result.index());
+        return kindByDefinitions.computeIfAbsent(key, unused -> {
+            kinds.add(row);
             return kinds.size() - 1;
         });
     }
 
-    private void writeKind(EventDefinition kind) throws IOException {
+    private void writeKind(Row row) throws IOException {
+        EventDefinition kind = row.definition();
+        EventDefinition end = Objects.requireNonNullElse(row.result(), kind);
         json.writeStringField("name", Texts.name(kind.name()));
         json.writeNumberField("counted", names.of(kind).index);
         json.writeStringField("level", kind.level() == null ? "" : kind.level().label());
@@ -100,10 +107,14 @@ final class RowData {
         json.writeBooleanField("log", LogEntry.isDefinedBy(kind));
         json.writeStringField("format", Texts.sentence(kind.format()));
         json.writeStringField("description", Texts.sentence(kind.description()));
-        List<EventDefinition.Field> fields = Stream.of(ValueText.derivedFields(kind), kind.fields(), kind.context())
-                .flatMap(List::stream)
-                .limit(ValueText.MAX_FIELDS)
-                .toList();
+        json.writeStringField("resultFormat", Texts.sentence(end.resultFormat()));
+        json.writeBooleanField("resultOnly", kind.spanPart() == SpanPart.END);
+        json.writeBooleanField(
+                "ownFields", kind.fields().size() + kind.context().size() > kind.resultFields());
+        List<EventDefinition.Field> fields = new ArrayList<>(ValueText.fieldsOf(kind));
+        if (row.result() != null) {
+            fields.addAll(ValueText.fieldsOf(end));
+        }
         Json.array(json, "fields", fields, field -> json.writeString(brief(field.name())));
         Json.array(json, "units", fields, field -> json.writeString(brief(field.unit())));
     }

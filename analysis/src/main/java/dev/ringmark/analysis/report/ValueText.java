@@ -16,13 +16,15 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spells the fields and then the context of an event, each ended by a byte that UTF-8 never has. Every event passes
  * through here and few are kept, so escaping is left to {@link #forPage}.
  */
 final class ValueText implements SpellingVisitor {
-    static final int MAX_FIELDS = 128;
+    private static final int MAX_FIELDS = 128;
 
     /** Past this, each further value is cut at {@link #MIN_VALUE_BYTES}. */
     private static final int EVENT_BYTES = 4200;
@@ -50,7 +52,7 @@ final class ValueText implements SpellingVisitor {
     private boolean needsComma;
 
     /** What comes before the event's own fields: a log's formatted message. */
-    static List<EventDefinition.Field> derivedFields(EventDefinition definition) {
+    private static List<EventDefinition.Field> derivedFields(EventDefinition definition) {
         return LogEntry.isDefinedBy(definition) ? List.of(LogEntry.MESSAGE) : List.of();
     }
 
@@ -72,6 +74,25 @@ final class ValueText implements SpellingVisitor {
         }
         endValue();
         return size == 0 ? NONE : Arrays.copyOf(text, size);
+    }
+
+    /** The values of a span's beginning, if they are known, and then those of its end. */
+    byte[] valuesAfter(byte @Nullable [] beginning, EventCursor end) {
+        byte[] result = valuesOf(end);
+        if (beginning == null) {
+            return result;
+        }
+        byte[] both = Arrays.copyOf(beginning, beginning.length + result.length);
+        System.arraycopy(result, 0, both, beginning.length, result.length);
+        return both;
+    }
+
+    /** What {@link #valuesOf} gives values for. */
+    static List<EventDefinition.Field> fieldsOf(EventDefinition definition) {
+        return Stream.of(derivedFields(definition), definition.fields(), definition.context())
+                .flatMap(List::stream)
+                .limit(MAX_FIELDS)
+                .toList();
     }
 
     /** Escaped, and in quotes. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class Row {
     private static final int OVERHEAD_BYTES = 64;
     private static final int BYTES_PER_VALUE = 16;
+    private static final int EMPTY_OBJECT_BYTES = 2;
 
     /** Stands in {@link #objects} for a value that is in {@link #numbers}. */
     private static final Object NUMBER = new Object();
@@ -41,6 +42,19 @@ final class Row {
     /** For a column of text, they must be valid UTF-8. */
     void setBytes(int column, byte[] bytes) {
         objects[column] = bytes;
+    }
+
+    /** Appends the members of a JSON object to those of the one that the column has, if it has one. */
+    void addMembers(int column, byte[] object) {
+        if (objects[column] instanceof byte[] first && first.length > EMPTY_OBJECT_BYTES) {
+            // The brace that closes the first and the one that opens the second make way for a comma.
+            byte[] both = Arrays.copyOf(first, first.length + object.length - 1);
+            System.arraycopy(object, 0, both, first.length - 1, object.length);
+            both[first.length - 1] = ',';
+            objects[column] = both;
+        } else {
+            objects[column] = object;
+        }
     }
 
     void clear() {

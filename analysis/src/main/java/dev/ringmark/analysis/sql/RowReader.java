@@ -64,22 +64,21 @@ final class RowReader {
         for (int i = 0; i < sources.length; i++) {
             read(event, row, i);
         }
-        if (fieldColumns != null) {
-            event.visitFields(buffers.fields().into(row, fieldColumns, table.storages()));
-        }
+        readFields(event, row);
         if (contextColumns != null) {
             event.visitContext(buffers.fields().into(row, contextColumns, table.storages()));
         }
         return row;
     }
 
-    /** Adds what an end says to the row of its beginning. */
+    /** Adds what an end of this reader's definition says to the row of its beginning. */
     void readEnd(EventCursor end, Row beginning) {
         for (int i = 0; i < sources.length; i++) {
-            if (sources[i].isKnownAtEnd()) {
+            if (sources[i].isKnownAtEnd() || sources[i] == Source.FIELDS) {
                 read(end, beginning, i);
             }
         }
+        readFields(end, beginning);
     }
 
     Row readLoss(EventCursor cursor, Loss loss) {
@@ -96,6 +95,12 @@ final class RowReader {
             }
         }
         return row;
+    }
+
+    private void readFields(EventCursor event, Row row) {
+        if (fieldColumns != null) {
+            event.visitFields(buffers.fields().into(row, fieldColumns, table.storages()));
+        }
     }
 
     private void read(EventCursor event, Row row, int i) {
@@ -136,8 +141,10 @@ final class RowReader {
 
     private void readObject(EventCursor event, Row row, int i) {
         boolean context = sources[i] == Source.CONTEXT;
-        boolean unknown = rowIsSpan && event.definition().spanPart() == SpanPart.END;
-        if (unknown || (context && event.definition().context().isEmpty())) {
+        EventDefinition definition = event.definition();
+        boolean unknown =
+                rowIsSpan && definition.spanPart() == SpanPart.END && (context || definition.resultFields() == 0);
+        if (unknown || (context && definition.context().isEmpty())) {
             return;
         }
         JsonValues json = buffers.json().values();
@@ -148,7 +155,7 @@ final class RowReader {
             event.visitFields(json);
         }
         json.endStruct();
-        row.setBytes(i, buffers.json().take());
+        row.addMembers(i, buffers.json().take());
     }
 
     private void readStack(@Nullable List<String> frames, Row row, int i) {

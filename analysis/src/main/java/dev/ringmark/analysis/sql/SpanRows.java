@@ -71,9 +71,14 @@ final class SpanRows {
             heldBytes -= beginning.bytes();
             try {
                 for (int i = 0; i < beginning.rows().size(); i++) {
-                    RowReader reader = beginning.readers().get(i);
-                    reader.readEnd(end, beginning.rows().get(i));
-                    reader.table().append(beginning.rows().get(i));
+                    StoredTable table = beginning.readers().get(i).table();
+                    // Only the end's reader knows the columns of the result.
+                    for (RowReader reader : readers) {
+                        if (reader.table().equals(table)) {
+                            reader.readEnd(end, beginning.rows().get(i));
+                        }
+                    }
+                    table.append(beginning.rows().get(i));
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

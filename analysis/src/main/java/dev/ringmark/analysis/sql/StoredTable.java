@@ -137,12 +137,28 @@ final class StoredTable {
         String isEnd = "c" + (columns.size() + 1);
         StringJoiner merged = new StringJoiner(", ");
         for (int i = 0; i < columns.size(); i++) {
-            String any = "any_value(h.c" + i + ")";
-            String preferred = isEnd + (columns.get(i).source().isKnownAtEnd() ? " = 1" : " = 0");
-            merged.add("if(bool_or(" + preferred + "), " + any + " FILTER (" + preferred + "), " + any + ") AS c" + i);
+            merged.add(merging(columns.get(i).source(), "any_value(h.c" + i + ")", isEnd) + " AS c" + i);
         }
         return "SELECT " + merged + " FROM " + scan(halvesFile, ", file_row_number = true") + " h GROUP BY " + spanId
                 + " ORDER BY min(file_row_number)";
+    }
+
+    /** A column's value for both halves of a span. {@code any} is an aggregate that passes over nulls. */
+    private static String merging(Source source, String any, String isEnd) {
+        if (source == Source.ONE_FIELD) {
+            return any;
+        } else if (source == Source.FIELDS) {
+            // As text, since json_merge_patch drops the members that are null.
+            return "if(" + any + " IS NULL, NULL, '{' || concat_ws(',', " + membersOf(any, isEnd + " = 0") + ", "
+                    + membersOf(any, isEnd + " = 1") + ") || '}')";
+        }
+        String preferred = isEnd + (source.isKnownAtEnd() ? " = 1" : " = 0");
+        return "if(bool_or(" + preferred + "), " + any + " FILTER (" + preferred + "), " + any + ")";
+    }
+
+    /** What is between the braces of one half's JSON object, or null if nothing is. */
+    private static String membersOf(String any, String half) {
+        return "nullif((" + any + " FILTER (" + half + "))[2:-2], '')";
     }
 
     private static String scan(Path file, String options) {

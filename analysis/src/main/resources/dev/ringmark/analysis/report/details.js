@@ -36,6 +36,8 @@ function notesOn(model, row) {
   const notes = [model.kind(row).description];
   if (model.rows.values[row] === null) {
     notes.push("Its values are not known: its beginning is not in the trace, or too many spans were open.");
+  } else if (model.kind(row).resultOnly) {
+    notes.push("Only its result is known: its beginning is not in the trace, or too many spans were open.");
   }
   if (model.isSpan(row)) {
     notes.push(insideNote(model, row));
@@ -96,6 +98,7 @@ function showDetails(view, lanes, panels) {
     ["Mostly", explanation?.cause],
     ["Level", kind.level],
     ["Format", kind.format],
+    ["Result format", kind.resultFormat],
     ["Thread id", model.thread(row).id],
     ["Span", span],
     ["Request", request],

@@ -153,7 +153,7 @@ class Model {
     return kind.role ? all.filter(([field]) => !SHOWN_AS_ROW.includes(field)) : all;
   }
 
-  /** The failure and the values on one line. A marker without values has its text. */
+  /** The failure and the values on one line. A marker without fields of its own has its text. */
   summary(row) {
     const kind = this.kind(row);
     if (kind.log && this.fields(row).length > 0) {
@@ -163,6 +163,6 @@ class Model {
     const level = kind.level && kind.level !== "info" ? `[${kind.level}] ` : "";
     const failure = this.isFailed(row) ? `failed: ${this.extras(row).failure} ` : "";
     const values = this.fields(row).map((field) => `${field[0]}=${field[1]}`);
-    return level + failure + (kind.fields.length > 0 ? values.join(" ") : kind.format);
+    return level + failure + [kind.ownFields ? "" : kind.format, ...values].filter(Boolean).join(" ");
   }
 }

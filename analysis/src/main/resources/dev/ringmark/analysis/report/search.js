@@ -81,9 +81,9 @@ class Search {
     if (this.texts[row] === null) {
       const place = `${model.process(row).label} ${model.thread(row).label}`;
       const ids = `${model.rows.span[row]} ${model.rows.request[row]}`;
-      const { name, format } = model.kind(row);
+      const { name, format, resultFormat } = model.kind(row);
       this.texts[row] = plain(
-        `${place} ${name} ${model.summary(row)}\n${format}\n${ids}\n${model.extras(row).stack ?? ""}`,
+        `${place} ${name} ${model.summary(row)}\n${format}\n${resultFormat}\n${ids}\n${model.extras(row).stack ?? ""}`,
       );
     }
     return this.texts[row];

@@ -3,6 +3,7 @@ package dev.ringmark.analysis.explain;
 import static dev.ringmark.analysis.explain.Incident.MS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.analysis.Requests;
 import dev.ringmark.analysis.report.TimedTrace;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.format.EventType;
@@ -44,6 +45,21 @@ class ExplainerTest {
                                            at Ledger.audit:9
                  2 ms        0      1  jvm:gc_pause G1New
                 """);
+    }
+
+    @Test
+    void aSpanAndItsCallsAreShownWithTheirResults() throws Exception {
+        assertThat(explain(Requests.write(root), 5))
+                .flatMap(Explanation::calls)
+                .extracting(Explanation.Call::values)
+                .containsExactly(
+                        "path /a size 10 status 200 route /{x}",
+                        "rows 99 asked rows 1f in 7 ms",
+                        "wrote 512 bytes",
+                        "path /b size 20 status 500 route /{x}",
+                        "path /c size 30 status null route null",
+                        "rows 99 asked rows 1f in 7 ms",
+                        "status 500 route /lost");
     }
 
     @Test

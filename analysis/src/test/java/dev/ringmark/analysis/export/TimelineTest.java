@@ -8,6 +8,7 @@ import static dev.ringmark.format.SpanPart.END;
 import static dev.ringmark.format.SpanPart.WHOLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.analysis.Requests;
 import dev.ringmark.analysis.sql.SampleTrace;
 import dev.ringmark.format.EventType;
 import java.nio.file.Path;
@@ -48,6 +49,20 @@ class TimelineTest {
                                 50,
                                 INSTANT,
                                 "{events=17 cause=rings_full since=2023-11-14T22:14:00.000000000Z}"));
+    }
+
+    @Test
+    void aResultIsAmongTheArgumentsOfItsSlice() throws Exception {
+        assertThat(Viewed.inBothFormats(Requests.write(root), ORIGIN_NS))
+                .extracting(Viewed::arguments)
+                .containsExactly(
+                        "{path=/a size=10 status=200 route=/{x}}",
+                        "{rows=99 rows_2=31 in=7}",
+                        "{wrote=512}",
+                        "{path=/b size=20 status=500 route=/{x} @failure=boom}",
+                        "{path=/c size=30 status=null route=null}",
+                        "{status=500 route=/lost @beginning=missing}",
+                        "{path=/d size=40}");
     }
 
     /** With few distinct times, so that many are equal. */

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.ringmark.analysis.Requests;
 import dev.ringmark.analysis.explain.Incident;
 import dev.ringmark.format.EventType;
 import java.nio.file.Files;
@@ -86,6 +87,28 @@ class PageTest {
                 .asString()
                 .startsWith("22:14:00.102000000|99.000000 ms|jvm:monitor_enter|second|");
         assertThat(search("gc_pause")).singleElement().asString().contains("|JVM|");
+    }
+
+    @Test
+    void aSpanIsShownAndFoundWithItsResult() throws Exception {
+        open(Requests.write(root.resolve("requests")));
+
+        assertThat(browser.rows("slowest"))
+                .map(row -> row.substring(row.lastIndexOf('|') + 1))
+                .containsExactlyInAnyOrder(
+                        "path=\"/a\" size=10 status=200 route=\"/{x}\"",
+                        "failed: \"boom\" path=\"/b\" size=20 status=500 route=\"/{x}\"",
+                        "path=\"/c\" size=30 status=null route=null",
+                        "rows=99 rows_2=0x1f in=7 ms",
+                        "status=500 route=\"/lost\"",
+                        "to disk wrote=512 bytes");
+        browser.find("#slowest .body .row").click();
+        assertThat(browser.text("#details"))
+                .contains("status %ld route %s", "\"/{x}\"")
+                .doesNotContain("Only its result");
+        assertThat(search("status=500")).hasSize(2);
+        browser.run("page.view.select(page.view.model.rows.span.indexOf('0000000000000006'))");
+        eventually(() -> assertThat(browser.text("#details")).contains("Only its result is known", "\"/lost\""));
     }
 
     @Test

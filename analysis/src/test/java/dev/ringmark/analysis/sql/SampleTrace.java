@@ -9,6 +9,7 @@ import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.PacketHeaders.Place;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.SpanPart;
+import dev.ringmark.format.SpanResult;
 import dev.ringmark.format.TextLayout;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.format.TraceOrigin;
@@ -20,6 +21,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.UUID;
 
 /** Writes a trace of shop[42], with times in nanoseconds after {@link #ORIGIN_NS}, which must not go back. */
@@ -79,8 +82,18 @@ public final class SampleTrace {
 
     /** With a threshold its spans are whole. */
     public EventType defineSpans(String name, String format, boolean threshold) {
+        return defineSpans(name, format, "", threshold, Map.of());
+    }
+
+    /** An integer of the result is given as an {@link OptionalLong}. */
+    public EventType defineSpans(
+            String name, String format, String resultFormat, boolean threshold, Map<String, String> units) {
+        EventType plain = newType(name, format);
+        SpanResult result =
+                SpanResult.of(resultFormat, MarkerFormat.parse(resultFormat).fields(), plain.fields());
+        EventType whole = new EventType(plain.id(), name, format, plain.fields(), plain.level(), "", result);
         RecordedType type =
-                new RecordedType(newType(name, format), false, false, threshold ? 1 : RecordedType.NO_THRESHOLD);
+                new RecordedType(whole.withUnits(units), false, false, threshold ? 1 : RecordedType.NO_THRESHOLD);
         metadata.declare(type);
         metadata.declareSpans(type);
         return type.type();
@@ -133,6 +146,9 @@ public final class SampleTrace {
         for (Object value : values) {
             if (value instanceof Long number) {
                 events.putLong(number);
+            } else if (value instanceof OptionalLong box) {
+                events.put((byte) (box.isPresent() ? 1 : 0));
+                box.ifPresent(events::putLong);
             } else if (value instanceof Double number) {
                 events.putDouble(number);
             } else if (value instanceof Boolean flag) {
