@@ -3,6 +3,7 @@ package dev.ringmark.cli;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.eventlist.ListedEvent;
+import dev.ringmark.eventlist.ListedField;
 import dev.ringmark.eventlist.inventory.Difference;
 import dev.ringmark.eventlist.inventory.Inventory;
 import dev.ringmark.eventlist.inventory.Inventory.Item;
@@ -71,11 +72,10 @@ final class ListJson {
         textOrNull("record", event.recordClass());
         json.writeStringField("level", event.levelLabel());
         textOrNull("description", event.description());
-        objects("fields", event.fields(), field -> {
-            json.writeStringField("name", field.name());
-            json.writeStringField("type", field.type());
-            textOrNull("unit", field.unit());
-        });
+        objects("fields", event.fields(), this::field);
+        textOrNull("result_format", event.resultType().format());
+        textOrNull("result_record", event.resultType().recordClass());
+        objects("result_fields", event.resultFields(), this::field);
         objects("probes_only", event.probesOnly(), component -> {
             json.writeStringField("name", component.name());
             json.writeStringField("type", component.type());
@@ -86,6 +86,12 @@ final class ListJson {
                 "not_constant",
                 event.unknown().stream().map(ListedEvent.Aspect::label).toList());
         objects("defined_in", item.places(), this::place);
+    }
+
+    private void field(ListedField field) throws IOException {
+        json.writeStringField("name", field.name());
+        json.writeStringField("type", field.type());
+        textOrNull("unit", field.unit());
     }
 
     private void place(Place place) throws IOException {

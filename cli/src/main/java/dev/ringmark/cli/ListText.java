@@ -66,7 +66,10 @@ final class ListText {
         row("description", event.description());
         row("format", event.format());
         row("record", event.recordClass());
-        row("fields", event.fields().stream().map(ListText::describe).collect(Collectors.joining(", ")));
+        row("fields", describe(event.fields()));
+        row("result", event.resultType().format());
+        row("result", event.resultType().recordClass());
+        row("end fields", describe(event.resultFields()));
         row(
                 "probes only",
                 event.probesOnly().stream()
@@ -88,6 +91,10 @@ final class ListText {
 
     private void line(String line) {
         text.append(Escapes.forTerminal(line)).append('\n');
+    }
+
+    private static String describe(List<ListedField> fields) {
+        return fields.stream().map(ListText::describe).collect(Collectors.joining(", "));
     }
 
     private static String describe(ListedField field) {

@@ -10,6 +10,8 @@ import dev.ringmark.eventlist.ListWriter;
 import dev.ringmark.eventlist.ListedEvent;
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
+import dev.ringmark.format.Field;
+import dev.ringmark.format.SpanResult;
 import dev.ringmark.format.marker.MarkerFormat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -124,6 +126,39 @@ class ListCommandTest {
     }
 
     @Test
+    void aResultIsListedComparedAndPartOfAConflict() throws IOException {
+        String older = jar("1.jar", classWith("", "p.A", withResult("status %d route %s")));
+        String newer = jar("2.jar", classWith("", "p.A", withResult("status %s ok %b")));
+        String open = jar(
+                "3.jar",
+                classWith(
+                        "",
+                        "p.A",
+                        marker("http", "path %s", EventLevel.INFO).withUnknown(Set.of(ListedEvent.Aspect.RESULT))));
+
+        assertThat(run(older).out()).startsWith("""
+                http  marker, info
+                  format        path %s
+                  fields        string path
+                  result        status %d route %s
+                  end fields    int64? status, string route
+                """);
+        assertThat(run("--format=json", newer).out().replace('"', '\''))
+                .contains("'result_format':'status %s ok %b','result_record':null,'result_fields':["
+                        + "{'name':'status','type':'string','unit':null},{'name':'ok','type':'bool?','unit':null}]");
+        assertThat(run("--diff", older, newer).out()).isEqualTo("""
+                ~ http
+                    type of status: int64? -> string
+                    result field route removed (string)
+                    result field ok added (bool?)
+                0 added, 0 removed, 1 changed
+                """);
+        assertThat(run(older, newer).out())
+                .contains("  (string path) -> (string status, bool? ok)  " + newer, "1 conflict");
+        assertThat(run(older, open).out()).contains("not constant  result").endsWith("2 events\n");
+    }
+
+    @Test
     void whatCannotBeReadIsNamedAndTheRestIsShown() throws IOException {
         Map<String, byte[]> entries = classWith("", "p.A", marker("kept", "", EventLevel.INFO));
         byte[] list = entries.get(ListFiles.listOf("p.A"));
@@ -167,6 +202,12 @@ class ListCommandTest {
     private static ListedEvent marker(String name, String format, EventLevel level) {
         return ListedEvent.marker(
                 new EventType(0, name, format, MarkerFormat.parse(format).fields(), level, ""));
+    }
+
+    private static ListedEvent withResult(String format) {
+        List<Field> fields = MarkerFormat.parse("path %s").fields();
+        SpanResult result = SpanResult.of(format, MarkerFormat.parse(format).fields(), fields);
+        return ListedEvent.marker(new EventType(0, "http", "path %s", fields, EventLevel.INFO, "", result));
     }
 
     private static Map<String, byte[]> classWith(String prefix, String className, ListedEvent... events) {

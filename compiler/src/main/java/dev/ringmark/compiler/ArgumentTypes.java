@@ -87,6 +87,19 @@ final class ArgumentTypes {
         };
     }
 
+    /** Whether it could be null or the record with that binary name. That may implement any interface. */
+    boolean mayBeRecord(TypeMirror type, String recordClass) {
+        if (type.getKind().isPrimitive() || type.getKind() == TypeKind.ARRAY) {
+            return false;
+        } else if (type.getKind() == TypeKind.TYPEVAR) {
+            return mayBeRecord(((TypeVariable) type).getUpperBound(), recordClass);
+        }
+        return type.getKind() != TypeKind.DECLARED
+                || ((DeclaredType) type).asElement().getKind().isInterface()
+                || List.of(recordClass, "java.lang.Record", "java.lang.Object")
+                        .contains(new MirroredType(javac, type).name());
+    }
+
     /** Whether it could be an array whose class is exactly {@code Object[]}. */
     boolean mayBeArgumentList(@Nullable TypeMirror type) {
         if (type == null || type.getKind() == TypeKind.ERROR) {

@@ -10,10 +10,11 @@ import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.VariableElement;
 import org.jspecify.annotations.Nullable;
@@ -25,17 +26,21 @@ final class AttributeCheck {
 
     private final Javac javac;
     private final Constants constants;
+    private final boolean ofMarker;
     private final @Nullable List<Field> fields;
-    private final Map<String, String> units = new HashMap<>();
+    private final Map<String, String> units = new LinkedHashMap<>();
+    private final Map<String, TreePath> unitPlaces = new LinkedHashMap<>();
     private final Set<Aspect> unknown = EnumSet.noneOf(Aspect.class);
     private EventLevel level = EventLevel.INFO;
     private String description = "";
     private @Nullable Duration threshold;
+    private GivenResult result = GivenResult.NONE;
 
     /** The fields are null if they are not known. */
-    AttributeCheck(Javac javac, Constants constants, @Nullable List<Field> fields) {
+    AttributeCheck(Javac javac, Constants constants, boolean ofMarker, @Nullable List<Field> fields) {
         this.javac = javac;
         this.constants = constants;
+        this.ofMarker = ofMarker;
         this.fields = fields;
     }
 
@@ -51,7 +56,7 @@ final class AttributeCheck {
                 && javac.trees().getElement(path) instanceof ExecutableElement method
                 && Javac.ownerOf(method).equals(ATTRIBUTE)
                 && method.getParameters().size() == call.getArguments().size()) {
-            addCall(method.getSimpleName().toString(), Javac.children(path, call.getArguments()));
+            addCall(method, Javac.children(path, call.getArguments()), argument);
         } else if (Javac.bare(argument).getLeaf() instanceof NewArrayTree array && array.getInitializers() != null) {
             Javac.children(path, array.getInitializers()).forEach(this::add);
         } else if (Javac.nameOf(javac.trees().getTypeMirror(path)).equals(LEVEL)) {
@@ -61,9 +66,32 @@ final class AttributeCheck {
         }
     }
 
+    /** Where a unit is given for a field that is certainly not recorded, or null. It may come before its result. */
+    @Nullable
+    TreePath strayUnit() {
+        List<String> names = fieldNames();
+        for (Map.Entry<String, TreePath> unit : unitPlaces.entrySet()) {
+            if (knowsAllFields() && !names.contains(unit.getKey())) {
+                return unit.getValue();
+            }
+        }
+        return null;
+    }
+
+    /** Throws {@link IllegalArgumentException} for a {@link #strayUnit}, and for too many fields. */
     EventType applyTo(EventType plain) {
-        return new EventType(plain.id(), plain.name(), plain.format(), plain.fields(), level, description)
-                .withUnits(units);
+        Map<String, String> applied = new LinkedHashMap<>(units);
+        if (!knowsAllFields()) {
+            applied.keySet().retainAll(fieldNames());
+        }
+        return new EventType(
+                        plain.id(), plain.name(), plain.format(), plain.fields(), level, description, result.result())
+                .withUnits(applied);
+    }
+
+    /** The last that is constant. */
+    GivenResult result() {
+        return result;
     }
 
     @Nullable
@@ -75,15 +103,20 @@ final class AttributeCheck {
         return unknown;
     }
 
-    private void addCall(String method, List<TreePath> arguments) {
-        arguments.forEach(argument -> DefineCheck.refuseNull(argument, "the " + method));
-        switch (method) {
+    private void addCall(ExecutableElement method, List<TreePath> arguments, TreePath place) {
+        String name = method.getSimpleName().toString();
+        arguments.forEach(argument -> DefineCheck.refuseNull(argument, "the " + name));
+        switch (name) {
             case "description" -> {
                 String text = constants.text(arguments.get(0));
                 description = new EventType(0, "?", "", List.of(), level, text == null ? "" : text).description();
                 setKnown(Aspect.DESCRIPTION, text != null);
             }
-            case "unit" -> addUnit(constants.text(arguments.get(0)), constants.text(arguments.get(1)));
+            case "unit" -> addUnit(constants.text(arguments.get(0)), constants.text(arguments.get(1)), place);
+            case "result" ->
+                addResult(
+                        arguments.get(0),
+                        Javac.nameOf(method.getParameters().get(0).asType()).equals(String.class.getName()));
             case "threshold" -> {
                 threshold = constants.duration(arguments.get(0));
                 if (threshold != null && threshold.isNegative()) {
@@ -95,16 +128,42 @@ final class AttributeCheck {
         }
     }
 
-    private void addUnit(@Nullable String field, @Nullable String unit) {
+    private void addResult(TreePath argument, boolean isFormat) {
+        if (isFormat != ofMarker) {
+            throw new IllegalArgumentException(
+                    ofMarker
+                            ? "a marker's result is a format, not a record class"
+                            : "a tracepoint's result is a record class, not a format");
+        }
+        List<Field> earlier = fields == null ? List.of() : fields;
+        String format = isFormat ? constants.text(argument) : null;
+        MirroredType record = isFormat ? null : MirroredType.recordNamedBy(javac, argument);
+        result = format != null
+                ? GivenResult.ofFormat(format, earlier)
+                : record != null ? GivenResult.ofRecord(record, earlier) : GivenResult.NONE;
+        setKnown(Aspect.RESULT, format != null || record != null);
+    }
+
+    private void addUnit(@Nullable String field, @Nullable String unit, TreePath place) {
         if (field == null || unit == null) {
             unknown.add(Aspect.UNITS);
         }
         if (field != null) {
             units.put(field, unit == null ? "" : unit);
-            // Throws for a wrong unit, and for a wrong field where the fields are known.
-            var unused = new EventType(0, "?", "", fields == null ? List.of(new Field(field, FieldType.TEXT)) : fields)
-                    .withUnits(Map.of(field, unit == null ? "" : unit));
+            unitPlaces.put(field, place);
+            // Throws for a wrong unit.
+            var unused = new Field(field, FieldType.TEXT, unit == null ? "" : unit);
         }
+    }
+
+    private boolean knowsAllFields() {
+        return fields != null && !unknown.contains(Aspect.RESULT);
+    }
+
+    private List<String> fieldNames() {
+        return Stream.concat(fields == null ? Stream.empty() : fields.stream(), result.result().fields().stream())
+                .map(Field::name)
+                .toList();
     }
 
     private void setKnown(Aspect aspect, boolean known) {

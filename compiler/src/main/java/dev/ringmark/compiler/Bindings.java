@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the definition behind a variable, in any source file of the compilation or in a compiled class. */
 final class Bindings {
-    private record Signature(String text, String place) {}
+    private record Placed(ListedEvent event, String place) {}
 
     private final Javac javac;
     private final CompiledLists compiled;
     private final Map<TypeElement, ScannedClass> scanned = new HashMap<>();
     private final Map<TypeElement, Map<String, ClassList.Binding>> fields = new HashMap<>();
-    private final Map<String, Signature> signatures = new HashMap<>();
+    private final Map<String, Placed> firstByName = new HashMap<>();
 
     Bindings(Javac javac, CompiledLists compiled) {
         this.javac = javac;
@@ -59,8 +59,8 @@ final class Bindings {
         return binding instanceof ClassList.Defined defined ? defined : null;
     }
 
-    static String conflict(ListedEvent event, String place, String otherSignature, String otherPlace) {
-        return event.name() + " is defined as " + event.signature() + " in " + place + ", but as " + otherSignature
+    static String conflict(ListedEvent event, String place, ListedEvent other, String otherPlace) {
+        return event.name() + " is defined as " + event.signature() + " in " + place + ", but as " + other.signature()
                 + " in " + otherPlace + "; make them the same, or rename one";
     }
 
@@ -92,10 +92,12 @@ final class Bindings {
     private void refuseSecondSignatures(ScannedClass found) {
         for (ScannedClass.Definition definition : found.definitions()) {
             ListedEvent event = definition.event();
-            Signature own = new Signature(event.signature(), found.place(definition.line()));
-            Signature first = signatures.putIfAbsent(event.name(), own);
-            if (first != null && !first.text().equals(own.text())) {
-                javac.error(definition.path(), conflict(event, own.place(), first.text(), first.place()));
+            Placed own = new Placed(event, found.place(definition.line()));
+            Placed first = firstByName.putIfAbsent(event.name(), own);
+            if (first != null && first.event().contradicts(event)) {
+                javac.error(definition.path(), conflict(event, own.place(), first.event(), first.place()));
+            } else if (first != null && !first.event().isResultKnown()) {
+                firstByName.put(event.name(), own);
             }
         }
     }

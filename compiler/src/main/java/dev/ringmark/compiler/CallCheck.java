@@ -5,6 +5,7 @@ import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.ringmark.eventlist.ClassList;
+import dev.ringmark.eventlist.ResultType;
 import dev.ringmark.format.marker.Conversion;
 import dev.ringmark.format.marker.MarkerFormat;
 import java.util.List;
@@ -18,9 +19,9 @@ import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the arguments of a {@code mark} or {@code span} against the marker's format. */
+/** Checks the arguments of a {@code mark} or {@code span} against the marker's format, and of an {@code end} against the result. */
 final class CallCheck {
-    /** From this many arguments on, all are boxed, and an array after them is spread. */
+    /** An array that is the only argument after this many is spread. */
     private static final int WIDE = 5;
 
     private record Argument(TreePath path, @Nullable TypeMirror type) {}
@@ -36,13 +37,52 @@ final class CallCheck {
     }
 
     void check(TreePath call, ClassList.Defined marker) {
-        if (marker.format() == null) {
+        if (marker.format() != null) {
+            checkFormat(call, label("marker", marker), marker.format(), false);
+        }
+    }
+
+    void checkEnd(TreePath call, ClassList.Defined event) {
+        ResultType result = event.result();
+        if (result == null) {
             return;
         }
-        List<Conversion> fields = MarkerFormat.parse(marker.format()).conversions();
-        String label = "marker " + (marker.name() == null ? "" : marker.name() + " ") + "(\"" + marker.format() + "\")";
+        if (!result.format().isEmpty()) {
+            checkFormat(call, label("the result of marker", event), result.format(), true);
+        } else if (!result.recordClass().isEmpty()) {
+            checkRecord(call, label("the result of tracepoint", event), result.recordClass());
+        } else {
+            javac.error(
+                    call,
+                    (event.name() == null ? "this span" : event.name())
+                            + " has no result; define one with Attribute.result, or call close()");
+        }
+    }
+
+    private static String label(String kind, ClassList.Defined event) {
+        return event.name() == null ? kind : kind + " " + event.name();
+    }
+
+    private void checkRecord(TreePath call, String label, String recordClass) {
         List<Argument> arguments = argumentsOf(call);
-        boolean boxed = arguments.size() >= WIDE;
+        if (arguments.size() != 1) {
+            javac.error(
+                    call, label + " is one " + recordClass + ", but this call has " + arguments.size() + " arguments");
+            return;
+        }
+        TypeMirror type = arguments.get(0).type();
+        if (type != null && !argumentTypes.mayBeRecord(type, recordClass)) {
+            javac.error(
+                    arguments.get(0).path(),
+                    label + " is a " + recordClass + ", but the argument is " + new MirroredType(javac, type).name());
+        }
+    }
+
+    private void checkFormat(TreePath call, String subject, String format, boolean nullable) {
+        List<Conversion> fields = MarkerFormat.parse(format).conversions();
+        String label = subject + " (\"" + format + "\")";
+        List<Argument> arguments = argumentsOf(call);
+        boolean boxed = boxesArguments(call);
         boolean openEnded = arguments.size() == WIDE + 1
                 && argumentTypes.isObjectArray(arguments.get(WIDE).type());
         if (openEnded) {
@@ -66,7 +106,9 @@ final class CallCheck {
             return;
         }
         for (int i = 0; i < arguments.size(); i++) {
-            String misfit = misfit(fields.get(i), arguments.get(i), boxed);
+            TypeMirror type = arguments.get(i).type();
+            boolean isAbsent = nullable && type != null && type.getKind() == TypeKind.NULL;
+            String misfit = isAbsent ? null : misfit(fields.get(i), arguments.get(i), boxed);
             if (misfit != null) {
                 javac.error(
                         arguments.get(i).path(),
@@ -76,6 +118,13 @@ final class CallCheck {
                                 + misfit);
             }
         }
+    }
+
+    /** Only the overloads with few parameters take primitives, and {@code end} has fewer of those than {@code mark}. */
+    private boolean boxesArguments(TreePath call) {
+        return javac.trees().getElement(call) instanceof ExecutableElement method
+                && method.getParameters().stream()
+                        .noneMatch(parameter -> parameter.asType().getKind().isPrimitive());
     }
 
     /** What the argument is, if the field cannot take it. */

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 final class ClassScanner extends TreePathScanner<@Nullable Void, @Nullable Void> {
     private static final Set<String> EVENT_TYPES = Set.of(Javac.MARKER, Javac.MARK_OVERLOADS, Javac.TRACEPOINT);
 
+    private static final Set<String> SPAN_TYPES = Set.of(Javac.SPAN, Javac.END_OVERLOADS);
+
     private final Javac javac;
     private final ScannedClass found;
     private final DefineCheck defineCheck;
@@ -60,7 +62,7 @@ final class ClassScanner extends TreePathScanner<@Nullable Void, @Nullable Void>
     @Override
     public @Nullable Void visitMemberReference(MemberReferenceTree reference, @Nullable Void unused) {
         TreePath path = getCurrentPath();
-        if (reference.getName().contentEquals("define") && isOurs(path)) {
+        if (reference.getName().contentEquals("define") && isMethodOf(EVENT_TYPES, path)) {
             found.addDynamic(javac.lineOf(path));
         } else {
             addCall(reference.getName(), new TreePath(path, reference.getQualifierExpression()));
@@ -92,9 +94,15 @@ final class ClassScanner extends TreePathScanner<@Nullable Void, @Nullable Void>
     }
 
     private void addCall(Name method, TreePath receiver) {
-        boolean isSpan = method.contentEquals("span");
-        if ((isSpan || method.contentEquals("mark")) && isOurs(getCurrentPath())) {
-            found.addCall(new ScannedClass.Call(getCurrentPath(), valueOf(receiver), isSpan));
+        ScannedClass.Method called = switch (method.toString()) {
+            case "mark" -> ScannedClass.Method.MARK;
+            case "span" -> ScannedClass.Method.SPAN;
+            case "end" -> ScannedClass.Method.END;
+            default -> null;
+        };
+        if (called != null
+                && isMethodOf(called == ScannedClass.Method.END ? SPAN_TYPES : EVENT_TYPES, getCurrentPath())) {
+            found.addCall(new ScannedClass.Call(getCurrentPath(), valueOf(receiver), called));
         }
     }
 
@@ -102,6 +110,11 @@ final class ClassScanner extends TreePathScanner<@Nullable Void, @Nullable Void>
         TreePath path = Javac.bare(expression);
         if (isDefine(path)) {
             return defines.computeIfAbsent(path.getLeaf(), call -> defineCheck.check(path));
+        } else if (path.getLeaf() instanceof MethodInvocationTree call
+                && call.getMethodSelect() instanceof MemberSelectTree select
+                && select.getIdentifier().contentEquals("span")
+                && isMethodOf(EVENT_TYPES, path)) {
+            return new ScannedClass.Begun(valueOf(new TreePath(new TreePath(path, select), select.getExpression())));
         }
         VariableElement variable = javac.variableAt(path);
         return variable != null && isFollowed(variable) ? read(variable) : Value.UNKNOWN;
@@ -116,16 +129,20 @@ final class ClassScanner extends TreePathScanner<@Nullable Void, @Nullable Void>
                 ? select.getIdentifier().contentEquals("define")
                 : method instanceof IdentifierTree identifier
                         && identifier.getName().contentEquals("define");
-        return named && isOurs(path);
+        return named && isMethodOf(EVENT_TYPES, path);
     }
 
-    private boolean isOurs(TreePath call) {
+    private boolean isMethodOf(Set<String> types, TreePath call) {
         return javac.trees().getElement(call) instanceof ExecutableElement method
-                && EVENT_TYPES.contains(Javac.ownerOf(method));
+                && types.contains(Javac.ownerOf(method));
     }
 
-    /** Whether it can hold an event, and every assignment to it is in its own top-level class. */
+    /** Whether it can hold an event or is a local span, and every assignment to it is in its own top-level class. */
     private static boolean isFollowed(VariableElement variable) {
+        if (Javac.nameOf(variable.asType()).equals(Javac.SPAN)) {
+            return variable.getKind() == ElementKind.LOCAL_VARIABLE
+                    || variable.getKind() == ElementKind.RESOURCE_VARIABLE;
+        }
         boolean closed = switch (variable.getKind()) {
             case FIELD -> !Collections.disjoint(variable.getModifiers(), Set.of(Modifier.FINAL, Modifier.PRIVATE));
             case LOCAL_VARIABLE -> true;

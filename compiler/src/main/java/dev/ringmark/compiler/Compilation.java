@@ -79,10 +79,12 @@ final class Compilation implements TaskListener {
         }
         awaitingOutput.put(scanned.name(), scanned);
         for (ScannedClass.Call call : scanned.takeCalls()) {
-            ClassList.Defined target = bindings.resolve(call.receiver(), scanned);
-            if (target != null) {
+            ClassList.Defined target = bindings.resolve(scanned.eventOf(call), scanned);
+            if (target != null && call.method() == ScannedClass.Method.END) {
+                calls.checkEnd(call.path(), target);
+            } else if (target != null) {
                 calls.check(call.path(), target);
-                if (call.isSpan() && target.name() != null) {
+                if (call.method() == ScannedClass.Method.SPAN && target.name() != null) {
                     scanned.addSpan(target.name());
                 }
             }

@@ -1,6 +1,5 @@
 package dev.ringmark.compiler;
 
-import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
@@ -11,10 +10,9 @@ import dev.ringmark.format.Field;
 import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.format.tracepoint.RecordLayout;
 import java.util.List;
-import javax.lang.model.element.ElementKind;
+import java.util.Objects;
+import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
-import javax.lang.model.type.DeclaredType;
-import javax.lang.model.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a call of {@code define} with the recorder's own rules, and notes what it defines. */
@@ -38,7 +36,7 @@ final class DefineCheck {
         boolean isMarker = Javac.ownerOf(method).equals(Javac.MARKER);
         String name = constants.text(arguments.get(0));
         String format = isMarker ? constants.text(arguments.get(1)) : null;
-        MirroredType record = isMarker ? null : recordOf(arguments.get(1));
+        MirroredType record = isMarker ? null : MirroredType.recordNamedBy(javac, arguments.get(1));
         String label = (isMarker ? "marker" : "tracepoint") + (name == null || name.isBlank() ? "" : " " + name);
         TreePath blamed = arguments.get(0);
         try {
@@ -53,22 +51,26 @@ final class DefineCheck {
             EventType plain =
                     new EventType(0, checkedName, format == null ? "" : format, fields == null ? List.of() : fields);
 
-            AttributeCheck attributes = new AttributeCheck(javac, constants, fields);
+            AttributeCheck attributes = new AttributeCheck(javac, constants, isMarker, fields);
             for (TreePath attribute : arguments.subList(method.getParameters().size() - 1, arguments.size())) {
                 blamed = attribute;
                 attributes.add(attribute);
             }
+            blamed = Objects.requireNonNullElse(attributes.strayUnit(), blamed);
+            EventType type = attributes.applyTo(plain);
+            GivenResult result = attributes.result();
             if (name == null || fields == null) {
                 found.addDynamic(javac.lineOf(call));
             } else {
-                EventType type = attributes.applyTo(plain);
                 ListedEvent event = record == null || layout == null
                         ? ListedEvent.marker(type)
-                        : ListedEvent.tracepoint(type, record.name(), probesOnly(layout));
+                        : ListedEvent.tracepoint(
+                                type, record.name(), result.type().recordClass(), probesOnly(layout, result.layout()));
                 event = event.withThreshold(attributes.threshold()).withUnknown(attributes.unknown());
                 found.addDefinition(new ScannedClass.Definition(event, call, javac.lineOf(call)));
             }
-            return new ScannedClass.Made(new ClassList.Defined(name, format));
+            boolean knowsResult = !attributes.unknown().contains(ListedEvent.Aspect.RESULT);
+            return new ScannedClass.Made(new ClassList.Defined(name, format, knowsResult ? result.type() : null));
         } catch (IllegalArgumentException mistake) {
             javac.error(blamed, label + ": " + mistake.getMessage());
             return ScannedClass.Value.UNKNOWN;
@@ -81,25 +83,9 @@ final class DefineCheck {
         }
     }
 
-    /** A record is final, so any expression of type {@code Class<R>} names it. */
-    private @Nullable MirroredType recordOf(TreePath argument) {
-        if (javac.trees().getTypeMirror(argument) instanceof DeclaredType type
-                && type.getTypeArguments().size() == 1
-                && type.getTypeArguments().get(0) instanceof DeclaredType named
-                && named.getKind() == TypeKind.DECLARED
-                && (named.asElement().getKind() == ElementKind.RECORD || isClassLiteral(argument))) {
-            return new MirroredType(javac, named);
-        }
-        return null;
-    }
-
-    private static boolean isClassLiteral(TreePath argument) {
-        return argument.getLeaf() instanceof MemberSelectTree select
-                && select.getIdentifier().contentEquals("class");
-    }
-
-    private static List<ListedEvent.Component> probesOnly(RecordLayout layout) {
-        return layout.probesOnly().stream()
+    private static List<ListedEvent.Component> probesOnly(RecordLayout layout, @Nullable RecordLayout result) {
+        return Stream.concat(
+                        layout.probesOnly().stream(), result == null ? Stream.empty() : result.probesOnly().stream())
                 .map(component -> new ListedEvent.Component(
                         component.name(), component.type().name()))
                 .toList();

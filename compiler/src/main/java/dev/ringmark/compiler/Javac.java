@@ -26,6 +26,8 @@ record Javac(Trees trees, Elements elements, Types types) {
     static final String MARKER = "dev.ringmark.Marker";
     static final String MARK_OVERLOADS = "dev.ringmark.MarkOverloads";
     static final String TRACEPOINT = "dev.ringmark.Tracepoint";
+    static final String SPAN = "dev.ringmark.Span";
+    static final String END_OVERLOADS = "dev.ringmark.EndOverloads";
 
     static Javac of(JavacTask task) {
         return new Javac(Trees.instance(task), task.getElements(), task.getTypes());

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the lists in a class output in step with its classes, whichever of them are compiled. */
 final class OutputDirectory {
-    private record Earlier(String className, String signature, String place) {}
+    private record Earlier(String className, ListedEvent event, String place) {}
 
     private final Javac javac;
     private final Path root;
@@ -75,8 +75,7 @@ final class OutputDirectory {
             ClassList list = ListReader.read(in);
             for (ClassList.Definition definition : list.definitions()) {
                 byName.computeIfAbsent(definition.event().name(), name -> new ArrayList<>())
-                        .add(new Earlier(
-                                list.className(), definition.event().signature(), list.place(definition.line())));
+                        .add(new Earlier(list.className(), definition.event(), list.place(definition.line())));
             }
         } catch (IOException ignored) {
             // Another class's damaged list must not stop this one. The list command reports it.
@@ -88,10 +87,10 @@ final class OutputDirectory {
         for (ScannedClass.Definition definition : scanned.definitions()) {
             ListedEvent event = definition.event();
             for (Earlier other : byName.getOrDefault(event.name(), List.of())) {
-                if (!other.signature().equals(event.signature()) && !classesInSource.contains(other.className())) {
+                if (other.event().contradicts(event) && !classesInSource.contains(other.className())) {
                     javac.error(
                             definition.path(),
-                            Bindings.conflict(event, scanned.place(definition.line()), other.signature(), other.place())
+                            Bindings.conflict(event, scanned.place(definition.line()), other.event(), other.place())
                                     + ", or clean " + root + " if that class is out of date");
                     refused = true;
                     break;

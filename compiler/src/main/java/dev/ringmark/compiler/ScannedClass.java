@@ -26,8 +26,17 @@ final class ScannedClass {
     /** The value of a variable, with its key in the event list if it is a field. */
     record Read(VariableElement variable, String key) implements Value {}
 
-    /** A call of {@code mark} or {@code span}, or a reference to one. */
-    record Call(TreePath path, Value receiver, boolean isSpan) {}
+    /** A span of that marker or tracepoint. */
+    record Begun(Value event) implements Value {}
+
+    enum Method {
+        MARK,
+        SPAN,
+        END
+    }
+
+    /** A call, or a reference to the method. */
+    record Call(TreePath path, Value receiver, Method method) {}
 
     record Definition(ListedEvent event, TreePath path, int line) {}
 
@@ -94,6 +103,14 @@ final class ScannedClass {
             at = next;
         }
         return Value.UNKNOWN;
+    }
+
+    /** The marker or tracepoint that a call is about. */
+    Value eventOf(Call call) {
+        if (call.method() != Method.END) {
+            return call.receiver();
+        }
+        return follow(call.receiver()) instanceof Begun span ? span.event() : Value.UNKNOWN;
     }
 
     /** What other classes can know of this one's fields. */

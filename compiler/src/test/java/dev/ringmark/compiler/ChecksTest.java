@@ -92,6 +92,30 @@ class ChecksTest {
     }
 
     @Test
+    void theOverloadsOfUpToEightObjectsAreCheckedLikeTheOthers() throws IOException {
+        project.source("p.A", """
+                class A {
+                    static final Marker FIVE = Marker.define("five", "%d %d %d %d %p");
+                    static final Marker EIGHT = Marker.define("eight", "%d %d %d %d %d %s %s %d");
+                    static final Marker NINE = Marker.define("nine", "%d %d %d %d %d %d %d %d %b");
+                    interface Five { Span of(int a, int b, int c, String d, int e); }
+                    void run(Object[] all) {
+                        FIVE.span(1, 2, 3, 4, 5.0);
+                        FIVE.span(1, 2, 3, 4.0, 5); // argument 4 is double
+                        EIGHT.mark(1, 2, 3, 4, 5, all, all, 8L);
+                        EIGHT.mark(1, 2, 3, 4, 5, all);
+                        EIGHT.mark(1, 2, 3, 4, 5, "", all); // takes 8 arguments, but this call has 7
+                        EIGHT.span(1, 2, 3, 4, 5, "", "", all); // argument 8 is java.lang.Object[]
+                        EIGHT.mark(1, 2, 3, 4, 5, null, null, null); // argument 8 is null
+                        NINE.mark(1, 2, 3, 4, 5, 6, 7, 8, true);
+                        NINE.mark(1, 2, 3, 4, 5, 6, 7, 8, 9); // takes a boolean
+                        Five reference = FIVE::span; // argument 4 is java.lang.String
+                    }
+                }
+                """).assertCompiles("p.A");
+    }
+
+    @Test
     void whatTheRecorderCouldAcceptPasses() throws IOException {
         project.source("p.A", """
                 class A {

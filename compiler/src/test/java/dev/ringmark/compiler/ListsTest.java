@@ -7,6 +7,7 @@ import dev.ringmark.eventlist.ListFiles;
 import dev.ringmark.eventlist.ListedEvent;
 import dev.ringmark.eventlist.ListedEvent.Aspect;
 import dev.ringmark.eventlist.ListedField;
+import dev.ringmark.eventlist.ResultType;
 import dev.ringmark.format.EventLevel;
 import java.io.File;
 import java.io.IOException;
@@ -56,6 +57,8 @@ class ListsTest {
                         " größe #n4u%u\\",
                         "",
                         List.of(new ListedField("grosse", "uint32be", "bytes")),
+                        ResultType.NONE,
+                        List.of(),
                         List.of(),
                         EventLevel.DEBUG,
                         "a\nb",
@@ -71,7 +74,7 @@ class ListsTest {
                         new ListedEvent.Component("live", "java.lang.Object"));
         assertThat(tracepoint.unknown()).containsExactly(Aspect.LEVEL);
         assertThat(list.definitions().get(2).event().unknown())
-                .containsExactly(Aspect.DESCRIPTION, Aspect.UNITS, Aspect.THRESHOLD);
+                .containsExactly(Aspect.DESCRIPTION, Aspect.UNITS, Aspect.THRESHOLD, Aspect.RESULT);
         assertThat(list.spans()).containsExactly("t");
         assertThat(list.dynamicLines()).containsExactly(10);
     }

@@ -31,8 +31,11 @@ public record ClassList(
     /** What a variable holds for good. */
     public sealed interface Binding {}
 
-    /** The result of a {@code define}, with those of its arguments that are constant. A tracepoint has no format. */
-    public record Defined(@Nullable String name, @Nullable String format) implements Binding {}
+    /** What a {@code define} gives, with null for each argument that is not constant. A tracepoint has no format. */
+    public record Defined(
+            @Nullable String name,
+            @Nullable String format,
+            @Nullable ResultType result) implements Binding {}
 
     /** The same as a field of another class, which may be compiled again without this one. */
     public record Alias(String variable) implements Binding {}

@@ -50,12 +50,7 @@ public final class ListReader {
         Map<String, ClassList.Binding> variables = new HashMap<>();
         for (String key : each("variable", "field", key -> key)) {
             String alias = entries.getProperty(key + "alias");
-            variables.put(
-                    required(key + "field"),
-                    alias != null
-                            ? new ClassList.Alias(alias)
-                            : new ClassList.Defined(
-                                    entries.getProperty(key + "name"), entries.getProperty(key + "format")));
+            variables.put(required(key + "field"), alias != null ? new ClassList.Alias(alias) : defined(key));
         }
         return new ClassList(
                 required("class"),
@@ -64,6 +59,14 @@ public final class ListReader {
                 each("dynamic", "line", this::line),
                 variables,
                 new HashSet<>(each("span", "name", key -> required(key + "name"))));
+    }
+
+    private ClassList.Defined defined(String key) {
+        ResultType result = resultType(key);
+        // A plug-in that knows no results says nothing of them, whatever the definition has.
+        boolean isKnown = !result.equals(ResultType.NONE) || entries.containsKey(key + "no_result");
+        return new ClassList.Defined(
+                entries.getProperty(key + "name"), entries.getProperty(key + "format"), isKnown ? result : null);
     }
 
     private ListedEvent event(String key) {
@@ -79,10 +82,9 @@ public final class ListReader {
                 required(key + "name"),
                 kind.equals("marker") ? required(key + "format") : "",
                 kind.equals("marker") ? "" : required(key + "record"),
-                each(
-                        key + "field",
-                        "name",
-                        at -> new ListedField(required(at + "name"), required(at + "type"), optional(at + "unit"))),
+                each(key + "field", "name", this::field),
+                resultType(key),
+                each(key + "result_field", "name", this::field),
                 each(
                         key + "probes_only",
                         "name",
@@ -91,6 +93,14 @@ public final class ListReader {
                 optional(key + "description"),
                 threshold == null ? null : Duration.parse(threshold),
                 unknown);
+    }
+
+    private ListedField field(String key) {
+        return new ListedField(required(key + "name"), required(key + "type"), optional(key + "unit"));
+    }
+
+    private ResultType resultType(String key) {
+        return new ResultType(optional(key + "result_format"), optional(key + "result_record"));
     }
 
     private <T> List<T> each(String key, String firstMember, Function<String, T> read) {

@@ -32,6 +32,11 @@ public final class ListWriter {
             if (variable.getValue() instanceof ClassList.Defined defined) {
                 put(key + "name", defined.name());
                 put(key + "format", defined.format());
+                if (ResultType.NONE.equals(defined.result())) {
+                    put(key + "no_result", true);
+                } else if (defined.result() != null) {
+                    writeResultType(key, defined.result());
+                }
             } else if (variable.getValue() instanceof ClassList.Alias alias) {
                 put(key + "alias", alias.variable());
             }
@@ -51,15 +56,24 @@ public final class ListWriter {
         putUnlessEmpty(
                 key + "unknown",
                 event.unknown().stream().map(ListedEvent.Aspect::label).collect(Collectors.joining(",")));
-        each(key + "field", event.fields(), (inner, field) -> {
-            put(inner + "name", field.name());
-            put(inner + "type", field.type());
-            putUnlessEmpty(inner + "unit", field.unit());
-        });
+        each(key + "field", event.fields(), this::writeField);
+        writeResultType(key, event.resultType());
+        each(key + "result_field", event.resultFields(), this::writeField);
         each(key + "probes_only", event.probesOnly(), (inner, component) -> {
             put(inner + "name", component.name());
             put(inner + "type", component.type());
         });
+    }
+
+    private void writeField(String key, ListedField field) {
+        put(key + "name", field.name());
+        put(key + "type", field.type());
+        putUnlessEmpty(key + "unit", field.unit());
+    }
+
+    private void writeResultType(String key, ResultType type) {
+        putUnlessEmpty(key + "result_format", type.format());
+        putUnlessEmpty(key + "result_record", type.recordClass());
     }
 
     private static <T> void each(String key, Iterable<T> items, BiConsumer<String, T> write) {

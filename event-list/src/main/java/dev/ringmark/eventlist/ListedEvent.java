@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param format empty for a tracepoint
  * @param recordClass the binary name of a tracepoint's record; empty for a marker
- * @param probesOnly the components of the record that no recording stores
+ * @param resultType without a record class if it comes from a running process, which does not tell it
+ * @param resultFields what its spans get at their end
+ * @param probesOnly the components of its records that no recording stores
  * @param unknown the attributes that are computed at run time, and so may differ from what this holds
  */
 public record ListedEvent(
@@ -24,6 +26,8 @@ public record ListedEvent(
         String format,
         String recordClass,
         List<ListedField> fields,
+        ResultType resultType,
+        List<ListedField> resultFields,
         List<Component> probesOnly,
         EventLevel level,
         String description,
@@ -38,7 +42,8 @@ public record ListedEvent(
         LEVEL,
         DESCRIPTION,
         UNITS,
-        THRESHOLD;
+        THRESHOLD,
+        RESULT;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);
@@ -47,21 +52,24 @@ public record ListedEvent(
 
     public ListedEvent {
         fields = List.copyOf(fields);
+        resultFields = List.copyOf(resultFields);
         probesOnly = List.copyOf(probesOnly);
         unknown = Collections.unmodifiableSortedSet(new TreeSet<>(unknown));
     }
 
     public static ListedEvent marker(EventType type) {
-        return tracepoint(type, "", List.of());
+        return tracepoint(type, "", "", List.of());
     }
 
-    public static ListedEvent tracepoint(EventType type, String recordClass, List<Component> probesOnly) {
-        List<ListedField> fields = ListedField.flatten("", type.fields());
+    public static ListedEvent tracepoint(
+            EventType type, String recordClass, String resultClass, List<Component> probesOnly) {
         return new ListedEvent(
                 type.name(),
                 type.format(),
                 recordClass,
-                fields,
+                ListedField.flatten("", type.fields()),
+                new ResultType(type.result().format(), resultClass),
+                ListedField.flatten("", type.result().fields()),
                 probesOnly,
                 type.level(),
                 type.description(),
@@ -70,11 +78,33 @@ public record ListedEvent(
     }
 
     public ListedEvent withThreshold(@Nullable Duration least) {
-        return new ListedEvent(name, format, recordClass, fields, probesOnly, level, description, least, unknown);
+        return new ListedEvent(
+                name,
+                format,
+                recordClass,
+                fields,
+                resultType,
+                resultFields,
+                probesOnly,
+                level,
+                description,
+                least,
+                unknown);
     }
 
     public ListedEvent withUnknown(Set<Aspect> aspects) {
-        return new ListedEvent(name, format, recordClass, fields, probesOnly, level, description, threshold, aspects);
+        return new ListedEvent(
+                name,
+                format,
+                recordClass,
+                fields,
+                resultType,
+                resultFields,
+                probesOnly,
+                level,
+                description,
+                threshold,
+                aspects);
     }
 
     public boolean isMarker() {
@@ -89,15 +119,43 @@ public record ListedEvent(
         return unknown.contains(Aspect.LEVEL) ? "unknown" : level.label();
     }
 
-    /** The recorded fields, such as {@code (int64 id, string symbol)}. */
+    public boolean isResultKnown() {
+        return !unknown.contains(Aspect.RESULT);
+    }
+
+    /** The recorded fields and any result, such as {@code (int64 id, string symbol) -> (int32? status)}. */
     public String fieldSummary() {
+        return summaryOf(fields) + (resultFields.isEmpty() ? "" : " -> " + summaryOf(resultFields));
+    }
+
+    /** What two definitions of one name must share: a marker's formats, or a tracepoint's recorded fields. */
+    public String signature() {
+        return ownSignature() + resultSignature();
+    }
+
+    /** Whether their signatures differ for certain. */
+    public boolean contradicts(ListedEvent other) {
+        return !ownSignature().equals(other.ownSignature())
+                || (isResultKnown()
+                        && other.isResultKnown()
+                        && !resultSignature().equals(other.resultSignature()));
+    }
+
+    /** Such as {@code (int64 id, string symbol)}. */
+    public static String summaryOf(List<ListedField> fields) {
         return fields.stream()
                 .map(field -> field.type() + " " + field.name())
                 .collect(Collectors.joining(", ", "(", ")"));
     }
 
-    /** What two definitions of one name must share: a marker's format, or a tracepoint's recorded fields. */
-    public String signature() {
-        return isMarker() ? '"' + format + '"' : fieldSummary();
+    private String ownSignature() {
+        return isMarker() ? '"' + format + '"' : summaryOf(fields);
+    }
+
+    private String resultSignature() {
+        if (resultFields.isEmpty()) {
+            return "";
+        }
+        return " with the result " + (isMarker() ? '"' + resultType.format() + '"' : summaryOf(resultFields));
     }
 }

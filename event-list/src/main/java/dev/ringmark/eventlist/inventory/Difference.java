@@ -17,9 +17,12 @@ public record Difference(List<Item> added, List<Item> removed, List<Change> chan
     public record Change(Item before, Item after, List<String> details) {}
 
     /** What a reader of traces depends on. */
-    private record Shape(List<ListedField> fields, String level) {
+    private record Shape(List<ListedField> fields, List<ListedField> resultFields, String level) {
         static Shape of(Item item) {
-            return new Shape(item.event().fields(), item.event().levelLabel());
+            return new Shape(
+                    item.event().fields(),
+                    item.event().resultFields(),
+                    item.event().levelLabel());
         }
     }
 
@@ -61,12 +64,17 @@ public record Difference(List<Item> added, List<Item> removed, List<Change> chan
     private static List<String> details(Shape before, Shape after) {
         List<String> details = new ArrayList<>();
         compare(details, "level", before.level(), after.level());
-        Map<String, ListedField> older = byName(before.fields());
-        Map<String, ListedField> newer = byName(after.fields());
+        compareFields(details, "field", byName(before.fields()), byName(after.fields()));
+        compareFields(details, "result field", byName(before.resultFields()), byName(after.resultFields()));
+        return details;
+    }
+
+    private static void compareFields(
+            List<String> details, String noun, Map<String, ListedField> older, Map<String, ListedField> newer) {
         older.forEach((name, was) -> {
             ListedField now = newer.get(name);
             if (now == null) {
-                details.add("field " + name + " removed (" + was.type() + ")");
+                details.add(noun + " " + name + " removed (" + was.type() + ")");
             } else {
                 compare(details, "type of " + name, was.type(), now.type());
                 compare(details, "unit of " + name, was.unit(), now.unit());
@@ -74,11 +82,10 @@ public record Difference(List<Item> added, List<Item> removed, List<Change> chan
         });
         newer.forEach((name, now) -> {
             if (!older.containsKey(name)) {
-                details.add("field " + name + " added (" + now.type() + ")");
+                details.add(noun + " " + name + " added (" + now.type() + ")");
             }
         });
-        compare(details, "order of fields", shared(older, newer), shared(newer, older));
-        return details;
+        compare(details, "order of " + noun + "s", shared(older, newer), shared(newer, older));
     }
 
     private static void compare(List<String> details, String what, String before, String after) {

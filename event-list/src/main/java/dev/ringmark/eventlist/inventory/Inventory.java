@@ -2,6 +2,7 @@ package dev.ringmark.eventlist.inventory;
 
 import dev.ringmark.eventlist.ClassList;
 import dev.ringmark.eventlist.ListedEvent;
+import dev.ringmark.eventlist.ListedField;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The events of some jars or processes, ready to show. */
 public final class Inventory {
@@ -58,15 +60,18 @@ public final class Inventory {
     public List<Conflict> conflicts() {
         List<Conflict> conflicts = new ArrayList<>();
         byName.forEach((name, events) -> {
-            if (events.keySet().stream()
-                            .map(ListedEvent::fieldSummary)
-                            .distinct()
-                            .count()
-                    > 1) {
+            if (differ(events.keySet().stream().map(ListedEvent::fields))
+                    || differ(events.keySet().stream()
+                            .filter(ListedEvent::isResultKnown)
+                            .map(ListedEvent::resultFields))) {
                 conflicts.add(new Conflict(name, named(name)));
             }
         });
         return conflicts;
+    }
+
+    private static boolean differ(Stream<List<ListedField>> fields) {
+        return fields.map(ListedEvent::summaryOf).distinct().count() > 1;
     }
 
     Set<String> names() {
