@@ -30,6 +30,20 @@ public record EventDefinition(
         long thresholdNs,
         int resultFields,
         String resultFormat) {
+    /** One without a result. */
+    public EventDefinition(
+            int index,
+            String name,
+            String format,
+            List<Field> fields,
+            List<Field> context,
+            @Nullable EventLevel level,
+            String description,
+            @Nullable SpanPart spanPart,
+            long thresholdNs) {
+        this(index, name, format, fields, context, level, description, spanPart, thresholdNs, 0, "");
+    }
+
     /**
      * One value of an event or of a structure.
      *

@@ -139,6 +139,25 @@ class SpanResultsTest {
     }
 
     @Test
+    void pastTheLimitOfOpenSpansTheOldestIsJudgedInHalves() throws Exception {
+        TestTrace trace = chunk(1);
+        long last = Selector.MAX_OPEN_SPANS + 1;
+        for (long first = 1; first <= last; first += 5000) {
+            TestTrace.Packet packet = trace.packet(first);
+            for (long id = first; id < first + 5000 && id <= last; id++) {
+                begin(packet, id, id, 0);
+            }
+            trace.append("ring-0", packet.bytes());
+        }
+        TestTrace.Packet ends = trace.packet(last + 1);
+        end(ends, last + 1, 2, 500L);
+        end(ends, last + 2, 1, 500L);
+        trace.append("ring-0", ends.bytes());
+
+        assertThat(selected(new Selection().where("status == 500"))).isEqualTo("b2 e2 e1");
+    }
+
+    @Test
     void damageIsReportedOnceAndTheSpansBeforeItAreJudged() throws Exception {
         Path ring = writeRequests().directory.resolve("ring-0");
         TestTrace.Packet later = chunk(1).packet(200);
