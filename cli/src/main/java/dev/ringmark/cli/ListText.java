@@ -67,9 +67,12 @@ final class ListText {
         row("format", event.format());
         row("record", event.recordClass());
         row("fields", describe(event.fields()));
-        row("result", event.resultType().format());
-        row("result", event.resultType().recordClass());
-        row("end fields", describe(event.resultFields()));
+        row(
+                "result type",
+                event.isMarker()
+                        ? event.resultType().format()
+                        : event.resultType().recordClass());
+        row("result", describe(event.resultFields()));
         row(
                 "probes only",
                 event.probesOnly().stream()

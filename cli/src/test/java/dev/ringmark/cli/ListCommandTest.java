@@ -140,8 +140,8 @@ class ListCommandTest {
                 http  marker, info
                   format        path %s
                   fields        string path
-                  result        status %d route %s
-                  end fields    int64? status, string route
+                  result type   status %d route %s
+                  result        int64? status, string route
                 """);
         assertThat(run("--format=json", newer).out().replace('"', '\''))
                 .contains("'result_format':'status %s ok %b','result_record':null,'result_fields':["
