@@ -95,6 +95,6 @@ final class ClockFigures {
         if (ordered && !NativeCpu.hasOrderedCounter()) {
             throw new IllegalStateException(ClockUse.NO_ORDERED_COUNTER.reason());
         }
-        return new CounterClock(ordered);
+        return CounterClock.of(ordered);
     }
 }

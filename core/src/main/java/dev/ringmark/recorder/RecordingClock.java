@@ -38,7 +38,7 @@ final class RecordingClock {
         this.reports = reports;
         use = firstUse();
         if (use.isCounter()) {
-            CounterClock counter = new CounterClock(use == ClockUse.ORDERED_COUNTER);
+            CounterClock counter = CounterClock.of(use == ClockUse.ORDERED_COUNTER);
             // Starts the calibration.
             counter.verify();
             clock = counter;

@@ -36,7 +36,7 @@ public class CounterClock implements Clock {
     private static final AtomicIntegerFieldUpdater<CounterClock> COMPARING =
             AtomicIntegerFieldUpdater.newUpdater(CounterClock.class, "comparing");
 
-    private final boolean ordered;
+    
     private volatile boolean inUse = true;
     private volatile boolean jumped;
 
@@ -62,14 +62,23 @@ public class CounterClock implements Clock {
     private long comparedReading;
     private long comparedNs;
 
+    CounterClock() {}
+
     /** Takes whether to read the {@link NativeCpu#orderedCounter}. */
-    public CounterClock(boolean ordered) {
-        this.ordered = ordered;
+    public static CounterClock of(boolean ordered) {
+        return ordered ? new CounterClock() : new Unordered();
+    }
+
+    private static final class Unordered extends CounterClock {
+        @Override
+        long counter() {
+            return NativeCpu.counter();
+        }
     }
 
     @Override
     public final long read() {
-        return inUse ? counter() : cpuOnly();
+        return counter();
     }
 
     @Override
@@ -78,7 +87,7 @@ public class CounterClock implements Clock {
         long length = lineLength;
         long elapsed = ticksBetween(start, reading);
         long timeNs = timeOnLine(elapsed);
-        return (elapsed | (length - elapsed)) >= 0 && start == lineStart && inUse ? timeNs : compare();
+        return (elapsed | (length - elapsed)) >= 0  && start == lineStart ? timeNs : compare();
     }
 
     @Override
@@ -86,9 +95,10 @@ public class CounterClock implements Clock {
         return (((int) reading + 1) & CPU_MASK) - 1;
     }
 
-    /** Switches to the system clock for good. */
+    /** Switches to the system clock for good. Readings then tell only the CPU. */
     public final void stop() {
         inUse = false;
+        lineLength = NO_LINE;
     }
 
     /** Compares the clocks even within a line, which a counter that stands still would never leave. */
@@ -102,12 +112,10 @@ public class CounterClock implements Clock {
     }
 
     long counter() {
-        return ordered ? NativeCpu.orderedCounter() : NativeCpu.counter();
+        return NativeCpu.orderedCounter();
     }
 
-    long cpuOnly() {
-        return NativeCpu.number() & CPU_MASK;
-    }
+    
 
     long systemNs() {
         return SYSTEM.nowNs();
@@ -160,7 +168,7 @@ public class CounterClock implements Clock {
         long calibrationTicks = ticksBetween(calibratedReading, reading);
         if ((hadRate && errorNs > (double) (JUMP_NS + elapsedNs / 1000)) || (due && calibrationTicks <= 0)) {
             jumped = true;
-            inUse = false;
+            stop();
             return false;
         }
         // A jump during the first calibration gives a wrong rate, which only some more time can show.
@@ -195,6 +203,10 @@ public class CounterClock implements Clock {
         lineNs = startNs;
         slope = ((lineEndNs - startNs) << SLOPE_BITS) / length;
         lineLength = length;
+        // Pairs with stop, which another thread may just have called.
+        if (!inUse) {
+            lineLength = NO_LINE;
+        }
         return startNs;
     }
 }

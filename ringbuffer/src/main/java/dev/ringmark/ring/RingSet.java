@@ -22,25 +22,14 @@ public final class RingSet {
     private static final long BLOCK_POLL_NS = TimeUnit.MICROSECONDS.toNanos(200);
     private static final int EVENT_BYTES_BITS = 20;
 
-    /** CPUs or threads whose numbers collide share a slot, which costs them only speed. */
-    private static final int SLOTS = 1024;
-
-    private static final int LONGS_PER_CACHE_LINE = 8;
-
     private final RingFile file;
     private final WhenFull whenFull;
     private final Clock clock;
     private final RingWriter[] rings;
-    private final boolean byCpu;
+    private final Slots slots;
 
-    /** The ring that each CPU tries first, or each thread if rings do not follow the CPU. */
-    private final @Nullable RingWriter[] current = new RingWriter[SLOTS];
-
-    /** The ring that each goes back to. */
-    private final @Nullable RingWriter[] homes = new RingWriter[SLOTS];
-
-    /** A thread's events are stamped later than this, so that a coarse clock cannot reorder it across rings. */
-    private final long[] lastTimesNs = new long[(SLOTS + 1) * LONGS_PER_CACHE_LINE];
+    /** The ring that each slot goes back to. */
+    private final @Nullable RingWriter[] homes = new RingWriter[Slots.COUNT];
 
     private final int homeRings;
     private final AtomicInteger homesGiven = new AtomicInteger();
@@ -68,35 +57,19 @@ public final class RingSet {
         this.file = file;
         this.whenFull = whenFull;
         this.clock = clock;
-        byCpu = choice == RingChoice.PER_CORE && clock.cpu(clock.read()) != PacketHeaders.UNKNOWN_CPU;
+        boolean byCpu = choice == RingChoice.PER_CORE && clock.cpu(clock.read()) != PacketHeaders.UNKNOWN_CPU;
+        slots = Slots.empty(byCpu);
         rings = new RingWriter[file.plan().rings()];
         for (int i = 0; i < rings.length; i++) {
             rings[i] = new RingWriter(i, file, clock);
         }
-        Arrays.fill(lastTimesNs, -1);
         int cores = Runtime.getRuntime().availableProcessors();
         homeRings = choice == RingChoice.PER_CORE && !byCpu ? Math.min(cores, rings.length) : rings.length;
     }
 
-    /**
-     * Takes a ring and begins an event in it, if that can simply follow the last one in the usual ring. Otherwise it
-     * returns null, and the caller goes on to {@link #claim}. Kept apart so that the JIT compiler inlines this one.
-     *
-     * @param nowNs from a reading of the {@link #clock}, like {@code cpu}
-     * @param fieldBytes no fewer than the fields will take; a loose bound will do
-     */
-    public @Nullable RingWriter tryClaim(long nowNs, int cpu, int eventId, int fieldBytes) {
-        Thread thread = Thread.currentThread();
-        long threadId = thread.getId();
-        int timeIndex = timeIndexOf(threadId);
-        RingWriter ring = current[slotOf(threadId, cpu)];
-        if (ring == null
-                || nowNs <= lastTimesNs[timeIndex]
-                || !ring.tryBeginNext(eventId, fieldBytes, nowNs, threadId, thread.getName(), cpu)) {
-            return null;
-        }
-        lastTimesNs[timeIndex] = nowNs;
-        return ring;
+    /** Where a writer tries first, before it goes on to {@link #claim}. */
+    public Slots slots() {
+        return slots;
     }
 
     /**
@@ -106,8 +79,8 @@ public final class RingSet {
      * @return null if the event was counted as lost, or the recording has stopped
      */
     public @Nullable RingWriter claim(long nowNs, int cpu, int eventId, int fieldBytes) {
-        int usedCpu = byCpu ? cpu : PacketHeaders.UNKNOWN_CPU;
-        RingWriter ring = current[slotOf(Thread.currentThread().getId(), usedCpu)];
+        int usedCpu = slots.byCpu() ? cpu : PacketHeaders.UNKNOWN_CPU;
+        RingWriter ring = slots.rings()[slots.indexOf(Thread.currentThread().getId(), usedCpu)];
         if (ring != null && ring.tryTake() && beginOrRelease(ring, Entry.OWN, usedCpu, eventId, fieldBytes, nowNs)) {
             return ring;
         }
@@ -118,7 +91,7 @@ public final class RingSet {
     public @Nullable RingWriter claim(int eventId, int fieldBytes) {
         long reading = clock.read();
         long nowNs = clock.timeNs(reading);
-        RingWriter ring = tryClaim(nowNs, clock.cpu(reading), eventId, fieldBytes);
+        RingWriter ring = slots.tryClaim(nowNs, clock.cpu(reading), eventId, fieldBytes);
         return ring != null ? ring : claim(nowNs, clock.cpu(reading), eventId, fieldBytes);
     }
 
@@ -144,10 +117,10 @@ public final class RingSet {
         for (RingWriter ring : rings) {
             ring.flushIfIdle();
         }
-        for (int slot = 0; slot < SLOTS; slot++) {
+        for (int slot = 0; slot < Slots.COUNT; slot++) {
             RingWriter home = homes[slot];
-            if (home != null && !home.equals(current[slot])) {
-                current[slot] = home;
+            if (home != null && !home.equals(slots.rings()[slot])) {
+                slots.rings()[slot] = home;
             }
         }
     }
@@ -176,7 +149,7 @@ public final class RingSet {
     private boolean beginOrRelease(RingWriter ring, Entry entry, int cpu, int eventId, int fieldBytes, long nowNs) {
         try {
             Thread thread = Thread.currentThread();
-            int timeIndex = timeIndexOf(thread.getId());
+            int timeIndex = Slots.timeIndexOf(thread.getId());
             String name = thread.getName();
             boolean suits = ring.suits(cpu, RingWriter.maxEventBytes(fieldBytes, name));
             if (entry == Entry.LAP) {
@@ -186,7 +159,7 @@ public final class RingSet {
                     ring.endPacket();
                 }
             }
-            long earliestNs = Math.max(nowNs, lastTimesNs[timeIndex] + 1);
+            long earliestNs = Math.max(nowNs, slots.lastTimesNs()[timeIndex] + 1);
             long timeNs = suits || entry != Entry.OWN
                     ? ring.begin(eventId, fieldBytes, earliestNs, thread.getId(), name, cpu)
                     : -1;
@@ -194,7 +167,7 @@ public final class RingSet {
                 ring.release();
                 return false;
             }
-            lastTimesNs[timeIndex] = timeNs;
+            slots.lastTimesNs()[timeIndex] = timeNs;
             return true;
         } catch (Throwable failure) {
             ring.state = RingWriter.ABANDONED;
@@ -223,7 +196,7 @@ public final class RingSet {
     private @Nullable RingWriter overwriteOldest(int cpu, int eventId, int fieldBytes, long nowNs) {
         int eventBytes =
                 RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName());
-        int slot = slotOf(Thread.currentThread().getId(), cpu);
+        int slot = slots.indexOf(Thread.currentThread().getId(), cpu);
         for (int attempt = 0; attempt < OVERWRITE_ATTEMPTS; attempt++) {
             RingWriter oldest = null;
             for (RingWriter ring : rings) {
@@ -234,7 +207,7 @@ public final class RingSet {
             if (oldest != null
                     && oldest.tryTakeOrRepair()
                     && beginOrRelease(oldest, Entry.LAP, cpu, eventId, fieldBytes, nowNs)) {
-                current[slot] = oldest;
+                slots.rings()[slot] = oldest;
                 return oldest;
             }
         }
@@ -252,7 +225,7 @@ public final class RingSet {
             long reading = clock.read();
             nowNs = clock.timeNs(reading);
             RingWriter ring =
-                    findRoom(byCpu ? clock.cpu(reading) : PacketHeaders.UNKNOWN_CPU, eventId, fieldBytes, nowNs);
+                    findRoom(slots.byCpu() ? clock.cpu(reading) : PacketHeaders.UNKNOWN_CPU, eventId, fieldBytes, nowNs);
             if (ring != null) {
                 return ring;
             }
@@ -270,10 +243,10 @@ public final class RingSet {
             return null;
         }
 
-        int slot = slotOf(Thread.currentThread().getId(), cpu);
+        int slot = slots.indexOf(Thread.currentThread().getId(), cpu);
         int index = firstChoice(slot).index;
-        int ownSteps = byCpu ? rings.length : 0;
-        int steps = !byCpu || whenFull.overwrite() ? rings.length : 2 * rings.length;
+        int ownSteps = slots.byCpu() ? rings.length : 0;
+        int steps = !slots.byCpu() || whenFull.overwrite() ? rings.length : 2 * rings.length;
         boolean passedHeldRing = false;
         for (int step = 0; step < steps; step++, index = index + 1 == rings.length ? 0 : index + 1) {
             RingWriter ring = rings[index];
@@ -286,7 +259,7 @@ public final class RingSet {
             if (!ring.tryTakeOrRepair()) {
                 passedHeldRing = true;
             } else if (beginOrRelease(ring, entry, cpu, eventId, fieldBytes, nowNs)) {
-                current[slot] = ring;
+                slots.rings()[slot] = ring;
                 return ring;
             } else if (entry == Entry.SHARED || ring.suits(cpu, eventBytes)) {
                 ring.noteFull(drainCount);
@@ -298,26 +271,17 @@ public final class RingSet {
         return null;
     }
 
-    private int slotOf(long threadId, int cpu) {
-        return (byCpu ? cpu : (int) threadId) & (SLOTS - 1);
-    }
-
-    /** Each has a cache line of its own, and the first line holds the array's length. */
-    private static int timeIndexOf(long threadId) {
-        return (((int) threadId & (SLOTS - 1)) + 1) * LONGS_PER_CACHE_LINE;
-    }
-
     /**
      * From a ring that is full a writer starts over at home, or it would march on to the small rings while the consumer
      * frees large ones. Homes are dealt out on demand, so the CPUs in use get the large rings whatever their numbers.
      */
     private RingWriter firstChoice(int slot) {
-        RingWriter ring = current[slot];
+        RingWriter ring = slots.rings()[slot];
         RingWriter home = homes[slot];
         if (ring == null || home == null) {
             home = rings[Math.floorMod(homesGiven.getAndIncrement(), homeRings)];
             homes[slot] = home;
-            current[slot] = home;
+            slots.rings()[slot] = home;
             return home;
         }
         return whenFull.overwrite() || !ring.isFree() ? ring : home;

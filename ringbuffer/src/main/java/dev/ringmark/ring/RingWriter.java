@@ -189,10 +189,14 @@ public final class RingWriter extends CacheLinePadding {
     /** Writes a text field, and returns the offset of its end. */
     public int putText(int offset, String text) {
         int start = offset + TextLayout.LENGTH_BYTES;
-        int end = Utf8.putAscii(bytes, start, text, asciiScratch)
-                ? start + text.length()
-                : Utf8.put(bytes, start, text, TextLayout.MAX_BYTES);
-        bytes.putShort(offset, (short) (end - start));
+        int chars = text.length();
+        ByteBuffer out = bytes;
+        out.putShort(offset, (short) chars);
+        if (Utf8.putAscii(out, start, text, asciiScratch)) {
+            return start + chars;
+        }
+        int end = Utf8.put(out, start, text, TextLayout.MAX_BYTES);
+        out.putShort(offset, (short) (end - start));
         return end;
     }
 

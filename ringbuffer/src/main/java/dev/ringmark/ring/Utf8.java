@@ -18,7 +18,10 @@ public final class Utf8 {
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long HIGH_BITS = 0x8080808080808080L;
-    private static final int CUT_MARK_BYTES = 3;
+    private static final int CUT_MARK_BYTES = 3; 
+
+    /** Changes no index, but keeps a loop from being a counted one, which the compiler prepares for thousands of turns. */
+    private static final int UNCOUNTED = Short.MAX_VALUE;
 
     /** For text up to this long, reserving the worst case wastes little and saves a pass. */
     private static final int SHORT_TEXT_CHARS = 64;
@@ -49,7 +52,7 @@ public final class Utf8 {
     }
 
     /**
-     * Copies text eight bytes at a time, and so up to seven past its end. Unless it returns true, the text is too long
+     * Copies text eight bytes at a time, and so up to eight past its end. Unless it returns true, the text is too long
      * or not ASCII, and has to be written again.
      */
     static boolean putAscii(ByteBuffer out, int offset, String text, byte[] scratch) {
@@ -57,6 +60,22 @@ public final class Utf8 {
         if (chars > TextLayout.MAX_BYTES || !isLatin1(text)) {
             return false;
         }
+        return chars < Long.BYTES ? putWithinWord(out, offset, text) : putPieces(out, offset, text, scratch);
+    }
+
+    /** For so little, a load from the scratch array would wait longer for the copy than this takes. */
+    private static boolean putWithinWord(ByteBuffer out, int offset, String text) {
+        long word = 0;
+        for (int left = text.length(); left != 0; ) {
+            left = (left - 1) & UNCOUNTED;
+            word = word << Byte.SIZE | text.charAt(left);
+        }
+        out.putLong(offset, word);
+        return (word & HIGH_BITS) == 0;
+    }
+
+    private static boolean putPieces(ByteBuffer out, int offset, String text, byte[] scratch) {
+        int chars = text.length();
         int from = 0;
         for (; chars - from > ASCII_SCRATCH_BYTES; from += ASCII_SCRATCH_BYTES) {
             if (!putPiece(out, offset + from, text, from, ASCII_SCRATCH_BYTES, scratch)) {
@@ -71,8 +90,8 @@ public final class Utf8 {
         text.getBytes(from, from + chars, scratch, 0);
         long seen = 0;
         long word = 0;
-        // Not a counted loop, which the compiler would prepare for thousands of turns.
-        for (int at = 0; at < chars; at = (at + Long.BYTES) & Short.MAX_VALUE) {
+        
+        for (int at = 0; at < chars; at = (at + Long.BYTES) & UNCOUNTED) {
             seen |= word;
             word = (long) WORDS.get(scratch, at);
             out.putLong(offset + at, word);

@@ -23,9 +23,7 @@ class CounterClockTest {
         long systemReads;
         double interruptions;
 
-        Machine() {
-            super(true);
-        }
+        
 
         void pass(long ns) {
             trueNs += ns;
@@ -38,10 +36,7 @@ class CounterClockTest {
             return (long) count << NativeCpu.CPU_BITS | CPU;
         }
 
-        @Override
-        long cpuOnly() {
-            return CPU;
-        }
+        
 
         @Override
         long systemNs() {

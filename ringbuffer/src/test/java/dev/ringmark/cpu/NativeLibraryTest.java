@@ -35,7 +35,12 @@ class NativeLibraryTest {
         WriterPath path = NativeLibrary.load();
         assumeTrue(path == WriterPath.NATIVE && Platform.kernelUsesCounter(), path.reason());
         long[] systemReads = {0};
-        CounterClock clock = new CounterClock(NativeCpu.hasOrderedCounter()) {
+        CounterClock clock = new CounterClock() {
+            @Override
+            long counter() {
+                return NativeCpu.counter();
+            }
+
             @Override
             long systemNs() {
                 systemReads[0]++;

@@ -1,5 +1,6 @@
 package dev.ringmark.recorder.writer;
 
+import java.nio.ByteOrder;
 import dev.ringmark.TraceId;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.RecordedType;
@@ -11,7 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What generated code calls to size and store a {@link Value}. Each {@code put} returns the offset of its end. */
 final class Encoding {
-    private static final byte[] NULL_TEXT = TextLayout.nullBytes();
+    private static final long NULL_TEXT = ByteBuffer.allocate(Long.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putShort((short) TextLayout.nullBytes().length)
+            .put(TextLayout.nullBytes())
+            .getLong(0);
 
     private Encoding() {}
 
@@ -37,8 +42,12 @@ final class Encoding {
         return end + 1;
     }
 
-    static int putText(int offset, RingWriter ring, @Nullable Object text, long bits) {
-        return text instanceof String string ? ring.putText(offset, string) : putOtherText(offset, ring, text, bits);
+    static int putNullText(int offset, ByteBuffer out) {
+        return putScalar(offset, out, NULL_TEXT, Long.BYTES);
+    }
+
+    static int putText(int offset, RingWriter ring, Object text, long bits) {
+        return text instanceof String string ? ring.putText(offset, string) : putSpelled(offset, ring, text, bits);
     }
 
     /** Adds a bound on a text's bytes, past its length, that takes no look at its characters. */
@@ -88,20 +97,13 @@ final class Encoding {
         return Double.longBitsToDouble(bits);
     }
 
-    private static int putOtherText(int offset, RingWriter ring, @Nullable Object text, long bits) {
+    private static int putSpelled(int offset, RingWriter ring, Object text, long bits) {
         ByteBuffer out = ring.bytes();
         int start = offset + TextLayout.LENGTH_BYTES;
-        int end = start;
-        if (text == null) {
-            for (byte part : NULL_TEXT) {
-                out.put(end++, part);
-            }
-        } else {
-            CharSequence spelled = text instanceof Character character
-                    ? Spelling.CODE_POINT.spell(character, ring.scratch())
-                    : ((Spelling) text).spell(bits, ring.scratch());
-            end = Utf8.put(out, start, spelled, Spelling.MAX_BYTES);
-        }
+        CharSequence spelled = text instanceof Character character
+                ? Spelling.CODE_POINT.spell(character, ring.scratch())
+                : ((Spelling) text).spell(bits, ring.scratch());
+        int end = Utf8.put(out, start, spelled, Spelling.MAX_BYTES);
         out.putShort(offset, (short) (end - start));
         return end;
     }

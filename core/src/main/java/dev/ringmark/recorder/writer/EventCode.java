@@ -1,5 +1,6 @@
 package dev.ringmark.recorder.writer;
 
+import dev.ringmark.ring.Slots;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.LossCause;
@@ -22,7 +23,7 @@ final class EventCode {
     private static final Method READ_CLOCK = Methods.of(Clock.class, "read");
     private static final Method TIME_OF = Methods.of(Clock.class, "timeNs");
     private static final Method CPU_OF = Methods.of(Clock.class, "cpu");
-    private static final Method TRY_CLAIM = Methods.of(RingSet.class, "tryClaim");
+    private static final Method TRY_CLAIM = Methods.of(Slots.class, "tryClaim");
     private static final Method CLAIM = Methods.of(RingSet.class, "claim", long.class, int.class, int.class, int.class);
     private static final Method BYTES = Methods.of(RingWriter.class, "bytes");
     private static final Method FIELDS_OFFSET = Methods.of(RingWriter.class, "fieldsOffset");
@@ -35,6 +36,7 @@ final class EventCode {
     private static final Method PUT_SCALAR = Methods.of(Encoding.class, "putScalar");
     private static final Method PUT_TAG = Methods.of(Encoding.class, "putTag");
     private static final Method PUT_TEXT = Methods.of(Encoding.class, "putText");
+    private static final Method PUT_NULL_TEXT = Methods.of(Encoding.class, "putNullText");
     private static final Method PUT_TRACE_ID = Methods.of(Encoding.class, "putTraceId");
     private static final Method PUT_STACK = Methods.of(Encoding.class, "putStack");
     private static final Method PUT_ARRAY = Methods.of(ArrayEncoder.class, "put");
@@ -109,7 +111,7 @@ final class EventCode {
         code.store(cpu);
         Label claimed = code.label();
         measure(fields, values, LOOSE_BOUND);
-        code.call(TRY_CLAIM, destination.rings(), timeNs, cpu, eventId, bytes);
+        code.call(TRY_CLAIM, destination.rings().slots(), timeNs, cpu, eventId, bytes);
         code.store(ring);
         code.jumpIfNull(false, ring, claimed);
         measure(fields, values, TIGHT_BOUND);
@@ -193,7 +195,7 @@ final class EventCode {
             if (value instanceof Value.Scalar scalar) {
                 advance(PUT_SCALAR, offset, out, scalar.bits(), field.type().fixedBytes());
             } else if (value instanceof Value.Text text) {
-                advance(PUT_TEXT, offset, ring, text.text(), text.bitsOperand());
+                putText(text);
             } else if (value instanceof Value.Elements elements) {
                 advance(PUT_ARRAY, encoderOf(field), offset, out, elements.array());
             } else if (value instanceof Value.Tagged tagged) {
@@ -205,6 +207,18 @@ final class EventCode {
                 code.place(absent);
             }
         }
+    }
+
+    /** Null is told apart here, so that each field has its own profile. A span's failure nearly always is. */
+    private void putText(Value.Text text) {
+        Label done = code.label();
+        Label isNull = code.label();
+        code.jumpIfNull(true, text.text(), isNull);
+        advance(PUT_TEXT, offset, ring, text.text(), text.bitsOperand());
+        code.jump(done);
+        code.place(isNull);
+        advance(PUT_NULL_TEXT, offset, out);
+        code.place(done);
     }
 
     private void advance(Method put, Object... operands) {
