@@ -24,6 +24,9 @@ public final class ArgumentKinds {
     /** In place of the packed kinds: the first object is an array of all arguments. */
     public static final int LIST = -1;
 
+    /** In place of the packed kinds: a span is closed without its result. */
+    public static final int NO_RESULT = -2;
+
     private ArgumentKinds() {}
 
     /** Of so many objects, from 1 to {@link #MAX_ARGUMENTS}. */

@@ -1,5 +1,6 @@
 package dev.ringmark.spi;
 
+import java.util.concurrent.atomic.AtomicLongArray;
 import dev.ringmark.Span;
 import dev.ringmark.TraceId;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,13 @@ public final class RecorderSpan implements Span {
     public static final int SPARE_FIELDS_OF_A_KIND = 4;
 
     /** Stands in for a span that nobody wants. */
-    public static final RecorderSpan OFF = begin(null, 0, 0, null, 0, 0, 0, 0, null, null, null, null);
+    public static final RecorderSpan OFF = begin(null, false, 0, 0, null, 0, 0, 0, 0, null, null, null, null);
 
+    /** The ids of the last spans that several threads ended in the same instant. */
+    private static final AtomicLongArray CONTESTED = new AtomicLongArray(4096);
+
+    private final @Nullable SpanEnding ending;
+    private final boolean usesSpares;
     private final long id;
     private final long start;
     private final @Nullable TraceId traceId;
@@ -29,13 +35,16 @@ public final class RecorderSpan implements Span {
     private final @Nullable Object objectC;
     private final @Nullable Object objectD;
 
-    /** Null once it has ended. */
-    private @Nullable SpanEnding ending;
+    private volatile boolean ended;
+    private volatile long lastContender;
+    private volatile boolean hasSoleContender;
+    private volatile boolean isContested;
 
     private volatile @Nullable Object failure;
 
     private RecorderSpan(
             @Nullable SpanEnding ending,
+            boolean usesSpares,
             long id,
             long start,
             @Nullable TraceId traceId,
@@ -48,6 +57,7 @@ public final class RecorderSpan implements Span {
             @Nullable Object objectC,
             @Nullable Object objectD) {
         this.ending = ending;
+ this.usesSpares = usesSpares;
         this.id = id;
         this.start = start;
         this.traceId = traceId;
@@ -64,6 +74,7 @@ public final class RecorderSpan implements Span {
     /** Takes no ending for a span that was refused. Only its ending knows what the other values mean. */
     public static RecorderSpan begin(
             @Nullable SpanEnding ending,
+            boolean usesSpares,
             long id,
             long start,
             @Nullable TraceId traceId,
@@ -75,7 +86,7 @@ public final class RecorderSpan implements Span {
             @Nullable Object objectB,
             @Nullable Object objectC,
             @Nullable Object objectD) {
-        return new RecorderSpan(ending, id, start, traceId, a, b, c, d, objectA, objectB, objectC, objectD);
+        return new RecorderSpan(ending, usesSpares, id, start, traceId, a, b, c, d, objectA, objectB, objectC, objectD);
     }
 
     @Override
@@ -104,17 +115,8 @@ public final class RecorderSpan implements Span {
             @Nullable Object resultObjectB,
             @Nullable Object resultObjectC,
             @Nullable Object resultObjectD) {
-        if (this == OFF) {
-            return;
-        }
-        SpanEnding taken;
-        synchronized (this) {
-            taken = ending;
-            ending = null;
-        }
-        if (taken != null) {
-            taken.finish(
-                    failure,
+        if (this != OFF && ending != null && claimEnd()) {
+            ending.finish(failure,
                     id,
                     start,
                     traceId,
@@ -138,19 +140,45 @@ public final class RecorderSpan implements Span {
         }
     }
 
+    /** Compiled on its own this must stay under 625 bytes, or JDK 17 calls it from the handler. Hence the shorter call. */
     private void endWithoutResult() {
-        if (this == OFF || ending == null) {
+        if (this == OFF || ending == null || ended) {
             return;
         }
-        SpanEnding taken;
-        // A time-out and a completion may race. Unlike an atomic operation, a lock lets the compiler remove the span.
-        synchronized (this) {
-            taken = ending;
-            ending = null;
+        if (usesSpares) {
+            finish(ArgumentKinds.NO_RESULT, 0, 0, 0, 0, null, null, null, null);
+        } else if (claimEnd()) {
+            ending.close(failure, id, start, traceId);
         }
-        if (taken != null) {
-            taken.close(failure, id, start, traceId, a, b, c, d, objectA, objectB, objectC, objectD);
+    }
+
+    /** True for one caller, though a time-out and a completion may race. */
+    private boolean claimEnd() {
+        return !ended && contend();
+    }
+
+    /**
+     * Lamport's fast mutual exclusion. Escape analysis removes volatile fields, where an atomic operation would keep the
+     * span, and a lock would take over half of {@link #endWithoutResult}'s bytes.
+     */
+    private boolean contend() {
+        long thread = Thread.currentThread().getId();
+        lastContender = thread;
+        if (ended) {
+            return false;
         }
+        ended = true;
+        // Each branch writes its own flag before it reads the other's, so at least one sees both.
+        if (lastContender == thread) {
+            hasSoleContender = true;
+            return !isContested || winsContest(id);
+        }
+        isContested = true;
+        return !hasSoleContender && winsContest(id);
+    }
+
+    private static boolean winsContest(long id) {
+        return CONTESTED.getAndSet((int) id & (CONTESTED.length() - 1), id) != id;
     }
 
     private void keepFirst(@Nullable Object given) {

@@ -5,22 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The generated code that ends a {@link RecorderSpan}. It gets what the span has kept for it, and never the span. */
 public interface SpanEnding {
-    /** Takes the failure as a {@code Throwable}, a {@code String} or null. */
-    void close(
-            @Nullable Object failure,
-            long id,
-            long start,
-            @Nullable TraceId traceId,
-            long a,
-            long b,
-            long c,
-            long d,
-            @Nullable Object objectA,
-            @Nullable Object objectB,
-            @Nullable Object objectC,
-            @Nullable Object objectD);
+    /** Takes the failure as a {@code Throwable}, a {@code String} or null. Only for a span that uses no spare field. */
+    void close(@Nullable Object failure, long id, long start, @Nullable TraceId traceId);
 
-    /** Also takes the values of the result, as {@link EventWriter#write} takes arguments. */
+    /** Also takes the spare fields, and the values of the result as {@link EventWriter#write} takes arguments. */
     void finish(
             @Nullable Object failure,
             long id,

@@ -77,13 +77,17 @@ final class InstantGenerator {
 
         EventCode event = new EventCode(code, destination, traceId);
         filters.jumpUnless(destination.filter(), rejected);
-        if (destination.recorded().withTraceId()) {
-            code.call(CURRENT_REQUEST);
-            code.store(traceId);
+        boolean withTraceId = destination.recorded().withTraceId();
+        if (withTraceId && destination.maySkip()) {
+            findRequest(code, traceId);
         }
         event.admit(1, passed);
         event.captureStack();
         event.readClock();
+        if (withTraceId && !destination.maySkip()) {
+            // An ordered clock would wait for this chain of loads, which here runs beside the search for the ring.
+            findRequest(code, traceId);
+        }
         event.claim(stored.id(), stored.fields(), values, passed);
         event.publish(stored.fields(), values);
         code.jump(passed);
@@ -106,6 +110,11 @@ final class InstantGenerator {
         code.returnVoid();
         code.preventInlining();
         return code;
+    }
+
+    static void findRequest(MethodBuilder code, Variable traceId) {
+        code.call(CURRENT_REQUEST);
+        code.store(traceId);
     }
 
     private MethodBuilder addProbes(ProbeCalls probes) {

@@ -31,16 +31,20 @@ final class SpanGenerator {
     private static final Method NANO_TIME = Methods.of(System.class, "nanoTime");
     private static final Method NEW_SPAN = Methods.of(RecorderSpan.class, "begin");
     private static final Method REFUSE_RESULT = Methods.of(Route.class, "refuseResult");
-    private static final Method PROBE_BEGIN = Methods.of(ProbeCalls.class, "begin");
+    private static final Method IS_NO_RESULT = Methods.of(SpanGenerator.class, "isNoResult");
+ private static final Method PROBE_BEGIN = Methods.of(ProbeCalls.class, "begin");
     private static final Method PROBE_END = Methods.of(ProbeCalls.class, "end");
 
-    private final Route route;
+    private static final int CLOSE_PARAMETERS = 4;
+
+ private final Route route;
     private final ClassBuilder type =
             new ClassBuilder(MethodHandles.lookup(), "SpanWriter", List.of(EventWriter.class, SpanEnding.class));
     private final Parameters beginParameters = new Parameters(ArgumentKinds.MAX_ARGUMENTS);
     private final Parameters endParameters = new Parameters(ArgumentKinds.MAX_UNBOXED);
     private final SpanState span;
     private final List<SpanRecordingCode> recordings = new ArrayList<>();
+    private final boolean usesSpares;
     private final Variable payload = new Variable(Object.class);
     private final Variable probedStartNs = new Variable(long.class);
     private final Variable givenFailure = new Variable(Object.class);
@@ -78,6 +82,7 @@ final class SpanGenerator {
         }
         moveToSpan(long.class, 2);
         moveToSpan(TraceId.class, 1);
+ usesSpares = !inEnding.isEmpty();
         moveToSpan(long.class, RecorderSpan.SPARE_FIELDS_OF_A_KIND);
         moveToSpan(Object.class, RecorderSpan.SPARE_FIELDS_OF_A_KIND);
     }
@@ -134,7 +139,7 @@ final class SpanGenerator {
         List<Variable> taken = span.arguments().variables(probes != null);
         taken.add(accepted);
         MethodBuilder code = type.instanceMethod("begin", Span.class, taken);
-        List<Variable> spanFields = new ArrayList<>(List.of(new Variable(SpanEnding.class)));
+        List<Variable> spanFields = new ArrayList<>(List.of(new Variable(SpanEnding.class), new Variable(boolean.class)));
         spanFields.addAll(inSpan);
         for (Variable variable : spanFields) {
             if (!code.isInScope(variable)) {
@@ -147,8 +152,7 @@ final class SpanGenerator {
         code.call(NEW_ID);
         code.store(span.id());
         if (needsTraceId()) {
-            code.call(InstantGenerator.CURRENT_REQUEST);
-            code.store(span.traceId());
+            InstantGenerator.findRequest(code, span.traceId());
         }
         for (int i = 0; i < recordings.size(); i++) {
             code.call(recordings.get(i).addBegin(type, "begin" + i));
@@ -167,6 +171,7 @@ final class SpanGenerator {
             }
         }
         code.assign(spanFields.get(0), type.self());
+ code.assign(spanFields.get(1), usesSpares);
         code.place(refused);
         code.call(NEW_SPAN, spanFields.toArray());
         code.returnFromStack();
@@ -178,7 +183,10 @@ final class SpanGenerator {
         kept.addAll(inSpan);
         MethodBuilder end = addEnd(kept);
 
-        MethodBuilder close = type.instanceMethod("close", void.class, kept);
+        MethodBuilder close = type.instanceMethod("close", void.class, kept.subList(0, CLOSE_PARAMETERS));
+        for (Variable spare : kept.subList(CLOSE_PARAMETERS, kept.size())) {
+            close.clear(spare);
+        }
         clearResult(close);
         close.call(end);
         close.returnVoid();
@@ -188,10 +196,14 @@ final class SpanGenerator {
         MethodBuilder finish = type.instanceMethod("finish", void.class, kept);
         span.result().declare(finish);
         Label accepting = finish.label();
+        Label withoutResult = finish.label();
+        finish.call(IS_NO_RESULT, endParameters.kinds);
+        finish.jumpIf(true, withoutResult);
         span.result().accept(finish);
         finish.jump(accepting);
         finish.call(REFUSE_RESULT, route, finish.catchAll(accepting, finish.offset()));
-        clearResult(finish);
+        finish.place(withoutResult);
+ clearResult(finish);
         finish.place(accepting);
         finish.call(end);
         finish.returnVoid();
@@ -275,6 +287,10 @@ final class SpanGenerator {
     /** Random, so that threads share no counter and the spans of different processes differ too. */
     static long newId() {
         return ThreadLocalRandom.current().nextLong();
+    }
+
+    static boolean isNoResult(int kinds) {
+        return kinds == ArgumentKinds.NO_RESULT;
     }
 
     static @Nullable String describe(@Nullable Object failure) {
