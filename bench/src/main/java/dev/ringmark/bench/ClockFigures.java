@@ -86,7 +86,7 @@ final class ClockFigures {
         return reversals;
     }
 
-    private static CounterClock startClock(boolean ordered) {
+    static CounterClock startClock(boolean ordered) {
         WriterPath path = NativeLibrary.load();
         if (path != WriterPath.NATIVE || !Platform.kernelUsesCounter()) {
             throw new IllegalStateException(

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 /** Everything that is compared. Each runs in a process of its own. */
 enum Contender {
     NANO_TIME("System.nanoTime() alone", 250_000),
+    FLOOR("The default clock and one compare-and-set alone", 250_000),
     COUNTER("Ringmark, counter clock", 250_000),
     DEFAULT("Ringmark, defaults", 250_000),
     SYSTEM("Ringmark, system clock and CPU numbers", 250_000),
@@ -71,7 +72,8 @@ enum Contender {
         }
         return switch (this) {
             case NANO_TIME -> Subjects.nanoTime();
-            case ARITHMETIC -> Subjects.arithmetic();
+            case FLOOR -> Subjects.floor();
+ case ARITHMETIC -> Subjects.arithmetic();
             case COUNTER -> Subjects.ringmark(output, Shape.MARKER, "native", "counter", "clock", "counter");
             case DEFAULT -> onDefaultClock(output, Shape.MARKER);
             case SYSTEM -> Subjects.ringmark(output, Shape.MARKER, "native", "system", "clock", "system");

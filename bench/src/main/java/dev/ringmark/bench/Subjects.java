@@ -1,5 +1,7 @@
 package dev.ringmark.bench;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.ringmark.cpu.CounterClock;
 import dev.ringmark.RequestContext;
 import dev.ringmark.TraceId;
 import dev.ringmark.recording.Recording;
@@ -32,6 +34,27 @@ final class Subjects {
             @Override
             public long call(long id, int qty) {
                 return System.nanoTime();
+            }
+
+            @Override
+            public long finish(long calls) {
+                return calls;
+            }
+        };
+    }
+
+    /** What every event must do, whatever the writer: read the ordered counter, and take and release a ring. */
+    static Subject floor() {
+        CounterClock clock = ClockFigures.startClock(true);
+        AtomicInteger state = new AtomicInteger();
+        return new Subject() {
+            @Override
+            public long call(long id, int qty) {
+                long reading = clock.read();
+                if (state.compareAndSet(0, 1)) {
+                    state.setRelease(0);
+                }
+                return reading;
             }
 
             @Override

@@ -36,7 +36,8 @@ final class WriterFigures {
     static final List<String> SPACINGS = List.of("spaced", "saturated");
 
     private static final List<List<Contender>> RATIOS = List.of(
-            List.of(JFR, COUNTER),
+            List.of(JFR, Contender.FLOOR),
+ List.of(JFR, COUNTER),
             List.of(JFR, JAVA),
             List.of(LTTNG, Contender.DEFAULT),
             List.of(TEXT_JFR, Contender.TEXT),

@@ -66,9 +66,8 @@ public final class Utf8 {
     /** For so little, a load from the scratch array would wait longer for the copy than this takes. */
     private static boolean putWithinWord(ByteBuffer out, int offset, String text) {
         long word = 0;
-        for (int left = text.length(); left != 0; ) {
-            left = (left - 1) & UNCOUNTED;
-            word = word << Byte.SIZE | text.charAt(left);
+        for (int at = 0; at < text.length(); at = (at + 1) & UNCOUNTED) {
+            word |= (long) text.charAt(at) << (at * Byte.SIZE);
         }
         out.putLong(offset, word);
         return (word & HIGH_BITS) == 0;

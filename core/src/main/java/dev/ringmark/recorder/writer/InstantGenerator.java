@@ -24,7 +24,7 @@ import java.util.Map;
  * caller that grew by all that would itself be left out of line.
  */
 final class InstantGenerator {
-    static final Method CURRENT_REQUEST = Methods.of(RequestContext.class, "current");
+    private static final Method CURRENT_REQUEST = Methods.of(RequestContext.class, "current");
     static final Method REFUSE = Methods.of(Route.class, "refuse");
     static final Method RING_BELL = Methods.of(TriggerBell.class, "ring");
 
