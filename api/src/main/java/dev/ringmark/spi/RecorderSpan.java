@@ -1,8 +1,8 @@
 package dev.ringmark.spi;
 
-import java.util.concurrent.atomic.AtomicLongArray;
 import dev.ringmark.Span;
 import dev.ringmark.TraceId;
+import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +57,7 @@ public final class RecorderSpan implements Span {
             @Nullable Object objectC,
             @Nullable Object objectD) {
         this.ending = ending;
- this.usesSpares = usesSpares;
+        this.usesSpares = usesSpares;
         this.id = id;
         this.start = start;
         this.traceId = traceId;
@@ -116,7 +116,8 @@ public final class RecorderSpan implements Span {
             @Nullable Object resultObjectC,
             @Nullable Object resultObjectD) {
         if (this != OFF && ending != null && claimEnd()) {
-            ending.finish(failure,
+            ending.finish(
+                    failure,
                     id,
                     start,
                     traceId,

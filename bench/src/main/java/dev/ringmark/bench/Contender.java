@@ -73,7 +73,7 @@ enum Contender {
         return switch (this) {
             case NANO_TIME -> Subjects.nanoTime();
             case FLOOR -> Subjects.floor();
- case ARITHMETIC -> Subjects.arithmetic();
+            case ARITHMETIC -> Subjects.arithmetic();
             case COUNTER -> Subjects.ringmark(output, Shape.MARKER, "native", "counter", "clock", "counter");
             case DEFAULT -> onDefaultClock(output, Shape.MARKER);
             case SYSTEM -> Subjects.ringmark(output, Shape.MARKER, "native", "system", "clock", "system");

@@ -7,6 +7,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -33,7 +35,7 @@ public final class Definitions {
     }
 
     /** In milliseconds. */
-    record Times(double first, double all, double enabling, double firstUse, double slowestFirstUse) {}
+    record Times(double first, double all, double enabling, double firstUse, double slowestFirstUse, double mostCpu) {}
 
     record Event(long id, int qty, String symbol) {}
 
@@ -62,7 +64,7 @@ public final class Definitions {
             if (child.waitFor() != 0) {
                 throw new IllegalStateException("the definitions' process failed");
             }
-            return new Times(times[0], times[1], times[2], times[3], times[4]);
+            return new Times(times[0], times[1], times[2], times[3], times[4], times[5]);
         }
     }
 
@@ -89,14 +91,19 @@ public final class Definitions {
                 }
             }
             double[] millis = new double[USED];
+            ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+            long mostCpuNs = 0;
             for (int i = 0; i < USED; i++) {
                 Record record = markers ? null : newRecord(classes.get(i));
+                long cpuNs = threads.getCurrentThreadCpuTime();
                 startNs = System.nanoTime();
                 use(all.get(i + 1), record, i % 2 == 0);
                 millis[i] = (double) (System.nanoTime() - startNs) / 1e6;
+                mostCpuNs = Math.max(mostCpuNs, threads.getCurrentThreadCpuTime() - cpuNs);
             }
             System.out.println(Figures.median(millis));
             System.out.println(Arrays.stream(millis).max().orElseThrow());
+            System.out.println((double) mostCpuNs / 1e6);
             if (recording.stop().events() != USED + USED / 2) {
                 throw new IllegalStateException("the run does not count: " + recording.stop());
             }

@@ -145,6 +145,7 @@ public final class Main {
             row(label(kind) + ", enabling all", spread(runs, Definitions.Times::enabling));
             row(label(kind) + ", a first use", spread(runs, Definitions.Times::firstUse));
             row(label(kind) + ", the slowest of " + Definitions.USED, spread(runs, Definitions.Times::slowestFirstUse));
+            row(label(kind) + ", the most CPU time", spread(runs, Definitions.Times::mostCpu));
         }
     }
 

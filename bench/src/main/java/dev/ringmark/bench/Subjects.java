@@ -1,15 +1,15 @@
 package dev.ringmark.bench;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.ringmark.cpu.CounterClock;
 import dev.ringmark.RequestContext;
 import dev.ringmark.TraceId;
+import dev.ringmark.cpu.CounterClock;
 import dev.ringmark.recording.Recording;
 import dev.ringmark.recording.RecordingSummary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** The subjects that need no library but Ringmark. */

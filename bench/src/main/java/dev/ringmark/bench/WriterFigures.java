@@ -37,7 +37,7 @@ final class WriterFigures {
 
     private static final List<List<Contender>> RATIOS = List.of(
             List.of(JFR, Contender.FLOOR),
- List.of(JFR, COUNTER),
+            List.of(JFR, COUNTER),
             List.of(JFR, JAVA),
             List.of(LTTNG, Contender.DEFAULT),
             List.of(TEXT_JFR, Contender.TEXT),

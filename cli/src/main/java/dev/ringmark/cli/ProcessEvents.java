@@ -30,7 +30,7 @@ final class ProcessEvents {
     private static ListedEvent listed(DefinedEvent event) {
         List<ListedEvent.Component> probesOnly =
                 event.probesOnly().stream().map(ProcessEvents::component).toList();
-        return ListedEvent.tracepoint(event.type(), event.recordClass(), "", probesOnly)
+        return ListedEvent.tracepoint(event.type(), event.recordClass(), event.resultClass(), probesOnly)
                 .withThreshold(
                         event.thresholdNs() == RecordedType.NO_THRESHOLD
                                 ? null

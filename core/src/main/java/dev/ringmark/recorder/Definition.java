@@ -11,6 +11,7 @@ import dev.ringmark.recorder.writer.Route;
 import dev.ringmark.rundir.DefinedEvent;
 import dev.ringmark.spi.Sites;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -85,12 +86,18 @@ final class Definition implements Route.Reporter {
     /** For {@code list}. Guarded by the {@link Registry}, like the next five. */
     DefinedEvent describe() {
         List<String> probesOnly = new ArrayList<>();
-        for (JavaType.Component component :
-                shape == null ? List.<JavaType.Component>of() : shape.layout().probesOnly()) {
-            probesOnly.add(component.type().name() + " " + component.name());
+        for (RecordShape each : Arrays.asList(shape, resultShape)) {
+            if (each != null) {
+                for (JavaType.Component component : each.layout().probesOnly()) {
+                    probesOnly.add(component.type().name() + " " + component.name());
+                }
+            }
         }
-        return new DefinedEvent(
-                type, thresholdNs, shape == null ? "" : shape.type().getName(), probesOnly, live);
+        return new DefinedEvent(type, thresholdNs, nameOf(shape), nameOf(resultShape), probesOnly, live);
+    }
+
+    private static String nameOf(@Nullable RecordShape record) {
+        return record == null ? "" : record.type().getName();
     }
 
     boolean isLive() {

@@ -39,6 +39,7 @@ final class Rehearsal {
 
     private static volatile boolean done;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Sample(long count, int size, String text, UUID id, byte[] bytes) {}
 
     private Rehearsal() {}

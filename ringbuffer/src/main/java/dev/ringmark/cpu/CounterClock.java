@@ -36,7 +36,6 @@ public class CounterClock implements Clock {
     private static final AtomicIntegerFieldUpdater<CounterClock> COMPARING =
             AtomicIntegerFieldUpdater.newUpdater(CounterClock.class, "comparing");
 
-    
     private volatile boolean inUse = true;
     private volatile boolean jumped;
 
@@ -87,7 +86,7 @@ public class CounterClock implements Clock {
         long length = lineLength;
         long elapsed = ticksBetween(start, reading);
         long timeNs = timeOnLine(elapsed);
-        return (elapsed | (length - elapsed)) >= 0  && start == lineStart ? timeNs : compare();
+        return (elapsed | (length - elapsed)) >= 0 && start == lineStart ? timeNs : compare();
     }
 
     @Override
@@ -114,8 +113,6 @@ public class CounterClock implements Clock {
     long counter() {
         return NativeCpu.orderedCounter();
     }
-
-    
 
     long systemNs() {
         return SYSTEM.nowNs();

@@ -2,7 +2,6 @@ package dev.ringmark.ring;
 
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
-import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -224,8 +223,8 @@ public final class RingSet {
             LockSupport.parkNanos(BLOCK_POLL_NS);
             long reading = clock.read();
             nowNs = clock.timeNs(reading);
-            RingWriter ring =
-                    findRoom(slots.byCpu() ? clock.cpu(reading) : PacketHeaders.UNKNOWN_CPU, eventId, fieldBytes, nowNs);
+            RingWriter ring = findRoom(
+                    slots.byCpu() ? clock.cpu(reading) : PacketHeaders.UNKNOWN_CPU, eventId, fieldBytes, nowNs);
             if (ring != null) {
                 return ring;
             }

@@ -35,7 +35,9 @@ public record Slots(boolean byCpu, @Nullable RingWriter[] rings, long[] lastTime
         long threadId = thread.getId();
         int timeIndex = timeIndexOf(threadId);
         RingWriter ring = rings[indexOf(threadId, cpu)];
-        if (ring == null || nowNs <= lastTimesNs[timeIndex] || !ring.tryBeginNext(eventId, fieldBytes, nowNs, threadId, thread.getName(), cpu)) {
+        if (ring == null
+                || nowNs <= lastTimesNs[timeIndex]
+                || !ring.tryBeginNext(eventId, fieldBytes, nowNs, threadId, thread.getName(), cpu)) {
             return null;
         }
         lastTimesNs[timeIndex] = nowNs;

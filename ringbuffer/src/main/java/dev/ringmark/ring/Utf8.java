@@ -18,7 +18,7 @@ public final class Utf8 {
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long HIGH_BITS = 0x8080808080808080L;
-    private static final int CUT_MARK_BYTES = 3; 
+    private static final int CUT_MARK_BYTES = 3;
 
     /** Changes no index, but keeps a loop from being a counted one, which the compiler prepares for thousands of turns. */
     private static final int UNCOUNTED = Short.MAX_VALUE;
@@ -89,7 +89,7 @@ public final class Utf8 {
         text.getBytes(from, from + chars, scratch, 0);
         long seen = 0;
         long word = 0;
-        
+
         for (int at = 0; at < chars; at = (at + Long.BYTES) & UNCOUNTED) {
             seen |= word;
             word = (long) WORDS.get(scratch, at);

@@ -12,11 +12,17 @@ import java.util.List;
  *
  * @param thresholdNs its own, or {@link RecordedType#NO_THRESHOLD}
  * @param recordClass empty for a marker
- * @param probesOnly the record's components that are not stored, each a type and a name
+ * @param resultClass empty unless it is a tracepoint with a result
+ * @param probesOnly the records' components that are not stored, each a type and a name
  * @param live whether it has a recording or a probe now
  */
 public record DefinedEvent(
-        EventType type, long thresholdNs, String recordClass, List<String> probesOnly, boolean live) {
+        EventType type,
+        long thresholdNs,
+        String recordClass,
+        String resultClass,
+        List<String> probesOnly,
+        boolean live) {
     private static final int MAX_LIST_BYTES = 64 << 20;
 
     static String toText(List<DefinedEvent> events) {
@@ -24,6 +30,7 @@ public record DefinedEvent(
         for (DefinedEvent event : events) {
             text.append(CatalogEntries.toEntry(new RecordedType(event.type, false, false, event.thresholdNs))
                     .with("record", event.recordClass)
+                    .with("result_record", event.resultClass)
                     .withAll("probes_only", event.probesOnly)
                     .with("live", event.live)
                     .toText());
@@ -39,6 +46,7 @@ public record DefinedEvent(
                     recorded.type(),
                     recorded.thresholdNs(),
                     entry.text("record"),
+                    String.join("", entry.all("result_record")),
                     entry.all("probes_only"),
                     entry.text("live").equals("true")));
         }

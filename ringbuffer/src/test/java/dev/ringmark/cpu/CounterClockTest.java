@@ -23,8 +23,6 @@ class CounterClockTest {
         long systemReads;
         double interruptions;
 
-        
-
         void pass(long ns) {
             trueNs += ns;
             count += ns * ticksPerNs;
@@ -35,8 +33,6 @@ class CounterClockTest {
             pass(random.nextDouble() < interruptions ? 50_000 : 5 + random.nextInt(20));
             return (long) count << NativeCpu.CPU_BITS | CPU;
         }
-
-        
 
         @Override
         long systemNs() {

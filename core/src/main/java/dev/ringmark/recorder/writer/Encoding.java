@@ -1,6 +1,5 @@
 package dev.ringmark.recorder.writer;
 
-import java.nio.ByteOrder;
 import dev.ringmark.TraceId;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.RecordedType;
@@ -8,6 +7,7 @@ import dev.ringmark.format.TextLayout;
 import dev.ringmark.ring.RingWriter;
 import dev.ringmark.ring.Utf8;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** What generated code calls to size and store a {@link Value}. Each {@code put} returns the offset of its end. */

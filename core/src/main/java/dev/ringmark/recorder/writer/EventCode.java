@@ -1,6 +1,5 @@
 package dev.ringmark.recorder.writer;
 
-import dev.ringmark.ring.Slots;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.LossCause;
@@ -12,6 +11,7 @@ import dev.ringmark.recorder.bytecode.Variable;
 import dev.ringmark.ring.Clock;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
+import dev.ringmark.ring.Slots;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.List;

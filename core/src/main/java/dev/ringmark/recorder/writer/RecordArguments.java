@@ -204,9 +204,10 @@ final class RecordArguments implements Arguments {
         if (pair instanceof UUID uuid) {
             return uuid.getMostSignificantBits();
         }
-        return pair instanceof Instant instant ? instant.getEpochSecond() : ((Duration) pair).getSeconds();
+        return pair instanceof Instant instant ? instant.getEpochSecond() : ((Duration) pair).toSeconds();
     }
 
+    @SuppressWarnings({"JavaInstantGetSecondsGetNano", "JavaDurationGetSecondsGetNano"}) // firstOf has the seconds.
     static long secondOf(Object pair) {
         if (pair instanceof UUID uuid) {
             return uuid.getLeastSignificantBits();

@@ -32,12 +32,12 @@ final class SpanGenerator {
     private static final Method NEW_SPAN = Methods.of(RecorderSpan.class, "begin");
     private static final Method REFUSE_RESULT = Methods.of(Route.class, "refuseResult");
     private static final Method IS_NO_RESULT = Methods.of(SpanGenerator.class, "isNoResult");
- private static final Method PROBE_BEGIN = Methods.of(ProbeCalls.class, "begin");
+    private static final Method PROBE_BEGIN = Methods.of(ProbeCalls.class, "begin");
     private static final Method PROBE_END = Methods.of(ProbeCalls.class, "end");
 
     private static final int CLOSE_PARAMETERS = 4;
 
- private final Route route;
+    private final Route route;
     private final ClassBuilder type =
             new ClassBuilder(MethodHandles.lookup(), "SpanWriter", List.of(EventWriter.class, SpanEnding.class));
     private final Parameters beginParameters = new Parameters(ArgumentKinds.MAX_ARGUMENTS);
@@ -82,7 +82,7 @@ final class SpanGenerator {
         }
         moveToSpan(long.class, 2);
         moveToSpan(TraceId.class, 1);
- usesSpares = !inEnding.isEmpty();
+        usesSpares = !inEnding.isEmpty();
         moveToSpan(long.class, RecorderSpan.SPARE_FIELDS_OF_A_KIND);
         moveToSpan(Object.class, RecorderSpan.SPARE_FIELDS_OF_A_KIND);
     }
@@ -139,7 +139,8 @@ final class SpanGenerator {
         List<Variable> taken = span.arguments().variables(probes != null);
         taken.add(accepted);
         MethodBuilder code = type.instanceMethod("begin", Span.class, taken);
-        List<Variable> spanFields = new ArrayList<>(List.of(new Variable(SpanEnding.class), new Variable(boolean.class)));
+        List<Variable> spanFields =
+                new ArrayList<>(List.of(new Variable(SpanEnding.class), new Variable(boolean.class)));
         spanFields.addAll(inSpan);
         for (Variable variable : spanFields) {
             if (!code.isInScope(variable)) {
@@ -171,7 +172,7 @@ final class SpanGenerator {
             }
         }
         code.assign(spanFields.get(0), type.self());
- code.assign(spanFields.get(1), usesSpares);
+        code.assign(spanFields.get(1), usesSpares);
         code.place(refused);
         code.call(NEW_SPAN, spanFields.toArray());
         code.returnFromStack();
@@ -203,7 +204,7 @@ final class SpanGenerator {
         finish.jump(accepting);
         finish.call(REFUSE_RESULT, route, finish.catchAll(accepting, finish.offset()));
         finish.place(withoutResult);
- clearResult(finish);
+        clearResult(finish);
         finish.place(accepting);
         finish.call(end);
         finish.returnVoid();

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -45,7 +46,7 @@ class AllocationIT {
     @Test
     void whatIsSwitchedOnWhileHotAllocatesNothingOnceCompiled() throws Exception {
         Exit exit = sandbox.java(Records.class, sandbox.output())
-                .jvm("-XX:+UseG1GC")
+                .jvm("-XX:+UseG1GC", "-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,*Records::work")
                 .run()
                 .assertSilent();
 
@@ -68,8 +69,7 @@ class AllocationIT {
         record Rich(
                 long id, Numbers nested, UUID account, String symbol, double price, boolean urgent, TimeUnit unit) {}
 
-        static final Tracepoint<Rich> RICH =
-                Tracepoint.define("test:rich", Rich.class, Attribute.result(Numbers.class));
+        static final Tracepoint<Rich> RICH = Tracepoint.define("test:rich", Rich.class);
         static final Marker EIGHT = Marker.define("test:eight", "a %d b %s c %d d %s e %d f %d g %s h %d");
         static final Marker REQUEST = Marker.define("test:request", "path %s", Attribute.result("status %d route %s"));
         static final Marker SLOW =
@@ -79,30 +79,29 @@ class AllocationIT {
         static final String[] SYMBOLS = {"ACME", "BOLT"};
 
         public static void main(String[] args) throws IOException {
-            Map<String, IntConsumer> shapes = Map.of(
-                    "numbers",
-                    i -> NUMBERS.emit(new Numbers(i, i)),
-                    "texts",
-                    i -> TEXTS.emit(new Texts(i, SYMBOLS[i & 1], TimeUnit.DAYS)),
+            Map<String, IntConsumer> shapes = new LinkedHashMap<>();
+            shapes.put("numbers", i -> NUMBERS.emit(new Numbers(i, i)));
+            shapes.put("texts", i -> TEXTS.emit(new Texts(i, SYMBOLS[i & 1], TimeUnit.DAYS)));
+            shapes.put(
                     "rich",
                     i -> RICH.emit(
-                            new Rich(i, new Numbers(i, i), new UUID(i, i), SYMBOLS[i & 1], i, true, TimeUnit.DAYS)),
-                    "eight",
-                    i -> EIGHT.mark(i, "b", 1000L + i, SYMBOLS[i & 1], -i, 7L * i, "g", i + 500),
+                            new Rich(i, new Numbers(i, i), new UUID(i, i), SYMBOLS[i & 1], i, true, TimeUnit.DAYS)));
+            shapes.put("eight", i -> EIGHT.mark(i, "b", 1000L + i, SYMBOLS[i & 1], -i, 7L * i, "g", i + 500));
+            shapes.put(
                     "spanOfEight",
                     i -> EIGHT.span(i, "b", 1000L + i, SYMBOLS[i & 1], -i, 7L * i, "g", i + 500)
-                            .close(),
-                    "underThreshold",
-                    i -> SLOW.span(SYMBOLS[i & 1], i).close(),
-                    "result",
-                    i -> {
-                        try (Span span = REQUEST.span(SYMBOLS[i & 1])) {
-                            span.end(i, "/book");
-                        }
-                    },
-                    "recordResult",
-                    i -> RICH.span(new Rich(i, null, null, SYMBOLS[i & 1], i, true, null))
-                            .end(new Numbers(i, i)));
+                            .close());
+            shapes.put("aroundCall", i -> {
+                try (Span span = REQUEST.span(SYMBOLS[i & 1])) {
+                    work(span == null);
+                }
+            });
+            shapes.put("result", i -> {
+                try (Span span = REQUEST.span(SYMBOLS[i & 1])) {
+                    span.end(i, "/book");
+                }
+            });
+            shapes.put("underThreshold", i -> SLOW.span(SYMBOLS[i & 1], i).close());
             String off = allocating(shapes);
             Recording recording = Recording.builder(Path.of(args[0]))
                     .overwrite()
@@ -110,6 +109,13 @@ class AllocationIT {
                     .start();
             try (recording) {
                 Program.report("allocating", off + allocating(shapes));
+            }
+        }
+
+        /** The test keeps it from being inlined, so that the handler of the caller's {@code try} block is compiled. */
+        private static void work(boolean fails) {
+            if (fails) {
+                throw new IllegalStateException();
             }
         }
 

@@ -77,10 +77,10 @@ class MethodProbesIT {
         assertThat(trace.named("com.shop.Cart::add"))
                 .extracting(event -> event.fields().toString())
                 .containsExactly(
-                        "{sku=tea, qty=2, return=6, total=0, who=Ada, age=36}",
-                        "{sku=gone, qty=1, return=null, total=6, who=Ada, age=36}",
-                        "{sku=gift, qty=1, return=10, total=6, who=Ada, age=36}",
-                        "{sku=a, qty=0, return=4, total=4, who=null, age=null}");
+                        "{sku=tea, qty=2, total=0, who=Ada, age=36, return=6}",
+                        "{sku=gone, qty=1, total=6, who=Ada, age=36, return=null}",
+                        "{sku=gift, qty=1, total=6, who=Ada, age=36, return=10}",
+                        "{sku=a, qty=0, total=4, who=null, age=null, return=4}");
         assertThat(Unmarked.calls(trace, "com.shop.Cart::checkout").get(0).values())
                 .containsExactly("GOLD", "0.50");
         assertThat(Unmarked.calls(trace, "com.shop.Cart::wide").get(0).fields().toString())

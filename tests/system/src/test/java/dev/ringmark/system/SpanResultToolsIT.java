@@ -112,6 +112,7 @@ class SpanResultToolsIT {
                 .contains(
                         "  result type   status %d route %s\n  result        int64? status, string route\n",
                         "int64? rows_2 [items]",
+                        "  result type   " + Shop.Outcome.class.getName() + "\n",
                         "  result        uuid receipt, record fee, int32 fee.cents, int32? tries\n");
     }
 
