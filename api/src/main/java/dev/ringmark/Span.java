@@ -24,7 +24,7 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
 
     /**
      * Ends the span with the values of its {@link Attribute#result(String) result}: one for each conversion of a
-     * marker's, or the record of a tracepoint's. It has overloads for any number of arguments, like {@code mark}.
+     * marker's, or the record of a tracepoint's. It takes any number of arguments, and boxes none of up to four.
      *
      * <pre>{@code
      * static final Marker HTTP = Marker.define("http:request", "path %s", Attribute.result("status %d route %s"));
