@@ -83,7 +83,7 @@ class ResultsTest {
                             span.end(new Object[] {1.5, ""}); // argument 1 is double
                             BiConsumer<String, String> later = span::end; // argument 1 is java.lang.String
                         }
-                        FOUR.span().end(1.5, null, null, null);
+                        FOUR.span().end(1.5, null, null, null); // argument 1 is double
                         POINTER.span().end(1.5); // takes an integer or an object
                         FOUR.span().end(1, true, -1, 2); // outside Unicode
                         SIX.span().end(1, 2, 3, 4, null, 6);
