@@ -30,7 +30,8 @@ class Utf8Test {
         byte[] scratch = new byte[Utf8.ASCII_SCRATCH_BYTES];
         for (int length = 0; length <= 2 * scratch.length + 9; length++) {
             String ascii = "0123456789\0\u007f".repeat(100).substring(0, length);
-            ByteBuffer out = ByteBuffer.allocate(3 + length + RingWriter.OVERRUN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+            ByteBuffer out =
+                    ByteBuffer.allocate(3 + length + RingWriter.OVERRUN_BYTES).order(ByteOrder.LITTLE_ENDIAN);
             Arrays.fill(scratch, (byte) -1);
             assertThat(Utf8.putAscii(out, 3, ascii, scratch)).isTrue();
             assertThat(new String(out.array(), 3, length, UTF_8)).isEqualTo(ascii);

@@ -124,13 +124,18 @@ record FieldConverter(int position, String name, FieldType type, char letter, bo
             case ArgumentKinds.DOUBLE -> Spelling.REAL;
             case ArgumentKinds.CHAR -> Spelling.CODE_POINT;
             case ArgumentKinds.BOOLEAN -> Boolean.toString(bits != 0);
-            default -> object == null ? null : textOf(object);
+            default -> asText(object);
         };
+    }
+
+    @Nullable
+    Object asText(@Nullable Object object) throws ArgumentMismatch {
+        return object == null || object instanceof String ? object : textOf(object);
     }
 
     private @Nullable String textOf(Object object) throws ArgumentMismatch {
         try {
-            return object instanceof String text ? text : object.toString();
+            return object.toString();
         } catch (Throwable failure) {
             throw ArgumentMismatch.ofToString(name, failure);
         }

@@ -25,6 +25,7 @@ final class MarkerArguments implements Arguments {
     private static final Conversions IS_PRESENT = Conversions.of("isPresent", "isListed");
     private static final Method IS_SAME = Methods.of(MarkerArguments.class, "isSame");
     private static final Method IS_TEXT = Methods.of(MarkerArguments.class, "isText");
+    private static final Method AS_TEXT = Methods.of(FieldConverter.class, "asText");
     private static final Method NEW_ARRAY = Methods.of(MarkerArguments.class, "newArray");
     private static final Method SET_SCALAR = Methods.of(MarkerArguments.class, "setScalar");
     private static final Method SET_TEXT = Methods.of(MarkerArguments.class, "setText");
@@ -159,10 +160,10 @@ final class MarkerArguments implements Arguments {
         code.call(IS_SAME, parameters.kinds, isBoxed ? ArgumentKinds.objects(arguments.size()) : kinds);
         code.jumpIf(false, convert);
         for (Argument argument : arguments) {
-            if (argument.isText()) {
+            if (argument.isText() && !isBoxed) {
                 code.call(IS_TEXT, argument.object());
                 code.jumpIf(false, convert);
-            } else if (isBoxed) {
+            } else if (isBoxed && !argument.isText()) {
                 code.call(Boxes.IS_OF_KIND, argument.converter().directKind(), argument.object());
                 code.jumpIf(false, convert);
                 code.call(Boxes.BITS_OF, argument.object());
@@ -170,6 +171,13 @@ final class MarkerArguments implements Arguments {
             }
             if (argument.present() != null) {
                 code.assign(argument.present(), true);
+            }
+        }
+        // Last, because a box that is still needed at a test of a text is allocated.
+        for (Argument argument : arguments) {
+            if (argument.isText() && isBoxed) {
+                code.call(AS_TEXT, argument.converter(), argument.object());
+                code.store(argument.object());
             }
         }
     }

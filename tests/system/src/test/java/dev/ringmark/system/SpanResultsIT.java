@@ -32,6 +32,7 @@ class SpanResultsIT {
 
     record Query(String table) {}
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Outcome(int rows, char grade, Duration waited, Query next, int[] pages) {}
 
     @Test
