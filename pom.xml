@@ -240,6 +240,26 @@
             </execution>
           </executions>
         </plugin>
+        <!-- ModiTect leaves its jars readable by their owner alone. -->
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.2.0</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>run</goal>
+              </goals>
+              <configuration>
+                <target>
+                  <setpermissions mode="644" nonPosixMode="pass">
+                    <fileset dir="${project.build.directory}" includes="*.jar modules/*.jar"/>
+                  </setpermissions>
+                </target>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>

@@ -5,6 +5,7 @@ import dev.ringmark.Marker;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,6 +117,15 @@ public final class LogEvents {
             fields[count] = LogTexts.of(thrown);
         }
         shape.marker().mark((Object) fields);
+    }
+
+    /** The message that a logging library makes of the service's arguments, whatever those throw. */
+    public static @Nullable String formatted(Supplier<@Nullable String> formatter) {
+        try {
+            return formatter.get();
+        } catch (Throwable e) {
+            return "[formatting it threw " + e.getClass().getName() + "]";
+        }
     }
 
     /** Adds {@code key=value} to a list of them, or to null for none. */

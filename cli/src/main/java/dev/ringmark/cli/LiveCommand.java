@@ -65,7 +65,7 @@ abstract class LiveCommand extends ControlCommand {
     }
 
     private int followServices(RecordingOptions selection, long durationNs) throws IOException, TraceException {
-        RunDirectory run = RunDirectory.openConfigured();
+        RunDirectory run = RunDirectory.findConfigured();
         ServiceSelector selector = options.services.resolve(run, selection);
         Preflight.check(run, selector, selection).forEach(this::report);
         try (ScratchRecording recording = ScratchRecording.prepare(run, this::report);

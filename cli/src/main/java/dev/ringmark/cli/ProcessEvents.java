@@ -17,7 +17,7 @@ final class ProcessEvents {
     private ProcessEvents() {}
 
     static EventQuery.Answers addTo(Inventory inventory, ProcessLookup process) throws IOException {
-        RunDirectory run = RunDirectory.openConfigured();
+        RunDirectory run = RunDirectory.findConfigured();
         EventQuery.Answers answers = EventQuery.ask(
                 run, new ServiceSelector(false, List.of(process.resolve(run, false)), List.of(), List.of()));
         answers.events().forEach((service, events) -> {

@@ -27,7 +27,7 @@ final class PsCommand extends ControlCommand {
 
     @Override
     int run() throws IOException {
-        RunDirectory run = RunDirectory.openConfigured();
+        RunDirectory run = RunDirectory.findConfigured();
         Services services = Services.in(run);
         long nowMs = System.currentTimeMillis();
         print(

@@ -6,10 +6,13 @@ import dev.ringmark.daemon.ServiceRecording;
 import dev.ringmark.daemon.net.Credentials;
 import dev.ringmark.daemon.send.Delivery;
 import dev.ringmark.daemon.send.Link;
+import dev.ringmark.filter.methods.MethodSelector;
 import dev.ringmark.format.Durations;
+import dev.ringmark.rundir.Note;
 import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.SelectionCheck;
+import dev.ringmark.rundir.ServiceSelector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,6 +72,9 @@ final class RecordCommand extends ControlCommand {
 
     @Mixin
     RelayOption relay = new RelayOption();
+
+    @Mixin
+    AttachConsent consent = new AttachConsent();
 
     @Parameters(arity = "0..*", paramLabel = "PROGRAM", description = "The command to run, with its arguments.")
     List<String> command = new ArrayList<>();
@@ -139,15 +145,30 @@ final class RecordCommand extends ControlCommand {
                                 options,
                                 "; unless a reason is given above, the program defined no event or lacks the output"
                                         + " of 'ringmark classpath' on its class path"));
-        return result.exitStatus() == 0 && !result.intact() ? ExitStatus.FAILED : result.exitStatus();
+        boolean failed = !result.intact() || probedNothing(result.traces(), options);
+        return result.exitStatus() == 0 && failed ? ExitStatus.FAILED : result.exitStatus();
     }
 
     private int recordServices(Path directory, RecordingOptions options, long durationNs) throws IOException {
         RunDirectory run = RunDirectory.openConfigured();
-        ServiceRecording.Result result = ServiceRecording.run(
-                run, services.resolve(run, options), directory, options, durationNs, terminal::report, this::warnOnce);
+        ServiceSelector selector = services.resolve(run, options);
+        consent.obtain(run, selector, options, terminal);
+        ServiceRecording.Result result =
+                ServiceRecording.run(run, selector, directory, options, durationNs, terminal::report, this::warnOnce);
         summarize(result.traces(), options, "");
-        return result.complete() ? ExitStatus.DONE : ExitStatus.FAILED;
+        return result.complete() && !probedNothing(result.traces(), options) ? ExitStatus.DONE : ExitStatus.FAILED;
+    }
+
+    /** Whether methods were all that was asked for, and no selector matched one. */
+    private static boolean probedNothing(List<Summary> traces, RecordingOptions options) {
+        List<String> selectors =
+                options.agent().methods().stream().map(MethodSelector::text).toList();
+        return !selectors.isEmpty()
+                && options.agent().jvm().kinds().isEmpty()
+                && !options.events().names().hasInclusion()
+                && traces.stream()
+                        .flatMap(trace -> trace.types().notes().stream())
+                        .noneMatch(note -> note.kind() == Note.Kind.SETTLED && selectors.contains(note.topic()));
     }
 
     private void summarize(List<Summary> traces, RecordingOptions options, String adviceIfNone) {

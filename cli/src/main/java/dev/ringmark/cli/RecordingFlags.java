@@ -10,6 +10,9 @@ import picocli.CommandLine.Option;
 
 /** The options that say what a recording asks of a service. */
 final class RecordingFlags {
+    static final String MIN_FREE_HELP =
+            "Leave this much of the disk free, as a size or a percentage. Default: 5%%, or 1g if that is less.";
+
     @Option(
             names = {"-e", "--events"},
             paramLabel = "PATTERN",
@@ -156,6 +159,10 @@ final class RecordingFlags {
     @Nullable
     String maxAge;
 
+    @Option(names = "--min-free", paramLabel = "SIZE", description = MIN_FREE_HELP)
+    @Nullable
+    String minFree;
+
     /** Throws {@link IllegalArgumentException} for the first that is wrong, and names its flag. */
     RecordingOptions toOptions() {
         RecordingOptions options = RecordingOptions.DEFAULTS;
@@ -200,6 +207,7 @@ final class RecordingFlags {
             case ROTATE_EVERY -> ifGiven(rotateEvery);
             case MAX_SIZE -> ifGiven(maxSize);
             case MAX_AGE -> ifGiven(maxAge);
+            case MIN_FREE -> ifGiven(minFree);
         };
     }
 

@@ -73,7 +73,7 @@ final class RecoverCommand implements Callable<Integer> {
                             directory + (Files.exists(directory) ? " is not a directory" : " does not exist"));
                 }
             }
-            RunDirectory configured = RunDirectory.openConfigured();
+            RunDirectory configured = RunDirectory.findConfigured();
             Path source = from == null ? configured.path() : from;
             Recoverer recoverer = new Recoverer(configured, output, report);
             recoverer.recoverRings(source);

@@ -62,6 +62,10 @@ final class RelayCommand extends ControlCommand {
     @Nullable
     String maxAge;
 
+    @Option(names = "--min-free", paramLabel = "SIZE", description = RecordingFlags.MIN_FREE_HELP)
+    @Nullable
+    String minFree;
+
     @Option(names = "--rotate-size", paramLabel = "SIZE", description = "Start a new chunk at this size.")
     @Nullable
     String rotateSize;
@@ -90,6 +94,7 @@ final class RelayCommand extends ControlCommand {
         RecordingFlags limits = new RecordingFlags();
         limits.maxSize = maxSize;
         limits.maxAge = maxAge;
+        limits.minFree = minFree;
         limits.rotateSize = rotateSize;
         limits.rotateEvery = rotateEvery;
         RelaySettings settings = new RelaySettings(

@@ -2,6 +2,8 @@ package dev.ringmark.cli;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.ringmark.analysis.export.Durability;
+import dev.ringmark.analysis.sql.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -63,16 +65,15 @@ final class ReportFile {
         if (!Files.isDirectory(directory)) {
             Files.createDirectories(directory);
         }
-        // Only its owner may read it, like the trace.
-        Path draft = Files.createTempFile(directory, "." + DEFAULT_NAME, ".draft");
-        draft.toFile().deleteOnExit();
-        try {
+        try (Scratch scratch = new Scratch(directory)) {
+            // Only its owner may read it, like the trace.
+            Path draft = Files.createTempFile(scratch.directory(), DEFAULT_NAME, null);
             try (OutputStream out = Files.newOutputStream(draft)) {
                 content.writeTo(out);
             }
+            Durability.syncTree(draft);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
+            Durability.syncNamesIn(directory);
         }
     }
 

@@ -36,7 +36,7 @@ abstract class SavingCommand extends ControlCommand {
         if (name == null && pids.isEmpty()) {
             throw new IllegalArgumentException("name a recording, or a process with --pid");
         }
-        RunDirectory run = RunDirectory.openConfigured();
+        RunDirectory run = RunDirectory.findConfigured();
         Saved saved = save(new RecordingLookup(run, name, ServiceFlags.processes(run, pids, false)));
         List<Path> spooled = new ArrayList<>();
         for (Path trace : saved.traces()) {

@@ -45,6 +45,9 @@ final class StartCommand extends ControlCommand {
     @Mixin
     RelayOption relay = new RelayOption();
 
+    @Mixin
+    AttachConsent consent = new AttachConsent();
+
     StartCommand(Terminal terminal) {
         super(terminal);
     }
@@ -57,6 +60,7 @@ final class StartCommand extends ControlCommand {
         Link link = relay.toLink(output);
         NamedRecordings recordings = new NamedRecordings(run, terminal::report);
         ServiceSelector selector = services.resolve(run, options);
+        consent.obtain(run, selector, options, terminal);
         Responses responses = link == null
                 ? recordings.start(name, directory, selector, options)
                 : recordings.start(name, link, selector, options);

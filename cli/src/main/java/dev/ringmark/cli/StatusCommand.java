@@ -44,7 +44,7 @@ final class StatusCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         String text;
         try {
-            RunStatus all = RunStatus.measure(RunDirectory.openConfigured());
+            RunStatus all = RunStatus.measure(RunDirectory.findConfigured());
             RunStatus status = name == null ? all : all.named(name);
             text = form.format == OutputFormat.TEXT ? StatusText.of(status) : StatusJson.of(status);
         } catch (IOException e) {

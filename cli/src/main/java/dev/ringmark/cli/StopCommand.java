@@ -27,7 +27,7 @@ final class StopCommand extends ControlCommand {
 
     @Override
     int run() throws IOException {
-        NamedRecordings recordings = new NamedRecordings(RunDirectory.openConfigured(), terminal::report);
+        NamedRecordings recordings = new NamedRecordings(RunDirectory.findConfigured(), terminal::report);
         return recordings.stop(name) ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 }

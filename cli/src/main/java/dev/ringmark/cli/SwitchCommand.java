@@ -56,7 +56,7 @@ abstract class SwitchCommand extends ControlCommand {
     @Override
     final int run() throws IOException {
         EventSelection events = EventSelection.parse(patterns);
-        NamedRecordings recordings = new NamedRecordings(RunDirectory.openConfigured(), terminal::report);
+        NamedRecordings recordings = new NamedRecordings(RunDirectory.findConfigured(), terminal::report);
         return recordings.switchEvents(name, events, enables) ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 }

@@ -3,8 +3,10 @@ package dev.ringmark.daemon;
 import dev.ringmark.daemon.agent.AgentJar;
 import dev.ringmark.daemon.agent.TargetJvm;
 import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.ServiceSelector;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,7 +14,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Sees to it that the running JVMs which a request selects have an agent, if it needs one. */
-final class Agents {
+public final class Agents {
     private Agents() {}
 
     /**
@@ -25,7 +27,7 @@ final class Agents {
         if (!request.options().agent().needsAgent() || request.selector().launchedOnly()) {
             return;
         }
-        for (String process : lackingOne(request, Services.in(run).live())) {
+        for (String process : lackingOne(request.selector(), Services.in(run).live())) {
             try {
                 attach(process, request, run);
             } catch (IOException e) {
@@ -37,16 +39,27 @@ final class Agents {
         }
     }
 
-    private static Set<String> lackingOne(Request request, List<Service> services) {
-        Set<String> processes = new LinkedHashSet<>(request.selector().processes());
+    /** What attaching would cost those services, a line for each that it would slow down badly. */
+    public static List<String> slowdowns(RunDirectory run, ServiceSelector selector, RecordingOptions options)
+            throws IOException {
+        if (!options.agent().changesCode()) {
+            return List.of();
+        }
+        return lackingOne(selector, Services.in(run).live()).stream()
+                .flatMap(process -> TargetJvm.withIdentity(process).map(TargetJvm::slowdown).stream())
+                .toList();
+    }
+
+    private static Set<String> lackingOne(ServiceSelector selector, List<Service> services) {
+        Set<String> processes = new LinkedHashSet<>(selector.processes());
         for (Service service : services) {
-            if (request.selector().selects(service.info())) {
+            if (selector.selects(service.info())) {
                 processes.add(service.info().process());
             }
         }
         for (Service service : services) {
             InstanceInfo info = service.info();
-            if (!request.selector().selects(info) || info.agent().equals(InstanceInfo.RESIDENT)) {
+            if (!selector.selects(info) || info.agent().equals(InstanceInfo.RESIDENT)) {
                 processes.remove(info.process());
             }
         }

@@ -3,11 +3,17 @@ package dev.ringmark.daemon;
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.consumer.TracePlace;
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.RecordedType;
+import dev.ringmark.rundir.Catalog;
 import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.KnownTypes;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.SelectionCheck;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,6 +40,8 @@ final class Ending {
     private final Countdown closeWait = Countdown.fromNow(CLOSE_WAIT);
     private final Countdown agentCloseWait = Countdown.fromNow(OwnedRecording.AGENT_STOP_WAIT);
     private final Countdown daemonWait = Countdown.fromNow(DAEMON_WAIT);
+    private final List<KnownTypes> types = new ArrayList<>();
+    private RecordingOptions options = RecordingOptions.DEFAULTS;
     private boolean failed;
 
     /** Make it before the request is withdrawn, while the rings still say where their traces are. */
@@ -51,6 +59,7 @@ final class Ending {
 
     /** Reports each trace's summary, and says whether all are finished. */
     boolean await() throws IOException {
+        SelectionCheck.afterwards(options, types).all().forEach(messages);
         Countdown limit = Countdown.fromNow(LIMIT);
         do {
             Countdown.pause();
@@ -70,13 +79,28 @@ final class Ending {
             RecordingDirectory recording = instance.recording(requestId);
             if (recording.exists() && seen.add(recording)) {
                 try {
-                    pending.add(recording.open());
+                    RecordingFiles files = recording.open();
+                    pending.add(files);
+                    noteTypes(files);
                 } catch (IOException e) {
                     if (recording.exists()) {
                         fail(PrivateFiles.describe(e));
                     }
                 }
             }
+        }
+    }
+
+    /** While its catalog is still there. */
+    private void noteTypes(RecordingFiles files) {
+        try {
+            Catalog catalog = files.catalog();
+            List<EventType> declared =
+                    catalog.readNew().stream().map(RecordedType::type).toList();
+            types.add(new KnownTypes(declared, catalog.otherNames(), catalog.notes()));
+            options = files.info().options();
+        } catch (IOException endedOrDamaged) {
+            // Its consumer reports damage.
         }
     }
 

@@ -48,7 +48,7 @@ public final class ProgramRecording {
         RunDirectory run = RunDirectory.openConfigured();
         Request request = Request.create(NAME, Drainer.COMMAND, output, ServiceSelector.LAUNCHED, options);
         if (options.agent().needsAgent()) {
-            AgentJar.addTo(program);
+            AgentJar.addTo(program, problems);
         }
         SignalRelay signals = SignalRelay.install(problems);
         OwnedRecording recording = OwnedRecording.start(run, request, problems);

@@ -60,7 +60,12 @@ public final class Rotation {
     private boolean isOver(Asked asked) {
         RecordingFiles files = asked.files();
         boolean ended = files.rings().wasRemoved();
-        if (!ended && !files.rings().rotations().isServed(asked.signal())) {
+        if (files.rings().hasRotationFailed(asked.signal())) {
+            fail("the consumer of " + Service.describe(files.info()) + " cannot write to "
+                    + files.info().output()
+                    + ", so no chunk was finished; its messages, or 'ringmark status', say why");
+            return true;
+        } else if (!ended && !files.rings().rotations().isServed(asked.signal())) {
             return false;
         }
         TracePlace place = TracePlace.of(files);

@@ -5,8 +5,10 @@ import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.StorageOptions;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -17,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The chunk that a trace writer is filling, and the step to the next. Only {@link #stream} and the counts are for many threads. */
+/** The chunk that a trace writer is filling, and the step to the next. Only {@link #files} and the counts are for many threads. */
 final class Chunks {
     /** A relay can only start a chunk where a part starts, and a spool lets go only of whole parts. */
     private static final long PART_PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
@@ -25,14 +27,18 @@ final class Chunks {
     private final TraceDirectory trace;
     private final RingFile rings;
     private final Declarations declarations;
-    private final long fullBytes;
+    private final long rotateBytes;
+    private final @Nullable Retention retention;
+    private final DiskFloor floor;
+    private final Listener listener;
     private final @Nullable Spool spool;
     private final List<LossStream> lossStreams = new ArrayList<>();
-    private final Map<String, StreamFile> files = new ConcurrentHashMap<>();
+
     private final AtomicLong eventBytes = new AtomicLong();
     private final Map<String, StreamTail> tails = new ConcurrentHashMap<>();
     private boolean lossesTakenUp;
-    private Piece current;
+    private volatile ChunkFiles current;
+    private volatile boolean disturbed;
     private long earlierBytes;
 
     /** In a spool, what the chunk's earlier parts held. */
@@ -41,33 +47,52 @@ final class Chunks {
     private volatile long overdraftBytes;
     private long partStartedNs = System.nanoTime();
 
+    /** The trace's writer. It is called while no thread drains. */
+    interface Listener {
+        long eventsWritten();
+
+        void finished(Piece chunk);
+
+        void disturbed(String message);
+    }
+
     /** Takes up the last chunk, repaired, or else starts one. */
     Chunks(
             TraceDirectory trace,
             RecordingFiles recording,
             PacketWriter out,
             Declarations declarations,
-            @Nullable Spool spool)
+            @Nullable Spool spool,
+            @Nullable Retention retention,
+            Listener listener)
             throws IOException {
+        this.retention = retention;
+        this.listener = listener;
         this.spool = spool;
         this.trace = trace;
         this.declarations = declarations;
         rings = recording.rings();
-        fullBytes = recording.info().options().storage().rotateBytes();
+        StorageOptions storage = recording.info().options().storage();
+        rotateBytes = storage.rotateBytes();
+        floor = new DiskFloor(trace.path(), storage.minFree());
         for (LossCause cause : LossCause.values()) {
             lossStreams.add(new LossStream(cause, out, rings.startTimeNs()));
         }
         declarations.update();
         Piece last = trace.lastPiece();
         boolean resumed = last != null && last.isChunk() && Files.exists(last.metadata());
-        current = last != null && resumed ? last : create(last == null ? 1 : last.number() + 1, 0);
-        carriedBytes = current.carriedBytes();
+        current = new ChunkFiles(last != null && resumed ? last : create(last == null ? 1 : last.number() + 1, 0));
+        carriedBytes = current.piece.carriedBytes();
         for (Piece piece : Piece.listIn(trace.path())) {
-            earlierBytes += piece.number() < current.number() ? piece.bytes() : 0;
+            earlierBytes += piece.number() < current.piece.number() ? piece.bytes() : 0;
+            if (piece.number() == current.piece.number() - 1) {
+                // Its consumer may have been killed before it was synced.
+                listener.finished(piece);
+            }
         }
         takeUp();
         if (resumed) {
-            PrivateFiles.replace(current.metadata(), declarations.text());
+            declarations.rewrite();
         }
     }
 
@@ -77,36 +102,34 @@ final class Chunks {
         return tails.get(Piece.ringStream(ring));
     }
 
-    /** For the one thread that may write that stream now. */
-    StreamFile stream(String name) {
-        StreamFile file = files.get(name);
-        if (file == null) {
-            StreamTail tail = tails.get(name);
-            file = new StreamFile(current.path().resolve(name), tail == null ? 0 : tail.fileBytes());
-            files.put(name, file);
-        }
-        return file;
+    ChunkFiles files() {
+        return current;
     }
 
     void count(long bytes) {
+        floor.count(bytes);
         eventBytes.addAndGet(bytes);
         if (spool != null) {
             spool.added(bytes);
         }
     }
 
-    /** The bytes until the chunk, its part or the spool is full; none or fewer once one is. */
+    /** The bytes until the chunk, its part, the spool or the disk is full; none or fewer once one is. */
     long room() {
         long inPart = eventBytes.get();
-        long room = fullBytes - carriedBytes - inPart;
+        long room = disturbed ? 0 : Math.min(floor.room(), fullBytes() - carriedBytes - inPart);
         if (spool == null) {
             return room;
         }
-        return spool.isFull(overdraftBytes) ? 0 : Math.min(room, spool.partBytes() - inPart);
+        return spool.isFull(trace.path(), overdraftBytes) ? 0 : Math.min(room, spool.partBytes() - inPart);
     }
 
     boolean isFull() {
-        return carriedBytes + eventBytes.get() >= fullBytes;
+        return carriedBytes + eventBytes.get() >= fullBytes();
+    }
+
+    private long fullBytes() {
+        return retention == null ? rotateBytes : retention.chunkBytes();
     }
 
     boolean isEmpty() {
@@ -123,7 +146,7 @@ final class Chunks {
                 && eventBytes.get() > 0
                 && (room() <= 0
                         || (System.nanoTime() - partStartedNs >= PART_PERIOD_NS
-                                && !Files.exists(Piece.numbered(trace.path(), true, current.number() - 1)
+                                && !Files.exists(Piece.numbered(trace.path(), true, current.piece.number() - 1)
                                         .path())));
     }
 
@@ -132,19 +155,45 @@ final class Chunks {
         overdraftBytes = rings.plan().fileBytes();
     }
 
-    void checkSpool() throws IOException {
+    void checkFloor() throws IOException {
+        floor.check();
+    }
+
+    void checkRoom() throws IOException {
+        floor.check();
         if (spool != null) {
-            spool.checkRoom(overdraftBytes);
+            spool.checkRoom(trace.path(), overdraftBytes);
         }
     }
 
-    boolean exists() {
-        return Files.exists(current.metadata());
+    /** Whether somebody was seen to change the open chunk. Nothing more is written before the next {@link #rotate}. */
+    boolean isDisturbed() {
+        return disturbed;
+    }
+
+    /** Looks at every file of the open chunk, and returns {@link #isDisturbed}. For any thread. */
+    boolean inspect() throws IOException {
+        ChunkFiles chunk = current;
+        // A rotation, and then retention, may have come in between.
+        if ((!declarations.isFileIntact() || !chunk.missing().isEmpty()) && chunk.equals(current)) {
+            disturbed = true;
+        }
+        return disturbed;
+    }
+
+    void inspectIfChanged() throws IOException {
+        if (current.hasDirectoryChanged()) {
+            inspect();
+        }
+    }
+
+    Piece piece() {
+        return current.piece;
     }
 
     /** The size of all chunks, those that retention has deleted meanwhile included. */
     long bytes() throws IOException {
-        return earlierBytes + current.bytes();
+        return earlierBytes + current.piece.bytes();
     }
 
     /** Leaves the news for later while a spool is full, which it would otherwise overfill. */
@@ -157,14 +206,18 @@ final class Chunks {
     }
 
     private void updateLosses(boolean last) throws IOException {
-        if (!lossesTakenUp) {
+        if (disturbed) {
+            return;
+        } else if (!lossesTakenUp) {
             takeUpLosses();
         }
         long heartbeatNs = rings.heartbeatNs();
         for (LossStream stream : lossStreams) {
             long total = rings.losses().total(stream.cause());
-            if (stream.note(heartbeatNs, total) && (last || spool == null || !spool.isFull(overdraftBytes))) {
-                count(stream.write(total, rings.losses().lastLossNs(), stream(Piece.lossStream(stream.cause()))));
+            if (stream.note(heartbeatNs, total)
+                    && (last || spool == null || !spool.isFull(trace.path(), overdraftBytes))) {
+                count(stream.write(
+                        total, rings.losses().lastLossNs(), current.stream(Piece.lossStream(stream.cause()))));
             }
         }
     }
@@ -189,34 +242,68 @@ final class Chunks {
     }
 
     private void advance(boolean sameChunk) throws IOException {
+        if (inspect()) {
+            startAfterDisturbance();
+            return;
+        }
         updateLosses();
         declarations.update();
-        long metadataBytes = current.metadata().toFile().length();
+        Piece finished = current.piece;
+        long metadataBytes = PrivateFiles.sizeOf(finished.metadata());
         // A spool may have a hundred parts a second, and the relay keeps one metadata for all those of a chunk.
         long finishedBytes = sameChunk ? earlierBytes + eventBytes.get() : bytes();
-        long carried = sameChunk ? carriedBytes + eventBytes.get() : 0;
-        current = create(current.number() + 1, carried);
-        carriedBytes = carried;
-        partStartedNs = System.nanoTime();
-        earlierBytes = finishedBytes;
-        declarations.follow(current.metadata());
-        tails.clear();
-        eventBytes.set(0);
-        lossesTakenUp = false;
+        startNext(sameChunk ? carriedBytes + eventBytes.get() : 0, finishedBytes);
         if (spool != null) {
             spool.finishedPiece(metadataBytes);
         }
-        closeFiles();
+        listener.finished(finished);
     }
 
-    void closeFiles() throws IOException {
-        try {
-            for (StreamFile file : files.values()) {
-                file.close();
-            }
-        } finally {
-            files.clear();
+    /** Counts what went with the files as lost, and keeps the rest readable. */
+    private void startAfterDisturbance() throws IOException {
+        ChunkFiles left = current;
+        List<String> missing = left.missing();
+        boolean isAllGone =
+                !Files.isDirectory(trace.path()) || Piece.listIn(trace.path()).isEmpty();
+        long deletedBefore = rings.losses().total(LossCause.DELETED);
+        long deleted = 0;
+        for (String name : missing) {
+            deleted += left.eventsIn(name).get();
         }
+        if (isAllGone && retention == null && spool == null) {
+            deleted = listener.eventsWritten() - deletedBefore;
+        }
+        if (Files.isDirectory(left.piece.path(), LinkOption.NOFOLLOW_LINKS)) {
+            declarations.rewrite();
+        }
+        trace.restore();
+        trace.takeReserve();
+        for (LossStream stream : lossStreams) {
+            if (isAllGone || (left.piece.number() == 1 && missing.contains(Piece.lossStream(stream.cause())))) {
+                stream.startOver();
+            }
+        }
+        startNext(0, isAllGone ? 0 : bytes());
+        rings.losses().set(LossCause.DELETED, deletedBefore + deleted, rings.heartbeatNs());
+        disturbed = false;
+        listener.finished(left.piece);
+        listener.disturbed(
+                "files of " + left.piece.path() + " were deleted, moved or replaced while it was being written; "
+                        + deleted + " events went with them, and the trace goes on in "
+                        + current.piece.path().getFileName());
+    }
+
+    private void startNext(long carried, long finishedBytes) throws IOException {
+        trace.restore();
+        ChunkFiles next = new ChunkFiles(create(current.piece.number() + 1, carried));
+        declarations.follow(next.piece.metadata());
+        current = next;
+        carriedBytes = carried;
+        partStartedNs = System.nanoTime();
+        earlierBytes = finishedBytes;
+        tails.clear();
+        eventBytes.set(0);
+        lossesTakenUp = false;
     }
 
     private Piece create(int number, long carried) throws IOException {
@@ -232,10 +319,11 @@ final class Chunks {
     }
 
     private void takeUp() throws IOException {
-        declarations.follow(current.metadata());
-        tails.putAll(StreamTail.repairAll(current));
+        declarations.follow(current.piece.metadata());
+        tails.putAll(StreamTail.repairAll(current.piece));
         long bytes = 0;
         for (Map.Entry<String, StreamTail> tail : tails.entrySet()) {
+            current.takeUp(tail.getKey(), tail.getValue());
             bytes += tail.getKey().startsWith("ring-") ? tail.getValue().fileBytes() : 0;
         }
         eventBytes.set(bytes);
@@ -246,10 +334,10 @@ final class Chunks {
     private void takeUpLosses() throws IOException {
         for (LossStream stream : lossStreams) {
             String name = Piece.lossStream(stream.cause());
-            Path file = current.path().resolve(name);
+            Path file = current.piece.path().resolve(name);
             StreamTail tail = Files.exists(file) ? StreamTail.repair(file) : null;
             if (tail != null) {
-                tails.put(name, tail);
+                current.takeUp(name, tail);
                 stream.resume(tail);
             }
         }

@@ -168,7 +168,7 @@ public final class Consumers {
             Objects.requireNonNull(drainThreads).add(writer);
         }
         if (upkeepThread == null && (one.retention != null || one.consumer instanceof FlightRecorder)) {
-            Thread thread = BackgroundThreads.create("ringmark-upkeep", this::keepUp);
+            Thread thread = BackgroundThreads.createRestarting("ringmark-upkeep", this::keepUp);
             upkeepThread = thread;
             thread.start();
         }

@@ -5,7 +5,6 @@ import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.Stamping;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.ring.RingFile;
-import dev.ringmark.ring.SpanFlags;
 import dev.ringmark.rundir.Catalog;
 import dev.ringmark.rundir.KnownTypes;
 import dev.ringmark.rundir.PrivateFiles;
@@ -19,26 +18,26 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps up with the service's catalog, its clock and the types that it has used for spans, and so does a trace's metadata. */
+/** Keeps up with the service's catalog, its clock and the types that it has used, and so does a trace's metadata. */
 final class Declarations {
     private final RecordingInfo info;
     private final Catalog catalog;
-    private final SpanFlags spanFlags;
+
     private final List<RecordedType> types = new ArrayList<>();
-    private final BitSet withSpans = new BitSet();
-    private final TraceMetadata metadata;
+    private Declared declared;
     private final RingFile rings;
     private @Nullable Path file;
+    private long fileBytes;
     private volatile int knownStamping;
-    private volatile long knownSpanChanges;
+    private volatile long knownUseChanges;
     private volatile boolean unsaved;
 
     Declarations(RecordingFiles recording) {
         info = recording.info();
         catalog = recording.catalog();
         rings = recording.rings();
-        spanFlags = rings.spanFlags();
-        metadata = new TraceMetadata(info.traceId(), info.origin());
+
+        declared = new Declared(info.traceId());
     }
 
     /** Call after looking at packets and before writing them: an event's declaration must reach the disk first. */
@@ -49,70 +48,96 @@ final class Declarations {
         }
     }
 
-    /** From now on that file is kept up to date. It holds what {@link #text} gave, or is about to be updated. */
-    synchronized void follow(Path metadataFile) {
+    /** From now on that file is kept up to date. It holds what {@link #text} gave, or is about to be rewritten. */
+    synchronized void follow(Path metadataFile) throws IOException {
         file = metadataFile;
+        fileBytes = PrivateFiles.sizeOf(metadataFile);
+    }
+
+    /** False if somebody has deleted or changed the file. */
+    synchronized boolean isFileIntact() throws IOException {
+        return file == null || (fileBytes > 0 && PrivateFiles.sizeOf(file) == fileBytes);
+    }
+
+    /** Puts the file right, whatever it holds. */
+    synchronized void rewrite() throws IOException {
+        if (file != null) {
+            PrivateFiles.replace(file, text());
+            fileBytes = PrivateFiles.sizeOf(file);
+        }
     }
 
     synchronized String text() {
-        return metadata.text();
+        return declared.metadata.text();
     }
 
     /** For a snapshot, which is a trace of its own. */
     synchronized String textFor(UUID traceId) {
-        TraceMetadata other = new TraceMetadata(traceId, info.origin());
-        other.state(Stamping.ofCode(knownStamping));
-        for (RecordedType recorded : types) {
-            other.declare(recorded);
-            if (withSpans.get(recorded.type().index())) {
-                other.declareSpans(recorded);
-            }
-        }
-        return other.text();
+        Declared other = new Declared(traceId);
+        other.addUsed();
+        return other.metadata.text();
     }
 
     synchronized KnownTypes types() {
-        List<EventType> declared = new ArrayList<>();
+        List<EventType> known = new ArrayList<>();
         for (RecordedType recorded : types) {
-            declared.add(recorded.type());
+            known.add(recorded.type());
         }
-        return new KnownTypes(declared, catalog.otherNames(), catalog.notes());
+        return new KnownTypes(known, catalog.otherNames(), catalog.notes());
     }
 
     private boolean hasNews() {
-        return catalog.hasUnread() || spanFlags.changes() != knownSpanChanges || rings.stampingCode() != knownStamping;
+        return catalog.hasUnread() || rings.useChanges() != knownUseChanges || rings.stampingCode() != knownStamping;
     }
 
     private synchronized void save() throws IOException {
         if (hasNews()) {
             unsaved = true;
             knownStamping = rings.stampingCode();
-            metadata.state(Stamping.ofCode(knownStamping));
+
             // Before the catalog, which then has every type whose flag this counts.
-            long spanChanges = spanFlags.changes();
+            long useChanges = rings.useChanges();
             if (catalog.hasUnread()) {
-                for (RecordedType recorded : catalog.readNew()) {
-                    metadata.declare(recorded);
-                    types.add(recorded);
-                }
+                types.addAll(catalog.readNew());
             }
-            if (spanChanges != knownSpanChanges) {
-                declareNewSpans();
-                knownSpanChanges = spanChanges;
-            }
+            knownUseChanges = useChanges;
         }
-        if (unsaved && file != null) {
-            PrivateFiles.replace(file, metadata.text());
+        if (unsaved) {
+            // A lack of heap may have left half a declaration.
+            declared = declared.isWhole ? declared : new Declared(info.traceId());
+            declared.addUsed();
+            rewrite();
         }
         unsaved = false;
     }
 
-    private void declareNewSpans() {
-        for (RecordedType recorded : types) {
-            if (!withSpans.get(recorded.type().index()) && spanFlags.isSet(recorded.type())) {
-                withSpans.set(recorded.type().index());
-                metadata.declareSpans(recorded);
+    /** A metadata's text, and the types that are in it. */
+    private final class Declared {
+        final TraceMetadata metadata;
+        final BitSet withInstants = new BitSet();
+        final BitSet withSpans = new BitSet();
+        boolean isWhole = true;
+
+        Declared(UUID traceId) {
+            metadata = new TraceMetadata(traceId, info.origin());
+        }
+
+        void addUsed() {
+            isWhole = false;
+            metadata.state(Stamping.ofCode(knownStamping));
+            for (RecordedType recorded : types) {
+                EventType type = recorded.type();
+                if (!withInstants.get(type.index())
+                        && (!rings.flagsInstants() || rings.instantFlags().isSet(type))) {
+                    withInstants.set(type.index());
+                    metadata.declare(recorded);
+                }
+                if (!withSpans.get(type.index()) && rings.spanFlags().isSet(type)) {
+                    withSpans.set(type.index());
+                    metadata.declareSpans(recorded);
+                }
             }
+            isWhole = true;
         }
     }
 }

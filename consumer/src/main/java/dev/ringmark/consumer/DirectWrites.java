@@ -1,5 +1,7 @@
 package dev.ringmark.consumer;
 
+import java.nio.channels.ClosedByInterruptException;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.OpenOption;
@@ -73,11 +75,12 @@ final class DirectWrites {
             return file.append(parts);
         }
         try {
-            return file.appendDirectly(staged(parts), DIRECT);
+            return file.append(DIRECT, staged(parts));
         } catch (IOException | UnsupportedOperationException | OutOfMemoryError e) {
-            // If the trouble is the disk's rather than this kind of write's, the next line reports it.
-            refused = true;
-            return file.append(parts);
+            // If the trouble is the disk's rather than this kind of write's, this throws too.
+            long appended = file.append(parts);
+            refused = !(e instanceof ClosedByInterruptException || (e instanceof OutOfMemoryError && stage != null));
+            return appended;
         } finally {
             lock.unlock();
         }

@@ -60,10 +60,11 @@ final class DrainThreads implements AutoCloseable {
     /** The first thread pauses for up to {@code quietPauseNs} once it has been quiet for a while. */
     static DrainThreads start(Consumer<String> problems, long quietPauseNs) {
         DrainThreads drain = new DrainThreads(problems, quietPauseNs);
-        drain.threads.add(BackgroundThreads.create("ringmark-drain", drain::lead));
+        drain.threads.add(BackgroundThreads.createRestarting("ringmark-drain", drain::lead));
         for (int i = 1; i <= HELPERS; i++) {
             long firstPauseNs = HELPER_PAUSE_NS * i / HELPERS;
-            drain.threads.add(BackgroundThreads.create("ringmark-drain-" + i, () -> drain.help(firstPauseNs)));
+            drain.threads.add(
+                    BackgroundThreads.createRestarting("ringmark-drain-" + i, () -> drain.help(firstPauseNs)));
         }
         try {
             drain.threads.forEach(Thread::start);

@@ -7,6 +7,7 @@ import dev.ringmark.ring.RingReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -80,15 +81,15 @@ final class EventStream {
         return ring.maxPackets();
     }
 
-    /** Writes the open packet, once the committed ones and the writers have gone. */
-    void drainOpenPacket() throws IOException {
+    /** Writes the open packet if it may, once the committed ones and the writers have gone. */
+    void drainOpenPacket(boolean mayWrite) throws IOException {
         if (damage != null) {
             throw damage;
         }
         Packet open = ring.open();
         if (open != null && isWritten(open)) {
             events += open.events();
-        } else if (open != null) {
+        } else if (open != null && mayWrite) {
             write(List.of(open));
         }
     }
@@ -145,7 +146,8 @@ final class EventStream {
             batchEvents += packet.events();
             batchBytes += PacketHeaders.EVENT_HEADER_BYTES + packet.eventBytes().remaining();
         }
-        StreamFile file = chunks.stream(Piece.ringStream(index));
+        StreamFile file = chunks.files().stream(Piece.ringStream(index));
+        AtomicLong eventsInChunk = chunks.files().eventsIn(Piece.ringStream(index));
         long first = batch.get(0).sequence();
         if (!chunks.isSpooled() && direct.wants(batchBytes)) {
             chunks.count(direct.append(file, out.parts(batch, index, first, file.bytesToBlockEnd(batchBytes))));
@@ -153,6 +155,7 @@ final class EventStream {
             chunks.count(out.write(batch, index, first, file));
         }
         events += batchEvents;
+        eventsInChunk.addAndGet(batchEvents);
         nextSequence = last.sequence() + 1;
         lastTimeNs = last.lastTimeNs();
     }

@@ -19,6 +19,9 @@ final class EventStreams {
     private final Problems problems;
     private final Runnable afterRotation;
     private final List<EventStream> streams = new ArrayList<>();
+    /** An earlier consumer has counted what the rings hold as lost, and then failed to remove them. */
+    private final boolean isGivenUp;
+
     private volatile long drainedCommits = -1;
     private volatile int firstRing;
 
@@ -34,6 +37,7 @@ final class EventStreams {
         this.problems = problems;
         this.afterRotation = afterRotation;
         rings = recording.rings();
+        isGivenUp = rings.losses().total(LossCause.NOT_WRITTEN) > 0;
         DirectWrites direct = new DirectWrites(this::isBehind, System::nanoTime);
         for (int i = 0; i < rings.plan().rings(); i++) {
             streams.add(new EventStream(i, new RingReader(rings, i), out, declarations, chunks, direct));
@@ -59,7 +63,7 @@ final class EventStreams {
     /** Writes a batch of each ring that no other thread has, and returns the packets. With the read lock. */
     int pass() throws IOException {
         long commits = rings.commitCount();
-        if (commits == drainedCommits) {
+        if (commits == drainedCommits || isGivenUp) {
             return 0;
         }
         recording.checkWhole();
@@ -105,10 +109,10 @@ final class EventStreams {
         for (EventStream stream : used()) {
             try {
                 if (!failed.contains(stream)) {
-                    if (stream.eventsLeft() > 0) {
-                        chunks.checkSpool();
+                    if (stream.eventsLeft() > 0 && !isGivenUp) {
+                        chunks.checkRoom();
                     }
-                    stream.drainOpenPacket();
+                    stream.drainOpenPacket(!isGivenUp);
                     continue;
                 }
             } catch (DamagedRingException e) {
@@ -118,7 +122,7 @@ final class EventStreams {
             }
             left += stream.eventsLeft();
         }
-        if (left > 0) {
+        if (left > 0 && !isGivenUp) {
             rings.losses().set(LossCause.NOT_WRITTEN, left, rings.heartbeatNs());
         }
     }
@@ -132,14 +136,14 @@ final class EventStreams {
     }
 
     private void drainCommitted(EventStream stream) throws IOException {
-        for (int packets = stream.maxPackets(); packets > 0 && stream.hasPackets(); ) {
+        for (int packets = stream.maxPackets(); packets > 0 && stream.hasPackets() && !isGivenUp; ) {
             if (chunks.isFull()) {
                 chunks.rotate();
                 afterRotation.run();
             } else if (chunks.room() <= 0 && chunks.isPartDue()) {
                 chunks.cut();
             }
-            chunks.checkSpool();
+            chunks.checkRoom();
             packets -= Math.max(1, drainUnlessTaken(stream));
         }
     }

@@ -3,6 +3,7 @@ package dev.ringmark.consumer;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.ring.Packet;
+import dev.ringmark.ring.Parking;
 import dev.ringmark.ring.RingCopier;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.FileLocks;
@@ -15,7 +16,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +41,8 @@ public final class FlightRecorder implements RingConsumer {
                 PacketWriter.class,
                 LossStream.class,
                 StreamFile.class,
+                DiskFloor.class,
+                Parking.class,
                 Piece.class,
                 Packet.class,
                 Summary.class,
@@ -160,7 +162,7 @@ public final class FlightRecorder implements RingConsumer {
         recording.checkWhole();
         Spool spool = Spool.at(output);
         if (spool != null) {
-            spool.checkRoom(last ? recording.rings().plan().fileBytes() : 0);
+            spool.checkRoom(directory(), last ? recording.rings().plan().fileBytes() : 0);
         }
         Snapshot snapshot = new Snapshot(recording);
         try (TraceDirectory trace = TraceDirectory.open(output, recording)) {
@@ -170,7 +172,9 @@ public final class FlightRecorder implements RingConsumer {
             long[] bytes = {0};
             Piece piece = trace.add(false, number, draft -> {
                 snapshot.writeTo(draft, declarations);
-                bytes[0] = new Piece(draft, false, number).bytes();
+                Piece whole = new Piece(draft, false, number);
+                bytes[0] = whole.bytes();
+                whole.sync();
             });
             if (spool != null) {
                 spool.finishedPiece(bytes[0]);
@@ -182,6 +186,7 @@ public final class FlightRecorder implements RingConsumer {
             if (last) {
                 trace.saveSummary(summary.describe());
             }
+            trace.sync();
             return summary;
         } finally {
             if (retention != null) {
@@ -209,7 +214,7 @@ public final class FlightRecorder implements RingConsumer {
             long request = rings.stateDumps().request();
             long startNs = System.nanoTime();
             while (!rings.stateDumps().isServed(request) && System.nanoTime() - startNs < STATE_DUMP_WAIT_NS) {
-                LockSupport.parkNanos(POLL_NS);
+                Parking.pause(POLL_NS);
             }
         }
     }

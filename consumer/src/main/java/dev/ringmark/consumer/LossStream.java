@@ -31,6 +31,12 @@ final class LossStream {
         quietUntilNs = lastTimeNs;
     }
 
+    /** For a stream of which nothing is left. Its next packets state the whole total again. */
+    void startOver() {
+        packets = 0;
+        written = 0;
+    }
+
     /** Returns whether the total is news. Read the time before it. */
     boolean note(long timeNs, long total) {
         if (total <= written) {
@@ -64,9 +70,7 @@ final class LossStream {
         if (packets > 0) {
             ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.LOSS_PACKET_BYTES);
             put(packet, new PacketHeaders.Place(packets, nextBeginNs(), nextBeginNs()), written);
-            try (StreamFile file = new StreamFile(chunk.resolve(Piece.lossStream(cause)), 0)) {
-                file.append(packet.flip());
-            }
+            new StreamFile(chunk.resolve(Piece.lossStream(cause)), 0).append(packet.flip());
         }
     }
 

@@ -94,9 +94,17 @@ public record Piece(Path path, boolean isChunk, int number) {
     public long bytes() throws IOException {
         long bytes = 0;
         for (Path file : ownFiles()) {
-            bytes += file.toFile().length();
+            bytes += PrivateFiles.sizeOf(file);
         }
         return bytes;
+    }
+
+    /** Returns once it is on the disk, apart from its name. */
+    public void sync() throws IOException {
+        for (Path file : ownFiles()) {
+            PrivateFiles.sync(file);
+        }
+        PrivateFiles.sync(path);
     }
 
     /** 0 unless it is a part that goes on with a chunk. */

@@ -37,6 +37,12 @@ final class Problems {
         listener.accept(message);
     }
 
+    /** The trace lacks something from before, and is written on. */
+    void gap(String message) {
+        intact = false;
+        listener.accept(message);
+    }
+
     void damage(String message) {
         intact = false;
         if (damageReported.compareAndSet(false, true)) {

@@ -1,6 +1,7 @@
 package dev.ringmark.consumer;
 
 import dev.ringmark.rundir.FileLocks;
+import dev.ringmark.rundir.MinFree;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.StorageOptions;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +31,21 @@ import org.jspecify.annotations.Nullable;
 public final class Retention {
     private static final int MAX_FAMILY_BYTES = 4096;
 
+    /** If the disk could spare less even without the traces, others have filled it, and deleting them would not help. */
+    private static final long MIN_AFFORDABLE_BYTES = 1 << 20;
+
     private final Path output;
     /** Null for all the traces two levels below, whatever their family. */
     private final @Nullable String family;
 
     private final StorageOptions limits;
+    private final Predicate<Path> isMember;
     private final Consumer<String> problems;
+    private final DiskFloor floor;
+
+    /** The limit on size, or what the disk can spare if that is less. */
+    private volatile long affordableBytes;
+
     private Map<Path, Measured> finished = new HashMap<>();
     private final AtomicLong excesses = new AtomicLong();
     private boolean failing;
@@ -44,8 +56,11 @@ public final class Retention {
             long bytes = 0;
             long modifiedMs = 0;
             for (Path file : piece.ownFiles()) {
-                bytes += file.toFile().length();
-                modifiedMs = Math.max(modifiedMs, file.toFile().lastModified());
+                BasicFileAttributes found = PrivateFiles.attributesOf(file);
+                if (found != null) {
+                    bytes += found.size();
+                    modifiedMs = Math.max(modifiedMs, found.lastModifiedTime().toMillis());
+                }
             }
             return new Measured(trace, piece, bytes, modifiedMs);
         }
@@ -60,21 +75,50 @@ public final class Retention {
     /** As in {@link TraceWriter}. */
     static final Class<?> NEEDED_LATER = Measured.class;
 
-    private Retention(Path output, @Nullable String family, StorageOptions limits, Consumer<String> problems) {
+    private Retention(
+            Path output,
+            @Nullable String family,
+            StorageOptions limits,
+            MinFree minFree,
+            Predicate<Path> isMember,
+            Consumer<String> problems) {
         this.output = output;
+        this.isMember = isMember;
+        floor = new DiskFloor(output, minFree);
         this.family = family;
         this.limits = limits;
         this.problems = problems;
+        affordableBytes = afford(floor.room());
     }
 
     /** Returns null if there are no limits, and for a spool, whose limits are the relay's to keep. */
     public static @Nullable Retention of(Path output, String family, StorageOptions limits, Consumer<String> problems) {
-        return limits.hasRetention() && !Spool.isSpool(output) ? new Retention(output, family, limits, problems) : null;
+        // A limit on size allows deleting the oldest for the newest. One on age alone does not.
+        MinFree minFree = limits.maxBytes() == StorageOptions.NEVER ? MinFree.NONE : limits.minFree();
+        return limits.hasRetention() && !Spool.isSpool(output)
+                ? new Retention(output, family, limits, minFree, trace -> true, problems)
+                : null;
     }
 
-    /** For a relay's directory of one host, which has a directory of traces for each recording. */
-    public static Retention ofHost(Path host, StorageOptions limits, Consumer<String> problems) {
-        return new Retention(host, null, limits, problems);
+    /**
+     * For a relay. It touches only the traces that pass the test, and none for a disk that other senders have filled.
+     *
+     * @param family null if the directory is a host's, with a directory of traces for each recording
+     */
+    public static Retention ofReceived(
+            Path directory,
+            @Nullable String family,
+            StorageOptions limits,
+            Predicate<Path> isMember,
+            Consumer<String> problems) {
+        return new Retention(directory, family, limits, MinFree.NONE, isMember, problems);
+    }
+
+    /** The size at which a chunk is full. On a small disk that is less than the options say, or none could be deleted. */
+    long chunkBytes() {
+        return affordableBytes < limits.maxBytes()
+                ? Math.min(limits.rotateBytes(), affordableBytes / StorageOptions.CHUNKS_PER_LIMIT)
+                : limits.rotateBytes();
     }
 
     /** Deletes what is past the limits now. A failure is reported once. */
@@ -126,25 +170,36 @@ public final class Retention {
 
     private void deleteOldest(List<Measured> pieces, long openBytes) throws IOException {
         Collections.sort(pieces);
-        // Room for an open chunk to fill before the next call.
-        boolean rotates = openBytes > 0 && limits.rotateBytes() != StorageOptions.NEVER;
-        long bytes = openBytes + (rotates ? limits.rotateBytes() : 0);
+        long bytes = openBytes;
         for (Measured piece : pieces) {
             bytes += piece.bytes();
+        }
+        affordableBytes = afford(bytes + floor.measure());
+        // Room for an open chunk to fill before the next call, and at the floor also for the next snapshot.
+        boolean grows = openBytes > 0 && limits.rotateBytes() != StorageOptions.NEVER;
+        bytes += grows ? chunkBytes() : 0;
+        if (affordableBytes < limits.maxBytes() && !pieces.isEmpty()) {
+            bytes += pieces.get(pieces.size() - 1).bytes();
         }
         long nowMs = System.currentTimeMillis();
         for (int i = 0; i < pieces.size(); i++) {
             Measured piece = pieces.get(i);
             boolean tooOld = TimeUnit.MILLISECONDS.toNanos(nowMs - piece.modifiedMs()) > limits.maxAgeNs();
             // The newest stays even if it alone is too large: it is what somebody will come looking for.
-            if (tooOld || (bytes > limits.maxBytes() && i < pieces.size() - 1)) {
+            if (tooOld || (bytes > affordableBytes && i < pieces.size() - 1)) {
                 delete(piece.piece());
                 bytes -= piece.bytes();
             }
         }
-        if (openBytes > limits.maxBytes() / 2) {
+        if (openBytes > affordableBytes / 2) {
             excesses.incrementAndGet();
         }
+    }
+
+    private long afford(long spareBytes) {
+        return spareBytes < MIN_AFFORDABLE_BYTES || limits.maxBytes() == StorageOptions.NEVER
+                ? limits.maxBytes()
+                : Math.min(limits.maxBytes(), spareBytes);
     }
 
     private List<Path> members() throws IOException {
@@ -163,6 +218,7 @@ public final class Retention {
                 if (Files.isDirectory(trace, LinkOption.NOFOLLOW_LINKS)
                         && Files.isReadable(mark)
                         && Platform.isOwnedByThisUser(trace)
+                        && isMember.test(trace)
                         && (family == null
                                 || PrivateFiles.readText(mark, MAX_FAMILY_BYTES).equals(family))) {
                     members.add(trace);
@@ -190,7 +246,11 @@ public final class Retention {
             if (lock != null && Piece.listIn(trace).isEmpty()) {
                 TraceDirectory.deleteDrafts(trace);
                 for (String name : List.of(
-                        TraceDirectory.SUMMARY, TraceDirectory.RESERVE, TraceDirectory.FAMILY, TraceDirectory.LOCK)) {
+                        TraceDirectory.SUMMARY,
+                        TraceDirectory.RESERVE,
+                        TraceDirectory.FAMILY,
+                        TraceDirectory.OWNER,
+                        TraceDirectory.LOCK)) {
                     Files.deleteIfExists(trace.resolve(name));
                 }
                 deleteUnlessInUse(trace);

@@ -20,6 +20,7 @@ final class RotationSchedule {
     private long quickRotations;
     private long excessesSeen;
     private long request;
+    private volatile long takenRequest = -1;
     private @Nullable FlushWait flush;
 
     RotationSchedule(RecordingFiles recording, @Nullable Retention retention) {
@@ -30,11 +31,23 @@ final class RotationSchedule {
 
     /** Whether a command waits, and the events from before it can all be put in the old chunk. */
     boolean isRequested() {
-        if (flush == null && rings.rotations().isPending()) {
+        if (flush == null && hasNewRequest()) {
             request = rings.rotations().latest();
             flush = new FlushWait(rings);
         }
         return flush != null && flush.isOver();
+    }
+
+    /** For any thread. */
+    boolean hasNewRequest() {
+        return rings.rotations().isPending() && rings.rotations().latest() != takenRequest;
+    }
+
+    /** Returns the request that {@link #isRequested} meant, for the caller to serve or fail. */
+    long takeRequest() {
+        flush = null;
+        takenRequest = request;
+        return request;
     }
 
     boolean isDue(Chunks chunks) {
@@ -59,10 +72,6 @@ final class RotationSchedule {
         }
         startedNs = nowNs;
         excessesSeen = excesses();
-        if (requested) {
-            rings.rotations().serve(request);
-            flush = null;
-        }
     }
 
     private long excesses() {

@@ -61,20 +61,19 @@ final class Snapshot {
 
     /** Copies the newest rings first, so that writers who outrun it take only from the far end of the past. */
     void writeTo(Path directory, Declarations declarations) throws IOException {
+        DiskFloor floor =
+                new DiskFloor(directory, recording.info().options().storage().minFree());
         Collections.sort(cuts);
         ByteBuffer room = ByteBuffer.allocate(RingPlan.MAX_PACKET_BYTES);
         for (Cut cut : cuts) {
-            try (StreamFile file = new StreamFile(directory.resolve(Piece.ringStream(cut.ring())), 0)) {
-                copy(cut, room, file);
-            }
+            copy(cut, room, new StreamFile(directory.resolve(Piece.ringStream(cut.ring())), 0), floor);
         }
         for (LossCause cause : LossCause.values()) {
             LossStream stream = new LossStream(cause, out, recording.rings().startTimeNs());
             long total = losses.getOrDefault(cause, 0L);
-            try (StreamFile file = new StreamFile(directory.resolve(Piece.lossStream(cause)), 0)) {
-                if (total > 0) {
-                    stream.write(total, cause == LossCause.OVERWRITTEN ? completeFromNs : lastLossNs, file);
-                }
+            if (total > 0) {
+                StreamFile file = new StreamFile(directory.resolve(Piece.lossStream(cause)), 0);
+                stream.write(total, cause == LossCause.OVERWRITTEN ? completeFromNs : lastLossNs, file);
             }
         }
         declarations.update();
@@ -91,7 +90,7 @@ final class Snapshot {
         return new Summary(directory, events, losses, bytes, types, damage == null);
     }
 
-    private void copy(Cut cut, ByteBuffer room, StreamFile file) throws IOException {
+    private void copy(Cut cut, ByteBuffer room, StreamFile file, DiskFloor floor) throws IOException {
         RingCopier ring = cut.copier();
         long copied = 0;
         long packets = 0;
@@ -105,7 +104,8 @@ final class Snapshot {
                 if (packet != null) {
                     out.checkTimes(packet, previousNs);
                     // Numbered anew, since the count of what is missing says more than a gap.
-                    out.write(List.of(packet), cut.ring(), packets++, file);
+                    floor.check();
+                    floor.count(out.write(List.of(packet), cut.ring(), packets++, file));
                     copied += packet.events();
                     previousNs = packet.lastTimeNs();
                     gapEndNs = afterGap ? Math.min(gapEndNs, packet.firstTimeNs()) : gapEndNs;

@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Spool {
     /** The properties file that makes a directory a spool. */
     public static final String SETTINGS = ".spool";
+
+    /** Marks a trace that the relay refuses. Such traces get half of the spool together, so that the others go on. */
+    public static final String REFUSED = ".refused";
 
     public static final String LIMIT_KEY = "spool-size";
     public static final String RELAY_KEY = "to";
@@ -43,6 +48,9 @@ public final class Spool {
     private final AtomicLong measuredNs = new AtomicLong(System.nanoTime());
     private volatile @Nullable Thread sender;
 
+    /** The refused traces, once they have used up their half. */
+    private volatile Set<Path> stopped = Set.of();
+
     private Spool(Path path, long limitBytes) throws IOException {
         this.path = path;
         this.limitBytes = limitBytes;
@@ -61,6 +69,10 @@ public final class Spool {
         } catch (NumberFormatException e) {
             throw new IOException(output.resolve(SETTINGS) + " has no " + LIMIT_KEY, e);
         }
+    }
+
+    public static boolean isRefused(Path trace) {
+        return Files.exists(trace.resolve(REFUSED));
     }
 
     public static boolean isSpool(Path output) {
@@ -122,17 +134,25 @@ public final class Spool {
     /** What counts against the limit. The metadata of an open part does not, since sending cannot free it. */
     public long measure() throws IOException {
         long bytes = 0;
+        long refusedBytes = 0;
+        Set<Path> refused = new HashSet<>();
         for (Path trace : PrivateFiles.list(path)) {
+            long before = bytes;
             List<Piece> pieces = Files.isDirectory(trace) ? Piece.listIn(trace) : List.of();
             for (int i = 0; i < pieces.size(); i++) {
                 Piece piece = pieces.get(i);
                 boolean open = piece.isChunk() && i == pieces.size() - 1;
                 for (Path file : open ? piece.streams() : piece.ownFiles()) {
-                    bytes += file.toFile().length();
+                    bytes += PrivateFiles.sizeOf(file);
                 }
             }
+            if (bytes > before && isRefused(trace)) {
+                refusedBytes += bytes - before;
+                refused.add(trace);
+            }
         }
-        return bytes;
+        stopped = refusedBytes >= limitBytes / 2 ? refused : Set.of();
+        return bytes - Math.max(0, refusedBytes - limitBytes / 2);
     }
 
     long partBytes() {
@@ -149,7 +169,7 @@ public final class Spool {
         LockSupport.unpark(sender);
     }
 
-    boolean isFull(long overdraftBytes) {
+    boolean isFull(Path trace, long overdraftBytes) {
         long nowNs = System.nanoTime();
         long lastNs = measuredNs.get();
         if (nowNs - lastNs >= MEASURE_PERIOD_NS && measuredNs.compareAndSet(lastNs, nowNs)) {
@@ -159,11 +179,11 @@ public final class Spool {
                 // The count stands in, and the next write reports the cause.
             }
         }
-        return usedBytes.get() - overdraftBytes >= limitBytes;
+        return usedBytes.get() - overdraftBytes >= limitBytes || stopped.contains(trace);
     }
 
-    void checkRoom(long overdraftBytes) throws IOException {
-        if (isFull(overdraftBytes)) {
+    void checkRoom(Path trace, long overdraftBytes) throws IOException {
+        if (isFull(trace, overdraftBytes)) {
             throw new IOException("the spool " + path + " is full at " + ByteSizes.format(limitBytes));
         }
     }

@@ -4,56 +4,56 @@ import dev.ringmark.rundir.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.attribute.BasicFileAttributes;
 
-/** A stream's file, made on first use. It only ever ends with a whole packet, since readers refuse anything else. */
-public final class StreamFile implements AutoCloseable {
+/**
+ * A stream's file, made on first use. It only ever ends with a whole packet, since readers refuse anything else. It is
+ * opened for each write, so hundreds of rings need no descriptors, and nothing goes into a file that was deleted.
+ */
+public final class StreamFile {
     private final Path path;
-    private @Nullable FileChannel channel;
-    private @Nullable FileChannel direct;
-    private long bytes;
+    private volatile long bytes;
+    private volatile boolean exists;
+    private volatile boolean wasReplaced;
+
+    /** Whether a write that failed may have left something. */
+    private boolean hasRemnant;
 
     /** Goes on after the bytes that the file has. With none, it must not exist. */
     public StreamFile(Path path, long bytes) {
         this.path = path;
         this.bytes = bytes;
+        exists = bytes > 0;
     }
 
     /** Appends all of the parts, and returns their size; or none if it throws. */
     public long append(ByteBuffer... parts) throws IOException {
-        long appended = 0;
         try {
-            FileChannel file = open().position(bytes);
-            while (parts[parts.length - 1].hasRemaining()) {
-                appended += file.write(parts);
-            }
+            return append(LinkOption.NOFOLLOW_LINKS, parts);
         } catch (IOException e) {
-            takeBack(e);
             throw new IOException(path + ": " + PrivateFiles.describe(e), e);
         }
-        bytes += appended;
-        return appended;
     }
 
-    /** The same past the page cache, for whole blocks at a block boundary. */
-    long appendDirectly(ByteBuffer blocks, OpenOption option) throws IOException {
-        int appended = blocks.remaining();
-        try {
-            open();
-            if (direct == null || !direct.isOpen()) {
-                direct = FileChannel.open(path, StandardOpenOption.WRITE, option);
-            }
-            while (blocks.hasRemaining()) {
-                direct.write(blocks, bytes + blocks.position());
+    /** The same with a further way to open the file, such as past the page cache. */
+    long append(OpenOption option, ByteBuffer... parts) throws IOException {
+        long appended = 0;
+        try (FileChannel file = open(option)) {
+            hasRemnant = true;
+            file.position(bytes);
+            while (parts[parts.length - 1].hasRemaining()) {
+                appended += file.write(parts);
             }
         } catch (IOException e) {
             takeBack(e);
             throw e;
         }
         bytes += appended;
+        hasRemnant = false;
         return appended;
     }
 
@@ -62,34 +62,45 @@ public final class StreamFile implements AutoCloseable {
         return Math.floorMod(-(bytes + moreBytes), DirectWrites.BLOCK_BYTES);
     }
 
-    @Override
-    public void close() throws IOException {
-        try {
-            if (direct != null) {
-                direct.close();
-            }
-        } finally {
-            if (channel != null) {
-                channel.close();
-            }
+    /** False if somebody has deleted, moved, cut or replaced it. For any thread. */
+    boolean isIntact() throws IOException {
+        long expected = bytes;
+        if (!exists) {
+            return true;
         }
+        BasicFileAttributes found = PrivateFiles.attributesOf(path);
+        return found != null && found.size() >= expected && !wasReplaced;
     }
 
-    private FileChannel open() throws IOException {
-        if (channel == null && bytes == 0) {
-            channel = PrivateFiles.create(path);
-        } else if (channel == null || !channel.isOpen()) {
-            // An interrupt closes a channel, and some services interrupt every thread that they can find.
-            channel = FileChannel.open(path, StandardOpenOption.WRITE).truncate(bytes);
+    private FileChannel open(OpenOption option) throws IOException {
+        if (!exists) {
+            FileChannel created = PrivateFiles.create(path);
+            exists = true;
+            created.close();
         }
-        return channel;
+        FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS, option);
+        try {
+            if (hasRemnant) {
+                file.truncate(bytes);
+                hasRemnant = false;
+            }
+            if (file.size() != bytes) {
+                wasReplaced = true;
+                throw new IOException("something else has changed it");
+            }
+            return file;
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
     }
 
     private void takeBack(IOException failure) {
+        // An interrupt closes a channel, and some services interrupt every thread that they can find.
         Thread.interrupted();
         try {
-            if (channel != null) {
-                open().truncate(bytes);
+            if (hasRemnant) {
+                open(LinkOption.NOFOLLOW_LINKS).close();
             }
         } catch (IOException e) {
             failure.addSuppressed(e);

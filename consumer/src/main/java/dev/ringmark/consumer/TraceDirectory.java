@@ -30,6 +30,9 @@ public final class TraceDirectory implements AutoCloseable {
      */
     static final String RESERVE = ".reserve";
 
+    /** At a relay, stands for the token with which the trace came. */
+    public static final String OWNER = ".owner";
+
     private static final int RESERVE_BYTES = 64 << 10;
     private static final int MAX_SERVICE_CHARS = 48;
     private static final int ID_CHARS = 8;
@@ -39,10 +42,13 @@ public final class TraceDirectory implements AutoCloseable {
     private static final long LOCK_WAIT_NS = TimeUnit.SECONDS.toNanos(5);
 
     private final Path path;
-    private final FileLocks.Held lock;
+    private final @Nullable String family;
+    private FileLocks.Held lock;
+    private volatile boolean isNameSynced;
 
-    private TraceDirectory(Path path, FileLocks.Held lock) {
+    private TraceDirectory(Path path, @Nullable String family, FileLocks.Held lock) {
         this.path = path;
+        this.family = family;
         this.lock = lock;
     }
 
@@ -55,16 +61,12 @@ public final class TraceDirectory implements AutoCloseable {
 
     /** The same by its path. Without a family, retention leaves it alone. */
     public static TraceDirectory open(Path path, @Nullable String family) throws IOException {
-        if (Files.isSymbolicLink(path)) {
-            throw new IOException(path + " is a symbolic link");
-        }
         FileLocks.Held lock = createAndLock(path);
         try {
-            if (family != null && !Files.exists(path.resolve(FAMILY))) {
-                PrivateFiles.replace(path.resolve(FAMILY), family);
-            }
+            TraceDirectory trace = new TraceDirectory(path, family, lock);
+            trace.restore();
             deleteDrafts(path);
-            return new TraceDirectory(path, lock);
+            return trace;
         } catch (IOException e) {
             lock.close();
             throw e;
@@ -104,6 +106,36 @@ public final class TraceDirectory implements AutoCloseable {
 
     public Path path() {
         return path;
+    }
+
+    /** Makes the directory, its lock and its mark for retention again, if somebody has deleted them. */
+    void restore() throws IOException {
+        if (!Files.exists(path.resolve(LOCK))) {
+            lock.close();
+            lock = createAndLock(path);
+            isNameSynced = false;
+        }
+        if (family != null && !Files.exists(path.resolve(FAMILY))) {
+            PrivateFiles.replace(path.resolve(FAMILY), family);
+        }
+    }
+
+    /** Returns once the names of its pieces, its summary and the way to it are on the disk. */
+    public void sync() throws IOException {
+        for (Path each : List.of(path.resolve(FAMILY), path.resolve(OWNER), path.resolve(SUMMARY), path)) {
+            PrivateFiles.sync(each);
+        }
+        // Any directory above may be new too, as far as this user could have made it.
+        for (Path above = path.toAbsolutePath().getParent();
+                !isNameSynced && above != null && Files.isWritable(above) && Files.isReadable(above);
+                above = above.getParent()) {
+            try {
+                PrivateFiles.sync(above);
+            } catch (IOException ofAnotherFileSystem) {
+                break;
+            }
+        }
+        isNameSynced = true;
     }
 
     /** The newest, or null. */
@@ -165,6 +197,9 @@ public final class TraceDirectory implements AutoCloseable {
 
     /** Retention deletes a directory without pieces, which a new one is until it is locked. */
     private static FileLocks.Held createAndLock(Path path) throws IOException {
+        if (Files.isSymbolicLink(path)) {
+            throw new IOException(path + " is a symbolic link");
+        }
         for (int attempt = 1; ; attempt++) {
             try {
                 PrivateFiles.createDirectories(path);

@@ -1,8 +1,10 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.ring.Packet;
+import dev.ringmark.ring.Parking;
 import dev.ringmark.rundir.KnownTypes;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
@@ -36,6 +38,7 @@ public final class TraceWriter implements RingConsumer {
             PacketHeaders.Place.class,
             ByteSizes.class,
             StreamFile.class,
+            Parking.class,
             StreamTail.class,
             FlushWait.class);
 
@@ -47,6 +50,7 @@ public final class TraceWriter implements RingConsumer {
     private final @Nullable Retention retention;
     private final Problems problems;
     private final EventStreams streams;
+    private final Syncer syncer = new Syncer();
 
     /** Each pass holds the read lock. A rotation takes the write lock, and so does the end, which keeps it. */
     private final StampedLock passes = new StampedLock();
@@ -61,6 +65,9 @@ public final class TraceWriter implements RingConsumer {
     private volatile boolean rotating;
     private volatile boolean broken;
     private volatile boolean ended;
+
+    /** Since the last rotation that was asked for. Only for the syncer's steps. */
+    private boolean hasSyncFailed;
 
     private TraceWriter(
             RecordingFiles recording,
@@ -78,7 +85,7 @@ public final class TraceWriter implements RingConsumer {
         PacketWriter out =
                 PacketWriter.of(recording.info().traceId(), recording.info().origin());
         declarations = new Declarations(recording);
-        chunks = new Chunks(trace, recording, out, declarations, spool);
+        chunks = new Chunks(trace, recording, out, declarations, spool, retention, new ChunkListener());
         schedule = new RotationSchedule(recording, retention);
         streams = new EventStreams(recording, out, declarations, chunks, this.problems, this::trim);
         if (resumed) {
@@ -86,6 +93,23 @@ public final class TraceWriter implements RingConsumer {
         }
         // An earlier consumer may have been killed between freeing room and saying so.
         recording.rings().countDrain();
+    }
+
+    private final class ChunkListener implements Chunks.Listener {
+        @Override
+        public long eventsWritten() {
+            return streams.events();
+        }
+
+        @Override
+        public void finished(Piece chunk) {
+            syncer.add(() -> hasSyncFailed |= !sync(chunk));
+        }
+
+        @Override
+        public void disturbed(String message) {
+            problems.gap(message);
+        }
     }
 
     /**
@@ -129,9 +153,11 @@ public final class TraceWriter implements RingConsumer {
                 keepUpUnlessTaken(nowNs);
             }
         } catch (IOException e) {
-            nextTryNs = nowNs + CHECK_PERIOD_NS;
-            if (checkWhole()) {
-                problems.setback(e);
+            if (!isNewDisturbance()) {
+                nextTryNs = nowNs + CHECK_PERIOD_NS;
+                if (checkWhole()) {
+                    problems.setback(e);
+                }
             }
         }
         return packets;
@@ -148,6 +174,7 @@ public final class TraceWriter implements RingConsumer {
         chunks.allowOverdraft();
         try {
             recording.checkWhole();
+            leaveDisturbedChunk();
             streams.drainCommitted();
         } catch (IOException e) {
             release();
@@ -168,6 +195,7 @@ public final class TraceWriter implements RingConsumer {
         endInAnyState();
         if (!broken && checkWhole()) {
             problems.attempt(() -> {
+                leaveDisturbedChunk();
                 streams.drainCommitted();
                 chunks.updateLosses();
             });
@@ -180,7 +208,7 @@ public final class TraceWriter implements RingConsumer {
         return !rotating
                 && nowNs - nextUpkeepNs < 0
                 && recording.rings().commitCount() == streams.drainedCommits()
-                && !recording.rings().rotations().isPending();
+                && !schedule.hasNewRequest();
     }
 
     private void endInAnyState() {
@@ -211,7 +239,7 @@ public final class TraceWriter implements RingConsumer {
     }
 
     private void release() {
-        problems.attempt(chunks::closeFiles);
+        syncer.finish();
         problems.attempt(trace::close);
     }
 
@@ -220,19 +248,24 @@ public final class TraceWriter implements RingConsumer {
             release();
             return new Summary(trace.path(), streams.events(), Map.of(), 0, declarations.types(), false);
         }
+        problems.attempt(this::leaveDisturbedChunk);
         problems.attempt(declarations::update);
         chunks.allowOverdraft();
         streams.drainToEnd();
+        problems.attempt(this::leaveDisturbedChunk);
         problems.attempt(trace::freeReserve);
-        if (!chunks.exists()) {
-            problems.harm(trace.path() + " was deleted or moved while it was being written");
-        }
         problems.attempt(chunks::finishLosses);
+        syncer.finish();
+        sync(chunks.piece());
         long[] bytes = {0};
         problems.attempt(() -> bytes[0] = chunks.bytes());
-        Summary summary = new Summary(
-                trace.path(), streams.events(), chunks.losses(), bytes[0], declarations.types(), problems.isIntact());
-        problems.attempt(() -> trace.saveSummary(summary.describe()));
+        long events = streams.events() - recording.rings().losses().total(LossCause.DELETED);
+        Summary summary =
+                new Summary(trace.path(), events, chunks.losses(), bytes[0], declarations.types(), problems.isIntact());
+        problems.attempt(() -> {
+            trace.saveSummary(summary.describe());
+            trace.sync();
+        });
         try {
             recording.remove();
         } catch (IOException e) {
@@ -267,26 +300,73 @@ public final class TraceWriter implements RingConsumer {
                 checkedNs = nowNs;
                 checkedCommits = commits;
                 recording.checkWhole();
+                chunks.inspectIfChanged();
                 chunks.updateLosses();
+                reportFloor();
             }
             if (!ended) {
                 rotateIfDue();
             }
         } finally {
             upkeep.unlock();
+            syncer.start();
         }
+    }
+
+    private void reportFloor() {
+        try {
+            if (streams.drainedCommits() != recording.rings().commitCount()) {
+                chunks.checkFloor();
+            }
+        } catch (IOException reached) {
+            problems.setback(reached);
+        }
+    }
+
+    private boolean isNewDisturbance() {
+        try {
+            return !chunks.isDisturbed() && chunks.inspect();
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
+    private void leaveDisturbedChunk() throws IOException {
+        if (chunks.inspect()) {
+            chunks.rotate();
+        }
+    }
+
+    private boolean sync(Piece chunk) {
+        return problems.attempt(() -> {
+            chunk.sync();
+            trace.sync();
+        });
+    }
+
+    /** On the syncer, so after the chunks before it are on the disk. */
+    private void answerRotation(long request) {
+        if (hasSyncFailed) {
+            recording.rings().publishFailedRotation(request);
+        } else {
+            recording.rings().rotations().serve(request);
+        }
+        hasSyncFailed = false;
     }
 
     private void rotateIfDue() throws IOException {
         boolean requested = schedule.isRequested();
-        boolean wholeChunk = requested || schedule.isDue(chunks);
+        boolean wholeChunk = requested || chunks.isDisturbed() || schedule.isDue(chunks);
         rotating = wholeChunk || chunks.isPartDue();
         long exclusive = rotating ? passes.tryWriteLock() : 0;
         if (exclusive == 0) {
             return;
         }
+        long request = requested ? schedule.takeRequest() : 0;
+        boolean isDone = false;
         try {
             if (requested) {
+                leaveDisturbedChunk();
                 streams.drainCommitted();
             }
             if (wholeChunk) {
@@ -295,9 +375,16 @@ public final class TraceWriter implements RingConsumer {
             } else {
                 chunks.cut();
             }
+            if (requested) {
+                syncer.add(() -> answerRotation(request));
+            }
+            isDone = true;
         } finally {
             rotating = false;
             passes.unlockWrite(exclusive);
+            if (requested && !isDone) {
+                recording.rings().publishFailedRotation(request);
+            }
             trim();
         }
     }

@@ -39,15 +39,14 @@ class DirectWritesTest {
     @Test
     void bothKindsOfWriteMixInOneFile() throws IOException {
         Path path = temp.resolve("stream");
-        try (StreamFile file = new StreamFile(path, 0)) {
-            for (int i = 0; i < 40; i++) {
-                if (random.nextInt(3) == 0) {
-                    file.append(noise(1 + random.nextInt(9000)));
-                } else {
-                    int bytes = 1 + random.nextInt(BATCH);
-                    direct.append(file, noise(bytes), noise(file.bytesToBlockEnd(bytes) + DirectWrites.BLOCK_BYTES));
-                    assertThat(Files.size(path) % DirectWrites.BLOCK_BYTES).isZero();
-                }
+        StreamFile file = new StreamFile(path, 0);
+        for (int i = 0; i < 40; i++) {
+            if (random.nextInt(3) == 0) {
+                file.append(noise(1 + random.nextInt(9000)));
+            } else {
+                int bytes = 1 + random.nextInt(BATCH);
+                direct.append(file, noise(bytes), noise(file.bytesToBlockEnd(bytes) + DirectWrites.BLOCK_BYTES));
+                assertThat(Files.size(path) % DirectWrites.BLOCK_BYTES).isZero();
             }
         }
 
@@ -60,13 +59,25 @@ class DirectWritesTest {
         nowNs += DirectWrites.PERIOD_NS;
         assertThat(direct.wants(BATCH)).isTrue();
         Path path = temp.resolve("stream");
-        try (StreamFile file = new StreamFile(path, 0)) {
-            // As a disk with larger blocks would find a whole number of ours.
-            direct.append(file, noise(100));
-        }
+        StreamFile file = new StreamFile(path, 0);
+        // As a disk with larger blocks would find a whole number of ours.
+        direct.append(file, noise(100));
 
         assertThat(path).hasBinaryContent(expected.toByteArray());
         assertThat(direct.wants(BATCH)).isFalse();
+    }
+
+    @Test
+    void anInterruptCostsOnlyOneDirectWrite() throws IOException {
+        direct.wants(DirectWrites.BUSY_BYTES);
+        nowNs += DirectWrites.PERIOD_NS;
+        Path path = temp.resolve("stream");
+
+        Thread.currentThread().interrupt();
+        direct.append(new StreamFile(path, 0), noise(DirectWrites.BLOCK_BYTES));
+
+        assertThat(path).hasBinaryContent(expected.toByteArray());
+        assertThat(direct.wants(BATCH)).isTrue();
     }
 
     private ByteBuffer noise(int length) {

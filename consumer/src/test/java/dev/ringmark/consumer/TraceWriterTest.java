@@ -96,9 +96,9 @@ class TraceWriterTest {
         assertThat(chunk(writer).resolve("metadata"))
                 .content(StandardCharsets.UTF_8)
                 .contains(
-                        "name = \"läte\\\\\";",
+                        "name=\"läte\\\\\";",
                         "\"line\\012one #n2u%x",
-                        "size = 16; align = 8; signed = false; base = 16; byte_order = be;");
+                        "size=16;align=8;signed=false;base=16;byte_order=be;");
         assertThat(writer.finish().types().declared())
                 .extracting(EventType::name)
                 .containsExactly("first", "läte\\");
@@ -174,6 +174,51 @@ class TraceWriterTest {
         overwrite(offset, value);
 
         assertThatIOException().isThrownBy(this::consumer).withMessageContaining(message);
+    }
+
+    @Test
+    void whatAnEarlierConsumerCountedAsLostIsNotWrittenToo() throws IOException {
+        commitPacket();
+        write();
+        service.rings().losses().set(LossCause.NOT_WRITTEN, 2, 0);
+
+        assertThat(consumer().finish().describe()).startsWith("0 events, 2 lost (2 not_written), ");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "rm metadata, 3",
+        "echo >metadata, 3",
+        "rm ring-000, 2",
+        "echo >ring-000, 2",
+        "cp ring-000 x; echo >>x; mv x ring-000, 2",
+        "rm -r $PWD, 2"
+    })
+    void whateverHappensToTheOpenChunkIsToldAndTheTraceGoesOn(String change, int kept) throws Exception {
+        TraceWriter writer = consumer();
+        commitPacket();
+        writer.drain();
+
+        assertThat(new ProcessBuilder("sh", "-c", change)
+                        .directory(chunk(writer).toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+        commitPacket();
+        writer.drain();
+        write();
+        Summary summary = writer.finish();
+
+        assertThat(problems)
+                .singleElement()
+                .asString()
+                .contains("deleted, moved or replaced", "goes on in chunk-000002");
+        assertThat(summary.events()).isEqualTo(kept);
+        assertThat(summary.missing().get(LossCause.DELETED)).isEqualTo(3 - kept);
+        assertThat(writer.directory().resolve("chunk-000002/ring-000")).isNotEmptyFile();
+        if (Files.exists(chunk(writer))) {
+            assertThat(chunk(writer).resolve("metadata")).content().contains("first");
+        }
     }
 
     @Test

@@ -95,13 +95,10 @@ final class Answer {
         return false;
     }
 
-    /** Whether it falls to this instance when the process ends. Rings that a daemon drains can wait for the next. */
+    /** Whether it falls to this instance when the process ends. Rings that waited for a daemon would fill the memory. */
     boolean needsFinishingAtExit() {
         try {
-            boolean ends = files.info().drainer() == Drainer.COMMAND
-                    || files.info().overwrites()
-                    || files.rings().isClosed();
-            return isStandingIn() || (ends && isUnattended() && directory().exists());
+            return isStandingIn() || (isUnattended() && directory().exists());
         } catch (IOException e) {
             return false;
         }

@@ -1,10 +1,10 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.ring.Parking;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,7 +82,7 @@ record CallGate(long[] seats, AtomicInteger state, ThreadLocal<@Nullable Boolean
             if (System.nanoTime() - startNs >= timeoutNs) {
                 return false;
             }
-            LockSupport.parkNanos(POLL_NS);
+            Parking.pause(POLL_NS);
         }
         return true;
     }

@@ -46,6 +46,9 @@ final class Control {
     private @Nullable OwnRecording untilExit;
     private @Nullable Thread leavingHook;
     private @Nullable LastShutdownHook finishingHook;
+    /** It stays set if the service runs out of heap while they are read. */
+    private boolean hasUnreadRequests;
+
     private boolean swept;
     private boolean exiting;
     private boolean shutDown;
@@ -146,20 +149,23 @@ final class Control {
         return requests.expectsRequest() ? EXPECTANT_PAUSE_NS : IDLE_PAUSE_NS;
     }
 
-    /** Returns false once there is nothing more to do, ever. An idle one costs a single {@code stat}. */
+    /** Returns false once there is nothing more to do, ever. Most idle ones cost a single {@code stat}. */
     synchronized boolean tick() {
         if (shutDown) {
             return false;
         }
-        boolean changed = watch.isDue();
-        if (changed || finishingHook != null || exiting) {
+        presence.renewIfDue();
+        hasUnreadRequests |= watch.isDue();
+        if (hasUnreadRequests || finishingHook != null || exiting) {
             running.tick();
             try {
-                if (changed) {
+                if (hasUnreadRequests) {
                     readRequests();
+                    hasUnreadRequests = false;
                 }
                 requests.tick();
             } catch (IOException e) {
+                hasUnreadRequests = false;
                 if (!unusable) {
                     reportNotRecording(e);
                 }

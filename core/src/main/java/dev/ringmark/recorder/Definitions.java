@@ -151,7 +151,7 @@ final class Definitions {
             namesakes = new Namesakes(signature, new ArrayList<>(1));
             byName.put(name, namesakes);
         } else if (!namesakes.firstSignature().equals(signature) && !signature.startsWith(OF_A_LOG)) {
-            reports.addOnce(name + " is defined both as " + namesakes.firstSignature() + " and as " + signature
+            reports.addMistake(name + " is defined both as " + namesakes.firstSignature() + " and as " + signature
                     + "; both are recorded, each with its own fields");
         }
         namesakes.definitions().add(new WeakReference<>(definition));

@@ -154,7 +154,7 @@ public final class Instance {
                     .toFile();
             String[] entries = requests.list();
             boolean hasRequests = settings.token() != null || (entries != null && entries.length > 0);
-            Thread thread = BackgroundThreads.create("ringmark-control", new ControlLoop());
+            Thread thread = BackgroundThreads.createRestarting("ringmark-control", new ControlLoop());
             thread.start();
             synchronized (this) {
                 controlThread = thread;

@@ -60,7 +60,7 @@ final class LastShutdownHook {
         LastShutdownHook hook = new LastShutdownHook(mustBeLast, work);
         try {
             for (int i = 0; i < CANDIDATES; i++) {
-                Thread candidate = hook.new Candidate();
+                Thread candidate = BackgroundThreads.detached(() -> hook.new Candidate());
                 Runtime.getRuntime().addShutdownHook(candidate);
                 hook.candidates.add(candidate);
             }
@@ -83,7 +83,6 @@ final class LastShutdownHook {
     private final class Candidate extends Thread {
         Candidate() {
             super(BackgroundThreads.rootGroup(), null, NAME, 0, false);
-            setContextClassLoader(null);
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.ringmark.recorder;
 import dev.ringmark.consumer.Consumers;
 import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.Signal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -50,12 +51,13 @@ public final class OwnRecording {
         if (running().flightRecorder() != null) {
             throw new IllegalStateException("a recording that overwrites has snapshots, and no chunks to rotate");
         }
-        Signal rotations = running().files().rings().rotations();
+        RingFile rings = running().files().rings();
+        Signal rotations = rings.rotations();
         long request = rotations.request();
         long startNs = System.nanoTime();
         while (!rotations.isServed(request) && consumer != null) {
-            if (System.nanoTime() - startNs > ROTATION_WAIT_NS) {
-                throw new IOException("no new chunk was started in " + directory + " in time; see standard error");
+            if (rings.hasRotationFailed(request) || System.nanoTime() - startNs > ROTATION_WAIT_NS) {
+                throw new IOException("no new chunk was started in " + directory + "; see standard error");
             }
             TimeUnit.NANOSECONDS.sleep(POLL_NS);
         }

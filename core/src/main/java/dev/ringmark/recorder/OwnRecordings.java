@@ -64,6 +64,7 @@ final class OwnRecordings {
             }
             return consumer;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            recording.rings().close();
             recording.files().remove();
             consumers.retireIfIdle();
             throw new IOException("cannot start a trace in " + output + ": " + PrivateFiles.describe(e), e);

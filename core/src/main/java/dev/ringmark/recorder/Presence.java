@@ -10,6 +10,7 @@ import dev.ringmark.ring.SystemClock;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.LiveInstance;
+import dev.ringmark.rundir.Liveness;
 import dev.ringmark.rundir.Platform;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
@@ -40,6 +41,7 @@ final class Presence {
     private @Nullable RunDirectory run;
     private @Nullable LiveInstance instance;
     private boolean predecessorsRecovered;
+    private long renewedNs = System.nanoTime();
 
     Presence(Settings settings, Reports reports) {
         this.settings = settings;
@@ -64,6 +66,7 @@ final class Presence {
         RunDirectory directory = runDirectory();
         if (instance != null && !instance.exists()) {
             LiveInstance before = instance;
+            before.noteReplaced();
             instance = Files.isDirectory(before.directory().path()) ? before.restore(info) : null;
             deleted.add(before);
         }
@@ -93,6 +96,14 @@ final class Presence {
         return allocate(
                 traceId.toString(),
                 new RecordingInfo(traceId, origin(), name, Drainer.SERVICE, output, family, options));
+    }
+
+    void renewIfDue() {
+        long nowNs = System.nanoTime();
+        if (instance != null && nowNs - renewedNs >= Liveness.RENEWAL_NS) {
+            renewedNs = nowNs;
+            instance.renew();
+        }
     }
 
     /** Once no recording is left that was made in one of them. */
@@ -152,6 +163,7 @@ final class Presence {
         try {
             RecordingFiles files = enter().createRecording(id, recording, plan, clock.nowNs());
             try {
+                files.rings().publishFlagsInstants();
                 files.rings().publishStamping(stamps.stamping());
                 RingSet rings = new RingSet(files.rings(), storage.buffers(), storage.whenFull(), stamps.forWriters());
                 return new RingRecording(files, rings, stamps, reports);

@@ -27,7 +27,7 @@ final class ProbeModules {
             } catch (Throwable failure) {
                 failures++;
                 Throwable cause = failure.getCause();
-                reports.addOnce(name + " failed: " + Failures.describe(failure)
+                reports.addMistake(name + " failed: " + Failures.describe(failure)
                         + (cause == null ? "" : ", because of " + Failures.describe(cause)));
             }
         }

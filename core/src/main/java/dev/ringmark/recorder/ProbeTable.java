@@ -80,7 +80,7 @@ final class ProbeTable {
         String wanted = Objects.requireNonNull(probe.type()).getName();
         Class<?> other = definition.recordClass();
         if (other == null || !other.getName().equals(wanted)) {
-            reports.addOnce(probe.callback().label() + " takes " + wanted + ", so it gets no events of "
+            reports.addMistake(probe.callback().label() + " takes " + wanted + ", so it gets no events of "
                     + (other == null
                             ? "the marker of that name"
                             : "the tracepoint of that name for " + other.getName()));

@@ -125,7 +125,7 @@ public final class RecorderProvider implements Recorder {
         if (instance.settings().strict()) {
             throw new IllegalArgumentException(what + " is wrong: " + cause.getMessage(), cause);
         }
-        instance.reports().addOnce(what + " " + outcome + ": " + cause.getMessage());
+        instance.reports().addMistake(what + " " + outcome + ": " + cause.getMessage());
     }
 
     private static Attributes given(@Nullable Attributes attributes) {

@@ -92,7 +92,7 @@ final class Rehearsal {
         Definition definition = new Definition(type, RecordedType.NO_THRESHOLD, shape, null, new Reports());
         RecordedType recorded = new RecordedType(type, true, false, RecordedType.NO_THRESHOLD);
         TriggerBell bell = new TriggerBell(rings.file().triggers(), 0);
-        definition.route(List.of(new Destination(rings, recorded, true, filter, null, List.of(), bell)), null);
+        definition.route(List.of(new Destination(rings, recorded, true, false, filter, null, List.of(), bell)), null);
         return definition.sites();
     }
 

@@ -1,13 +1,14 @@
 package dev.ringmark.recorder;
 
+import dev.ringmark.ring.Parking;
 import dev.ringmark.rundir.ErrorLog;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +19,13 @@ final class Reports {
     /** Bounds the noise and the memory of a service that builds wrong definitions from data. */
     private static final int MAX_MISTAKES = 100;
 
+    private static final int MAX_REMEMBERED_FAILURES = 1000;
     private static final long EXIT_WAIT_NS = TimeUnit.SECONDS.toNanos(1);
     private static final long EXIT_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(1);
 
     private final Queue<String> waiting = new ConcurrentLinkedQueue<>();
     private final Set<Integer> mistakes = new HashSet<>();
+    private final Set<Integer> failures = new LinkedHashSet<>();
     private final Set<Thread> printers = ConcurrentHashMap.newKeySet();
     private volatile @Nullable ErrorLog copy;
     private volatile boolean exiting;
@@ -37,10 +40,20 @@ final class Reports {
         waiting.add(message);
     }
 
-    /** For a mistake that the service may repeat. Not for writers, since it locks. */
-    synchronized void addOnce(String message) {
+    /** For a mistake in the service's code, which it may repeat. Not for writers, since it locks. */
+    synchronized void addMistake(String message) {
         if (mistakes.size() < MAX_MISTAKES && mistakes.add(message.hashCode())) {
             add(mistakes.size() < MAX_MISTAKES ? message : message + "; further mistakes are not reported");
+        }
+    }
+
+    /** For a failure that may recur. However many there are, and however many mistakes, a new one is told. */
+    synchronized void addOnce(String message) {
+        if (failures.add(message.hashCode())) {
+            add(message);
+        }
+        if (failures.size() > MAX_REMEMBERED_FAILURES) {
+            failures.remove(failures.iterator().next());
         }
     }
 
@@ -67,7 +80,7 @@ final class Reports {
     private void awaitOtherPrinters() {
         long startNs = System.nanoTime();
         while (!printers.isEmpty() && !streamIsStuck) {
-            LockSupport.parkNanos(EXIT_PAUSE_NS);
+            Parking.pause(EXIT_PAUSE_NS);
             if (System.nanoTime() - startNs > EXIT_WAIT_NS) {
                 streamIsStuck = true;
             }
@@ -86,7 +99,7 @@ final class Reports {
             }
             try {
                 System.err.println(line);
-            } catch (RuntimeException redirectedStreamFailed) {
+            } catch (RuntimeException | Error redirectedStreamFailed) {
                 // There is nowhere else to say it.
             }
         }

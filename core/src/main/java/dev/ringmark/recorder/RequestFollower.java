@@ -114,8 +114,9 @@ final class RequestFollower {
             Answer answer = answers.get(id);
             if (answer != null) {
                 takeUpSwitches(run, answer);
-            } else if (mayStart && settled.add(id)) {
+            } else if (mayStart && !settled.contains(id)) {
                 consider(run, id);
+                settled.add(id);
             }
         }
     }
@@ -167,6 +168,7 @@ final class RequestFollower {
     private void record(RunDirectory run, Request request) throws IOException {
         List<Source> sources = running.prepare(request.options());
         Answer answer = new Answer(run, presence.allocate(request), reports);
+        settled.add(request.id());
         answers.put(request.id(), answer);
         running.switchOn(answer.recording(), sources);
         running.dumpStateSoon();

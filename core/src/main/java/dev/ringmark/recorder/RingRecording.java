@@ -121,7 +121,7 @@ final class RingRecording {
             if (selects(definition)) {
                 found.add(definition);
                 select(definition);
-            } else if (definition.owner() == null
+            } else if ((definition.owner() == null || equals(definition.owner()))
                     && otherNames.add(definition.type().name())) {
                 others.add(definition.type().name());
             }
@@ -176,12 +176,16 @@ final class RingRecording {
                     rings,
                     events.apply(type, definition.thresholdNs()),
                     false,
+                    events.omitsFailure(type),
                     events.filter(),
                     Throttle.of(events, type.name()),
                     triggers,
                     bell);
             selected.put(type.id(), added);
             waiting.add(added);
+            for (String pattern : events.omissionsThatMatch(type)) {
+                note(Note.ofOmission(pattern));
+            }
         }
     }
 

@@ -13,6 +13,10 @@ public final class Durations {
 
     /** Reads {@code 250us}, {@code 1.5 s}, {@code 1h30m}, {@code 0} and the like, as nanoseconds. */
     public static long parseNs(String text) {
+        if (text.strip().matches("[\\d.]+\\s*M")) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" could mean minutes or months; write it like 1min or 30d");
+        }
         String lower = text.strip().toLowerCase(Locale.ROOT);
         if (lower.equals("0")) {
             return 0;
@@ -30,6 +34,11 @@ public final class Durations {
                     "\"" + text + "\" is not a duration; write it with a unit, like 250us, 10ms, 1.5s or 1h30m");
         }
         return totalNs.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+    }
+
+    /** Spells out each {@code M} that an earlier release took for minutes, in a text that it has stored. */
+    public static String withPlainMinutes(String stored) {
+        return stored.contains("M") ? stored.replaceAll("(?<=\\d) ?M(?![\\w\"'])", "min") : stored;
     }
 
     /** Nanoseconds, or the most that a {@code long} holds. */

@@ -19,7 +19,9 @@ public enum LossCause {
     /** Skipped by sampling. */
     SAMPLED_OUT(7, "sampled_out"),
     /** Skipped by a rate limit. */
-    RATE_LIMITED(8, "rate_limited");
+    RATE_LIMITED(8, "rate_limited"),
+    /** It was written, and then somebody deleted, moved or replaced its file while the recording ran. */
+    DELETED(9, "deleted");
 
     private final int code;
     private final String label;

@@ -1,5 +1,6 @@
 package dev.ringmark.format;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.UUID;
 
@@ -40,6 +41,7 @@ public final class TraceMetadata {
             typealias integer { size = 64; align = 8; signed = false; } := uint64_t;
             typealias integer { size = 64; align = 8; signed = false; base = 16; } := hex64_t;
             typealias integer { size = 32; align = 8; signed = true; } := int32_t;
+            typealias integer { size = 64; align = 8; signed = true; } := int64_t;
             typealias integer { size = 8; align = 8; signed = false; encoding = UTF8; } := utf8_t;
             """;
 
@@ -78,15 +80,16 @@ public final class TraceMetadata {
             """;
 
     /** Not a sequence like other text: babeltrace2 2.0 aborts on one in this scope. */
-    private static final String THREAD_NAME = " string _thread_name;";
+    private static final String THREAD_NAME = "string _thread_name;";
 
-    private static final String TRACE_ID = " hex64_t _trace_id_high; hex64_t _trace_id_low;";
+    private static final String TRACE_ID = "hex64_t _trace_id_high;hex64_t _trace_id_low;";
 
-    private static final String STACK = " string _stack;";
+    private static final String STACK = "string _stack;";
 
     /** Up to the end of the {@code env} block, which grows with the event types. */
     private final StringBuilder head = new StringBuilder();
 
+    private final BitSet described = new BitSet();
     private final StringBuilder stamping = new StringBuilder();
     private final StringBuilder body = new StringBuilder("};\n");
 
@@ -110,7 +113,15 @@ public final class TraceMetadata {
     /** Declares the events that stand for an instant. */
     public void declare(RecordedType recorded) {
         EventType type = recorded.type();
+        describe(type);
         putEvents(recorded, type.id(), type.format(), List.of(), type.fields());
+    }
+
+    private void describe(EventType type) {
+        if (described.get(type.index())) {
+            return;
+        }
+        described.set(type.index());
         if (!type.description().isEmpty()) {
             put(head, eventKey(type.id(), DESCRIPTION_KEY), type.description());
         }
@@ -121,9 +132,10 @@ public final class TraceMetadata {
         }
     }
 
-    /** Declares the events of a declared type's spans. Most types never have one, and readers pay for each. */
+    /** Declares the events of a type's spans. Readers pay for each declaration, so leave out what is never used. */
     public void declareSpans(RecordedType recorded) {
         EventType type = recorded.type();
+        describe(type);
         for (SpanPart part : recorded.spanParts()) {
             int id = part.eventId(type);
             String format = part == SpanPart.END ? "" : type.format();
@@ -208,28 +220,29 @@ public final class TraceMetadata {
         body.append("        } _cause;\n    };\n};\n");
     }
 
+    /** A line each, without blanks: a service may have tens of thousands. */
     private void putEvents(RecordedType recorded, int id, String format, List<Field> leading, List<Field> fields) {
         boolean withStack = recorded.withStack() && id != SpanPart.END.eventId(recorded.type());
         for (int named = 0; named <= EventLayout.WITH_THREAD_NAME; named++) {
-            body.append("\nevent {\n");
-            put(body, "name", recorded.type().name());
-            put(body, "id", id | named);
-            put(body, "stream_id", PacketHeaders.EVENT_STREAM_CLASS);
-            put(body, "loglevel", recorded.type().level().code());
+            body.append("event{name=");
+            putQuoted(body, recorded.type().name());
+            body.append(";id=" + (id | named) + ";stream_id=" + PacketHeaders.EVENT_STREAM_CLASS + ";loglevel="
+                    + recorded.type().level().code() + ";");
             // babeltrace2 warns about an empty one.
             if (!format.isEmpty()) {
-                put(body, "model.emf.uri", format);
+                putQuoted(body.append("model.emf.uri="), format);
+                body.append(';');
             }
             String context = (named == 0 ? "" : THREAD_NAME)
                     + (recorded.withTraceId() ? TRACE_ID : "")
                     + (withStack ? STACK : "");
             if (!context.isEmpty()) {
-                body.append("    context := struct {" + context + " };\n");
+                body.append("context:=struct{" + context + "};");
             }
             // Spelled out each time: babeltrace2 2.0 cannot find a length inside a struct that is used by name.
-            body.append("    fields := struct {\n");
+            body.append("fields:=struct{");
             new FieldDeclarations(body).put(leading, fields);
-            body.append("    };\n};\n");
+            body.append("};};\n");
         }
     }
 
@@ -238,7 +251,12 @@ public final class TraceMetadata {
     }
 
     private static void put(StringBuilder text, String key, String value) {
-        text.append("    " + key + " = \"");
+        putQuoted(text.append("    " + key + " = "), value);
+        text.append(";\n");
+    }
+
+    private static void putQuoted(StringBuilder text, String value) {
+        text.append('"');
         for (int i = 0; i < value.length(); i++) {
             char c = value.charAt(i);
             if (c == '"' || c == '\\') {
@@ -249,6 +267,6 @@ public final class TraceMetadata {
                 text.append(c);
             }
         }
-        text.append("\";\n");
+        text.append('"');
     }
 }

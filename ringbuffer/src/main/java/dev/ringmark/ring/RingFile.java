@@ -1,5 +1,6 @@
 package dev.ringmark.ring;
 
+import dev.ringmark.format.EventType;
 import dev.ringmark.format.Stamping;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,16 +20,19 @@ import java.util.concurrent.atomic.AtomicLong;
  *   32    catalog bytes (64)             service: release, before any event of the new types
  *   40    start time (64)                service, once
  *   48    heartbeat time (64)            service: release
- *   56    changes of span flags (64)     service: atomic add, after the flag
+ *   56    changes of use flags (64)      service: atomic add, after the flag
  *   64    rings used (32)                service: raised atomically, before a ring's first packet
  *   68    {@link Stamping} (32)          service: release, before the first event and when the clock changes
+ *   72    flags instants (32)            service, once, before the catalog has a type
  *  128    drain count (64)               consumer: release, after it frees room
  *  192    stop request (32)              consumer: release
  *  196    removed (32)                   consumer: release, before it deletes the file and cuts the rings off
  *  200    {@link Signal}s                for a state dump, a rotation and a trigger's snapshot
+ *  248    failed rotation (64)           consumer: release; the request that it could not serve
  *  256    commit count (64)              service: atomic add, after it commits a packet
+ *  512    {@link UseFlags} of instants   service: atomic or, before a type's first instant
  * 2048    {@link LossCounters}
- * 4096    {@link SpanFlags}              service: atomic or, before a type's first span
+ * 4096    {@link UseFlags} of spans      service: atomic or, before a type's first span
  * 12288   rings
  * </pre>
  */
@@ -37,7 +41,7 @@ public final class RingFile {
     public static final int LAYOUT_VERSION = 1;
 
     /** Stays when the rings are cut off the file, since a late writer may still count a loss. */
-    public static final int HEADER_BYTES = 4096 + SpanFlags.BYTES;
+    public static final int HEADER_BYTES = 4096 + EventType.MAX_TYPES / Byte.SIZE;
 
     /** How often a service that records publishes its heartbeat, flushes and looks at its requests. */
     public static final long TICK_NS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -53,16 +57,19 @@ public final class RingFile {
     private static final int CATALOG_BYTES_OFFSET = 32;
     private static final int START_TIME_OFFSET = 40;
     private static final int HEARTBEAT_OFFSET = 48;
-    private static final int SPAN_CHANGES_OFFSET = 56;
+    private static final int USE_CHANGES_OFFSET = 56;
     private static final int RINGS_USED_OFFSET = 64;
     private static final int STAMPING_OFFSET = 68;
+    private static final int FLAGS_INSTANTS_OFFSET = 72;
     private static final int DRAIN_COUNT_OFFSET = 128;
     private static final int STOP_REQUEST_OFFSET = 192;
     private static final int REMOVED_OFFSET = 196;
     private static final int STATE_DUMPS_OFFSET = 200;
     private static final int ROTATIONS_OFFSET = 216;
     private static final int TRIGGERS_OFFSET = 232;
+    private static final int FAILED_ROTATION_OFFSET = 248;
     private static final int COMMIT_COUNT_OFFSET = 256;
+    private static final int INSTANT_FLAGS_OFFSET = 512;
     private static final int LOSSES_OFFSET = 2048;
     private static final int SPAN_FLAGS_OFFSET = 4096;
 
@@ -77,7 +84,8 @@ public final class RingFile {
     private final SharedBuffer header;
     private final RingPlan plan;
     private final LossCounters losses;
-    private final SpanFlags spanFlags;
+    private final UseFlags instantFlags;
+    private final UseFlags spanFlags;
     private final Signal stateDumps;
     private final Signal rotations;
     private final Signal triggers;
@@ -88,9 +96,11 @@ public final class RingFile {
         this.plan = plan;
         header = new SharedBuffer(memory, 0, HEADER_BYTES);
         losses = new LossCounters(new SharedBuffer(memory, LOSSES_OFFSET, LossCounters.BYTES));
-        spanFlags = new SpanFlags(
-                new SharedBuffer(memory, SPAN_CHANGES_OFFSET, Long.BYTES),
-                new SharedBuffer(memory, SPAN_FLAGS_OFFSET, SpanFlags.BYTES));
+        SharedBuffer changes = new SharedBuffer(memory, USE_CHANGES_OFFSET, Long.BYTES);
+        instantFlags = new UseFlags(
+                changes, new SharedBuffer(memory, INSTANT_FLAGS_OFFSET, LOSSES_OFFSET - INSTANT_FLAGS_OFFSET));
+        spanFlags =
+                new UseFlags(changes, new SharedBuffer(memory, SPAN_FLAGS_OFFSET, HEADER_BYTES - SPAN_FLAGS_OFFSET));
         stateDumps = new Signal(new SharedBuffer(memory, STATE_DUMPS_OFFSET, Signal.BYTES));
         rotations = new Signal(new SharedBuffer(memory, ROTATIONS_OFFSET, Signal.BYTES));
         triggers = new Signal(new SharedBuffer(memory, TRIGGERS_OFFSET, Signal.BYTES));
@@ -164,8 +174,26 @@ public final class RingFile {
         return losses;
     }
 
-    public SpanFlags spanFlags() {
+    public UseFlags spanFlags() {
         return spanFlags;
+    }
+
+    /** They mean something only if it {@link #flagsInstants}. */
+    public UseFlags instantFlags() {
+        return instantFlags;
+    }
+
+    public boolean flagsInstants() {
+        return header.getIntVolatile(FLAGS_INSTANTS_OFFSET) != 0;
+    }
+
+    public void publishFlagsInstants() {
+        header.putIntRelease(FLAGS_INSTANTS_OFFSET, 1);
+    }
+
+    /** While this stands still, no flag that a written event depends on has been set. */
+    public long useChanges() {
+        return header.getLongVolatile(USE_CHANGES_OFFSET);
     }
 
     public long startTimeNs() {
@@ -247,6 +275,15 @@ public final class RingFile {
     /** Asks the consumer for a new chunk. */
     public Signal rotations() {
         return rotations;
+    }
+
+    /** Whether the consumer has given up on that request of {@link #rotations}. */
+    public boolean hasRotationFailed(long request) {
+        return !rotations.isServed(request) && header.getLongVolatile(FAILED_ROTATION_OFFSET) >= request;
+    }
+
+    public void publishFailedRotation(long request) {
+        header.putLongRelease(FAILED_ROTATION_OFFSET, request);
     }
 
     /** Asks a flight recorder's consumer for a snapshot. */

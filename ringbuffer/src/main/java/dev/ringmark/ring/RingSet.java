@@ -4,7 +4,6 @@ import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +18,9 @@ public final class RingSet {
     private static final int OVERWRITE_ATTEMPTS = 8;
 
     private static final long BLOCK_POLL_NS = TimeUnit.MICROSECONDS.toNanos(200);
+    /** Loaded with this class, since a writer may first wait at the end of its stack. */
+    static final Class<?> NEEDED_LATER = Parking.class;
+
     private static final int EVENT_BYTES_BITS = 20;
 
     private final RingFile file;
@@ -140,7 +142,7 @@ public final class RingSet {
             if (System.nanoTime() - deadlineNs > 0) {
                 return false;
             }
-            LockSupport.parkNanos(50_000);
+            Parking.pause(50_000);
         }
         return true;
     }
@@ -220,7 +222,7 @@ public final class RingSet {
                 stalledAt = drainCount;
                 return null;
             }
-            LockSupport.parkNanos(BLOCK_POLL_NS);
+            Parking.pause(BLOCK_POLL_NS);
             long reading = clock.read();
             nowNs = clock.timeNs(reading);
             RingWriter ring = findRoom(

@@ -3,6 +3,7 @@ package dev.ringmark.rundir;
 import dev.ringmark.filter.methods.MethodSelector;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The options that only the agent can follow.
@@ -43,5 +44,15 @@ public record AgentOptions(List<MethodSelector> methods, int maxMethods, JvmOpti
             throw new IllegalArgumentException("\"" + text + "\" is not a number from 1 to " + MOST_METHODS);
         }
         return Integer.parseInt(digits);
+    }
+
+    /** Whether the JVM has to retransform classes, which JFR's start does too. */
+    public boolean changesCode() {
+        return !methods.isEmpty() || !Set.of(JvmOptions.Kind.THROTTLE).containsAll(jvm.kinds());
+    }
+
+    /** Whether a JDK that started without an agent discards all compiled code at its first retransformation (JDK-8324241). */
+    public static boolean attachingDiscardsCode(int jdk) {
+        return jdk < 23;
     }
 }

@@ -37,6 +37,8 @@ public record EventOptions(
     /** The one value of {@link OptionKey#CONTEXT} that asks for something. */
     public static final String TRACE_ID_CONTEXT = "trace-id";
 
+    private static final String FAILURE = "failure";
+
     static EventOptions parse(Map<OptionKey, String> given) {
         String names = given.get(OptionKey.EVENTS);
         String level = given.get(OptionKey.LEVEL);
@@ -92,15 +94,45 @@ public record EventOptions(
                 keptResults.equals(type.result().fields()) ? type.result() : new SpanResult("", keptResults));
     }
 
-    /** Without regard to case, and at any depth: leaving out too much is the safer mistake. */
-    static List<Field> without(List<Field> fields, List<String> patterns) {
-        return without(fields, new EventSelection(patterns), "");
+    /** Whether the text of the failures of that type's spans is left out. */
+    public boolean omitsFailure(EventType type) {
+        return !omissions.allFor(type.name()).isEmpty()
+                && selectionOf(omissions.allFor(type.name())).selects(FAILURE);
+    }
+
+    /** The patterns of {@link #omissions} that leave something of that type out. */
+    public List<String> omissionsThatMatch(EventType type) {
+        List<String> matching = new ArrayList<>();
+        for (String pattern : omissions.allFor(type.name())) {
+            if (selectionOf(List.of(pattern)).selects(FAILURE)
+                    || !without(type.allFields(), List.of(pattern)).equals(type.allFields())) {
+                matching.add(pattern);
+            }
+        }
+        return matching;
+    }
+
+    /** Without regard to case, {@code _} and {@code -}, and at any depth: leaving out too much is the safer mistake. */
+    private static List<Field> without(List<Field> fields, List<String> patterns) {
+        return without(fields, selectionOf(patterns), "");
+    }
+
+    private static EventSelection selectionOf(List<String> fieldPatterns) {
+        List<String> plain = new ArrayList<>();
+        for (String pattern : fieldPatterns) {
+            plain.add(plain(pattern));
+        }
+        return new EventSelection(plain);
+    }
+
+    private static String plain(String name) {
+        return name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
     }
 
     private static List<Field> without(List<Field> fields, EventSelection omitted, String prefix) {
         List<Field> kept = new ArrayList<>();
         for (Field field : fields) {
-            String name = field.name().toLowerCase(Locale.ROOT);
+            String name = plain(field.name());
             if (omitted.selects(name) || omitted.selects(prefix + name)) {
                 continue;
             }
@@ -121,7 +153,7 @@ public record EventOptions(
     }
 
     private static String fieldPattern(String text) {
-        if (!text.matches("[\\w.*]+")) {
+        if (!text.matches("[\\w.*-]+")) {
             throw new IllegalArgumentException("\"" + text + "\" is not a field's name as a trace has it; write it like"
                     + " password, *token or shop:login=user.email");
         }
@@ -129,7 +161,7 @@ public record EventOptions(
     }
 
     private static boolean asksForTraceId(String text) {
-        String word = text.strip().toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
+        String word = plain(text.strip());
         if (!word.equals("traceid") && !word.equals("none")) {
             throw new IllegalArgumentException(
                     "\"" + text + "\" is not a context; use " + TRACE_ID_CONTEXT + " or none");

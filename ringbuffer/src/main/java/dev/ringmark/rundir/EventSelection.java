@@ -49,7 +49,7 @@ public record EventSelection(List<String> patterns) {
     }
 
     /** Whether it names what it wants, and not only what it does not. */
-    boolean hasInclusion() {
+    public boolean hasInclusion() {
         for (String pattern : patterns) {
             if (!pattern.startsWith(EXCLUDE)) {
                 return true;

@@ -1,5 +1,8 @@
 package dev.ringmark.rundir;
 
+import java.nio.channels.FileLock;
+
+import dev.ringmark.ring.Parking;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -13,7 +16,6 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,30 +32,58 @@ public final class FileLocks {
     private static final Map<Path, FileChannel> PARKED = new HashMap<>();
 
     /** The files that this copy holds. Trying each of those again would make many locks cost their square. */
-    private static final Set<Path> HELD = new HashSet<>();
+    private static final Map<Path, Held> HELD = new HashMap<>();
+
+    /** Also those whose file was deleted, and has been made again. */
+    private static final Set<Held> ALL_HELD = new HashSet<>();
 
     private FileLocks() {}
 
-    /** An exclusive lock. */
+    /** An exclusive lock. It is taken in two halves, so that each can be renewed while the other keeps others out. */
     public static final class Held implements AutoCloseable {
         private final FileChannel channel;
-
         private final Path file;
+        private final @Nullable FileLock[] halves = new FileLock[2];
 
         private Held(FileChannel channel, Path file) {
             this.channel = channel;
             this.file = file;
-            synchronized (JVM_WIDE) {
-                HELD.add(file);
-            }
         }
 
         @Override
         public void close() throws IOException {
             synchronized (JVM_WIDE) {
-                HELD.remove(file);
+                HELD.remove(file, this);
+                ALL_HELD.remove(this);
                 channel.close();
                 closeParked();
+            }
+        }
+
+        private boolean take() throws IOException {
+            for (int half = 0; half < halves.length; half++) {
+                FileLock before = halves[half];
+                if (before != null) {
+                    before.release();
+                }
+                halves[half] = channel.tryLock(half, half == 0 ? 1 : Long.MAX_VALUE - 1, false);
+                if (halves[half] == null) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+
+    /** Takes this copy's locks again. A service drops one unawares when it reads the file, as a backup does. */
+    public static void renewAll() {
+        synchronized (JVM_WIDE) {
+            for (Held held : ALL_HELD) {
+                try {
+                    var unused = held.take();
+                } catch (IOException untilNextTime) {
+                    // Without the lock, others still see that the process runs.
+                }
             }
         }
     }
@@ -62,20 +92,20 @@ public final class FileLocks {
     public static @Nullable Held hold(Path file, long waitNs) throws IOException {
         long startNs = System.nanoTime();
         while (true) {
-            FileChannel channel = tryLock(file, false);
-            if (channel != null) {
-                return new Held(channel, file);
+            Held held = tryLock(file, false);
+            if (held != null) {
+                return held;
             } else if (System.nanoTime() - startNs >= waitNs) {
                 return null;
             }
-            LockSupport.parkNanos(RETRY_NS);
+            Parking.pause(RETRY_NS);
         }
     }
 
     /** False if there is no such file. */
     public static boolean isHeld(Path file) throws IOException {
         synchronized (JVM_WIDE) {
-            try (FileChannel free = tryLock(file, true)) {
+            try (Held free = tryLock(file, true)) {
                 return free == null;
             } catch (NoSuchFileException gone) {
                 return false;
@@ -83,7 +113,7 @@ public final class FileLocks {
         }
     }
 
-    private static @Nullable FileChannel tryLock(Path file, boolean shared) throws IOException {
+    private static @Nullable Held tryLock(Path file, boolean shared) throws IOException {
         synchronized (JVM_WIDE) {
             closeParked();
             if (PARKED.containsKey(file)) {
@@ -92,9 +122,14 @@ public final class FileLocks {
             FileChannel channel = shared
                     ? FileChannel.open(file, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)
                     : PrivateFiles.openOrCreate(file);
+            Held held = new Held(channel, file);
             try {
-                if (channel.tryLock(0, Long.MAX_VALUE, shared) != null) {
-                    return channel;
+                if (shared ? channel.tryLock(0, Long.MAX_VALUE, true) != null : held.take()) {
+                    if (!shared) {
+                        HELD.put(file, held);
+                        ALL_HELD.add(held);
+                    }
+                    return held;
                 }
             } catch (OverlappingFileLockException heldInThisJvm) {
                 PARKED.put(file, channel);
@@ -111,7 +146,7 @@ public final class FileLocks {
     private static void closeParked() throws IOException {
         for (Iterator<Map.Entry<Path, FileChannel>> parked = PARKED.entrySet().iterator(); parked.hasNext(); ) {
             Map.Entry<Path, FileChannel> entry = parked.next();
-            if (HELD.contains(entry.getKey())) {
+            if (HELD.containsKey(entry.getKey())) {
                 continue;
             }
             FileChannel channel = entry.getValue();

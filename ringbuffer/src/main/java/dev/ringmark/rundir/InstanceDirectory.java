@@ -1,11 +1,9 @@
 package dev.ringmark.rundir;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +25,23 @@ public record InstanceDirectory(Path path) {
 
     /** Only for other processes: closing the result would drop the lock that the instance's own process holds. */
     public Liveness watch() throws IOException {
-        return new Liveness(FileChannel.open(path.resolve(ALIVE), StandardOpenOption.READ));
+        try {
+            Entry info = Entry.read(path.resolve(INFO));
+            return new Liveness(path.resolve(ALIVE), info.text("process"), info.all(Liveness.INODE_KEY));
+        } catch (IOException notReadable) {
+            return new Liveness(path.resolve(ALIVE), "", List.of());
+        }
     }
 
     public boolean isAlive() throws IOException {
-        return isInThisProcess() || FileLocks.isHeld(path.resolve(ALIVE));
+        if (isInThisProcess() || FileLocks.isHeld(path.resolve(ALIVE))) {
+            return true;
+        }
+        try (Liveness liveness = watch()) {
+            return liveness.isCertainlyAlive();
+        } catch (NoSuchFileException gone) {
+            return false;
+        }
     }
 
     /** Not the opposite of {@link #isAlive}: an instance whose lock file was deleted is neither. */

@@ -13,6 +13,7 @@ public final class LiveInstance {
     private final InstanceDirectory directory;
     private final FileLocks.Held alive;
     private final ErrorLog errors;
+    private boolean isReplaced;
 
     private LiveInstance(InstanceDirectory directory, FileLocks.Held alive) {
         this.directory = directory;
@@ -29,8 +30,7 @@ public final class LiveInstance {
             if (alive == null) {
                 throw new IOException(draft + " is locked by another process");
             }
-            PrivateFiles.replace(
-                    draft.resolve(InstanceDirectory.INFO), info.toEntry().toText());
+            describe(draft, info, draft.resolve(InstanceDirectory.ALIVE));
             Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
             return new LiveInstance(new InstanceDirectory(path), alive);
         } catch (IOException e) {
@@ -42,6 +42,11 @@ public final class LiveInstance {
         }
     }
 
+    /** Says that the path of its lock file is about to be another object's. */
+    public void noteReplaced() {
+        isReplaced = true;
+    }
+
     /** Takes up the directory again, of which somebody has deleted the lock file but not everything. */
     public LiveInstance restore(InstanceInfo info) throws IOException {
         Path file = directory.path().resolve(InstanceDirectory.ALIVE);
@@ -50,15 +55,24 @@ public final class LiveInstance {
             throw new IOException(directory.path() + " is locked by another process");
         }
         try {
-            PrivateFiles.replace(
-                    directory.path().resolve(InstanceDirectory.INFO),
-                    info.toEntry().toText());
+            describe(directory.path(), info, PrivateFiles.draftOf(file));
             Files.move(PrivateFiles.draftOf(file), file, StandardCopyOption.ATOMIC_MOVE);
             return new LiveInstance(directory, again);
         } catch (IOException e) {
             again.close();
             throw e;
         }
+    }
+
+    private static void describe(Path directory, InstanceInfo info, Path lockFile) throws IOException {
+        Entry entry = info.toEntry().with(Liveness.INODE_KEY, Liveness.inodeOf(lockFile));
+        PrivateFiles.replace(directory.resolve(InstanceDirectory.INFO), entry.toText());
+    }
+
+    /** Call it every {@link Liveness#RENEWAL_NS}. */
+    public void renew() {
+        FileLocks.renewAll();
+        setTime(System.currentTimeMillis());
     }
 
     public InstanceDirectory directory() {
@@ -109,6 +123,14 @@ public final class LiveInstance {
 
     /** From now on the instance counts as dead. */
     public void close() throws IOException {
+        if (!isReplaced) {
+            setTime(Liveness.CLOSED.toMillis());
+        }
         alive.close();
+    }
+
+    /** Through {@code File}, because {@code Files} would open it and so drop the lock. */
+    private void setTime(long millis) {
+        var unused = directory.path().resolve(InstanceDirectory.ALIVE).toFile().setLastModified(millis);
     }
 }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.Locale;
 
 /**
- * What the agent has to say to whoever records. It replaces the earlier note on its topic.
+ * What a service or its agent has to say to whoever records. It replaces the earlier note on its topic.
  *
  * @param text empty to withdraw that one
  */
@@ -21,6 +21,11 @@ public record Note(Kind kind, String topic, String text) {
         DOUBT,
         /** Never. It ends a doubt, also that of other JVMs in the same recording. */
         SETTLED
+    }
+
+    /** Says that a pattern of {@code omit} has left something out, of which the declarations show no trace. */
+    public static Note ofOmission(String pattern) {
+        return new Note(Kind.SETTLED, "omit " + pattern, "matched");
     }
 
     static Note from(Entry entry) throws IOException {

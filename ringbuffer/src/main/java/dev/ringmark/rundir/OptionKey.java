@@ -26,7 +26,8 @@ public enum OptionKey {
     ROTATE_SIZE(null),
     ROTATE_EVERY(null),
     MAX_SIZE(null),
-    MAX_AGE(null);
+    MAX_AGE(null),
+    MIN_FREE(null);
 
     private final @Nullable String separator;
 

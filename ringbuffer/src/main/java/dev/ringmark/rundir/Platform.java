@@ -3,10 +3,12 @@ package dev.ringmark.rundir;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,26 @@ public final class Platform {
     public static Path path(String text) {
         boolean home = text.equals("~") || text.startsWith("~/");
         return Path.of(home ? System.getProperty("user.home") + text.substring(1) : text);
+    }
+
+    /** The absolute path whose bytes are that text in UTF-8. {@code Path.of} would go by the locale, and in C refuse it. */
+    static Path storedPath(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        if (bytes.length == text.length() || !text.startsWith("/")) {
+            return Path.of(text);
+        }
+        String escaped = HexFormat.of().withPrefix("%").formatHex(bytes);
+        return Path.of(URI.create("file://" + escaped.replace("%2f", "/")));
+    }
+
+    /** Undoes {@link #storedPath}. */
+    static String storedText(Path path) {
+        String text = path.toString();
+        if (text.getBytes(StandardCharsets.UTF_8).length == text.length()) {
+            return text;
+        }
+        String decoded = path.toUri().getPath();
+        return decoded.endsWith("/") ? decoded.substring(0, decoded.length() - 1) : decoded;
     }
 
     /** Never from a name service, which would be a network connection. */
@@ -117,8 +139,18 @@ public final class Platform {
     }
 
     public static boolean standardErrorIsTerminal() {
+        return isTerminal(2);
+    }
+
+    /** Whether somebody sees a question, and can type its answer. */
+    public static boolean isInteractive() {
+        return isTerminal(0) && isTerminal(2) && leadsForegroundJob();
+    }
+
+    private static boolean isTerminal(int descriptor) {
         try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
         } catch (IOException | UnsupportedOperationException e) {
             return false;
@@ -134,6 +166,11 @@ public final class Platform {
         // After the name: state, parent, group, session, terminal, the terminal's foreground group.
         String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", 7);
         return stat.startsWith(fields[2] + " ") && fields[2].equals(fields[5]);
+    }
+
+    /** Negative if it is unknown. */
+    public static long userId() {
+        return USER_ID;
     }
 
     public static boolean isOwnedByThisUser(Path path) throws IOException {

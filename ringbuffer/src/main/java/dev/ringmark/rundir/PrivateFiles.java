@@ -22,6 +22,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** File operations whose results only the owner can read, and that replace nothing unless they say so. */
 public final class PrivateFiles {
@@ -80,6 +81,37 @@ public final class PrivateFiles {
         } finally {
             Files.deleteIfExists(draft);
         }
+    }
+
+    /** Returns once a file's bytes, or a directory's entries, are on the disk. One that is gone needs nothing. */
+    public static void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+            channel.force(false);
+        } catch (NoSuchFileException deleted) {
+            // By retention, a sender or the user.
+        } catch (IOException e) {
+            throw new IOException("cannot sync " + path + ": " + describe(e), e);
+        }
+    }
+
+    /** Null if it is gone, or is no plain file. Unlike {@code File}, this takes any name in any locale. */
+    public static @Nullable BasicFileAttributes attributesOf(Path file) throws IOException {
+        try {
+            BasicFileAttributes found =
+                    Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            return found.isRegularFile() ? found : null;
+        } catch (FileSystemException e) {
+            if (e instanceof NoSuchFileException || !Files.isDirectory(file.resolveSibling(""))) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    /** 0 if it is gone. */
+    public static long sizeOf(Path file) throws IOException {
+        BasicFileAttributes found = attributesOf(file);
+        return found == null ? 0 : found.size();
     }
 
     /** A cause for a message: the text of Java's file exceptions is often only the path. */

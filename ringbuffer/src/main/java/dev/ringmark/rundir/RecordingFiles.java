@@ -16,6 +16,9 @@ import java.nio.file.StandardOpenOption;
 
 /** One recording in one instance, with its rings mapped. */
 public final class RecordingFiles {
+    /** Loaded with this class, because a container may close the class loader before the rings are removed. */
+    static final Class<?> NEEDED_LATER = ProcessState.class;
+
     private static final int FILL_BYTES = 64 << 10;
 
     private final RecordingDirectory directory;
@@ -103,11 +106,21 @@ public final class RecordingFiles {
      */
     public void remove() throws IOException {
         boolean inUse = rings.wasClosedWithWriter();
+        ProcessState writers = rings.isClosed()
+                ? ProcessState.GONE
+                : ProcessState.of(info.origin().process());
+        if (writers != ProcessState.GONE) {
+            rings.abandon();
+        }
         rings.publishRemoved();
         try (FileChannel file = openForWriting(ringPath.toPath())) {
             directory.delete();
-            if (!inUse) {
+            if (!inUse && writers != ProcessState.RUNNING) {
                 file.truncate(RingFile.HEADER_BYTES);
+            }
+            if (writers == ProcessState.UNKNOWN) {
+                // Its death is only inferred. Should it come back, it finds empty pages instead of a fault.
+                file.write(ByteBuffer.allocate(1), rings.plan().fileBytes() - 1L);
             }
         } catch (NoSuchFileException alreadyGone) {
             directory.delete();

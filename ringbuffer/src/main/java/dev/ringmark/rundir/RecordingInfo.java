@@ -37,7 +37,7 @@ public record RecordingInfo(
                             String.join("", entry.all("process"))),
                     entry.text("name"),
                     Drainer.parse(entry.text("consumer")),
-                    Path.of(entry.text("output")),
+                    Platform.storedPath(entry.text("output")),
                     entry.text("family"),
                     RecordingOptions.takeFrom(entry));
         } catch (IllegalArgumentException e) {
@@ -63,7 +63,7 @@ public record RecordingInfo(
                 .with("process", origin.process())
                 .with("name", name)
                 .with("consumer", drainer.label())
-                .with("output", output)
+                .with("output", Platform.storedText(output))
                 .with("family", family));
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringmark.rundir;
 
+import dev.ringmark.format.Durations;
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
 import java.io.IOException;
@@ -152,7 +153,7 @@ public final class RecordingOptions {
         EnumMap<OptionKey, String> given = new EnumMap<>(OptionKey.class);
         for (OptionKey key : OptionKey.values()) {
             for (String text : entry.take(key.label())) {
-                given.put(key, text);
+                given.put(key, text.contains("M") && !parses(key, text) ? Durations.withPlainMinutes(text) : text);
             }
         }
         List<String> switches = entry.take(SWITCH);
@@ -163,6 +164,15 @@ public final class RecordingOptions {
             return new RecordingOptions(given, switches);
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static boolean parses(OptionKey key, String text) {
+        try {
+            var unused = DEFAULTS.with(key, text);
+            return true;
+        } catch (IllegalArgumentException wrong) {
+            return false;
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.ringmark.rundir;
 
 import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -74,13 +73,13 @@ public record Request(
                     id,
                     entry.takeOne("name"),
                     Drainer.parse(entry.takeOne("consumer")),
-                    Path.of(entry.takeOne("output")),
+                    Platform.storedPath(entry.takeOne("output")),
                     ServiceSelector.takeFrom(entry),
                     RecordingOptions.takeFrom(entry),
                     !entry.take("from-config").isEmpty());
             entry.checkAllTaken();
             return request;
-        } catch (IOException | InvalidPathException e) {
+        } catch (IOException | IllegalArgumentException e) {
             throw new IOException(
                     "Ringmark " + Platform.release() + " cannot follow the request " + id + " of Ringmark "
                             + String.join(" ", release) + ": " + e.getMessage(),
@@ -92,7 +91,7 @@ public record Request(
         Entry entry = Entry.forFile()
                 .with("name", name)
                 .with("consumer", drainer.label())
-                .with("output", output)
+                .with("output", Platform.storedText(output))
                 .withAll("from-config", fromConfig ? List.of("true") : List.of());
         return options.addTo(selector.addTo(entry));
     }

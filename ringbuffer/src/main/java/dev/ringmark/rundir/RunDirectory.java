@@ -40,11 +40,15 @@ public final class RunDirectory {
 
     /** Creates what is missing, and refuses a directory through which another user could read or plant files. */
     public static RunDirectory open(Path path) throws IOException {
+        return open(path, true);
+    }
+
+    private static RunDirectory open(Path path, boolean create) throws IOException {
         RunDirectory run = new RunDirectory(path.toAbsolutePath().normalize());
         try {
-            claim(run.root);
-            claim(run.root.resolve(REQUESTS));
-            claim(run.instances);
+            claim(run.root, create);
+            claim(run.root.resolve(REQUESTS), create);
+            claim(run.instances, create);
         } catch (IOException e) {
             throw new IOException("cannot use the run directory: " + PrivateFiles.describe(e) + ADVICE, e);
         }
@@ -53,11 +57,20 @@ public final class RunDirectory {
 
     /** The one that this process's property or variable names, or the default. */
     public static RunDirectory openConfigured() throws IOException {
+        return open(configured(), true);
+    }
+
+    /** The same for those who start no recording. A missing one is empty: made by root, it would lock its user out. */
+    public static RunDirectory findConfigured() throws IOException {
+        return open(configured(), false);
+    }
+
+    private static Path configured() {
         String configured = System.getProperty("ringmark.dir", "").strip();
         if (configured.isEmpty()) {
             configured = System.getenv().getOrDefault(DIR_VARIABLE, "").strip();
         }
-        return open(configured.isEmpty() ? Platform.defaultRunDirectory() : Platform.path(configured));
+        return configured.isEmpty() ? Platform.defaultRunDirectory() : Platform.path(configured);
     }
 
     public Path path() {
@@ -144,8 +157,10 @@ public final class RunDirectory {
         return plain;
     }
 
-    private static void claim(Path directory) throws IOException {
-        if (!Files.isSymbolicLink(directory)) {
+    private static void claim(Path directory, boolean create) throws IOException {
+        if (!create && Files.notExists(directory, LinkOption.NOFOLLOW_LINKS)) {
+            return;
+        } else if (!Files.isSymbolicLink(directory)) {
             PrivateFiles.createDirectories(directory);
         }
         if (!Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)) {

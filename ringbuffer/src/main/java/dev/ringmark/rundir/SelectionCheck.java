@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,20 +31,31 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
      * @param defined whether the recording selects them or not
      */
     public static SelectionCheck of(RecordingOptions options, List<EventType> defined) {
-        return of(options, defined, List.of(), true);
+        Set<Note> omitted = new HashSet<>();
+        for (EventType type : defined) {
+            if (options.selects(type)) {
+                options.events().omissionsThatMatch(type).forEach(pattern -> omitted.add(Note.ofOmission(pattern)));
+            }
+        }
+        return of(options, defined, List.of(), omitted, true);
     }
 
-    /** Checks options against what their recording turned out to hold. Omitted fields have left no trace there. */
+    /** Checks options against what their recording turned out to hold.  */
     public static SelectionCheck afterwards(RecordingOptions options, List<KnownTypes> traces) {
         return of(
                 options,
                 traces.stream().flatMap(types -> types.declared().stream()).toList(),
                 traces.stream().flatMap(types -> types.otherNames().stream()).toList(),
+                traces.stream().flatMap(types -> types.notes().stream()).collect(Collectors.toSet()),
                 false);
     }
 
     private static SelectionCheck of(
-            RecordingOptions options, List<EventType> defined, List<String> otherNames, boolean hasAllFields) {
+            RecordingOptions options,
+            List<EventType> defined,
+            List<String> otherNames,
+            Set<Note> notes,
+            boolean hasAllFields) {
         SelectionCheck check = new SelectionCheck(new ArrayList<>(), new ArrayList<>());
         EventOptions events = options.events();
         // A trace declares only what it selects, which with the agent is more than the patterns say.
@@ -68,7 +80,7 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
         refining.addAll(events.stacks() == null ? List.of() : events.stacks().patterns());
         events.triggers().forEach(trigger -> refining.add(trigger.pattern()));
         check.checkPatterns("recorded event", refining, namesOf(selected));
-        check.checkOmissions(hasAllFields ? events.omissions().values() : List.of(), selected);
+        check.checkOmissions(events.omissions().values(), notes, selected);
 
         List<EventType> stored = selected.stream()
                 .map(type -> events.apply(type, RecordedType.NO_THRESHOLD).type())
@@ -93,17 +105,18 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
 
     private void checkPatterns(String what, List<String> patterns, List<String> names) {
         for (String pattern : new LinkedHashSet<>(patterns)) {
-            if (!pattern.startsWith("!") && names.stream().noneMatch(name -> EventSelection.matches(pattern, name))) {
-                warnings.add("no " + what + " matches '" + pattern + "'" + NearestNames.suggest(pattern, names));
+            boolean excludes = pattern.startsWith("!");
+            String plain = pattern.substring(excludes ? 1 : 0);
+            if (names.stream().noneMatch(name -> EventSelection.matches(plain, name))) {
+                warnings.add("no " + what + " matches '" + plain + (excludes ? "' to exclude" : "'")
+                        + NearestNames.suggest(plain, names));
             }
         }
     }
 
-    private void checkOmissions(List<String> patterns, List<EventType> types) {
+    private void checkOmissions(List<String> patterns, Set<Note> notes, List<EventType> types) {
         for (String pattern : patterns) {
-            if (types.stream()
-                    .allMatch(type -> EventOptions.without(type.allFields(), List.of(pattern))
-                            .equals(type.allFields()))) {
+            if (!notes.contains(Note.ofOmission(pattern))) {
                 warnings.add("no recorded event has a field '" + pattern + "' to omit"
                         + NearestNames.suggest(pattern, fieldNames(types)));
             }

@@ -20,12 +20,12 @@ public record StorageOptions(
         long rotateBytes,
         long rotateNs,
         long maxBytes,
-        long maxAgeNs) {
-
+        long maxAgeNs,
+        MinFree minFree) {
     public static final long NEVER = Long.MAX_VALUE;
 
     /** Retention deletes whole chunks, so without a rotation of its own a limit is divided into this many. */
-    private static final int CHUNKS_PER_LIMIT = 8;
+    public static final int CHUNKS_PER_LIMIT = 8;
 
     private static final long MIN_DISK_BYTES = 64 << 10;
     private static final long MIN_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -36,6 +36,7 @@ public record StorageOptions(
         String buffers = given.get(OptionKey.BUFFERS);
         String bufferSize = given.get(OptionKey.BUFFER_SIZE);
         String whenFull = given.get(OptionKey.WHEN_FULL);
+        String minFree = given.get(OptionKey.MIN_FREE);
         long maxBytes = bytes(given.get(OptionKey.MAX_SIZE), NEVER);
         long maxAgeNs = nanos(given.get(OptionKey.MAX_AGE), NEVER);
         return new StorageOptions(
@@ -47,17 +48,27 @@ public record StorageOptions(
                 bytes(given.get(OptionKey.ROTATE_SIZE), partOf(maxBytes)),
                 nanos(given.get(OptionKey.ROTATE_EVERY), partOf(maxAgeNs)),
                 maxBytes,
-                maxAgeNs);
+                maxAgeNs,
+                minFree == null ? MinFree.DEFAULT : MinFree.parse(minFree));
     }
 
     public boolean hasRetention() {
         return maxBytes != NEVER || maxAgeNs != NEVER;
     }
 
-    /** With those limits on size and age, and the rotation that they imply. */
+    /** With those limits on size and age, and the rotation that they imply.  */
     public StorageOptions keeping(long bytes, long ageNs) {
         return new StorageOptions(
-                clock, buffers, bufferBytes, whenFull, triggerIntervalNs, partOf(bytes), partOf(ageNs), bytes, ageNs);
+                clock,
+                buffers,
+                bufferBytes,
+                whenFull,
+                triggerIntervalNs,
+                partOf(bytes),
+                partOf(ageNs),
+                bytes,
+                ageNs,
+                minFree);
     }
 
     private static long partOf(long limit) {

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.dataset;
 
+import dev.ringmark.analysis.export.Durability;
 import dev.ringmark.analysis.sql.Scratch;
 import dev.ringmark.analysis.sql.SqlFailure;
 import dev.ringmark.decoder.FoundTrace;
@@ -132,14 +133,19 @@ public final class Dataset implements AutoCloseable {
             }
             saveSettings();
             manifest.write(records.resolve("pending-" + number));
+            Durability.syncTree(draft);
+            Durability.syncTree(records.resolve("pending-" + number));
+            Durability.syncNamesIn(records);
             for (String file : manifest.files()) {
                 createPrivately(root.resolve(file).resolveSibling(""));
                 Files.move(draft.resolve(file), root.resolve(file), StandardCopyOption.ATOMIC_MOVE);
+                Durability.syncNamesIn(root.resolve(file).resolveSibling(""));
             }
             Files.move(
                     records.resolve("pending-" + number),
                     records.resolve("batch-" + number),
                     StandardCopyOption.ATOMIC_MOVE);
+            Durability.syncNamesIn(records);
             takeUp(manifest);
         }
     }

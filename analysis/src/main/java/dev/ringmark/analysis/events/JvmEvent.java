@@ -60,7 +60,7 @@ public record JvmEvent(
             }
             return switch (name) {
                 case GC_PAUSE, SAFEPOINT -> PAUSE;
-                case "jvm:throttle" -> THROTTLE;
+                case "jvm:throttle", "jvm:instrumentation" -> THROTTLE;
                 default -> FieldsByName.has(definition, "waiter_tid") ? WAIT : WORK;
             };
         }

@@ -90,14 +90,17 @@ public final class Destination implements AutoCloseable {
         for (Path entry : list(draft)) {
             makePrivate(entry);
         }
+        Durability.syncTree(draft);
         if (!Files.isDirectory(target)) {
             Files.move(draft, target, ATOMIC_MOVE);
+            Durability.syncNamesIn(target.resolveSibling(""));
             return;
         }
         // The directory itself stays, since it may be a shell's working directory or have permissions of its own.
         for (Path entry : list(draft)) {
             Files.move(entry, target.resolve(entry.getFileName()), ATOMIC_MOVE);
         }
+        Durability.syncNamesIn(target);
     }
 
     @Override

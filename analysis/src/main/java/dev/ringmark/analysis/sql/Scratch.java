@@ -2,26 +2,53 @@ package dev.ringmark.analysis.sql;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** A private temporary directory, which is deleted also if a signal ends the process. */
+/** A private temporary directory, which is deleted also if a signal ends the process. A file beside it is locked
+ * meanwhile, so whoever makes the next one there can tell those that a killed process has left, and deletes them. */
 public final class Scratch implements AutoCloseable {
     /** After a signal the work goes on, and may add a file at the wrong moment. */
     private static final int ATTEMPTS = 5;
 
     private static final String PREFIX = ".ringmark-tmp-";
 
+    private static final String LOCK_SUFFIX = ".lock";
+
+    /** Trying one of these again, and closing it, would drop this process's lock. */
+    private static final Set<Path> OWN_LOCKS = ConcurrentHashMap.newKeySet();
+
     private final Path directory;
-    private final Thread hook = new Thread(() -> delete(directory()), "ringmark-scratch");
+    private final Path lockFile;
+    private final FileChannel lock;
+    private final Thread hook = new Thread(this::delete, "ringmark-scratch");
 
     /** Its name starts with a dot, so that nothing searches it for traces. */
     public Scratch(Path parent) throws IOException {
-        directory = Files.createTempDirectory(parent, PREFIX);
+        lockFile = Files.createTempFile(parent, PREFIX, LOCK_SUFFIX);
+        OWN_LOCKS.add(lockFile.getFileName());
+        directory = directoryOf(lockFile);
+        lock = FileChannel.open(lockFile, StandardOpenOption.WRITE);
         Runtime.getRuntime().addShutdownHook(hook);
+        try {
+            var unused = lock.lock();
+            Files.createDirectory(
+                    directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
+        deleteAbandoned(parent);
     }
 
     public static boolean isOne(Path path) {
@@ -34,12 +61,58 @@ public final class Scratch implements AutoCloseable {
 
     @Override
     public void close() {
-        delete(directory);
+        delete();
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException e) {
             // The process is ending already.
         }
+    }
+
+    private void delete() {
+        delete(directory);
+        delete(lockFile);
+        try {
+            lock.close();
+        } catch (IOException closedAnyway) {
+            // The descriptor is released in any case.
+        }
+        OWN_LOCKS.remove(lockFile.getFileName());
+    }
+
+    private void deleteAbandoned(Path parent) {
+        try (DirectoryStream<Path> locks = Files.newDirectoryStream(parent, PREFIX + "*" + LOCK_SUFFIX)) {
+            for (Path other : locks) {
+                deleteIfAbandoned(other);
+            }
+        } catch (IOException | DirectoryIteratorException unreadable) {
+            // They harm no result.
+        }
+    }
+
+    /** One without its directory may be about to be locked. */
+    private void deleteIfAbandoned(Path other) {
+        try {
+            if (OWN_LOCKS.contains(other.getFileName())
+                    || !Files.getOwner(directoryOf(other), LinkOption.NOFOLLOW_LINKS)
+                            .equals(Files.getOwner(lockFile))) {
+                return;
+            }
+            try (FileChannel file = FileChannel.open(
+                    other, StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
+                if (file.tryLock() != null) {
+                    delete(directoryOf(other));
+                    delete(other);
+                }
+            }
+        } catch (IOException goneOrAnotherUsers) {
+            // Not ours to delete.
+        }
+    }
+
+    private static Path directoryOf(Path lockFile) {
+        String name = lockFile.getFileName().toString();
+        return lockFile.resolveSibling(name.substring(0, name.length() - LOCK_SUFFIX.length()));
     }
 
     /** For one that a killed process has left, too. */

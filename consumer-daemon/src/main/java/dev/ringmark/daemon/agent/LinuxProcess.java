@@ -3,6 +3,7 @@ package dev.ringmark.daemon.agent;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -77,6 +78,22 @@ final class LinuxProcess {
             }
         }
         return null;
+    }
+
+    /** The JDK's version if it is a JVM that has never had a Java agent, and otherwise 0. */
+    int jdkWithoutAgent() {
+        try {
+            String mappings = read(directory.resolve("maps"));
+            Matcher home = Pattern.compile("(?m) (/.*)/lib/\\w+/libjvm\\.so").matcher(mappings);
+            if (mappings.contains("/libinstrument.so") || !home.find()) {
+                return 0;
+            }
+            Matcher version = Pattern.compile("JAVA_VERSION=\"(\\d{1,4})")
+                    .matcher(read(Path.of(directory + "/root" + home.group(1), "release")));
+            return version.find() ? Integer.parseInt(version.group(1)) : 0;
+        } catch (IOException | InvalidPathException unknown) {
+            return 0;
+        }
     }
 
     private boolean hasJvm() throws IOException {

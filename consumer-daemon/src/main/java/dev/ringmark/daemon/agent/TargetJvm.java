@@ -4,6 +4,7 @@ import com.sun.tools.attach.AgentInitializationException;
 import com.sun.tools.attach.AgentLoadException;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
+import dev.ringmark.rundir.AgentOptions;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.Platform;
 import java.io.IOException;
@@ -51,6 +52,18 @@ public final class TargetJvm {
             return linux.obstacleToAttaching();
         }
         return Attaching.isListed(process.pid()) ? null : "it is not a JVM of this user";
+    }
+
+    /** What attaching is going to cost it, or null if that is little. */
+    public @Nullable String slowdown() {
+        LinuxProcess linux = LinuxProcess.of(process.pid());
+        int jdk = linux == null || obstacle() != null ? 0 : linux.jdkWithoutAgent();
+        return jdk >= LEAST_JDK && AgentOptions.attachingDiscardsCode(jdk)
+                ? "process " + process.pid() + " runs JDK " + jdk
+                        + ", which discards all compiled code when it is first"
+                        + " instrumented: a busy service may fall to a tenth of its speed, and take half a minute to recover;"
+                        + " to avoid that, start it with -javaagent:$(ringmark classpath --agent)"
+                : null;
     }
 
     /** Returns once the agent is in the run directory, where it waits for that request. */

@@ -22,7 +22,7 @@ public final class Wire implements AutoCloseable {
     /** For all that a relay sends, and for what a sender sends before it is welcome. */
     public static final int SMALL_PAYLOAD_BYTES = 16 << 10;
 
-    public static final long MAX_METADATA_BYTES = 64 << 20;
+    public static final long MAX_METADATA_BYTES = 128 << 20;
 
     static final int HEADER_BYTES = 6;
 

@@ -23,6 +23,7 @@ import java.security.MessageDigest;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -37,9 +38,13 @@ import org.jspecify.annotations.Nullable;
 /** Decides who may send. It follows changes to the files of its certificates and tokens. */
 final class Gate {
     private static final int DNS_NAME = 2;
+    private static final int OWNER_BYTES = 16;
 
     /** A connection with TLS put on, if it began that way. */
     record Entrance(Socket socket, Wire wire, boolean wantedTls) {}
+
+    /** @param owner stands for its token, and is empty if it needed none */
+    record Admission(Hello hello, String owner) {}
 
     private final Credentials credentials;
     private final Consumer<String> problems;
@@ -77,7 +82,15 @@ final class Gate {
         if (!tokenDigests.isEmpty()) {
             needs.add("a token");
         }
+        if (isForThisUserOnly()) {
+            return "open to the senders of this user";
+        }
         return needs.isEmpty() ? "open to any sender that reaches it" : "senders need " + String.join(" and ", needs);
+    }
+
+    /** Whether that stands for a token that is still valid. */
+    synchronized boolean knows(String owner) {
+        return tokenDigests.stream().map(Gate::ownerOf).anyMatch(owner::equals);
     }
 
     /** Null if the peer hung up without a word, as a health check does. */
@@ -98,7 +111,7 @@ final class Gate {
     }
 
     /** Reads the greeting and checks it. A certificate's name takes the place of the host that the sender claims. */
-    Hello identify(Entrance entrance) throws IOException {
+    Admission identify(Entrance entrance) throws IOException {
         boolean secure = entrance.socket() instanceof SSLSocket;
         if (entrance.wantedTls() && !secure) {
             throw new Refusal("the sender speaks TLS, and the relay has no --tls-cert");
@@ -110,7 +123,10 @@ final class Gate {
         if (credentials.certificate() != null && !secure) {
             throw new Refusal("TLS is required; give the sender --tls-ca");
         }
-        checkToken(token);
+        String owner = checkToken(token);
+        if (isForThisUserOnly() && !LocalPeers.isThisUser(entrance.socket())) {
+            throw new Refusal("without a token it takes only senders of its own user; give both ends --token-file");
+        }
         Hello hello = Hello.read(payload);
         String host = credentials.authorities() != null && entrance.socket() instanceof SSLSocket socket
                 ? Names.plain(nameIn(socket))
@@ -118,17 +134,27 @@ final class Gate {
         if (hello.maxBytes() <= 0 || hello.maxAgeNs() <= 0) {
             throw new ProtocolException("the limits in HELLO are not positive");
         }
-        return new Hello(
+        Hello checked = new Hello(
                 Names.check("spool", hello.spoolId()),
                 Names.check("host", host),
                 Names.check("recording", hello.recording()),
                 hello.family(),
                 hello.maxBytes(),
                 hello.maxAgeNs());
+        return new Admission(checked, owner);
+    }
+
+    /** Only a relay on loopback starts like that. */
+    private synchronized boolean isForThisUserOnly() {
+        return tokenDigests.isEmpty() && credentials.authorities() == null && !credentials.insecure();
+    }
+
+    private static String ownerOf(byte[] tokenDigest) {
+        return HexFormat.of().formatHex(Digests.sha256(tokenDigest), 0, OWNER_BYTES);
     }
 
     /** Digests have one length, so the time that a comparison takes says nothing. */
-    private synchronized void checkToken(String token) throws Refusal {
+    private synchronized String checkToken(String token) throws Refusal {
         byte[] digest = Digests.sha256(token.getBytes(UTF_8));
         if (!tokenDigests.isEmpty() && tokenDigests.stream().noneMatch(known -> MessageDigest.isEqual(known, digest))) {
             throw new Refusal(
@@ -136,6 +162,7 @@ final class Gate {
                             ? "a token is required; give the sender --token-file or " + Credentials.TOKEN_VARIABLE
                             : "the token is wrong");
         }
+        return tokenDigests.isEmpty() ? "" : ownerOf(digest);
     }
 
     private static String nameIn(SSLSocket socket) throws Refusal {

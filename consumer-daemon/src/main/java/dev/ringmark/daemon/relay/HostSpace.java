@@ -1,49 +1,103 @@
 package dev.ringmark.daemon.relay;
 
+import dev.ringmark.consumer.DiskFloor;
 import dev.ringmark.consumer.Retention;
+import dev.ringmark.consumer.TraceDirectory;
 import dev.ringmark.daemon.net.Hello;
 import dev.ringmark.daemon.net.Refusal;
 import dev.ringmark.ring.ByteSizes;
+import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.StorageOptions;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/** Keeps one host's directory within the relay's limits, and its recordings within their own. For any thread. */
+/** Keeps what one host has sent with one token within the relay's limits, and its recordings within their own. For any thread. */
 final class HostSpace {
     /** What is being written cannot be deleted, and a chunk can only end where a part does. */
     private static final long SLACK_BYTES = 64 << 20;
 
+    private static final int MAX_OWNER_BYTES = 64;
     private static final int TRIMS_PER_LIMIT = 16;
     private static final int MAX_RECORDINGS_WITH_LIMITS = 32;
 
     final Path path;
     final StorageOptions limits;
 
+    private final String owner;
+    private final Predicate<String> isValidOwner;
+    private final DiskFloor floor;
     private final Consumer<String> problems;
     private final Retention retention;
     private final Map<String, Retention> ofRecordings = new LinkedHashMap<>();
     private final AtomicLong openBytes = new AtomicLong();
     private final AtomicLong untrimmedBytes = new AtomicLong();
 
-    HostSpace(Path path, StorageOptions limits, Consumer<String> problems) {
+    HostSpace(
+            Path path,
+            String owner,
+            Predicate<String> isValidOwner,
+            StorageOptions limits,
+            DiskFloor floor,
+            Consumer<String> problems) {
+        this.owner = owner;
+        this.isValidOwner = isValidOwner;
+        this.floor = floor;
         this.path = path;
         this.limits = limits;
         this.problems = problems;
-        retention = Retention.ofHost(path, limits, problems);
+        retention = Retention.ofReceived(path, null, limits, this::has, problems);
+    }
+
+    /** Empty for a trace that came without a token, or is not there. */
+    static String ownerOf(Path trace) throws IOException {
+        try {
+            return PrivateFiles.readText(trace.resolve(TraceDirectory.OWNER), MAX_OWNER_BYTES);
+        } catch (NoSuchFileException none) {
+            return "";
+        }
+    }
+
+    /** Opens a trace of this space, which may be new. */
+    TraceDirectory open(Path trace, String family) throws IOException {
+        if (!has(trace)) {
+            throw new Refusal("the trace " + trace.getFileName() + " came with another token");
+        }
+        TraceDirectory directory = TraceDirectory.open(trace, family);
+        try {
+            if (!ownerOf(trace).equals(owner)) {
+                PrivateFiles.replace(trace.resolve(TraceDirectory.OWNER), owner);
+            }
+            return directory;
+        } catch (IOException e) {
+            directory.close();
+            throw e;
+        }
+    }
+
+    /** The traces of a token that was withdrawn are anybody's, or nothing would make room of them. */
+    private boolean has(Path trace) {
+        try {
+            String other = ownerOf(trace);
+            return other.equals(owner) || !isValidOwner.test(other);
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     /** Keeps to the limits that a recording was started with, until its next run states others. */
     void follow(Hello hello) {
         String family = hello.recording() + "/" + hello.family();
-        Retention own = Retention.of(
-                path.resolve(hello.recording()),
-                hello.family(),
-                limits.keeping(hello.maxBytes(), hello.maxAgeNs()),
-                problems);
+        StorageOptions wanted = limits.keeping(hello.maxBytes(), hello.maxAgeNs());
+        Retention own = wanted.hasRetention()
+                ? Retention.ofReceived(path.resolve(hello.recording()), hello.family(), wanted, this::has, problems)
+                : null;
         synchronized (ofRecordings) {
             ofRecordings.remove(family);
             if (own != null) {
@@ -56,11 +110,13 @@ final class HostSpace {
     }
 
     /** Before so many bytes are written that retention cannot delete yet. */
-    void take(long bytes) throws Refusal {
+    void take(long bytes) throws IOException {
+        floor.check();
         if (openBytes.get() + bytes - SLACK_BYTES > limits.maxBytes()) {
             throw new Refusal("what " + path.getFileName() + " has open is larger than the relay's --max-size of "
                     + ByteSizes.format(limits.maxBytes()));
         }
+        floor.count(bytes);
         openBytes.addAndGet(bytes);
         if (untrimmedBytes.addAndGet(bytes) > limits.maxBytes() / TRIMS_PER_LIMIT) {
             trim();

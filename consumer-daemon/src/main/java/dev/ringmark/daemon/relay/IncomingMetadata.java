@@ -47,9 +47,7 @@ final class IncomingMetadata {
         long earlier = bytes;
         host.take(text.remaining());
         bytes += text.remaining();
-        try (StreamFile out = new StreamFile(file, earlier)) {
-            out.append(text);
-        }
+        new StreamFile(file, earlier).append(text);
     }
 
     /** Puts it in a chunk's or snapshot's directory, and says whether there was any. */

@@ -10,7 +10,9 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The streams of the chunk or snapshot that a relay is filling. It keeps no file open, since a fleet has too many. */
 final class IncomingStreams {
@@ -18,12 +20,14 @@ final class IncomingStreams {
 
     private final Path directory;
     private final HostSpace host;
+    private final Set<Path> unsynced;
     private final Map<String, End> ends = new HashMap<>();
     private long bytes;
     private long metadataBytes;
 
-    /** Goes on after the whole packets that are there. */
-    IncomingStreams(Piece piece, HostSpace host) throws IOException {
+    /** Goes on after the whole packets that are there. It adds what it changes to the set. */
+    IncomingStreams(Piece piece, HostSpace host, Set<Path> unsynced) throws IOException {
+        this.unsynced = unsynced;
         directory = piece.path();
         this.host = host;
         for (Map.Entry<String, StreamTail> stream : StreamTail.repairAll(piece).entrySet()) {
@@ -60,9 +64,10 @@ final class IncomingStreams {
         if (length > 0) {
             host.take(length);
             bytes += length;
-            try (StreamFile file = new StreamFile(directory.resolve(stream), end.bytes())) {
-                ends.put(stream, new End(end.bytes() + file.append(packets.position(firstNew)), sequence));
-            }
+            Path file = directory.resolve(stream);
+            unsynced.addAll(end.bytes() == 0 ? List.of(file, directory) : List.of(file));
+            long appended = new StreamFile(file, end.bytes()).append(packets.position(firstNew));
+            ends.put(stream, new End(end.bytes() + appended, sequence));
         }
     }
 

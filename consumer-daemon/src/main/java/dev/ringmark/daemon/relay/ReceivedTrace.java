@@ -11,6 +11,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,11 @@ final class ReceivedTrace implements AutoCloseable {
     private @Nullable IncomingStreams streams;
     private State state = State.BEFORE_PART;
 
+    /** The files and directories that have changed since the last {@link #sync}. */
+    private final Set<Path> unsynced = new HashSet<>();
+
+    private boolean hasUnsyncedNames = true;
+
     private enum State {
         BEFORE_PART,
         WRITING,
@@ -52,12 +60,15 @@ final class ReceivedTrace implements AutoCloseable {
         if (last != null) {
             lastPart = last.isChunk() ? last.lastPart() : last.number();
             lastPartMs = last.path().resolve(Piece.RECEIVED).toFile().lastModified();
-            streams = last.isChunk() && Files.exists(last.metadata()) ? new IncomingStreams(last, host) : null;
+            streams =
+                    last.isChunk() && Files.exists(last.metadata()) ? new IncomingStreams(last, host, unsynced) : null;
+            // An earlier connection may have written it, and then what is sent again is passed over.
+            noteUnsynced(last);
         }
     }
 
     static ReceivedTrace open(Path path, String family, HostSpace host, InstantSource clock) throws IOException {
-        TraceDirectory trace = TraceDirectory.open(path, family);
+        TraceDirectory trace = host.open(path, family);
         try {
             return new ReceivedTrace(trace, host, clock);
         } catch (IOException e) {
@@ -74,6 +85,11 @@ final class ReceivedTrace implements AutoCloseable {
         }
         state = number < lastPart || (isSnapshot && number == lastPart) ? State.PASSING_OVER : State.WRITING;
         if (state == State.PASSING_OVER) {
+            for (Piece piece : Piece.listIn(trace.path())) {
+                if (piece.isChunk() && piece.lastPart() >= number) {
+                    noteUnsynced(piece);
+                }
+            }
             return;
         } else if (isSnapshot) {
             beginSnapshot(number);
@@ -88,6 +104,7 @@ final class ReceivedTrace implements AutoCloseable {
             if (metadata.moveTo(last.path())) {
                 streams.countMetadata();
             }
+            unsynced.addAll(List.of(last.metadata(), last.path().resolve(Piece.RECEIVED), last.path()));
         }
         lastPart = isSnapshot ? lastPart : number;
         lastPartMs = clock.millis();
@@ -104,7 +121,9 @@ final class ReceivedTrace implements AutoCloseable {
     /** Lets a snapshot appear, whole. */
     void seal() throws IOException {
         if (snapshot != null) {
+            new Piece(PrivateFiles.draftOf(snapshot.path()), false, snapshot.number()).sync();
             trace.publish(snapshot);
+            hasUnsyncedNames = true;
             last = snapshot;
             lastPart = snapshot.number();
             snapshot = null;
@@ -122,7 +141,26 @@ final class ReceivedTrace implements AutoCloseable {
                 (summary.isEmpty() ? "a trace whose consumer did not finish it" : summary.replaceAll("\\p{Cntrl}", " "))
                         + " in " + trace.path();
         trace.saveSummary(line);
+        hasUnsyncedNames = true;
+        sync();
         return line;
+    }
+
+    /** Returns once all that it was given is on the disk. */
+    void sync() throws IOException {
+        for (Path path : unsynced) {
+            PrivateFiles.sync(path);
+        }
+        unsynced.clear();
+        if (hasUnsyncedNames) {
+            trace.sync();
+            hasUnsyncedNames = false;
+        }
+    }
+
+    private void noteUnsynced(Piece piece) throws IOException {
+        unsynced.addAll(piece.ownFiles());
+        unsynced.add(piece.path());
     }
 
     @Override
@@ -160,7 +198,9 @@ final class ReceivedTrace implements AutoCloseable {
         });
         last = chunk;
         finishStreams();
-        streams = new IncomingStreams(chunk, host);
+        noteUnsynced(chunk);
+        hasUnsyncedNames = true;
+        streams = new IncomingStreams(chunk, host, unsynced);
         host.trim();
         excessesSeen = host.excesses();
     }
@@ -172,7 +212,7 @@ final class ReceivedTrace implements AutoCloseable {
         if (!metadata.moveTo(draft)) {
             throw new ProtocolException("a snapshot came without its metadata");
         }
-        streams = new IncomingStreams(new Piece(draft, false, number), host);
+        streams = new IncomingStreams(new Piece(draft, false, number), host, unsynced);
     }
 
     private void finishStreams() {

@@ -2,7 +2,6 @@ package dev.ringmark.daemon.relay;
 
 import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.OutputDirectory;
-import dev.ringmark.consumer.Recovery;
 import dev.ringmark.daemon.net.Address;
 import dev.ringmark.daemon.net.FrameType;
 import dev.ringmark.daemon.net.Hello;
@@ -15,11 +14,7 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -40,9 +35,9 @@ public final class Relay implements AutoCloseable {
     private final Gate gate;
     private final Seats seats;
     private final ServerSocket server;
-    private final Map<String, HostSpace> hosts = new ConcurrentHashMap<>();
+    private final HostSpaces hosts;
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
-    private final Thread trimmer = BackgroundThreads.create("ringmark-retention", this::trim);
+    private final Thread trimmer = BackgroundThreads.createRestarting("ringmark-retention", this::trim);
 
     private Relay(RelaySettings settings, Consumer<String> log) throws IOException {
         this.settings = settings;
@@ -50,6 +45,7 @@ public final class Relay implements AutoCloseable {
         failures = new FailureLog(log);
         InetSocketAddress address = settings.address().resolve();
         gate = new Gate(settings.credentials(), address, log);
+        hosts = new HostSpaces(settings, gate::knows, log);
         seats = new Seats(settings.maxConnections());
         server = new ServerSocket();
         try {
@@ -70,12 +66,7 @@ public final class Relay implements AutoCloseable {
         Relay relay = new Relay(settings, log);
         try {
             OutputDirectory.prepare(settings.output());
-            for (Path host : directoriesIn(settings.output())) {
-                for (Path recording : directoriesIn(host)) {
-                    Recovery.repairTraces(recording);
-                }
-                relay.host(host.getFileName().toString());
-            }
+            relay.hosts.load();
         } catch (IOException e) {
             relay.close();
             throw e;
@@ -140,12 +131,15 @@ public final class Relay implements AutoCloseable {
             socket.setTcpNoDelay(true);
             entrance = gate.enter(socket);
             if (entrance != null) {
-                Hello hello = gate.identify(entrance);
+                Gate.Admission admission = gate.identify(entrance);
+                Hello hello = admission.hello();
                 peer = hello.host() + " (" + peer + ")";
                 seats.admit(watchdog, hello);
-                try (Session session =
-                        new Session(entrance.wire(), watchdog, hello, host(hello.host()), settings, log)) {
+                HostSpace host = hosts.enter(hello.host(), admission.owner());
+                try (Session session = new Session(socket, entrance.wire(), watchdog, hello, host, settings, log)) {
                     session.run();
+                } finally {
+                    hosts.leave(hello.host(), admission.owner());
                 }
             }
         } catch (IOException | RuntimeException e) {
@@ -181,25 +175,12 @@ public final class Relay implements AutoCloseable {
         }
     }
 
-    private HostSpace host(String name) {
-        return hosts.computeIfAbsent(
-                name, first -> new HostSpace(settings.output().resolve(name), settings.limits(), log));
-    }
-
-    /** Traces also grow old while their hosts send nothing. */
     private void trim() {
         long periodNs =
                 Math.min(TRIM_PERIOD_NS, Math.max(RETRY_NS, settings.limits().maxAgeNs() / 8));
         while (!server.isClosed()) {
-            hosts.values().forEach(HostSpace::trim);
+            hosts.trim();
             BackgroundThreads.pause(periodNs);
         }
-    }
-
-    /** A volume of its own has a {@code lost+found} that only root can read. */
-    private static List<Path> directoriesIn(Path directory) throws IOException {
-        return PrivateFiles.list(directory).stream()
-                .filter(entry -> Files.isDirectory(entry) && Files.isWritable(entry))
-                .toList();
     }
 }

@@ -11,6 +11,7 @@ import dev.ringmark.daemon.net.Wire;
 import dev.ringmark.rundir.PrivateFiles;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +29,10 @@ final class Session implements AutoCloseable {
     /** Senders hang up before this when they have nothing to say. */
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
 
+    /** So many questions are answered after one sync, if the sender has more to say meanwhile. */
+    private static final int MAX_GROUP = 8;
+
+    private final Socket socket;
     private final Wire wire;
     private final Watchdog watchdog;
     private final Hello hello;
@@ -38,8 +43,18 @@ final class Session implements AutoCloseable {
     private final Map<String, ReceivedTrace> traces = new LinkedHashMap<>();
 
     private String selected = "";
+    private int openQuestions;
 
-    Session(Wire wire, Watchdog watchdog, Hello hello, HostSpace host, RelaySettings settings, Consumer<String> log) {
+    /** Takes the plain socket, beneath any TLS. */
+    Session(
+            Socket socket,
+            Wire wire,
+            Watchdog watchdog,
+            Hello hello,
+            HostSpace host,
+            RelaySettings settings,
+            Consumer<String> log) {
+        this.socket = socket;
         this.wire = wire;
         this.watchdog = watchdog;
         this.hello = hello;
@@ -61,6 +76,23 @@ final class Session implements AutoCloseable {
             }
             watchdog.allow(settings.patience());
             handle(type, wire.receive());
+            if (openQuestions >= MAX_GROUP
+                    || (openQuestions > 0 && socket.getInputStream().available() == 0)) {
+                acknowledge();
+            }
+        }
+    }
+
+    /** The sender deletes what is acknowledged, so it has to be on the disk. */
+    private void acknowledge() throws IOException {
+        for (ReceivedTrace trace : traces.values()) {
+            trace.sync();
+        }
+        for (; openQuestions > 0; openQuestions--) {
+            wire.next()
+                    .putLong(ChronoUnit.NANOS.between(
+                            Instant.EPOCH, settings.clock().instant()));
+            wire.send(FrameType.ACK);
         }
     }
 
@@ -80,12 +112,7 @@ final class Session implements AutoCloseable {
 
     private void handle(FrameType type, Payload payload) throws IOException {
         switch (type) {
-            case SYNC -> {
-                wire.next()
-                        .putLong(ChronoUnit.NANOS.between(
-                                Instant.EPOCH, settings.clock().instant()));
-                wire.send(FrameType.ACK);
-            }
+            case SYNC -> openQuestions++;
             case TRACE -> select(Names.check("trace", payload.takeText()));
             case METADATA -> trace().metadata.add(payload.takeInt(), payload.takeRest());
             case PART -> trace().part(payload.takeInt(), PartKind.of(payload.takeByte()));

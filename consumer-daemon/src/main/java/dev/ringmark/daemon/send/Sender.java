@@ -55,6 +55,7 @@ public final class Sender implements AutoCloseable {
     private final Consumer<String> notes;
     private final Thread thread;
     private final Map<Path, SpooledTrace> traces = new HashMap<>();
+    private final RefusedTraces refused = new RefusedTraces();
     private FileLocks.@Nullable Held lock;
     private volatile @Nullable Uplink uplink;
     private long activeNs;
@@ -72,7 +73,7 @@ public final class Sender implements AutoCloseable {
         this.spool = spool;
         this.linger = linger;
         this.problems = problems;
-        thread = BackgroundThreads.create("ringmark-send", this::send);
+        thread = BackgroundThreads.create("ringmark-send", this::sendUntilClosed);
     }
 
     /**
@@ -125,7 +126,7 @@ public final class Sender implements AutoCloseable {
         }
     }
 
-    private void send() {
+    private void sendUntilClosed() {
         long seenWrites = -1;
         long lookedNs = 0;
         while (!closed) {
@@ -167,15 +168,29 @@ public final class Sender implements AutoCloseable {
             if (!traces.containsKey(path)) {
                 traces.put(path, new SpooledTrace(path, spool, Spools.ringsOf(run, path), problems));
             }
-            Objects.requireNonNull(traces.get(path)).sendNews(this::uplink);
+            if (!refused.isSetAside(path)) {
+                send(path, Objects.requireNonNull(traces.get(path)));
+            }
         }
         if (uplink != null) {
             settle(uplink);
         }
+        refused.endRound(present);
         for (Map.Entry<Path, SpooledTrace> trace : List.copyOf(traces.entrySet())) {
             if (trace.getValue().removeIfDelivered(linger)) {
                 traces.remove(trace.getKey());
             }
+        }
+    }
+
+    private void send(Path path, SpooledTrace trace) throws IOException {
+        boolean isAlone = refused.begin(path);
+        trace.sendNews(this::uplink);
+        if (isAlone) {
+            if (uplink != null) {
+                settle(uplink);
+            }
+            refused.accepted(path);
         }
     }
 
@@ -202,20 +217,26 @@ public final class Sender implements AutoCloseable {
                     watchdog.close();
                 }
             });
-            Files.deleteIfExists(spool.path().resolve(PROBLEM));
+            if (refused.isEmpty()) {
+                Files.deleteIfExists(spool.path().resolve(PROBLEM));
+            }
         }
         return uplink;
     }
 
-    private void succeed() {
+    private void succeed() throws IOException {
         retryNs = FIRST_RETRY_NS;
-        if (failure != null) {
+        if (failure != null && refused.isEmpty()) {
             failure = null;
+            Files.deleteIfExists(spool.path().resolve(PROBLEM));
             notes.accept("sending to the relay at " + Spool.relayOf(spool.path()) + " again");
         }
     }
 
     private void fail(Exception cause) {
+        if (cause instanceof Refusal && uplink != null) {
+            refused.refused();
+        }
         disconnect();
         traces.clear();
         if (closed || !Spool.isSpool(spool.path())) {

@@ -9,6 +9,7 @@ import dev.ringmark.daemon.net.Digests;
 import dev.ringmark.daemon.net.FrameType;
 import dev.ringmark.daemon.net.PartKind;
 import dev.ringmark.daemon.net.Payload;
+import dev.ringmark.daemon.net.Refusal;
 import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingDirectory;
 import java.io.IOException;
@@ -150,12 +151,12 @@ final class SpooledTrace {
     }
 
     private String corrected(Piece piece, RelayClock clock) throws IOException {
-        String text = Files.readString(piece.metadata());
         try {
+            String text = Files.readString(piece.metadata());
             return (piece.isChunk() ? ClockCorrection.kept(path, text, clock) : ClockCorrection.measure(text, clock))
                     .applyTo(text);
         } catch (IOException e) {
-            throw new IOException(piece.path() + ": " + PrivateFiles.describe(e), e);
+            throw new Refusal(piece.path() + ": " + PrivateFiles.describe(e), e);
         }
     }
 

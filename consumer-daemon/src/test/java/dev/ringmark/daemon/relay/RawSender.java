@@ -59,7 +59,11 @@ final class RawSender implements AutoCloseable {
     }
 
     RawSender greet(Hello hello) throws IOException {
-        hello.writeTo(wire.next(), "");
+        return greet(hello, "");
+    }
+
+    RawSender greet(Hello hello, String token) throws IOException {
+        hello.writeTo(wire.next(), token);
         wire.send(FrameType.HELLO);
         expect(FrameType.WELCOME);
         wire.sendLargeFrames(false);

@@ -9,6 +9,7 @@ import dev.ringmark.consumer.Piece;
 import dev.ringmark.daemon.net.Address;
 import dev.ringmark.daemon.net.Credentials;
 import dev.ringmark.daemon.net.FrameType;
+import dev.ringmark.daemon.net.Hello;
 import dev.ringmark.daemon.net.Packets;
 import dev.ringmark.daemon.net.PartKind;
 import dev.ringmark.daemon.net.Refusal;
@@ -51,6 +52,7 @@ class RelayTest {
     private Duration patience = Duration.ofSeconds(60);
     private int connections = 8;
     private InstantSource clock = InstantSource.system();
+    private Credentials credentials = Credentials.NONE;
     private Relay relay;
 
     @AfterEach
@@ -117,7 +119,7 @@ class RelayTest {
             010000000000         | may not send HELLO
             0a0000000000         | no snapshot to seal
             0700050000000900000041 | not CTF 1.8
-            070004000000ffffff7f | larger than 64 MiB
+            070004000000ffffff7f | larger than 128 MiB
             """)
     void aBrokenFrameIsRefusedWithItsCause(String frame, String cause) throws IOException {
         RawSender sender = begun("h");
@@ -219,7 +221,40 @@ class RelayTest {
         limits = limits.with(OptionKey.MAX_AGE, "500ms");
         begun("h").stream("ring-000", RawSender.packets(0, 1)).sync().close();
 
-        await().until(() -> !Files.exists(root.resolve("out/h/web/t")));
+        await().until(() -> !Files.exists(root.resolve("out/h")));
+    }
+
+    @Test
+    void aSenderCannotPushOutTheTracesOfAnotherToken() throws IOException {
+        String ours = "a".repeat(16);
+        String theirs = "b".repeat(16);
+        credentials = Credentials.NONE.withTokenFile(Files.write(root.resolve("tokens"), List.of(ours, theirs)));
+        limits = limits.with(OptionKey.MAX_SIZE, "1m");
+        connect().greet(RawSender.hello("s", "h", "web"), ours).trace("t").part(1, PartKind.NEW_CHUNK).stream(
+                        "ring-000", RawSender.packets(0, 2))
+                .sync();
+        stopRelay();
+
+        RawSender greedy = connect()
+                .greet(new Hello("z", "h", "web", "named web", 300_000, Long.MAX_VALUE), theirs)
+                .trace("u");
+        for (int part = 1; part <= 20; part++) {
+            greedy.part(part, PartKind.NEW_CHUNK).stream("ring-000", RawSender.packets(part * 100L, 100))
+                    .sync();
+        }
+
+        assertThat(sequences("h")).containsExactly(0L, 1L);
+        assertThat(root.resolve("out/h/web/u/chunk-000001")).doesNotExist();
+        assertThatThrownBy(() -> greedy.trace("t").sync()).hasMessageContaining("came with another token");
+    }
+
+    @Test
+    void itLeavesTheDiskItsFloor() {
+        limits = limits.with(OptionKey.MIN_FREE, "99.999%");
+
+        assertThatThrownBy(() -> begun("h"))
+                .isNotInstanceOf(Refusal.class)
+                .hasMessageContaining("that min-free leaves");
     }
 
     @Test
@@ -273,7 +308,7 @@ class RelayTest {
                     new RelaySettings(
                             Address.parse("0", 0),
                             root.resolve("out"),
-                            Credentials.NONE,
+                            credentials,
                             limits.storage(),
                             connections,
                             patience,

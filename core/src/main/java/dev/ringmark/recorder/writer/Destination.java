@@ -19,13 +19,14 @@ public record Destination(
         RingSet rings,
         RecordedType recorded,
         boolean declared,
+        boolean omitsFailure,
         @Nullable Filter filter,
         @Nullable Throttle throttle,
         List<Trigger> triggers,
         TriggerBell bell) {
     /** The same recording, once the type is declared. It keeps the state of the rate limit. */
     public Destination asDeclared() {
-        return new Destination(rings, recorded, true, filter, throttle, triggers, bell);
+        return new Destination(rings, recorded, true, omitsFailure, filter, throttle, triggers, bell);
     }
 
     /** Why the next event that passed the filter is not to be written, or null if it is. */

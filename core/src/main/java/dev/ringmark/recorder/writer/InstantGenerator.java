@@ -42,6 +42,7 @@ final class InstantGenerator {
     }
 
     static EventWriter generate(Route route) throws IllegalAccessException {
+        route.flagUse(false);
         InstantGenerator generator = new InstantGenerator(route);
         generator.addEntry();
         return (EventWriter) generator.type.instantiate();

@@ -3,6 +3,7 @@ package dev.ringmark.recorder.writer;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.recorder.values.RecordShape;
+import dev.ringmark.ring.RingFile;
 import dev.ringmark.spi.Inert;
 import dev.ringmark.spi.Sites;
 import java.lang.invoke.MutableCallSite;
@@ -45,6 +46,16 @@ public record Route(
             Sites.point(sites.event(), wanted ? new WarmUp(this, sites, false) : Inert.INSTANCE);
         }
         MutableCallSite.syncAll(new MutableCallSite[] {sites.event(), sites.span()});
+    }
+
+    /** The consumers must hear that the type is in use before its first event. */
+    void flagUse(boolean forSpans) {
+        for (Destination destination : destinations) {
+            if (destination.declared()) {
+                RingFile rings = destination.rings().file();
+                (forSpans ? rings.spanFlags() : rings.instantFlags()).set(type);
+            }
+        }
     }
 
     /** For a call whose arguments could not be taken. */

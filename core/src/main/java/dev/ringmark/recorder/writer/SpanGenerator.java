@@ -88,16 +88,7 @@ final class SpanGenerator {
     }
 
     static EventWriter generate(Route route) throws IllegalAccessException {
-        for (Destination destination : route.destinations()) {
-            if (destination.declared()) {
-                // The consumer must hear that the type has spans before their first event.
-                destination
-                        .rings()
-                        .file()
-                        .spanFlags()
-                        .set(destination.recorded().type());
-            }
-        }
+        route.flagUse(true);
         SpanGenerator generator = new SpanGenerator(route);
         generator.addWrite();
         generator.addEndings();

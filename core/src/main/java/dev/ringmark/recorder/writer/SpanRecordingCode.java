@@ -15,11 +15,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Generates the methods that write spans to one recording: as two events each, or under a threshold as one or none. */
 final class SpanRecordingCode {
     static final Method DURATION = Methods.of(SpanRecordingCode.class, "duration");
 
+    private static final Method OMIT_TEXT = Methods.of(SpanRecordingCode.class, "omitText");
     private static final Method INVERT = Methods.of(SpanRecordingCode.class, "invert");
     private static final Method IS_BELOW = Methods.of(SpanRecordingCode.class, "isBelow");
 
@@ -105,6 +107,10 @@ final class SpanRecordingCode {
         MethodBuilder code = type.staticMethod(name, void.class, taken);
         Label done = code.label();
         jumpIfBelow(code, start, isWatched ? IGNORED + 1 : 0, done);
+        if (destination.omitsFailure()) {
+            code.call(OMIT_TEXT, span.failure());
+            code.store(span.failure());
+        }
         Map<String, Value> values = new HashMap<>(span.result().values(code));
         if (isWhole || isWatched) {
             values.putAll(span.arguments().values(code));
@@ -197,6 +203,11 @@ final class SpanRecordingCode {
     /** Never negative, though an event's time may be a few nanoseconds ahead of the clock. */
     static long duration(long startNs, long endNs) {
         return Math.max(0, endNs - startNs);
+    }
+
+    /** The span is still seen to have failed. */
+    static @Nullable String omitText(@Nullable String failure) {
+        return failure == null ? null : "(omitted)";
     }
 
     static long invert(long timeNs) {

@@ -2,6 +2,7 @@ package dev.ringmark.jul;
 
 import dev.ringmark.spi.LogEvents;
 import dev.ringmark.spi.LogEvents.Severity;
+import java.text.NumberFormat;
 import java.util.Date;
 import java.util.Locale;
 import java.util.ResourceBundle;
@@ -21,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 public final class RingmarkHandler extends Handler {
     /** Only for {@link Formatter#formatMessage}. */
     private final Formatter eager = new SimpleFormatter();
+
+    /** The tools format numbers in the root locale. */
+    private final boolean hasRootNumbers = NumberFormat.getInstance()
+            .format(-1234567.5)
+            .equals(NumberFormat.getInstance(Locale.ROOT).format(-1234567.5));
 
     /** An argument's {@code toString} may log. */
     private final ThreadLocal<boolean[]> publishing = ThreadLocal.withInitial(() -> new boolean[1]);
@@ -50,7 +56,7 @@ public final class RingmarkHandler extends Handler {
         }
         isPublishing[0] = true;
         try {
-            String template = isDeferred ? localized(record) : eager.formatMessage(record);
+            String template = isDeferred ? localized(record) : LogEvents.formatted(() -> eager.formatMessage(record));
             LogEvents.NUMBERED.write(severity, record.getLoggerName(), template, arguments, null, record.getThrown());
         } catch (RuntimeException e) {
             reportError("ringmark: cannot record a message", e, ErrorManager.WRITE_FAILURE);
@@ -65,14 +71,17 @@ public final class RingmarkHandler extends Handler {
     @Override
     public void close() {}
 
-    /** {@code MessageFormat} needs dates and numbers as such, and a trace keeps only the usual numbers. */
-    private static boolean canBeFormattedLater(Object @Nullable [] arguments) {
+    /** {@code MessageFormat} needs dates and numbers as such, and a trace keeps only the usual numbers. It also shows no array's items. */
+    private boolean canBeFormattedLater(Object @Nullable [] arguments) {
         if (arguments == null) {
             return true;
         }
         for (Object argument : arguments) {
-            boolean isKept = argument instanceof Long || argument instanceof Integer || argument instanceof Double;
-            if ((argument instanceof Number && !isKept) || argument instanceof Date) {
+            boolean isKept = hasRootNumbers
+                    && (argument instanceof Long || argument instanceof Integer || argument instanceof Double);
+            if ((argument instanceof Number && !isKept)
+                    || argument instanceof Date
+                    || (argument != null && argument.getClass().isArray())) {
                 return false;
             }
         }

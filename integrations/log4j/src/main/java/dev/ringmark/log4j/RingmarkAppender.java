@@ -49,14 +49,33 @@ public final class RingmarkAppender extends AbstractAppender {
             LogEvents.ANCHORED.write(
                     severity,
                     event.getLoggerName(),
-                    arguments == null ? message.getFormattedMessage() : templateOf(message),
-                    arguments,
+                    arguments == null ? LogEvents.formatted(message::getFormattedMessage) : templateOf(message),
+                    arguments == null ? null : asLog4jShows(arguments),
                     hasContext ? LogEvents.pairs(event.getContextData().toMap()) : null,
                     event.getThrown());
         }
     }
 
-    /** Null for a message that only Log4j can format, such as a map or one in the style of printf. */
+    /** An argument may mask itself, as a {@code StringBuilderFormattable}, also inside a collection. */
+    private static @Nullable Object[] asLog4jShows(@Nullable Object[] arguments) {
+        @Nullable Object[] shown = Arrays.copyOf(arguments, arguments.length, Object[].class);
+        for (int i = 0; i < shown.length; i++) {
+            Object argument = shown[i];
+            boolean isPlain = argument == null
+                    || argument instanceof String
+                    || argument instanceof Long
+                    || argument instanceof Integer
+                    || argument instanceof Short
+                    || argument instanceof Byte
+                    || argument instanceof Double;
+            if (!isPlain) {
+                shown[i] = LogEvents.formatted(() -> ParameterizedMessage.deepToString(argument));
+            }
+        }
+        return shown;
+    }
+
+    /** Null for a message that only Log4j can format: a map, one in the style of printf, or one with a backslash. */
     @SuppressWarnings("ReferenceEquality") // The very exception that Log4j took from the arguments.
     private static Object @Nullable [] anchoredArguments(Message message, @Nullable Throwable thrown) {
         boolean isAnchored = message instanceof ParameterizedMessage
@@ -64,7 +83,8 @@ public final class RingmarkAppender extends AbstractAppender {
                 || (message instanceof MutableLogEvent
                         && templateOf(message) != null
                         && templateOf(message).contains("{}"));
-        Object[] arguments = isAnchored ? message.getParameters() : null;
+        Object[] arguments =
+                isAnchored && !String.valueOf(templateOf(message)).contains("\\") ? message.getParameters() : null;
         if (arguments == null || arguments.length == 0 || arguments.length > LogEvents.MAX_ARGUMENTS) {
             return null;
         }

@@ -6,6 +6,7 @@ import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.core.UnsynchronizedAppenderBase;
 import dev.ringmark.spi.LogEvents;
 import dev.ringmark.spi.LogEvents.Severity;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +18,9 @@ import org.slf4j.event.KeyValuePair;
  * that. The event has the time and the thread of the call, so do not put this behind an {@code AsyncAppender}.
  */
 public final class RingmarkAppender extends UnsynchronizedAppenderBase<ILoggingEvent> {
+    /** They came with Logback 1.3. */
+    private static final boolean HAS_KEY_VALUE_PAIRS = hasKeyValuePairs();
+
     public RingmarkAppender() {}
 
     @Override
@@ -31,7 +35,8 @@ public final class RingmarkAppender extends UnsynchronizedAppenderBase<ILoggingE
         Object[] arguments = event.getArgumentArray();
         Throwable thrown = event.getThrowableProxy() instanceof ThrowableProxy proxy ? proxy.getThrowable() : null;
         Map<String, String> mdc = event.getMDCPropertyMap();
-        List<KeyValuePair> added = Objects.requireNonNullElse(event.getKeyValuePairs(), List.of());
+        List<KeyValuePair> added =
+                HAS_KEY_VALUE_PAIRS ? Objects.requireNonNullElse(event.getKeyValuePairs(), List.of()) : List.of();
         boolean hasContext = (mdc != null && !mdc.isEmpty()) || !added.isEmpty();
         if (!LogEvents.ANCHORED.isEnabled(severity, arguments, hasContext, thrown != null)) {
             return;
@@ -40,7 +45,7 @@ public final class RingmarkAppender extends UnsynchronizedAppenderBase<ILoggingE
         LogEvents.ANCHORED.write(
                 severity,
                 event.getLoggerName(),
-                fits ? event.getMessage() : event.getFormattedMessage(),
+                fits ? event.getMessage() : LogEvents.formatted(event::getFormattedMessage),
                 fits ? arguments : null,
                 hasContext ? contextOf(mdc, added) : null,
                 thrown);
@@ -52,6 +57,11 @@ public final class RingmarkAppender extends UnsynchronizedAppenderBase<ILoggingE
             context = LogEvents.pair(context, pair.key, pair.value);
         }
         return context;
+    }
+
+    private static boolean hasKeyValuePairs() {
+        return Arrays.stream(ILoggingEvent.class.getMethods())
+                .anyMatch(method -> method.getName().equals("getKeyValuePairs"));
     }
 
     private static Severity severityOf(Level level) {

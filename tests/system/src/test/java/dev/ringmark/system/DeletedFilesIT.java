@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Program;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Totals;
+import dev.ringmark.system.support.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -29,17 +32,33 @@ class DeletedFilesIT {
     }
 
     @Test
-    void aDeletedTraceIsAFailure() throws Exception {
+    void aDeletedTraceGoesOnAndCountsWhatWent() throws Exception {
         Exit exit = recordAndDeleteHalfWay(sandbox.output());
 
-        assertThat(exit.assertStatus(1).messages()).anyMatch(line -> line.contains("was deleted or moved"));
+        assertThat(exit.assertStatus(1).onlyMessage()).contains("were deleted", "goes on in chunk-000002");
+        assertThat(exit.summary().lost()).isEqualTo(EVENTS_EACH_SIDE);
+        Trace trace = sandbox.read();
+        assertThat(trace.totals()).isEqualTo(new Totals(EVENTS_EACH_SIDE, Map.of("deleted", (long) EVENTS_EACH_SIDE)));
+        Trace.assertCountsUp(trace.events(), EVENTS_EACH_SIDE);
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
     }
 
-    private Exit recordAndDeleteHalfWay(Path directory) throws Exception {
-        Child record = sandbox.java(TwoHalves.class).recorded().start();
+    @Test
+    void retentionGoesOnToo() throws Exception {
+        recordAndDeleteHalfWay(sandbox.output(), "--max-size", "512k").assertStatus(1);
+
+        assertThat(FileTrees.bytes(sandbox.output())).isBetween(1L, 512L << 10);
+    }
+
+    private Exit recordAndDeleteHalfWay(Path directory, String... options) throws Exception {
+        Child record = sandbox.java(TwoHalves.class).recorded(options).start();
         Child.Pause halfWay = record.awaitPause("half");
-        sandbox.awaitEventsOnDisk(events -> events == EVENTS_EACH_SIDE);
+        Patience.await("the first half")
+                .ignoreExceptions()
+                .until(() -> sandbox.tool("print", sandbox.output(), "--filter", "n == " + (EVENTS_EACH_SIDE - 1))
+                        .run()
+                        .output()
+                        .contains("n "));
         sandbox.command("rm", "-r", directory).run().assertSilent();
         halfWay.resume();
         return record.awaitExit();

@@ -37,12 +37,18 @@ class FullDiskIT {
 
     @Test
     void aTraceThatOutgrowsTheDiskStaysReadableAndTheSummaryTruthful() throws Exception {
-        assertTruthful(sandbox.java(Counting.class, 500_000).recordedTo(output).run(), 500_000);
+        assertTruthful(
+                sandbox.java(Counting.class, 500_000)
+                        .recordedTo(output, "--min-free", "0")
+                        .run(),
+                500_000);
     }
 
     @Test
     void aDiskThatOthersFillLeavesAReadableTraceAndATruthfulSummary() throws Exception {
-        Child record = sandbox.java(TwoParts.class).recordedTo(output).start();
+        Child record = sandbox.java(TwoParts.class)
+                .recordedTo(output, "--min-free", "0")
+                .start();
 
         writeToFullDisk(record).resume();
 
@@ -51,7 +57,9 @@ class FullDiskIT {
 
     @Test
     void aDiskThatHasRoomAgainGetsWhatWaitedInTheRings() throws Exception {
-        Child record = sandbox.java(TwoParts.class).recordedTo(output).start();
+        Child record = sandbox.java(TwoParts.class)
+                .recordedTo(output, "--min-free", "0")
+                .start();
         Child.Pause written = writeToFullDisk(record);
 
         disk.makeRoom();
@@ -62,6 +70,57 @@ class FullDiskIT {
         Trace trace = sandbox.read();
         assertThat(trace.totals()).isEqualTo(Totals.lossless(EVENTS));
         Trace.assertCountsUp(trace.events(), 0);
+    }
+
+    @Test
+    void byDefaultATraceLeavesATwentiethOfTheDiskFree() throws Exception {
+        Tmpfs larger = Tmpfs.mount(sandbox, "size=16m");
+
+        Exit exit = sandbox.java(Counting.class, 1_000_000)
+                .recordedTo(larger.resolve("traces"))
+                .run();
+
+        assertThat(exit.assertStatus(1).onlyMessage()).contains("819 KiB that min-free leaves");
+        assertThat(exit.summary().lost())
+                .isPositive()
+                .isEqualTo(1_000_000 - exit.summary().events());
+        assertThat(larger.resolve("traces").toFile().getUsableSpace()).isBetween(700L << 10, 1L << 20);
+    }
+
+    @Test
+    void withALimitOnSizeTheOldestChunksMakeRoomAtThatFloor() throws Exception {
+        Path traces = Tmpfs.mount(sandbox, "size=8m").resolve("traces");
+
+        Exit exit = sandbox.java(Counting.class, 1_000_000)
+                .recordedTo(traces, "--max-size", "1g")
+                .run();
+
+        assertThat(exit.assertClean().summary().events()).isEqualTo(1_000_000);
+        assertThat(traces.toFile().getUsableSpace()).isGreaterThan(400L << 10);
+    }
+
+    @Test
+    void aSnapshotThatWouldPassTheFloorIsRefused() throws Exception {
+        Exit exit = sandbox.java(Counting.class, 60_000)
+                .recordedTo(output, "--when-full", "overwrite", "--min-free", "50%")
+                .run();
+
+        assertThat(exit.assertStatus(1).messages()).anyMatch(line -> line.contains("1 MiB that min-free leaves"));
+    }
+
+    @Test
+    void aRotationThatCannotBeWrittenFails() throws Exception {
+        Child record = sandbox.java(TwoParts.class)
+                .recordedTo(output, "--min-free", "0")
+                .start();
+        Child.Pause written = writeToFullDisk(record);
+
+        Exit rotate = sandbox.tool("rotate", "record").run();
+        written.resume();
+
+        assertThat(rotate.assertStatus(1).onlyMessage()).contains("cannot write to " + output);
+        assertThat(rotate.output()).isEmpty();
+        record.awaitExit();
     }
 
     private Child.Pause writeToFullDisk(Child record) throws IOException {

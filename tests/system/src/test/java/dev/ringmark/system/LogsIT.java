@@ -5,18 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Totals;
 import dev.ringmark.system.support.Trace;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.logging.Level;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.ThreadContext;
 import org.apache.logging.log4j.message.StringMapMessage;
+import org.apache.logging.log4j.util.StringBuilderFormattable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,14 +53,25 @@ class LogsIT {
         changing.append(" after");
     }
 
+    /** A secret that shows itself only to those who call {@code toString}. */
+    record Card(String number) implements StringBuilderFormattable {
+        @Override
+        public void formatTo(StringBuilder text) {
+            text.append("****");
+        }
+    }
+
     static Exception failure() {
-        return new IllegalStateException("outer", new IOException("inner"));
+        Exception failure = new IllegalStateException("outer", new IOException("inner"));
+        failure.addSuppressed(new IOException("while closing"));
+        return failure;
     }
 
     public static final class Logback {
         public static void main(String[] args) {
             org.slf4j.Logger log = LoggerFactory.getLogger("shop");
             logAnchored(log::info);
+            RandomMessages.log(log::info, List.of("{}"));
             log.debug("only on request");
             MDC.put("user", "ada");
             log.error("order {} failed", 7, failure());
@@ -68,6 +85,7 @@ class LogsIT {
             log.info((Object) "an object with {}");
             log.info(new StringMapMessage().with("k", "{}"));
             LogManager.getFormatterLogger("printf").info("%04d {}", 7);
+            RandomMessages.log(log::info, List.of("{}"), new Card("4111"), List.of(new Card("4111")));
             log.debug("only on request");
             ThreadContext.put("user", "ada");
             log.error("order {} failed", 7, failure());
@@ -84,6 +102,9 @@ class LogsIT {
                 java.util.Date.from(Instant.parse("2026-06-01T00:00:00Z")), 0.5f
             });
             log.log(Level.INFO, "broken {0", 1);
+            RandomMessages.log(
+                    (template, arguments) -> log.log(Level.INFO, template, arguments),
+                    List.of("{0}", "{1}", "{3}", "{0,number}", "''"));
             log.fine("only on request");
             log.log(Level.SEVERE, "order failed", failure());
         }
@@ -153,6 +174,95 @@ class LogsIT {
                 .contains("Caused by: java.io.IOException: inner");
     }
 
+    @Test
+    void anOlderLogbackWorks() throws Exception {
+        Path configuration = quietLogback();
+        String classPath = String.join(
+                File.pathSeparator,
+                Product.serviceClassPath(),
+                Product.LIB + "/integrations/ringmark-logback.jar",
+                Product.TEST_CLASSES.toString(),
+                Product.TEST_CLASSES.resolveSibling("logback-1.2") + "/*");
+
+        sandbox.command(
+                        Product.java(),
+                        "-cp",
+                        classPath,
+                        "-Dlogback.configurationFile=" + configuration,
+                        Throwing.class.getName(),
+                        "logback")
+                .recorded()
+                .run()
+                .assertClean();
+
+        assertThat(sandbox.read().names()).hasSize(Throwing.MESSAGES);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"logback", "log4j", "jul"})
+    void whatAnArgumentThrowsStaysOutOfTheService(String library) throws Exception {
+        Path logback = quietLogback();
+        Path log4j = Files.writeString(sandbox.directory().resolve("log4j2.xml"), """
+                <Configuration>
+                  <Appenders><Ringmark name="trace"/></Appenders>
+                  <Loggers><Root level="info"><AppenderRef ref="trace"/></Root></Loggers>
+                </Configuration>""");
+        Path jul = Files.writeString(
+                sandbox.directory().resolve("logging.properties"), "handlers = dev.ringmark.jul.RingmarkHandler");
+
+        Libraries.java(sandbox, Throwing.class, library, "logback-|slf4j-api|log4j-")
+                .jvm(
+                        "-Dlogback.configurationFile=" + logback,
+                        "-Dlog4j2.configurationFile=" + log4j,
+                        "-Djava.util.logging.config.file=" + jul)
+                .inScript("exec \"$@\" " + library)
+                .recorded()
+                .run()
+                .assertStatus(0);
+
+        assertThat(sandbox.read().totals()).isEqualTo(Totals.lossless(Throwing.MESSAGES));
+    }
+
+    private Path quietLogback() throws IOException {
+        return Files.writeString(sandbox.directory().resolve("logback.xml"), """
+                <configuration>
+                  <appender name="trace" class="dev.ringmark.logback.RingmarkAppender"/>
+                  <root level="info"><appender-ref ref="trace"/></root>
+                </configuration>""");
+    }
+
+    public static final class Throwing {
+        static final int MESSAGES = 6;
+
+        public static void main(String[] args) {
+            Log log = switch (args[0]) {
+                case "logback" -> LoggerFactory.getLogger("shop")::info;
+                case "log4j" ->
+                    (template, arguments) -> LogManager.getLogger("shop").info(template, arguments);
+                default ->
+                    (template, arguments) ->
+                            java.util.logging.Logger.getLogger("shop").log(Level.INFO, template, arguments);
+            };
+            for (Throwable failure : List.of(new AssertionError(), new IOException(), new OutOfMemoryError())) {
+                Object argument = new Object() {
+                    @Override
+                    public String toString() {
+                        return Throwing.<RuntimeException>sneak(failure);
+                    }
+                };
+                log.info("{0} {}", argument);
+                log.info(
+                        "{0} " + "{} ".repeat(20),
+                        Collections.nCopies(20, argument).toArray());
+            }
+        }
+
+        @SuppressWarnings("unchecked") // As Kotlin and Lombok throw checked exceptions.
+        private static <E extends Throwable> String sneak(Throwable failure) throws E {
+            throw (E) failure;
+        }
+    }
+
     private void assertSameMessages(Exit exit) throws Exception {
         assertSameMessages(exit.assertClean().output());
     }
@@ -170,16 +280,19 @@ class LogsIT {
     private void assertArgumentsAndContext() throws Exception {
         assertThat(sandbox.read().events().get(1).fields().toString())
                 .isEqualTo("{logger=shop, template=id {} qty {}, arg1=-9223372036854775808, arg2=2}");
-        assertThat(print("--filter", "arg1 == 7"))
+        assertThat(print("--filter", "arg1 == 7", "-e", "log:error"))
                 .contains(
                         " main log:error shop: order 7 failed {user=ada}\n    java.lang.IllegalStateException: outer\n        at ")
-                .contains("\n    Caused by: java.io.IOException: inner\n");
+                .contains(
+                        "\n    Caused by: java.io.IOException: inner\n",
+                        "Suppressed: java.io.IOException: while closing\n");
+        assertThat(print("--format", "json")).doesNotContain("4111");
         assertThat(print()).contains("shop: 1.5 and é\\n€\n");
         assertThat(print("--format", "csv", "-e", "log:error")).contains(",message,", "order 7 failed");
         assertThat(sandbox.tool(
                                 "sql",
                                 sandbox.output(),
-                                "select count(*) from \"log:info\" where template = '{}'",
+                                "select count(*) from \"log:info\" where template = 'it was {}'",
                                 "--format",
                                 "csv")
                         .run()

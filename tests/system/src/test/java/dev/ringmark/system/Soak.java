@@ -50,6 +50,8 @@ class Soak {
         SUSPEND_DAEMON,
         SUSPEND_RELAY,
         FILL_DISK,
+        DELETE_OUTPUT,
+        EXHAUST_HEAP,
         ROTATE,
         SWITCH_RECORDING,
         SWITCH_EVENTS
@@ -165,6 +167,15 @@ class Soak {
                 meanwhile();
                 mount("-o", "remount," + ROOMY, disk);
             }
+            case DELETE_OUTPUT -> {
+                // It may fail because the daemon is quick to go on.
+                sandbox.command("sh", "-c", "rm -rf disk/toggled/*").run();
+            }
+            case EXHAUST_HEAP -> {
+                Path order = Files.createFile(
+                        sandbox.directory().resolve(running.get(0).name() + SoakService.EXHAUST_SUFFIX));
+                Patience.await("the heap to be free again").until(() -> !Files.exists(order));
+            }
             case ROTATE -> tool("rotate", random.nextBoolean() ? "disk" : "sent");
             case SWITCH_RECORDING -> switchRecording();
             case SWITCH_EVENTS -> {
@@ -241,6 +252,11 @@ class Soak {
     }
 
     private void finish() throws Exception {
+        // So that the last deletion is followed by events, which must still be kept within their limit.
+        tool("enable", "toggled", "soak:switched");
+        Patience.await("events after the last deletion")
+                .ignoreExceptions()
+                .until(() -> !FileTrees.eventStreams(disk.resolve("toggled")).isEmpty());
         for (Life life : running) {
             end(life, false);
         }

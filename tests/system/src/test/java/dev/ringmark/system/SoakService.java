@@ -2,6 +2,7 @@ package dev.ringmark.system;
 
 import dev.ringmark.Marker;
 import dev.ringmark.system.support.Program;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.VarHandle;
@@ -20,6 +21,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class SoakService {
     static final int THREADS = 3;
+    static final String EXHAUST_SUFFIX = ".exhaust";
 
     private static final Marker STEADY = Marker.define("soak:steady", "thread #1u%u n %d");
     private static final Marker SWITCHED = Marker.define("soak:switched", "thread #1u%u n %d");
@@ -49,9 +51,24 @@ final class SoakService {
                     }
                 }
             });
+            Thread glutton = new Thread(() -> exhaustHeapOnOrder(new File(args[0] + EXHAUST_SUFFIX)));
+            glutton.setDaemon(true);
+            glutton.start();
             System.in.transferTo(OutputStream.nullOutputStream());
             ending = true;
             Program.join(writers);
+        }
+    }
+
+    private static void exhaustHeapOnOrder(File order) {
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, failure) -> Runtime.getRuntime().halt(3));
+        while (!ending) {
+            if (order.exists()) {
+                HarmlessIT.Glutton.exhaustHeap(TimeUnit.SECONDS.toNanos(1));
+                var unused = order.delete();
+            }
+            LockSupport.parkNanos(PAUSE_NS);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.ringmark.agent.jvm;
 import dev.ringmark.rundir.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import jdk.jfr.consumer.EventStream;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedThread;
@@ -15,6 +16,8 @@ final class Follower {
     private final Translator translator;
 
     private @Nullable RecordedEvent last;
+    private EventStream stream;
+    private boolean wasStarted;
     private boolean hasLeft;
 
     private record Identity(long type, long ticks, long thread) {
@@ -25,26 +28,57 @@ final class Follower {
         }
     }
 
-    Follower(Translator translator) {
+    Follower(Translator translator, Instant startTime) throws IOException {
         this.translator = translator;
+        stream = open(startTime);
     }
 
-    /** Returns when the stream is closed. If it fails earlier, the clock readings will show the gap. */
-    void follow(EventStream stream) {
+    /** Returns when the stream is left. If it fails earlier, the clock readings will show the gap. */
+    void follow() {
         try {
-            stream.setOrdered(false);
-            stream.setReuse(false);
-            stream.onEvent(this::fromStream);
-            stream.onFlush(this::flush);
-            stream.onError(this::failed);
-            stream.start();
-        } catch (RuntimeException | LinkageError | VirtualMachineError closedOrFailed) {
+            EventStream next = nextStream();
+            if (next != null) {
+                next.start();
+            }
+        } catch (IOException | RuntimeException | LinkageError closedOrFailed) {
             // Such as when JFR deletes its files at the JVM's exit.
         }
     }
 
-    synchronized void leaveStream() {
-        hasLeft = true;
+    void leaveStream() {
+        EventStream left;
+        synchronized (this) {
+            hasLeft = true;
+            left = stream;
+        }
+        left.close();
+    }
+
+    synchronized void lose(String reason) {
+        translator.lose(reason);
+    }
+
+    /** A stream that ran out of heap is over, so a further call opens one from that moment. */
+    private synchronized @Nullable EventStream nextStream() throws IOException {
+        if (wasStarted && !hasLeft) {
+            stream.close();
+            stream = open(Instant.now());
+            translator.lose("the service ran out of heap");
+        }
+        wasStarted = true;
+        return hasLeft ? null : stream;
+    }
+
+    private EventStream open(Instant startTime) throws IOException {
+        EventStream opened = EventStream.openRepository();
+        // Otherwise it skips what is flushed before its thread gets to read.
+        opened.setStartTime(startTime);
+        opened.setOrdered(false);
+        opened.setReuse(false);
+        opened.onEvent(this::fromStream);
+        opened.onFlush(this::flush);
+        opened.onError(failure -> lose(PrivateFiles.describe(failure)));
+        return opened;
     }
 
     synchronized void finishFrom(Path file) {
@@ -92,9 +126,5 @@ final class Follower {
             translator.flush();
             translator.checkForGap();
         }
-    }
-
-    private synchronized void failed(Throwable failure) {
-        translator.lose(PrivateFiles.describe(failure));
     }
 }

@@ -13,7 +13,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
-import jdk.jfr.consumer.EventStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,14 +23,14 @@ final class JfrSource implements Source {
     /** Of what JFR keeps on disk, besides the file that it is writing. */
     private static final Duration MAX_AGE = Duration.ofSeconds(15);
 
-    private static final long MAX_BYTES = 48L << 20;
+    private static final long MAX_BYTES = 12L << 20;
 
     private final JvmOptions wanted;
     private final long id = ThreadLocalRandom.current().nextLong();
     private @Nullable Running running;
     private long readings;
 
-    private record Running(Recording recording, EventStream stream, Follower follower, Path lastFile) {}
+    private record Running(Recording recording, Follower follower, Path lastFile, JfrSpace space) {}
 
     private JfrSource(JvmOptions wanted) {
         this.wanted = wanted;
@@ -48,8 +47,10 @@ final class JfrSource implements Source {
     public void start(SourceTarget target) {
         Recording recording = null;
         Path lastFile = null;
+        JfrSpace space = null;
         try {
-            lastFile = Files.createTempFile("ringmark-", ".jfr");
+            space = JfrSpace.reserve();
+            lastFile = Files.createTempFile(space.directory(), "ringmark-", ".jfr");
             FlightRecorder.register(ClockReading.class);
             Translator translator = new Translator(wanted, target, id);
             recording = new Recording(translator.settings());
@@ -60,24 +61,29 @@ final class JfrSource implements Source {
             recording.setDumpOnExit(true);
             recording.start();
             translator.begin();
-            EventStream stream = EventStream.openRepository();
-            // Otherwise it skips what is flushed before its thread gets to read.
-            stream.setStartTime(recording.getStartTime());
-            Follower follower = new Follower(translator);
-            running = new Running(recording, stream, follower, lastFile);
-            tick();
-            BackgroundThreads.create("ringmark-jfr", () -> follower.follow(stream))
-                    .start();
+            Follower follower = new Follower(translator, recording.getStartTime());
+            running = new Running(recording, follower, lastFile, space);
+            ClockReading.take(id, readings++);
+            BackgroundThreads.createRestarting("ringmark-jfr", follower::follow).start();
         } catch (IOException | IllegalStateException | SecurityException | InternalError e) {
+            target.countLoss();
             target.note("jfr", "JVM events are not recorded, since JFR did not start: " + PrivateFiles.describe(e));
-            discard(recording, lastFile);
+            discard(recording, lastFile, space);
         }
     }
 
     @Override
     public void tick() {
-        if (running != null) {
+        if (running == null) {
+            return;
+        }
+        String shortage = running.space().shortage();
+        if (shortage == null) {
             ClockReading.take(id, readings++);
+        } else {
+            Follower follower = running.follower();
+            stop(false);
+            follower.lose("JFR was stopped, since " + shortage + " and it would abort the JVM on a full disk");
         }
     }
 
@@ -88,20 +94,23 @@ final class JfrSource implements Source {
             return;
         }
         try {
-            tick();
+            ending.space().release();
+            ClockReading.take(id, readings++);
             ending.follower().leaveStream();
-            ending.stream().close();
             if (ending.recording().getState() == RecordingState.RUNNING) {
                 ending.recording().stop();
             }
             ending.follower().finishFrom(ending.lastFile());
         } finally {
             running = null;
-            discard(ending.recording(), ending.lastFile());
+            discard(ending.recording(), ending.lastFile(), ending.space());
         }
     }
 
-    private static void discard(@Nullable Recording recording, @Nullable Path lastFile) {
+    private static void discard(@Nullable Recording recording, @Nullable Path lastFile, @Nullable JfrSpace space) {
+        if (space != null) {
+            space.release();
+        }
         if (recording != null) {
             recording.close();
         }

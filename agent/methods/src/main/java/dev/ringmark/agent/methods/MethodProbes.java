@@ -4,7 +4,6 @@ import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceTarget;
 import dev.ringmark.rundir.Note;
 import java.lang.instrument.Instrumentation;
-import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -12,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The probes of one recording, from putting them in to taking them out. */
 final class MethodProbes implements Source {
-    /** The JVM stands still for each batch. */
-    private static final int CLASSES_PER_PAUSE = 32;
-
     private final Access access;
     private final Instrumentation instrumentation;
     private final Choices choices;
@@ -106,20 +102,11 @@ final class MethodProbes implements Source {
         });
     }
 
-    /** The JVM takes all of a batch or none, so one that it refuses is tried class by class. */
     private void retransform(List<Class<?>> classes, String outcomeOfFailure) {
-        for (int from = 0; from < classes.size(); from += CLASSES_PER_PAUSE) {
-            List<Class<?>> batch = classes.subList(from, Math.min(classes.size(), from + CLASSES_PER_PAUSE));
-            try {
-                instrumentation.retransformClasses(batch.toArray(new Class<?>[0]));
-            } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
-                if (batch.size() > 1) {
-                    batch.forEach(one -> retransform(List.of(one), outcomeOfFailure));
-                } else {
-                    warnings.accept(batch.get(0).getName() + " " + outcomeOfFailure + ": " + e);
-                }
-            }
-        }
+        Retransformation.run(
+                instrumentation,
+                classes,
+                (type, failure) -> warnings.accept(type.getName() + " " + outcomeOfFailure + ": " + failure));
     }
 
     /** With {@code -javaagent}, a recording begins on the service's main thread. */

@@ -4,11 +4,15 @@ import dev.ringmark.agent.jvm.JvmSources;
 import dev.ringmark.agent.jvm.ThrottleSources;
 import dev.ringmark.agent.methods.MethodSources;
 import dev.ringmark.recorder.Instance;
+import dev.ringmark.recorder.source.SourceFactory;
+import dev.ringmark.rundir.AgentOptions;
 import dev.ringmark.rundir.InstanceInfo;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Called by name from the entry class, which may be that of another release: these two signatures never change. */
 public final class AgentMain {
@@ -36,9 +40,23 @@ public final class AgentMain {
     private static void start(Map<String, String> settings, String role, Instrumentation instrumentation) {
         Properties properties = new Properties(System.getProperties());
         properties.putAll(settings);
-        // Probes come last, so that they never see JFR start.
+        boolean discardsCode = !role.equals(InstanceInfo.RESIDENT)
+                && AgentOptions.attachingDiscardsCode(Runtime.version().feature());
+        AtomicLong setupNs = new AtomicLong();
+        AtomicBoolean isServing = new AtomicBoolean();
+        SourceFactory first = options -> {
+            setupNs.set(System.nanoTime());
+            return null;
+        };
+        // What is set up before the service's own code runs disturbs no request.
+        SourceFactory last = options ->
+                isServing.get() && options.agent().changesCode() ? new SetupCost(setupNs.get(), discardsCode) : null;
+        // Probes come after JFR, so that they never see it start.
         Instance.startAgent(
-                properties, role, List.of(new JvmSources(), new ThrottleSources(), new MethodSources(instrumentation)));
+                properties,
+                role,
+                List.of(first, new JvmSources(), new ThrottleSources(), new MethodSources(instrumentation), last));
+        isServing.set(true);
     }
 
     private static void refuse(IllegalArgumentException wrongSetting) {

@@ -1,5 +1,9 @@
 package dev.ringmark.histogram.internal;
 
+import java.security.PrivilegedAction;
+
+import java.security.AccessController;
+
 import dev.ringmark.probe.ProbeModule;
 import dev.ringmark.probe.Probes;
 import java.util.ArrayList;
@@ -42,7 +46,18 @@ public final class HistogramModule implements ProbeModule {
             Probes.attach(wish.pattern(), probe);
             probes.add(probe);
         }
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> print(probes), "ringmark-histograms"));
+        Runtime.getRuntime().addShutdownHook(printer(probes));
+    }
+
+    /** It inherits nothing that would keep the class loader of whoever defined the first event. */
+    @SuppressWarnings(
+            "removal") // Only used where it exists, and where a thread keeps its creator's protection domains.
+    private static Thread printer(List<HistogramProbe> probes) {
+        PrivilegedAction<Thread> creation =
+                () -> new Thread(null, () -> print(probes), "ringmark-histograms", 0, false);
+        Thread thread = Runtime.version().feature() < 24 ? AccessController.doPrivileged(creation) : creation.run();
+        thread.setContextClassLoader(null);
+        return thread;
     }
 
     /** Reads a list such as {@code db:query,shop:order#qty}. */

@@ -55,7 +55,7 @@ public final class FileTrees {
         }
     }
 
-    static void delete(Path root) throws IOException {
+    public static void delete(Path root) throws IOException {
         List<Path> paths = all(root);
         for (int i = paths.size() - 1; i >= 0; i--) {
             Files.deleteIfExists(paths.get(i));

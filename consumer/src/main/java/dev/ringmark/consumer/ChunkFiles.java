@@ -1,0 +1,68 @@
+package dev.ringmark.consumer;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The streams of the open chunk, with what each should hold. It notices when somebody else takes them away. */
+final class ChunkFiles {
+    final Piece piece;
+    private final Map<String, StreamFile> files = new ConcurrentHashMap<>();
+    private final Map<String, AtomicLong> events = new ConcurrentHashMap<>();
+    private @Nullable FileTime seenChange;
+
+    ChunkFiles(Piece piece) {
+        this.piece = piece;
+    }
+
+    /** For a stream that is there already. */
+    void takeUp(String name, StreamTail tail) {
+        files.put(name, new StreamFile(piece.path().resolve(name), tail.fileBytes()));
+    }
+
+    /** For the one thread that may write that stream now. */
+    StreamFile stream(String name) {
+        StreamFile file = files.get(name);
+        if (file == null) {
+            file = new StreamFile(piece.path().resolve(name), 0);
+            files.put(name, file);
+        }
+        return file;
+    }
+
+    /** Where a ring's stream counts what it writes. */
+    AtomicLong eventsIn(String name) {
+        events.putIfAbsent(name, new AtomicLong());
+        return Objects.requireNonNull(events.get(name));
+    }
+
+    /** Costs one {@code stat}. For one thread at a time. */
+    boolean hasDirectoryChanged() {
+        FileTime before = seenChange;
+        try {
+            seenChange = Files.getLastModifiedTime(piece.path(), LinkOption.NOFOLLOW_LINKS);
+            return !seenChange.equals(before);
+        } catch (IOException gone) {
+            return true;
+        }
+    }
+
+    /** The names of the streams that are no longer as they were written. */
+    List<String> missing() throws IOException {
+        List<String> names = new ArrayList<>();
+        for (Map.Entry<String, StreamFile> file : files.entrySet()) {
+            if (!file.getValue().isIntact()) {
+                names.add(file.getKey());
+            }
+        }
+        return names;
+    }
+}
