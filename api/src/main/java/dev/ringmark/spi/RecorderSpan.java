@@ -40,6 +40,9 @@ public final class RecorderSpan implements Span {
     private volatile boolean hasSoleContender;
     private volatile boolean isContested;
 
+    /** 0, or for a span of one thread 1 until it ends and then 2. */
+    private byte confinement;
+
     private volatile @Nullable Object failure;
 
     private RecorderSpan(
@@ -153,9 +156,23 @@ public final class RecorderSpan implements Span {
         }
     }
 
+    /** For a span that no other thread will see. If it is allocated, this spares its end three fences. */
+    public static Span confine(Span span) {
+        if (span instanceof RecorderSpan active && active != OFF) {
+            active.confinement = 1;
+        }
+        return span;
+    }
+
+    private boolean endConfined() {
+        boolean isFirst = confinement == 1;
+        confinement = 2;
+        return isFirst;
+    }
+
     /** True for one caller, though a time-out and a completion may race. */
     private boolean claimEnd() {
-        return !ended && contend();
+        return confinement == 0 ? !ended && contend() : endConfined();
     }
 
     /**

@@ -1,9 +1,7 @@
 package dev.ringmark.consumer;
 
-import java.security.PrivilegedAction;
-
 import java.security.AccessController;
-
+import java.security.PrivilegedAction;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 

@@ -1,9 +1,8 @@
 package dev.ringmark.consumer;
 
-import java.nio.channels.ClosedByInterruptException;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.OpenOption;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;

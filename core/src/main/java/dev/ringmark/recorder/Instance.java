@@ -4,6 +4,7 @@ import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.recorder.source.SourceFactory;
+import dev.ringmark.recorder.writer.Failures;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.PrivateFiles;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -70,9 +72,12 @@ public final class Instance {
         if (instance == null) {
             try {
                 instance = new Instance(Settings.read(System.getProperties(), System.getenv()), null, List.of());
-            } catch (IllegalArgumentException | SecurityException e) {
-                instance = new Instance(Settings.OFF, e.getMessage(), List.of());
-                instance.reports.add(e.getMessage() + "; markers stay off");
+            } catch (IllegalArgumentException | SecurityException | LinkageError e) {
+                String reason = e instanceof LinkageError
+                        ? Failures.describe(Objects.requireNonNullElse(e.getCause(), e))
+                        : String.valueOf(e.getMessage());
+                instance = new Instance(Settings.OFF, reason, List.of());
+                instance.reports.add(reason + "; markers stay off");
             }
             if (instance.settings.enabled()) {
                 instance.start();

@@ -31,7 +31,7 @@ public final class RecorderProvider implements Recorder {
                 return instance.registry()
                         .defineMarker(given(name, "its name"), given(format, "its format"), given(attributes));
             }
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | SecurityException | LinkageError e) {
             refuse(instance, "marker " + name, "stays off", e);
         } finally {
             instance.reports().print();
@@ -54,7 +54,7 @@ public final class RecorderProvider implements Recorder {
                 return instance.registry()
                         .defineTracepoint(given(name, "its name"), records, results, given(attributes));
             }
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | SecurityException | LinkageError e) {
             refuse(instance, "tracepoint " + name, "stays off", e);
         } finally {
             instance.reports().print();
@@ -92,7 +92,7 @@ public final class RecorderProvider implements Recorder {
             if (instance.settings().enabled()) {
                 return instance.stateDumps().add(given(callback, "its callback"), instance.registry());
             }
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | SecurityException | LinkageError e) {
             refuse(instance, "a state dump", "is refused", e);
         } finally {
             instance.reports().print();
@@ -109,7 +109,7 @@ public final class RecorderProvider implements Recorder {
                 instance.registry().attach(probe);
                 return probe.callback().attachment(() -> instance.registry().detach(probe));
             }
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | SecurityException | LinkageError e) {
             refuse(instance, "a probe on " + where, "is refused", e);
         } finally {
             instance.reports().print();
@@ -121,11 +121,12 @@ public final class RecorderProvider implements Recorder {
         return instance.settings().enabled() || instance.settings().strict();
     }
 
-    private static void refuse(Instance instance, String what, String outcome, IllegalArgumentException cause) {
-        if (instance.settings().strict()) {
+    private static void refuse(Instance instance, String what, String outcome, Throwable cause) {
+        if (instance.settings().strict() && cause instanceof IllegalArgumentException) {
             throw new IllegalArgumentException(what + " is wrong: " + cause.getMessage(), cause);
         }
-        instance.reports().addMistake(what + " " + outcome + ": " + cause.getMessage());
+        instance.reports()
+                .addMistake(what + " " + outcome + ": " + (cause instanceof LinkageError ? cause : cause.getMessage()));
     }
 
     private static Attributes given(@Nullable Attributes attributes) {

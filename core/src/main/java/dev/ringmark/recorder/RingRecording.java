@@ -89,7 +89,7 @@ final class RingRecording {
                 catalog.appendNote(note);
                 return note;
             });
-        } catch (IOException noRoom) {
+        } catch (IOException | SecurityException noRoom) {
             if (note.kind() == Note.Kind.WARNING && !note.text().isEmpty()) {
                 reports.addOnce(note.text());
             }
@@ -147,7 +147,7 @@ final class RingRecording {
                 catalog.append(types);
                 return types;
             });
-        } catch (IOException e) {
+        } catch (IOException | SecurityException e) {
             if (!failureReported) {
                 failureReported = true;
                 reports.add("cannot declare " + types.get(0).type().name() + " in " + files.path() + ": "
@@ -197,7 +197,7 @@ final class RingRecording {
                     return names;
                 });
             }
-        } catch (IOException noRoom) {
+        } catch (IOException | SecurityException noRoom) {
             // They only improve a warning.
         }
     }

@@ -37,7 +37,7 @@ public final class ErrorLog {
         }
         try {
             PrivateFiles.replace(file, text.toString());
-        } catch (IOException noRoom) {
+        } catch (IOException | SecurityException noRoom) {
             // The next one tries again, with this one.
         }
     }

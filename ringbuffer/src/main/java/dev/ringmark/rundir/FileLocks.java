@@ -1,10 +1,9 @@
 package dev.ringmark.rundir;
 
-import java.nio.channels.FileLock;
-
 import dev.ringmark.ring.Parking;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;

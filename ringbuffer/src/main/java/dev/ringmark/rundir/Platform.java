@@ -201,7 +201,7 @@ public final class Platform {
         // One large read: the text of a file under /proc may differ from one read to the next.
         try (InputStream in = new FileInputStream(file)) {
             return new String(in.readNBytes(8192), StandardCharsets.UTF_8);
-        } catch (IOException e) {
+        } catch (IOException | SecurityException e) {
             return null;
         }
     }

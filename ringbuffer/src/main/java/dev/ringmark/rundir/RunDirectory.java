@@ -96,6 +96,9 @@ public final class RunDirectory {
 
     /** Held by whoever reads named requests in order to change them. Returns null if it stays taken that long. */
     public FileLocks.@Nullable Held lockNames(long waitNs) throws IOException {
+        if (!Files.exists(root)) {
+            throw new IOException("there is no recording: nothing has used the run directory " + root);
+        }
         return FileLocks.hold(root.resolve("names"), waitNs);
     }
 

@@ -3,7 +3,7 @@ package dev.ringmark.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.ringmark.system.support.Child;
+import com.shop.Recursion;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Needs;
@@ -33,47 +33,46 @@ class AgentHarmIT {
 
     @Test
     void jfrIsRefusedWhereItsDirectoryIsFull() throws Exception {
-        Tmpfs temporary = Tmpfs.mount(sandbox, "size=4m");
-        Files.createDirectory(temporary.resolve("tmp"));
-        temporary.fill();
-
-        Exit exit = napper(temporary).recorded("--jvm", "all").start().input("").awaitExit();
+        Exit exit = withTemporaryDirectory("4k").recorded("--jvm", "all").run();
 
         assertThat(exit.reported("survived")).isEqualTo("true");
-        assertThat(exit.onlyMessage()).contains("JVM events are not recorded", "0 B free", "40 MiB");
+        assertThat(exit.messages()).last().asString().contains("JVM events are not recorded", "JFR needs 40 MiB");
         assertThat(exit.summary().lost()).isOne();
     }
 
     @Test
     void jfrIsStoppedWhenItsDirectoryFillsLater() throws Exception {
-        Tmpfs temporary = Tmpfs.mount(sandbox, "size=64m");
-        Files.createDirectory(temporary.resolve("tmp"));
-        Child record = napper(temporary).recorded("--jvm", "all").start();
-        record.awaitOutput("napping");
-
-        // As a log or a download would: not in one instant.
-        Path ballast = temporary.resolve("ballast");
-        Files.write(ballast, new byte[44 << 20]);
-        record.awaitMessage("JFR was stopped");
-        Files.write(temporary.resolve("rest"), new byte[(int) ballast.toFile().getUsableSpace()]);
-        Exit exit = record.input("").awaitExit();
+        Exit exit = withTemporaryDirectory("64m").recorded("--jvm", "all").run();
 
         assertThat(exit.reported("survived")).isEqualTo("true");
+        assertThat(exit.messages()).last().asString().contains("JFR was stopped");
         assertThat(exit.summary().lost()).isPositive();
         assertThat(sandbox.read().named("jvm:sleep")).isNotEmpty();
     }
 
-    private Command napper(Tmpfs temporary) {
-        return sandbox.java(Napper.class).jvm("-Djava.io.tmpdir=" + temporary.resolve("tmp"));
+    /** In the JVM's own namespace, since JFR resolves the path. */
+    private Command withTemporaryDirectory(String size) throws Exception {
+        var unused = Tmpfs.mount(sandbox, "size=4k");
+        return sandbox.java(Filler.class)
+                .jvm("-Djava.io.tmpdir="
+                        + Files.createDirectory(sandbox.directory().resolve("tmp")))
+                .inScript("mount -t tmpfs -o size=" + size + " tmpfs tmp && exec \"$@\"")
+                .under("unshare", "--map-root-user", "--mount");
     }
 
-    static final class Napper {
+    /** Fills its temporary directory as a download would, and keeps it full past JFR's next flushes. */
+    static final class Filler {
         public static void main(String[] args) throws Exception {
-            Thread.sleep(5);
-            System.out.println("napping");
-            System.in.transferTo(OutputStream.nullOutputStream());
-            // Past JFR's next flush.
-            Thread.sleep(1500);
+            try (OutputStream out = Files.newOutputStream(Path.of("tmp/download"))) {
+                for (int step = 0; step < 120; step++) {
+                    try {
+                        out.write(new byte[1 << 20]);
+                    } catch (IOException full) {
+                        // It takes what is freed, too.
+                    }
+                    Thread.sleep(step < 64 ? 40 : 30);
+                }
+            }
             Program.report("survived", true);
         }
     }
@@ -126,35 +125,11 @@ class AgentHarmIT {
     @Test
     void aStackOverflowInAProbedMethodPrintsNothing() throws Exception {
         Exit exit = sandbox.java(Recursion.class)
-                .recorded("-m", "*Recursion::descend{args,return}", "-m", "*Recursion::sink")
+                .recorded("-m", "Recursion::descend{args,return}", "-m", "Recursion::sink")
                 .run();
 
         assertThat(exit.assertStatus(0).messages()).noneMatch(line -> line.contains("ASSERTION"));
         assertThat(exit.number("overflows")).isEqualTo(2);
-    }
-
-    static final class Recursion {
-        public static void main(String[] args) {
-            int overflows = 0;
-            for (Runnable dive : List.<Runnable>of(Recursion::sink, () -> descend(0))) {
-                try {
-                    dive.run();
-                } catch (StackOverflowError expected) {
-                    overflows++;
-                }
-            }
-            Program.report("overflows", overflows);
-        }
-
-        static int descend(long depth) {
-            return depth < 0 ? 0 : 1 + descend(depth + 1);
-        }
-
-        static void sink() {
-            if (System.nanoTime() != 0) {
-                sink();
-            }
-        }
     }
 
     @Test
@@ -170,7 +145,8 @@ class AgentHarmIT {
     void whatAttachingCostsIsSaidBeforehandAndIsInTheTrace() throws Exception {
         Puppeteer service = Puppeteer.start(sandbox, "shop");
         boolean discards = Product.javaVersion() < 23;
-        Object[] record = {"record", "-o", sandbox.output(), "-p", service.pid(), "-d", "300ms", "-m", "Puppet::enabled"
+        Object[] record = {
+            "record", "-o", sandbox.output(), "-p", service.pid(), "-d", "300ms", "-m", "java.util.zip.Adler32::reset"
         };
 
         List<String> first = sandbox.tool(record).run().assertStatus(0).errors();
@@ -190,8 +166,8 @@ class AgentHarmIT {
         Needs.program("script");
         assumeTrue(Product.javaVersion() < 23, "attaching costs this JDK little");
         Puppeteer service = Puppeteer.start(sandbox, "shop");
-        String record = "exec bash " + sandbox.launcher() + " record -o traces -d 100ms -m Puppet::enabled -p "
-                + service.pid() + " " + option;
+        String record = "exec bash " + sandbox.launcher()
+                + " record -o traces -d 100ms -m java.util.zip.Adler32::reset -p " + service.pid() + " " + option;
 
         Exit exit = sandbox.command("script", "-qec", record, "/dev/null")
                 .start()

@@ -80,7 +80,7 @@ class FullDiskIT {
                 .recordedTo(larger.resolve("traces"))
                 .run();
 
-        assertThat(exit.assertStatus(1).onlyMessage()).contains("819 KiB that min-free leaves");
+        assertThat(exit.assertStatus(1).onlyMessage()).contains("819.2 KiB that min-free leaves");
         assertThat(exit.summary().lost())
                 .isPositive()
                 .isEqualTo(1_000_000 - exit.summary().events());
@@ -101,7 +101,7 @@ class FullDiskIT {
 
     @Test
     void aSnapshotThatWouldPassTheFloorIsRefused() throws Exception {
-        Exit exit = sandbox.java(Counting.class, 60_000)
+        Exit exit = sandbox.java(Counting.class, 100_000)
                 .recordedTo(output, "--when-full", "overwrite", "--min-free", "50%")
                 .run();
 

@@ -34,6 +34,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What services do to a library inside them, and what they must not get back from it. */
 class HarmlessIT {
     private static final int EVENTS = 4000;
+    private static final String PROPERTIES = """
+            permission java.util.PropertyPermission "*", "read,write";
+            permission java.lang.RuntimePermission "getenv.*";""";
 
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
@@ -151,14 +154,12 @@ class HarmlessIT {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "",
-                "permission java.util.PropertyPermission \"*\", \"read,write\"; permission java.lang.RuntimePermission \"getenv.*\";"
-            })
+    @ValueSource(strings = {"", PROPERTIES, PROPERTIES + "permission java.lang.RuntimePermission \"*\";"})
     void aSecurityManagerGetsNothingThrownIntoTheService(String permissions) throws Exception {
         assumeTrue(Product.javaVersion() < 24, "this JDK has no security manager");
-        Path policy = Files.writeString(sandbox.directory().resolve("policy"), "grant {" + permissions + "};");
+        Path policy = Files.writeString(
+                sandbox.directory().resolve("policy"),
+                "grant { permission java.io.FilePermission \"" + Product.LIB + "/-\", \"read\"; " + permissions + "};");
 
         Exit exit = sandbox.java(Everything.class)
                 .jvm("-Djava.security.manager", "-Djava.security.policy=" + policy)
@@ -168,9 +169,24 @@ class HarmlessIT {
 
         assertThat(exit.errors())
                 .filteredOn(line -> line.startsWith("ringmark: "))
-                .singleElement()
-                .asString()
-                .contains("access denied");
+                .isNotEmpty()
+                .allMatch(line -> line.contains("access denied"));
+    }
+
+    @Test
+    void norDoesOneThatTrustsOnlyRingmark() throws Exception {
+        assumeTrue(Product.javaVersion() < 24, "this JDK has no security manager");
+        Path policy = Files.writeString(
+                sandbox.directory().resolve("policy"),
+                "grant codeBase \"file:" + Product.LIB + "/-\" { permission java.security.AllPermission; };"
+                        + "grant { permission java.io.FilePermission \"" + Product.LIB + "/-\", \"read\"; " + PROPERTIES
+                        + "};");
+
+        sandbox.java(Everything.class)
+                .jvm("-Djava.security.manager", "-Djava.security.policy=" + policy)
+                .recorded()
+                .run()
+                .assertStatus(0);
     }
 
     static final class Everything {

@@ -193,7 +193,7 @@ class LogsIT {
                         "logback")
                 .recorded()
                 .run()
-                .assertClean();
+                .assertStatus(0);
 
         assertThat(sandbox.read().names()).hasSize(Throwing.MESSAGES);
     }

@@ -5,6 +5,7 @@ import dev.ringmark.Marker;
 import dev.ringmark.Span;
 import dev.ringmark.Tracepoint;
 import dev.ringmark.recorder.source.SourceTarget;
+import dev.ringmark.spi.RecorderSpan;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -37,6 +38,15 @@ final class ProbeMaker {
         } catch (NoSuchFieldException e) {
             throw new LinkageError(e.toString(), e);
         }
+        loadClassesOfFailures();
+    }
+
+    /** A call may first fail by overflowing its stack. The JVM prints an assertion if it loads a class there. */
+    private void loadClassesOfFailures() {
+        var unused = describe(new Throwable(SafeText.of(this)));
+        // Looked up when an error passes through a buffer's methods. Its name differs between JDKs.
+        JdkClasses.load("jdk.internal.misc.ScopedMemoryAccess$Scope$ScopedAccessError");
+        JdkClasses.load("jdk.internal.misc.ScopedMemoryAccess$ScopedAccessError");
     }
 
     /** Returns the probe's id. */
@@ -52,7 +62,7 @@ final class ProbeMaker {
     private MethodHandle plain(Choices.Choice choice) throws ReflectiveOperationException {
         Marker marker = target.define(() -> Marker.define(SpanNames.fit(choice.name()), ""));
         MethodHandle span = LOOKUP.findVirtual(Marker.class, "span", MethodType.methodType(Span.class));
-        return MethodHandles.dropArguments(span.bindTo(marker), 0, Passing.TYPE.parameterList());
+        return MethodHandles.dropArguments(confined(span.bindTo(marker)), 0, Passing.TYPE.parameterList());
     }
 
     private MethodHandle withValues(Choices.Choice choice) throws ReflectiveOperationException {
@@ -71,7 +81,8 @@ final class ProbeMaker {
                         Tracepoint.class, "span", MethodType.methodType(Span.class, Record.class))
                 .bindTo(tracepoint)
                 .asType(MethodType.methodType(Span.class, record));
-        MethodHandle begin = fedFromRoots(MethodHandles.filterReturnValue(constructorOf(record), span), arguments);
+        MethodHandle begin =
+                fedFromRoots(MethodHandles.filterReturnValue(constructorOf(record), confined(span)), arguments);
         if (results.isEmpty()) {
             return begin;
         }
@@ -96,6 +107,12 @@ final class ProbeMaker {
         }
         return MethodHandles.permuteArguments(
                 end, MethodType.methodType(void.class, Span.class, long.class, Object.class), sources);
+    }
+
+    /** A call ends on the thread on which it began. */
+    private static MethodHandle confined(MethodHandle begin) throws ReflectiveOperationException {
+        return MethodHandles.filterReturnValue(
+                begin, LOOKUP.findStatic(RecorderSpan.class, "confine", MethodType.methodType(Span.class, Span.class)));
     }
 
     private static MethodHandle constructorOf(Class<?> record) throws IllegalAccessException {

@@ -1,11 +1,9 @@
 package dev.ringmark.histogram.internal;
 
-import java.security.PrivilegedAction;
-
-import java.security.AccessController;
-
 import dev.ringmark.probe.ProbeModule;
 import dev.ringmark.probe.Probes;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
