@@ -65,8 +65,8 @@ abstract class LiveCommand extends ControlCommand {
     }
 
     private int followServices(RecordingOptions selection, long durationNs) throws IOException, TraceException {
-        RunDirectory run = RunDirectory.findConfigured();
-        ServiceSelector selector = options.services.resolve(run, selection);
+        ServiceSelector selector = options.services.resolve(RunDirectory.findConfigured(), selection);
+        RunDirectory run = RunDirectory.openConfigured();
         Preflight.check(run, selector, selection).forEach(this::report);
         try (ScratchRecording recording = ScratchRecording.prepare(run, this::report);
                 LiveFeed feed = new LiveFeed(List.of(recording.directory()), recording, durationNs, damage)) {

@@ -42,7 +42,7 @@ final class SendCommand extends ControlCommand {
     @Override
     int run() throws IOException {
         Link other = link.toLink(null, null);
-        RunDirectory run = RunDirectory.findConfigured();
+        RunDirectory run = spools.isEmpty() ? RunDirectory.findConfigured() : RunDirectory.openConfigured();
         List<Path> chosen = spools.isEmpty() ? Spools.list(run) : named();
         if (chosen.isEmpty()) {
             terminal.report("nothing waits for a relay in " + run.path());

@@ -53,7 +53,7 @@ public final class BackgroundThreads {
     }
 
     /** Before JDK 24 a new thread keeps the protection domains on its creator's stack, and so their class loaders. */
-    @SuppressWarnings("removal") // Only used where it exists.
+    @SuppressWarnings({"removal", "ThreadPriorityCheck"}) // Only used where it exists; it undoes an inherited priority.
     public static Thread detached(PrivilegedAction<Thread> creation) {
         Thread thread = Runtime.version().feature() < 24 ? AccessController.doPrivileged(creation) : creation.run();
         thread.setContextClassLoader(null);

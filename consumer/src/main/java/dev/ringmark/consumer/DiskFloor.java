@@ -18,12 +18,11 @@ public final class DiskFloor {
     private final Path directory;
     private final MinFree minFree;
     private final AtomicLong roomBytes = new AtomicLong();
-    private final AtomicLong measuredNs = new AtomicLong(System.nanoTime());
+    private final AtomicLong measuredNs = new AtomicLong(System.nanoTime() - MEASURE_PERIOD_NS);
 
     public DiskFloor(Path directory, MinFree minFree) {
         this.directory = directory;
         this.minFree = minFree;
-        roomBytes.set(measure());
     }
 
     /** Throws, with the figures, if the floor is reached. */

@@ -40,6 +40,7 @@ public final class StreamFile {
     }
 
     /** The same with a further way to open the file, such as past the page cache. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes at a time.
     long append(OpenOption option, ByteBuffer... parts) throws IOException {
         long appended = 0;
         try (FileChannel file = open(option)) {

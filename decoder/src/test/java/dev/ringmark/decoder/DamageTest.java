@@ -134,7 +134,7 @@ class DamageTest {
         TestTrace trace = new TestTrace(directory, "v %ld", "later %s");
         trace.append("ring-0", trace.packetAt(1, 2));
         String whole = Files.readString(directory.resolve("metadata"));
-        for (int cut = whole.lastIndexOf("event {") + 1; cut < whole.lastIndexOf(';'); cut++) {
+        for (int cut = whole.lastIndexOf("event{") + 1; cut < whole.lastIndexOf(';'); cut++) {
             Files.writeString(directory.resolve("metadata"), whole.substring(0, cut) + "\0".repeat(cut % 2 * 100));
 
             Decoded decoded = Decoded.read(directory);

@@ -48,7 +48,11 @@ public record AgentOptions(List<MethodSelector> methods, int maxMethods, JvmOpti
 
     /** Whether the JVM has to retransform classes, which JFR's start does too. */
     public boolean changesCode() {
-        return !methods.isEmpty() || !Set.of(JvmOptions.Kind.THROTTLE).containsAll(jvm.kinds());
+        return !methods.isEmpty() || needsJfr();
+    }
+
+    public boolean needsJfr() {
+        return !Set.of(JvmOptions.Kind.THROTTLE).containsAll(jvm.kinds());
     }
 
     /** Whether a JDK that started without an agent discards all compiled code at its first retransformation (JDK-8324241). */

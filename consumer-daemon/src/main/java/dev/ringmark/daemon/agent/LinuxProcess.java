@@ -80,12 +80,14 @@ final class LinuxProcess {
         return null;
     }
 
-    /** The JDK's version if it is a JVM that has never had a Java agent, and otherwise 0. */
+    /** The JDK's version if it is a JVM that allows an agent and has never had one, and otherwise 0. */
     int jdkWithoutAgent() {
         try {
             String mappings = read(directory.resolve("maps"));
             Matcher home = Pattern.compile("(?m) (/.*)/lib/\\w+/libjvm\\.so").matcher(mappings);
-            if (mappings.contains("/libinstrument.so") || !home.find()) {
+            boolean forbids =
+                    String.valueOf(variable("RINGMARK_ENABLED")).strip().matches(TargetJvm.OFF);
+            if (forbids || mappings.contains("/libinstrument.so") || !home.find()) {
                 return 0;
             }
             Matcher version = Pattern.compile("JAVA_VERSION=\"(\\d{1,4})")

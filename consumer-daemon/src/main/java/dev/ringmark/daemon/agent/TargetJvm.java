@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A running process that the agent is to be loaded into. */
 public final class TargetJvm {
+    static final String OFF = "(?i)false|0|no|off";
+
     private static final int LEAST_JDK = 17;
 
     /** The attach protocol's limit before JDK 25. */
@@ -112,7 +114,7 @@ public final class TargetJvm {
             String version = properties.getProperty("java.specification.version", "");
             String enabled = properties.getProperty("ringmark.enabled", "").strip();
             enabled = enabled.isEmpty() && enabledVariable != null ? enabledVariable.strip() : enabled;
-            if (enabled.matches("(?i)false|0|no|off")) {
+            if (enabled.matches(OFF)) {
                 throw new IOException(FORBIDDEN);
             } else if (!version.matches("\\d{1,4}") || Integer.parseInt(version) < LEAST_JDK) {
                 throw new IOException("it runs on Java " + version + ", and the agent needs " + LEAST_JDK);

@@ -10,7 +10,7 @@ import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Sandbox;
-import dev.ringmark.system.support.Totals;
+import dev.ringmark.system.support.Trace;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -75,7 +75,7 @@ class AttachIT {
         pause.resume();
 
         assertThat(service.awaitExit().assertStatus(0).output()).contains("woven traced=true", "woven after=false");
-        assertThat(sandbox.count()).isEqualTo(Totals.lossless(2));
+        assertOneCall();
     }
 
     @Test
@@ -98,7 +98,8 @@ class AttachIT {
         Child record = Unmarked.attach(sandbox, service.pid(), sandbox.output(), "-m", "Cart::ad");
 
         record.awaitMessage("Cart::ad matches no method that com.shop.Cart declares itself; nearest: add");
-        assertThat(Unmarked.detach(record).summary().events()).isZero();
+        record.signal("INT");
+        assertThat(record.awaitExit().assertStatus(1).summary().events()).isZero();
     }
 
     @Test
@@ -142,7 +143,15 @@ class AttachIT {
         pause.resume();
 
         service.awaitExit().assertSilent();
-        assertThat(sandbox.count()).isEqualTo(Totals.lossless(2));
+        assertOneCall();
+    }
+
+    private void assertOneCall() throws Exception {
+        Trace trace = sandbox.read();
+        assertThat(trace.names())
+                .filteredOn(name -> !name.equals("jvm:instrumentation"))
+                .hasSize(2);
+        assertThat(trace.losses()).isEmpty();
     }
 
     private Exit record(Child service, String... options) throws Exception {

@@ -85,7 +85,7 @@ class LogsIT {
             log.info((Object) "an object with {}");
             log.info(new StringMapMessage().with("k", "{}"));
             LogManager.getFormatterLogger("printf").info("%04d {}", 7);
-            RandomMessages.log(log::info, List.of("{}"), new Card("4111"), List.of(new Card("4111")));
+            RandomMessages.log(log::info, List.of("{}"), new Card("secret"), List.of(new Card("secret")));
             log.debug("only on request");
             ThreadContext.put("user", "ada");
             log.error("order {} failed", 7, failure());
@@ -286,7 +286,7 @@ class LogsIT {
                 .contains(
                         "\n    Caused by: java.io.IOException: inner\n",
                         "Suppressed: java.io.IOException: while closing\n");
-        assertThat(print("--format", "json")).doesNotContain("4111");
+        assertThat(print("--format", "json")).doesNotContain("secret");
         assertThat(print()).contains("shop: 1.5 and é\\n€\n");
         assertThat(print("--format", "csv", "-e", "log:error")).contains(",message,", "order 7 failed");
         assertThat(sandbox.tool(

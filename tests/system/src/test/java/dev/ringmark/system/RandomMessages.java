@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /** Seeded templates and arguments, such as services log. */
 final class RandomMessages {
@@ -43,7 +44,7 @@ final class RandomMessages {
                 Date.from(Instant.ofEpochSecond(1_700_000_000)),
                 Instant.EPOCH,
                 TimeUnit.DAYS,
-                new StringBuilder("built"),
+                new StringBuilder().append(1),
                 new int[] {1, 2},
                 new char[] {'a'},
                 new Object[] {new long[] {1}, new String[] {"x", null}},
@@ -52,10 +53,11 @@ final class RandomMessages {
                 Optional.of(1)));
         values.addAll(List.of(special));
         for (int message = 0; message < COUNT; message++) {
-            StringBuilder template = new StringBuilder();
-            random.ints(1 + random.nextInt(8), 0, pieces.size()).forEach(i -> template.append(pieces.get(i)));
+            String template = random.ints(1 + random.nextInt(8), 0, pieces.size())
+                    .mapToObj(pieces::get)
+                    .collect(Collectors.joining());
             log.info(
-                    template.toString(),
+                    template,
                     random.ints(random.nextInt(5), 0, values.size())
                             .mapToObj(values::get)
                             .toArray());

@@ -83,7 +83,7 @@ final class Follower {
 
     synchronized void finishFrom(Path file) {
         try {
-            long seen = last == null ? 0 : countUpTo(Identity.of(last), file);
+            long seen = last == null ? 0 : countUpTo(last, file);
             try (RecordingFile events = new RecordingFile(file)) {
                 while (events.hasMoreEvents()) {
                     RecordedEvent event = events.readEvent();
@@ -102,16 +102,27 @@ final class Follower {
         }
     }
 
-    /** Zero if the file begins after that event. */
-    private static long countUpTo(Identity wanted, Path file) throws IOException {
+    /**
+     * An event that the file lacks is from before it or, if another JFR recording kept the stream going, from after it.
+     */
+    private static long countUpTo(RecordedEvent wanted, Path file) throws IOException {
+        Identity identity = Identity.of(wanted);
+        long earliest = Long.MAX_VALUE;
+        long latest = Long.MIN_VALUE;
+        long count = 0;
         try (RecordingFile events = new RecordingFile(file)) {
-            for (long count = 1; events.hasMoreEvents(); count++) {
-                if (Identity.of(events.readEvent()).equals(wanted)) {
+            while (events.hasMoreEvents()) {
+                RecordedEvent event = events.readEvent();
+                count++;
+                if (Identity.of(event).equals(identity)) {
                     return count;
                 }
+                earliest = Math.min(earliest, event.getEndTime().toEpochMilli());
+                latest = Math.max(latest, event.getEndTime().toEpochMilli());
             }
         }
-        return 0;
+        long endMs = wanted.getEndTime().toEpochMilli();
+        return count > 0 && endMs - earliest > latest - endMs ? count : 0;
     }
 
     private synchronized void fromStream(RecordedEvent event) {

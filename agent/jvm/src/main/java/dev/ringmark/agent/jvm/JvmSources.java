@@ -5,7 +5,6 @@ import dev.ringmark.recorder.source.SourceFactory;
 import dev.ringmark.rundir.JvmOptions;
 import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the option {@code jvm}, for the kinds that come from JFR. It names no type of that module, which may be absent. */
@@ -13,7 +12,7 @@ public final class JvmSources implements SourceFactory {
     @Override
     public @Nullable Source prepare(RecordingOptions options) throws IOException {
         JvmOptions wanted = options.agent().jvm();
-        if (Set.of(JvmOptions.Kind.THROTTLE).containsAll(wanted.kinds())) {
+        if (!options.agent().needsJfr()) {
             return null;
         } else if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
             throw new IOException("JVM events need the module jdk.jfr, which this JVM lacks; start it with"

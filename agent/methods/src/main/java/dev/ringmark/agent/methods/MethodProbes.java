@@ -18,6 +18,7 @@ final class MethodProbes implements Source {
     private final List<String> jdkClasses;
     private final Warnings warnings = new Warnings();
     private @Nullable Running running;
+    private boolean hasRetransformed;
 
     private record Running(SourceTarget target, Transformer transformer, Doubts doubts) {}
 
@@ -53,6 +54,7 @@ final class MethodProbes implements Source {
             List<Class<?>> affected = candidates(instrumentation, choices.selection());
             affected.removeAll(unaffected);
             unaffected.clear();
+            hasRetransformed = !affected.isEmpty();
             retransform(affected, "is not probed");
             if (transformer.probeCount() > 0) {
                 String count = counted(transformer.probeCount(), "method", "methods") + " in "
@@ -62,6 +64,10 @@ final class MethodProbes implements Source {
             started.doubts().raise();
             tick();
         });
+    }
+
+    boolean hasRetransformed() {
+        return hasRetransformed;
     }
 
     @Override

@@ -16,6 +16,7 @@ import org.objectweb.asm.tree.ClassNode;
 /** Follows the option {@code method}. It counts what matches from class files, before any code is changed. */
 public final class MethodSources implements SourceFactory {
     private final Access access;
+    private @Nullable MethodProbes latest;
 
     public MethodSources(Instrumentation instrumentation) {
         access = new Access(instrumentation);
@@ -23,6 +24,7 @@ public final class MethodSources implements SourceFactory {
 
     @Override
     public @Nullable Source prepare(RecordingOptions options) throws IOException {
+        latest = null;
         if (options.agent().methods().isEmpty()) {
             return null;
         }
@@ -46,10 +48,18 @@ public final class MethodSources implements SourceFactory {
                     jdkClasses.add(name);
                 }
             }
-            return new MethodProbes(access, choices, unaffected, jdkClasses);
+            latest = new MethodProbes(access, choices, unaffected, jdkClasses);
+            return latest;
         } finally {
             Bridge.setBusy(wasBusy);
         }
+    }
+
+    /** Once for each recording, after its start. */
+    public boolean takeHasRetransformed() {
+        boolean has = latest != null && latest.hasRetransformed();
+        latest = null;
+        return has;
     }
 
     /** Says whether the class has a file. */

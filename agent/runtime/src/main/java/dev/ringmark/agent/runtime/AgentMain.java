@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /** Called by name from the entry class, which may be that of another release: these two signatures never change. */
 public final class AgentMain {
@@ -48,14 +49,16 @@ public final class AgentMain {
             setupNs.set(System.nanoTime());
             return null;
         };
-        // What is set up before the service's own code runs disturbs no request.
-        SourceFactory last = options ->
-                isServing.get() && options.agent().changesCode() ? new SetupCost(setupNs.get(), discardsCode) : null;
+        MethodSources methods = new MethodSources(instrumentation);
+        SourceFactory last = options -> {
+            // What is set up before the service's own code runs disturbs no request.
+            boolean wasServing = isServing.get();
+            BooleanSupplier disturbed =
+                    () -> (methods.takeHasRetransformed() || options.agent().needsJfr()) && wasServing;
+            return options.agent().changesCode() ? new SetupCost(setupNs.get(), disturbed, discardsCode) : null;
+        };
         // Probes come after JFR, so that they never see it start.
-        Instance.startAgent(
-                properties,
-                role,
-                List.of(first, new JvmSources(), new ThrottleSources(), new MethodSources(instrumentation), last));
+        Instance.startAgent(properties, role, List.of(first, new JvmSources(), new ThrottleSources(), methods, last));
         isServing.set(true);
     }
 

@@ -9,6 +9,7 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Puts in the trace how long the agent disturbed a running service, so that nobody blames the service for that time. */
@@ -21,6 +22,7 @@ final class SetupCost implements Source {
     record Disturbance(Instant start, Duration duration, String cause) {}
 
     private final long startNs;
+    private final BooleanSupplier disturbed;
     private final boolean discardsCode;
     private @Nullable Recompiling recompiling;
     private long lookedNs;
@@ -29,13 +31,17 @@ final class SetupCost implements Source {
     private record Recompiling(SourceTarget target, Tracepoint<Disturbance> event, long sinceNs) {}
 
     /** It must be started after the other sources. */
-    SetupCost(long startNs, boolean discardsCode) {
+    SetupCost(long startNs, BooleanSupplier disturbed, boolean discardsCode) {
+        this.disturbed = disturbed;
         this.startNs = startNs;
         this.discardsCode = discardsCode;
     }
 
     @Override
     public void start(SourceTarget target) {
+        if (!disturbed.getAsBoolean()) {
+            return;
+        }
         Tracepoint<Disturbance> event = target.define(() -> Tracepoint.define(
                 "jvm:instrumentation",
                 Disturbance.class,
