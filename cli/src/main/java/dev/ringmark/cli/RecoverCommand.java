@@ -76,7 +76,9 @@ final class RecoverCommand implements Callable<Integer> {
             RunDirectory configured = RunDirectory.findConfigured();
             Path source = from == null ? configured.path() : from;
             Recoverer recoverer = new Recoverer(configured, output, report);
-            recoverer.recoverRings(source);
+            if (from != null || Files.exists(source)) {
+                recoverer.recoverRings(source);
+            }
             traces.forEach(recoverer::repairTraces);
             if (recoverer.hasFailed()) {
                 return ExitStatus.FAILED;
