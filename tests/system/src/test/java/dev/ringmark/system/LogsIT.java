@@ -250,10 +250,9 @@ class LogsIT {
                         return Throwing.<RuntimeException>sneak(failure);
                     }
                 };
-                log.info("{0} {}", argument);
-                log.info(
-                        "{0} " + "{} ".repeat(20),
-                        Collections.nCopies(20, argument).toArray());
+                String anchor = args[0].equals("jul") ? "{0} " : "{} ";
+                log.info(anchor, argument);
+                log.info(anchor.repeat(20), Collections.nCopies(20, argument).toArray());
             }
         }
 
