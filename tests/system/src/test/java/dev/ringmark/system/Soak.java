@@ -358,8 +358,9 @@ class Soak {
                 .toArray();
     }
 
+    /** Without the recording that is switched on at some times and off at others. */
     private static long sizeOf(File file) {
-        File[] inside = file.listFiles();
+        File[] inside = file.listFiles(entry -> !entry.getName().startsWith("recording-switched-"));
         return inside == null
                 ? file.length()
                 : Stream.of(inside).mapToLong(Soak::sizeOf).sum();
