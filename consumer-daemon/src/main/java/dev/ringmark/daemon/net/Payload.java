@@ -25,6 +25,8 @@ public final class Payload {
     Payload(int capacity) {
         array = new byte[Wire.HEADER_BYTES + capacity];
         bytes = Bytes.wrapForWrite(array);
+        // A relay's answers come from whichever thread has synced, one at a time.
+        bytes.singleThreadedCheckDisabled(true);
     }
 
     /** Empties it, or makes it hold what was put in the array. */

@@ -11,7 +11,7 @@ import java.io.OutputStream;
 import java.net.ProtocolException;
 import org.jspecify.annotations.Nullable;
 
-/** Sends and receives the frames of one connection. For one thread. */
+/** Sends and receives the frames of one connection. One thread may send while another receives, unless both compress. */
 public final class Wire implements AutoCloseable {
     /** The version of relay-protocol.md. */
     public static final int VERSION = 1;

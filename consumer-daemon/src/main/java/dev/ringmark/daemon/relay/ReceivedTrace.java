@@ -38,7 +38,7 @@ final class ReceivedTrace implements AutoCloseable {
     private @Nullable IncomingStreams streams;
     private State state = State.BEFORE_PART;
 
-    /** The files and directories that have changed since the last {@link #sync}. */
+    /** The files and directories that have changed since the last {@link #takeUnsynced}. */
     private final Set<Path> unsynced = new HashSet<>();
 
     private boolean hasUnsyncedNames = true;
@@ -142,20 +142,19 @@ final class ReceivedTrace implements AutoCloseable {
                         + " in " + trace.path();
         trace.saveSummary(line);
         hasUnsyncedNames = true;
-        sync();
+        Acknowledger.syncAll(takeUnsynced());
         return line;
     }
 
-    /** Returns once all that it was given is on the disk. */
-    void sync() throws IOException {
-        for (Path path : unsynced) {
-            PrivateFiles.sync(path);
-        }
-        unsynced.clear();
+    /** What has yet to be synced for all that it was given to be on the disk. New names, which are rare, it syncs itself. */
+    List<Path> takeUnsynced() throws IOException {
         if (hasUnsyncedNames) {
             trace.sync();
             hasUnsyncedNames = false;
         }
+        List<Path> taken = List.copyOf(unsynced);
+        unsynced.clear();
+        return taken;
     }
 
     private void noteUnsynced(Piece piece) throws IOException {

@@ -15,10 +15,10 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** What a relay does with the frames of a sender that it has let in. */
@@ -29,10 +29,7 @@ final class Session implements AutoCloseable {
     /** Senders hang up before this when they have nothing to say. */
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
 
-    /** So many questions are answered after one sync, if the sender has more to say meanwhile. */
-    private static final int MAX_GROUP = 8;
-
-    private final Socket socket;
+    private final Acknowledger acknowledger;
     private final Wire wire;
     private final Watchdog watchdog;
     private final Hello hello;
@@ -43,7 +40,6 @@ final class Session implements AutoCloseable {
     private final Map<String, ReceivedTrace> traces = new LinkedHashMap<>();
 
     private String selected = "";
-    private int openQuestions;
 
     /** Takes the plain socket, beneath any TLS. */
     Session(
@@ -54,7 +50,7 @@ final class Session implements AutoCloseable {
             HostSpace host,
             RelaySettings settings,
             Consumer<String> log) {
-        this.socket = socket;
+        acknowledger = new Acknowledger(socket, wire, settings.clock());
         this.wire = wire;
         this.watchdog = watchdog;
         this.hello = hello;
@@ -68,6 +64,12 @@ final class Session implements AutoCloseable {
         wire.receiveLargeFrames();
         wire.next().putInt(Wire.VERSION);
         wire.send(FrameType.WELCOME);
+        try (acknowledger) {
+            receiveAll();
+        }
+    }
+
+    private void receiveAll() throws IOException {
         while (true) {
             watchdog.allow(IDLE_LIMIT);
             FrameType type = wire.awaitFrame();
@@ -76,24 +78,15 @@ final class Session implements AutoCloseable {
             }
             watchdog.allow(settings.patience());
             handle(type, wire.receive());
-            if (openQuestions >= MAX_GROUP
-                    || (openQuestions > 0 && socket.getInputStream().available() == 0)) {
-                acknowledge();
-            }
         }
     }
 
-    /** The sender deletes what is acknowledged, so it has to be on the disk. */
-    private void acknowledge() throws IOException {
+    private void ask() throws IOException {
+        Set<Path> changed = new HashSet<>();
         for (ReceivedTrace trace : traces.values()) {
-            trace.sync();
+            changed.addAll(trace.takeUnsynced());
         }
-        for (; openQuestions > 0; openQuestions--) {
-            wire.next()
-                    .putLong(ChronoUnit.NANOS.between(
-                            Instant.EPOCH, settings.clock().instant()));
-            wire.send(FrameType.ACK);
-        }
+        acknowledger.ask(changed);
     }
 
     @Override
@@ -112,7 +105,7 @@ final class Session implements AutoCloseable {
 
     private void handle(FrameType type, Payload payload) throws IOException {
         switch (type) {
-            case SYNC -> openQuestions++;
+            case SYNC -> ask();
             case TRACE -> select(Names.check("trace", payload.takeText()));
             case METADATA -> trace().metadata.add(payload.takeInt(), payload.takeRest());
             case PART -> trace().part(payload.takeInt(), PartKind.of(payload.takeByte()));

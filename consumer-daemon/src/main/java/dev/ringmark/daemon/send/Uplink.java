@@ -32,7 +32,7 @@ final class Uplink implements AutoCloseable {
     private static final Duration ANSWER_LIMIT = Duration.ofSeconds(30);
     private static final Duration REASON_LIMIT = Duration.ofSeconds(1);
     private static final int CLOCK_PROBES = 16;
-    /** Twice what a relay answers after one sync, so that sending goes on meanwhile. */
+    /** Enough for sending to go on while the relay syncs. */
     private static final int OPEN_QUESTIONS = 16;
 
     private static final int SYNC_BYTES = 512 << 10;
