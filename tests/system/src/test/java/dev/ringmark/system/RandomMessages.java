@@ -1,6 +1,7 @@
 package dev.ringmark.system;
 
 import java.math.BigDecimal;
+import java.nio.CharBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,7 +45,7 @@ final class RandomMessages {
                 Date.from(Instant.ofEpochSecond(1_700_000_000)),
                 Instant.EPOCH,
                 TimeUnit.DAYS,
-                new StringBuilder().append(1),
+                CharBuffer.wrap("buffered"),
                 new int[] {1, 2},
                 new char[] {'a'},
                 new Object[] {new long[] {1}, new String[] {"x", null}},
