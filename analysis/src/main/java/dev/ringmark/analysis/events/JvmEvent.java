@@ -32,6 +32,7 @@ public record JvmEvent(
     public static final String FRAMES = "frames";
     public static final String GC_PAUSE = "jvm:gc_pause";
     public static final String SAFEPOINT = "jvm:safepoint";
+    public static final String INSTRUMENTATION = "jvm:instrumentation";
     public static final String MONITOR_ENTER = "jvm:monitor_enter";
 
     private static final List<String> SUBJECTS =
@@ -60,7 +61,7 @@ public record JvmEvent(
             }
             return switch (name) {
                 case GC_PAUSE, SAFEPOINT -> PAUSE;
-                case "jvm:throttle", "jvm:instrumentation" -> THROTTLE;
+                case "jvm:throttle", INSTRUMENTATION -> THROTTLE;
                 default -> FieldsByName.has(definition, "waiter_tid") ? WAIT : WORK;
             };
         }

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.explain;
 
+import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.decoder.EventCursor;
@@ -102,16 +103,29 @@ public final class Explainer {
                 sum.longest, sum.count, sum.overlapNs, typicalNs, contention == null ? null : contention.owner());
     }
 
-    /** A delay is part of some call's own time, and names the reason where that only names the place. */
+    /**
+     * A delay is part of some call's own time, and names the reason where that only names the place. Instrumentation slows
+     * all code by an unknown share, so it is named beside the cause, and hides none.
+     */
     private static String cause(List<Explanation.Call> calls, List<Explanation.Delay> delays) {
         Explanation.Call place =
                 Collections.max(calls, Comparator.comparingLong(call -> excess(call.ownNs(), call.typicalOwnNs())));
         long placeNs = excess(place.ownNs(), place.typicalOwnNs());
-        return delays.stream()
+        List<Explanation.Delay> large = delays.stream()
                 .filter(delay -> excess(delay.totalNs(), delay.typicalNs()) > Math.max(0, placeNs / 2))
+                .toList();
+        String cause = large.stream()
+                .filter(delay -> !isInstrumentation(delay))
                 .max(Comparator.comparingLong(delay -> excess(delay.totalNs(), delay.typicalNs())))
                 .map(delay -> Nanos.rounded(delay.totalNs()) + " in " + ExplanationText.describe(delay))
                 .orElse(Nanos.rounded(place.ownNs()) + " of own time in " + place.name());
+        return large.stream().anyMatch(Explainer::isInstrumentation)
+                ? cause + ", while Ringmark's agent slowed the process down"
+                : cause;
+    }
+
+    private static boolean isInstrumentation(Explanation.Delay delay) {
+        return delay.longest().name().equals(JvmEvent.INSTRUMENTATION);
     }
 
     private static long excess(long ns, long typicalNs) {

@@ -63,6 +63,23 @@ class ExplainerTest {
     }
 
     @Test
+    void theAgentsOwnCostIsNamedBesideTheCause() throws Exception {
+        TimedTrace trace = new TimedTrace(root, "shop");
+        EventType early = trace.define("early", "");
+        EventType late = trace.define("late", "");
+        EventType instrumentation = trace.defineReported("jvm:instrumentation", "cause %s");
+        trace.at(MS).begin(early, 1).at(51 * MS).end(early, 1, 50 * MS, null);
+        trace.at(100 * MS).begin(late, 2).at(140 * MS).end(late, 2, 40 * MS, null);
+        trace.reported(instrumentation, 0, 105 * MS, "probes");
+
+        assertThat(explain(trace.finish(), 2))
+                .extracting(Explanation::cause)
+                .containsExactly(
+                        "50 ms of own time in early, while Ringmark's agent slowed the process down",
+                        "40 ms of own time in late");
+    }
+
+    @Test
     void aCallWhoseEndWasLostIsNotBlamed() throws Exception {
         TimedTrace trace = new TimedTrace(root, "shop");
         EventType request = trace.define("request", "");

@@ -47,7 +47,7 @@ class BookshopIT {
 
         JsonNode search = slowest("search");
         assertThat(search.get("cause").textValue())
-                .endsWith("of own time in org.h2.jdbc.JdbcPreparedStatement::executeQuery");
+                .contains("of own time in org.h2.jdbc.JdbcPreparedStatement::executeQuery");
         assertThat(search.get("calls").toString()).contains("FROM book a, book b");
         JsonNode wait = heldUp();
         assertThat(wait.get("subject").textValue()).endsWith(".Ledger");
