@@ -113,6 +113,8 @@ public final class Explainer {
         long placeNs = excess(place.ownNs(), place.typicalOwnNs());
         List<Explanation.Delay> large = delays.stream()
                 .filter(delay -> excess(delay.totalNs(), delay.typicalNs()) > Math.max(0, placeNs / 2))
+                // Where all spans of a name are slow, a brief pause can be their whole difference, yet explains little.
+                .filter(delay -> delay.totalNs() >= calls.get(0).totalNs() / 10)
                 .toList();
         String cause = large.stream()
                 .filter(delay -> !isInstrumentation(delay))

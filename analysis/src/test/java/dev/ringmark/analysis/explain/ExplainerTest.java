@@ -80,6 +80,18 @@ class ExplainerTest {
     }
 
     @Test
+    void aBriefPauseIsNotTheCauseOfASpanThatIsAlwaysSlow() throws Exception {
+        TimedTrace trace = new TimedTrace(root, "shop");
+        EventType search = trace.define("search", "");
+        EventType pause = trace.defineReported("jvm:gc_pause", "collector %s");
+        trace.at(0).begin(search, 1).at(900 * MS).end(search, 1, 900 * MS, null);
+        trace.at(1000 * MS).begin(search, 2).at(1950 * MS).end(search, 2, 950 * MS, null);
+        trace.reported(pause, 1100 * MS, 50 * MS, "G1New");
+
+        assertThat(explain(trace.finish(), 1).get(0).cause()).isEqualTo("950 ms of own time in search");
+    }
+
+    @Test
     void aCallWhoseEndWasLostIsNotBlamed() throws Exception {
         TimedTrace trace = new TimedTrace(root, "shop");
         EventType request = trace.define("request", "");
