@@ -34,7 +34,7 @@ final class MethodSubjects {
 
     static Subject probed(Path output, String values) throws IOException {
         Worker.sink = Till.ring(0, 0);
-        Process recorder = record(output, "--method", "shop.Till::ring" + values);
+        Process recorder = record(output, "--method", "shop.Till::ring" + values, "-x", "jvm:instrumentation");
         return subject(Till::ring, calls -> stop(recorder) / (values.contains("return") ? 1 : 2));
     }
 

@@ -74,7 +74,7 @@ class BookshopIT {
     private JsonNode heldUp() throws Exception {
         return explain("order")
                 .valueStream()
-                .map(order -> order.at("/delays/0"))
+                .flatMap(order -> order.get("delays").valueStream())
                 .filter(delay -> delay.at("/owner/thread").asText().equals("auditor")
                         && delay.at("/owner/wait").isObject())
                 .findFirst()
