@@ -19,16 +19,7 @@ record GivenResult(
     static final GivenResult NONE = new GivenResult(ResultType.NONE, SpanResult.NONE, null);
 
     static GivenResult ofFormat(String format, List<Field> earlier) {
-        List<Field> fields;
-        try {
-            fields = MarkerFormat.parse(format).fields();
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("in its result, " + e.getMessage(), e);
-        }
-        if (fields.isEmpty()) {
-            throw new IllegalArgumentException("its result has no field");
-        }
-        return new GivenResult(new ResultType(format, ""), SpanResult.of(format, fields, earlier), null);
+        return new GivenResult(new ResultType(format, ""), MarkerFormat.parseResult(format, earlier), null);
     }
 
     static GivenResult ofRecord(MirroredType record, List<Field> earlier) {

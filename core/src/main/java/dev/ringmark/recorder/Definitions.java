@@ -67,7 +67,7 @@ final class Definitions {
         Definition marker = known.get(key);
         if (marker == null) {
             List<Field> fields = MarkerFormat.parse(format).fields();
-            SpanResult result = resultFormat == null ? SpanResult.NONE : resultOf(resultFormat, fields);
+            SpanResult result = resultFormat == null ? SpanResult.NONE : MarkerFormat.parseResult(resultFormat, fields);
             long thresholdNs = thresholdOf(attributes);
             marker = new Definition(
                     typeFor(key, name, format, fields, result, attributes), thresholdNs, null, null, reports);
@@ -177,19 +177,6 @@ final class Definitions {
             types.put(key, type);
         }
         return type;
-    }
-
-    private static SpanResult resultOf(String format, List<Field> earlier) {
-        List<Field> fields;
-        try {
-            fields = MarkerFormat.parse(format).fields();
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("in its result, " + e.getMessage(), e);
-        }
-        if (fields.isEmpty()) {
-            throw new IllegalArgumentException("its result has no field");
-        }
-        return SpanResult.of(format, fields, earlier);
     }
 
     private static long thresholdOf(Attributes attributes) {

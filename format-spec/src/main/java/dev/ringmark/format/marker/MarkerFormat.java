@@ -1,6 +1,7 @@
 package dev.ringmark.format.marker;
 
 import dev.ringmark.format.Field;
+import dev.ringmark.format.SpanResult;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,6 +23,20 @@ public record MarkerFormat(List<Conversion> conversions, String textAfter) {
     /** Parses a format, or throws {@link IllegalArgumentException} with the position and cause of its first mistake. */
     public static MarkerFormat parse(String format) {
         return new FormatParser(format).parse();
+    }
+
+    /** The result that a marker's spans get, after those fields. Throws like {@link #parse}, and also if it has no field. */
+    public static SpanResult parseResult(String format, List<Field> earlier) {
+        List<Field> fields;
+        try {
+            fields = parse(format).fields();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("in its result, " + e.getMessage(), e);
+        }
+        if (fields.isEmpty()) {
+            throw new IllegalArgumentException("its result has no field");
+        }
+        return SpanResult.of(format, fields, earlier);
     }
 
     public List<Field> fields() {
