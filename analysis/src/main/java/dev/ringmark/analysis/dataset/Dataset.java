@@ -15,9 +15,11 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -136,11 +138,17 @@ public final class Dataset implements AutoCloseable {
             Durability.syncTree(draft);
             Durability.syncTree(records.resolve("pending-" + number));
             Durability.syncNamesIn(records);
+            Set<Path> directories = new HashSet<>();
             for (String file : manifest.files()) {
-                createPrivately(root.resolve(file).resolveSibling(""));
+                Path directory = root.resolve(file).resolveSibling("");
+                createPrivately(directory);
                 Files.move(draft.resolve(file), root.resolve(file), StandardCopyOption.ATOMIC_MOVE);
-                Durability.syncNamesIn(root.resolve(file).resolveSibling(""));
+                directories.add(directory);
             }
+            for (Path directory : directories) {
+                Durability.syncNamesIn(directory);
+            }
+
             Files.move(
                     records.resolve("pending-" + number),
                     records.resolve("batch-" + number),
