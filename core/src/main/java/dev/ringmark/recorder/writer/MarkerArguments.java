@@ -95,8 +95,7 @@ final class MarkerArguments implements Arguments {
         Label done = code.label();
         Label convert = code.label();
         if (hasDirectKinds()) {
-            // A test in the generated method has a profile of its own, so the compiler drops conversions that it never
-            // needs.
+            // A test in generated code has its own profile, so the compiler drops unused conversions.
             takeDirectly(code, convert);
             code.jump(done);
         }

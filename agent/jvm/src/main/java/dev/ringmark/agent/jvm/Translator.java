@@ -123,9 +123,8 @@ final class Translator {
         settings.put(name + "#enabled", "true");
         settings.put(name + "#threshold", thresholdNs + " ns");
         settings.put(name + "#stackTrace", Boolean.toString(withStack));
-        // From JDK 25 on, JFR can drop socket and file events past a rate, and does not count them. It takes the
-        // highest
-        // rate of all recordings, among which "off" does not count.
+        // From JDK 25 on, JFR can drop socket and file events past a rate, uncounted.
+        // It takes the highest rate of all recordings, among which "off" does not count.
         settings.put(name + "#throttle", "1000000000/s");
     }
 }
