@@ -118,7 +118,7 @@ public final class RecorderSpan implements Span {
             @Nullable Object resultObjectB,
             @Nullable Object resultObjectC,
             @Nullable Object resultObjectD) {
-        if (this != OFF && ending != null && claimEnd()) {
+        if (claimEnd() && ending != null) {
             ending.finish(
                     failure,
                     id,
@@ -144,14 +144,38 @@ public final class RecorderSpan implements Span {
         }
     }
 
-    /** Compiled on its own this must stay under 625 bytes, or JDK 17 calls it from the handler. Hence the shorter call. */
+    /**
+     * Compiled on its own this must stay under 625 bytes, or JDK 17 calls it from the handler. Hence the shorter call. It
+     * does not go through {@link #finish}, which is too large to be inlined at a call site that few spans reach.
+     */
     private void endWithoutResult() {
-        if (this == OFF || ending == null || ended) {
+        if (!claimEnd() || ending == null) {
             return;
         }
         if (usesSpares) {
-            finish(ArgumentKinds.NO_RESULT, 0, 0, 0, 0, null, null, null, null);
-        } else if (claimEnd()) {
+            ending.finish(
+                    failure,
+                    id,
+                    start,
+                    traceId,
+                    a,
+                    b,
+                    c,
+                    d,
+                    objectA,
+                    objectB,
+                    objectC,
+                    objectD,
+                    ArgumentKinds.NO_RESULT,
+                    0,
+                    0,
+                    0,
+                    0,
+                    null,
+                    null,
+                    null,
+                    null);
+        } else {
             ending.close(failure, id, start, traceId);
         }
     }
@@ -164,22 +188,22 @@ public final class RecorderSpan implements Span {
         return span;
     }
 
-    private boolean endConfined() {
-        boolean isFirst = confinement == 1;
-        confinement = 2;
-        return isFirst;
-    }
-
-    /** True for one caller, though a time-out and a completion may race. */
-    private boolean claimEnd() {
-        return confinement == 0 ? !ended && contend() : endConfined();
-    }
-
     /**
-     * Lamport's fast mutual exclusion. Escape analysis removes volatile fields, where an atomic operation would keep the
-     * span, and a lock would take over half of {@link #endWithoutResult}'s bytes.
+     * True for one caller, though a time-out and a completion may race. It is one method, called before any test, since
+     * the JIT compiler does not inline a call that was rare while spans were off.
+     *
+     * <p>Racing threads use Lamport's fast mutual exclusion. Escape analysis removes volatile fields, where an atomic
+     * operation would keep the span, and a lock would take over half of {@link #endWithoutResult}'s bytes.
      */
-    private boolean contend() {
+    private boolean claimEnd() {
+        if (this == OFF || ended) {
+            return false;
+        }
+        if (confinement != 0) {
+            boolean isFirst = confinement == 1;
+            confinement = 2;
+            return isFirst;
+        }
         long thread = Thread.currentThread().getId();
         lastContender = thread;
         if (ended) {

@@ -20,7 +20,8 @@ final class WarmUp implements EventWriter {
     /** HotSpot trusts a profile after 1,000 calls, and starts one some time after the first 200. */
     private static final int CALLS_A_ROUND = 1500;
 
-    private static final long PROFILE_START_NS = TimeUnit.MILLISECONDS.toNanos(30);
+    /** On a busy machine the compiler that adds the profiling takes this long to get to a method. */
+    private static final long PROFILE_START_NS = TimeUnit.MILLISECONDS.toNanos(250);
 
     /** After the JVM ran out of memory for a class, each try might cost a full collection. */
     private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(1);

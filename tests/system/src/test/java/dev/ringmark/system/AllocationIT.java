@@ -46,7 +46,12 @@ class AllocationIT {
     @Test
     void whatIsSwitchedOnWhileHotAllocatesNothingOnceCompiled() throws Exception {
         Exit exit = sandbox.java(Records.class, sandbox.output())
-                .jvm("-XX:+UseG1GC", "-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,*Records::work")
+                // With -Xbatch the order of compilations does not depend on how busy the machine is.
+                .jvm(
+                        "-XX:+UseG1GC",
+                        "-Xbatch",
+                        "-XX:CompileCommand=quiet",
+                        "-XX:CompileCommand=dontinline,*Records::work")
                 .run()
                 .assertSilent();
 
@@ -101,7 +106,13 @@ class AllocationIT {
                     span.end(i, "/book");
                 }
             });
-            shapes.put("underThreshold", i -> SLOW.span(SYMBOLS[i & 1], i).close());
+            // All spans share the profile of close, and here few of them have a threshold.
+            shapes.put("underThreshold", i -> {
+                for (int others = 0; others < 8; others++) {
+                    REQUEST.span(SYMBOLS[i & 1]).close();
+                }
+                SLOW.span(SYMBOLS[i & 1], i).close();
+            });
             String off = allocating(shapes);
             Recording recording = Recording.builder(Path.of(args[0]))
                     .overwrite()
