@@ -18,27 +18,25 @@
   </licenses>
 
   <modules>
-    <module>api</module>
-    <module>format-spec</module>
-    <module>filter</module>
+    <module>core/api</module>
+    <module>core/filter</module>
+    <module>core/recorder</module>
     <module>ringbuffer</module>
-    <module>consumer</module>
-    <module>core</module>
-    <module>consumer-daemon</module>
-    <module>decoder</module>
-    <module>analysis</module>
-    <module>event-list</module>
-    <module>compiler</module>
-    <module>cli</module>
-    <module>probes/histogram</module>
+    <module>consumer-daemon/consumer</module>
+    <module>consumer-daemon/daemon</module>
+    <module>format-spec</module>
+    <module>tools/analysis</module>
+    <module>tools/cli</module>
+    <module>tools/compiler</module>
+    <module>tools/decoder</module>
+    <module>tools/event-list</module>
+    <module>integrations/agent/jar</module>
+    <module>integrations/agent/runtime</module>
+    <module>integrations/histogram</module>
     <module>integrations/jul</module>
     <module>integrations/log4j</module>
     <module>integrations/logback</module>
     <module>integrations/opentelemetry</module>
-    <module>agent/jvm</module>
-    <module>agent/methods</module>
-    <module>agent/runtime</module>
-    <module>agent/jar</module>
     <module>examples/shop</module>
     <module>examples/bookshop</module>
     <module>packaging/recorder</module>

@@ -113,7 +113,7 @@
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <configuration>
-              <sourcepath>../../core/src/main/java</sourcepath>
+              <sourcepath>../../core/recorder/src/main/java</sourcepath>
             </configuration>
           </plugin>
         </plugins>
