@@ -20,10 +20,13 @@
   <modules>
     <module>core/api</module>
     <module>core/filter</module>
+    <module>core/os</module>
+    <module>core/run-directory</module>
     <module>core/recorder</module>
     <module>ringbuffer</module>
     <module>consumer-daemon/consumer</module>
     <module>consumer-daemon/daemon</module>
+    <module>consumer-daemon/relay</module>
     <module>format-spec</module>
     <module>tools/analysis</module>
     <module>tools/cli</module>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>ringmark-ringbuffer</artifactId>
-  <description>Shared-memory files, rings, the clocks and the native library.</description>
+  <description>Rings in shared memory, and the clocks that stamp their events.</description>
 
   <properties>
     <native.skip>false</native.skip>
@@ -18,7 +18,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.ringmark</groupId>
-      <artifactId>ringmark-filter</artifactId>
+      <artifactId>ringmark-format-spec</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-os</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

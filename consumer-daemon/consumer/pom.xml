@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.ringmark</groupId>
-      <artifactId>ringmark-ringbuffer</artifactId>
+      <artifactId>ringmark-run-directory</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

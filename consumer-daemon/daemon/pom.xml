@@ -15,17 +15,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.ringmark</groupId>
-      <artifactId>ringmark-consumer</artifactId>
+      <artifactId>ringmark-relay</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-bytes</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>1.6.0-2</version>
     </dependency>
   </dependencies>
 

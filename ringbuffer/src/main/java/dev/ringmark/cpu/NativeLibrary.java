@@ -1,8 +1,8 @@
 package dev.ringmark.cpu;
 
 import dev.ringmark.format.WriterPath;
-import dev.ringmark.rundir.Platform;
-import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

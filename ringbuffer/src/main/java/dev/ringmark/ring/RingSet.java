@@ -1,5 +1,7 @@
 package dev.ringmark.ring;
 
+import dev.ringmark.os.Parking;
+
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import java.util.concurrent.TimeUnit;

@@ -1,5 +1,7 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.StreamTail;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

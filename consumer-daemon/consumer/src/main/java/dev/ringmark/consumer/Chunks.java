@@ -1,11 +1,17 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.DiskFloor;
+import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.Retention;
+import dev.ringmark.consumer.output.Spool;
+import dev.ringmark.consumer.output.StreamTail;
+import dev.ringmark.consumer.output.TraceDirectory;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.options.StorageOptions;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.RingFile;
-import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
-import dev.ringmark.rundir.StorageOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -1,7 +1,8 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.rundir.FileLocks;
-import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.consumer.output.Retention;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;
 import java.io.IOException;

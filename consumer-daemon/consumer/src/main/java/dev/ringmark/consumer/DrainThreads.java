@@ -1,6 +1,6 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.os.PrivateFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

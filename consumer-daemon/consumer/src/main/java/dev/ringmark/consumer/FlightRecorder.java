@@ -1,14 +1,20 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.DiskFloor;
+import dev.ringmark.consumer.output.OutputDirectory;
+import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.Retention;
+import dev.ringmark.consumer.output.Spool;
+import dev.ringmark.consumer.output.TraceDirectory;
 import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.ring.Packet;
-import dev.ringmark.ring.Parking;
+import dev.ringmark.os.Parking;
 import dev.ringmark.ring.RingCopier;
 import dev.ringmark.ring.RingFile;
-import dev.ringmark.rundir.FileLocks;
 import dev.ringmark.rundir.KnownTypes;
-import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;

@@ -1,5 +1,7 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.StreamTail;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import java.io.IOException;

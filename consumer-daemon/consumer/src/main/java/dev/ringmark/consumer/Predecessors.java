@@ -1,9 +1,9 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.rundir.FileLocks;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.InstanceDirectory;
 import dev.ringmark.rundir.InstanceInfo;
-import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RunDirectory;

@@ -1,6 +1,6 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;

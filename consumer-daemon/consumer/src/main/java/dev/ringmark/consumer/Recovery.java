@@ -1,10 +1,15 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.OutputDirectory;
+import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.Retention;
+import dev.ringmark.consumer.output.StreamTail;
+import dev.ringmark.consumer.output.TraceDirectory;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.Drainer;
-import dev.ringmark.rundir.FileLocks;
 import dev.ringmark.rundir.InstanceDirectory;
-import dev.ringmark.rundir.Platform;
-import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;

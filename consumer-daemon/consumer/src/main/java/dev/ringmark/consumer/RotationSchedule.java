@@ -1,5 +1,6 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.Retention;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.RecordingFiles;
 import java.util.concurrent.TimeUnit;

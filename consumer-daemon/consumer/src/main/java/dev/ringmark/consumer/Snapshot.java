@@ -1,15 +1,17 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.DiskFloor;
+import dev.ringmark.consumer.output.Piece;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.DamagedRingException;
 import dev.ringmark.ring.Packet;
 import dev.ringmark.ring.RingCopier;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.rundir.KnownTypes;
-import dev.ringmark.rundir.Platform;
-import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

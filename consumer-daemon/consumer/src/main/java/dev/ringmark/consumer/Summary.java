@@ -1,5 +1,6 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.rundir.KnownTypes;

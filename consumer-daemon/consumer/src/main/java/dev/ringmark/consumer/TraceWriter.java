@@ -1,12 +1,17 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.Retention;
+import dev.ringmark.consumer.output.Spool;
+import dev.ringmark.consumer.output.StreamTail;
+import dev.ringmark.consumer.output.TraceDirectory;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.ring.Packet;
-import dev.ringmark.ring.Parking;
+import dev.ringmark.os.Parking;
 import dev.ringmark.rundir.KnownTypes;
-import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
 import java.io.IOException;
 import java.nio.file.Path;

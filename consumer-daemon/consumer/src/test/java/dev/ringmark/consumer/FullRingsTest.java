@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.fail;
 import static org.awaitility.Awaitility.await;
 
 import dev.ringmark.format.LossCause;
-import dev.ringmark.rundir.OptionKey;
-import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.options.OptionKey;
+import dev.ringmark.options.RecordingOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;

@@ -3,12 +3,13 @@ package dev.ringmark.consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.ringmark.consumer.output.Piece;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.options.OptionKey;
+import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.RingPlan;
-import dev.ringmark.rundir.OptionKey;
-import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

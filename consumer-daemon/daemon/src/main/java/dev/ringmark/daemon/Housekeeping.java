@@ -1,13 +1,14 @@
 package dev.ringmark.daemon;
 
 import dev.ringmark.consumer.Recovery;
-import dev.ringmark.consumer.Retention;
 import dev.ringmark.consumer.Summary;
-import dev.ringmark.daemon.send.Senders;
+import dev.ringmark.consumer.output.Retention;
+import dev.ringmark.daemon.named.RecordingNames;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.relay.send.Senders;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceDirectory;
 import dev.ringmark.rundir.InstanceInfo;
-import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.Request;

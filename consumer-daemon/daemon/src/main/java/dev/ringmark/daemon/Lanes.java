@@ -1,6 +1,7 @@
 package dev.ringmark.daemon;
 
 import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.daemon.record.Collector;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

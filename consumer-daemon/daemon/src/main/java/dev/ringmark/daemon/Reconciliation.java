@@ -1,13 +1,14 @@
 package dev.ringmark.daemon;
 
 import dev.ringmark.consumer.BackgroundThreads;
-import dev.ringmark.consumer.OutputDirectory;
+import dev.ringmark.consumer.output.OutputDirectory;
 import dev.ringmark.daemon.config.ConfigException;
 import dev.ringmark.daemon.config.ConfigFile;
-import dev.ringmark.daemon.send.Link;
-import dev.ringmark.daemon.send.Spools;
-import dev.ringmark.rundir.FileLocks;
-import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.daemon.named.RecordingNames;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.Spools;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;

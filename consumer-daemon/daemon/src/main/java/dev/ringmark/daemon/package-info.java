@@ -1,4 +1,4 @@
-/** The consumer as a process of its own. Internal. */
+/** The daemon, which consumes the named recordings of a run directory. Internal. */
 @NullMarked
 package dev.ringmark.daemon;
 

@@ -2,6 +2,10 @@ package dev.ringmark.recorder;
 
 import dev.ringmark.Attachment;
 import dev.ringmark.probe.Probe;
+import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.registry.AttachedProbe;
+import dev.ringmark.recorder.registry.RecordClass;
+import dev.ringmark.recorder.registry.Rehearsal;
 import dev.ringmark.spi.Attributes;
 import dev.ringmark.spi.Inert;
 import dev.ringmark.spi.Recorder;

@@ -1,4 +1,4 @@
-/** The recorder: definitions, recordings and the way from one to the other. Internal. */
+/** The recorder's entry point, and the one instance of it that a class loader has. Internal. */
 @NullMarked
 package dev.ringmark.recorder;
 

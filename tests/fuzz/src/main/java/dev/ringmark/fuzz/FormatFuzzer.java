@@ -2,7 +2,7 @@ package dev.ringmark.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringmark.analysis.TextPrinter;
+import dev.ringmark.analysis.print.TextPrinter;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
 import dev.ringmark.format.EventLayout;

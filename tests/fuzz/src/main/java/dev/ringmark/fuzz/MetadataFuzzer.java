@@ -1,6 +1,6 @@
 package dev.ringmark.fuzz;
 
-import dev.ringmark.analysis.TextPrinter;
+import dev.ringmark.analysis.print.TextPrinter;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package dev.ringmark.fuzz;
 
-import dev.ringmark.analysis.Breakdown;
-import dev.ringmark.analysis.CsvPrinter;
-import dev.ringmark.analysis.JsonPrinter;
-import dev.ringmark.analysis.StatsText;
-import dev.ringmark.analysis.TextPrinter;
-import dev.ringmark.analysis.TraceStats;
+import dev.ringmark.analysis.print.CsvPrinter;
+import dev.ringmark.analysis.print.JsonPrinter;
+import dev.ringmark.analysis.print.TextPrinter;
+import dev.ringmark.analysis.stats.Breakdown;
+import dev.ringmark.analysis.stats.StatsText;
+import dev.ringmark.analysis.stats.TraceStats;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Selection;
 import dev.ringmark.decoder.TimeRange;

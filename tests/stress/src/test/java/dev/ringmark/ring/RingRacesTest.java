@@ -3,7 +3,7 @@ package dev.ringmark.ring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.ringmark.recorder.CallGateRaces;
+import dev.ringmark.recorder.host.CallGateRaces;
 import dev.ringmark.recorder.writer.SpanEndRaces;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import dev.ringmark.cpu.NativeCpu;
 import dev.ringmark.cpu.NativeLibrary;
 import dev.ringmark.format.ClockUse;
 import dev.ringmark.format.WriterPath;
-import dev.ringmark.rundir.Platform;
+import dev.ringmark.os.Platform;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;

@@ -93,7 +93,9 @@ class SqlAndExportIT {
                 sandbox.tool("stats", sandbox.output()).jvm("-Xlog:class+load").run();
 
         assertThat(query.assertSilent().output()).isEqualTo("\"n\"\n" + Bulky.EVENTS * Bulky.CHARS + "\n");
-        assertThat(stats.output()).contains("dev.ringmark.cli.StatsCommand").doesNotContain("org.duckdb");
+        assertThat(stats.output())
+                .contains("dev.ringmark.cli.read.StatsCommand")
+                .doesNotContain("org.duckdb");
     }
 
     @SuppressWarnings("ArrayRecordComponent")

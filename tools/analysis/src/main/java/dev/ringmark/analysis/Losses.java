@@ -46,7 +46,7 @@ public final class Losses {
     }
 
     /** The causes in parentheses after a space, or nothing if there are none. */
-    String causes() {
+    public String causes() {
         StringJoiner text = new StringJoiner(", ", " (", ")").setEmptyValue("");
         for (Map.Entry<String, Long> cause : byCause.entrySet()) {
             text.add(cause.getKey() + " " + Labels.count(cause.getValue()));
@@ -55,7 +55,7 @@ public final class Losses {
     }
 
     /** Saturates, since a damaged counter can hold anything and a total must not turn negative. */
-    static long sum(long a, long b) {
+    public static long sum(long a, long b) {
         return a + b < 0 ? Long.MAX_VALUE : a + b;
     }
 }

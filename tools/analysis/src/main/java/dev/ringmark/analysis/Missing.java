@@ -1,5 +1,6 @@
 package dev.ringmark.analysis;
 
+import dev.ringmark.analysis.print.TextPrinter;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Timestamps;
@@ -20,11 +21,11 @@ public record Missing(Losses lost, Losses skipped) {
     }
 
     /** The name under which a loss stands among events. */
-    static String eventName(Loss loss) {
+    public static String eventName(Loss loss) {
         return loss.skipped() ? "ringmark:skipped" : "ringmark:lost";
     }
 
-    static String asJson(Loss loss) {
+    public static String asJson(Loss loss) {
         return "{\"events\":" + loss.events() + ",\"packets\":" + loss.packets() + ",\"cause\":"
                 + Escapes.jsonString(loss.cause()) + ",\"from\":\"" + Timestamps.format(loss.fromNs()) + "\",\"to\":\""
                 + Timestamps.format(loss.toNs()) + "\"}";

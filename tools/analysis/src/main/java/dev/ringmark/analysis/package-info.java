@@ -1,4 +1,4 @@
-/** Prints and summarizes what a cursor decodes. All output is UTF-8. Internal. */
+/** What the tools that read a cursor share. All their output is UTF-8. Internal. */
 @NullMarked
 package dev.ringmark.analysis;
 

@@ -2,6 +2,8 @@ package dev.ringmark.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.analysis.print.CsvPrinter;
+import dev.ringmark.analysis.print.JsonPrinter;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.SpanPart;
 import java.nio.file.Path;

@@ -23,8 +23,8 @@ import java.util.List;
 import java.util.UUID;
 
 /** Writes a trace of shop[42] whose events are 1 ns apart from 2023-11-14T22:14:00Z on. */
-final class MarkerTrace {
-    interface Output {
+public final class MarkerTrace {
+    public interface Output {
         void write(EventCursor cursor, OutputStream out) throws Exception;
     }
 
@@ -41,11 +41,11 @@ final class MarkerTrace {
     private int types;
     private int timeNs;
 
-    MarkerTrace(Path directory) {
+    public MarkerTrace(Path directory) {
         this.directory = directory;
     }
 
-    MarkerTrace define(String name, String format) {
+    public MarkerTrace define(String name, String format) {
         return define(name, format, format);
     }
 
@@ -70,7 +70,7 @@ final class MarkerTrace {
     }
 
     /** Defines a type without fields that has spans. */
-    MarkerTrace defineSpans(String name, long thresholdNs) {
+    public MarkerTrace defineSpans(String name, long thresholdNs) {
         RecordedType type = new RecordedType(
                 new EventType(EventType.idOf(types++), name, "", List.of()), false, false, thresholdNs);
         metadata.declare(type);
@@ -79,12 +79,12 @@ final class MarkerTrace {
     }
 
     /** Adds a part of a span of the type that was defined last. */
-    MarkerTrace span(SpanPart part, Object... values) {
+    public MarkerTrace span(SpanPart part, Object... values) {
         return add(part.eventId(new EventType(EventType.idOf(types - 1), "any", "", List.of())), 1, null, values);
     }
 
     /** Adds an event of the type that was defined last. Each value is stored in the size of its Java type. */
-    MarkerTrace event(int thread, String threadName, Object... values) {
+    public MarkerTrace event(int thread, String threadName, Object... values) {
         return add(EventType.idOf(types - 1), thread, threadName, values);
     }
 
@@ -102,7 +102,7 @@ final class MarkerTrace {
     }
 
     /** Loses events between the start of the trace and the previous event. */
-    MarkerTrace lose(LossCause cause, long count) throws Exception {
+    public MarkerTrace lose(LossCause cause, long count) throws Exception {
         ByteBuffer packets = ByteBuffer.allocate(2 * PacketHeaders.LOSS_PACKET_BYTES);
         headers.putLossPacket(packets, cause, new Place(0, 0, 0), 0);
         headers.putLossPacket(packets, cause, new Place(1, 0, timeNs++), count);
@@ -110,7 +110,7 @@ final class MarkerTrace {
         return this;
     }
 
-    String render(Output output) throws Exception {
+    public String render(Output output) throws Exception {
         Files.writeString(directory.resolve("metadata"), metadata.text());
         ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES + events.position());
         headers.putEventHeader(packet, 0, new Place(0, 0, timeNs), -1, events.position());

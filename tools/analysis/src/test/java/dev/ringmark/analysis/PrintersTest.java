@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.ringmark.analysis.print.JsonPrinter;
+import dev.ringmark.analysis.print.TextPrinter;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.format.LossCause;
 import java.nio.file.Files;

@@ -2,6 +2,11 @@ package dev.ringmark.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.analysis.print.JsonPrinter;
+import dev.ringmark.analysis.print.TextPrinter;
+import dev.ringmark.analysis.stats.StatsJson;
+import dev.ringmark.analysis.stats.StatsText;
+import dev.ringmark.analysis.stats.TraceStats;
 import dev.ringmark.format.LossCause;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

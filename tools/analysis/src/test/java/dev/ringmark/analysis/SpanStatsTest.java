@@ -6,6 +6,10 @@ import static dev.ringmark.format.SpanPart.END;
 import static dev.ringmark.format.SpanPart.WHOLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.analysis.stats.SpanStats;
+import dev.ringmark.analysis.stats.StatsJson;
+import dev.ringmark.analysis.stats.StatsText;
+import dev.ringmark.analysis.stats.TraceStats;
 import dev.ringmark.format.LossCause;
 import java.nio.file.Path;
 import java.util.ArrayList;

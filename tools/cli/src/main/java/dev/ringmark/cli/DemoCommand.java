@@ -1,8 +1,14 @@
 package dev.ringmark.cli;
 
-import dev.ringmark.analysis.StatsText;
-import dev.ringmark.analysis.TextPrinter;
-import dev.ringmark.analysis.TraceStats;
+import dev.ringmark.analysis.print.TextPrinter;
+import dev.ringmark.analysis.stats.StatsText;
+import dev.ringmark.analysis.stats.TraceStats;
+import dev.ringmark.cli.read.ReportJob;
+import dev.ringmark.cli.read.TraceReading;
+import dev.ringmark.cli.record.OutputOption;
+import dev.ringmark.cli.terminal.ExitStatus;
+import dev.ringmark.cli.terminal.HelpOption;
+import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.consumer.Summary;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

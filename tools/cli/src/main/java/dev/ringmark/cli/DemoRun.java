@@ -1,10 +1,13 @@
 package dev.ringmark.cli;
 
+import dev.ringmark.cli.record.Installation;
+import dev.ringmark.cli.terminal.ExitStatus;
+import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.consumer.Summary;
-import dev.ringmark.daemon.ProgramRecording;
-import dev.ringmark.rundir.EventOptions;
-import dev.ringmark.rundir.OptionKey;
-import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.daemon.record.ProgramRecording;
+import dev.ringmark.options.EventOptions;
+import dev.ringmark.options.OptionKey;
+import dev.ringmark.options.RecordingOptions;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;

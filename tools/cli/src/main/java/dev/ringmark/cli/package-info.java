@@ -1,4 +1,4 @@
-/** The {@code ringmark} command: argument parsing and presentation. Internal. */
+/** The {@code ringmark} command. Its subcommands are in the packages below. Internal. */
 @NullMarked
 package dev.ringmark.cli;
 

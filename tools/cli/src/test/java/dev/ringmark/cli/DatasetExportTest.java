@@ -3,6 +3,7 @@ package dev.ringmark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.PacketHeaders.Place;
@@ -10,7 +11,7 @@ import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.format.TraceOrigin;
 import dev.ringmark.format.marker.MarkerFormat;
-import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.os.PrivateFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -3,6 +3,7 @@ package dev.ringmark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.eventlist.ClassList;
 import dev.ringmark.eventlist.ListFiles;
 import dev.ringmark.eventlist.ListReader;

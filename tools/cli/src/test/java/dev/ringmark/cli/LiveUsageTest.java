@@ -2,6 +2,7 @@ package dev.ringmark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.cli.terminal.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.params.ParameterizedTest;

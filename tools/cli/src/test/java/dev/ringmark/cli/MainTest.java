@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.cli.inspect.PsText;
+import dev.ringmark.cli.record.RecordingFlags;
+import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
@@ -11,7 +14,7 @@ import dev.ringmark.format.PacketHeaders.Place;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.format.TraceOrigin;
-import dev.ringmark.rundir.OptionKey;
+import dev.ringmark.options.OptionKey;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

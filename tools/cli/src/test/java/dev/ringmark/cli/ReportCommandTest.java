@@ -5,6 +5,8 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ringmark.cli.read.ReportFile;
+import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.PacketHeaders.Place;

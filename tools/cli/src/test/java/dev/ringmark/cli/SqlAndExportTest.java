@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.PacketHeaders.Place;

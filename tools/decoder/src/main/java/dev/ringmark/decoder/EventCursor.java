@@ -1,5 +1,14 @@
 package dev.ringmark.decoder;
 
+import dev.ringmark.decoder.select.Criteria;
+import dev.ringmark.decoder.select.Selector;
+import dev.ringmark.decoder.select.SpanLookahead;
+import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.StoredTrace;
+import dev.ringmark.decoder.streams.StoredTraces;
+import dev.ringmark.decoder.streams.StreamHeap;
+import dev.ringmark.decoder.streams.StreamReader;
+import dev.ringmark.decoder.streams.StreamSupply;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -90,10 +99,14 @@ public final class EventCursor implements AutoCloseable {
         if (started) {
             throw new IllegalStateException("events must be selected before next()");
         }
-        selector = new Selector(selection);
-        decoding.fromNs = selection.fromNs;
-        decoding.toNs = selection.toNs;
-        lookahead = SpanLookahead.of(selection, this);
+        Criteria criteria = selection.criteria();
+        selector = new Selector(criteria);
+        decoding.fromNs = criteria.fromNs();
+        decoding.toNs = criteria.toNs();
+        if (!stored().isEmpty()) {
+            lookahead = SpanLookahead.of(
+                    criteria, this, this::reopen, at -> at.stream().packets.file.path());
+        }
     }
 
     /** Whether events of this kind can be selected. */
@@ -260,7 +273,7 @@ public final class EventCursor implements AutoCloseable {
     }
 
     /** A second cursor over Ringmark's own traces, with the same definitions. It starts at the same time, and reads to the end. */
-    EventCursor reopen() {
+    private EventCursor reopen() {
         Decoding again = decoding.again();
         return new EventCursor(again, StoredTraces.ringmarksAmong(stored(), again));
     }

@@ -1,5 +1,7 @@
 package dev.ringmark.decoder;
 
+import dev.ringmark.decoder.files.TraceFinder;
+import dev.ringmark.decoder.streams.StoredTraces;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

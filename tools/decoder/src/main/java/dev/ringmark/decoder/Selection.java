@@ -1,5 +1,7 @@
 package dev.ringmark.decoder;
 
+import dev.ringmark.decoder.select.Criteria;
+import dev.ringmark.decoder.select.FilterDoubts;
 import dev.ringmark.filter.Filter;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,19 +18,14 @@ public final class Selection {
         boolean test(long id, @Nullable String name);
     }
 
-    long fromNs = Long.MIN_VALUE;
-    long toNs = Long.MAX_VALUE;
-    Predicate<String> names = name -> true;
-    Predicate<TracedProcess> processes = process -> true;
-
-    @Nullable
-    Threads threads;
-
-    @Nullable
-    Filter filter;
-
-    long traceIdHigh;
-    long traceIdLow;
+    private long fromNs = Long.MIN_VALUE;
+    private long toNs = Long.MAX_VALUE;
+    private Predicate<String> names = name -> true;
+    private Predicate<TracedProcess> processes = process -> true;
+    private @Nullable Threads threads;
+    private @Nullable Filter filter;
+    private long traceIdHigh;
+    private long traceIdLow;
 
     /** Both times are included. What lies outside is not read, so damage there is not reported. */
     public Selection between(long firstNs, long lastNs) {
@@ -77,5 +74,9 @@ public final class Selection {
         List<EventDefinition> named = new ArrayList<>(definitions);
         named.removeIf(definition -> !names.test(definition.name()));
         return filter == null || named.isEmpty() ? List.of() : FilterDoubts.about(filter, named);
+    }
+
+    Criteria criteria() {
+        return new Criteria(fromNs, toNs, names, processes, threads, traceIdHigh, traceIdLow, filter);
     }
 }

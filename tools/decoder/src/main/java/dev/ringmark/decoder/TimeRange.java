@@ -1,6 +1,12 @@
 package dev.ringmark.decoder;
 
-import dev.ringmark.decoder.TraceFinder.StreamFile;
+import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.layout.TraceLayout;
+import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.PacketSearch;
+import dev.ringmark.decoder.streams.StoredTrace;
+import dev.ringmark.decoder.streams.StreamPlace;
+import dev.ringmark.decoder.streams.StreamReader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

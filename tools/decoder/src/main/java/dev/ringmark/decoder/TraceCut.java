@@ -2,7 +2,12 @@ package dev.ringmark.decoder;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.ringmark.decoder.cut.CutStream;
+import dev.ringmark.decoder.files.StreamException;
+import dev.ringmark.decoder.layout.TraceLayout;
 import dev.ringmark.decoder.model.MetadataException;
+import dev.ringmark.decoder.streams.StoredTrace;
+import dev.ringmark.decoder.streams.StreamReader;
 import dev.ringmark.decoder.tsdl.MetadataText;
 import dev.ringmark.format.TraceMetadata;
 import java.io.IOException;

@@ -4,7 +4,7 @@ package dev.ringmark.decoder;
 public final class TraceException extends Exception {
     private static final long serialVersionUID = 1;
 
-    TraceException(String message) {
+    public TraceException(String message) {
         super(message);
     }
 }

@@ -1,5 +1,9 @@
 package dev.ringmark.decoder;
 
+import dev.ringmark.decoder.files.TraceFinder;
+import dev.ringmark.decoder.follow.FollowedStreams;
+import dev.ringmark.decoder.follow.WatchedTree;
+import dev.ringmark.decoder.streams.Decoding;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;

@@ -2,6 +2,8 @@ package dev.ringmark.decoder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.StoredTraces;
 import dev.ringmark.format.LossCause;
 import java.nio.file.Files;
 import java.nio.file.Path;

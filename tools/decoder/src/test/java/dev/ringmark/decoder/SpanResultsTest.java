@@ -5,6 +5,7 @@ import static dev.ringmark.format.SpanPart.END;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.ringmark.decoder.select.Selector;
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;

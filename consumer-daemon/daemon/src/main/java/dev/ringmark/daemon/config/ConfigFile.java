@@ -1,6 +1,6 @@
 package dev.ringmark.daemon.config;
 
-import dev.ringmark.daemon.send.Link;
+import dev.ringmark.relay.send.Link;
 import dev.ringmark.rundir.Request;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package dev.ringmark.daemon.config;
 
-import dev.ringmark.daemon.send.Link;
 import dev.ringmark.filter.NearestNames;
+import dev.ringmark.options.EventSelection;
+import dev.ringmark.options.OptionKey;
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.os.Platform;
+import dev.ringmark.relay.send.Link;
 import dev.ringmark.rundir.Drainer;
-import dev.ringmark.rundir.EventSelection;
-import dev.ringmark.rundir.OptionKey;
-import dev.ringmark.rundir.Platform;
-import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.ServiceSelector;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.ringmark.daemon.config;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.ByteSizes;
-import dev.ringmark.rundir.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -1,12 +1,12 @@
 package dev.ringmark.daemon.recover;
 
-import dev.ringmark.consumer.OutputDirectory;
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Summary;
-import dev.ringmark.consumer.TracePlace;
-import dev.ringmark.rundir.FileLocks;
-import dev.ringmark.rundir.Platform;
-import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.consumer.output.OutputDirectory;
+import dev.ringmark.consumer.output.TracePlace;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;

@@ -1,8 +1,8 @@
 package dev.ringmark.daemon.recover;
 
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.InstanceDirectory;
-import dev.ringmark.rundir.Platform;
-import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.ringmark.daemon.status;
 
-import dev.ringmark.daemon.send.Spools;
 import dev.ringmark.daemon.status.RunStatus.Recording;
 import dev.ringmark.daemon.status.RunStatus.Rings;
 import dev.ringmark.daemon.status.RunStatus.State;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.relay.send.Spools;
 import dev.ringmark.ring.RingCounters;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;

@@ -1,11 +1,11 @@
 package dev.ringmark.daemon.status;
 
-import dev.ringmark.daemon.send.Spools;
 import dev.ringmark.filter.NearestNames;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.relay.send.Spools;
 import dev.ringmark.ring.RingCounters;
 import dev.ringmark.rundir.Drainer;
-import dev.ringmark.rundir.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.nio.file.Path;

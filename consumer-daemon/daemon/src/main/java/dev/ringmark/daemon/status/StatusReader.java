@@ -1,6 +1,5 @@
 package dev.ringmark.daemon.status;
 
-import dev.ringmark.daemon.send.Spools;
 import dev.ringmark.daemon.status.RunStatus.Description;
 import dev.ringmark.daemon.status.RunStatus.Problem;
 import dev.ringmark.daemon.status.RunStatus.Recording;
@@ -8,12 +7,13 @@ import dev.ringmark.daemon.status.RunStatus.Refusal;
 import dev.ringmark.daemon.status.RunStatus.Rings;
 import dev.ringmark.daemon.status.RunStatus.State;
 import dev.ringmark.daemon.status.RunStatus.Who;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.relay.send.Spools;
 import dev.ringmark.ring.RingCounters;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.ErrorLog;
 import dev.ringmark.rundir.InstanceDirectory;
 import dev.ringmark.rundir.InstanceInfo;
-import dev.ringmark.rundir.PrivateFiles;
 import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RecordingInfo;
 import dev.ringmark.rundir.Request;

@@ -6,11 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ringmark.daemon.net.Address;
-import dev.ringmark.daemon.net.Credentials;
-import dev.ringmark.daemon.send.Link;
+import dev.ringmark.options.OptionKey;
+import dev.ringmark.relay.protocol.Address;
+import dev.ringmark.relay.protocol.Credentials;
+import dev.ringmark.relay.send.Link;
 import dev.ringmark.rundir.Drainer;
-import dev.ringmark.rundir.OptionKey;
 import dev.ringmark.rundir.Request;
 import java.io.IOException;
 import java.nio.file.Files;

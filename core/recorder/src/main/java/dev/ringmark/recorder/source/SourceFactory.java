@@ -1,6 +1,6 @@
 package dev.ringmark.recorder.source;
 
-import dev.ringmark.rundir.RecordingOptions;
+import dev.ringmark.options.RecordingOptions;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ringmark.analysis.JsonPrinter;
 import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.print.JsonPrinter;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Selection;
 import dev.ringmark.decoder.TraceException;

@@ -1,7 +1,7 @@
 package dev.ringmark.analysis.explain;
 
-import dev.ringmark.analysis.EventText;
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.print.EventText;
 import dev.ringmark.analysis.spans.CallPaths;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.text.Labels;

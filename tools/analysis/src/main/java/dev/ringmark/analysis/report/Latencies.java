@@ -1,6 +1,6 @@
 package dev.ringmark.analysis.report;
 
-import dev.ringmark.analysis.DurationHistogram;
+import dev.ringmark.analysis.stats.DurationHistogram;
 import org.jspecify.annotations.Nullable;
 
 /** The durations of one name's spans: percentiles, and exact counts in bins of an eighth of a doubling. */

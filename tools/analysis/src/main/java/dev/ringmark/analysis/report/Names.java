@@ -1,8 +1,8 @@
 package dev.ringmark.analysis.report;
 
 import dev.ringmark.analysis.ByIndex;
-import dev.ringmark.analysis.DurationHistogram;
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.stats.DurationHistogram;
 import dev.ringmark.decoder.EventDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;

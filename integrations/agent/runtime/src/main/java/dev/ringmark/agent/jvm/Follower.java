@@ -1,6 +1,6 @@
 package dev.ringmark.agent.jvm;
 
-import dev.ringmark.rundir.PrivateFiles;
+import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

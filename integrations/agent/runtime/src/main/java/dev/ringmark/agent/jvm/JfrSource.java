@@ -1,10 +1,10 @@
 package dev.ringmark.agent.jvm;
 
 import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.options.JvmOptions;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceTarget;
-import dev.ringmark.rundir.JvmOptions;
-import dev.ringmark.rundir.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.ringmark.agent.jvm;
 
+import dev.ringmark.options.JvmOptions;
+import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceFactory;
-import dev.ringmark.rundir.JvmOptions;
-import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.ringmark.agent.jvm;
 
 import dev.ringmark.Tracepoint;
+import dev.ringmark.options.JvmOptions;
+import dev.ringmark.options.JvmOptions.Kind;
 import dev.ringmark.recorder.source.SourceTarget;
-import dev.ringmark.rundir.JvmOptions;
-import dev.ringmark.rundir.JvmOptions.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.ringmark.agent.jvm;
 
 import dev.ringmark.Tracepoint;
+import dev.ringmark.options.JvmOptions;
+import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceFactory;
 import dev.ringmark.recorder.source.SourceTarget;
-import dev.ringmark.rundir.JvmOptions;
-import dev.ringmark.rundir.RecordingOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

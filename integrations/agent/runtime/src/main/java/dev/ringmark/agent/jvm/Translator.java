@@ -1,7 +1,7 @@
 package dev.ringmark.agent.jvm;
 
+import dev.ringmark.options.JvmOptions;
 import dev.ringmark.recorder.source.SourceTarget;
-import dev.ringmark.rundir.JvmOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

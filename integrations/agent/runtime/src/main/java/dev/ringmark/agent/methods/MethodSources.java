@@ -1,8 +1,8 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceFactory;
-import dev.ringmark.rundir.RecordingOptions;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;

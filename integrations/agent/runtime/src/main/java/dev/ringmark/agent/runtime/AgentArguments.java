@@ -1,7 +1,7 @@
 package dev.ringmark.agent.runtime;
 
 import dev.ringmark.filter.NearestNames;
-import dev.ringmark.rundir.OptionKey;
+import dev.ringmark.options.OptionKey;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,0 +1,270 @@
+package dev.ringmark.consumer.output;
+
+import dev.ringmark.options.MinFree;
+import dev.ringmark.options.StorageOptions;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a family of traces in one output directory within a total size and an age, by deleting their oldest chunks and
+ * snapshots. A finished one never changes, so any member of the family may delete it. Files that Ringmark did not write
+ * stay, and so do traces that were written without limits.
+ */
+public final class Retention {
+    private static final int MAX_FAMILY_BYTES = 4096;
+
+    /** If the disk could spare less even without the traces, others have filled it, and deleting them would not help. */
+    private static final long MIN_AFFORDABLE_BYTES = 1 << 20;
+
+    private final Path output;
+    /** Null for all the traces two levels below, whatever their family. */
+    private final @Nullable String family;
+
+    private final StorageOptions limits;
+    private final Predicate<Path> isMember;
+    private final Consumer<String> problems;
+    private final DiskFloor floor;
+
+    /** The limit on size, or what the disk can spare if that is less. */
+    private volatile long affordableBytes;
+
+    private Map<Path, Measured> finished = new HashMap<>();
+    private final AtomicLong excesses = new AtomicLong();
+    private boolean failing;
+
+    /** Ordered oldest first. */
+    private record Measured(Path trace, Piece piece, long bytes, long modifiedMs) implements Comparable<Measured> {
+        static Measured of(Path trace, Piece piece) throws IOException {
+            long bytes = 0;
+            long modifiedMs = 0;
+            for (Path file : piece.ownFiles()) {
+                BasicFileAttributes found = PrivateFiles.attributesOf(file);
+                if (found != null) {
+                    bytes += found.size();
+                    modifiedMs = Math.max(modifiedMs, found.lastModifiedTime().toMillis());
+                }
+            }
+            return new Measured(trace, piece, bytes, modifiedMs);
+        }
+
+        @Override
+        public int compareTo(Measured other) {
+            int order = Long.compare(modifiedMs, other.modifiedMs);
+            return order != 0 ? order : Integer.compare(piece.number(), other.piece.number());
+        }
+    }
+
+    /** As in {@code TraceWriter}. */
+    static final Class<?> NEEDED_LATER = Measured.class;
+
+    private Retention(
+            Path output,
+            @Nullable String family,
+            StorageOptions limits,
+            MinFree minFree,
+            Predicate<Path> isMember,
+            Consumer<String> problems) {
+        this.output = output;
+        this.isMember = isMember;
+        floor = new DiskFloor(output, minFree);
+        this.family = family;
+        this.limits = limits;
+        this.problems = problems;
+        affordableBytes = afford(floor.room());
+    }
+
+    /** Returns null if there are no limits, and for a spool, whose limits are the relay's to keep. */
+    public static @Nullable Retention of(Path output, String family, StorageOptions limits, Consumer<String> problems) {
+        // A limit on size allows deleting the oldest for the newest. One on age alone does not.
+        MinFree minFree = limits.maxBytes() == StorageOptions.NEVER ? MinFree.NONE : limits.minFree();
+        return limits.hasRetention() && !Spool.isSpool(output)
+                ? new Retention(output, family, limits, minFree, trace -> true, problems)
+                : null;
+    }
+
+    /**
+     * For a relay. It touches only the traces that pass the test, and none for a disk that other senders have filled.
+     *
+     * @param family null if the directory is a host's, with a directory of traces for each recording
+     */
+    public static Retention ofReceived(
+            Path directory,
+            @Nullable String family,
+            StorageOptions limits,
+            Predicate<Path> isMember,
+            Consumer<String> problems) {
+        return new Retention(directory, family, limits, MinFree.NONE, isMember, problems);
+    }
+
+    /** The size at which a chunk is full. On a small disk that is less than the options say, or none could be deleted. */
+    public long chunkBytes() {
+        return affordableBytes < limits.maxBytes()
+                ? Math.min(limits.rotateBytes(), affordableBytes / StorageOptions.CHUNKS_PER_LIMIT)
+                : limits.rotateBytes();
+    }
+
+    /** Deletes what is past the limits now. A failure is reported once. */
+    public synchronized void apply() {
+        try {
+            trim();
+            failing = false;
+        } catch (IOException e) {
+            if (!failing) {
+                problems.accept("cannot delete old traces in " + output + ": " + PrivateFiles.describe(e));
+            }
+            failing = true;
+        }
+    }
+
+    /** Rises whenever the chunks that are being written are too large together. Their writers should then rotate. */
+    public long excesses() {
+        return excesses.get();
+    }
+
+    private void trim() throws IOException {
+        Map<Path, Measured> known = finished;
+        finished = new HashMap<>();
+        List<Measured> deletable = new ArrayList<>();
+        List<Path> traces = members();
+        long openBytes = 0;
+        for (Path trace : traces) {
+            List<Piece> pieces = Piece.listIn(trace);
+            for (Piece piece : pieces) {
+                boolean mayGrow = piece.isChunk()
+                        && piece.number() == pieces.get(pieces.size() - 1).number();
+                Measured measured =
+                        known.containsKey(piece.path()) ? known.get(piece.path()) : Measured.of(trace, piece);
+                if (!mayGrow) {
+                    finished.put(piece.path(), measured);
+                }
+                if (mayGrow && FileLocks.isHeld(trace.resolve(TraceDirectory.LOCK))) {
+                    openBytes += measured.bytes();
+                } else if (measured.bytes() > 0) {
+                    deletable.add(measured);
+                }
+            }
+        }
+        deleteOldest(deletable, openBytes);
+        for (Path trace : traces) {
+            deleteIfEmpty(trace);
+        }
+    }
+
+    private void deleteOldest(List<Measured> pieces, long openBytes) throws IOException {
+        Collections.sort(pieces);
+        long bytes = openBytes;
+        for (Measured piece : pieces) {
+            bytes += piece.bytes();
+        }
+        affordableBytes = afford(bytes + floor.measure());
+        // Room for an open chunk to fill before the next call, and at the floor also for the next snapshot.
+        boolean grows = openBytes > 0 && limits.rotateBytes() != StorageOptions.NEVER;
+        bytes += grows ? chunkBytes() : 0;
+        if (affordableBytes < limits.maxBytes() && !pieces.isEmpty()) {
+            bytes += pieces.get(pieces.size() - 1).bytes();
+        }
+        long nowMs = System.currentTimeMillis();
+        for (int i = 0; i < pieces.size(); i++) {
+            Measured piece = pieces.get(i);
+            boolean tooOld = TimeUnit.MILLISECONDS.toNanos(nowMs - piece.modifiedMs()) > limits.maxAgeNs();
+            // The newest stays even if it alone is too large: it is what somebody will come looking for.
+            if (tooOld || (bytes > affordableBytes && i < pieces.size() - 1)) {
+                delete(piece.piece());
+                bytes -= piece.bytes();
+            }
+        }
+        if (openBytes > affordableBytes / 2) {
+            excesses.incrementAndGet();
+        }
+    }
+
+    private long afford(long spareBytes) {
+        return spareBytes < MIN_AFFORDABLE_BYTES || limits.maxBytes() == StorageOptions.NEVER
+                ? limits.maxBytes()
+                : Math.min(limits.maxBytes(), spareBytes);
+    }
+
+    private List<Path> members() throws IOException {
+        List<Path> candidates = new ArrayList<>();
+        for (Path entry : PrivateFiles.list(output)) {
+            if (family != null) {
+                candidates.add(entry);
+            } else if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                candidates.addAll(PrivateFiles.list(entry));
+            }
+        }
+        List<Path> members = new ArrayList<>();
+        for (Path trace : candidates) {
+            Path mark = trace.resolve(TraceDirectory.FAMILY);
+            try {
+                if (Files.isDirectory(trace, LinkOption.NOFOLLOW_LINKS)
+                        && Files.isReadable(mark)
+                        && Platform.isOwnedByThisUser(trace)
+                        && isMember.test(trace)
+                        && (family == null
+                                || PrivateFiles.readText(mark, MAX_FAMILY_BYTES).equals(family))) {
+                    members.add(trace);
+                }
+            } catch (NoSuchFileException deletedByAnotherMember) {
+                // So much the better.
+            }
+        }
+        return members;
+    }
+
+    private void delete(Piece piece) throws IOException {
+        finished.remove(piece.path());
+        for (Path file : piece.ownFiles()) {
+            Files.deleteIfExists(file);
+        }
+        deleteUnlessInUse(piece.path());
+    }
+
+    private static void deleteIfEmpty(Path trace) throws IOException {
+        if (!Piece.listIn(trace).isEmpty()) {
+            return;
+        }
+        try (FileLocks.Held lock = FileLocks.hold(trace.resolve(TraceDirectory.LOCK), 0)) {
+            if (lock != null && Piece.listIn(trace).isEmpty()) {
+                TraceDirectory.deleteDrafts(trace);
+                for (String name : List.of(
+                        TraceDirectory.SUMMARY,
+                        TraceDirectory.RESERVE,
+                        TraceDirectory.FAMILY,
+                        TraceDirectory.OWNER,
+                        TraceDirectory.LOCK)) {
+                    Files.deleteIfExists(trace.resolve(name));
+                }
+                deleteUnlessInUse(trace);
+            }
+        } catch (NoSuchFileException deletedByAnotherMember) {
+            // So much the better.
+        }
+    }
+
+    private static void deleteUnlessInUse(Path directory) throws IOException {
+        try {
+            Files.deleteIfExists(directory);
+        } catch (DirectoryNotEmptyException hasSomebodysFiles) {
+            // They stay where they were put.
+        }
+    }
+}

@@ -1,0 +1,222 @@
+package dev.ringmark.consumer.output;
+
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingInfo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The directory that one recording of one instance writes, locked until it is closed. */
+public final class TraceDirectory implements AutoCloseable {
+    public static final String LOCK = ".lock";
+    static final String SUMMARY = "summary.txt";
+
+    /** Names the traces that share limits. Retention touches no directory without it. */
+    static final String FAMILY = ".family";
+
+    /**
+     * Room that is set aside for the loss streams and the summary, so that a full disk cannot hide its own damage. It
+     * also shows that a chunk may end in half a packet.
+     */
+    public static final String RESERVE = ".reserve";
+
+    /** At a relay, stands for the token with which the trace came. */
+    public static final String OWNER = ".owner";
+
+    private static final int RESERVE_BYTES = 64 << 10;
+    private static final int MAX_SERVICE_CHARS = 48;
+    private static final int ID_CHARS = 8;
+    private static final int LOCK_ATTEMPTS = 3;
+
+    /** Retention and repair hold the lock briefly. */
+    private static final long LOCK_WAIT_NS = TimeUnit.SECONDS.toNanos(5);
+
+    private final Path path;
+    private final @Nullable String family;
+    private FileLocks.Held lock;
+    private volatile boolean isNameSynced;
+
+    private TraceDirectory(Path path, @Nullable String family, FileLocks.Held lock) {
+        this.path = path;
+        this.family = family;
+        this.lock = lock;
+    }
+
+    /** Creates it, or takes it up where an earlier consumer left it. */
+    public static TraceDirectory open(Path output, RecordingFiles recording) throws IOException {
+        OutputDirectory.prepare(output);
+        RecordingInfo info = recording.info();
+        return open(pathFor(output, recording), info.options().storage().hasRetention() ? info.family() : null);
+    }
+
+    /** The same by its path. Without a family, retention leaves it alone. */
+    public static TraceDirectory open(Path path, @Nullable String family) throws IOException {
+        FileLocks.Held lock = createAndLock(path);
+        try {
+            TraceDirectory trace = new TraceDirectory(path, family, lock);
+            trace.restore();
+            deleteDrafts(path);
+            return trace;
+        } catch (IOException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    /** The service chose its own name, so only plain characters of it reach the path. */
+    public static Path pathFor(Path output, RecordingFiles recording) {
+        RecordingInfo info = recording.info();
+        StringBuilder name = new StringBuilder();
+        String service = info.origin().service();
+        for (int i = 0; i < Math.min(service.length(), MAX_SERVICE_CHARS); i++) {
+            char c = service.charAt(i);
+            name.append((c < 0x80 && Character.isLetterOrDigit(c)) || (c == '-' && i > 0) ? c : '_');
+        }
+        Instant start = Instant.EPOCH.plusNanos(
+                info.origin().epochOffsetNs() + recording.rings().startTimeNs());
+        LocalDateTime utc = LocalDateTime.ofInstant(start, ZoneOffset.UTC);
+        int day = utc.getYear() * 10_000 + utc.getMonthValue() * 100 + utc.getDayOfMonth();
+        int time = utc.getHour() * 10_000 + utc.getMinute() * 100 + utc.getSecond();
+        return output.resolve(name + "-" + day + "-" + Piece.digits(time, 6) + nameEnd(info));
+    }
+
+    static String nameEnd(RecordingInfo info) {
+        return "-" + info.origin().pid() + "-" + info.traceId().toString().substring(0, ID_CHARS);
+    }
+
+    /** The chunks and snapshots that a killed writer had begun. */
+    public static void deleteDrafts(Path directory) throws IOException {
+        for (Path entry : PrivateFiles.list(directory)) {
+            String name = entry.getFileName().toString();
+            if (name.startsWith("." + Piece.CHUNK) || name.startsWith("." + Piece.SNAPSHOT)) {
+                PrivateFiles.deleteTree(entry);
+            }
+        }
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** Makes the directory, its lock and its mark for retention again, if somebody has deleted them. */
+    public void restore() throws IOException {
+        if (!Files.exists(path.resolve(LOCK))) {
+            lock.close();
+            lock = createAndLock(path);
+            isNameSynced = false;
+        }
+        if (family != null && !Files.exists(path.resolve(FAMILY))) {
+            PrivateFiles.replace(path.resolve(FAMILY), family);
+        }
+    }
+
+    /** Returns once the names of its pieces, its summary and the way to it are on the disk. */
+    public void sync() throws IOException {
+        for (Path each : List.of(path.resolve(FAMILY), path.resolve(OWNER), path.resolve(SUMMARY), path)) {
+            PrivateFiles.sync(each);
+        }
+        // Any directory above may be new too, as far as this user could have made it.
+        for (Path above = path.toAbsolutePath().getParent();
+                !isNameSynced && above != null && Files.isWritable(above) && Files.isReadable(above);
+                above = above.getParent()) {
+            try {
+                PrivateFiles.sync(above);
+            } catch (IOException ofAnotherFileSystem) {
+                break;
+            }
+        }
+        isNameSynced = true;
+    }
+
+    /** The newest, or null. */
+    public @Nullable Piece lastPiece() throws IOException {
+        List<Piece> pieces = Piece.listIn(path);
+        return pieces.isEmpty() ? null : pieces.get(pieces.size() - 1);
+    }
+
+    /** What fills a piece's directory before it has its name. */
+    public interface Filler {
+        void fill(Path draft) throws IOException;
+    }
+
+    /** Makes a piece appear whole, or not at all. */
+    public Piece add(boolean chunk, int number, Filler filler) throws IOException {
+        Piece piece = Piece.numbered(path, chunk, number);
+        try {
+            filler.fill(draft(piece));
+            publish(piece);
+            return piece;
+        } finally {
+            discard(piece);
+        }
+    }
+
+    /** The steps of {@link #add}, for a piece that arrives bit by bit. Returns the directory to fill. */
+    public Path draft(Piece piece) throws IOException {
+        Path draft = PrivateFiles.draftOf(piece.path());
+        PrivateFiles.createDirectories(draft);
+        return draft;
+    }
+
+    public void publish(Piece piece) throws IOException {
+        Files.move(PrivateFiles.draftOf(piece.path()), piece.path(), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    public void discard(Piece piece) throws IOException {
+        PrivateFiles.deleteTree(PrivateFiles.draftOf(piece.path()));
+    }
+
+    public void takeReserve() throws IOException {
+        if (!Files.exists(path.resolve(RESERVE))) {
+            PrivateFiles.replace(path.resolve(RESERVE), " ".repeat(RESERVE_BYTES));
+        }
+    }
+
+    public void freeReserve() throws IOException {
+        Files.deleteIfExists(path.resolve(RESERVE));
+    }
+
+    public void saveSummary(String line) throws IOException {
+        PrivateFiles.replace(path.resolve(SUMMARY), line + "\n");
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+
+    /** Retention deletes a directory without pieces, which a new one is until it is locked. */
+    private static FileLocks.Held createAndLock(Path path) throws IOException {
+        if (Files.isSymbolicLink(path)) {
+            throw new IOException(path + " is a symbolic link");
+        }
+        for (int attempt = 1; ; attempt++) {
+            try {
+                PrivateFiles.createDirectories(path);
+                FileLocks.Held lock = FileLocks.hold(path.resolve(LOCK), LOCK_WAIT_NS);
+                if (lock == null) {
+                    throw new IOException(path + " is locked by another process");
+                }
+                if (Files.exists(path.resolve(LOCK))) {
+                    return lock;
+                }
+                lock.close();
+                throw new NoSuchFileException(path.toString());
+            } catch (NoSuchFileException deleted) {
+                if (attempt == LOCK_ATTEMPTS) {
+                    throw deleted;
+                }
+            }
+        }
+    }
+}

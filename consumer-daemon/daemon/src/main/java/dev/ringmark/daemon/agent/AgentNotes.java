@@ -1,0 +1,76 @@
+package dev.ringmark.daemon.agent;
+
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.daemon.services.Service;
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.RecordedType;
+import dev.ringmark.rundir.Catalog;
+import dev.ringmark.rundir.KnownTypes;
+import dev.ringmark.rundir.Note;
+import dev.ringmark.rundir.RecordingFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Passes on what the agents of one recording have to say, each topic once for each. For one thread. */
+public final class AgentNotes {
+    private final Consumer<String> messages;
+    private final Map<Path, Followed> recordings = new HashMap<>();
+    private final Set<String> said = new HashSet<>();
+    private final Set<String> topicsSaid = new HashSet<>();
+
+    private record Followed(Catalog catalog, List<EventType> types) {}
+
+    public AgentNotes(Consumer<String> messages) {
+        this.messages = messages;
+    }
+
+    /** @param withDoubts false for a program that is starting, and has yet to load its classes */
+    public void follow(RecordingFiles files, boolean withDoubts) {
+        Followed followed =
+                recordings.computeIfAbsent(files.path(), first -> new Followed(files.catalog(), new ArrayList<>()));
+        try {
+            if (followed.catalog().hasUnread()) {
+                followed.catalog().readNew().stream().map(RecordedType::type).forEach(followed.types()::add);
+                for (Note note : followed.catalog().notes()) {
+                    boolean due = note.kind() == Note.Kind.DOUBT ? withDoubts : note.kind() != Note.Kind.SETTLED;
+                    if (due && said.add(files.path() + note.topic())) {
+                        topicsSaid.add(note.topic());
+                        messages.accept(Service.describe(files.info()) + ": " + note.text());
+                    }
+                }
+            }
+        } catch (IOException endedOrDamaged) {
+            // Its summary has the notes, and its consumer reports damage.
+        }
+    }
+
+    /** What the recordings that were followed have declared so far. */
+    public List<KnownTypes> types() {
+        return recordings.values().stream()
+                .map(followed -> new KnownTypes(
+                        followed.types(),
+                        followed.catalog().otherNames(),
+                        followed.catalog().notes()))
+                .toList();
+    }
+
+    /** Says the rest. A doubt holds only if no JVM has settled it: a build tool lacks the classes of the tests that it forks. */
+    public void finish(List<Summary> traces) {
+        List<Note> notes =
+                traces.stream().flatMap(trace -> trace.types().notes().stream()).toList();
+        Set<String> settled = new HashSet<>();
+        notes.stream().filter(note -> note.kind() == Note.Kind.SETTLED).forEach(note -> settled.add(note.topic()));
+        for (Note note : notes) {
+            if (note.kind() != Note.Kind.PROGRESS && !settled.contains(note.topic()) && topicsSaid.add(note.topic())) {
+                messages.accept(note.text());
+            }
+        }
+    }
+}

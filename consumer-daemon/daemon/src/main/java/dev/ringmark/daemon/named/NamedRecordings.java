@@ -1,0 +1,207 @@
+package dev.ringmark.daemon.named;
+
+import dev.ringmark.consumer.output.OutputDirectory;
+import dev.ringmark.consumer.output.Spool;
+import dev.ringmark.daemon.agent.AgentNotes;
+import dev.ringmark.daemon.agent.Agents;
+import dev.ringmark.daemon.record.Countdown;
+import dev.ringmark.daemon.services.Preflight;
+import dev.ringmark.daemon.services.Responses;
+import dev.ringmark.daemon.services.Service;
+import dev.ringmark.daemon.services.Ticks;
+import dev.ringmark.options.EventSelection;
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.relay.send.Delivery;
+import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.Spools;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.ServiceSelector;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Starts, changes and stops named recordings. It only writes requests, so it needs no word with the daemon. */
+@SuppressWarnings("try") // A lock is held, not used.
+public final class NamedRecordings {
+    /** A script may have started the daemon just before. */
+    private static final Duration DAEMON_WAIT = Duration.ofSeconds(2);
+
+    private final RunDirectory run;
+    private final RecordingNames requests;
+    private final Consumer<String> messages;
+
+    /** {@code messages} is told of warnings and summaries, and of failures that concern only one service. */
+    public NamedRecordings(RunDirectory run, Consumer<String> messages) {
+        this.run = run;
+        this.messages = messages;
+        requests = new RecordingNames(run);
+    }
+
+    /**
+     * Starts it, and waits until the running services that it selects have answered. If all of those refuse, it is taken
+     * back. Whenever it throws, no recording has started.
+     *
+     * @throws IllegalArgumentException for a wrong name, or options that cannot work
+     */
+    public Responses start(String name, Path output, ServiceSelector selector, RecordingOptions options)
+            throws IOException {
+        return start(Request.create(name, Drainer.DAEMON, output, selector, options), null);
+    }
+
+    /** The same for one that goes to a relay. */
+    public Responses start(String name, Link link, ServiceSelector selector, RecordingOptions options)
+            throws IOException {
+        Request request = Request.create(name, Drainer.DAEMON, run.path(), selector, options);
+        return start(request.withOutput(Spools.pathFor(run, name, link)), link);
+    }
+
+    private Responses start(Request request, @Nullable Link link) throws IOException {
+        String name = request.name();
+        ServiceSelector selector = request.selector();
+        RecordingOptions options = request.options();
+        requests.checkUnused(name);
+        List<String> warnings = Preflight.check(run, selector, options);
+        if (!options.storage().whenFull().overwrite()) {
+            checkDaemon();
+        }
+        Preflight.checkServices(run, selector, options).forEach(messages);
+        if (link != null) {
+            Spools.tryLink(link, name, messages);
+        }
+        Agents.attachFor(request, run, messages);
+        try (FileLocks.Held _lock = requests.lock()) {
+            requests.checkUnused(name);
+            if (link == null) {
+                OutputDirectory.prepare(request.output());
+            } else {
+                Spools.prepare(run, request, link);
+            }
+            run.requests().put(request);
+        }
+        warnings.forEach(messages);
+        Responses responses = awaitAnswers(request);
+        responses.refusals().forEach(messages);
+        responses.silences().forEach(messages);
+        if (responses.lacksAgent(request)) {
+            withdraw(request.id());
+            throw new IOException(name + " was not started, since every agent that it selects refuses");
+        } else if (!responses.refusals().isEmpty()
+                && responses.recording().isEmpty()
+                && responses.silent().isEmpty()) {
+            withdraw(request.id());
+            throw new IOException(name + " was not started, since every service that it selects refuses");
+        }
+        return responses;
+    }
+
+    /** Enables or disables events, and says whether every running service has taken that up. */
+    public boolean switchEvents(String name, EventSelection events, boolean enabled) throws IOException {
+        Request changed;
+        try (FileLocks.Held _lock = requests.lock()) {
+            Request request = requests.get(name).readable();
+            changed = request.withOptions(request.options().switching(events, enabled));
+            run.requests().put(changed);
+        }
+        Map<Service, Ticks> waiting = new LinkedHashMap<>();
+        openRings(Responses.to(changed, run), changed)
+                .forEach((service, rings) -> waiting.put(service, new Ticks(rings)));
+        Preflight.checkSwitch(run, changed, events, enabled).forEach(messages);
+        awaitEach(waiting, Ticks::hasTakenUpChange);
+        waiting.keySet()
+                .forEach(service ->
+                        messages.accept(Responses.silence(service.describe()) + "; it will follow when it runs again"));
+        return waiting.isEmpty();
+    }
+
+    /** Ends it, and says whether every trace is finished. */
+    public boolean stop(String name) throws IOException {
+        RecordingNames.Named named;
+        Ending ending;
+        try (FileLocks.Held _lock = requests.lock()) {
+            named = requests.get(name);
+            ending = new Ending(run, named.id(), messages);
+            run.requests().withdraw(named.id());
+        }
+        Request request = named.request();
+        if (request != null && request.fromConfig()) {
+            messages.accept(name + " is in the daemon's config file, and starts again when that is next read");
+        }
+        boolean finished = ending.await();
+        if (ending.isEmpty()) {
+            messages.accept("stopped " + name + ", for which no service was recording");
+        }
+        if (request != null && Spool.isSpool(request.output())) {
+            finished &= Delivery.awaitFinished(run, request.output(), messages);
+        }
+        run.sweep();
+        return finished;
+    }
+
+    private void withdraw(String id) throws IOException {
+        try (FileLocks.Held _lock = requests.lock()) {
+            run.requests().withdraw(id);
+        }
+    }
+
+    private void checkDaemon() throws IOException {
+        for (Countdown limit = Countdown.fromNow(DAEMON_WAIT); !run.hasDaemon(); Countdown.pause()) {
+            if (limit.isOver()) {
+                throw new IOException("no daemon is running for " + run.path() + " to write this recording; start"
+                        + " 'ringmark daemon' first, use 'ringmark record', or make it a flight recorder with"
+                        + " --when-full overwrite");
+            }
+        }
+    }
+
+    private Responses awaitAnswers(Request request) throws IOException {
+        Countdown limit = Countdown.fromNow(Responses.limitFor(request));
+        Responses responses = Responses.to(request, run);
+        while (!responses.silent().isEmpty() && !limit.isOver()) {
+            Countdown.pause();
+            responses = Responses.to(request, run);
+        }
+        awaitEach(
+                openRings(responses, request),
+                files -> Ticks.hasBegun(files) || files.rings().isClosed());
+        AgentNotes notes = new AgentNotes(messages);
+        openRings(responses, request).values().forEach(files -> notes.follow(files, true));
+        return responses;
+    }
+
+    private static Map<Service, RecordingFiles> openRings(Responses responses, Request request) {
+        Map<Service, RecordingFiles> rings = new LinkedHashMap<>();
+        for (Service service : responses.recording()) {
+            try {
+                rings.put(service, service.directory().recording(request.id()).open());
+            } catch (IOException endedOrDamaged) {
+                // Then there is nothing to wait for.
+            }
+        }
+        return rings;
+    }
+
+    /** Removes the services that are done or have died, and leaves those that are neither in time. */
+    private static <T> void awaitEach(Map<Service, T> waiting, Predicate<T> done) throws IOException {
+        for (Countdown limit = Countdown.fromNow(Responses.LIMIT); !limit.isOver(); Countdown.pause()) {
+            for (Service service : List.copyOf(waiting.keySet())) {
+                if (!service.directory().isAlive()) {
+                    waiting.remove(service);
+                }
+            }
+            waiting.values().removeIf(done);
+            if (waiting.isEmpty()) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.ringmark.daemon.named;
+
+import dev.ringmark.consumer.FlightRecorder;
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.consumer.output.OutputDirectory;
+import dev.ringmark.consumer.output.Retention;
+import dev.ringmark.daemon.services.Service;
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingInfo;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Saves what flight recorders hold, from this process. Their writers and their consumer take no part. */
+public final class Snapshots {
+    private Snapshots() {}
+
+    /**
+     * Takes one snapshot of each, and reports its summary.
+     *
+     * @param output null for each recording's own directory, whose limits on size and age then apply
+     */
+    public static Saved take(RecordingLookup lookup, @Nullable Path output, Consumer<String> messages)
+            throws IOException {
+        List<String> failures = new ArrayList<>();
+        Consumer<String> problems = messages.andThen(failures::add);
+        List<Path> snapshots = new ArrayList<>();
+        List<RecordingFiles> recorders = lookup.open(true, problems);
+        if (output != null) {
+            OutputDirectory.prepare(output);
+        }
+        for (RecordingFiles files : recorders) {
+            try {
+                boolean alive = files.directory().instance().isAlive();
+                Summary snapshot = recorderOf(files, output, problems).snapshot(alive);
+                messages.accept(snapshot.describe());
+                snapshots.add(snapshot.directory());
+            } catch (IOException e) {
+                problems.accept("cannot take a snapshot of " + Service.describe(files.info()) + ": "
+                        + PrivateFiles.describe(e));
+            }
+        }
+        return new Saved(snapshots, failures.isEmpty());
+    }
+
+    private static FlightRecorder recorderOf(RecordingFiles files, @Nullable Path output, Consumer<String> problems)
+            throws IOException {
+        if (output != null) {
+            return new FlightRecorder(files, output.toAbsolutePath().normalize(), null, problems);
+        } else if (!Platform.isOwnedByThisUser(files.path())) {
+            throw new IOException(files.path() + " belongs to another user, so name an output directory");
+        }
+        RecordingInfo info = files.info();
+        Retention retention =
+                Retention.of(info.output(), info.family(), info.options().storage(), problems);
+        return new FlightRecorder(files, info.output(), retention, problems);
+    }
+}

@@ -1,5 +1,0 @@
-/** What both ends of a link to a relay share: frames, addresses and credentials. Internal. */
-@NullMarked
-package dev.ringmark.daemon.net;
-
-import org.jspecify.annotations.NullMarked;

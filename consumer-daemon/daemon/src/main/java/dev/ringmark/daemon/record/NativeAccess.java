@@ -1,0 +1,73 @@
+package dev.ringmark.daemon.record;
+
+import dev.ringmark.cpu.NativeLibrary;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a {@code java} command load the native library without a warning. It adds an argument, since the JVM announces
+ * the variables that carry options. Older JDKs need none, and on them it would forbid named modules the foreign API.
+ */
+final class NativeAccess {
+    static final String OPTION = "--enable-native-access=ALL-UNNAMED";
+
+    private static final Pattern VERSION = Pattern.compile("(?m)^JAVA_VERSION=\"(\\d{1,4})");
+
+    /** The user's own decisions, which stand. */
+    private static final Pattern REFUSAL = Pattern.compile(
+            "(?i)(^|\\s)(--illegal-native-access=deny|(-Dringmark\\.native|RINGMARK_NATIVE)=(false|0|no|off))(\\s|$)");
+
+    private NativeAccess() {}
+
+    static void grant(ProcessBuilder program) {
+        List<String> command = new ArrayList<>(program.command());
+        List<String> settings = new ArrayList<>(command);
+        settings.add("RINGMARK_NATIVE=" + program.environment().get("RINGMARK_NATIVE"));
+        for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+            settings.add(program.environment().getOrDefault(variable, ""));
+        }
+        if (!REFUSAL.matcher(String.join(" ", settings)).find()
+                && jdkOf(command.get(0)) >= NativeLibrary.FIRST_RESTRICTING_JDK) {
+            command.add(1, OPTION);
+            program.command(command);
+        }
+    }
+
+    /** 0 unless the program is the {@code java} of a runtime that names its version. */
+    private static int jdkOf(String program) {
+        try {
+            Path java = find(program);
+            if (java == null || !java.endsWith("bin/java")) {
+                return 0;
+            }
+            Matcher version =
+                    VERSION.matcher(Files.readString(java.resolveSibling("../release"), StandardCharsets.ISO_8859_1));
+            return version.find() ? Integer.parseInt(version.group(1)) : 0;
+        } catch (IOException | InvalidPathException unknown) {
+            return 0;
+        }
+    }
+
+    /** As starting it will. */
+    private static @Nullable Path find(String program) throws IOException {
+        if (program.contains(File.separator)) {
+            return Path.of(program).toRealPath();
+        }
+        for (String directory : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
+            Path file = Path.of(directory, program);
+            if (Files.isExecutable(file) && Files.isRegularFile(file)) {
+                return file.toRealPath();
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,212 @@
+package dev.ringmark.daemon.record;
+
+import dev.ringmark.consumer.Summary;
+import dev.ringmark.daemon.services.EventQuery;
+import dev.ringmark.daemon.services.Preflight;
+import dev.ringmark.daemon.services.Responses;
+import dev.ringmark.daemon.services.Service;
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.SelectionCheck;
+import dev.ringmark.rundir.ServiceSelector;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Records services that are running already, or that somebody else starts, from this process. */
+public final class ServiceRecording {
+    /** For refusals and deaths. It reads a few small files of each instance. */
+    private static final Duration LOOK_PERIOD = Duration.ofMillis(200);
+
+    private final RunDirectory run;
+    private final Request request;
+    private final OwnedRecording recording;
+    private final Consumer<String> messages;
+    private final Consumer<String> warnings;
+    private final Countdown duration;
+    private final Countdown waitForService;
+    private final Countdown waitForAnswer;
+    private final Set<InstanceDirectory> answered = new HashSet<>();
+    private final Set<String> announced = new HashSet<>();
+    private final Set<String> failures = new HashSet<>();
+    private @Nullable EventQuery query;
+
+    /**
+     * How the recording ended.
+     *
+     * @param traces one for each instance that answered
+     * @param complete false if there is none, a service refused or did not answer, or the consumer failed to save something
+     */
+    public record Result(List<Summary> traces, boolean complete) {}
+
+    private ServiceRecording(
+            RunDirectory run, Request request, long durationNs, Consumer<String> messages, Consumer<String> warnings)
+            throws IOException {
+        this.run = run;
+        this.request = request;
+        this.messages = messages;
+        this.warnings = warnings;
+        duration = new Countdown(durationNs);
+        waitForService = new Countdown(Math.max(durationNs, Responses.LIMIT.toNanos()));
+        waitForAnswer = new Countdown(Responses.limitFor(request).toNanos());
+        waitForService.start();
+        recording = OwnedRecording.start(run, request, messages);
+        if (request.options().agent().needsAgent()) {
+            waitForAnswer.start();
+        }
+    }
+
+    /**
+     * Records until the time is up, a signal comes, or the last of the processes that the selector names has ended.
+     *
+     * @param durationNs counted from when the first service has begun
+     * @param messages told of progress and failures, on any thread
+     * @param warnings told of names in the options that match nothing so far
+     * @throws IllegalArgumentException if the options cannot work, before anything is changed
+     */
+    public static Result run(
+            RunDirectory run,
+            ServiceSelector selector,
+            Path output,
+            RecordingOptions options,
+            long durationNs,
+            Consumer<String> messages,
+            Consumer<String> warnings)
+            throws IOException {
+        Request request = Request.create(ProgramRecording.NAME, Drainer.COMMAND, output, selector, options);
+        Preflight.checkRoom(run, options);
+        Preflight.checkServices(run, selector, options).forEach(messages);
+        // What can only be a warning does not hold the recording up.
+        boolean checkFirst = Preflight.mayRefuse(options) || options.agent().needsAgent();
+        if (checkFirst) {
+            Preflight.checkSelection(run, selector, options).forEach(warnings);
+        }
+        BooleanSupplier signalled = Signals.catchStop(messages);
+        return new ServiceRecording(run, request, durationNs, messages, warnings)
+                .finishAfter(signalled, !checkFirst && Preflight.namesSomething(options));
+    }
+
+    private Result finishAfter(BooleanSupplier signalled, boolean checkNames) throws IOException {
+        List<Summary> traces;
+        try (EventQuery names = checkNames ? EventQuery.start(run, request.selector()) : null) {
+            query = names;
+            drainUntil(signalled);
+        } finally {
+            traces = recording.stop();
+        }
+        boolean intact = !recording.hasFailed() && traces.stream().allMatch(Summary::intact);
+        return new Result(traces, intact && !traces.isEmpty() && failures.isEmpty());
+    }
+
+    private void drainUntil(BooleanSupplier signalled) throws IOException {
+        Countdown nextLook = Countdown.fromNow(LOOK_PERIOD);
+        while (!signalled.getAsBoolean() && !duration.isOver()) {
+            recording.poll();
+            announce();
+            warnAboutNames();
+            if (nextLook.isOver()) {
+                if (!isWorthGoingOn()) {
+                    return;
+                }
+                nextLook.start();
+            }
+            Countdown.pause();
+        }
+        Responses last = Responses.to(request, run);
+        reportRefusals(last);
+        if (isByProcess()) {
+            last.silent().stream()
+                    .filter(service -> !answered.contains(service.directory()))
+                    .forEach(service -> reportOnce(service.describe() + " did not answer before the end"));
+        }
+    }
+
+    private boolean isByProcess() {
+        return !request.selector().processes().isEmpty();
+    }
+
+    private void announce() throws IOException {
+        List<RecordingFiles> begun = recording.begun();
+        if (request.options().agent().needsAgent() && !duration.isStarted()) {
+            if (begun.isEmpty() || awaitsAgent(begun)) {
+                begun.forEach(files -> answered.add(files.directory().instance()));
+                return;
+            }
+            SelectionCheck.afterwards(request.options(), recording.typesSoFar())
+                    .all()
+                    .forEach(warnings);
+        }
+        for (RecordingFiles files : begun) {
+            answered.add(files.directory().instance());
+            // Once for a process, whose agent is a second instance.
+            if (announced.add(files.info().origin().host() + Service.describe(files.info()))) {
+                messages.accept("recording " + Service.describe(files.info()));
+            }
+        }
+        if (!duration.isStarted() && !(begun.isEmpty() && recording.summaries().isEmpty())) {
+            duration.start();
+        }
+    }
+
+    /** Whether one is still putting its probes in. The time that was asked for is time with them. */
+    private boolean awaitsAgent(List<RecordingFiles> begun) throws IOException {
+        Responses responses = Responses.to(request, run);
+        return responses.lacksAgent(request)
+                || (!waitForAnswer.isOver()
+                        && (!responses.silent().isEmpty()
+                                || responses.recording().size() > begun.size()));
+    }
+
+    private void warnAboutNames() throws IOException {
+        if (query != null && query.poll()) {
+            Preflight.judge(request.options(), query.answers()).warnings().forEach(warnings);
+            query.close();
+            query = null;
+        }
+    }
+
+    private boolean isWorthGoingOn() throws IOException {
+        Responses responses = Responses.to(request, run);
+        reportRefusals(responses);
+        if (responses.lacksAgent(request) && (isByProcess() || !duration.isStarted())) {
+            return false;
+        } else if (recording.running() > 0) {
+            return true;
+        } else if (responses.isEmpty() && isByProcess()) {
+            messages.accept(
+                    request.selector().processes().size() == 1 ? "the process has ended" : "the processes have ended");
+            return false;
+        } else if (duration.isStarted()) {
+            return true;
+        } else if (responses.isEmpty()) {
+            return !waitForService.isOver();
+        } else if (!waitForAnswer.isStarted()) {
+            waitForAnswer.start();
+        }
+        if (waitForAnswer.isOver()) {
+            responses.silences().forEach(messages);
+            return false;
+        }
+        return !responses.silent().isEmpty() || (!responses.recording().isEmpty() && !recording.hasFailed());
+    }
+
+    private void reportRefusals(Responses responses) {
+        responses.refusals().forEach(this::reportOnce);
+    }
+
+    private void reportOnce(String failure) {
+        if (failures.add(failure)) {
+            messages.accept(failure);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.ringmark.relay.protocol;
+
+import dev.ringmark.os.Platform;
+import java.io.IOException;
+import java.net.ProtocolException;
+
+/**
+ * Who a sender is. Its token goes beside this, so that it cannot end up in a message.
+ *
+ * @param spoolId tells a sender that has come back from another with the same names
+ * @param family the traces that share the two limits
+ */
+public record Hello(String spoolId, String host, String recording, String family, long maxBytes, long maxAgeNs) {
+    private static final String PROTOCOL = "ringmark";
+
+    public void writeTo(Payload payload, String token) {
+        payload.putText(PROTOCOL)
+                .putInt(Wire.VERSION)
+                .putText(token)
+                .putText(spoolId)
+                .putText(host)
+                .putText(recording)
+                .putText(family)
+                .putLong(maxBytes)
+                .putLong(maxAgeNs);
+    }
+
+    /** Checks the protocol and its version, and returns the token. {@link #read} takes the rest. */
+    public static String readToken(Payload payload) throws IOException {
+        if (!payload.takeText().equals(PROTOCOL)) {
+            throw new ProtocolException("the peer does not speak Ringmark's relay protocol");
+        }
+        int version = payload.takeInt();
+        if (version != Wire.VERSION) {
+            throw new Refusal("the sender speaks version " + version + " of the protocol, and the relay (Ringmark "
+                    + Platform.release() + ") version " + Wire.VERSION);
+        }
+        return payload.takeText();
+    }
+
+    public static Hello read(Payload payload) throws ProtocolException {
+        return new Hello(
+                payload.takeText(),
+                payload.takeText(),
+                payload.takeText(),
+                payload.takeText(),
+                payload.takeLong(),
+                payload.takeLong());
+    }
+}

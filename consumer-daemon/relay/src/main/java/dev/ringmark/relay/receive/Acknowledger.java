@@ -1,0 +1,135 @@
+package dev.ringmark.relay.receive;
+
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.relay.protocol.FrameType;
+import dev.ringmark.relay.protocol.Wire;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+
+/**
+ * Answers one sender's questions, each once all before it is on the disk, since the sender then deletes it. Receiving goes
+ * on meanwhile, and the questions that come during one sync share the next.
+ */
+final class Acknowledger implements AutoCloseable {
+    /** A file system serves syncs that wait together with one commit of its journal. */
+    private static final int SYNCS_AT_ONCE = 16;
+
+    private static final ExecutorService THREADS =
+            Executors.newCachedThreadPool(work -> BackgroundThreads.create("ringmark-sync", work));
+
+    private final Socket socket;
+    private final Wire wire;
+    private final InstantSource clock;
+
+    /** Guarded by this, like the next two. */
+    private final Set<Path> unsynced = new HashSet<>();
+
+    private int questions;
+    private boolean isAnswering;
+
+    /** For the receiving thread. */
+    private CompletableFuture<?> answering = CompletableFuture.completedFuture(null);
+
+    /** Takes the plain socket, beneath any TLS. Nothing else may send until it is closed. */
+    Acknowledger(Socket socket, Wire wire, InstantSource clock) {
+        this.socket = socket;
+        this.wire = wire;
+        this.clock = clock;
+    }
+
+    /** Takes the files and directories that have changed since the last question. */
+    synchronized void ask(Set<Path> changed) {
+        unsynced.addAll(changed);
+        questions++;
+        if (!isAnswering) {
+            isAnswering = true;
+            answering = CompletableFuture.runAsync(this::answerAll, THREADS);
+        }
+    }
+
+    /** Waits for the last answer, and throws if one could not be given. */
+    @Override
+    public void close() throws IOException {
+        await(answering);
+    }
+
+    static void syncAll(Collection<Path> paths) throws IOException {
+        Queue<Path> left = new ConcurrentLinkedQueue<>(paths);
+        Runnable worker = () -> {
+            for (Path path = left.poll(); path != null; path = left.poll()) {
+                try {
+                    PrivateFiles.sync(path);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        };
+        await(CompletableFuture.allOf(Stream.generate(() -> CompletableFuture.runAsync(worker, THREADS))
+                .limit(Math.min(SYNCS_AT_ONCE, paths.size()))
+                .toArray(CompletableFuture<?>[]::new)));
+    }
+
+    private void answerAll() {
+        try {
+            while (answerGroup()) {
+                // Until no question is open.
+            }
+        } catch (IOException e) {
+            throw stopReceiving(new UncheckedIOException(e));
+        } catch (RuntimeException e) {
+            throw stopReceiving(e);
+        }
+    }
+
+    private boolean answerGroup() throws IOException {
+        int group;
+        List<Path> paths;
+        synchronized (this) {
+            group = questions;
+            paths = List.copyOf(unsynced);
+            questions = 0;
+            unsynced.clear();
+            isAnswering = group > 0;
+        }
+        syncAll(paths);
+        for (int i = 0; i < group; i++) {
+            wire.next().putLong(ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant()));
+            wire.send(FrameType.ACK);
+        }
+        return group > 0;
+    }
+
+    private RuntimeException stopReceiving(RuntimeException failure) {
+        try {
+            socket.shutdownInput();
+        } catch (IOException closedAlready) {
+            failure.addSuppressed(closedAlready);
+        }
+        return failure;
+    }
+
+    private static void await(CompletableFuture<?> work) throws IOException {
+        try {
+            work.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof UncheckedIOException io ? io.getCause() : new IOException(e.getCause());
+        }
+    }
+}

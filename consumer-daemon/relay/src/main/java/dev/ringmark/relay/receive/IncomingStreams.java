@@ -1,0 +1,87 @@
+package dev.ringmark.relay.receive;
+
+import dev.ringmark.consumer.StreamFile;
+import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.StreamTail;
+import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.relay.protocol.Packets;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The streams of the chunk or snapshot that a relay is filling. It keeps no file open, since a fleet has too many. */
+final class IncomingStreams {
+    private record End(long bytes, long sequence) {}
+
+    private final Path directory;
+    private final HostSpace host;
+    private final Set<Path> unsynced;
+    private final Map<String, End> ends = new HashMap<>();
+    private long bytes;
+    private long metadataBytes;
+
+    /** Goes on after the whole packets that are there. It adds what it changes to the set. */
+    IncomingStreams(Piece piece, HostSpace host, Set<Path> unsynced) throws IOException {
+        this.unsynced = unsynced;
+        directory = piece.path();
+        this.host = host;
+        for (Map.Entry<String, StreamTail> stream : StreamTail.repairAll(piece).entrySet()) {
+            StreamTail tail = stream.getValue();
+            ends.put(stream.getKey(), new End(tail.fileBytes(), tail.place().sequence()));
+            bytes += tail.fileBytes();
+        }
+        host.count(bytes);
+        countMetadata();
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** Writes the packets that the stream does not have yet. */
+    void append(String stream, ByteBuffer packets) throws IOException {
+        if (!Piece.isStream(stream)) {
+            throw new ProtocolException("a stream's name is none of Ringmark's");
+        }
+        End end = ends.getOrDefault(stream, new End(0, -1));
+        int firstNew = 0;
+        long sequence = -1;
+        for (int index = 0; index < packets.limit(); ) {
+            int size = Packets.sizeAt(packets, index);
+            if (size == 0 || Packets.sequenceAt(packets, index) <= sequence) {
+                throw new ProtocolException("a frame of " + stream + " does not hold whole packets in order");
+            }
+            sequence = Packets.sequenceAt(packets, index);
+            index += size;
+            firstNew = sequence <= end.sequence() ? index : firstNew;
+        }
+        int length = packets.limit() - firstNew;
+        if (length > 0) {
+            host.take(length);
+            bytes += length;
+            Path file = directory.resolve(stream);
+            unsynced.addAll(end.bytes() == 0 ? List.of(file, directory) : List.of(file));
+            long appended = new StreamFile(file, end.bytes()).append(packets.position(firstNew));
+            ends.put(stream, new End(end.bytes() + appended, sequence));
+        }
+    }
+
+    /** After it was replaced. */
+    void countMetadata() {
+        long now = directory.resolve(TraceMetadata.FILE_NAME).toFile().length();
+        host.count(now - metadataBytes);
+        metadataBytes = now;
+    }
+
+    /** From now on it is retention's. */
+    void finish() {
+        host.count(-bytes - metadataBytes);
+        bytes = 0;
+        metadataBytes = 0;
+    }
+}

@@ -1,0 +1,223 @@
+package dev.ringmark.relay.receive;
+
+import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.TraceDirectory;
+import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.relay.protocol.PartKind;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the parts of one trace to its directory. Whatever it is given twice it writes once, also across a kill: a chunk
+ * notes the last part that went into it, and packets are numbered.
+ */
+final class ReceivedTrace implements AutoCloseable {
+    final IncomingMetadata metadata;
+
+    private final TraceDirectory trace;
+    private final HostSpace host;
+    private final InstantSource clock;
+
+    /** The newest chunk or finished snapshot. */
+    private @Nullable Piece last;
+
+    private long lastPart;
+    private long lastPartMs;
+    private long excessesSeen;
+    private @Nullable Piece snapshot;
+    private @Nullable IncomingStreams streams;
+    private State state = State.BEFORE_PART;
+
+    /** The files and directories that have changed since the last {@link #takeUnsynced}. */
+    private final Set<Path> unsynced = new HashSet<>();
+
+    private boolean hasUnsyncedNames = true;
+
+    private enum State {
+        BEFORE_PART,
+        WRITING,
+        PASSING_OVER
+    }
+
+    private ReceivedTrace(TraceDirectory trace, HostSpace host, InstantSource clock) throws IOException {
+        this.trace = trace;
+        this.host = host;
+        this.clock = clock;
+        metadata = new IncomingMetadata(trace.path(), host);
+        excessesSeen = host.excesses();
+        trace.takeReserve();
+        last = trace.lastPiece();
+        if (last != null) {
+            lastPart = last.isChunk() ? last.lastPart() : last.number();
+            lastPartMs = last.path().resolve(Piece.RECEIVED).toFile().lastModified();
+            streams =
+                    last.isChunk() && Files.exists(last.metadata()) ? new IncomingStreams(last, host, unsynced) : null;
+            // An earlier connection may have written it, and then what is sent again is passed over.
+            noteUnsynced(last);
+        }
+    }
+
+    static ReceivedTrace open(Path path, String family, HostSpace host, InstantSource clock) throws IOException {
+        TraceDirectory trace = host.open(path, family);
+        try {
+            return new ReceivedTrace(trace, host, clock);
+        } catch (IOException e) {
+            trace.close();
+            throw e;
+        }
+    }
+
+    /** Says which part the packets that follow are from, and puts new metadata in place. */
+    void part(int number, PartKind kind) throws IOException {
+        boolean isSnapshot = kind == PartKind.SNAPSHOT;
+        if (number <= 0 || snapshot != null || (last != null && last.isChunk() == isSnapshot)) {
+            throw new ProtocolException("part " + number + " does not fit the trace");
+        }
+        state = number < lastPart || (isSnapshot && number == lastPart) ? State.PASSING_OVER : State.WRITING;
+        if (state == State.PASSING_OVER) {
+            for (Piece piece : Piece.listIn(trace.path())) {
+                if (piece.isChunk() && piece.lastPart() >= number) {
+                    noteUnsynced(piece);
+                }
+            }
+            return;
+        } else if (isSnapshot) {
+            beginSnapshot(number);
+        } else if (last == null
+                || streams == null
+                || (number > lastPart && (kind == PartKind.NEW_CHUNK || isDue(streams)))) {
+            beginChunk(number);
+        } else {
+            if (number > lastPart) {
+                PrivateFiles.replace(last.path().resolve(Piece.RECEIVED), Integer.toString(number));
+            }
+            if (metadata.moveTo(last.path())) {
+                streams.countMetadata();
+            }
+            unsynced.addAll(List.of(last.metadata(), last.path().resolve(Piece.RECEIVED), last.path()));
+        }
+        lastPart = isSnapshot ? lastPart : number;
+        lastPartMs = clock.millis();
+    }
+
+    void append(String stream, ByteBuffer packets) throws IOException {
+        if (state == State.WRITING && streams != null) {
+            streams.append(stream, packets);
+        } else if (state != State.PASSING_OVER) {
+            throw new ProtocolException("packets came before their part");
+        }
+    }
+
+    /** Lets a snapshot appear, whole. */
+    void seal() throws IOException {
+        if (snapshot != null) {
+            new Piece(PrivateFiles.draftOf(snapshot.path()), false, snapshot.number()).sync();
+            trace.publish(snapshot);
+            hasUnsyncedNames = true;
+            last = snapshot;
+            lastPart = snapshot.number();
+            snapshot = null;
+            finishStreams();
+            host.trim();
+        } else if (state != State.PASSING_OVER) {
+            throw new ProtocolException("there is no snapshot to seal");
+        }
+        state = State.BEFORE_PART;
+    }
+
+    /** Returns the line that it saved. */
+    String end(String summary) throws IOException {
+        String line =
+                (summary.isEmpty() ? "a trace whose consumer did not finish it" : summary.replaceAll("\\p{Cntrl}", " "))
+                        + " in " + trace.path();
+        trace.saveSummary(line);
+        hasUnsyncedNames = true;
+        Acknowledger.syncAll(takeUnsynced());
+        return line;
+    }
+
+    /** What has yet to be synced for all that it was given to be on the disk. New names, which are rare, it syncs itself. */
+    List<Path> takeUnsynced() throws IOException {
+        if (hasUnsyncedNames) {
+            trace.sync();
+            hasUnsyncedNames = false;
+        }
+        List<Path> taken = List.copyOf(unsynced);
+        unsynced.clear();
+        return taken;
+    }
+
+    private void noteUnsynced(Piece piece) throws IOException {
+        unsynced.addAll(piece.ownFiles());
+        unsynced.add(piece.path());
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (trace) {
+            finishStreams();
+            metadata.discard();
+            if (snapshot != null) {
+                trace.discard(snapshot);
+            }
+            trace.freeReserve();
+        }
+    }
+
+    /** Periods are counted from the epoch, so that they need no memory, and all hosts' chunks end together. */
+    private boolean isDue(IncomingStreams chunk) {
+        long periodMs = TimeUnit.NANOSECONDS.toMillis(host.limits.rotateNs());
+        return chunk.bytes() > 0
+                && (chunk.bytes() >= host.limits.rotateBytes()
+                        || clock.millis() / periodMs != lastPartMs / periodMs
+                        || host.excesses() != excessesSeen);
+    }
+
+    private void beginChunk(int part) throws IOException {
+        Piece before = last;
+        // Retention may have deleted all earlier chunks, whose numbers must not come again.
+        Piece chunk = trace.add(true, before == null ? part : before.number() + 1, draft -> {
+            PrivateFiles.replace(draft.resolve(Piece.RECEIVED), Integer.toString(part));
+            if (!metadata.moveTo(draft)) {
+                if (before == null) {
+                    throw new ProtocolException("a chunk came before its metadata");
+                }
+                Files.copy(before.metadata(), draft.resolve(TraceMetadata.FILE_NAME));
+            }
+        });
+        last = chunk;
+        finishStreams();
+        noteUnsynced(chunk);
+        hasUnsyncedNames = true;
+        streams = new IncomingStreams(chunk, host, unsynced);
+        host.trim();
+        excessesSeen = host.excesses();
+    }
+
+    private void beginSnapshot(int number) throws IOException {
+        Piece piece = Piece.numbered(trace.path(), false, number);
+        snapshot = piece;
+        Path draft = trace.draft(piece);
+        if (!metadata.moveTo(draft)) {
+            throw new ProtocolException("a snapshot came without its metadata");
+        }
+        streams = new IncomingStreams(new Piece(draft, false, number), host, unsynced);
+    }
+
+    private void finishStreams() {
+        if (streams != null) {
+            streams.finish();
+            streams = null;
+        }
+    }
+}

@@ -1,0 +1,272 @@
+package dev.ringmark.relay.send;
+
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.consumer.output.Spool;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.relay.protocol.Refusal;
+import dev.ringmark.relay.protocol.Watchdog;
+import dev.ringmark.ring.ByteSizes;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread that sends a spool's traces until it is closed, and tries again after any failure. While another process
+ * sends the same spool, it only waits for its turn.
+ */
+public final class Sender implements AutoCloseable {
+    static final String LOCK = ".sender";
+
+    /** Holds the reason while sending fails. */
+    static final String PROBLEM = ".problem";
+
+    private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** Other processes take snapshots and finish traces without a word. */
+    private static final long LOOK_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** Less than a relay waits. A flight recorder should not hold one of its connections for weeks. */
+    private static final long IDLE_NS = TimeUnit.SECONDS.toNanos(30);
+
+    private static final long PROBE_PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
+    private static final long FIRST_RETRY_NS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long LONGEST_RETRY_NS = TimeUnit.SECONDS.toNanos(2);
+    private static final Duration CLOSE_WAIT = Duration.ofSeconds(1);
+
+    private final RunDirectory run;
+    private final Spool spool;
+    private final Duration linger;
+    private final Consumer<String> problems;
+    private final Consumer<String> notes;
+    private final Thread thread;
+    private final Map<Path, SpooledTrace> traces = new HashMap<>();
+    private final RefusedTraces refused = new RefusedTraces();
+    private FileLocks.@Nullable Held lock;
+    private volatile @Nullable Uplink uplink;
+    private long activeNs;
+    private long probedNs;
+    private long retryNs = FIRST_RETRY_NS;
+    private volatile @Nullable String failure;
+    private volatile @Nullable Watchdog connection;
+    private volatile boolean closed;
+    private final AtomicLong rounds = new AtomicLong();
+    private volatile long wantedRounds;
+
+    private Sender(RunDirectory run, Spool spool, Duration linger, Consumer<String> problems, Consumer<String> notes) {
+        this.notes = notes;
+        this.run = run;
+        this.spool = spool;
+        this.linger = linger;
+        this.problems = problems;
+        thread = BackgroundThreads.create("ringmark-send", this::sendUntilClosed);
+    }
+
+    /**
+     * Takes its turn at once if it can.
+     *
+     * @param linger how long a delivered trace's summary stays, for whoever waits to read it
+     * @param problems told when sending fails, on any thread
+     * @param notes told when it works again
+     */
+    static Sender start(
+            RunDirectory run, Path directory, Duration linger, Consumer<String> problems, Consumer<String> notes)
+            throws IOException {
+        Spool spool = Spool.at(directory);
+        if (spool == null) {
+            throw new IOException(directory + " is not a spool");
+        }
+        Sender sender = new Sender(run, spool, linger, problems, notes);
+        sender.lock = FileLocks.hold(directory.resolve(LOCK), 0);
+        spool.wake(sender.thread);
+        sender.thread.start();
+        return sender;
+    }
+
+    /** The result turns true once all that is in the spool now has been acknowledged, or cannot be. */
+    BooleanSupplier flush() {
+        long target = rounds.get() + 2;
+        wantedRounds = target;
+        LockSupport.unpark(thread);
+        return () -> rounds.get() >= target || failure != null;
+    }
+
+    /** On the present connection. */
+    long acknowledgedBytes() {
+        Uplink open = uplink;
+        return open == null ? 0 : open.acknowledgedBytes();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        Watchdog open = connection;
+        if (open != null) {
+            open.close();
+        }
+        LockSupport.unpark(thread);
+        try {
+            thread.join(CLOSE_WAIT.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void sendUntilClosed() {
+        long seenWrites = -1;
+        long lookedNs = 0;
+        while (!closed) {
+            try {
+                long writes = spool.writes();
+                if (writes != seenWrites
+                        || rounds.get() < wantedRounds
+                        || System.nanoTime() - lookedNs >= LOOK_PERIOD_NS) {
+                    seenWrites = writes;
+                    lookedNs = System.nanoTime();
+                    round();
+                    rounds.incrementAndGet();
+                }
+                if (rounds.get() >= wantedRounds) {
+                    BackgroundThreads.pause(uplink == null ? LOOK_PERIOD_NS : POLL_NS);
+                }
+            } catch (IOException | RuntimeException e) {
+                fail(e);
+            }
+        }
+        disconnect();
+        try {
+            if (lock != null) {
+                lock.close();
+            }
+        } catch (IOException e) {
+            problems.accept("cannot let go of " + spool.path() + ": " + PrivateFiles.describe(e));
+        }
+    }
+
+    private void round() throws IOException {
+        lock = lock == null ? FileLocks.hold(spool.path().resolve(LOCK), 0) : lock;
+        if (lock == null) {
+            return;
+        }
+        List<Path> present = Spools.tracesIn(spool.path());
+        traces.keySet().retainAll(Set.copyOf(present));
+        for (Path path : present) {
+            if (!traces.containsKey(path)) {
+                traces.put(path, new SpooledTrace(path, spool, Spools.ringsOf(run, path), problems));
+            }
+            if (!refused.isSetAside(path)) {
+                send(path, Objects.requireNonNull(traces.get(path)));
+            }
+        }
+        if (uplink != null) {
+            settle(uplink);
+        }
+        refused.endRound(present);
+        for (Map.Entry<Path, SpooledTrace> trace : List.copyOf(traces.entrySet())) {
+            if (trace.getValue().removeIfDelivered(linger)) {
+                traces.remove(trace.getKey());
+            }
+        }
+    }
+
+    private void send(Path path, SpooledTrace trace) throws IOException {
+        boolean isAlone = refused.begin(path);
+        trace.sendNews(this::uplink);
+        if (isAlone) {
+            if (uplink != null) {
+                settle(uplink);
+            }
+            refused.accepted(path);
+        }
+    }
+
+    private void settle(Uplink open) throws IOException {
+        long nowNs = System.nanoTime();
+        if (open.settle()) {
+            activeNs = nowNs;
+            succeed();
+        } else if (nowNs - activeNs >= IDLE_NS) {
+            disconnect();
+            return;
+        }
+        if (nowNs - probedNs >= PROBE_PERIOD_NS) {
+            probedNs = nowNs;
+            open.probeClock(1);
+        }
+    }
+
+    private Uplink uplink() throws IOException {
+        if (uplink == null) {
+            uplink = Uplink.open(SpoolSettings.read(spool.path()), watchdog -> {
+                connection = watchdog;
+                if (closed) {
+                    watchdog.close();
+                }
+            });
+            if (refused.isEmpty()) {
+                Files.deleteIfExists(spool.path().resolve(PROBLEM));
+            }
+        }
+        return uplink;
+    }
+
+    private void succeed() throws IOException {
+        retryNs = FIRST_RETRY_NS;
+        if (failure != null && refused.isEmpty()) {
+            failure = null;
+            Files.deleteIfExists(spool.path().resolve(PROBLEM));
+            notes.accept("sending to the relay at " + Spool.relayOf(spool.path()) + " again");
+        }
+    }
+
+    private void fail(Exception cause) {
+        if (cause instanceof Refusal && uplink != null) {
+            refused.refused();
+        }
+        disconnect();
+        traces.clear();
+        if (closed || !Spool.isSpool(spool.path())) {
+            BackgroundThreads.pause(closed ? 0 : LOOK_PERIOD_NS);
+            return;
+        }
+        String reason = PrivateFiles.describe(cause);
+        if (failure == null || (cause instanceof Refusal && !reason.equals(failure))) {
+            problems.accept("cannot send to the relay at " + Spool.relayOf(spool.path()) + ": " + reason + "; up to "
+                    + ByteSizes.format(spool.limitBytes())
+                    + " wait in the spool, and what does not fit is counted as lost");
+        }
+        failure = reason;
+        try {
+            PrivateFiles.replace(spool.path().resolve(PROBLEM), reason);
+        } catch (IOException noRoom) {
+            // Only status misses it.
+        }
+        // At random, so that a fleet does not come back all at once.
+        long untilNs = System.nanoTime() + ThreadLocalRandom.current().nextLong(retryNs / 2, retryNs);
+        while (!closed && System.nanoTime() - untilNs < 0) {
+            BackgroundThreads.pause(untilNs - System.nanoTime());
+        }
+        retryNs = Math.min(2 * retryNs, LONGEST_RETRY_NS);
+    }
+
+    private void disconnect() {
+        if (uplink != null) {
+            uplink.close();
+            uplink = null;
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.ringmark.os;
+
+import dev.ringmark.os.Parking;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Locks that end with their process, however that ends. Closing any descriptor of a file drops all of a process's locks
+ * on it, so one through which this JVM turns out to hold the lock stays open until that is released.
+ */
+public final class FileLocks {
+    /** A literal is one object in the whole JVM, so every copy of Ringmark shares this monitor. */
+    public static final String JVM_WIDE = "dev.ringmark file locks";
+
+    /** Whoever only tests a lock holds it for an instant. */
+    private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(2);
+
+    private static final Map<Path, FileChannel> PARKED = new HashMap<>();
+
+    /** The files that this copy holds. Trying each of those again would make many locks cost their square. */
+    private static final Map<Path, Held> HELD = new HashMap<>();
+
+    /** Also those whose file was deleted, and has been made again. */
+    private static final Set<Held> ALL_HELD = new HashSet<>();
+
+    private FileLocks() {}
+
+    /** An exclusive lock. It is taken in two halves, so that each can be renewed while the other keeps others out. */
+    public static final class Held implements AutoCloseable {
+        private final FileChannel channel;
+        private final Path file;
+        private final @Nullable FileLock[] halves = new FileLock[2];
+
+        private Held(FileChannel channel, Path file) {
+            this.channel = channel;
+            this.file = file;
+        }
+
+        @Override
+        public void close() throws IOException {
+            synchronized (JVM_WIDE) {
+                HELD.remove(file, this);
+                ALL_HELD.remove(this);
+                channel.close();
+                closeParked();
+            }
+        }
+
+        private boolean take() throws IOException {
+            for (int half = 0; half < halves.length; half++) {
+                FileLock before = halves[half];
+                if (before != null) {
+                    before.release();
+                }
+                halves[half] = channel.tryLock(half, half == 0 ? 1 : Long.MAX_VALUE - 1, false);
+                if (halves[half] == null) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+
+    /** Takes this copy's locks again. A service drops one unawares when it reads the file, as a backup does. */
+    public static void renewAll() {
+        synchronized (JVM_WIDE) {
+            for (Held held : ALL_HELD) {
+                try {
+                    var unused = held.take();
+                } catch (IOException untilNextTime) {
+                    // Without the lock, others still see that the process runs.
+                }
+            }
+        }
+    }
+
+    /** Creates the file if need be, and returns null if somebody still holds it after that time. */
+    public static @Nullable Held hold(Path file, long waitNs) throws IOException {
+        long startNs = System.nanoTime();
+        while (true) {
+            Held held = tryLock(file, false);
+            if (held != null) {
+                return held;
+            } else if (System.nanoTime() - startNs >= waitNs) {
+                return null;
+            }
+            Parking.pause(RETRY_NS);
+        }
+    }
+
+    /** False if there is no such file. */
+    public static boolean isHeld(Path file) throws IOException {
+        synchronized (JVM_WIDE) {
+            try (Held free = tryLock(file, true)) {
+                return free == null;
+            } catch (NoSuchFileException gone) {
+                return false;
+            }
+        }
+    }
+
+    private static @Nullable Held tryLock(Path file, boolean shared) throws IOException {
+        synchronized (JVM_WIDE) {
+            closeParked();
+            if (PARKED.containsKey(file)) {
+                return null;
+            }
+            FileChannel channel = shared
+                    ? FileChannel.open(file, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)
+                    : PrivateFiles.openOrCreate(file);
+            Held held = new Held(channel, file);
+            try {
+                if (shared ? channel.tryLock(0, Long.MAX_VALUE, true) != null : held.take()) {
+                    if (!shared) {
+                        HELD.put(file, held);
+                        ALL_HELD.add(held);
+                    }
+                    return held;
+                }
+            } catch (OverlappingFileLockException heldInThisJvm) {
+                PARKED.put(file, channel);
+                return null;
+            } catch (IOException e) {
+                channel.close();
+                throw e;
+            }
+            channel.close();
+            return null;
+        }
+    }
+
+    private static void closeParked() throws IOException {
+        for (Iterator<Map.Entry<Path, FileChannel>> parked = PARKED.entrySet().iterator(); parked.hasNext(); ) {
+            Map.Entry<Path, FileChannel> entry = parked.next();
+            if (HELD.containsKey(entry.getKey())) {
+                continue;
+            }
+            FileChannel channel = entry.getValue();
+            try {
+                // Only to learn whether this JVM still holds it. Closing releases it again.
+                var unused = channel.tryLock(0, Long.MAX_VALUE, true);
+                parked.remove();
+                channel.close();
+            } catch (OverlappingFileLockException stillHeld) {
+                // It stays.
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.ringmark.os;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** Pauses for threads that may be the service's own. */
+public final class Parking {
+    private Parking() {}
+
+    /** Leaves an interrupt as it is, and waits all the same. Plain parking would return at once, and its loop would spin. */
+    public static void pause(long nanos) {
+        boolean interrupted = Thread.interrupted();
+        if (interrupted) {
+            // Uses up the permit that came with the interrupt.
+            LockSupport.parkNanos(1);
+        }
+        LockSupport.parkNanos(nanos);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package dev.ringmark.os;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** File operations whose results only the owner can read, and that replace nothing unless they say so. */
+public final class PrivateFiles {
+    private PrivateFiles() {}
+
+    public static Path createDirectory(Path directory) throws IOException {
+        return Files.createDirectory(directory, permissions(directory, "rwx------"));
+    }
+
+    /** Leaves the directories that exist as they are. */
+    public static void createDirectories(Path directory) throws IOException {
+        if (!Files.isDirectory(directory)) {
+            Files.createDirectories(directory, permissions(directory, "rwx------"));
+        }
+    }
+
+    public static FileChannel create(Path file) throws IOException {
+        return FileChannel.open(
+                file,
+                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE),
+                permissions(file, "rw-------"));
+    }
+
+    static FileChannel openOrCreate(Path file) throws IOException {
+        return FileChannel.open(
+                file,
+                Set.of(
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.READ,
+                        StandardOpenOption.WRITE,
+                        LinkOption.NOFOLLOW_LINKS),
+                permissions(file, "rw-------"));
+    }
+
+    /** Reads no more than that of a plain file. A pipe in its place would hold the reader up for ever. */
+    public static String readText(Path file, int maxBytes) throws IOException {
+        if (!Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                .isRegularFile()) {
+            throw new IOException(file + " is not a plain file");
+        }
+        try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+            return new String(in.readNBytes(maxBytes), StandardCharsets.UTF_8);
+        }
+    }
+
+    /** Readers see the old text or the new, never a part. */
+    public static void replace(Path file, String text) throws IOException {
+        Path draft = draftOf(file);
+        try {
+            // Left by a writer that was killed.
+            Files.deleteIfExists(draft);
+            try (FileChannel channel = create(draft)) {
+                writeFully(channel, ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8)), 0);
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    /** Returns once a file's bytes, or a directory's entries, are on the disk. One that is gone needs nothing. */
+    public static void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+            channel.force(false);
+        } catch (NoSuchFileException deleted) {
+            // By retention, a sender or the user.
+        } catch (IOException e) {
+            throw new IOException("cannot sync " + path + ": " + describe(e), e);
+        }
+    }
+
+    /** Null if it is gone, or is no plain file. Unlike {@code File}, this takes any name in any locale. */
+    public static @Nullable BasicFileAttributes attributesOf(Path file) throws IOException {
+        try {
+            BasicFileAttributes found =
+                    Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            return found.isRegularFile() ? found : null;
+        } catch (FileSystemException e) {
+            if (e instanceof NoSuchFileException || !Files.isDirectory(file.resolveSibling(""))) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    /** 0 if it is gone. */
+    public static long sizeOf(Path file) throws IOException {
+        BasicFileAttributes found = attributesOf(file);
+        return found == null ? 0 : found.size();
+    }
+
+    /** A cause for a message: the text of Java's file exceptions is often only the path. */
+    public static String describe(Throwable failure) {
+        if (failure instanceof FileSystemException e && e.getReason() == null) {
+            if (e instanceof AccessDeniedException) {
+                return e.getMessage() + ": permission denied";
+            } else if (e instanceof NoSuchFileException) {
+                return e.getMessage() + ": no such file or directory";
+            } else if (e instanceof FileAlreadyExistsException) {
+                return e.getMessage() + ": a file is in the way";
+            }
+            return e.toString();
+        }
+        String message = failure.getMessage();
+        return message != null && failure instanceof IOException ? message : failure.toString();
+    }
+
+    /** The name under which a file or directory is prepared. Readers pass over dot files. */
+    public static Path draftOf(Path path) {
+        return path.resolveSibling("." + path.getFileName());
+    }
+
+    public static void writeFully(FileChannel channel, ByteBuffer bytes, long position) throws IOException {
+        for (long at = position; bytes.hasRemaining(); ) {
+            at += channel.write(bytes, at);
+        }
+    }
+
+    /** All that a directory holds, drafts included; nothing if it is gone. */
+    public static List<Path> list(Path directory) throws IOException {
+        List<Path> entries = new ArrayList<>();
+        try (DirectoryStream<Path> stream = Files.newDirectoryStream(directory)) {
+            for (Path entry : stream) {
+                entries.add(entry);
+            }
+        } catch (NoSuchFileException gone) {
+            return List.of();
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
+        }
+        return entries;
+    }
+
+    /** Never follows a link. */
+    public static void deleteTree(Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            for (Path entry : list(path)) {
+                deleteTree(entry);
+            }
+        }
+        Files.deleteIfExists(path);
+    }
+
+    public static boolean hasPosixPermissions(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+
+    private static FileAttribute<?>[] permissions(Path path, String mode) {
+        return hasPosixPermissions(path)
+                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}
+                : new FileAttribute<?>[0];
+    }
+}

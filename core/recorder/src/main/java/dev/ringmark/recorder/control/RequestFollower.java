@@ -1,0 +1,205 @@
+package dev.ringmark.recorder.control;
+
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.registry.Registry;
+import dev.ringmark.recorder.registry.Rehearsal;
+import dev.ringmark.recorder.source.Source;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RequestFiles;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps this instance's recordings in step with the requests in the run directory. Guarded by {@link Control}. */
+final class RequestFollower {
+    private static final String RECORD_ENDED = "the ringmark command that launched this process has ended";
+
+    private static final long EXPECTING_NS = TimeUnit.SECONDS.toNanos(2);
+
+    /** A command attaches to each of its services in turn, and only then makes its request. */
+    private static final long ATTACHED_WAIT_NS = TimeUnit.SECONDS.toNanos(60);
+
+    private final @Nullable String token;
+    private final Presence presence;
+    private final Running running;
+    private final Registry registry;
+    private final Reports reports;
+
+    /** Requests that need nothing more: they are for others, or were refused, answered or ended. */
+    private final Set<String> settled = new HashSet<>();
+
+    private final Map<String, Answer> answers = new LinkedHashMap<>();
+
+    /** Closed, but not yet taken away by a consumer. */
+    private final List<Answer> closed = new ArrayList<>();
+
+    private final long createdNs = System.nanoTime();
+    private long askedNs = createdNs - EXPECTING_NS;
+    private boolean attachedRequestSeen;
+
+    RequestFollower(@Nullable String token, Presence presence, Running running, Registry registry, Reports reports) {
+        this.token = token;
+        this.presence = presence;
+        this.running = running;
+        this.registry = registry;
+        this.reports = reports;
+    }
+
+    /** Those that are running or closed. */
+    List<Answer> answers() {
+        List<Answer> all = new ArrayList<>(answers.values());
+        all.addAll(closed);
+        return all;
+    }
+
+    /** Whether a command has just asked for the list of events, as it does before it records. */
+    boolean expectsRequest() {
+        return System.nanoTime() - askedNs < EXPECTING_NS;
+    }
+
+    /** Whether an agent that was attached for that request has nothing left to do, or has waited for it in vain. */
+    boolean isDoneWith(String id) {
+        try {
+            RequestFiles files = presence.runDirectory().requests();
+            boolean stands = files.exists(id) && !files.isAbandoned(id);
+            attachedRequestSeen |= stands || settled.contains(id);
+            boolean expected = !attachedRequestSeen && System.nanoTime() - createdNs < ATTACHED_WAIT_NS;
+            return !stands && !expected && answers().isEmpty();
+        } catch (IOException unusable) {
+            return answers().isEmpty();
+        }
+    }
+
+    /** Reads the requests for the first time. */
+    void start() throws IOException {
+        RunDirectory run = presence.runDirectory();
+        if (token != null && (!run.requests().exists(token) || run.requests().isAbandoned(token))) {
+            reports.add("not recording: " + RECORD_ENDED + ", or uses another run directory than " + run.path());
+        }
+        follow(true);
+    }
+
+    /**
+     * Reads the requests again.
+     *
+     * @param mayStart false once the process is ending
+     */
+    void follow(boolean mayStart) throws IOException {
+        RunDirectory run = presence.runDirectory();
+        List<String> ids = run.requests().ids();
+        for (Answer answer : List.copyOf(answers.values())) {
+            // Without the directory, the request went in a cleaning and was not withdrawn.
+            if (!ids.contains(answer.id())
+                    && !run.requests().exists(answer.id())
+                    && answer.directory().exists()) {
+                close(answer);
+            }
+        }
+        for (String id : List.copyOf(settled)) {
+            if (!ids.contains(id)) {
+                settled.remove(id);
+                presence.forget(id);
+            }
+        }
+        for (String id : ids) {
+            Answer answer = answers.get(id);
+            if (answer != null) {
+                takeUpSwitches(run, answer);
+            } else if (mayStart && !settled.contains(id)) {
+                consider(run, id);
+                settled.add(id);
+            }
+        }
+    }
+
+    void tick() throws IOException {
+        for (Answer answer : List.copyOf(answers.values())) {
+            if (!running.has(answer.recording()) || answer.shouldClose()) {
+                close(answer);
+            } else {
+                answer.serveTriggerIfNobodyWill();
+            }
+        }
+        for (Iterator<Answer> waiting = closed.iterator(); waiting.hasNext(); ) {
+            if (waiting.next().finishIfNobodyWill()) {
+                waiting.remove();
+            }
+        }
+    }
+
+    void close(Answer answer) {
+        if (answers.remove(answer.id()) != null) {
+            running.switchOff(answer.recording());
+            answer.noteClosed();
+            closed.add(answer);
+        }
+    }
+
+    private void consider(RunDirectory run, String id) {
+        boolean ours = id.equals(token);
+        try {
+            Request request = run.requests().read(id);
+            ours = (ours || !request.selector().launchedOnly()) && request.isFor(presence.info());
+            if (!ours || (request.drainer() != Drainer.DAEMON && run.requests().isAbandoned(id))) {
+                return;
+            }
+            if (request.drainer() == Drainer.NONE) {
+                presence.enter().listEvents(id, registry.describe());
+                // Commands ask this just before they record, and the loading is a third of the time to switch on.
+                Rehearsal.runOnce();
+                askedNs = System.nanoTime();
+            } else {
+                record(run, request);
+            }
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            refuse(run, id, ours, PrivateFiles.describe(e));
+        }
+    }
+
+    private void record(RunDirectory run, Request request) throws IOException {
+        List<Source> sources = running.prepare(request.options());
+        Answer answer = new Answer(run, presence.allocate(request), reports);
+        settled.add(request.id());
+        answers.put(request.id(), answer);
+        running.switchOn(answer.recording(), sources);
+        running.dumpStateSoon();
+    }
+
+    /** A request that cannot be read may be for others, so only whoever made it hears of that. */
+    private void refuse(RunDirectory run, String id, boolean ours, String reason) {
+        try {
+            if (ours && run.requests().exists(id)) {
+                reports.add("not recording" + (id.equals(token) ? "" : " for " + id) + ": " + reason);
+            }
+            presence.enter().refuse(id, reason);
+        } catch (IOException noRoom) {
+            // It has been said where it could be.
+        }
+    }
+
+    private void takeUpSwitches(RunDirectory run, Answer answer) {
+        try {
+            RecordingOptions options = run.requests().read(answer.id()).options();
+            if (!options.switches().equals(answer.recording().options().switches())) {
+                registry.switchAs(answer.recording(), options);
+                running.dumpStateSoon();
+            }
+        } catch (NoSuchFileException justWithdrawn) {
+            // The next reading closes it.
+        } catch (IOException e) {
+            reports.addOnce("recording " + answer.id() + " goes on unchanged: " + PrivateFiles.describe(e));
+        }
+    }
+}

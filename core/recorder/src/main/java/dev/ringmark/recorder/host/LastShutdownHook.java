@@ -1,0 +1,154 @@
+package dev.ringmark.recorder.host;
+
+import dev.ringmark.consumer.BackgroundThreads;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does its work at exit after the service's own shutdown hooks, whose events belong in the trace too.
+ *
+ * <p>The JVM offers no order: one thread starts all hooks in an arbitrary sequence, then joins them in the same one. So
+ * many hooks are registered, and only the one that is started last really runs. Those before it have ended when the
+ * exiting thread arrives to join it, which shows because that thread blocks on its monitor. The rare hook after it is
+ * recognized as an old thread that came alive only afterwards. That is a guess, so it gets a short wait.
+ */
+public final class LastShutdownHook {
+    public static final String NAME = "ringmark-exit";
+    private static final int CANDIDATES = 64;
+
+    /** The JVM waits for these hooks anyway. The limit is for one that runs its hooks in another way. */
+    private static final long EARLIER_HOOKS_WAIT_NS = TimeUnit.SECONDS.toNanos(60);
+
+    private static final long LATER_HOOKS_WAIT_NS = TimeUnit.SECONDS.toNanos(2);
+
+    /** A pool starts each thread sooner than this after creating it, and so is not taken for a hook. */
+    private static final long OLD_THREAD_NS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** The exiting thread also blocks for an instant on the monitor of each hook that is ending. */
+    private static final int POLLS_BLOCKED = 3;
+
+    private final BooleanSupplier mustBeLast;
+    private final Runnable work;
+    private final List<Thread> candidates = new ArrayList<>();
+    private int started;
+
+    // Written by the exiting thread before it starts the last candidate.
+    private @Nullable Thread exitingThread;
+    private Set<Thread> aliveBefore = Set.of();
+    private long firstNewThreadId;
+    private volatile boolean holdingMonitor;
+
+    private LastShutdownHook(BooleanSupplier mustBeLast, Runnable work) {
+        this.mustBeLast = mustBeLast;
+        this.work = work;
+    }
+
+    /**
+     * Returns null if the JVM is already shutting down.
+     *
+     * @param mustBeLast asked at exit; if false, the work is done at once
+     */
+    public static @Nullable LastShutdownHook register(BooleanSupplier mustBeLast, Runnable work) {
+        LastShutdownHook hook = new LastShutdownHook(mustBeLast, work);
+        try {
+            for (int i = 0; i < CANDIDATES; i++) {
+                Thread candidate = BackgroundThreads.detached(() -> hook.new Candidate());
+                Runtime.getRuntime().addShutdownHook(candidate);
+                hook.candidates.add(candidate);
+            }
+            return hook;
+        } catch (IllegalStateException shuttingDown) {
+            return null;
+        }
+    }
+
+    public void unregister() {
+        try {
+            for (Thread candidate : candidates) {
+                Runtime.getRuntime().removeShutdownHook(candidate);
+            }
+        } catch (IllegalStateException shuttingDown) {
+            // Whatever runs finds nothing to do.
+        }
+    }
+
+    private final class Candidate extends Thread {
+        Candidate() {
+            super(BackgroundThreads.rootGroup(), null, NAME, 0, false);
+        }
+
+        @Override
+        @SuppressWarnings("UnsynchronizedOverridesSynchronized") // It waits for run to take the monitor.
+        public void start() {
+            try {
+                if (++started == CANDIDATES) {
+                    noteStart();
+                    super.start();
+                    while (!holdingMonitor && isAlive()) {
+                        BackgroundThreads.pause(POLL_NS / 10);
+                    }
+                }
+            } catch (RuntimeException | Error e) {
+                // Letting it out would keep the service's remaining hooks from starting.
+                System.err.println("ringmark: cannot finish recording at exit: " + e);
+            }
+        }
+
+        @Override
+        public synchronized void run() {
+            holdingMonitor = true;
+            if (exitingThread != null && mustBeLast.getAsBoolean()) {
+                awaitEarlierHooks(exitingThread);
+                awaitLaterHooks();
+            }
+            work.run();
+        }
+    }
+
+    private void noteStart() {
+        exitingThread = Thread.currentThread();
+        firstNewThreadId = new Thread(work, NAME).getId();
+        BackgroundThreads.pause(OLD_THREAD_NS);
+        aliveBefore = liveThreads();
+    }
+
+    private static void awaitEarlierHooks(Thread exiting) {
+        long deadlineNs = System.nanoTime() + EARLIER_HOOKS_WAIT_NS;
+        for (int blocked = 0; blocked < POLLS_BLOCKED && pause(deadlineNs); ) {
+            blocked = exiting.getState() == Thread.State.BLOCKED ? blocked + 1 : 0;
+        }
+    }
+
+    private void awaitLaterHooks() {
+        long deadlineNs = System.nanoTime() + LATER_HOOKS_WAIT_NS;
+        for (Thread thread : liveThreads()) {
+            // Not the hook of another copy of Ringmark, which is waiting for this one.
+            boolean waiting = thread.getId() < firstNewThreadId
+                    && !aliveBefore.contains(thread)
+                    && !thread.getName().equals(NAME);
+            while (waiting) {
+                waiting = thread.isAlive() && pause(deadlineNs);
+            }
+        }
+    }
+
+    /** Returns false past the deadline. */
+    private static boolean pause(long deadlineNs) {
+        BackgroundThreads.pause(POLL_NS);
+        return System.nanoTime() - deadlineNs < 0;
+    }
+
+    private static Set<Thread> liveThreads() {
+        ThreadGroup root = BackgroundThreads.rootGroup();
+        Thread[] threads = new Thread[2 * root.activeCount() + 64];
+        return new HashSet<>(Arrays.asList(threads).subList(0, root.enumerate(threads)));
+    }
+}

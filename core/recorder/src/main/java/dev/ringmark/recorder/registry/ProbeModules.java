@@ -1,0 +1,36 @@
+package dev.ringmark.recorder.registry;
+
+import dev.ringmark.probe.ProbeModule;
+import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.writer.Failures;
+import java.util.Iterator;
+import java.util.ServiceLoader;
+
+/** Installs the probe modules that Ringmark's class loader can see. */
+public final class ProbeModules {
+    /** A loader that cannot read its list may fail in the same way for ever. */
+    private static final int MAX_FAILURES = 100;
+
+    private ProbeModules() {}
+
+    public static void installAll(Reports reports) {
+        Iterator<ProbeModule> modules = ServiceLoader.load(ProbeModule.class, ProbeModule.class.getClassLoader())
+                .iterator();
+        for (int failures = 0; failures < MAX_FAILURES; ) {
+            String name = "a probe module";
+            try {
+                if (!modules.hasNext()) {
+                    return;
+                }
+                ProbeModule module = modules.next();
+                name = "probe module " + module.getClass().getName();
+                module.install();
+            } catch (Throwable failure) {
+                failures++;
+                Throwable cause = failure.getCause();
+                reports.addMistake(name + " failed: " + Failures.describe(failure)
+                        + (cause == null ? "" : ", because of " + Failures.describe(cause)));
+            }
+        }
+    }
+}

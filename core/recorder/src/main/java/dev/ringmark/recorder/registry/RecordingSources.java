@@ -1,0 +1,91 @@
+package dev.ringmark.recorder.registry;
+
+import dev.ringmark.format.LossCause;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.source.Source;
+import dev.ringmark.recorder.source.SourceTarget;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.Note;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The sources of one recording, and what they see of it. Starting, ticking and stopping are guarded by {@code Control}. */
+public final class RecordingSources implements SourceTarget {
+    /** Whose definitions the current thread is making. The API's {@code define} has no parameter for that. */
+    private static final ThreadLocal<RingRecording> DEFINING = new ThreadLocal<>();
+
+    private final List<Source> running;
+    private final RingRecording recording;
+    private final Registry registry;
+    private final Reports reports;
+
+    public RecordingSources(List<Source> sources, RingRecording recording, Registry registry, Reports reports) {
+        running = new ArrayList<>(sources);
+        this.recording = recording;
+        this.registry = registry;
+        this.reports = reports;
+    }
+
+    /** Null unless a source is defining something on this thread. */
+    static @Nullable RingRecording owner() {
+        return DEFINING.get();
+    }
+
+    public void start() {
+        running.forEach(source -> guarded(() -> source.start(this)));
+    }
+
+    public void tick() {
+        running.forEach(source -> guarded(source::tick));
+    }
+
+    /** The last first, so that probes are gone before anything that takes its time. */
+    public void stop(boolean exiting) {
+        while (!running.isEmpty()) {
+            Source source = running.remove(running.size() - 1);
+            guarded(() -> source.stop(exiting));
+        }
+    }
+
+    @Override
+    public <T> T define(Supplier<T> definition) {
+        DEFINING.set(recording);
+        try {
+            return definition.get();
+        } finally {
+            DEFINING.remove();
+        }
+    }
+
+    @Override
+    public long epochOffsetNs() {
+        return recording.files().info().origin().epochOffsetNs();
+    }
+
+    @Override
+    public void note(Note note) {
+        boolean hasNoCommand = recording.files().info().drainer() == Drainer.SERVICE;
+        if (registry.note(recording, note)
+                && hasNoCommand
+                && note.kind() == Note.Kind.WARNING
+                && !note.text().isEmpty()) {
+            reports.addOnce(note.text());
+        }
+    }
+
+    @Override
+    public void countLoss() {
+        recording.rings().countLoss(LossCause.WRITER_FAILED);
+    }
+
+    private void guarded(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+            note("failure", "the agent failed, so events may be missing: " + PrivateFiles.describe(e));
+        }
+    }
+}

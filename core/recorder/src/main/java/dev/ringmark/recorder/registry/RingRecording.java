@@ -1,0 +1,206 @@
+package dev.ringmark.recorder.registry;
+
+import dev.ringmark.filter.Trigger;
+import dev.ringmark.format.EventType;
+import dev.ringmark.format.RecordedType;
+import dev.ringmark.options.EventOptions;
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.recorder.host.PendingInterrupt;
+import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.writer.Destination;
+import dev.ringmark.recorder.writer.Throttle;
+import dev.ringmark.recorder.writer.TriggerBell;
+import dev.ringmark.ring.RingSet;
+import dev.ringmark.rundir.Catalog;
+import dev.ringmark.rundir.Note;
+import dev.ringmark.rundir.RecordingFiles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The writers' side of one running recording: its options, rings and catalog. Guarded by the {@link Registry}. */
+public final class RingRecording {
+    private final RecordingFiles files;
+    private final RingSet rings;
+    private final RecordingClock clock;
+    private final Catalog catalog;
+    private final TriggerBell bell;
+    private final Reports reports;
+    private RecordingOptions options;
+
+    /** The types that it has selected at some time, by their ids. How one is stored never changes. */
+    private final Map<Integer, Destination> selected = new HashMap<>();
+
+    private final List<Destination> waiting = new ArrayList<>();
+    private final Set<String> otherNames = new HashSet<>();
+    private final Map<String, Note> notes = new HashMap<>();
+    private boolean failureReported;
+
+    public RingRecording(RecordingFiles files, RingSet rings, RecordingClock clock, Reports reports) {
+        this.clock = clock;
+        this.files = files;
+        this.rings = rings;
+        this.reports = reports;
+        options = files.info().options();
+        catalog = files.catalog();
+        bell = new TriggerBell(files.rings().triggers(), options.storage().triggerIntervalNs());
+    }
+
+    public RecordingFiles files() {
+        return files;
+    }
+
+    public RingSet rings() {
+        return rings;
+    }
+
+    public void tendClock() {
+        clock.tick();
+        files.rings().publishStamping(clock.stamping());
+    }
+
+    public RecordingOptions options() {
+        return options;
+    }
+
+    /** Takes over which events the other options enable and disable, and nothing else. */
+    void switchAs(RecordingOptions other) {
+        options = options.withSwitchesOf(other);
+    }
+
+    boolean selects(Definition definition) {
+        return definition.owner() == null
+                ? options.selects(definition.type())
+                : equals(definition.owner()) && options.keeps(definition.type());
+    }
+
+    /** Says whether it differs from the last on its topic. */
+    boolean note(Note note) {
+        Note before = note.text().isEmpty() ? notes.remove(note.topic()) : notes.put(note.topic(), note);
+        if (before == null ? note.text().isEmpty() : before.text().equals(note.text())) {
+            return false;
+        }
+        try {
+            PendingInterrupt.setAsideFor(() -> {
+                catalog.appendNote(note);
+                return note;
+            });
+        } catch (IOException | SecurityException noRoom) {
+            if (note.kind() == Note.Kind.WARNING && !note.text().isEmpty()) {
+                reports.addOnce(note.text());
+            }
+        }
+        return true;
+    }
+
+    /** For a definition that was offered and is selected. */
+    Destination destinationOf(Definition definition) {
+        return Objects.requireNonNull(selected.get(definition.type().id()));
+    }
+
+    List<Definition> selected(List<Definition> definitions) {
+        List<Definition> found = new ArrayList<>();
+        for (Definition definition : definitions) {
+            if (selects(definition)) {
+                found.add(definition);
+            }
+        }
+        return found;
+    }
+
+    /** Declares the definitions that this recording selects, now or when there is room, and returns them. */
+    List<Definition> offer(List<Definition> definitions) {
+        boolean failing = !waiting.isEmpty();
+        List<Definition> found = new ArrayList<>();
+        List<String> others = new ArrayList<>();
+        for (Definition definition : definitions) {
+            if (selects(definition)) {
+                found.add(definition);
+                select(definition);
+            } else if ((definition.owner() == null || equals(definition.owner()))
+                    && otherNames.add(definition.type().name())) {
+                others.add(definition.type().name());
+            }
+        }
+        if (!failing) {
+            declareWaiting();
+            noteOthers(others);
+        }
+        return found;
+    }
+
+    /** Returns whether types were waiting and no longer are. */
+    boolean declareWaiting() {
+        if (waiting.isEmpty()) {
+            return false;
+        }
+        List<RecordedType> types = new ArrayList<>();
+        for (Destination type : waiting) {
+            types.add(type.recorded());
+        }
+        try {
+            PendingInterrupt.setAsideFor(() -> {
+                catalog.append(types);
+                return types;
+            });
+        } catch (IOException | SecurityException e) {
+            if (!failureReported) {
+                failureReported = true;
+                reports.add("cannot declare " + types.get(0).type().name() + " in " + files.path() + ": "
+                        + PrivateFiles.describe(e) + "; events of new types are counted as lost until there is room");
+            }
+            return false;
+        }
+        for (Destination type : waiting) {
+            selected.put(type.recorded().type().id(), type.asDeclared());
+        }
+        waiting.clear();
+        return true;
+    }
+
+    private void select(Definition definition) {
+        EventType type = definition.type();
+        if (!selected.containsKey(type.id())) {
+            EventOptions events = options.events();
+            List<Trigger> triggers = new ArrayList<>();
+            for (Trigger trigger : events.triggers()) {
+                if (trigger.watches(type.name())) {
+                    triggers.add(trigger);
+                }
+            }
+            Destination added = new Destination(
+                    rings,
+                    events.apply(type, definition.thresholdNs()),
+                    false,
+                    events.omitsFailure(type),
+                    events.filter(),
+                    Throttle.of(events, type.name()),
+                    triggers,
+                    bell);
+            selected.put(type.id(), added);
+            waiting.add(added);
+            for (String pattern : events.omissionsThatMatch(type)) {
+                note(Note.ofOmission(pattern));
+            }
+        }
+    }
+
+    private void noteOthers(List<String> names) {
+        try {
+            if (!names.isEmpty()) {
+                PendingInterrupt.setAsideFor(() -> {
+                    catalog.appendOthers(names);
+                    return names;
+                });
+            }
+        } catch (IOException | SecurityException noRoom) {
+            // They only improve a warning.
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.ringmark.recorder.registry;
+
+import dev.ringmark.Attachment;
+import dev.ringmark.consumer.BackgroundThreads;
+import dev.ringmark.recorder.host.Callback;
+import dev.ringmark.recorder.host.Reports;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The callbacks that emit the service's present state. They run with none of Ringmark's locks held. */
+public final class StateDumps {
+    private final Reports reports;
+    private final Set<Registered> callbacks = new CopyOnWriteArraySet<>();
+
+    /** Equal only to itself. */
+    private static final class Registered {
+        final Callback callback;
+        final AtomicInteger requests = new AtomicInteger();
+
+        Registered(Callback callback) {
+            this.callback = callback;
+        }
+    }
+
+    public StateDumps(Reports reports) {
+        this.reports = reports;
+    }
+
+    /** Asks the registry only once the callback is listed, so that a recording that starts meanwhile cannot miss it. */
+    public Attachment add(Runnable dump, Registry registry) {
+        Registered registered = new Registered(new Callback(unused -> dump.run(), "a state dump", reports));
+        callbacks.add(registered);
+        if (registry.isRecording()) {
+            registered.callback.call(this);
+        }
+        return registered.callback.attachment(() -> callbacks.remove(registered));
+    }
+
+    public void runAll() {
+        for (Registered registered : callbacks) {
+            registered.callback.call(this);
+        }
+    }
+
+    /**
+     * Runs them on a new thread, which they may hold up. One that is still busy with an earlier request is passed over,
+     * and runs once more when it is done; so no callback ever holds more than one thread.
+     */
+    public void runAllSoon(Runnable afterwards) {
+        if (callbacks.isEmpty()) {
+            afterwards.run();
+            return;
+        }
+        Runnable work = () -> {
+            callbacks.forEach(this::serve);
+            afterwards.run();
+        };
+        BackgroundThreads.create("ringmark-state-dump", work).start();
+    }
+
+    public boolean hasAny() {
+        return !callbacks.isEmpty();
+    }
+
+    private void serve(Registered registered) {
+        if (registered.requests.getAndIncrement() > 0) {
+            return;
+        }
+        for (int served = 1; served > 0; served = registered.requests.addAndGet(-served)) {
+            try {
+                registered.callback.call(this);
+            } catch (VirtualMachineError e) {
+                reports.addOnce("a state dump is incomplete: " + e);
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.ringmark</groupId>
+    <artifactId>ringmark-parent</artifactId>
+    <version>1.0.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>ringmark-run-directory</artifactId>
+  <description>The run directory, its requests, and the options of a recording.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-ringbuffer</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.ringmark</groupId>
+      <artifactId>ringmark-filter</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,47 @@
+package dev.ringmark.options;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** An option of a recording. One name serves as its flag, its key in files and, after {@code RINGMARK_}, its variable. */
+public enum OptionKey {
+    EVENTS(","),
+    LEVEL(null),
+    FILTER(null),
+    THRESHOLD(","),
+    SAMPLE(","),
+    RATE_LIMIT(","),
+    CONTEXT(null),
+    STACK(","),
+    OMIT(","),
+    METHOD(";"),
+    MAX_METHODS(null),
+    JVM(","),
+    CLOCK(null),
+    BUFFERS(null),
+    BUFFER_SIZE(null),
+    WHEN_FULL(null),
+    TRIGGER(";"),
+    TRIGGER_INTERVAL(null),
+    ROTATE_SIZE(null),
+    ROTATE_EVERY(null),
+    MAX_SIZE(null),
+    MAX_AGE(null),
+    MIN_FREE(null);
+
+    private final @Nullable String separator;
+
+    OptionKey(@Nullable String separator) {
+        this.separator = separator;
+    }
+
+    /** As in {@code buffer-size}. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** What stands between its items, or null if it is no list. */
+    public @Nullable String separator() {
+        return separator;
+    }
+}

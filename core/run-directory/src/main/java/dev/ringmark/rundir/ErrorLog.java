@@ -1,0 +1,59 @@
+package dev.ringmark.rundir;
+
+import dev.ringmark.rundir.Entry;
+import dev.ringmark.os.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** The last few problems of a service or the daemon, in a file that {@code status} can read even after a crash. */
+public final class ErrorLog {
+    private static final int MAX_ENTRIES = 20;
+    private static final int MAX_MESSAGE_CHARS = 2000;
+
+    /** One problem, at its wall-clock time. */
+    public record Problem(long timeMs, String message) {}
+
+    private final Path file;
+    private final Deque<Entry> recent = new ArrayDeque<>();
+
+    ErrorLog(Path file) {
+        this.file = file;
+    }
+
+    /** For the file's one writer. Having no room for it is one more reason to have said it elsewhere too. */
+    public synchronized void add(String message) {
+        if (recent.size() == MAX_ENTRIES) {
+            recent.removeFirst();
+        }
+        recent.add(new Entry()
+                .with("time_ms", System.currentTimeMillis())
+                .with("message", message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS))));
+        StringBuilder text = new StringBuilder();
+        for (Entry entry : recent) {
+            text.append(entry.toText());
+        }
+        try {
+            PrivateFiles.replace(file, text.toString());
+        } catch (IOException | SecurityException noRoom) {
+            // The next one tries again, with this one.
+        }
+    }
+
+    /** Oldest first. */
+    public List<Problem> read() throws IOException {
+        List<Problem> problems = new ArrayList<>();
+        try {
+            for (Entry entry : Entry.parseAll(PrivateFiles.readText(file, Entry.MAX_FILE_BYTES))) {
+                problems.add(new Problem(entry.number("time_ms"), entry.text("message")));
+            }
+        } catch (NoSuchFileException noProblems) {
+            return List.of();
+        }
+        return problems;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.ringmark.rundir;
+
+import dev.ringmark.rundir.Entry;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.ring.RingCounters;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The directory of one recording in one instance, without its rings mapped. */
+public record RecordingDirectory(Path path) {
+    static final String PREFIX = "recording-";
+    static final String INFO = "info";
+    static final String CATALOG = "catalog";
+    static final String RINGS = "rings";
+
+    private static final String CONSUMER_LOCK = "consumer";
+
+    /** That of its request, if it has one. */
+    public String id() {
+        return path.getFileName().toString().substring(PREFIX.length());
+    }
+
+    public InstanceDirectory instance() {
+        return new InstanceDirectory(
+                Objects.requireNonNull(path.toAbsolutePath().getParent()));
+    }
+
+    /** False before the service has made it, and after its consumer has finished. */
+    public boolean exists() {
+        return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
+    }
+
+    public RecordingInfo info() throws IOException {
+        return RecordingInfo.from(Entry.read(path.resolve(INFO)));
+    }
+
+    public RingCounters counters() throws IOException {
+        try (FileChannel file =
+                FileChannel.open(path.resolve(RINGS), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
+            return RingCounters.read(file);
+        }
+    }
+
+    public RecordingFiles open() throws IOException {
+        return RecordingFiles.open(this);
+    }
+
+    /** Only the holder drains the rings, serves their triggers or removes them. Returns null if there is one. */
+    public FileLocks.@Nullable Held claim(long waitNs) throws IOException {
+        return FileLocks.hold(path.resolve(CONSUMER_LOCK), waitNs);
+    }
+
+    public boolean isClaimed() throws IOException {
+        return FileLocks.isHeld(path.resolve(CONSUMER_LOCK));
+    }
+
+    /** Held while the rings are copied, and while a flight recorder's are removed. */
+    public FileLocks.@Nullable Held lockForSnapshot(long waitNs) throws IOException {
+        return FileLocks.hold(path.resolve("snapshot"), waitNs);
+    }
+
+    /** Takes its name away first, so that nobody meets half of it. */
+    public void delete() throws IOException {
+        Path draft = PrivateFiles.draftOf(path);
+        try {
+            Files.move(path, draft, StandardCopyOption.ATOMIC_MOVE);
+        } catch (NoSuchFileException alreadyGone) {
+            // Someone cleaned the run directory. The mapping kept the recording going.
+        }
+        PrivateFiles.deleteTree(draft);
+    }
+}

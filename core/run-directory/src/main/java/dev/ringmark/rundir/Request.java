@@ -1,0 +1,101 @@
+package dev.ringmark.rundir;
+
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.rundir.Entry;
+import dev.ringmark.os.Platform;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A consumer's wish for a recording. While its file is there, every instance that it selects records.
+ *
+ * @param id names its file and the recording's directory in each instance; never used twice
+ * @param name what people call the recording
+ * @param output absolute, as the consumer sees it
+ * @param fromConfig whether the daemon's config file made it, and so may withdraw it
+ */
+public record Request(
+        String id,
+        String name,
+        Drainer drainer,
+        Path output,
+        ServiceSelector selector,
+        RecordingOptions options,
+        boolean fromConfig) {
+
+    /** Leaves room for the random part of an id. */
+    public static final int MAX_NAME_CHARS = 48;
+
+    private static final int ID_CHARS = 8;
+
+    /** Gives it a new id. Throws {@link IllegalArgumentException} for a wrong name or options that contradict. */
+    public static Request create(
+            String name, Drainer drainer, Path output, ServiceSelector selector, RecordingOptions options) {
+        if (name.length() > MAX_NAME_CHARS || !RunDirectory.isPlainName(name)) {
+            throw new IllegalArgumentException("\"" + name + "\" is not a recording's name: up to " + MAX_NAME_CHARS
+                    + " letters, digits, '.', '-' and '_', the first a letter or digit");
+        }
+        String id = name + "-" + Platform.randomId().toString().substring(0, ID_CHARS);
+        return new Request(id, name, drainer, output.toAbsolutePath().normalize(), selector, options.checked(), false);
+    }
+
+    /** Services take up a change of the switches, and of nothing else. */
+    public Request withOptions(RecordingOptions changed) {
+        return new Request(id, name, drainer, output, selector, changed, fromConfig);
+    }
+
+    public Request withOutput(Path changed) {
+        return new Request(id, name, drainer, changed, selector, options, fromConfig);
+    }
+
+    public Request markedFromConfig() {
+        return new Request(id, name, drainer, output, selector, options, true);
+    }
+
+    /** Whether that instance is to answer. Like the selector, it leaves the token to the instance. */
+    public boolean isFor(InstanceInfo instance) {
+        if (instance.isAgent() && drainer != Drainer.NONE) {
+            return instance.agent().equals(InstanceInfo.RESIDENT)
+                    ? options.agent().needsAgent() && selector.selects(instance)
+                    : instance.agent().equals(id);
+        }
+        return selector.selects(instance);
+    }
+
+    /** The traces that share its limits on size and age: those of this run of a command, or of any with this name. */
+    public String family() {
+        return drainer == Drainer.DAEMON ? "named " + name : "command " + id;
+    }
+
+    /** Refuses a key that it does not know, which might have been meant to keep a secret out of the trace. */
+    static Request from(String id, Entry entry) throws IOException {
+        List<String> release = entry.take(Entry.RELEASE);
+        try {
+            Request request = new Request(
+                    id,
+                    entry.takeOne("name"),
+                    Drainer.parse(entry.takeOne("consumer")),
+                    Platform.storedPath(entry.takeOne("output")),
+                    ServiceSelector.takeFrom(entry),
+                    RecordingOptions.takeFrom(entry),
+                    !entry.take("from-config").isEmpty());
+            entry.checkAllTaken();
+            return request;
+        } catch (IOException | IllegalArgumentException e) {
+            throw new IOException(
+                    "Ringmark " + Platform.release() + " cannot follow the request " + id + " of Ringmark "
+                            + String.join(" ", release) + ": " + e.getMessage(),
+                    e);
+        }
+    }
+
+    Entry toEntry() {
+        Entry entry = Entry.forFile()
+                .with("name", name)
+                .with("consumer", drainer.label())
+                .with("output", Platform.storedText(output))
+                .withAll("from-config", fromConfig ? List.of("true") : List.of());
+        return options.addTo(selector.addTo(entry));
+    }
+}

@@ -1,0 +1,185 @@
+package dev.ringmark.rundir;
+
+import dev.ringmark.os.DirectoryWatch;
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.ring.ByteSizes;
+import dev.ringmark.ring.RingPlan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The directory, private to one user, that holds requests for recordings and the rings of each instance. */
+public final class RunDirectory {
+    /** The variable that names the run directory. */
+    public static final String DIR_VARIABLE = "RINGMARK_DIR";
+
+    /** The variable through which a launched program inherits the id of the request that is meant for it. */
+    public static final String TOKEN_VARIABLE = "RINGMARK_TOKEN";
+
+    /** The directory of requests, within the run directory. */
+    public static final String REQUESTS = "requests";
+
+    static final String SMALLER_RINGS =
+            "lower the buffer size (--buffer-size; RINGMARK_BUFFER_SIZE with RINGMARK_OUTPUT)";
+
+    private static final String ADVICE = "; set " + DIR_VARIABLE + " to a directory of your own";
+    private static final String DAEMON_LOCK = "daemon";
+    private static final int MAX_ID_CHARS = 64;
+
+    private final Path root;
+    private final Path instances;
+
+    private RunDirectory(Path root) {
+        this.root = root;
+        instances = root.resolve("instances");
+    }
+
+    /** Creates what is missing, and refuses a directory through which another user could read or plant files. */
+    public static RunDirectory open(Path path) throws IOException {
+        return open(path, true);
+    }
+
+    private static RunDirectory open(Path path, boolean create) throws IOException {
+        RunDirectory run = new RunDirectory(path.toAbsolutePath().normalize());
+        try {
+            claim(run.root, create);
+            claim(run.root.resolve(REQUESTS), create);
+            claim(run.instances, create);
+        } catch (IOException e) {
+            throw new IOException("cannot use the run directory: " + PrivateFiles.describe(e) + ADVICE, e);
+        }
+        return run;
+    }
+
+    /** The one that this process's property or variable names, or the default. */
+    public static RunDirectory openConfigured() throws IOException {
+        return open(configured(), true);
+    }
+
+    /** The same for those who start no recording. A missing one is empty: made by root, it would lock its user out. */
+    public static RunDirectory findConfigured() throws IOException {
+        return open(configured(), false);
+    }
+
+    private static Path configured() {
+        String configured = System.getProperty("ringmark.dir", "").strip();
+        if (configured.isEmpty()) {
+            configured = System.getenv().getOrDefault(DIR_VARIABLE, "").strip();
+        }
+        return configured.isEmpty() ? Platform.defaultRunDirectory() : Platform.path(configured);
+    }
+
+    public Path path() {
+        return root;
+    }
+
+    public RequestFiles requests() {
+        return new RequestFiles(root.resolve(REQUESTS));
+    }
+
+    /** Makes this process the run directory's daemon, or returns null if another still is after that time. */
+    public FileLocks.@Nullable Held lockAsDaemon(long waitNs) throws IOException {
+        return FileLocks.hold(root.resolve(DAEMON_LOCK), waitNs);
+    }
+
+    public boolean hasDaemon() throws IOException {
+        return FileLocks.isHeld(root.resolve(DAEMON_LOCK));
+    }
+
+    public ErrorLog daemonErrors() {
+        return new ErrorLog(root.resolve("daemon-errors"));
+    }
+
+    /** Held by whoever reads named requests in order to change them. Returns null if it stays taken that long. */
+    public FileLocks.@Nullable Held lockNames(long waitNs) throws IOException {
+        if (!Files.exists(root)) {
+            throw new IOException("there is no recording: nothing has used the run directory " + root);
+        }
+        return FileLocks.hold(root.resolve("names"), waitNs);
+    }
+
+    /** Throws, with the figures, if the file system or the memory has no room for such rings. */
+    public void checkRoom(RingPlan plan) throws IOException {
+        long freeBytes = root.toFile().getUsableSpace();
+        // A file system without a size limit reports a size of zero.
+        if (freeBytes < plan.fileBytes() && root.toFile().getTotalSpace() > 0) {
+            throw new IOException(
+                    "cannot create rings in " + root + ": " + ByteSizes.format(plan.fileBytes()) + " needed, "
+                            + ByteSizes.format(freeBytes) + " free; " + SMALLER_RINGS + " or set " + DIR_VARIABLE);
+        }
+        new MemoryLimits(Path.of("/")).check(plan.fileBytes());
+    }
+
+    /** Announces this process's instance, which counts as alive until it is closed or the process ends. */
+    public LiveInstance createInstance(InstanceInfo info) throws IOException {
+        return LiveInstance.create(instances.resolve(info.id()), info);
+    }
+
+    /** Due when an instance has come or gone, or has made a recording. */
+    public DirectoryWatch watchInstances() {
+        return new DirectoryWatch(instances);
+    }
+
+    /** Living and dead. */
+    public List<InstanceDirectory> instances() throws IOException {
+        List<InstanceDirectory> found = new ArrayList<>();
+        for (Path entry : PrivateFiles.list(instances)) {
+            if (!entry.getFileName().toString().startsWith(".")
+                    && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                found.add(new InstanceDirectory(entry));
+            }
+        }
+        return found;
+    }
+
+    /** Removes what killed processes have left, except rings. */
+    public void sweep() throws IOException {
+        requests().removeAbandoned();
+        for (Path entry : PrivateFiles.list(instances)) {
+            InstanceDirectory instance = new InstanceDirectory(entry);
+            boolean draft = instance.id().startsWith(".");
+            long ageMs = System.currentTimeMillis() - entry.toFile().lastModified();
+            if (entry.toFile().isDirectory()
+                    && (draft ? ageMs > TimeUnit.MINUTES.toMillis(1) && !instance.isAlive() : instance.isDead())) {
+                instance.removeIfDrained();
+            }
+        }
+    }
+
+    /** Up to 64 letters, digits, dots, hyphens and underscores, with a letter or digit first. */
+    public static boolean isPlainName(String name) {
+        boolean plain = !name.isEmpty() && name.length() <= MAX_ID_CHARS;
+        for (int i = 0; plain && i < name.length(); i++) {
+            char c = name.charAt(i);
+            plain = (c < 0x80 && Character.isLetterOrDigit(c)) || (i > 0 && "-_.".indexOf(c) >= 0);
+        }
+        return plain;
+    }
+
+    private static void claim(Path directory, boolean create) throws IOException {
+        if (!create && Files.notExists(directory, LinkOption.NOFOLLOW_LINKS)) {
+            return;
+        } else if (!Files.isSymbolicLink(directory)) {
+            PrivateFiles.createDirectories(directory);
+        }
+        if (!Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)) {
+            throw new IOException(directory + " is a symbolic link");
+        }
+        if (!Platform.isOwnedByThisUser(directory)) {
+            throw new IOException(directory + " belongs to another user, "
+                    + Files.getOwner(directory).getName());
+        }
+        if (PrivateFiles.hasPosixPermissions(directory)
+                && Files.getPosixFilePermissions(directory).contains(PosixFilePermission.OTHERS_WRITE)) {
+            throw new IOException(directory + " can be written by any user");
+        }
+    }
+}

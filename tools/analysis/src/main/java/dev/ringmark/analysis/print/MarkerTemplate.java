@@ -1,0 +1,162 @@
+package dev.ringmark.analysis.print;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ringmark.analysis.text.Escapes;
+import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.EventLevel;
+import dev.ringmark.decoder.ValueType;
+import dev.ringmark.format.FieldType;
+import dev.ringmark.format.marker.Conversion;
+import dev.ringmark.format.marker.MarkerFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One event definition's name, level, format strings and units, escaped and encoded once. */
+final class MarkerTemplate {
+    /** How one field is shown, and the text before it. */
+    static final class Slot {
+        final byte[] textBefore;
+        final Conversion conversion;
+        final int bits;
+
+        /** Whether the conversion is a bare {@code %d} or {@code %s}, which needs no formatting. */
+        final boolean plain;
+
+        /** The precision of a conversion such as {@code %.2f} with no flag or width, or {@link Conversion#NONE}. */
+        final int plainDecimals;
+
+        private Slot(String textBefore, Conversion conversion, int bits) {
+            this.textBefore = encode(textBefore);
+            this.conversion = conversion;
+            this.bits = bits;
+            boolean bare = conversion.flags().isEmpty() && conversion.width() == Conversion.NONE;
+            plain = bare && conversion.precision() == Conversion.NONE && "dis".indexOf(conversion.letter()) >= 0;
+            plainDecimals = bare && conversion.letter() == 'f' ? conversion.precision() : Conversion.NONE;
+        }
+    }
+
+    private static final MarkerFormat NO_FORMAT = new MarkerFormat(List.of(), "");
+
+    /** With the level, unless that is info. */
+    final byte[] name;
+
+    /** For each field; null if no format covers it, and it is shown as {@code name=value}. */
+    final @Nullable Slot[] slots;
+
+    /** For each number of fields, from none to all: the rest of a format that ends after so many, or nothing. */
+    final byte[][] textAfter;
+
+    /** For each field, a space and its unit, or nothing. */
+    final byte[][] units;
+
+    /** For each field, what comes before it if it has no slot. */
+    final byte[][] keys;
+
+    /** For each field, its size if it is an integer that is to be shown in hex, or 0. */
+    final int[] hexBits;
+
+    private MarkerTemplate(String title, List<EventDefinition.Field> fields) {
+        name = encode(title);
+        slots = new Slot[fields.size()];
+        textAfter = new byte[fields.size() + 1][0];
+        units = new byte[fields.size()][];
+        keys = new byte[units.length][];
+        hexBits = new int[units.length];
+        for (int i = 0; i < units.length; i++) {
+            keys[i] = encode(" " + fields.get(i).name() + "=");
+            hexBits[i] =
+                    fields.get(i).type() instanceof ValueType.Int integer && integer.base() == 16 ? integer.bits() : 0;
+            String unit = fields.get(i).unit();
+            units[i] = encode(unit.isEmpty() ? "" : " " + unit);
+        }
+    }
+
+    static MarkerTemplate ofFields(EventDefinition definition) {
+        EventLevel level = definition.level();
+        String title =
+                definition.name() + (level == null || level == EventLevel.INFO ? "" : " [" + level.label() + "]");
+        List<EventDefinition.Field> fields = definition.fields();
+        int own = fields.size() - definition.resultFields();
+        MarkerTemplate template = new MarkerTemplate(title, fields);
+        template.apply(usableFormat(definition.format(), fields.subList(0, own), false), fields, 0);
+        if (own < fields.size()) {
+            template.apply(
+                    usableFormat(definition.resultFormat(), fields.subList(own, fields.size()), true), fields, own);
+        }
+        return template;
+    }
+
+    static MarkerTemplate ofContext(EventDefinition definition) {
+        return new MarkerTemplate("", definition.context());
+    }
+
+    /** Has the fields from {@code first} on shown through the format. */
+    private void apply(MarkerFormat format, List<EventDefinition.Field> fields, int first) {
+        int count = format.conversions().size();
+        for (int i = 0; i < count; i++) {
+            Conversion conversion = format.conversions().get(i);
+            EventDefinition.Field field = fields.get(first + i);
+            int bits = field.type() instanceof ValueType.Int integer ? integer.bits() : 0;
+            slots[first + i] = new Slot((i == 0 ? " " : "") + conversion.textBefore(), conversion, bits);
+            if (startsWithWord(textAfter(format, i), field.unit())) {
+                units[first + i] = encode("");
+            }
+        }
+        String after = format.textAfter();
+        if (count > 0 || !after.isBlank()) {
+            textAfter[first + count] = encode(count > 0 ? after : " " + after);
+        }
+    }
+
+    private static String textAfter(MarkerFormat format, int field) {
+        List<Conversion> conversions = format.conversions();
+        return field + 1 < conversions.size() ? conversions.get(field + 1).textBefore() : format.textAfter();
+    }
+
+    /** A format such as {@code took %d ms} says the unit itself. */
+    private static boolean startsWithWord(String text, String word) {
+        String rest = text.stripLeading();
+        return rest.startsWith(word)
+                && (rest.length() == word.length() || !Character.isLetterOrDigit(rest.charAt(word.length())));
+    }
+
+    /** The format, if it parses and describes the first of these fields. */
+    private static MarkerFormat usableFormat(String text, List<EventDefinition.Field> fields, boolean isResult) {
+        MarkerFormat format;
+        try {
+            format = MarkerFormat.parse(text);
+        } catch (IllegalArgumentException e) {
+            return NO_FORMAT;
+        }
+        List<Conversion> conversions = format.conversions();
+        if (conversions.size() > fields.size()) {
+            return NO_FORMAT;
+        }
+        for (int i = 0; i < conversions.size(); i++) {
+            EventDefinition.Field field = fields.get(i);
+            String name = conversions.get(i).field().name();
+            // A result's field gets a suffix where the span has one of its name.
+            boolean isNamed =
+                    field.name().equals(name) || (isResult && field.name().startsWith(name + "_"));
+            if (!isNamed || !isStoredAs(conversions.get(i).field().type(), field.type())) {
+                return NO_FORMAT;
+            }
+        }
+        return format;
+    }
+
+    private static boolean isStoredAs(FieldType type, ValueType stored) {
+        if (type instanceof FieldType.Int) {
+            return stored instanceof ValueType.Int;
+        }
+        if (type instanceof FieldType.Real) {
+            return stored instanceof ValueType.Real;
+        }
+        return stored == (type instanceof FieldType.Bool ? ValueType.Simple.BOOLEAN : ValueType.Simple.TEXT);
+    }
+
+    private static byte[] encode(String text) {
+        return Escapes.forTerminal(text).getBytes(UTF_8);
+    }
+}

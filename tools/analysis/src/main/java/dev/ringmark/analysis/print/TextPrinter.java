@@ -1,0 +1,138 @@
+package dev.ringmark.analysis.print;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.text.Escapes;
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.analysis.text.LineBuffer;
+import dev.ringmark.analysis.text.Nanos;
+import dev.ringmark.analysis.text.ThreadLabelCache;
+import dev.ringmark.analysis.text.Timestamps;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.Loss;
+import dev.ringmark.decoder.SpanPart;
+import dev.ringmark.decoder.TracedProcess;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/**
+ * Prints one line for each event, loss and skip, and an indented one for each frame of a stack trace.
+ *
+ * <pre>
+ * 2026-12-25T10:15:00.000001000Z shop[4242] main shop:order id 7 qty 2
+ * 2026-12-25T10:15:00.000002000Z shop[4242] main db:query [end 13b2dcf71406f991 took 1.5 us, failed: "timeout"]
+ * 2026-12-25T10:15:01.000000000Z shop[4242] -- lost 17 events (rings_full) since 2026-12-25T10:15:00.000000000Z
+ * </pre>
+ */
+public final class TextPrinter implements EventPrinter {
+    private final EventCursor cursor;
+    private final LineBuffer line;
+    private final EventText text;
+    private final Timestamps timestamps = new Timestamps();
+    private final ThreadLabelCache threads =
+            new ThreadLabelCache((id, name) -> Escapes.forTerminal(Labels.thread(id, name)) + " ");
+    private final ByIndex<TracedProcess, byte[]> processes =
+            new ByIndex<>(process -> (" " + Escapes.forTerminal(Labels.process(process)) + " ").getBytes(UTF_8));
+    private final ByIndex<EventDefinition, MarkerTemplate> contexts = new ByIndex<>(MarkerTemplate::ofContext);
+
+    public TextPrinter(EventCursor cursor, OutputStream out) {
+        this.cursor = cursor;
+        line = new LineBuffer(out);
+        text = new EventText(cursor, line);
+    }
+
+    /** Prints all that is left of the cursor, and flushes. */
+    public static void print(EventCursor cursor, OutputStream out) throws IOException {
+        print(cursor, out, Long.MAX_VALUE);
+    }
+
+    /** Prints at most {@code maxEvents} events, with the losses among them, and flushes. */
+    public static void print(EventCursor cursor, OutputStream out, long maxEvents) throws IOException {
+        new TextPrinter(cursor, out).printUpTo(maxEvents);
+    }
+
+    /** As in {@code lost 17 events (rings_full) since TIME}; not yet escaped for a terminal. */
+    public static String describe(Loss loss) {
+        return (loss.skipped() ? "skipped " : "lost ") + Labels.lost(loss.events(), loss.packets()) + " ("
+                + loss.cause() + ") since " + Timestamps.format(loss.fromNs());
+    }
+
+    @Override
+    public long printUpTo(long maxEvents) throws IOException {
+        long events = 0;
+        while (events < maxEvents && cursor.next()) {
+            timestamps.append(line, cursor.timeNs());
+            line.bytes(processes.get(cursor.process().index(), cursor.process()));
+            Loss loss = cursor.loss();
+            if (loss == null) {
+                appendEvent();
+                events++;
+            } else {
+                // Another tracer's loss stands before the packet that tells of it, and may reach to that packet's end.
+                String until = loss.toNs() > cursor.timeNs() ? " until " + Timestamps.format(loss.toNs()) : "";
+                line.text("-- " + Escapes.forTerminal(describe(loss)) + until);
+            }
+            line.endLine();
+        }
+        line.flush();
+        return events;
+    }
+
+    private void appendEvent() {
+        EventDefinition definition = cursor.definition();
+        line.bytes(threads.get(cursor.threadId(), cursor.threadName()));
+        text.appendName();
+        SpanPart part = definition.spanPart();
+        if (part != null) {
+            appendSpan(part);
+        }
+        List<String> below = text.appendValues();
+        appendContext(definition);
+        if ((cursor.traceIdHigh() | cursor.traceIdLow()) != 0) {
+            line.ascii(" [trace ")
+                    .hex(cursor.traceIdHigh())
+                    .hex(cursor.traceIdLow())
+                    .ascii(']');
+        }
+        for (int i = 0; i < below.size(); i++) {
+            line.ascii("\n    ").text(Escapes.forTerminal(below.get(i)));
+        }
+        List<String> stack = cursor.stack();
+        if (stack != null) {
+            stack.forEach(frame -> line.ascii("\n    at ").text(Escapes.forTerminal(frame)));
+        }
+    }
+
+    /** Other tracers often name no thread, and then the CPU is all that tells their events apart. */
+    private void appendContext(EventDefinition definition) {
+        boolean showsCpu = definition.level() == null && cursor.cpu() >= 0;
+        if (showsCpu || !definition.context().isEmpty()) {
+            line.ascii(" |");
+            if (showsCpu) {
+                line.ascii(" cpu=").decimal(cursor.cpu(), true);
+            }
+            text.appendContext(contexts.get(definition.index(), definition));
+        }
+    }
+
+    private void appendSpan(SpanPart part) {
+        line.ascii(
+                        switch (part) {
+                            case BEGIN -> " [begin ";
+                            case END -> " [end ";
+                            case WHOLE -> " [span ";
+                        })
+                .hex(cursor.spanId());
+        if (part != SpanPart.BEGIN) {
+            Nanos.appendExact(line.ascii(" took "), cursor.spanDurationNs());
+        }
+        if (cursor.spanFailed()) {
+            line.ascii(", failed: ");
+            text.appendFailure();
+        }
+        line.ascii(']');
+    }
+}

@@ -1,0 +1,79 @@
+package dev.ringmark.analysis.stats;
+
+import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.Losses;
+import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.stats.TraceStats.EventCount;
+import dev.ringmark.analysis.stats.TraceStats.ProcessCount;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.Loss;
+import dev.ringmark.decoder.TracedProcess;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Counts one cursor's events by name and by process, and what is missing. */
+final class EventCounts {
+    private static final class Tally {
+        long events;
+        long bytes;
+        long lost;
+        long skipped;
+    }
+
+    /** Definitions that share a name count as one. */
+    private final Map<String, Tally> byName = new TreeMap<>();
+
+    private final ByIndex<EventDefinition, Tally> byDefinition =
+            new ByIndex<>(definition -> byName.computeIfAbsent(definition.name(), name -> new Tally()));
+    private final ByIndex<TracedProcess, Tally> byProcess = new ByIndex<>(process -> new Tally());
+    private final Missing missing = new Missing();
+
+    /** Adds the event, loss or skip that the cursor is at. */
+    void add(EventCursor cursor) {
+        TracedProcess process = cursor.process();
+        Loss loss = cursor.loss();
+        if (loss == null) {
+            addEvents(process, cursor.definition(), 1, cursor.eventBytes());
+            return;
+        }
+        Tally tally = byProcess.get(process.index(), process);
+        missing.add(loss);
+        if (loss.skipped()) {
+            tally.skipped = Losses.sum(tally.skipped, loss.events());
+        } else {
+            tally.lost = Losses.sum(tally.lost, loss.events());
+        }
+    }
+
+    void addEvents(TracedProcess process, EventDefinition definition, int events, long bytes) {
+        Tally ofProcess = byProcess.get(process.index(), process);
+        Tally ofName = byDefinition.get(definition.index(), definition);
+        ofProcess.events += events;
+        ofProcess.bytes += bytes;
+        ofName.events += events;
+        ofName.bytes += bytes;
+    }
+
+    Missing missing() {
+        return missing;
+    }
+
+    /** Sorted by name. */
+    List<EventCount> byEvent() {
+        List<EventCount> counts = new ArrayList<>();
+        byName.forEach((name, tally) -> counts.add(new EventCount(name, tally.events, tally.bytes)));
+        return counts;
+    }
+
+    List<ProcessCount> byProcess(List<TracedProcess> processes) {
+        List<ProcessCount> counts = new ArrayList<>();
+        for (TracedProcess process : processes) {
+            Tally tally = byProcess.get(process.index(), process);
+            counts.add(new ProcessCount(process, tally.events, tally.bytes, tally.lost, tally.skipped));
+        }
+        return counts;
+    }
+}

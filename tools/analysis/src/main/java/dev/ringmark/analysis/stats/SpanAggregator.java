@@ -1,0 +1,118 @@
+package dev.ringmark.analysis.stats;
+
+import dev.ringmark.analysis.spans.SpanPairs;
+import dev.ringmark.analysis.stats.SpanStats.InFlight;
+import dev.ringmark.analysis.stats.SpanStats.Named;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sums up spans by name, in memory that does not grow with their number. It takes events in time order from one cursor
+ * or from several in turn, and may be asked for its result at any time. For one thread at a time.
+ */
+public final class SpanAggregator {
+    /** Later names get histograms that are a hundredth of the size, but slower and coarser. */
+    private static final int FINE_HISTOGRAMS = 64;
+
+    private static final class Tally {
+        long count;
+        long failed;
+        long thresholdNs;
+
+        @Nullable
+        DurationHistogram histogram;
+    }
+
+    private final class Tallying implements SpanPairs.Listener<InFlight> {
+        @Override
+        public InFlight began(EventCursor event) {
+            String name = event.definition().name();
+            tallyOf(name);
+            return new InFlight(
+                    name,
+                    event.spanId(),
+                    event.timeNs(),
+                    event.process(),
+                    event.threadId(),
+                    event.threadName(),
+                    event.traceIdHigh(),
+                    event.traceIdLow());
+        }
+
+        @Override
+        public void finished(EventCursor event, @Nullable InFlight beginning) {
+            Tally tally = tallyOf(event.definition().name());
+            if (tally.histogram == null) {
+                tally.histogram = histograms++ < FINE_HISTOGRAMS ? DurationHistogram.fine() : DurationHistogram.small();
+            }
+            tally.histogram.add(event.spanDurationNs());
+            tally.count++;
+            tally.failed += event.spanFailed() ? 1 : 0;
+        }
+    }
+
+    private final Map<String, Tally> tallies = new HashMap<>();
+    private final SpanPairs<InFlight> open = new SpanPairs<>(new Tallying());
+    private int histograms;
+
+    /** Takes note of the cursor's thresholds, so that a name shows even if all of its spans were left out. */
+    public void noteThresholds(EventCursor cursor) {
+        for (EventDefinition definition : cursor.definitions()) {
+            if (definition.thresholdNs() > 0) {
+                Tally tally = tallyOf(definition.name());
+                tally.thresholdNs = Math.max(tally.thresholdNs, definition.thresholdNs());
+            }
+        }
+    }
+
+    /** Adds the event that the cursor is at, if it is part of a span. */
+    public void add(EventCursor event) {
+        open.add(event);
+    }
+
+    /** Starts the counts and durations anew. Spans in flight stay. */
+    void forgetEnded() {
+        histograms = 0;
+        for (Tally tally : tallies.values()) {
+            tally.count = 0;
+            tally.failed = 0;
+            tally.histogram = null;
+        }
+    }
+
+    public SpanStats stats() {
+        List<InFlight> inFlight = open.inFlight();
+        Map<String, Long> inFlightByName = new HashMap<>();
+        for (InFlight span : inFlight) {
+            inFlightByName.merge(span.name(), 1L, Long::sum);
+        }
+        List<Named> byName = new ArrayList<>();
+        for (Map.Entry<String, Tally> entry : tallies.entrySet()) {
+            Tally tally = entry.getValue();
+            byName.add(new Named(
+                    entry.getKey(),
+                    tally.count,
+                    tally.failed,
+                    inFlightByName.getOrDefault(entry.getKey(), 0L),
+                    tally.histogram == null ? null : tally.histogram.durations(),
+                    tally.thresholdNs));
+        }
+        byName.sort(
+                (a, b) -> a.count() == b.count() ? a.name().compareTo(b.name()) : Long.compare(b.count(), a.count()));
+        return new SpanStats(List.copyOf(byName), inFlight, open.forgotten());
+    }
+
+    private Tally tallyOf(String name) {
+        Tally tally = tallies.get(name);
+        if (tally == null) {
+            tally = new Tally();
+            tallies.put(name, tally);
+        }
+        return tally;
+    }
+}

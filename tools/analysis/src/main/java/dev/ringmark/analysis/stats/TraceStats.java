@@ -1,0 +1,178 @@
+package dev.ringmark.analysis.stats;
+
+import dev.ringmark.analysis.Losses;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.TracedProcess;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts of what some traces hold. Each list has the most events first.
+ *
+ * @param skips the events that were left out on purpose
+ * @param bytes the size of the stream files
+ * @param firstTimeNs the time of the first event in nanoseconds since 1970, or 0 if there is no event
+ * @param lastTimeNs likewise, of the last
+ * @param byThread the first {@link #MAX_THREADS} threads to appear
+ * @param otherThreadEvents the events of any threads after those
+ * @param slowest the slowest first
+ */
+public record TraceStats(
+        long events,
+        Losses losses,
+        Losses skips,
+        long bytes,
+        long firstTimeNs,
+        long lastTimeNs,
+        List<EventCount> byEvent,
+        List<ProcessCount> byProcess,
+        List<ThreadCount> byThread,
+        long otherThreadEvents,
+        SpanStats spans,
+        List<SlowSpan> slowest,
+        Groups groups) {
+    public static final int MAX_THREADS = 10_000;
+    public static final int DEFAULT_SLOWEST = 5;
+    public static final int MAX_SLOWEST = 100_000;
+
+    public record EventCount(String name, long events, long bytes) {}
+
+    public record ProcessCount(TracedProcess process, long events, long bytes, long lost, long skipped) {}
+
+    public record ThreadCount(TracedProcess process, long id, String name, long events, long bytes) {}
+
+    /** A span that ended, with the thread that ended it. The request's id is null outside a request. */
+    public record SlowSpan(
+            String name,
+            long id,
+            long beginNs,
+            long durationNs,
+            boolean failed,
+            TracedProcess process,
+            long threadId,
+            String thread,
+            @Nullable String traceId) {}
+
+    /** Reads all that is left of the cursor. */
+    public static TraceStats collect(EventCursor cursor) {
+        return collect(cursor, Breakdown.NONE, DEFAULT_SLOWEST);
+    }
+
+    /** The same, with groups and so many of the slowest spans. */
+    public static TraceStats collect(EventCursor cursor, Breakdown breakdown, int slowest) {
+        Collector collector = new Collector(breakdown, slowest);
+        collector.spans.noteThresholds(cursor);
+        while (collector.readSome(cursor)) {
+            // Short calls are compiled as whole methods, which run faster than a loop that is compiled in flight.
+        }
+        EventCounts counts = collector.counts;
+        long events = collector.events;
+        List<ProcessCount> processes = counts.byProcess(cursor.processes());
+        // A trace whose events name their processes has one without an id that stands for none of them.
+        processes.removeIf(count -> (count.events() | count.lost() | count.skipped()) == 0
+                && (count.process().pid() == EventCursor.UNKNOWN || !cursor.selects(count.process())));
+        return new TraceStats(
+                events,
+                counts.missing().lost(),
+                counts.missing().skipped(),
+                cursor.streamBytes(),
+                events == 0 ? 0 : collector.firstTimeNs,
+                events == 0 ? 0 : collector.lastTimeNs,
+                mostFirst(counts.byEvent(), EventCount::events),
+                mostFirst(processes, ProcessCount::events),
+                mostFirst(collector.threads.counts(), ThreadCount::events),
+                collector.threads.uncountedEvents(),
+                collector.spans.stats(),
+                collector.slowest.slowestFirst(),
+                collector.groups);
+    }
+
+    /** Events a second over {@link #durationNs}, or NaN if that is 0. */
+    public double rate(long count) {
+        return durationNs() == 0 ? Double.NaN : count * 1e9 / durationNs();
+    }
+
+    /** What the events take themselves, without the headers of packets. */
+    public long eventBytes() {
+        long sum = 0;
+        for (EventCount count : byEvent) {
+            sum += count.bytes();
+        }
+        return sum;
+    }
+
+    /** From the first event to the last. */
+    public long durationNs() {
+        long duration = lastTimeNs - firstTimeNs;
+        return duration < 0 ? Long.MAX_VALUE : duration;
+    }
+
+    private static <T> List<T> mostFirst(List<T> counts, ToLongFunction<T> events) {
+        counts.sort((a, b) -> Long.compare(events.applyAsLong(b), events.applyAsLong(a)));
+        return List.copyOf(counts);
+    }
+
+    private static final class Collector {
+        private static final int BATCH = 256;
+
+        final EventCounts counts = new EventCounts();
+        final ThreadCounter threads = new ThreadCounter();
+        final SpanAggregator spans = new SpanAggregator();
+        final SlowestSpans slowest;
+        final Groups groups;
+        final boolean grouping;
+        long events;
+        long firstTimeNs = Long.MAX_VALUE;
+        long lastTimeNs = Long.MIN_VALUE;
+
+        Collector(Breakdown breakdown, int slowestCount) {
+            slowest = new SlowestSpans(slowestCount);
+            groups = new Groups(breakdown, true);
+            grouping = breakdown.isAskedFor();
+        }
+
+        /** Returns false at the end. */
+        boolean readSome(EventCursor cursor) {
+            for (int i = 0; i < BATCH; i++) {
+                if (!cursor.next()) {
+                    return false;
+                }
+                if (cursor.loss() == null) {
+                    addEvent(cursor);
+                } else {
+                    counts.add(cursor);
+                }
+            }
+            return true;
+        }
+
+        private void count(EventCursor event, int times) {
+            long bytes = (long) times * event.eventBytes();
+            TracedProcess process = event.process();
+            events += times;
+            firstTimeNs = Math.min(firstTimeNs, event.timeNs());
+            lastTimeNs = Math.max(lastTimeNs, event.timeNs());
+            counts.addEvents(process, event.definition(), times, bytes);
+            if (event.threadId() != EventCursor.UNKNOWN) {
+                threads.add(process, event.threadId(), event.threadName(), times, bytes);
+            }
+        }
+
+        private void addEvent(EventCursor event) {
+            count(event, 1);
+            if (event.definition().spanPart() != null) {
+                spans.add(event);
+                slowest.add(event);
+            }
+            if (grouping) {
+                groups.add(event);
+            } else {
+                int alike = event.skipAlike();
+                if (alike > 0) {
+                    count(event, alike);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.ringmark.analysis.print;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.analysis.text.LineBuffer;
+import dev.ringmark.analysis.text.Nanos;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** The ways of writing numbers that allocate nothing must agree with the exact ones. */
+class QuickDigitsTest {
+    private final LineBuffer line = new LineBuffer(OutputStream.nullOutputStream());
+    private final Random random = new Random(1);
+
+    @Test
+    void fixedDecimalsRoundAsExactArithmeticDoes() {
+        int quick = 0;
+        for (int i = 0; i < 50_000; i++) {
+            int decimals = 1 + i % 9;
+            double half = (random.nextLong(1L << random.nextInt(1, 56)) + 0.5) / Math.pow(10, decimals);
+            double value =
+                    i % 4 == 0 ? half : i % 4 == 1 ? Math.nextUp(half) : i % 4 == 2 ? Math.nextDown(half) : half / 3;
+            if (RealDigits.appendFixed(line, -value, decimals)) {
+                quick++;
+                assertThat(take())
+                        .isEqualTo("-"
+                                + new BigDecimal(value)
+                                        .setScale(decimals, RoundingMode.HALF_EVEN)
+                                        .toPlainString());
+            }
+        }
+        assertThat(quick).isGreaterThan(25_000);
+        assertThat(RealDigits.appendFixed(line, Double.NaN, 2)).isFalse();
+    }
+
+    @Test
+    void durationsAreSpelledAlike() {
+        for (int i = 0; i < 5000; i++) {
+            long ns =
+                    i == 0 ? Long.MAX_VALUE : random.nextLong(1L << random.nextInt(1, 40)) * (long) Math.pow(10, i % 7);
+            Nanos.appendExact(line, ns);
+            assertThat(take()).isEqualTo(Nanos.exact(ns));
+        }
+    }
+
+    private String take() {
+        String text = new String(line.array(), 0, line.size(), UTF_8);
+        line.clear();
+        return text;
+    }
+}

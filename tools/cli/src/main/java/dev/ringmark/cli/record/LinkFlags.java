@@ -1,0 +1,56 @@
+package dev.ringmark.cli.record;
+
+import dev.ringmark.relay.send.Link;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that send a recording to a relay. */
+final class LinkFlags {
+    @Option(
+            names = "--to",
+            paramLabel = "HOST:PORT",
+            description = "Send the traces to 'ringmark relay' there, in place of a directory.")
+    @Nullable
+    String to;
+
+    @Option(names = "--compress", description = "Compress what is sent, with zstd.")
+    boolean compress;
+
+    @Mixin
+    CredentialFlags credentials = new CredentialFlags();
+
+    /** Null without {@code --to}. Throws {@link IllegalArgumentException} for what is wrong, and names its flag. */
+    @Nullable
+    Link toLink(@Nullable Path spool, @Nullable String spoolSize) {
+        Map<String, String> given = new LinkedHashMap<>();
+        put(given, Link.TO, to);
+        put(given, Link.COMPRESS, compress ? "true" : null);
+        put(given, Link.SPOOL, spool);
+        put(given, Link.SPOOL_SIZE, spoolSize);
+        put(given, Link.TOKEN_FILE, credentials.tokenFile);
+        put(given, Link.TLS_CA, credentials.authorities);
+        put(given, Link.TLS_CERT, credentials.certificate);
+        put(given, Link.TLS_KEY, credentials.key);
+        put(given, Link.INSECURE, credentials.insecure ? "true" : null);
+        return Link.parse(given, Path.of(""));
+    }
+
+    private void put(Map<String, String> given, String key, @Nullable Object value) {
+        if (value == null) {
+            return;
+        }
+        if (to == null) {
+            throw new IllegalArgumentException("--" + key + " is for sending to a relay, so it needs --to");
+        }
+        try {
+            Link.check(key, value.toString());
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("--" + key + ": " + e.getMessage(), e);
+        }
+        given.put(key, value.toString());
+    }
+}

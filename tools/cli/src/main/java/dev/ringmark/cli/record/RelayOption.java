@@ -1,0 +1,37 @@
+package dev.ringmark.cli.record;
+
+import dev.ringmark.relay.send.Link;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Where a recording goes if not to a directory, and where it waits on the way. */
+final class RelayOption {
+    @Mixin
+    LinkFlags link = new LinkFlags();
+
+    @Option(
+            names = "--spool",
+            paramLabel = "DIR",
+            description = "Keep in DIR what the relay has not acknowledged yet. Default: the run directory, in memory.")
+    @Nullable
+    Path spool;
+
+    @Option(
+            names = "--spool-size",
+            paramLabel = "SIZE",
+            description = "How much may wait for the relay. What does not fit is counted as lost. Default: "
+                    + (Link.DEFAULT_SPOOL_BYTES >> 20) + " MiB.")
+    @Nullable
+    String spoolSize;
+
+    /** Null if the recording goes to a directory. */
+    @Nullable
+    Link toLink(OutputOption output) {
+        if (link.to != null && output.given != null) {
+            throw new IllegalArgumentException("a recording goes either to a directory (-o) or to a relay (--to)");
+        }
+        return link.toLink(spool, spoolSize);
+    }
+}

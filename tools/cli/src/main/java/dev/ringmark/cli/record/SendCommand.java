@@ -1,0 +1,82 @@
+package dev.ringmark.cli.record;
+
+import dev.ringmark.cli.terminal.ExitStatus;
+import dev.ringmark.cli.terminal.Terminal;
+import dev.ringmark.consumer.output.Spool;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.relay.send.Delivery;
+import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.Spools;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "send",
+        sortOptions = false,
+        description = {
+            "Deliver the traces that are still waiting for a relay.",
+            "",
+            "They wait in a spool if the relay was away when their recording ended. A daemon does the same unasked. With --to they go to another relay, or with other credentials.",
+            ""
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {"  ringmark send", "  ringmark send /var/spool/ringmark/web-5c1d09e2 --to 7464"})
+public final class SendCommand extends ControlCommand {
+    @Parameters(
+            arity = "0..*",
+            paramLabel = "SPOOL",
+            description = "As 'ringmark status' shows it. Default: all that it shows.")
+    List<Path> spools = new ArrayList<>();
+
+    @Mixin
+    LinkFlags link = new LinkFlags();
+
+    public SendCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public int run() throws IOException {
+        Link other = link.toLink(null, null);
+        RunDirectory run = spools.isEmpty() ? RunDirectory.findConfigured() : RunDirectory.openConfigured();
+        List<Path> chosen = spools.isEmpty() ? Spools.list(run) : named();
+        if (chosen.isEmpty()) {
+            terminal.report("nothing waits for a relay in " + run.path());
+        } else if (other != null) {
+            Spools.tryLink(other, "send", terminal::report);
+        }
+        boolean delivered = true;
+        for (Path spool : chosen) {
+            if (other != null) {
+                Spools.redirect(spool, other);
+            }
+            delivered &= Delivery.awaitFinished(run, spool, terminal::report);
+        }
+        return delivered ? ExitStatus.DONE : ExitStatus.FAILED;
+    }
+
+    /** What {@code --spool} named stands for the spools in it. */
+    private List<Path> named() throws IOException {
+        List<Path> found = new ArrayList<>();
+        for (Path given : spools) {
+            Path path = given.toAbsolutePath().normalize();
+            List<Path> inside = Spool.isSpool(path)
+                    ? List.of(path)
+                    : PrivateFiles.list(path).stream()
+                            .filter(Spool::isSpool)
+                            .sorted()
+                            .toList();
+            if (inside.isEmpty()) {
+                throw new IOException(given + " is not a spool, and holds none");
+            }
+            found.addAll(inside);
+        }
+        return found;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.ringmark.cli.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ringmark.analysis.text.Escapes;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+
+/**
+ * Where a command's output goes.
+ *
+ * @param out for results only; unlike {@code System.out}, it throws when a write fails
+ * @param err for everything else
+ */
+public record Terminal(OutputStream out, PrintWriter err, ProgressLine progressLine) {
+    /** One that shows no progress. */
+    public static Terminal of(OutputStream out, OutputStream err) {
+        PrintWriter writer = new PrintWriter(err, true, UTF_8);
+        return new Terminal(out, writer, new ProgressLine(writer, false));
+    }
+
+    public static Terminal standard() {
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
+        if (!errorsGoToTerminal()) {
+            return of(out, System.err);
+        }
+        PrintWriter writer = new PrintWriter(System.err, true, UTF_8);
+        ProgressLine line = new ProgressLine(writer, true);
+        // A pipe may lead to a pager on the same terminal.
+        return new Terminal(new File("/dev/stdout").isFile() ? out : new GivingWay(out, line), writer, line);
+    }
+
+    /** Writes one line to stderr. It is escaped, since it may quote a trace or a file's name. */
+    public void report(String message) {
+        progressLine.printAbove("ringmark: " + Escapes.forTerminal(message));
+    }
+
+    /** Java has no way to ask this of stderr, so the launcher says. */
+    private static boolean errorsGoToTerminal() {
+        return Boolean.getBoolean("ringmark.internal.terminal")
+                && !System.getenv().getOrDefault("TERM", "dumb").equals("dumb");
+    }
+
+    private static final class GivingWay extends FilterOutputStream {
+        private final ProgressLine line;
+
+        GivingWay(OutputStream out, ProgressLine line) {
+            super(out);
+            this.line = line;
+        }
+
+        @Override
+        public void write(int oneByte) throws IOException {
+            write(new byte[] {(byte) oneByte}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            if (length > 0) {
+                line.giveWay();
+                out.write(bytes, offset, length);
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.ringmark.decoder.cut;
+
+import dev.ringmark.decoder.fields.BitOutput;
+import dev.ringmark.decoder.fields.DecodeState;
+import dev.ringmark.decoder.fields.FieldReader;
+import dev.ringmark.decoder.fields.IntegerReader;
+import dev.ringmark.decoder.files.BitInput;
+import dev.ringmark.decoder.layout.StreamLayout;
+import dev.ringmark.decoder.streams.PacketReader;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The header and context of a packet in a cut: those of the packet that it comes from, with new numbers. */
+final class CutPacket {
+    private record Slot(IntegerReader field, long position) {}
+
+    final byte[] prefix;
+    final long prefixBits;
+
+    private final @Nullable Slot packetBits;
+    private final @Nullable Slot contentBits;
+    private final @Nullable Slot beginTime;
+    private final @Nullable Slot endTime;
+    private final @Nullable Slot sequence;
+    private final @Nullable Slot lostSoFar;
+
+    CutPacket(PacketReader source, UUID uuid) {
+        StreamLayout layout = source.layout();
+        BitInput input = source.prefix().input;
+        prefixBits = input.remaining();
+        prefix = Arrays.copyOf(input.window(), (int) ((prefixBits + 7) >>> 3));
+        FieldReader uuidField = source.trace.uuidField;
+        if (uuidField != null && source.trace.declaredUuid != null) {
+            source.trace.header.scanUpTo(uuidField, source.prefix());
+            BitOutput.put(prefix, input.position(), uuid.getMostSignificantBits(), Long.SIZE, true);
+            BitOutput.put(prefix, input.position() + Long.SIZE, uuid.getLeastSignificantBits(), Long.SIZE, true);
+        }
+        packetBits = find(layout.packetBits, source);
+        contentBits = find(layout.contentBits, source);
+        beginTime = find(layout.beginTime, source);
+        endTime = find(layout.endTime, source);
+        sequence = find(layout.sequence, source);
+        lostSoFar = find(layout.lostSoFar, source);
+    }
+
+    /** Whether another packet can follow it in the file. */
+    boolean hasSize() {
+        return packetBits != null || contentBits != null;
+    }
+
+    /** Whether a reader whose clock is at {@code fromCycles} would get that time right as the packet's beginning. */
+    boolean canBeginAt(long cycles, long fromCycles) {
+        return beginTime != null && fromCycles + beginTime.field().distance(fromCycles, cycles) == cycles;
+    }
+
+    /** Whether its size fields can say so many bits. */
+    boolean canHold(long bits) {
+        return fits(packetBits, FieldReader.alignUp(bits, Byte.SIZE)) && fits(contentBits, bits);
+    }
+
+    /** Returns the prefix with these numbers. Its last byte may be shared with the first event. */
+    byte[] stamped(long bits, long beginCycles, long endCycles, long number, long lost) {
+        put(packetBits, FieldReader.alignUp(bits, Byte.SIZE));
+        put(contentBits, bits);
+        put(beginTime, beginCycles);
+        put(endTime, endCycles);
+        put(sequence, number);
+        put(lostSoFar, lost);
+        return prefix;
+    }
+
+    private static boolean fits(@Nullable Slot number, long value) {
+        return number == null || number.field().distance(0, value) == value;
+    }
+
+    private void put(@Nullable Slot number, long value) {
+        if (number != null) {
+            BitOutput.put(prefix, number.position(), value, number.field().bits, number.field().bigEndian);
+        }
+    }
+
+    private static @Nullable Slot find(@Nullable IntegerReader field, PacketReader source) {
+        if (field == null) {
+            return null;
+        }
+        DecodeState copy = source.prefix();
+        source.trace.header.scan(copy);
+        source.layout().packetContext.scanUpTo(field, copy);
+        return new Slot(field, copy.input.position());
+    }
+}

@@ -1,0 +1,104 @@
+package dev.ringmark.decoder.fields;
+
+import dev.ringmark.decoder.fields.IntegerReader.Role;
+import dev.ringmark.decoder.fields.StructReader.Member;
+import dev.ringmark.decoder.files.BitInput;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the usual short event header with one load: an id, and a variant whose first option is the low bits of the
+ * time. Ringmark and LTTng both write nearly all of their events so.
+ */
+public final class CompactHeader {
+
+    public final int bits;
+
+    private final long lastId;
+    private final long idMask;
+    private final long timeMask;
+    private final int timeOffset;
+
+    private CompactHeader(IntegerReader id, long lastId, IntegerReader time, int timeOffset) {
+
+        this.lastId = lastId;
+
+        this.timeOffset = timeOffset;
+        idMask = id.distance(0, -1);
+        timeMask = time.distance(0, -1);
+        bits = timeOffset + time.bits;
+    }
+
+    /** Null if the header has any other shape, or an event refers to its fields. */
+    public static @Nullable CompactHeader recognize(StructReader header) {
+        List<Member> members = header.members();
+        if (header.alignment > Byte.SIZE
+                || members.size() != 2
+                || !(members.get(0).reader() instanceof IntegerReader id && isPlain(id, Role.EVENT_ID))
+                || !(members.get(1).reader() instanceof VariantReader rest && rest.tag.equals(id))) {
+            return null;
+        }
+        VariantReader.Option compact = rest.options.get(0);
+        if (compact.label().first() == 0
+                && compact.reader() instanceof StructReader only
+                && only.alignment <= Byte.SIZE
+                && only.members().size() == 1
+                && only.members().get(0).reader() instanceof IntegerReader time
+                && isPlain(time, Role.CLOCK)
+                && id.uses() + time.uses() == 1) {
+            int offset = (int) FieldReader.alignUp(id.bits, only.alignment);
+            return offset + time.bits <= Long.SIZE
+                    ? new CompactHeader(id, compact.label().last(), time, offset)
+                    : null;
+        }
+        return null;
+    }
+
+    /** Returns false, and has not moved, if the next header needs the general way. */
+    public boolean scan(DecodeState state) {
+        BitInput input = state.input;
+        if (!input.holdsAtByte(bits)) {
+            return false;
+        }
+        long word = input.peekWord(0);
+        long eventId = word & idMask;
+        if (eventId > lastId) {
+            return false;
+        }
+        state.eventId = eventId;
+        state.clockCycles += ((word >>> timeOffset) - state.clockCycles) & timeMask;
+        input.skipLoaded(bits);
+        return true;
+    }
+
+    /**
+     * Passes the events that follow with the latest id, that thread id and a plain body of that size, up to a time.
+     * Returns how many.
+     */
+    public int skipAlike(DecodeState state, int threadId, int bodyBits, long lastCycles) {
+        BitInput input = state.input;
+        long id = state.eventId;
+        long cycles = state.clockCycles;
+        int eventBits = bits + bodyBits;
+        int count = 0;
+        for (; id <= lastId && bits % Byte.SIZE == 0 && input.holdsAtByte(eventBits + Long.SIZE); count++) {
+            long word = input.peekWord(0);
+            long next = cycles + (((word >>> timeOffset) - cycles) & timeMask);
+            if ((word & idMask) != id || (int) input.peekWord(bits) != threadId || next > lastCycles) {
+                break;
+            }
+            if (input.peekWord(eventBits) == 0) {
+                // The reader looks closer at an event that zeros follow.
+                break;
+            }
+            cycles = next;
+            input.skipLoaded(eventBits);
+        }
+        state.clockCycles = cycles;
+        return count;
+    }
+
+    private static boolean isPlain(IntegerReader integer, Role role) {
+        return integer.role == role && !integer.signed && !integer.bigEndian;
+    }
+}

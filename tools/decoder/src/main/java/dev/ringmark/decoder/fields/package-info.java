@@ -1,0 +1,5 @@
+/** A reader for each type of field. Internal. */
+@NullMarked
+package dev.ringmark.decoder.fields;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package dev.ringmark.decoder.follow;
+
+import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.layout.TraceLayout;
+import dev.ringmark.decoder.streams.Decoding;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The traces in one directory that share a uuid: chunks, which continue each other's streams. */
+final class FollowedRecording {
+    private final Decoding decoding;
+    private final boolean fromItsStart;
+    private final Map<Path, FollowedStream> streamsByName = new HashMap<>();
+
+    /** The only chunk that can still grow. */
+    WatchedDirectory latest;
+
+    /** How far its writer's clock has been seen to be ahead of the reader's. */
+    long leadNs;
+
+    FollowedRecording(WatchedDirectory first, Decoding decoding, boolean fromItsStart) {
+        latest = first;
+        this.decoding = decoding;
+        this.fromItsStart = fromItsStart;
+    }
+
+    FollowedStream grow(StreamFile file, TraceLayout layout) {
+        FollowedStream stream = streamsByName.computeIfAbsent(
+                file.path().getFileName(), name -> new FollowedStream(this, decoding, fromItsStart));
+        stream.grow(file, layout);
+        return stream;
+    }
+
+    void forgetStreams() {
+        streamsByName.clear();
+    }
+
+    void skipToPresent() {
+        streamsByName.values().forEach(FollowedStream::skipToPresent);
+    }
+}

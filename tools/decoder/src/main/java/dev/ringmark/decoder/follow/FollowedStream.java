@@ -1,0 +1,96 @@
+package dev.ringmark.decoder.follow;
+
+import dev.ringmark.decoder.Damage;
+import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.layout.TraceLayout;
+import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.StreamPlace;
+import dev.ringmark.decoder.streams.StreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** One stream of a running recording, through the files that it has in one chunk after another. */
+final class FollowedStream {
+    /** Several of Ringmark's largest packets. */
+    private static final long TAIL_BYTES = 256 << 10;
+
+    private record Growth(StreamFile file, TraceLayout layout) {}
+
+    final FollowedRecording recording;
+
+    private final Decoding decoding;
+    private final StreamPlace place = new StreamPlace(true);
+    private final Deque<Growth> unread = new ArrayDeque<>(2);
+    private @Nullable Path file;
+
+    FollowedStream(FollowedRecording recording, Decoding decoding, boolean fromItsStart) {
+        this.recording = recording;
+        this.decoding = decoding;
+        place.counted = fromItsStart;
+    }
+
+    /** Files come in the order of their chunks. The layout must have been read after the size. */
+    void grow(StreamFile grown, TraceLayout layout) {
+        if (!unread.isEmpty() && unread.getLast().file().path().equals(grown.path())) {
+            unread.removeLast();
+        }
+        unread.add(new Growth(grown, layout));
+    }
+
+    /** Passes over what there is, but learns the totals and the number of the last packet. */
+    void skipToPresent() {
+        while (!unread.isEmpty()) {
+            Growth growth = unread.remove();
+            enter(growth.file().path());
+            // Only with a uuid to check is a packet that is found by searching sure to be one.
+            if (growth.layout().uuid != null && growth.file().bytes() > TAIL_BYTES) {
+                place.nextStart = (growth.file().bytes() - TAIL_BYTES) * Byte.SIZE;
+                place.adrift = true;
+            }
+            decoding.glanceAtPackets(growth.file(), growth.layout(), place).skipAll();
+        }
+        place.missedPackets = 0;
+    }
+
+    /** A reader that is at the next event or loss, or null if there is none yet. The one before must have ended. */
+    @Nullable
+    StreamReader resume(long rank) {
+        while (!unread.isEmpty()) {
+            Growth growth = unread.remove();
+            enter(growth.file().path());
+            decoding.expect(1);
+            StreamReader reader = decoding.read(growth.file(), growth.layout(), place, rank, this::report);
+            if (reader.advance()) {
+                return reader;
+            }
+        }
+        return null;
+    }
+
+    /** Those since the last call. */
+    long takeMissedPackets() {
+        long missed = place.missedPackets;
+        place.missedPackets = 0;
+        return missed;
+    }
+
+    private void enter(Path next) {
+        if (!next.equals(file)) {
+            file = next;
+            place.enterFile();
+        }
+    }
+
+    private void report(Damage damage) {
+        if (Files.exists(damage.file())) {
+            decoding.damage.accept(damage);
+        } else if (place.nextSequence > 0) {
+            // Retention was quicker. The next packet's number will tell the rest, if there is a next.
+            place.missedPackets++;
+            place.nextSequence++;
+        }
+    }
+}

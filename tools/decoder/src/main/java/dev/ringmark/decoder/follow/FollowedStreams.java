@@ -1,0 +1,79 @@
+package dev.ringmark.decoder.follow;
+
+import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.StreamHeap;
+import dev.ringmark.decoder.streams.StreamReader;
+import dev.ringmark.decoder.streams.StreamSupply;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.LongSupplier;
+
+/** Keeps each stream that has something unread in the heap, and holds back the events whose time has not come. */
+public final class FollowedStreams implements StreamSupply {
+    private final StreamHeap heap;
+    private final LongSupplier clock;
+    private final Set<FollowedStream> grown = new LinkedHashSet<>();
+    private final Set<FollowedStream> inHeap = new HashSet<>();
+    private final Map<StreamReader, FollowedStream> byReader = new HashMap<>();
+    private long untilNs = Long.MIN_VALUE;
+    private long nextRank;
+    private long missedPackets;
+
+    public FollowedStreams(Decoding decoding, LongSupplier clock) {
+        heap = decoding.heap;
+        this.clock = clock;
+    }
+
+    void noteGrowth(FollowedStream stream) {
+        grown.add(stream);
+    }
+
+    public void release(long timeNs) {
+        untilNs = timeNs;
+        for (FollowedStream stream : grown) {
+            if (!inHeap.contains(stream)) {
+                resume(stream, nextRank++);
+            }
+        }
+        grown.clear();
+    }
+
+    public long missedPackets() {
+        return missedPackets;
+    }
+
+    @Override
+    public boolean prepareEarliest() {
+        return heap.hasBefore(untilNs);
+    }
+
+    @Override
+    public void ended(StreamReader reader) {
+        FollowedStream stream = Objects.requireNonNull(byReader.remove(reader));
+        inHeap.remove(stream);
+        resume(stream, reader.rank);
+    }
+
+    @Override
+    public long streamBytes() {
+        return 0;
+    }
+
+    private void resume(FollowedStream stream, long rank) {
+        StreamReader reader = stream.resume(rank);
+        missedPackets += stream.takeMissedPackets();
+        if (reader != null) {
+            // Nothing is written in the future, so its clock is ahead, and its events must not wait for ours.
+            FollowedRecording recording = stream.recording;
+            recording.leadNs = Math.max(recording.leadNs, reader.packetEndNs() - clock.getAsLong());
+            reader.leadBy(recording.leadNs);
+            heap.add(reader);
+            inHeap.add(stream);
+            byReader.put(reader, stream);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package dev.ringmark.decoder.follow;
+
+import dev.ringmark.decoder.Damage;
+import dev.ringmark.decoder.files.IoErrors;
+import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.layout.TraceLayout;
+import dev.ringmark.decoder.streams.Decoding;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices new traces and growing streams below some directories. A look costs no more for a long past: earlier chunks are
+ * dropped, and directories that have been quiet take turns.
+ */
+public final class WatchedTree {
+    private static final long BUSY_NS = TimeUnit.SECONDS.toNanos(5);
+    private static final int QUIET_ONES_PER_LOOK = 64;
+
+    private final Decoding decoding;
+    private final FollowedStreams streams;
+    private final Deque<WatchedDirectory> busy = new ArrayDeque<>();
+    private final Deque<WatchedDirectory> quiet = new ArrayDeque<>();
+
+    /** So that neither a repeated argument nor a link leads anywhere twice. */
+    private final Set<Path> realPaths = new HashSet<>();
+
+    private boolean inThePast = true;
+
+    public WatchedTree(List<Path> roots, Decoding decoding, FollowedStreams streams) {
+        this.decoding = decoding;
+        this.streams = streams;
+        for (Path root : roots) {
+            WatchedDirectory directory = watch(root, null);
+            if (directory != null) {
+                busy.add(directory);
+            }
+        }
+    }
+
+    public void look() {
+        int busyOnes = busy.size();
+        int quietOnes = Math.min(quiet.size(), QUIET_ONES_PER_LOOK);
+        for (int i = 0; i < busyOnes + quietOnes; i++) {
+            visit(i < busyOnes ? busy.remove() : quiet.remove());
+        }
+    }
+
+    /** Passes over all that the first look has found. */
+    public void skipToPresent() {
+        inThePast = false;
+        for (Deque<WatchedDirectory> directories : List.of(busy, quiet)) {
+            directories.removeIf(directory -> directory.finished);
+            for (WatchedDirectory directory : directories) {
+                if (directory.recording != null) {
+                    directory.recording.skipToPresent();
+                }
+            }
+        }
+    }
+
+    private void visit(WatchedDirectory directory) {
+        examine(directory);
+        if (directory.finished) {
+            return;
+        }
+        if (directory.parent == null || System.nanoTime() - directory.busyUntilNs < 0) {
+            busy.add(directory);
+        } else {
+            directory.rest();
+            quiet.add(directory);
+        }
+    }
+
+    private void examine(WatchedDirectory directory) {
+        if (directory.finished) {
+            return;
+        }
+        try {
+            List<Path> subdirectories = directory.list();
+            if (subdirectories != null) {
+                for (Path path : subdirectories) {
+                    WatchedDirectory found = watch(path, directory);
+                    if (found != null) {
+                        markBusy(found);
+                        visit(found);
+                    }
+                }
+                // Not while chunks keep coming, since they may continue one that is gone.
+                if (subdirectories.isEmpty()) {
+                    directory.recordings.values().removeIf(recording -> !directory.holds(recording.latest));
+                }
+            }
+            if (directory.isTrace()) {
+                examineTrace(directory);
+            }
+        } catch (NoSuchFileException gone) {
+            // A directory that was named may come back.
+            if (directory.parent != null) {
+                finish(directory);
+            }
+        } catch (IOException e) {
+            decoding.damage.accept(new Damage(directory.path, Damage.WHOLE_FILE, IoErrors.describe(e)));
+            finish(directory);
+        }
+    }
+
+    private void examineTrace(WatchedDirectory trace) throws IOException {
+        List<StreamFile> changed = trace.changedStreams();
+        TraceLayout layout = changed.isEmpty() && trace.recording != null ? null : trace.layout(decoding);
+        if (layout == null) {
+            return;
+        }
+        FollowedRecording recording = trace.recording != null ? trace.recording : join(trace, layout);
+        trace.recording = recording;
+        for (StreamFile file : changed) {
+            trace.accept(file);
+            FollowedStream stream = recording.grow(file, layout);
+            if (!inThePast) {
+                streams.noteGrowth(stream);
+            }
+        }
+        markBusy(trace);
+    }
+
+    /** Makes the trace the latest chunk of its recording, after a last look at the one before. */
+    private FollowedRecording join(WatchedDirectory trace, TraceLayout layout) {
+        if (trace.parent == null || layout.uuid == null) {
+            return new FollowedRecording(trace, decoding, !inThePast);
+        }
+        FollowedRecording recording = trace.parent.recordings.computeIfAbsent(
+                layout.uuid, uuid -> new FollowedRecording(trace, decoding, !inThePast));
+        if (!recording.latest.equals(trace)) {
+            if (inThePast) {
+                recording.forgetStreams();
+            } else {
+                examine(recording.latest);
+            }
+            finish(recording.latest);
+            recording.latest = trace;
+        }
+        return recording;
+    }
+
+    private @Nullable WatchedDirectory watch(Path path, @Nullable WatchedDirectory parent) {
+        try {
+            Path realPath = path.toRealPath();
+            return realPaths.add(realPath) ? new WatchedDirectory(path, realPath, parent) : null;
+        } catch (NoSuchFileException gone) {
+            return null;
+        } catch (IOException e) {
+            decoding.damage.accept(new Damage(path, Damage.WHOLE_FILE, IoErrors.describe(e)));
+            return null;
+        }
+    }
+
+    private void markBusy(WatchedDirectory directory) {
+        long untilNs = System.nanoTime() + BUSY_NS;
+        for (WatchedDirectory each = directory; each != null && !inThePast; each = each.parent) {
+            each.busyUntilNs = untilNs;
+        }
+    }
+
+    private void finish(WatchedDirectory directory) {
+        directory.finish();
+        realPaths.remove(directory.realPath);
+    }
+}

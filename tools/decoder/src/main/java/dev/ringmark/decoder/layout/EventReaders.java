@@ -1,0 +1,101 @@
+package dev.ringmark.decoder.layout;
+
+import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.fields.FieldReader;
+import dev.ringmark.decoder.fields.FixedRun;
+import dev.ringmark.decoder.fields.IntegerReader;
+import dev.ringmark.decoder.fields.Scope;
+import dev.ringmark.decoder.fields.StringReader;
+import dev.ringmark.decoder.fields.StructReader;
+import dev.ringmark.decoder.model.EventClass;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The readers for one event id, and the fields among them that have a meaning to the decoder. */
+public final class EventReaders {
+    /** The members of an event's context that hold its request's id. */
+    public record TraceIdFields(IntegerReader high, IntegerReader low) {}
+
+    private static final Set<String> RINGMARK_CONTEXT = Set.of("thread_name", "stack", "trace_id_high", "trace_id_low");
+
+    public final long id;
+    public final EventDefinition definition;
+    public final StructReader context;
+    public final StructReader fields;
+    public final @Nullable FieldReader threadName;
+    public final @Nullable FieldReader stack;
+    public final @Nullable TraceIdFields traceId;
+    public final @Nullable SpanFields span;
+
+    /** All that follows the header, if that has a fixed size. This and the next four are set by {@link #plan}. */
+    public @Nullable FixedRun fixedBody;
+
+    public int contextOffset;
+    public int fieldsOffset;
+
+    /** The body's size if all that it has to keep is a thread id of four little-endian bytes at its start, or 0. */
+    public int plainBits;
+
+    public boolean planned;
+
+    /** The shared context is the stream's, which comes before the event's own. */
+    EventReaders(
+            EventClass event,
+            List<EventDefinition.Field> sharedContext,
+            ReaderCompiler compiler,
+            Catalog catalog,
+            Environment environment) {
+        id = event.id();
+        StructReader ownContext = compiler.enter(Scope.EVENT_CONTEXT, event.context());
+        StructReader stored = compiler.enter(Scope.EVENT_FIELDS, event.fields());
+        compiler.leave(2);
+        boolean ringmark = environment.isRingmark();
+        threadName = ringmark && ownContext.member("thread_name") instanceof StringReader name ? name : null;
+        stack = ringmark && ownContext.member("stack") instanceof StringReader text ? text : null;
+        traceId = ringmark ? traceIdIn(ownContext) : null;
+        if (traceId != null) {
+            catalog.noteTraceIds();
+        }
+        EventNotes notes = new EventNotes(environment, event);
+        span = SpanFields.find(notes.spanPart(), stored);
+        fields = span == null ? stored : stored.hidingFirst(span.memberCount());
+        context = ringmark ? ownContext.hiding(RINGMARK_CONTEXT) : ownContext;
+        List<EventDefinition.Field> shownContext = new ArrayList<>(sharedContext);
+        shownContext.addAll(context.describeMembers());
+        definition = catalog.definition(
+                notes, span == null ? null : span.part(), fields.describeMembers(), List.copyOf(shownContext));
+    }
+
+    /** Comes with the first event, when it is known which integers of the stream's context are kept. */
+    public void plan(StreamLayout stream) {
+        planned = true;
+        FixedRun.Builder body = new FixedRun.Builder(Byte.SIZE);
+        if (threadName != null
+                || !body.accepts(stream.eventContext)
+                || !body.accepts(context)
+                || !body.accepts(fields)) {
+            return;
+        }
+        body.add(stream.eventContext);
+        long beforeContext = body.add(context);
+        long beforeFields = body.add(fields);
+        FixedRun run = body.build();
+        if (run.bits > 0 && run.bits <= Integer.MAX_VALUE) {
+            fixedBody = run;
+            contextOffset = (int) beforeContext;
+            fieldsOffset = (int) beforeFields;
+            IntegerReader thread = stream.origin.threadId;
+            boolean plain =
+                    thread != null && thread.bits == Integer.SIZE && !thread.bigEndian && run.keepsOnlyAtStart(thread);
+            plainBits = plain ? (int) run.bits : 0;
+        }
+    }
+
+    private static @Nullable TraceIdFields traceIdIn(StructReader context) {
+        IntegerReader high = context.integer("trace_id_high");
+        IntegerReader low = context.integer("trace_id_low");
+        return high == null || low == null ? null : new TraceIdFields(high, low);
+    }
+}

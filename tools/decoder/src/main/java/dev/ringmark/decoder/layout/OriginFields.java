@@ -1,0 +1,31 @@
+package dev.ringmark.decoder.layout;
+
+import dev.ringmark.decoder.fields.ArrayReader;
+import dev.ringmark.decoder.fields.IntegerReader;
+import dev.ringmark.decoder.fields.StructReader;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a stream's event context that say who wrote an event, under the names that LTTng gives them. */
+public final class OriginFields {
+    public final @Nullable IntegerReader threadId;
+    public final @Nullable IntegerReader processId;
+    public final @Nullable ArrayReader threadName;
+
+    /** The rest of the context. */
+    public final StructReader others;
+
+    OriginFields(StructReader context) {
+        // The ids that a process sees itself come first, as they are those of a Ringmark trace.
+        String thread = context.member("vtid") instanceof IntegerReader ? "vtid" : "tid";
+        String process = context.member("vpid") instanceof IntegerReader ? "vpid" : "pid";
+        threadId = context.integer(thread);
+        processId = context.integer(process);
+        threadName = context.member("procname") instanceof ArrayReader text && text.isFixedText() ? text : null;
+        others = context.hiding(new HashSet<>(List.of(
+                threadId == null ? "" : thread,
+                processId == null ? "" : process,
+                threadName == null ? "" : "procname")));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.ringmark.decoder.layout;
+
+import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.fields.CompactHeader;
+import dev.ringmark.decoder.fields.IntegerReader;
+import dev.ringmark.decoder.fields.Scope;
+import dev.ringmark.decoder.fields.StructReader;
+import dev.ringmark.decoder.files.StreamException;
+import dev.ringmark.decoder.model.EventClass;
+import dev.ringmark.decoder.model.MetadataException;
+import dev.ringmark.decoder.model.StreamClass;
+import dev.ringmark.decoder.model.TraceClass;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The readers for one class of stream, and the fields among them that have a meaning to the decoder. */
+public final class StreamLayout {
+    private static final Set<String> STANDARD_PACKET_FIELDS = Set.of(
+            "timestamp_begin",
+            "timestamp_end",
+            "content_size",
+            "packet_size",
+            "packet_seq_num",
+            "events_discarded",
+            "cpu_id");
+
+    public final long id;
+    public final StreamClock clock;
+    public final StructReader packetContext;
+    public final StructReader eventHeader;
+    public final @Nullable CompactHeader compactHeader;
+    public final StructReader eventContext;
+    public final OriginFields origin;
+
+    /** The packet's context with only the fields that CTF gives no meaning, or null if there are none. */
+    public final @Nullable StructReader customPacketFields;
+
+    /** Stands in where the event header has no id, which only a stream with one kind of event may do. */
+    public final long defaultEventId;
+
+    public final @Nullable IntegerReader cpu;
+    public final @Nullable IntegerReader packetBits;
+    public final @Nullable IntegerReader contentBits;
+    public final @Nullable IntegerReader beginTime;
+    public final @Nullable IntegerReader endTime;
+    public final @Nullable IntegerReader sequence;
+    public final @Nullable IntegerReader lostSoFar;
+    public final boolean countsSkips;
+    public final @Nullable IntegerReader lossCause;
+    public final boolean hasEvents;
+
+    /** Ids are nearly always small, and then need no hashing or boxing. */
+    private final @Nullable EventReaders[] eventsBySmallId;
+
+    private final Map<Long, EventReaders> eventsByLargeId = new HashMap<>();
+
+    StreamLayout(StreamClass stream, TraceClass trace, ReaderCompiler compiler, Catalog catalog) {
+        Environment environment = new Environment(trace.environment());
+        boolean ringmark = environment.isRingmark();
+        id = stream.id();
+        clock = new StreamClock(stream, trace, compiler.budget);
+        compiler.useClock(clock.name);
+        packetContext = compiler.enter(Scope.PACKET_CONTEXT, stream.packetContext());
+        int sharedFields = ringmark ? 0 : compiler.fieldsInScope();
+        eventHeader = compiler.enter(Scope.EVENT_HEADER, stream.eventHeader());
+
+        eventContext = compiler.enter(Scope.STREAM_EVENT_CONTEXT, stream.eventContext());
+        sharedFields += compiler.fieldsInScope();
+        origin = new OriginFields(eventContext);
+
+        cpu = packetContext.integer("cpu_id");
+        packetBits = packetContext.integer("packet_size");
+        contentBits = packetContext.integer("content_size");
+        beginTime = packetContext.integer("timestamp_begin");
+        endTime = packetContext.integer("timestamp_end");
+        sequence = packetContext.integer("packet_seq_num");
+        IntegerReader skippedSoFar = ringmark ? packetContext.integer("events_skipped") : null;
+        countsSkips = skippedSoFar != null;
+        lostSoFar = countsSkips ? skippedSoFar : packetContext.integer("events_discarded");
+        lossCause = ringmark ? packetContext.integer("cause") : null;
+
+        StructReader custom = packetContext.hiding(STANDARD_PACKET_FIELDS);
+        List<EventDefinition.Field> sharedContext = new ArrayList<>(ringmark ? List.of() : custom.describeMembers());
+        customPacketFields = sharedContext.isEmpty() ? null : custom;
+        sharedContext.addAll(origin.others.describeMembers());
+
+        List<EventClass> events = stream.events();
+        hasEvents = !events.isEmpty();
+        defaultEventId = events.size() == 1 ? events.get(0).id() : -1;
+        // Ringmark declares two of every eight ids.
+        eventsBySmallId = new EventReaders[4 * events.size()];
+        for (EventClass event : events) {
+            compiler.budget.declare(1 + (sharedContext.isEmpty() ? 0 : sharedFields));
+            try {
+                add(new EventReaders(event, sharedContext, compiler, catalog, environment));
+            } catch (MetadataException e) {
+                throw new MetadataException("in the event " + event.name() + ", " + e.getMessage());
+            }
+        }
+        compiler.leave(3);
+        compactHeader = CompactHeader.recognize(eventHeader);
+    }
+
+    public EventReaders event(long eventId) {
+        EventReaders event = isSmall(eventId) ? eventsBySmallId[(int) eventId] : eventsByLargeId.get(eventId);
+        if (event == null) {
+            throw new StreamException("the event id " + eventId + " is not declared");
+        }
+        return event;
+    }
+
+    private void add(EventReaders event) {
+        if (isSmall(event.id)) {
+            eventsBySmallId[(int) event.id] = event;
+        } else {
+            eventsByLargeId.put(event.id, event);
+        }
+    }
+
+    private boolean isSmall(long eventId) {
+        return eventId >= 0 && eventId < eventsBySmallId.length;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.ringmark.decoder.select;
+
+import dev.ringmark.decoder.Selection;
+import dev.ringmark.decoder.TracedProcess;
+import dev.ringmark.filter.Filter;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The conditions of a {@link Selection}, as they were when a cursor took it. */
+public record Criteria(
+        long fromNs,
+        long toNs,
+        Predicate<String> names,
+        Predicate<TracedProcess> processes,
+        Selection.@Nullable Threads threads,
+        long traceIdHigh,
+        long traceIdLow,
+        @Nullable Filter filter) {}

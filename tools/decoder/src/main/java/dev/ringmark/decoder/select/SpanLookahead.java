@@ -1,0 +1,185 @@
+package dev.ringmark.decoder.select;
+
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.SpanPart;
+import dev.ringmark.filter.Filter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges the spans whose results a filter reads. A beginning is selected or not by what its end says, so a second
+ * cursor reads the same streams, as far ahead as the next verdict needs. Both cursors number the events of each stream
+ * file alike, which is how a verdict finds its event.
+ */
+public final class SpanLookahead {
+    /** An event that waits for its span's other one. */
+    private record Half(boolean isEnd, long bits, boolean selectedAlone, SpanVerdicts verdicts, long number) {
+        void decide(boolean selected) {
+            verdicts.decide(number, selected);
+        }
+    }
+
+    private final SpanCondition condition;
+    private final EventCursor ahead;
+    private final Function<EventCursor, Path> streamFile;
+    private final long fromNs;
+    private final long toNs;
+
+    // By the indexes of definitions.
+    private final BitSet judged;
+    private final BitSet readEnds;
+
+    private final Map<Path, SpanVerdicts> byFile = new HashMap<>();
+
+    /** By span id, the oldest first. */
+    private final Map<Long, Half> waiting = new LinkedHashMap<>();
+
+    /** An end may be merged before a beginning of the same time, so one without a beginning waits until time moves. */
+    private final List<Long> earlyEnds = new ArrayList<>();
+
+    private long nowNs;
+
+    private SpanLookahead(
+            SpanCondition condition,
+            Criteria criteria,
+            EventCursor ahead,
+            Function<EventCursor, Path> streamFile,
+            BitSet judged,
+            BitSet readEnds) {
+        this.condition = condition;
+        this.ahead = ahead;
+        this.streamFile = streamFile;
+        this.judged = judged;
+        this.readEnds = readEnds;
+        fromNs = criteria.fromNs();
+        toNs = criteria.toNs();
+    }
+
+    /** Null if no selected span needs it. */
+    public static @Nullable SpanLookahead of(
+            Criteria criteria,
+            EventCursor cursor,
+            Supplier<EventCursor> reopen,
+            Function<EventCursor, Path> streamFile) {
+        Filter filter = criteria.filter();
+        if (filter == null) {
+            return null;
+        }
+        SpanCondition condition = new SpanCondition(filter);
+        Set<String> names = new HashSet<>();
+        BitSet readEnds = new BitSet();
+        for (EventDefinition definition : cursor.definitions()) {
+            if (condition.readsResultOf(definition) && cursor.selects(definition)) {
+                names.add(definition.name());
+                readEnds.set(definition.index());
+            }
+        }
+        BitSet judged = new BitSet();
+        for (EventDefinition definition : cursor.definitions()) {
+            boolean isHalf = definition.spanPart() == SpanPart.BEGIN || definition.spanPart() == SpanPart.END;
+            judged.set(definition.index(), isHalf && names.contains(definition.name()));
+        }
+        return names.isEmpty()
+                ? null
+                : new SpanLookahead(condition, criteria, reopen.get(), streamFile, judged, readEnds);
+    }
+
+    boolean judges(EventDefinition definition) {
+        return judged.get(definition.index());
+    }
+
+    /** Must be asked once for each event that it {@link #judges} within the selected times. */
+    boolean selects(EventCursor event) {
+        SpanVerdicts verdicts = verdictsOf(event);
+        while (!verdicts.isNextDecided() && ahead.next()) {
+            if (ahead.loss() == null) {
+                read();
+            }
+        }
+        if (!verdicts.isNextDecided()) {
+            waiting.values().forEach(SpanLookahead::decideAlone);
+            waiting.clear();
+        }
+        // It has none if its file was deleted between the two cursors' visits.
+        return verdicts.isNextDecided() ? verdicts.takeNext() : holdsAlone(event, condition.compare(event));
+    }
+
+    public void close() {
+        ahead.close();
+    }
+
+    private void read() {
+        if (ahead.timeNs() != nowNs) {
+            nowNs = ahead.timeNs();
+            decideEarlyEnds();
+        }
+        if (nowNs < fromNs || !judges(ahead.definition())) {
+            return;
+        }
+        long id = ahead.spanId();
+        Half other = waiting.remove(id);
+        if (other == null && nowNs > toNs) {
+            return;
+        }
+        SpanVerdicts verdicts = verdictsOf(ahead);
+        long bits = condition.compare(ahead);
+        boolean isEnd = ahead.definition().spanPart() == SpanPart.END;
+        Half half = new Half(isEnd, bits, holdsAlone(ahead, bits), verdicts, verdicts.add());
+        if (other != null && other.isEnd() != isEnd) {
+            boolean selected = isEnd ? condition.holds(other.bits(), bits) : condition.holds(bits, other.bits());
+            other.decide(selected);
+            half.decide(selected);
+            return;
+        }
+        // Overlapping snapshots repeat events.
+        decideAlone(other);
+        await(id, half);
+    }
+
+    private void await(long id, Half half) {
+        waiting.put(id, half);
+        if (waiting.size() > Selector.MAX_OPEN_SPANS) {
+            decideAlone(waiting.remove(waiting.keySet().iterator().next()));
+        }
+        if (half.isEnd()) {
+            earlyEnds.add(id);
+        }
+        if (earlyEnds.size() > Selector.MAX_OPEN_SPANS) {
+            decideEarlyEnds();
+        }
+    }
+
+    private void decideEarlyEnds() {
+        for (int i = 0; i < earlyEnds.size(); i++) {
+            decideAlone(waiting.remove(earlyEnds.get(i)));
+        }
+        earlyEnds.clear();
+    }
+
+    private static void decideAlone(@Nullable Half half) {
+        if (half != null) {
+            half.decide(half.selectedAlone());
+        }
+    }
+
+    /** An end without its beginning is selected only for its result. */
+    private boolean holdsAlone(EventCursor event, long bits) {
+        EventDefinition definition = event.definition();
+        return (definition.spanPart() == SpanPart.BEGIN || readEnds.get(definition.index())) && condition.holds(bits);
+    }
+
+    private SpanVerdicts verdictsOf(EventCursor event) {
+        return byFile.computeIfAbsent(streamFile.apply(event), first -> new SpanVerdicts());
+    }
+}

@@ -1,0 +1,249 @@
+package dev.ringmark.decoder.streams;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.ValueVisitor;
+import dev.ringmark.decoder.fields.ArrayReader;
+import dev.ringmark.decoder.fields.DecodeState;
+import dev.ringmark.decoder.fields.FieldReader;
+import dev.ringmark.decoder.fields.FixedRun;
+import dev.ringmark.decoder.fields.IntegerReader;
+import dev.ringmark.decoder.fields.StructReader;
+import dev.ringmark.decoder.files.BitInput;
+import dev.ringmark.decoder.files.StreamException;
+import dev.ringmark.decoder.layout.EventReaders;
+import dev.ringmark.decoder.layout.SpanFields;
+import dev.ringmark.decoder.layout.StreamLayout;
+import dev.ringmark.decoder.layout.ThreadTable;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** All that follows the header of a stream's latest event. Once it is scanned, reading any of it cannot fail. */
+public final class EventContent {
+    /** Far more than fit in a packet of 64 KiB; it bounds what a huge one can take. */
+    private static final int MAX_NAMED_THREADS = 1 << 18;
+
+    private final DecodeState state;
+    private final BitInput input;
+    private final PacketReader packets;
+    private final NameCache nameCache;
+    private final ThreadTable<String> threadNames = new ThreadTable<>();
+
+    private @Nullable EventReaders readers;
+    private long threadId;
+    private long threadMask;
+    private boolean namesInContext;
+    private long namedThread;
+    private @Nullable String latestName;
+    private long start;
+    private long contextStart;
+    private long fieldsStart;
+    private long end;
+    private long endCycles;
+
+    EventContent(DecodeState state, PacketReader packets, NameCache nameCache) {
+        this.state = state;
+        this.input = state.input;
+        this.packets = packets;
+        this.nameCache = nameCache;
+    }
+
+    void startPacket() {
+        threadNames.clear();
+        readers = null;
+        namedThread = EventCursor.UNKNOWN;
+        latestName = null;
+        IntegerReader thread = packets.layout().origin.threadId;
+        threadMask = thread != null && thread.signed ? -1 : 0xFFFF_FFFFL;
+        namesInContext = packets.layout().origin.threadName != null;
+    }
+
+    /** Moves from the end of the header to the end of the event, or throws {@link StreamException}. */
+    void scan() {
+        EventReaders found = readers;
+        if (found == null || found.id != state.eventId) {
+            found = packets.layout().event(state.eventId);
+            readers = found;
+        }
+        start = input.position();
+        int bits = found.plainBits;
+        if (bits > 0 && input.holdsAtByte(bits)) {
+            threadId = (int) input.peekWord(0) & threadMask;
+            fieldsStart = start + found.fieldsOffset;
+            contextStart = start + found.contextOffset;
+            input.skipLoaded(bits);
+        } else {
+            scanGenerally(found);
+        }
+    }
+
+    public EventReaders readers() {
+        return Objects.requireNonNull(readers);
+    }
+
+    public long threadId() {
+        return threadId;
+    }
+
+    public @Nullable String threadName() {
+        if (namesInContext) {
+            return threadNameInContext();
+        }
+        if (namedThread != threadId) {
+            namedThread = threadId;
+            latestName = threadNames.get(threadId);
+        }
+        return latestName;
+    }
+
+    private String threadNameInContext() {
+        StreamLayout layout = packets.layout();
+        ArrayReader field = Objects.requireNonNull(layout.origin.threadName);
+        rewind(start);
+        layout.eventContext.scanUpTo(field, state);
+        String name = nameCache.peek(input, (int) (field.fixedBits / Byte.SIZE));
+        resume();
+        return name;
+    }
+
+    public void visitFields(ValueVisitor visitor) {
+        rewind(fieldsStart);
+        try {
+            readers().fields.visitMembers(state, visitor);
+        } finally {
+            resume();
+        }
+    }
+
+    public void visitContext(ValueVisitor visitor) {
+        packets.visitCustomFields(visitor);
+        rewind(start);
+        try {
+            packets.layout().origin.others.visitMembers(state, visitor);
+            readers().context.visitMembers(state, visitor);
+        } finally {
+            resume();
+        }
+    }
+
+    public @Nullable List<String> stack() {
+        FieldReader stack = readers().stack;
+        if (stack == null) {
+            return null;
+        }
+        rewind(contextStart);
+        readers().context.scanUpTo(stack, state);
+        int length = input.lengthBeforeNul();
+        int offset = input.load((length + 1L) * Byte.SIZE);
+        String text = new String(input.window(), offset, length, UTF_8);
+        resume();
+        return text.isEmpty() ? List.of() : List.of(text.split("\n"));
+    }
+
+    public long traceIdHigh() {
+        EventReaders.TraceIdFields id = readers().traceId;
+        return id == null ? 0 : id.high().value(state);
+    }
+
+    public long traceIdLow() {
+        EventReaders.TraceIdFields id = readers().traceId;
+        return id == null ? 0 : id.low().value(state);
+    }
+
+    public long spanId() {
+        return span().id().value(state);
+    }
+
+    public long spanDurationNs() {
+        IntegerReader duration = span().duration();
+        long ns = duration == null ? 0 : duration.value(state);
+        return ns < 0 ? Long.MAX_VALUE : ns;
+    }
+
+    /** Returns whether the span failed, and shows its failure or null to the visitor, if there is one. */
+    public boolean readFailure(@Nullable ValueVisitor visitor) {
+        ArrayReader failure = span().failure();
+        if (failure == null) {
+            if (visitor != null) {
+                visitor.nullValue();
+            }
+            return false;
+        }
+        rewind(fieldsStart);
+        try {
+            readers().fields.scanUpTo(failure, state);
+            boolean failed = !failure.isNullText(state);
+            if (visitor != null) {
+                failure.visit(state, visitor);
+            }
+            return failed;
+        } finally {
+            resume();
+        }
+    }
+
+    /** Goes back into the event. Until {@link #resume}, nothing else may be asked of it. */
+    public void rewind(long position) {
+        end = input.position();
+        endCycles = state.clockCycles;
+        state.emptyElements = 0;
+        input.seek(position);
+    }
+
+    public void resume() {
+        input.seek(end);
+        state.clockCycles = endCycles;
+    }
+
+    private void scanGenerally(EventReaders found) {
+        StreamLayout layout = packets.layout();
+        FixedRun body = found.fixedBody;
+        if (body != null && input.holdsAtByte(body.bits)) {
+            contextStart = start + found.contextOffset;
+            fieldsStart = start + found.fieldsOffset;
+            body.scanLoaded(state);
+            threadId = threadIdIn(layout);
+            return;
+        }
+        if (!found.planned) {
+            found.plan(layout);
+        }
+        state.emptyElements = 0;
+        layout.eventContext.scan(state);
+        threadId = threadIdIn(layout);
+        contextStart = input.position();
+        if (found.threadName != null) {
+            readThreadName(found.context, found.threadName);
+        }
+        found.context.scan(state);
+        fieldsStart = input.position();
+        found.fields.scan(state);
+        input.holdFrom(start);
+    }
+
+    private long threadIdIn(StreamLayout layout) {
+        IntegerReader field = layout.origin.threadId;
+        return field == null ? EventCursor.UNKNOWN : field.value(state);
+    }
+
+    private void readThreadName(StructReader context, FieldReader field) {
+        context.scanUpTo(field, state);
+        namedThread = threadId;
+        latestName = nameCache.peek(input);
+        threadNames.put(threadId, latestName);
+        if (threadNames.size() > MAX_NAMED_THREADS) {
+            throw new StreamException("the packet names more threads than the limit of " + MAX_NAMED_THREADS);
+        }
+        input.seek(contextStart);
+    }
+
+    private SpanFields span() {
+        SpanFields span = readers().span;
+        if (span == null) {
+            throw new IllegalStateException("the cursor is at an event that is no part of a span");
+        }
+        return span;
+    }
+}

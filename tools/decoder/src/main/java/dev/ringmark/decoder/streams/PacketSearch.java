@@ -1,0 +1,68 @@
+package dev.ringmark.decoder.streams;
+
+import dev.ringmark.decoder.fields.IntegerReader;
+import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.layout.TraceLayout;
+
+/** Finds a time in a stream file without decoding its events. */
+public final class PacketSearch {
+    /** A few of Ringmark's largest packets, among which hopping is quicker than halving. */
+    private static final long NEAR_BITS = (256L << 10) * Byte.SIZE;
+
+    private final Decoding decoding;
+    private final StreamFile file;
+    private final TraceLayout layout;
+
+    public PacketSearch(Decoding decoding, StreamFile file, TraceLayout layout) {
+        this.decoding = decoding;
+        this.file = file;
+        this.layout = layout;
+    }
+
+    /**
+     * The place before the last packet with events that begins before that time, or the given one if there is none.
+     * It goes by beginnings alone, since tracers are known to write events after a packet's end.
+     */
+    public StreamPlace placeBefore(long timeNs, StreamPlace from) {
+        if (timeNs == Long.MIN_VALUE) {
+            return from;
+        }
+        StreamPlace found = from;
+        StreamPlace place = from.copy();
+        place.nextStart = halveTowards(timeNs);
+        PacketReader packets = decoding.glanceAtPackets(file, layout, place);
+        for (StreamPlace before = place.copy();
+                packets.next() && beginsBefore(packets, timeNs);
+                before = place.copy()) {
+            found = packets.hasEvents() ? before : found;
+        }
+        packets.close();
+        return found;
+    }
+
+    /** Only with a uuid to check is a packet that is found by searching sure to be one. */
+    private long halveTowards(long timeNs) {
+        long low = 0;
+        long high = layout.uuid == null || layout.uuidField == null ? 0 : file.bytes() * Byte.SIZE;
+        while (high - low > NEAR_BITS) {
+            long middle = ((low + high) >>> 1) & -Byte.SIZE;
+            StreamPlace place = new StreamPlace(false);
+            place.nextStart = middle;
+            place.adrift = true;
+            PacketReader packets = decoding.glanceAtPackets(file, layout, place);
+            if (packets.next() && packets.hasEvents() && beginsBefore(packets, timeNs)) {
+                low = packets.start();
+            } else {
+                high = middle;
+            }
+            packets.close();
+        }
+        return low;
+    }
+
+    /** A beginning of fewer than 64 bits is known only to a reader that has seen every event before it. */
+    private static boolean beginsBefore(PacketReader packets, long timeNs) {
+        IntegerReader begin = packets.layout().beginTime;
+        return begin != null && begin.bits == Long.SIZE && packets.beginNs() < timeNs;
+    }
+}

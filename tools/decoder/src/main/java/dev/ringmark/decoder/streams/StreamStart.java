@@ -1,0 +1,49 @@
+package dev.ringmark.decoder.streams;
+
+import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.layout.TraceLayout;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a glance at the start of a stream file tells.
+ *
+ * @param beginNs the beginning of its first packet; like the next, the greatest long if there is none
+ * @param firstNs the time of its first event or loss
+ * @param identity what the files of one stream share, or null if the file must stand alone
+ */
+record StreamStart(
+        long beginNs, long firstNs, long sequence, @Nullable String identity, boolean countsUnwritten) {
+    static StreamStart of(StreamFile file, TraceLayout layout, Decoding decoding) {
+        long beginNs = Long.MAX_VALUE;
+        long sequence = 0;
+        String identity = null;
+        boolean countsUnwritten = false;
+        PacketReader packets = decoding.glanceAtPackets(file, layout, new StreamPlace(false));
+        if (packets.next()) {
+            beginNs = packets.beginNs();
+            sequence = packets.place.nextSequence;
+            identity = identityOf(packets);
+            countsUnwritten = packets.countsUnwritten();
+        }
+        packets.close();
+        StreamReader events = decoding.glanceAt(file, layout, new StreamPlace(false));
+        long firstNs = Long.MAX_VALUE;
+        if (events.advance()) {
+            firstNs = events.timeNs();
+            events.packets.close();
+        }
+        return new StreamStart(Math.min(beginNs, firstNs), firstNs, sequence, identity, countsUnwritten);
+    }
+
+    /** Other tracers than LTTng may build a uuid into a program, and so give it to every run. */
+    private static @Nullable String identityOf(PacketReader packets) {
+        TraceLayout trace = packets.trace;
+        if (trace.ringmark || trace.streamInstance == null || packets.layout().beginTime == null) {
+            return null;
+        }
+        Object whole = trace.lttng && trace.declaredUuid != null
+                ? trace.declaredUuid
+                : packets.file.path().getParent();
+        return packets.layout().id + "/" + trace.streamInstance.value(packets.state) + "/" + whole;
+    }
+}
