@@ -1,15 +1,30 @@
 package dev.ringmark.format;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Durations as people type them. */
+/** Durations as people type and read them. */
 public final class Durations {
+    private static final List<String> UNITS = List.of(" ns", " us", " ms", " s");
+    private static final int DIGITS_PER_UNIT = 3;
+
     private Durations() {}
+
+    /** In the largest unit that leaves a whole part, as in {@code 1.957541 ms}. */
+    public static String exact(long ns) {
+        return format(BigDecimal.valueOf(ns));
+    }
+
+    /** The same, to three significant digits. */
+    public static String rounded(long ns) {
+        return format(BigDecimal.valueOf(ns).round(new MathContext(3)));
+    }
 
     /** Reads {@code 250us}, {@code 1.5 s}, {@code 1h30m}, {@code 0} and the like, as nanoseconds. */
     public static long parseNs(String text) {
@@ -44,6 +59,11 @@ public final class Durations {
     /** Nanoseconds, or the most that a {@code long} holds. */
     public static long saturatedNs(Duration duration) {
         return TimeUnit.NANOSECONDS.convert(duration);
+    }
+
+    private static String format(BigDecimal ns) {
+        int unit = Math.min((ns.precision() - ns.scale() - 1) / DIGITS_PER_UNIT, UNITS.size() - 1);
+        return ns.movePointLeft(unit * DIGITS_PER_UNIT).stripTrailingZeros().toPlainString() + UNITS.get(unit);
     }
 
     private static long unitNs(String unit) {

@@ -1,9 +1,8 @@
 package dev.ringmark.ring;
 
-import dev.ringmark.os.Parking;
-
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.os.Parking;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -154,7 +153,7 @@ public final class RingSet {
             Thread thread = Thread.currentThread();
             int timeIndex = Slots.timeIndexOf(thread.getId());
             String name = thread.getName();
-            boolean suits = ring.suits(cpu, RingWriter.maxEventBytes(fieldBytes, name));
+            boolean suits = ring.suits(cpu, EventHeaders.maxEventBytes(fieldBytes, name));
             if (entry == Entry.LAP) {
                 ring.allowLap();
                 // With fewer rings than CPUs, they would take turns at dropping a packet for each event.
@@ -179,7 +178,7 @@ public final class RingSet {
     }
 
     private @Nullable RingWriter claimAnother(int cpu, int eventId, int fieldBytes, long nowNs) {
-        if (RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName()) > rings[0].packetRoom()) {
+        if (EventHeaders.maxEventBytes(fieldBytes, Thread.currentThread().getName()) > rings[0].packetRoom()) {
             countLoss(LossCause.TOO_LARGE, nowNs);
             return null;
         }
@@ -198,7 +197,7 @@ public final class RingSet {
     /** Overwrites ring by ring, oldest first, so that one busy thread has the use of all the memory. */
     private @Nullable RingWriter overwriteOldest(int cpu, int eventId, int fieldBytes, long nowNs) {
         int eventBytes =
-                RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName());
+                EventHeaders.maxEventBytes(fieldBytes, Thread.currentThread().getName());
         int slot = slots.indexOf(Thread.currentThread().getId(), cpu);
         for (int attempt = 0; attempt < OVERWRITE_ATTEMPTS; attempt++) {
             RingWriter oldest = null;
@@ -239,7 +238,7 @@ public final class RingSet {
     /** Goes round once for a ring that is no other CPU's, and if need be once more for any. */
     private @Nullable RingWriter findRoom(int cpu, int eventId, int fieldBytes, long nowNs) {
         int eventBytes =
-                RingWriter.maxEventBytes(fieldBytes, Thread.currentThread().getName());
+                EventHeaders.maxEventBytes(fieldBytes, Thread.currentThread().getName());
         long drainCount = file.drainCount();
         long known = exhaustion;
         if (known >>> EVENT_BYTES_BITS == drainCount && (known & ((1 << EVENT_BYTES_BITS) - 1)) <= eventBytes) {

@@ -3,7 +3,6 @@ package dev.ringmark.ring;
 import dev.ringmark.format.EventLayout;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.TextLayout;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -14,15 +13,10 @@ import org.jspecify.annotations.Nullable;
  * holder writes the fields at {@link #fieldsOffset}, and then calls {@link #publish}.
  */
 @SuppressWarnings("ReferenceEquality") // A thread's name is the same object until it is changed.
-public final class RingWriter extends CacheLinePadding {
-    /** The state in which a holder that failed leaves the ring. The next holder repairs it. */
-    public static final int ABANDONED = 2;
-
+public final class RingWriter extends RingLock {
     /** How far past the end of its event a holder may write, so that any number can be stored as 8 bytes. */
     public static final int OVERRUN_BYTES = Long.BYTES;
 
-    private static final int FREE = 0;
-    private static final int HELD = 1;
     private static final long NO_THREAD = -1;
     private static final long NEVER = -1;
     private static final int UNKNOWN_CPU = PacketHeaders.UNKNOWN_CPU;
@@ -35,14 +29,6 @@ public final class RingWriter extends CacheLinePadding {
 
     /** Changes no offset, but shows the compiler that none is negative, which saves a check on each store. */
     private static final int OFFSET_MASK = RingPlan.MAX_BYTES - 1;
-
-    private static final VarHandle STATE = stateHandle();
-
-    /**
-     * Public so that a failing holder can store {@link #ABANDONED} without a call, which would overflow a full stack
-     * again. Each take acquires what the last store here released: every other field, and the ring's memory.
-     */
-    public volatile int state;
 
     final int index;
 
@@ -125,32 +111,12 @@ public final class RingWriter extends CacheLinePadding {
         }
     }
 
-    void release() {
-        STATE.setRelease(this, FREE);
-    }
-
-    boolean tryTake() {
-        return STATE.compareAndSet(this, FREE, HELD);
-    }
-
-    /** Reads before it writes, so that passing over a held ring does not disturb the holder's cache line. */
-    boolean tryTakeOrRepair() {
-        int seen = state;
-        if (seen == HELD || !STATE.compareAndSet(this, seen, HELD)) {
-            return false;
-        }
-        if (seen == ABANDONED) {
-            // The fields may be ahead of the packet, so it takes no more events.
-            limit = 0;
-            fullAtDrainCount = NEVER;
-            try {
-                settle();
-            } catch (Throwable failure) {
-                state = ABANDONED;
-                throw failure;
-            }
-        }
-        return true;
+    @Override
+    void repair() {
+        // The fields may be ahead of the packet, so it takes no more events.
+        limit = 0;
+        fullAtDrainCount = NEVER;
+        commitPacket();
     }
 
     /** Whether an event of that CPU would leave the open packet's CPU as it is. Certain only for the holder. */
@@ -175,7 +141,7 @@ public final class RingWriter extends CacheLinePadding {
             boolean fits = (spareBytes | (timeNs - lastTimeNs) | (timeBoundNs - timeNs)) >= 0;
             if (fits && (cpu == packetCpu || packetCpu == UNKNOWN_CPU) && !needsName(thread, threadName)) {
                 lastTimeNs = timeNs;
-                fieldsOffset = putCompactHeader(bytes, at, eventId, timeNs, thread);
+                fieldsOffset = EventHeaders.putCompact(bytes, at, eventId, timeNs, thread);
                 return true;
             }
             release();
@@ -203,7 +169,7 @@ public final class RingWriter extends CacheLinePadding {
     /** Writes the start of an event and returns its time, or a negative number if the ring has no room. */
     long begin(int eventId, int fieldBytes, long nowNs, long thread, String threadName, int cpu) {
         long timeNs = nowNs >= lastTimeNs ? nowNs : Math.max(clock.nowNs(), lastTimeNs);
-        int eventBytes = maxEventBytes(fieldBytes, threadName);
+        int eventBytes = EventHeaders.maxEventBytes(fieldBytes, threadName);
         if (position + eventBytes > limit && (eventBytes > packetRoom() || !openPacket(timeNs, cpu))) {
             return NEVER;
         }
@@ -216,19 +182,14 @@ public final class RingWriter extends CacheLinePadding {
         timeBoundNs = timeNs + TIME_BOUND_AHEAD_NS;
         bytes.putLong(slot + PacketSlot.LAST_TIME_OFFSET, timeBoundNs);
         boolean compact = id < EventLayout.EXTENDED && timeNs - lastTimeNs < 1L << EventLayout.COMPACT_TIME_BITS;
-        fieldsOffset =
-                compact ? putCompactHeader(bytes, position, id, timeNs, thread) : putFullHeader(id, timeNs, thread);
+        fieldsOffset = compact
+                ? EventHeaders.putCompact(bytes, position, id, timeNs, thread)
+                : EventHeaders.putExtended(bytes, position, id, timeNs, thread);
         if (withName) {
             putThreadName(thread, threadName);
         }
         lastTimeNs = timeNs;
         return timeNs;
-    }
-
-    /** The room that an event needs at worst. */
-    static int maxEventBytes(int fieldBytes, String threadName) {
-        int nameBytes = Utf8.maxBytes(threadName, EventLayout.MAX_THREAD_NAME_BYTES) + 1;
-        return EventLayout.EXTENDED_BYTES + nameBytes + fieldBytes;
     }
 
     /** The room in an empty packet. */
@@ -259,7 +220,7 @@ public final class RingWriter extends CacheLinePadding {
         if ((idle || state == ABANDONED) && tryTakeOrRepair()) {
             if (packets.isCaughtUp()) {
                 limit = 0;
-                settle();
+                commitPacket();
             }
             release();
         }
@@ -270,13 +231,9 @@ public final class RingWriter extends CacheLinePadding {
         return lastOpenedNs;
     }
 
-    boolean isFree() {
-        return state == FREE;
-    }
-
     /** Another hint: whether nobody holds it and its packets are large enough. */
     boolean couldTake(int eventBytes) {
-        return state != HELD && eventBytes <= packetRoom();
+        return !isHeld() && eventBytes <= packetRoom();
     }
 
     /** Lets the next writers overwrite all of its packets but the newest. */
@@ -285,7 +242,7 @@ public final class RingWriter extends CacheLinePadding {
         fullAtDrainCount = NEVER;
     }
 
-    private void settle() {
+    private void commitPacket() {
         if (packets.settle(lastTimeNs)) {
             file.countCommit();
         }
@@ -298,9 +255,7 @@ public final class RingWriter extends CacheLinePadding {
     }
 
     private void putThreadName(long thread, String threadName) {
-        String storable = threadName.replace('\0', Utf8.REPLACEMENT);
-        fieldsOffset = Utf8.put(bytes, fieldsOffset, storable, EventLayout.MAX_THREAD_NAME_BYTES);
-        bytes.put(fieldsOffset++, (byte) 0);
+        fieldsOffset = EventHeaders.putThreadName(bytes, fieldsOffset, threadName);
         int index = (int) thread & (namedThreads.length - 1);
         namedThreads[index] = thread;
         threadNames[index] = threadName;
@@ -316,7 +271,7 @@ public final class RingWriter extends CacheLinePadding {
         }
         file.noteUsed(index);
         limit = 0;
-        settle();
+        commitPacket();
         int opened = packets.open(timeNs, cpu);
         if (opened < 0) {
             return false;
@@ -331,27 +286,5 @@ public final class RingWriter extends CacheLinePadding {
         position = opened + PacketSlot.EVENTS_OFFSET;
         limit = position + packetRoom();
         return true;
-    }
-
-    private static int putCompactHeader(ByteBuffer out, int at, int eventId, long timeNs, long thread) {
-        out.putLong(at, eventId | (timeNs << Short.SIZE));
-        out.putInt(at + EventLayout.COMPACT_THREAD_OFFSET, (int) thread);
-        return at + EventLayout.COMPACT_BYTES;
-    }
-
-    private int putFullHeader(int eventId, long timeNs, long thread) {
-        bytes.putShort(position, (short) EventLayout.EXTENDED);
-        bytes.putInt(position + EventLayout.EXTENDED_ID_OFFSET, eventId);
-        bytes.putLong(position + EventLayout.EXTENDED_TIME_OFFSET, timeNs);
-        bytes.putInt(position + EventLayout.EXTENDED_THREAD_OFFSET, (int) thread);
-        return position + EventLayout.EXTENDED_BYTES;
-    }
-
-    private static VarHandle stateHandle() {
-        try {
-            return MethodHandles.lookup().findVarHandle(RingWriter.class, "state", int.class);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.getMessage(), e);
-        }
     }
 }

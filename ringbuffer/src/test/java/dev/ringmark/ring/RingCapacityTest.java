@@ -135,7 +135,7 @@ class RingCapacityTest {
 
     private int largestFields() {
         int room = PACKET_BYTES - PacketSlot.EVENTS_OFFSET - RingWriter.OVERRUN_BYTES;
-        return room - RingWriter.maxEventBytes(0, Thread.currentThread().getName());
+        return room - EventHeaders.maxEventBytes(0, Thread.currentThread().getName());
     }
 
     private void assertValuesUpTo(long count) throws DamagedRingException {

@@ -1,16 +1,50 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.TraceDirectory;
+import dev.ringmark.ring.RingFile;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Runs the steps that wait for a disk, in order, on a thread that exists only while there are any. */
+/** Runs {@code fsync} on finished chunks, in order, on a thread that exists only while there are any. */
 final class Syncer {
     private final Queue<Runnable> steps = new ConcurrentLinkedQueue<>();
     private final Object running = new Object();
     private boolean hasThread;
 
-    void add(Runnable step) {
-        steps.add(step);
+    private final TraceDirectory trace;
+    private final RingFile rings;
+    private final Problems problems;
+    /** Since the last rotation that was asked for. Only the steps use it. */
+    private boolean hasFailed;
+
+    Syncer(TraceDirectory trace, RingFile rings, Problems problems) {
+        this.trace = trace;
+        this.rings = rings;
+        this.problems = problems;
+    }
+
+    void syncLater(Piece chunk) {
+        steps.add(() -> hasFailed |= !syncNow(chunk));
+    }
+
+    /** Tells whoever asked for a rotation how it went, once the chunks before it are on the disk. */
+    void answerLater(long rotation) {
+        steps.add(() -> {
+            if (hasFailed) {
+                rings.publishFailedRotation(rotation);
+            } else {
+                rings.rotations().serve(rotation);
+            }
+            hasFailed = false;
+        });
+    }
+
+    boolean syncNow(Piece chunk) {
+        return problems.attempt(() -> {
+            chunk.sync();
+            trace.sync();
+        });
     }
 
     /** Call it with no lock held that writers need: on busy cores a thread is slow to start. */

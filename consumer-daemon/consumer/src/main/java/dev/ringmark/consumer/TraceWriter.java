@@ -7,10 +7,10 @@ import dev.ringmark.consumer.output.StreamTail;
 import dev.ringmark.consumer.output.TraceDirectory;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.os.Parking;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.ring.Packet;
-import dev.ringmark.os.Parking;
 import dev.ringmark.rundir.KnownTypes;
 import dev.ringmark.rundir.RecordingFiles;
 import java.io.IOException;
@@ -51,11 +51,11 @@ public final class TraceWriter implements RingConsumer {
     private final TraceDirectory trace;
     private final Declarations declarations;
     private final Chunks chunks;
-    private final RotationSchedule schedule;
+    private final ChunkRotator rotator;
     private final @Nullable Retention retention;
     private final Problems problems;
     private final EventStreams streams;
-    private final Syncer syncer = new Syncer();
+    private final Syncer syncer;
 
     /** Each pass holds the read lock. A rotation takes the write lock, and so does the end, which keeps it. */
     private final StampedLock passes = new StampedLock();
@@ -67,12 +67,9 @@ public final class TraceWriter implements RingConsumer {
     private long checkedCommits = -1;
     private volatile long nextUpkeepNs = System.nanoTime();
     private volatile long nextTryNs = System.nanoTime();
-    private volatile boolean rotating;
+
     private volatile boolean broken;
     private volatile boolean ended;
-
-    /** Since the last rotation that was asked for. Only for the syncer's steps. */
-    private boolean hasSyncFailed;
 
     private TraceWriter(
             RecordingFiles recording,
@@ -90,9 +87,12 @@ public final class TraceWriter implements RingConsumer {
         PacketWriter out =
                 PacketWriter.of(recording.info().traceId(), recording.info().origin());
         declarations = new Declarations(recording);
+        syncer = new Syncer(trace, recording.rings(), this.problems);
         chunks = new Chunks(trace, recording, out, declarations, spool, retention, new ChunkListener());
-        schedule = new RotationSchedule(recording, retention);
+
         streams = new EventStreams(recording, out, declarations, chunks, this.problems, this::trim);
+        rotator = new ChunkRotator(
+                recording.rings(), chunks, streams, new RotationSchedule(recording, retention), syncer, this::trim);
         if (resumed) {
             streams.resume();
         }
@@ -108,7 +108,7 @@ public final class TraceWriter implements RingConsumer {
 
         @Override
         public void finished(Piece chunk) {
-            syncer.add(() -> hasSyncFailed |= !sync(chunk));
+            syncer.syncLater(chunk);
         }
 
         @Override
@@ -153,7 +153,7 @@ public final class TraceWriter implements RingConsumer {
         int packets = 0;
         try {
             try {
-                packets = rotating ? 0 : drainIfCommitted();
+                packets = rotator.isPending() ? 0 : drainIfCommitted();
             } finally {
                 keepUpUnlessTaken(nowNs);
             }
@@ -179,7 +179,7 @@ public final class TraceWriter implements RingConsumer {
         chunks.allowOverdraft();
         try {
             recording.checkWhole();
-            leaveDisturbedChunk();
+            rotator.rotateIfDisturbed();
             streams.drainCommitted();
         } catch (IOException e) {
             release();
@@ -200,7 +200,7 @@ public final class TraceWriter implements RingConsumer {
         endInAnyState();
         if (!broken && checkWhole()) {
             problems.attempt(() -> {
-                leaveDisturbedChunk();
+                rotator.rotateIfDisturbed();
                 streams.drainCommitted();
                 chunks.updateLosses();
             });
@@ -210,10 +210,9 @@ public final class TraceWriter implements RingConsumer {
 
     /** Takes no lock, since a daemon asks it of every recording many times a second. */
     private boolean isIdle(long nowNs) {
-        return !rotating
+        return !rotator.hasWork()
                 && nowNs - nextUpkeepNs < 0
-                && recording.rings().commitCount() == streams.drainedCommits()
-                && !schedule.hasNewRequest();
+                && recording.rings().commitCount() == streams.drainedCommits();
     }
 
     private void endInAnyState() {
@@ -253,15 +252,15 @@ public final class TraceWriter implements RingConsumer {
             release();
             return new Summary(trace.path(), streams.events(), Map.of(), 0, declarations.types(), false);
         }
-        problems.attempt(this::leaveDisturbedChunk);
+        problems.attempt(rotator::rotateIfDisturbed);
         problems.attempt(declarations::update);
         chunks.allowOverdraft();
         streams.drainToEnd();
-        problems.attempt(this::leaveDisturbedChunk);
+        problems.attempt(rotator::rotateIfDisturbed);
         problems.attempt(trace::freeReserve);
         problems.attempt(chunks::finishLosses);
         syncer.finish();
-        sync(chunks.piece());
+        syncer.syncNow(chunks.piece());
         long[] bytes = {0};
         problems.attempt(() -> bytes[0] = chunks.bytes());
         long events = streams.events() - recording.rings().losses().total(LossCause.DELETED);
@@ -310,7 +309,7 @@ public final class TraceWriter implements RingConsumer {
                 reportFloor();
             }
             if (!ended) {
-                rotateIfDue();
+                rotator.rotateIfDue(passes);
             }
         } finally {
             upkeep.unlock();
@@ -333,64 +332,6 @@ public final class TraceWriter implements RingConsumer {
             return !chunks.isDisturbed() && chunks.inspect();
         } catch (IOException unreadable) {
             return false;
-        }
-    }
-
-    private void leaveDisturbedChunk() throws IOException {
-        if (chunks.inspect()) {
-            chunks.rotate();
-        }
-    }
-
-    private boolean sync(Piece chunk) {
-        return problems.attempt(() -> {
-            chunk.sync();
-            trace.sync();
-        });
-    }
-
-    /** On the syncer, so after the chunks before it are on the disk. */
-    private void answerRotation(long request) {
-        if (hasSyncFailed) {
-            recording.rings().publishFailedRotation(request);
-        } else {
-            recording.rings().rotations().serve(request);
-        }
-        hasSyncFailed = false;
-    }
-
-    private void rotateIfDue() throws IOException {
-        boolean requested = schedule.isRequested();
-        boolean wholeChunk = requested || chunks.isDisturbed() || schedule.isDue(chunks);
-        rotating = wholeChunk || chunks.isPartDue();
-        long exclusive = rotating ? passes.tryWriteLock() : 0;
-        if (exclusive == 0) {
-            return;
-        }
-        long request = requested ? schedule.takeRequest() : 0;
-        boolean isDone = false;
-        try {
-            if (requested) {
-                leaveDisturbedChunk();
-                streams.drainCommitted();
-            }
-            if (wholeChunk) {
-                chunks.rotate();
-                schedule.rotated(requested);
-            } else {
-                chunks.cut();
-            }
-            if (requested) {
-                syncer.add(() -> answerRotation(request));
-            }
-            isDone = true;
-        } finally {
-            rotating = false;
-            passes.unlockWrite(exclusive);
-            if (requested && !isDone) {
-                recording.rings().publishFailedRotation(request);
-            }
-            trim();
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.ringmark.os;
 
-import dev.ringmark.os.Parking;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;

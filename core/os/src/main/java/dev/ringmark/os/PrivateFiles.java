@@ -22,6 +22,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** File operations whose results only the owner can read, and that replace nothing unless they say so. */
@@ -92,6 +93,34 @@ public final class PrivateFiles {
         } catch (IOException e) {
             throw new IOException("cannot sync " + path + ": " + describe(e), e);
         }
+    }
+
+    /** Syncs the directories above a path, which may be new too, as far up as this user could have made them. */
+    public static void syncParents(Path path) {
+        try {
+            for (Path above = path.toAbsolutePath().getParent();
+                    above != null && Files.isWritable(above) && Files.isReadable(above);
+                    above = above.getParent()) {
+                sync(above);
+            }
+        } catch (IOException ofAnotherFileSystem) {
+            // Nothing new is above that.
+        }
+    }
+
+    /** Syncs a file, or a directory with all that it holds. */
+    public static void syncTree(Path root) throws IOException {
+        try (Stream<Path> tree = Files.walk(root)) {
+            for (Path path : tree.toList()) {
+                sync(path);
+            }
+        }
+    }
+
+    /** Syncs the entries of a directory, and those that lead to it. */
+    public static void syncNamesIn(Path directory) throws IOException {
+        sync(directory);
+        syncParents(directory);
     }
 
     /** Null if it is gone, or is no plain file. Unlike {@code File}, this takes any name in any locale. */

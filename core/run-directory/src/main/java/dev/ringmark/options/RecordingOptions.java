@@ -3,13 +3,14 @@ package dev.ringmark.options;
 import dev.ringmark.format.Durations;
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
-import dev.ringmark.rundir.Entry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,15 +150,15 @@ public final class RecordingOptions {
         return kept;
     }
 
-    /** Takes its keys out of the entry. */
-    public static RecordingOptions takeFrom(Entry entry) throws IOException {
+    /** Undoes {@link #store}, given the stored values of each key. */
+    public static RecordingOptions fromStored(Function<String, List<String>> values) throws IOException {
         EnumMap<OptionKey, String> given = new EnumMap<>(OptionKey.class);
         for (OptionKey key : OptionKey.values()) {
-            for (String text : entry.take(key.label())) {
+            for (String text : values.apply(key.label())) {
                 given.put(key, text.contains("M") && !parses(key, text) ? Durations.withPlainMinutes(text) : text);
             }
         }
-        List<String> switches = entry.take(SWITCH);
+        List<String> switches = values.apply(SWITCH);
         try {
             if (switches.contains("")) {
                 throw new IllegalArgumentException("a switch is empty");
@@ -177,10 +178,13 @@ public final class RecordingOptions {
         }
     }
 
-    public Entry addTo(Entry entry) {
+    /** Gives each key with its value. A key may repeat. */
+    public void store(BiConsumer<String, String> out) {
         for (Map.Entry<OptionKey, String> option : given.entrySet()) {
-            entry.with(option.getKey().label(), option.getValue());
+            out.accept(option.getKey().label(), option.getValue());
         }
-        return entry.withAll(SWITCH, switches);
+        for (String change : switches) {
+            out.accept(SWITCH, change);
+        }
     }
 }

@@ -1,7 +1,6 @@
 package dev.ringmark.rundir;
 
 import dev.ringmark.format.RecordedType;
-import dev.ringmark.rundir.Entry;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.RingFile;
 import java.io.EOFException;
@@ -49,7 +48,7 @@ public final class Catalog {
 
     /** Notes the names of types that the recording does not select, from which a consumer can suggest what was meant. */
     public void appendOthers(List<String> names) throws IOException {
-        appendText(new Entry().withAll(OTHER, names).toText());
+        appendText(new KeyValues().withAll(OTHER, names).toText());
     }
 
     /** Those that {@link #readNew} has met so far. */
@@ -98,7 +97,7 @@ public final class Catalog {
             }
         }
         List<RecordedType> types = new ArrayList<>();
-        for (Entry entry : Entry.parseAll(new String(bytes.array(), StandardCharsets.UTF_8))) {
+        for (KeyValues entry : KeyValues.parseAll(new String(bytes.array(), StandardCharsets.UTF_8))) {
             if (!entry.all(Note.KEY).isEmpty()) {
                 Note note = Note.from(entry);
                 notes.compute(note.topic(), (topic, earlier) -> note.text().isEmpty() ? null : note);

@@ -7,7 +7,6 @@ import dev.ringmark.format.FieldType;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.SpanResult;
 import dev.ringmark.options.EventOptions;
-import dev.ringmark.rundir.Entry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,9 +27,9 @@ final class CatalogEntries {
 
     private CatalogEntries() {}
 
-    static Entry toEntry(RecordedType recorded) {
+    static KeyValues toEntry(RecordedType recorded) {
         EventType type = recorded.type();
-        Entry entry = new Entry()
+        KeyValues entry = new KeyValues()
                 .with("id", type.id())
                 .with("name", type.name())
                 .with("format", type.format())
@@ -64,7 +63,7 @@ final class CatalogEntries {
         return entry;
     }
 
-    static RecordedType fromEntry(Entry entry, Path file) throws IOException {
+    static RecordedType fromEntry(KeyValues entry, Path file) throws IOException {
         try {
             return fromEntry(entry);
         } catch (IllegalArgumentException
@@ -75,7 +74,7 @@ final class CatalogEntries {
         }
     }
 
-    private static RecordedType fromEntry(Entry entry) throws IOException {
+    private static RecordedType fromEntry(KeyValues entry) throws IOException {
         List<Field> fields = new ArrayList<>();
         List<Field> results = new ArrayList<>();
         for (String field : entry.all("field")) {

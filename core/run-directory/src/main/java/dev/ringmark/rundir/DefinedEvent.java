@@ -2,7 +2,6 @@ package dev.ringmark.rundir;
 
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
-import dev.ringmark.rundir.Entry;
 import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,7 +41,7 @@ public record DefinedEvent(
 
     static List<DefinedEvent> readAll(Path file) throws IOException {
         List<DefinedEvent> events = new ArrayList<>();
-        for (Entry entry : Entry.parseAll(PrivateFiles.readText(file, MAX_LIST_BYTES))) {
+        for (KeyValues entry : KeyValues.parseAll(PrivateFiles.readText(file, MAX_LIST_BYTES))) {
             RecordedType recorded = CatalogEntries.fromEntry(entry, file);
             events.add(new DefinedEvent(
                     recorded.type(),

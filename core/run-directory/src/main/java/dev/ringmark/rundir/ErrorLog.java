@@ -1,6 +1,5 @@
 package dev.ringmark.rundir;
 
-import dev.ringmark.rundir.Entry;
 import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -19,7 +18,7 @@ public final class ErrorLog {
     public record Problem(long timeMs, String message) {}
 
     private final Path file;
-    private final Deque<Entry> recent = new ArrayDeque<>();
+    private final Deque<KeyValues> recent = new ArrayDeque<>();
 
     ErrorLog(Path file) {
         this.file = file;
@@ -30,11 +29,11 @@ public final class ErrorLog {
         if (recent.size() == MAX_ENTRIES) {
             recent.removeFirst();
         }
-        recent.add(new Entry()
+        recent.add(new KeyValues()
                 .with("time_ms", System.currentTimeMillis())
                 .with("message", message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS))));
         StringBuilder text = new StringBuilder();
-        for (Entry entry : recent) {
+        for (KeyValues entry : recent) {
             text.append(entry.toText());
         }
         try {
@@ -48,7 +47,7 @@ public final class ErrorLog {
     public List<Problem> read() throws IOException {
         List<Problem> problems = new ArrayList<>();
         try {
-            for (Entry entry : Entry.parseAll(PrivateFiles.readText(file, Entry.MAX_FILE_BYTES))) {
+            for (KeyValues entry : KeyValues.parseAll(PrivateFiles.readText(file, KeyValues.MAX_FILE_BYTES))) {
                 problems.add(new Problem(entry.number("time_ms"), entry.text("message")));
             }
         } catch (NoSuchFileException noProblems) {

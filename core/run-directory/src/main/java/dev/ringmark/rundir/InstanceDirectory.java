@@ -1,6 +1,5 @@
 package dev.ringmark.rundir;
 
-import dev.ringmark.rundir.Entry;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
@@ -24,13 +23,13 @@ public record InstanceDirectory(Path path) {
     }
 
     public InstanceInfo info() throws IOException {
-        return InstanceInfo.from(id(), Entry.read(path.resolve(INFO)));
+        return InstanceInfo.from(id(), KeyValues.read(path.resolve(INFO)));
     }
 
     /** Only for other processes: closing the result would drop the lock that the instance's own process holds. */
     public Liveness watch() throws IOException {
         try {
-            Entry info = Entry.read(path.resolve(INFO));
+            KeyValues info = KeyValues.read(path.resolve(INFO));
             return new Liveness(path.resolve(ALIVE), info.text("process"), info.all(Liveness.INODE_KEY));
         } catch (IOException notReadable) {
             return new Liveness(path.resolve(ALIVE), "", List.of());
@@ -75,7 +74,7 @@ public record InstanceDirectory(Path path) {
     /** Why it does not record for that request, or null if it has not said so. */
     public @Nullable String refusal(String requestId) throws IOException {
         try {
-            return PrivateFiles.readText(path.resolve(REFUSAL_PREFIX + requestId), Entry.MAX_FILE_BYTES);
+            return PrivateFiles.readText(path.resolve(REFUSAL_PREFIX + requestId), KeyValues.MAX_FILE_BYTES);
         } catch (NoSuchFileException notRefused) {
             return null;
         }

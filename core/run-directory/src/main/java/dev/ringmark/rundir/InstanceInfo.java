@@ -1,6 +1,5 @@
 package dev.ringmark.rundir;
 
-import dev.ringmark.rundir.Entry;
 import dev.ringmark.os.Platform;
 import java.io.IOException;
 import java.util.List;
@@ -50,7 +49,7 @@ public record InstanceInfo(
         return !agent.isEmpty();
     }
 
-    static InstanceInfo from(String id, Entry entry) throws IOException {
+    static InstanceInfo from(String id, KeyValues entry) throws IOException {
         return new InstanceInfo(
                 id,
                 entry.text("service"),
@@ -59,12 +58,12 @@ public record InstanceInfo(
                 entry.number("pid"),
                 entry.text("process"),
                 entry.number("started_ms"),
-                entry.text(Entry.RELEASE),
+                entry.text(KeyValues.RELEASE),
                 String.join("", entry.all("agent")));
     }
 
-    Entry toEntry() {
-        return Entry.forFile()
+    KeyValues toEntry() {
+        return KeyValues.forFile()
                 .with("service", service)
                 .with("labels", labels)
                 .with("host", host)

@@ -1,6 +1,5 @@
 package dev.ringmark.rundir;
 
-import dev.ringmark.rundir.Entry;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.RingPlan;
@@ -68,7 +67,7 @@ public final class LiveInstance {
     }
 
     private static void describe(Path directory, InstanceInfo info, Path lockFile) throws IOException {
-        Entry entry = info.toEntry().with(Liveness.INODE_KEY, Liveness.inodeOf(lockFile));
+        KeyValues entry = info.toEntry().with(Liveness.INODE_KEY, Liveness.inodeOf(lockFile));
         PrivateFiles.replace(directory.resolve(InstanceDirectory.INFO), entry.toText());
     }
 

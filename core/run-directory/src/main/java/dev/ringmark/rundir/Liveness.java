@@ -1,9 +1,9 @@
 package dev.ringmark.rundir;
 
 import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.Parking;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.os.ProcessState;
-import dev.ringmark.os.Parking;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;

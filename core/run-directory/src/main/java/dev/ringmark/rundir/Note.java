@@ -1,6 +1,5 @@
 package dev.ringmark.rundir;
 
-import dev.ringmark.rundir.Entry;
 import java.io.IOException;
 import java.util.Locale;
 
@@ -29,7 +28,7 @@ public record Note(Kind kind, String topic, String text) {
         return new Note(Kind.SETTLED, "omit " + pattern, "matched");
     }
 
-    static Note from(Entry entry) throws IOException {
+    static Note from(KeyValues entry) throws IOException {
         String label = entry.text(KEY);
         Kind kind = Kind.WARNING;
         for (Kind known : Kind.values()) {
@@ -38,8 +37,8 @@ public record Note(Kind kind, String topic, String text) {
         return new Note(kind, entry.text("topic"), entry.text("text"));
     }
 
-    Entry toEntry() {
-        return new Entry()
+    KeyValues toEntry() {
+        return new KeyValues()
                 .with(KEY, kind.name().toLowerCase(Locale.ROOT))
                 .with("topic", topic)
                 .with("text", text);

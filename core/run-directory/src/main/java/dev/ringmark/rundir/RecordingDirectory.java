@@ -1,6 +1,5 @@
 package dev.ringmark.rundir;
 
-import dev.ringmark.rundir.Entry;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.RingCounters;
@@ -40,7 +39,7 @@ public record RecordingDirectory(Path path) {
     }
 
     public RecordingInfo info() throws IOException {
-        return RecordingInfo.from(Entry.read(path.resolve(INFO)));
+        return RecordingInfo.from(KeyValues.read(path.resolve(INFO)));
     }
 
     public RingCounters counters() throws IOException {

@@ -2,7 +2,6 @@ package dev.ringmark.rundir;
 
 import dev.ringmark.format.TraceOrigin;
 import dev.ringmark.options.RecordingOptions;
-import dev.ringmark.rundir.Entry;
 import dev.ringmark.os.Platform;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,7 +24,7 @@ public record RecordingInfo(
         String family,
         RecordingOptions options) {
 
-    static RecordingInfo from(Entry entry) throws IOException {
+    static RecordingInfo from(KeyValues entry) throws IOException {
         try {
             return new RecordingInfo(
                     UUID.fromString(entry.text("trace")),
@@ -42,7 +41,7 @@ public record RecordingInfo(
                     Drainer.parse(entry.text("consumer")),
                     Platform.storedPath(entry.text("output")),
                     entry.text("family"),
-                    RecordingOptions.takeFrom(entry));
+                    RecordingOptions.fromStored(entry::take));
         } catch (IllegalArgumentException e) {
             throw new IOException("a recording's description is damaged: " + e.getMessage(), e);
         }
@@ -53,8 +52,8 @@ public record RecordingInfo(
         return options.storage().whenFull().overwrite();
     }
 
-    Entry toEntry() {
-        return options.addTo(Entry.forFile()
+    KeyValues toEntry() {
+        KeyValues entry = KeyValues.forFile()
                 .with("trace", traceId)
                 .with("instance", origin.instance())
                 .with("service", origin.service())
@@ -67,6 +66,8 @@ public record RecordingInfo(
                 .with("name", name)
                 .with("consumer", drainer.label())
                 .with("output", Platform.storedText(output))
-                .with("family", family));
+                .with("family", family);
+        options.store(entry::with);
+        return entry;
     }
 }

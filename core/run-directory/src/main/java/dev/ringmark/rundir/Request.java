@@ -1,7 +1,6 @@
 package dev.ringmark.rundir;
 
 import dev.ringmark.options.RecordingOptions;
-import dev.ringmark.rundir.Entry;
 import dev.ringmark.os.Platform;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -69,8 +68,8 @@ public record Request(
     }
 
     /** Refuses a key that it does not know, which might have been meant to keep a secret out of the trace. */
-    static Request from(String id, Entry entry) throws IOException {
-        List<String> release = entry.take(Entry.RELEASE);
+    static Request from(String id, KeyValues entry) throws IOException {
+        List<String> release = entry.take(KeyValues.RELEASE);
         try {
             Request request = new Request(
                     id,
@@ -78,7 +77,7 @@ public record Request(
                     Drainer.parse(entry.takeOne("consumer")),
                     Platform.storedPath(entry.takeOne("output")),
                     ServiceSelector.takeFrom(entry),
-                    RecordingOptions.takeFrom(entry),
+                    RecordingOptions.fromStored(entry::take),
                     !entry.take("from-config").isEmpty());
             entry.checkAllTaken();
             return request;
@@ -90,12 +89,13 @@ public record Request(
         }
     }
 
-    Entry toEntry() {
-        Entry entry = Entry.forFile()
+    KeyValues toEntry() {
+        KeyValues entry = KeyValues.forFile()
                 .with("name", name)
                 .with("consumer", drainer.label())
                 .with("output", Platform.storedText(output))
                 .withAll("from-config", fromConfig ? List.of("true") : List.of());
-        return options.addTo(selector.addTo(entry));
+        options.store(selector.addTo(entry)::with);
+        return entry;
     }
 }

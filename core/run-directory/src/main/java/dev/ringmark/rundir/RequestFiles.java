@@ -1,6 +1,5 @@
 package dev.ringmark.rundir;
 
-import dev.ringmark.rundir.Entry;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
@@ -37,7 +36,7 @@ public final class RequestFiles {
     }
 
     public Request read(String id) throws IOException {
-        return Request.from(id, Entry.read(fileOf(id)));
+        return Request.from(id, KeyValues.read(fileOf(id)));
     }
 
     /** Makes the request, or replaces the one with its id. */

@@ -1,7 +1,6 @@
 package dev.ringmark.rundir;
 
 import dev.ringmark.options.EventSelection;
-import dev.ringmark.rundir.Entry;
 import java.util.List;
 
 /**
@@ -32,12 +31,12 @@ public record ServiceSelector(
                 && new EventSelection(services).selects(instance.service());
     }
 
-    static ServiceSelector takeFrom(Entry entry) {
+    static ServiceSelector takeFrom(KeyValues entry) {
         return new ServiceSelector(
                 !entry.take("launched").isEmpty(), entry.take("process"), entry.take("service"), entry.take("label"));
     }
 
-    Entry addTo(Entry entry) {
+    KeyValues addTo(KeyValues entry) {
         return entry.withAll("launched", launchedOnly ? List.of("true") : List.of())
                 .withAll("process", processes)
                 .withAll("service", services)

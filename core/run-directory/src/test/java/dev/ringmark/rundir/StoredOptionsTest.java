@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.ringmark.options.OptionKey;
 import dev.ringmark.options.RecordingOptions;
-import dev.ringmark.rundir.Entry;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -20,9 +19,10 @@ class StoredOptionsTest {
 
     @Test
     void inRingsThatAnEarlierReleaseLeftItStillMeansMinutes() throws IOException {
-        Entry stored = new Entry().with("max-age", "2M").with("max-size", "8M").with("threshold", "db:*=1M");
+        KeyValues stored =
+                new KeyValues().with("max-age", "2M").with("max-size", "8M").with("threshold", "db:*=1M");
 
-        RecordingOptions options = RecordingOptions.takeFrom(stored);
+        RecordingOptions options = RecordingOptions.fromStored(stored::take);
 
         assertThat(options.storage().maxAgeNs()).isEqualTo(TimeUnit.MINUTES.toNanos(2));
         assertThat(options.storage().maxBytes()).isEqualTo(8 << 20);

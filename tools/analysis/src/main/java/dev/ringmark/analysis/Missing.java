@@ -1,6 +1,5 @@
 package dev.ringmark.analysis;
 
-import dev.ringmark.analysis.print.TextPrinter;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Timestamps;
@@ -17,7 +16,12 @@ public record Missing(Losses lost, Losses skipped) {
 
     /** As in {@code shop[42] lost 17 events (rings_full) since TIME}; not yet escaped for a terminal. */
     public static String describe(TracedProcess process, Loss loss) {
-        return Labels.process(process) + " " + TextPrinter.describe(loss);
+        return Labels.process(process) + " " + describe(loss);
+    }
+
+    public static String describe(Loss loss) {
+        return (loss.skipped() ? "skipped " : "lost ") + Labels.lost(loss.events(), loss.packets()) + " ("
+                + loss.cause() + ") since " + Timestamps.format(loss.fromNs());
     }
 
     /** The name under which a loss stands among events. */

@@ -4,6 +4,8 @@ import dev.ringmark.options.MinFree;
 import dev.ringmark.ring.ByteSizes;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,6 +22,8 @@ public final class DiskFloor {
     private final AtomicLong roomBytes = new AtomicLong();
     private final AtomicLong measuredNs = new AtomicLong(System.nanoTime() - MEASURE_PERIOD_NS);
 
+    private volatile long floorBytes;
+
     public DiskFloor(Path directory, MinFree minFree) {
         this.directory = directory;
         this.minFree = minFree;
@@ -28,9 +32,8 @@ public final class DiskFloor {
     /** Throws, with the figures, if the floor is reached. */
     public void check() throws IOException {
         if (room() <= 0 && measure() <= 0) {
-            File file = directory.toFile();
-            throw new IOException("the disk is down to the " + ByteSizes.format(minFree.bytesOf(file.getTotalSpace()))
-                    + " that min-free leaves to others");
+            throw new IOException(
+                    "the disk is down to the " + ByteSizes.format(floorBytes) + " that min-free leaves to others");
         }
     }
 
@@ -51,9 +54,21 @@ public final class DiskFloor {
     /** The same at this moment. */
     long measure() {
         File file = directory.toFile();
-        // A file system without a limit has a size of zero, and so has a directory that is gone.
-        long floorBytes = minFree.bytesOf(file.getTotalSpace());
-        long room = floorBytes == 0 ? UNLIMITED : file.getUsableSpace() - floorBytes;
+        long totalBytes = file.getTotalSpace();
+        long usableBytes = file.getUsableSpace();
+        if (totalBytes == 0) {
+            // A File cannot hold a name that the locale lacks. A FileStore can, but is slow and needs the mount table.
+            try {
+                FileStore store = Files.getFileStore(directory);
+                totalBytes = store.getTotalSpace();
+                usableBytes = store.getUsableSpace();
+            } catch (IOException gone) {
+                // It keeps a size of zero, like a file system without a limit.
+            }
+        }
+        long floor = minFree.bytesOf(totalBytes);
+        long room = floor == 0 ? UNLIMITED : usableBytes - floor;
+        floorBytes = floor;
         roomBytes.set(room);
         return room;
     }

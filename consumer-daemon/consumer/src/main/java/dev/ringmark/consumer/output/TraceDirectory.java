@@ -125,15 +125,8 @@ public final class TraceDirectory implements AutoCloseable {
         for (Path each : List.of(path.resolve(FAMILY), path.resolve(OWNER), path.resolve(SUMMARY), path)) {
             PrivateFiles.sync(each);
         }
-        // Any directory above may be new too, as far as this user could have made it.
-        for (Path above = path.toAbsolutePath().getParent();
-                !isNameSynced && above != null && Files.isWritable(above) && Files.isReadable(above);
-                above = above.getParent()) {
-            try {
-                PrivateFiles.sync(above);
-            } catch (IOException ofAnotherFileSystem) {
-                break;
-            }
+        if (!isNameSynced) {
+            PrivateFiles.syncParents(path);
         }
         isNameSynced = true;
     }

@@ -2,6 +2,7 @@ package dev.ringmark.daemon.agent;
 
 import dev.ringmark.daemon.services.Service;
 import dev.ringmark.daemon.services.Services;
+import dev.ringmark.daemon.services.TargetJvm;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.Request;

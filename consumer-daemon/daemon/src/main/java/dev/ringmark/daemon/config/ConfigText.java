@@ -1,18 +1,18 @@
 package dev.ringmark.daemon.config;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.ByteSizes;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.Charsets;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** The lines of a config file, however an editor saved them. */
 final class ConfigText {
@@ -22,22 +22,8 @@ final class ConfigText {
     private ConfigText() {}
 
     static List<String> linesOf(Path file) throws IOException {
-        byte[] bytes = bytesOf(file);
-        boolean wide = bytes.length >= 2
-                && ((bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE)
-                        || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF));
-        Charset charset = wide ? UTF_16 : UTF_8;
-        CharBuffer chars = CharBuffer.allocate(bytes.length);
-        boolean wrong =
-                charset.newDecoder().decode(ByteBuffer.wrap(bytes), chars, true).isError();
-        String text = chars.flip().toString();
-        if (wrong) {
-            throw new ConfigException(
-                    file,
-                    (int) (text + "?").lines().count(),
-                    "this is not " + charset + " text; save the file as UTF-8");
-        }
-        // Files that were joined have a mark further down too.
+        String text = textOf(file);
+        // UTF-8 needs no mark, but editors add one, and files that were joined have more further down.
         List<String> lines = text.lines()
                 .map(line -> line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line)
                 .toList();
@@ -66,13 +52,24 @@ final class ConfigText {
         return c == '\t' || Character.isSpaceChar(c);
     }
 
-    private static byte[] bytesOf(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
+    private static String textOf(Path file) throws IOException {
+        try (BOMInputStream in = BOMInputStream.builder()
+                .setPath(file)
+                .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get()) {
+            Charset charset = Charsets.toCharset(in.getBOMCharsetName(), UTF_8);
+            ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(MAX_BYTES + 1));
+            if (bytes.remaining() > MAX_BYTES) {
                 throw new IOException("it is larger than " + ByteSizes.format(MAX_BYTES));
             }
-            return bytes;
+            try {
+                return charset.newDecoder().decode(bytes).toString();
+            } catch (CharacterCodingException e) {
+                int line = (int) (charset.decode(bytes.flip()) + "?").lines().count();
+                throw new ConfigException(file, line, "this is not " + charset + " text; save the file as UTF-8");
+            }
+        } catch (ConfigException e) {
+            throw e;
         } catch (IOException e) {
             String cause = PrivateFiles.describe(e);
             throw new IOException(

@@ -1,6 +1,5 @@
 package dev.ringmark.daemon.services;
 
-import dev.ringmark.daemon.agent.TargetJvm;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;

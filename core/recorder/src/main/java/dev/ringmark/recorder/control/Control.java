@@ -1,13 +1,9 @@
 package dev.ringmark.recorder.control;
 
-import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.FlightRecorder;
-import dev.ringmark.consumer.Summary;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.DirectoryWatch;
-import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
-import dev.ringmark.recorder.host.LastShutdownHook;
 import dev.ringmark.recorder.host.PendingInterrupt;
 import dev.ringmark.recorder.host.Reports;
 import dev.ringmark.recorder.host.Settings;
@@ -16,10 +12,8 @@ import dev.ringmark.recorder.registry.RingRecording;
 import dev.ringmark.recorder.registry.StateDumps;
 import dev.ringmark.recorder.source.SourceFactory;
 import dev.ringmark.ring.RingFile;
-import dev.ringmark.rundir.Note;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RunDirectory;
-import dev.ringmark.rundir.SelectionCheck;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,11 +22,10 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts, tends and stops this instance's recordings. Its monitor guards all that it holds. No writer takes that, and
- * it is not held while the service's code runs.
+ * Starts and stops this instance's recordings, for requests and for the service itself. Its monitor guards this whole
+ * package. No writing thread takes that monitor, and it is not held while the service's code runs.
  */
 public final class Control {
-    private static final int EXIT_SECONDS = 20;
 
     /** An unrecorded service is to spend under a thousandth of a core on waking. */
     private static final long IDLE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(80);
@@ -40,7 +33,7 @@ public final class Control {
     /** Only for what changes without a new time stamp, such as a deleted lock file. */
     private static final long REREAD_NS = TimeUnit.MINUTES.toNanos(1);
 
-    private static final long EXPECTANT_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final long AWAITING_REQUEST_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private final Settings settings;
     private final Registry registry;
@@ -49,15 +42,15 @@ public final class Control {
     private final Running running;
     private final RequestFollower requests;
     private final DirectoryWatch watch;
+    private final ExitHooks hooks;
     private @Nullable OwnRecordings own;
     private @Nullable OwnRecording untilExit;
-    private @Nullable Thread leavingHook;
-    private @Nullable LastShutdownHook finishingHook;
+
     /** It stays set if the service runs out of heap while they are read. */
     private boolean hasUnreadRequests;
 
     private boolean swept;
-    private boolean exiting;
+
     private boolean shutDown;
     private boolean unusable;
 
@@ -66,6 +59,7 @@ public final class Control {
         this.settings = settings;
         this.registry = registry;
         this.reports = reports;
+        hooks = new ExitHooks(reports);
         presence = new Presence(settings, reports);
         running = new Running(registry, stateDumps, sources, reports);
         requests = new RequestFollower(settings.token(), presence, running, registry, reports);
@@ -87,7 +81,7 @@ public final class Control {
             reportNotRecording(e);
         }
         try {
-            if (output != null && exiting) {
+            if (output != null && hooks.isExiting()) {
                 throw new IOException(
                         "the first marker or tracepoint was defined when the JVM was already shutting down,"
                                 + " too late to finish a trace; define one earlier, or use 'ringmark record'");
@@ -97,7 +91,7 @@ public final class Control {
         } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
             reportNotRecording(e);
         }
-        settle();
+        updateHooks();
     }
 
     /** Lets the command that attached this agent find it. Recording is left to the control thread. */
@@ -112,7 +106,7 @@ public final class Control {
 
     /** Whether this is an attached agent whose work is done. */
     public synchronized boolean mayLeave() {
-        return settings.isAttachedAgent() && !shutDown && !exiting && requests.isDoneWith(settings.agent());
+        return settings.isAttachedAgent() && !shutDown && !hooks.isExiting() && requests.isDoneWith(settings.agent());
     }
 
     /** Starts a recording with its consumer. */
@@ -122,12 +116,12 @@ public final class Control {
         }
         hookLeaving();
         OwnRecordings recordings =
-                own == null ? new OwnRecordings(this, presence, running, reports, this::settle) : own;
+                own == null ? new OwnRecordings(this, presence, running, reports, this::updateHooks) : own;
         own = recordings;
         try {
             return PendingInterrupt.setAsideFor(() -> recordings.start(name, output.toAbsolutePath(), options));
         } finally {
-            settle();
+            updateHooks();
         }
     }
 
@@ -151,10 +145,10 @@ public final class Control {
 
     /** Until the next {@link #tick}. */
     public synchronized long pauseNs() {
-        if (finishingHook != null || exiting) {
+        if (hooks.hasFinishingHook() || hooks.isExiting()) {
             return RingFile.TICK_NS;
         }
-        return requests.expectsRequest() ? EXPECTANT_PAUSE_NS : IDLE_PAUSE_NS;
+        return requests.expectsRequest() ? AWAITING_REQUEST_PAUSE_NS : IDLE_PAUSE_NS;
     }
 
     /** Returns false once there is nothing more to do, ever. Most idle ones cost a single {@code stat}. */
@@ -164,7 +158,7 @@ public final class Control {
         }
         presence.renewIfDue();
         hasUnreadRequests |= watch.isDue();
-        if (hasUnreadRequests || finishingHook != null || exiting) {
+        if (hasUnreadRequests || hooks.hasFinishingHook() || hooks.isExiting()) {
             running.tick();
             try {
                 if (hasUnreadRequests) {
@@ -178,7 +172,7 @@ public final class Control {
                     reportNotRecording(e);
                 }
             } finally {
-                settle();
+                updateHooks();
             }
         }
         return true;
@@ -192,7 +186,7 @@ public final class Control {
         }
         finishAll();
         synchronized (this) {
-            unhook();
+            hooks.removeAll();
             presence.leave(true);
         }
         reports.print();
@@ -200,14 +194,14 @@ public final class Control {
 
     private void readRequests() throws IOException {
         hookLeaving();
-        if (!exiting) {
+        if (!hooks.isExiting()) {
             presence.enter();
         }
-        if (!exiting || !running.isEmpty()) {
-            requests.follow(!exiting);
+        if (!hooks.isExiting() || !running.isEmpty()) {
+            requests.follow(!hooks.isExiting());
         }
         unusable = false;
-        if (!swept && !exiting) {
+        if (!swept && !hooks.isExiting()) {
             swept = true;
             presence.sweep();
         }
@@ -220,58 +214,28 @@ public final class Control {
     }
 
     /** Has a hook to finish recordings exactly while there are any, and leaves the run directory if it is time. */
-    private void settle() {
+    private void updateHooks() {
         boolean busy =
                 (own != null && !own.all().isEmpty()) || !requests.answers().isEmpty();
-        if (busy && finishingHook == null && !exiting && !shutDown) {
-            finishingHook = LastShutdownHook.register(this::hasWorkAtExit, this::finishAtExit);
-            if (finishingHook == null) {
-                noteExit();
-            }
-        } else if (!busy && finishingHook != null) {
-            finishingHook.unregister();
-            finishingHook = null;
+        if (busy && !shutDown) {
+            hooks.addFinishingHook(this::hasWorkAtExit, this::finishAtExit);
+        } else if (!busy && hooks.hasFinishingHook()) {
+            hooks.removeFinishingHook();
             presence.forgetDeleted();
         }
-        if (!busy && exiting) {
+        if (!busy && hooks.isExiting()) {
             presence.leave(false);
         }
     }
 
-    private void noteExit() {
-        exiting = true;
-        reports.noteExit();
-    }
-
     private void hookLeaving() {
-        try {
-            if (leavingHook == null && !exiting) {
-                Thread hook = BackgroundThreads.create(LastShutdownHook.NAME, this::leaveAtExit);
-                Runtime.getRuntime().addShutdownHook(hook);
-                leavingHook = hook;
-            }
-        } catch (IllegalStateException shuttingDown) {
-            noteExit();
-        }
-    }
-
-    private void unhook() {
-        try {
-            if (finishingHook != null) {
-                finishingHook.unregister();
-            }
-            if (leavingHook != null) {
-                Runtime.getRuntime().removeShutdownHook(leavingHook);
-            }
-        } catch (IllegalStateException shuttingDown) {
-            // Whatever runs finds nothing to do.
-        }
+        hooks.addLeavingHook(this::leaveAtExit);
     }
 
     private void leaveAtExit() {
         synchronized (this) {
-            noteExit();
-            settle();
+            hooks.noteExit();
+            updateHooks();
         }
         reports.print();
     }
@@ -288,23 +252,10 @@ public final class Control {
         return own != null && !own.all().isEmpty();
     }
 
-    /** On a thread that can be left behind, so that a disk that hangs does not keep the process from ending. */
     private void finishAtExit() {
-        Thread finisher = BackgroundThreads.create(LastShutdownHook.NAME, this::finishAll);
-        try {
-            finisher.start();
-            finisher.join(TimeUnit.SECONDS.toMillis(EXIT_SECONDS));
-        } catch (OutOfMemoryError noThread) {
-            finishAll();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        if (finisher.isAlive()) {
-            reports.add(
-                    "the trace was not finished within " + EXIT_SECONDS + " s; its rings stay for 'ringmark recover'");
-        }
+        hooks.runWithTimeLimit(this::finishAll);
         synchronized (this) {
-            noteExit();
+            hooks.noteExit();
             presence.leave(false);
         }
         reports.print();
@@ -332,26 +283,7 @@ public final class Control {
             answer.finishNow();
         }
         for (OwnRecording recording : ours) {
-            report(recording.stop(), recording.equals(fromSettings));
-        }
-    }
-
-    /** A service's log stays clean unless someone is watching it or has something to learn. */
-    private void report(Summary summary, boolean fromSettings) {
-        // Beside the agent, neither instance knows all the events that the options may mean.
-        if (!settings.agent().isEmpty()) {
-            for (Note note : summary.types().notes()) {
-                if (note.kind() == Note.Kind.DOUBT) {
-                    reports.add(note.text());
-                }
-            }
-        } else if (fromSettings
-                && !settings.options().given().isEmpty()
-                && !settings.options().agent().needsAgent()) {
-            SelectionCheck.of(settings.options(), registry.types()).all().forEach(reports::add);
-        }
-        if ((fromSettings && Platform.standardErrorIsTerminal()) || summary.isAlarming()) {
-            reports.add(summary.describe());
+            new SummaryReporter(settings, registry, reports).report(recording.stop(), recording.equals(fromSettings));
         }
     }
 }

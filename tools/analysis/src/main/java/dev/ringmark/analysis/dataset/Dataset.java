@@ -1,9 +1,9 @@
 package dev.ringmark.analysis.dataset;
 
-import dev.ringmark.analysis.export.Durability;
-import dev.ringmark.analysis.sql.Scratch;
+import dev.ringmark.analysis.output.ScratchDirectory;
 import dev.ringmark.analysis.sql.SqlFailure;
 import dev.ringmark.decoder.FoundTrace;
+import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -119,7 +119,7 @@ public final class Dataset implements AutoCloseable {
     /** Adds the batch, in place of any that had its chunks while they were shorter. */
     public void add(Plan.Batch batch, Writer writer) throws IOException, SqlFailure {
         int number = manifests.isEmpty() ? 1 : manifests.lastKey() + 1;
-        try (Scratch scratch = new Scratch(records)) {
+        try (ScratchDirectory scratch = new ScratchDirectory(records)) {
             Path draft = scratch.directory();
             writer.write(draft, "batch-" + number + "-");
             Map<String, Long> chunks = new TreeMap<>();
@@ -135,9 +135,9 @@ public final class Dataset implements AutoCloseable {
             }
             saveSettings();
             manifest.write(records.resolve("pending-" + number));
-            Durability.syncTree(draft);
-            Durability.syncTree(records.resolve("pending-" + number));
-            Durability.syncNamesIn(records);
+            PrivateFiles.syncTree(draft);
+            PrivateFiles.syncTree(records.resolve("pending-" + number));
+            PrivateFiles.syncNamesIn(records);
             Set<Path> directories = new HashSet<>();
             for (String file : manifest.files()) {
                 Path directory = root.resolve(file).resolveSibling("");
@@ -146,14 +146,14 @@ public final class Dataset implements AutoCloseable {
                 directories.add(directory);
             }
             for (Path directory : directories) {
-                Durability.syncNamesIn(directory);
+                PrivateFiles.syncNamesIn(directory);
             }
 
             Files.move(
                     records.resolve("pending-" + number),
                     records.resolve("batch-" + number),
                     StandardCopyOption.ATOMIC_MOVE);
-            Durability.syncNamesIn(records);
+            PrivateFiles.syncNamesIn(records);
             takeUp(manifest);
         }
     }
@@ -171,8 +171,8 @@ public final class Dataset implements AutoCloseable {
         SortedMap<Integer, Manifest> committed = new TreeMap<>();
         for (Path entry : list(records)) {
             Matcher name = MANIFEST.matcher(entry.getFileName().toString());
-            if (Scratch.isOne(entry)) {
-                Scratch.delete(entry);
+            if (ScratchDirectory.isOne(entry)) {
+                ScratchDirectory.delete(entry);
             } else if (name.matches()) {
                 Manifest manifest = Manifest.read(Integer.parseInt(name.group(2)), entry);
                 if (name.group(1).equals("batch")) {

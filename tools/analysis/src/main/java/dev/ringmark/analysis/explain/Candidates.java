@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.spans.SlowestSpans;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
@@ -11,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ public final class Candidates {
     }
 
     private final int wanted;
-    private final PriorityQueue<Occurrence> slowest = new PriorityQueue<>(BY_DURATION);
+    private final SlowestSpans<Occurrence> slowest;
     private final Map<String, Sample> samples = new HashMap<>();
     private final ByIndex<EventDefinition, Sample> byDefinition =
             new ByIndex<>(definition -> samples.computeIfAbsent(definition.name(), first -> new Sample()));
@@ -51,6 +51,7 @@ public final class Candidates {
 
     public Candidates(int wanted) {
         this.wanted = wanted;
+        slowest = new SlowestSpans<>(wanted + SPARE);
     }
 
     /** Takes the event that the cursor is at, which must not be a loss. */
@@ -59,10 +60,7 @@ public final class Candidates {
     }
 
     List<Occurrence> slowest() {
-        return slowest.stream()
-                .sorted(BY_DURATION.reversed().thenComparingLong(Occurrence::startNs))
-                .limit(wanted)
-                .toList();
+        return slowest.slowestFirst().stream().limit(wanted).toList();
     }
 
     long countOf(String name) {
@@ -87,10 +85,7 @@ public final class Candidates {
     private void offer(Occurrence span) {
         // One that is half of another or more would only have its story told twice. It ends before that one.
         slowest.removeIf(inner -> inner.durationNs() >= span.durationNs() / 2 && span.holds(inner));
-        slowest.add(span);
-        if (slowest.size() > wanted + SPARE) {
-            slowest.remove();
-        }
+        slowest.offer(span);
     }
 
     private final class Joining implements SpanPairs.Listener<Beginning> {
@@ -107,8 +102,7 @@ public final class Candidates {
             boolean grows = size == sample.count && size < (sampled < MAX_SAMPLED ? SAMPLE : TYPICAL);
             long place = grows ? size : random.nextLong(sample.count + 1);
             sample.count++;
-            boolean isSlow = slowest.size() < wanted + SPARE
-                    || durationNs > slowest.element().durationNs();
+            boolean isSlow = slowest.mayKeep(durationNs);
             if (!grows && place >= size && !isSlow) {
                 return;
             }

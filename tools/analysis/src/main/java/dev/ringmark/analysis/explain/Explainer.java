@@ -2,9 +2,9 @@ package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.text.Labels;
-import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
+import dev.ringmark.format.Durations;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -119,8 +119,8 @@ public final class Explainer {
         String cause = large.stream()
                 .filter(delay -> !isInstrumentation(delay))
                 .max(Comparator.comparingLong(delay -> excess(delay.totalNs(), delay.typicalNs())))
-                .map(delay -> Nanos.rounded(delay.totalNs()) + " in " + ExplanationText.describe(delay))
-                .orElse(Nanos.rounded(place.ownNs()) + " of own time in " + place.name());
+                .map(delay -> Durations.rounded(delay.totalNs()) + " in " + ExplanationText.describe(delay))
+                .orElse(Durations.rounded(place.ownNs()) + " of own time in " + place.name());
         return large.stream().anyMatch(Explainer::isInstrumentation)
                 ? cause + ", while Ringmark's agent slowed the process down"
                 : cause;

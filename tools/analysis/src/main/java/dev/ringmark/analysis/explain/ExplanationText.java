@@ -3,9 +3,9 @@ package dev.ringmark.analysis.explain;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
-import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.analysis.text.Table;
 import dev.ringmark.analysis.text.Timestamps;
+import dev.ringmark.format.Durations;
 import java.util.List;
 
 /** Writes an explanation for people, fit for a terminal. */
@@ -20,8 +20,8 @@ public final class ExplanationText {
         Occurrence span = explanation.span();
         String typical = explanation.typicalNs() == Explanation.NO_TYPICAL
                 ? "no other span has its name"
-                : "typical of " + Labels.count(explanation.count()) + ": " + Nanos.rounded(explanation.typicalNs());
-        return Escapes.forTerminal(span.name()) + " took " + Nanos.rounded(span.durationNs()) + "; " + typical;
+                : "typical of " + Labels.count(explanation.count()) + ": " + Durations.rounded(explanation.typicalNs());
+        return Escapes.forTerminal(span.name()) + " took " + Durations.rounded(span.durationNs()) + "; " + typical;
     }
 
     /** All but the headline, in whole lines. */
@@ -108,6 +108,6 @@ public final class ExplanationText {
     }
 
     private static String time(long ns) {
-        return ns == Explanation.NO_TYPICAL ? "-" : ns == 0 ? "0" : Nanos.rounded(ns);
+        return ns == Explanation.NO_TYPICAL ? "-" : ns == 0 ? "0" : Durations.rounded(ns);
     }
 }

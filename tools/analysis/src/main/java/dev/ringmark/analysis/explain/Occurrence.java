@@ -1,10 +1,12 @@
 package dev.ringmark.analysis.explain;
 
+import dev.ringmark.analysis.spans.TimedSpan;
 import dev.ringmark.decoder.TracedProcess;
 
 /** One span that ended, on the thread that began it. */
 public record Occurrence(
-        String name, long id, TracedProcess process, long threadId, String threadName, long startNs, long durationNs) {
+        String name, long id, TracedProcess process, long threadId, String threadName, long startNs, long durationNs)
+        implements TimedSpan {
     long endNs() {
         return startNs + durationNs;
     }

@@ -3,10 +3,10 @@ package dev.ringmark.analysis.print;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.Missing;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
-import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.analysis.text.ThreadLabelCache;
 import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
@@ -55,11 +55,6 @@ public final class TextPrinter implements EventPrinter {
     }
 
     /** As in {@code lost 17 events (rings_full) since TIME}; not yet escaped for a terminal. */
-    public static String describe(Loss loss) {
-        return (loss.skipped() ? "skipped " : "lost ") + Labels.lost(loss.events(), loss.packets()) + " ("
-                + loss.cause() + ") since " + Timestamps.format(loss.fromNs());
-    }
-
     @Override
     public long printUpTo(long maxEvents) throws IOException {
         long events = 0;
@@ -73,7 +68,7 @@ public final class TextPrinter implements EventPrinter {
             } else {
                 // Another tracer's loss stands before the packet that tells of it, and may reach to that packet's end.
                 String until = loss.toNs() > cursor.timeNs() ? " until " + Timestamps.format(loss.toNs()) : "";
-                line.text("-- " + Escapes.forTerminal(describe(loss)) + until);
+                line.text("-- " + Escapes.forTerminal(Missing.describe(loss)) + until);
             }
             line.endLine();
         }
@@ -127,7 +122,7 @@ public final class TextPrinter implements EventPrinter {
                         })
                 .hex(cursor.spanId());
         if (part != SpanPart.BEGIN) {
-            Nanos.appendExact(line.ascii(" took "), cursor.spanDurationNs());
+            line.ascii(" took ").duration(cursor.spanDurationNs());
         }
         if (cursor.spanFailed()) {
             line.ascii(", failed: ");

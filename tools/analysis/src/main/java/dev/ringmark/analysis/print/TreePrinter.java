@@ -1,15 +1,16 @@
 package dev.ringmark.analysis.print;
 
+import dev.ringmark.analysis.Missing;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.spans.ThreadKey;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
-import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Loss;
+import dev.ringmark.format.Durations;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
@@ -116,7 +117,7 @@ public final class TreePrinter {
             hold(new Line(
                     nobody,
                     Labels.process(cursor.process()),
-                    "-- " + TextPrinter.describe(loss),
+                    "-- " + Missing.describe(loss),
                     cursor.timeNs(),
                     NONE,
                     false,
@@ -200,7 +201,7 @@ public final class TreePrinter {
             out.text(Escapes.forTerminal(heading)).endLine();
         }
         String duration =
-                line.durationNs == NONE ? "" : line.durationNs == OPEN ? "open" : Nanos.rounded(line.durationNs);
+                line.durationNs == NONE ? "" : line.durationNs == OPEN ? "open" : Durations.rounded(line.durationNs);
         timestamps.append(out, line.startNs);
         out.ascii(" ".repeat(Math.max(1, DURATION_CHARS - duration.length())))
                 .ascii(duration)

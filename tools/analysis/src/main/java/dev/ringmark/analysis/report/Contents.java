@@ -1,6 +1,6 @@
 package dev.ringmark.analysis.report;
 
-import dev.ringmark.analysis.report.SlowestSpans.Slow;
+import dev.ringmark.analysis.report.SlowestByName.Slow;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,8 +22,8 @@ record Contents(List<Row> rows, Map<Long, Slow> slowest, boolean complete, long 
 
     static Contents of(Digest digest) {
         List<Row> found = new ArrayList<>(digest.sample.rows());
-        found.addAll(digest.longest.rows());
-        found.addAll(digest.longestReported.rows());
+        found.addAll(digest.longest.slowestFirst());
+        found.addAll(digest.longestReported.slowestFirst());
         Map<Long, Slow> slowest = new HashMap<>();
         List<Slow> slow = new ArrayList<>(digest.slowest.all());
         slow.addAll(digest.slowestOfAll.all());

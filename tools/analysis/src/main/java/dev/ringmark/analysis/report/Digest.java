@@ -7,6 +7,7 @@ import dev.ringmark.analysis.report.Names.Name;
 import dev.ringmark.analysis.report.OpenSpans.Open;
 import dev.ringmark.analysis.report.Row.Extras;
 import dev.ringmark.analysis.spans.CallPaths;
+import dev.ringmark.analysis.spans.SlowestSpans;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Loss;
@@ -30,13 +31,13 @@ final class Digest {
     final Gaps gaps;
     final OpenSpans open;
     final Sample sample;
-    final LongestSpans longest;
-    final LongestSpans longestReported;
-    final SlowestSpans slowest;
+    final SlowestSpans<Row> longest;
+    final SlowestSpans<Row> longestReported;
+    final SlowestByName slowest;
     final CallPaths<TracedThread.Key> paths;
 
     /** As if all had one name. Where names are many, these still have room for their insides. */
-    final SlowestSpans slowestOfAll;
+    final SlowestByName slowestOfAll;
 
     final Candidates candidates = new Candidates(EXPLAINED);
     List<Explanation> explanations = List.of();
@@ -59,11 +60,11 @@ final class Digest {
         gaps = new Gaps(limits.losses());
         open = new OpenSpans(limits.openBytes());
         sample = new Sample(limits.sampleBytes());
-        longest = new LongestSpans(limits.longestBytes());
-        longestReported = new LongestSpans(limits.longestBytes());
-        slowest = new SlowestSpans(threads, limits.slowestBytes());
+        longest = new SlowestSpans<>(Integer.MAX_VALUE, limits.longestBytes(), Row::bytes);
+        longestReported = new SlowestSpans<>(Integer.MAX_VALUE, limits.longestBytes(), Row::bytes);
+        slowest = new SlowestByName(threads, limits.slowestBytes());
         paths = new CallPaths<>(4 * limits.paths());
-        slowestOfAll = new SlowestSpans(threads, limits.slowestBytes() / 2);
+        slowestOfAll = new SlowestByName(threads, limits.slowestBytes() / 2);
     }
 
     static Digest of(EventCursor cursor, Limits limits) {
@@ -84,8 +85,8 @@ final class Digest {
     boolean shrink(int round) {
         sample.halve();
         if (round >= 1) {
-            longest.halve();
-            longestReported.halve();
+            longest.halveBytes();
+            longestReported.halveBytes();
         }
         if (round >= 2) {
             paths.halve();

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.report;
 
+import dev.ringmark.analysis.spans.TimedSpan;
 import dev.ringmark.decoder.EventDefinition;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,8 @@ record Row(
         long traceIdHigh,
         long traceIdLow,
         byte @Nullable [] values,
-        @Nullable Extras extras) {
+        @Nullable Extras extras)
+        implements TimedSpan {
     static final long INSTANT = -1;
     static final long OPEN = -2;
 

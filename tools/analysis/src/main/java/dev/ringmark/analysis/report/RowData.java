@@ -3,7 +3,7 @@ package dev.ringmark.analysis.report;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.events.LogEntry;
-import dev.ringmark.analysis.report.SlowestSpans.Slow;
+import dev.ringmark.analysis.report.SlowestByName.Slow;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.SpanPart;

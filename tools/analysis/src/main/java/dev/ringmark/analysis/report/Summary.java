@@ -5,8 +5,8 @@ import static dev.ringmark.analysis.report.Texts.html;
 
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.text.Labels;
-import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.analysis.text.Timestamps;
+import dev.ringmark.format.Durations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -38,7 +38,8 @@ final class Summary {
                 .append(total("threads", "Threads", threads));
         if (digest.events > 0) {
             long durationNs = digest.lastNs - digest.firstNs;
-            totals.append(total("duration", "Duration", Nanos.rounded(durationNs < 0 ? Long.MAX_VALUE : durationNs)))
+            totals.append(total(
+                            "duration", "Duration", Durations.rounded(durationNs < 0 ? Long.MAX_VALUE : durationNs)))
                     .append(total("first", "First event", Timestamps.format(digest.firstNs)));
         }
         return totals.toString();
@@ -82,8 +83,8 @@ final class Summary {
                     + " never ended, are sampled last. A search sees only what is listed. The Rates tab says how much"
                     + " of each name that is.");
             addSpanRules(ways);
-            ways.add("Events are counted in steps of " + Nanos.rounded(digest.nameGrid.cellNs()) + " by name, and of "
-                    + Nanos.rounded(digest.threadGrid.cellNs()) + " by thread.");
+            ways.add("Events are counted in steps of " + Durations.rounded(digest.nameGrid.cellNs())
+                    + " by name, and of " + Durations.rounded(digest.threadGrid.cellNs()) + " by thread.");
             ways.add("For every event of a stretch of time, select it on the time line, press C, and run ringmark"
                     + " report with the options that this copies.");
         }
@@ -97,7 +98,7 @@ final class Summary {
         }
         if (digest.paths.leastNs() > 0) {
             ways.add("There are too many call paths. Those that had taken less than "
-                    + Nanos.rounded(digest.paths.leastNs())
+                    + Durations.rounded(digest.paths.leastNs())
                     + " when room ran out count as their callers' own time.");
         }
         if (digest.paths.incomplete() > 0) {
@@ -118,15 +119,15 @@ final class Summary {
     private void addSpanRules(List<String> ways) {
         long boundNs = digest.longest.boundNs();
         if (boundNs >= 0) {
-            ways.add("Every span longer than " + Nanos.exact(boundNs) + " is listed.");
-        } else if (!digest.longest.rows().isEmpty()) {
+            ways.add("Every span longer than " + Durations.exact(boundNs) + " is listed.");
+        } else if (!digest.longest.slowestFirst().isEmpty()) {
             ways.add("Every span that ended is listed.");
         }
         addSlowest(ways, digest.slowestOfAll, "of all");
         addSlowest(ways, digest.slowest, "of each name");
     }
 
-    private static void addSlowest(List<String> ways, SlowestSpans slowest, String among) {
+    private static void addSlowest(List<String> ways, SlowestByName slowest, String among) {
         if (!slowest.all().isEmpty()) {
             String inside = slowest.insideRows() == 0
                     ? ""

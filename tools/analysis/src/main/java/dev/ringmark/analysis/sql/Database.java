@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.sql;
 
+import dev.ringmark.analysis.output.ScratchDirectory;
 import dev.ringmark.analysis.sql.staging.Staging;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,12 +25,12 @@ public final class Database implements AutoCloseable {
     /** DuckDB makes the directory for extensions before it downloads one, and cannot make any below this. */
     static final String NOT_A_DIRECTORY = "/dev/null";
 
-    private final Scratch scratch;
+    private final ScratchDirectory scratch;
     private final DuckDBConnection connection;
     private final Staging staging;
     private volatile @Nullable DuckDBPreparedStatement running;
 
-    private Database(Scratch scratch, DuckDBConnection connection) {
+    private Database(ScratchDirectory scratch, DuckDBConnection connection) {
         this.scratch = scratch;
         this.connection = connection;
         staging = new Staging(scratch.directory());
@@ -37,7 +38,7 @@ public final class Database implements AutoCloseable {
 
     /** Temporary files go to {@code TMPDIR}, or else to Java's directory for them. */
     public static Database open(long memoryBytes) throws SqlFailure {
-        Scratch scratch = newScratch();
+        ScratchDirectory scratch = newScratch();
         try {
             Database database = new Database(scratch, connect(memoryBytes, scratch.directory()));
             database.execute("ATTACH ':memory:' AS " + STORE + "; SET TimeZone = 'UTC';"
@@ -113,11 +114,11 @@ public final class Database implements AutoCloseable {
         return staging;
     }
 
-    private static Scratch newScratch() throws SqlFailure {
+    private static ScratchDirectory newScratch() throws SqlFailure {
         String given = System.getenv().getOrDefault("TMPDIR", "");
         Path parent = Path.of(given.isEmpty() ? System.getProperty("java.io.tmpdir") : given);
         try {
-            return new Scratch(parent);
+            return new ScratchDirectory(parent);
         } catch (IOException e) {
             throw new SqlFailure("cannot create temporary files in " + parent + "; set TMPDIR to a writable directory");
         }

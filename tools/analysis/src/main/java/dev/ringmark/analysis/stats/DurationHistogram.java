@@ -1,6 +1,6 @@
 package dev.ringmark.analysis.stats;
 
-import dev.ringmark.analysis.stats.SpanStats.Durations;
+import dev.ringmark.analysis.stats.SpanStats.Percentiles;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.PackedHistogram;
 
@@ -39,8 +39,8 @@ public final class DurationHistogram {
         return maxNs;
     }
 
-    Durations durations() {
-        return new Durations(percentile(50), percentile(99), percentile(99.9), maxNs);
+    Percentiles durations() {
+        return new Percentiles(percentile(50), percentile(99), percentile(99.9), maxNs);
     }
 
     /** The end of the bucket, which may lie past every real value. */

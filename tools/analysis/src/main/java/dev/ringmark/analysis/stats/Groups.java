@@ -2,9 +2,9 @@ package dev.ringmark.analysis.stats;
 
 import dev.ringmark.analysis.stats.LiveFrame.Count;
 import dev.ringmark.analysis.text.Labels;
-import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.SpanPart;
+import dev.ringmark.format.Durations;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -44,7 +44,7 @@ public final class Groups {
             String sign = number < 0 ? "-" : "";
             double size = Math.abs(number);
             if (durations) {
-                return sign + Nanos.rounded((long) size);
+                return sign + Durations.rounded((long) size);
             }
             if (size < Long.MAX_VALUE && (size >= 1000 || size == Math.rint(size))) {
                 return sign + Labels.count(Math.round(size));

@@ -2,7 +2,7 @@ package dev.ringmark.analysis.stats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringmark.analysis.export.Destination;
+import dev.ringmark.analysis.output.AtomicOutput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -49,7 +49,7 @@ public final class HgrmFiles {
             convert(values, shape.max(), row.durations() ? 1 : scale)
                     .outputPercentileDistribution(new PrintStream(text, true, UTF_8), scale);
             Path file = directory.resolve(freeName(row.label(), names));
-            try (Destination destination = Destination.file(file, true)) {
+            try (AtomicOutput destination = AtomicOutput.file(file, () -> {})) {
                 Files.write(destination.draft(), text.toByteArray());
                 destination.commit();
             }

@@ -27,11 +27,11 @@ public record SpanStats(List<Named> byName, List<InFlight> inFlight, long forgot
             long count,
             long failed,
             long inFlight,
-            @Nullable Durations durations,
+            @Nullable Percentiles durations,
             long thresholdNs) {}
 
     /** The maximum is exact. A percentile is never below the true one, and at most 1% above it. */
-    public record Durations(long p50Ns, long p99Ns, long p999Ns, long maxNs) {}
+    public record Percentiles(long p50Ns, long p99Ns, long p999Ns, long maxNs) {}
 
     /** A span's beginning. Both halves of the request's id are 0 if it has none. */
     public record InFlight(

@@ -1,12 +1,12 @@
 package dev.ringmark.analysis.stats;
 
-import dev.ringmark.analysis.stats.SpanStats.Durations;
 import dev.ringmark.analysis.stats.SpanStats.InFlight;
 import dev.ringmark.analysis.stats.SpanStats.Named;
+import dev.ringmark.analysis.stats.SpanStats.Percentiles;
 import dev.ringmark.analysis.text.Labels;
-import dev.ringmark.analysis.text.Nanos;
 import dev.ringmark.analysis.text.Table;
 import dev.ringmark.analysis.text.Timestamps;
+import dev.ringmark.format.Durations;
 import java.util.List;
 
 /** Writes the tables of spans for people: durations by name, the slowest, and those that never ended. */
@@ -43,14 +43,14 @@ final class SpanText {
     static void appendByName(List<Named> names, int maxRows, StringBuilder text) {
         Table table = new Table("Spans", "Failed", "p50", "p99", "p99.9", "Max", "Span");
         for (Named named : names.subList(0, Math.min(names.size(), maxRows))) {
-            Durations durations = named.durations();
+            Percentiles durations = named.durations();
             table.add(
                     Labels.count(named.count()),
                     Labels.count(named.failed()),
-                    durations == null ? "-" : Nanos.rounded(durations.p50Ns()),
-                    durations == null ? "-" : Nanos.rounded(durations.p99Ns()),
-                    durations == null ? "-" : Nanos.rounded(durations.p999Ns()),
-                    durations == null ? "-" : Nanos.exact(durations.maxNs()),
+                    durations == null ? "-" : Durations.rounded(durations.p50Ns()),
+                    durations == null ? "-" : Durations.rounded(durations.p99Ns()),
+                    durations == null ? "-" : Durations.rounded(durations.p999Ns()),
+                    durations == null ? "-" : Durations.exact(durations.maxNs()),
                     named.name() + notesOn(named));
         }
         table.appendTo(text.append('\n'), names.size());
@@ -58,7 +58,7 @@ final class SpanText {
 
     private static String notesOn(Named named) {
         String threshold =
-                named.thresholdNs() == 0 ? "" : " (spans under " + Nanos.exact(named.thresholdNs()) + " left out)";
+                named.thresholdNs() == 0 ? "" : " (spans under " + Durations.exact(named.thresholdNs()) + " left out)";
         return threshold + (named.inFlight() == 0 ? "" : " (" + Labels.count(named.inFlight()) + " in flight)");
     }
 
@@ -66,8 +66,8 @@ final class SpanText {
         Table table = new Table("Began", "Took", "Id", "Slowest spans");
         for (TraceStats.SlowSpan span : stats.slowest()) {
             table.add(
-                    Timestamps.format(span.beginNs()),
-                    Nanos.exact(span.durationNs()),
+                    Timestamps.format(span.startNs()),
+                    Durations.exact(span.durationNs()),
                     Labels.spanId(span.id()),
                     span.name() + (span.failed() ? " (failed)" : "") + " in " + Labels.process(span.process()) + " "
                             + span.thread() + (span.traceId() == null ? "" : " [trace " + span.traceId() + "]"));
@@ -83,7 +83,7 @@ final class SpanText {
             String traceId = Labels.traceId(span.traceIdHigh(), span.traceIdLow());
             table.add(
                     Timestamps.format(span.beginNs()),
-                    Nanos.rounded(stats.lastTimeNs() - span.beginNs()),
+                    Durations.rounded(stats.lastTimeNs() - span.beginNs()),
                     Labels.spanId(span.id()),
                     span.name() + " in " + Labels.process(span.process()) + " "
                             + Labels.thread(span.threadId(), span.threadName())

@@ -88,7 +88,7 @@ public final class StatsJson {
             json.writeStartObject();
             json.writeStringField("name", span.name());
             json.writeStringField("id", Labels.spanId(span.id()));
-            json.writeStringField("time", Timestamps.format(span.beginNs()));
+            json.writeStringField("time", Timestamps.format(span.startNs()));
             json.writeNumberField("duration_ns", span.durationNs());
             json.writeBooleanField("failed", span.failed());
             writeProcess(span.process(), json);
@@ -157,7 +157,7 @@ public final class StatsJson {
             json.writeNumberField("count", named.count());
             json.writeNumberField("failed", named.failed());
             json.writeNumberField("in_flight", named.inFlight());
-            SpanStats.Durations durations = named.durations();
+            SpanStats.Percentiles durations = named.durations();
             if (durations != null) {
                 json.writeNumberField("p50_ns", durations.p50Ns());
                 json.writeNumberField("p99_ns", durations.p99Ns());

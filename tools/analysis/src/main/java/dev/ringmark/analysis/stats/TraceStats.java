@@ -1,7 +1,11 @@
 package dev.ringmark.analysis.stats;
 
 import dev.ringmark.analysis.Losses;
+import dev.ringmark.analysis.spans.SlowestSpans;
+import dev.ringmark.analysis.spans.TimedSpan;
+import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.SpanPart;
 import dev.ringmark.decoder.TracedProcess;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -46,13 +50,27 @@ public record TraceStats(
     public record SlowSpan(
             String name,
             long id,
-            long beginNs,
+            long startNs,
             long durationNs,
             boolean failed,
             TracedProcess process,
             long threadId,
             String thread,
-            @Nullable String traceId) {}
+            @Nullable String traceId)
+            implements TimedSpan {
+        static SlowSpan endingAt(EventCursor event) {
+            return new SlowSpan(
+                    event.definition().name(),
+                    event.spanId(),
+                    event.timeNs() - event.spanDurationNs(),
+                    event.spanDurationNs(),
+                    event.spanFailed(),
+                    event.process(),
+                    event.threadId(),
+                    Labels.thread(event.threadId(), event.threadName()),
+                    Labels.traceId(event.traceIdHigh(), event.traceIdLow()));
+        }
+    }
 
     /** Reads all that is left of the cursor. */
     public static TraceStats collect(EventCursor cursor) {
@@ -119,7 +137,7 @@ public record TraceStats(
         final EventCounts counts = new EventCounts();
         final ThreadCounter threads = new ThreadCounter();
         final SpanAggregator spans = new SpanAggregator();
-        final SlowestSpans slowest;
+        final SlowestSpans<SlowSpan> slowest;
         final Groups groups;
         final boolean grouping;
         long events;
@@ -127,7 +145,7 @@ public record TraceStats(
         long lastTimeNs = Long.MIN_VALUE;
 
         Collector(Breakdown breakdown, int slowestCount) {
-            slowest = new SlowestSpans(slowestCount);
+            slowest = new SlowestSpans<>(slowestCount);
             groups = new Groups(breakdown, true);
             grouping = breakdown.isAskedFor();
         }
@@ -163,7 +181,9 @@ public record TraceStats(
             count(event, 1);
             if (event.definition().spanPart() != null) {
                 spans.add(event);
-                slowest.add(event);
+                if (event.definition().spanPart() != SpanPart.BEGIN && slowest.mayKeep(event.spanDurationNs())) {
+                    slowest.offer(SlowSpan.endingAt(event));
+                }
             }
             if (grouping) {
                 groups.add(event);

@@ -9,6 +9,7 @@ import java.util.Arrays;
 
 /** Collects lines of UTF-8, and writes them in large batches of whole lines. */
 public final class LineBuffer {
+    private static final String[] DURATION_UNITS = {" ns", " us", " ms", " s"};
     private static final int BATCH_BYTES = 64 << 10;
     private static final int MAX_DECIMAL_BYTES = 20;
     private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
@@ -156,5 +157,25 @@ public final class LineBuffer {
         if (more > bytes.length - size) {
             bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more));
         }
+    }
+
+    /** Appends what {@code Durations.exact} gives for a number that is not negative, without allocating. */
+    public LineBuffer duration(long ns) {
+        int unit = 0;
+        int scale = 1;
+        for (; unit < DURATION_UNITS.length - 1 && ns >= 1000L * scale; unit++) {
+            scale *= 1000;
+        }
+        long whole = ns / scale;
+        int fraction = (int) (ns - whole * scale);
+        decimal(whole, true);
+        if (fraction != 0) {
+            int decimals = 3 * unit;
+            for (; fraction % 10 == 0; fraction /= 10) {
+                decimals--;
+            }
+            ascii('.').digits(fraction, decimals);
+        }
+        return ascii(DURATION_UNITS[unit]);
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.analysis.text.LineBuffer;
-import dev.ringmark.analysis.text.Nanos;
+import dev.ringmark.format.Durations;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -42,8 +42,8 @@ class QuickDigitsTest {
         for (int i = 0; i < 5000; i++) {
             long ns =
                     i == 0 ? Long.MAX_VALUE : random.nextLong(1L << random.nextInt(1, 40)) * (long) Math.pow(10, i % 7);
-            Nanos.appendExact(line, ns);
-            assertThat(take()).isEqualTo(Nanos.exact(ns));
+            line.duration(ns);
+            assertThat(take()).isEqualTo(Durations.exact(ns));
         }
     }
 

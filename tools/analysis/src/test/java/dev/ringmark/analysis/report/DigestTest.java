@@ -6,7 +6,7 @@ import static dev.ringmark.analysis.report.Traces.TIGHT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.ringmark.analysis.report.SlowestSpans.Slow;
+import dev.ringmark.analysis.report.SlowestByName.Slow;
 import dev.ringmark.format.EventType;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -139,7 +139,7 @@ class DigestTest {
 
         Digest digest = TimedTrace.digest(trace.finish(), TIGHT);
 
-        assertThat(digest.longest.rows())
+        assertThat(digest.longest.slowestFirst())
                 .extracting(Row::spanId, DigestTest::values)
                 .containsExactlyInAnyOrder(tuple(0L, null), tuple(999L, '"' + job + '"'));
         assertThat(digest.open.shed()).isEqualTo(1000 - TIGHT.openBytes() / (job.length() + 3));

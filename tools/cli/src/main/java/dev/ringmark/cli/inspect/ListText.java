@@ -7,7 +7,7 @@ import dev.ringmark.eventlist.inventory.Difference;
 import dev.ringmark.eventlist.inventory.Inventory;
 import dev.ringmark.eventlist.inventory.Inventory.Item;
 import dev.ringmark.eventlist.inventory.Inventory.Place;
-import java.math.BigInteger;
+import dev.ringmark.format.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -109,15 +109,7 @@ final class ListText {
     }
 
     private static String describe(Duration duration) {
-        BigInteger amount = ListJson.nanosOf(duration);
-        BigInteger thousand = BigInteger.valueOf(1000);
-        for (String unit : List.of("ns", "us", "ms")) {
-            if (amount.mod(thousand).signum() != 0) {
-                return amount + unit;
-            }
-            amount = amount.divide(thousand);
-        }
-        return amount + "s";
+        return Durations.exact(Durations.saturatedNs(duration)).replace(" ", "");
     }
 
     private static String count(int number, String noun) {

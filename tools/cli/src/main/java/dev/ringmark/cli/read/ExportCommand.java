@@ -1,7 +1,7 @@
 package dev.ringmark.cli.read;
 
-import dev.ringmark.analysis.export.Destination;
 import dev.ringmark.analysis.export.Timeline;
+import dev.ringmark.analysis.output.AtomicOutput;
 import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.HelpOption;
 import dev.ringmark.cli.terminal.Terminal;
@@ -124,11 +124,11 @@ public final class ExportCommand implements Callable<Integer> {
                 case CTF -> writeCut(cursor, path);
             };
             notes.forEach(terminal::report);
-            if (!isStream(path)) {
+            if (!AtomicOutput.isStream(path)) {
                 terminal.report("wrote " + path);
             }
         } catch (IOException e) {
-            if (isStream(path)) {
+            if (AtomicOutput.isStream(path)) {
                 throw e;
             }
             failed = true;
@@ -138,7 +138,7 @@ public final class ExportCommand implements Callable<Integer> {
 
     /** Nothing tells an earlier cut from a recording, so none is ever replaced. */
     private List<String> writeCut(EventCursor cursor, Path path) throws IOException {
-        try (Destination destination = Destination.directory(path)) {
+        try (AtomicOutput destination = AtomicOutput.directory(path)) {
             TraceCut.write(cursor, destination.draft());
             destination.commit();
         }
@@ -154,10 +154,10 @@ public final class ExportCommand implements Callable<Integer> {
         if (path.equals(STDOUT)) {
             return writer.write(cursor, terminal.out());
         }
-        if (isStream(path)) {
+        if (AtomicOutput.isStream(path)) {
             return writeFile(cursor, path, path, writer);
         }
-        try (Destination destination = Destination.file(path, force)) {
+        try (AtomicOutput destination = AtomicOutput.file(path, this::checkForce)) {
             List<String> notes = writeFile(cursor, path, destination.draft(), writer);
             destination.commit();
             return notes;
@@ -173,8 +173,9 @@ public final class ExportCommand implements Callable<Integer> {
         }
     }
 
-    /** A pipe or a device is written to, and never replaced. */
-    private static boolean isStream(Path path) {
-        return path.equals(STDOUT) || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
+    private void checkForce() throws IOException {
+        if (!force) {
+            throw new IOException("it exists; add --force to replace it");
+        }
     }
 }

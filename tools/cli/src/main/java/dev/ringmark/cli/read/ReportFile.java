@@ -2,17 +2,13 @@ package dev.ringmark.cli.read;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.ringmark.analysis.export.Durability;
-import dev.ringmark.analysis.sql.Scratch;
+import dev.ringmark.analysis.output.AtomicOutput;
+import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -41,39 +37,29 @@ public final class ReportFile {
     public static Path write(@Nullable Path given, Content content) throws Failure {
         Path file = given == null ? unusedIn(Path.of("")) : Files.isDirectory(given) ? unusedIn(given) : given;
         try {
-            if (Files.exists(file) && !Files.isRegularFile(file)) {
-                try (OutputStream pipeOrDevice = Files.newOutputStream(file)) {
-                    content.writeTo(pipeOrDevice);
-                }
+            if (AtomicOutput.isStream(file)) {
+                writeTo(file, content);
             } else {
-                replace(Files.exists(file) ? file.toRealPath() : file.toAbsolutePath(), content);
+                try (AtomicOutput output = AtomicOutput.file(file, () -> checkIsPage(file))) {
+                    writeTo(output.draft(), content);
+                    output.commit();
+                }
             }
             return file.toAbsolutePath();
         } catch (IOException e) {
-            throw new Failure(file, reasonOf(e) + "; name another file with -o");
+            throw new Failure(file, PrivateFiles.describe(e) + "; name another file with -o");
         }
     }
 
-    private static void replace(Path file, Content content) throws IOException, Failure {
-        Path directory = Objects.requireNonNull(file.getParent());
-        if (isTrace(directory)) {
-            throw new Failure(file, "readers would take it for a stream of the trace there; put it elsewhere");
+    private static void writeTo(Path file, Content content) throws IOException {
+        try (OutputStream out = Files.newOutputStream(file)) {
+            content.writeTo(out);
         }
-        if (Files.exists(file) && !isPageOrEmpty(file)) {
-            throw new Failure(file, "it exists and is not an HTML file; remove it, or name another with -o");
-        }
-        if (!Files.isDirectory(directory)) {
-            Files.createDirectories(directory);
-        }
-        try (Scratch scratch = new Scratch(directory)) {
-            // Only its owner may read it, like the trace.
-            Path draft = Files.createTempFile(scratch.directory(), DEFAULT_NAME, null);
-            try (OutputStream out = Files.newOutputStream(draft)) {
-                content.writeTo(out);
-            }
-            Durability.syncTree(draft);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            Durability.syncNamesIn(directory);
+    }
+
+    private static void checkIsPage(Path file) throws IOException {
+        if (!isPageOrEmpty(file)) {
+            throw new IOException("it exists and is not an HTML file");
         }
     }
 
@@ -100,16 +86,5 @@ public final class ReportFile {
             String start = new String(in.readNBytes(DOCTYPE.length()), US_ASCII);
             return start.isEmpty() || start.equalsIgnoreCase(DOCTYPE);
         }
-    }
-
-    private static String reasonOf(IOException failure) {
-        if (failure instanceof AccessDeniedException) {
-            return "permission denied";
-        }
-        if (failure instanceof FileAlreadyExistsException inTheWay) {
-            return inTheWay.getFile() + " is not a directory";
-        }
-        String reason = failure instanceof FileSystemException named ? named.getReason() : failure.getMessage();
-        return Objects.requireNonNullElse(reason, "no file can be created there");
     }
 }

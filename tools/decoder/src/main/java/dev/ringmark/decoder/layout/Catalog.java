@@ -6,7 +6,6 @@ import dev.ringmark.decoder.EventLevel;
 import dev.ringmark.decoder.SpanPart;
 import dev.ringmark.decoder.TracedProcess;
 import dev.ringmark.decoder.ValueType;
-import dev.ringmark.decoder.streams.EventContent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -102,14 +101,14 @@ public final class Catalog {
     }
 
     /** The process with the id that an event gives, on the host of the trace. It keeps the first name that it has. */
-    public TracedProcess process(TracedProcess ofTrace, long pid, EventContent event) {
+    public TracedProcess process(TracedProcess ofTrace, long pid, @Nullable String threadName) {
         if (pid == ofTrace.pid()) {
             return ofTrace;
         }
         ThreadTable<TracedProcess> ofHost = namedByEvents.computeIfAbsent(ofTrace.host(), host -> new ThreadTable<>());
         TracedProcess process = ofHost.get(pid);
         if (process == null && processes.size() < MAX_PROCESSES) {
-            String service = Objects.requireNonNullElse(event.threadName(), ofTrace.service());
+            String service = Objects.requireNonNullElse(threadName, ofTrace.service());
             process = process(ofTrace.host(), ofTrace.host(), service, pid);
             ofHost.put(pid, process);
         }

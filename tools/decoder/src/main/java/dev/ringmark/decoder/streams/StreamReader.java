@@ -160,7 +160,7 @@ public final class StreamReader {
         }
         long pid = field.value(state);
         if (latestProcess == null || latestProcess.pid() != pid) {
-            latestProcess = catalog.process(trace.process, pid, content);
+            latestProcess = catalog.process(trace.process, pid, content.threadName());
         }
         return latestProcess;
     }

@@ -1,4 +1,4 @@
-package dev.ringmark.analysis.sql;
+package dev.ringmark.analysis.output;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** A private temporary directory, which is deleted also if a signal ends the process. A file beside it is locked
  * meanwhile, so whoever makes the next one there can tell those that a killed process has left, and deletes them. */
-public final class Scratch implements AutoCloseable {
+public final class ScratchDirectory implements AutoCloseable {
     /** After a signal the work goes on, and may add a file at the wrong moment. */
     private static final int ATTEMPTS = 5;
 
@@ -34,7 +34,7 @@ public final class Scratch implements AutoCloseable {
     private final Thread hook = new Thread(this::delete, "ringmark-scratch");
 
     /** Its name starts with a dot, so that nothing searches it for traces. */
-    public Scratch(Path parent) throws IOException {
+    public ScratchDirectory(Path parent) throws IOException {
         lockFile = Files.createTempFile(parent, PREFIX, LOCK_SUFFIX);
         OWN_LOCKS.add(lockFile.getFileName());
         directory = directoryOf(lockFile);

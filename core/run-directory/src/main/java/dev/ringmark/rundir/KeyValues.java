@@ -2,7 +2,6 @@ package dev.ringmark.rundir;
 
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
-
 import dev.ringmark.ring.RingFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The text form of every control file: {@code key=value} lines, then an empty one. A key may repeat. */
-public final class Entry {
+public final class KeyValues {
     public static final String RELEASE = "release";
     public static final int MAX_FILE_BYTES = 1 << 20;
 
@@ -24,12 +23,12 @@ public final class Entry {
     private final Map<String, List<String>> values = new LinkedHashMap<>();
 
     /** An entry that is a file of its own, and so names its layout. */
-    public static Entry forFile() {
-        return new Entry().with(LAYOUT, RingFile.LAYOUT_VERSION).with(RELEASE, Platform.release());
+    public static KeyValues forFile() {
+        return new KeyValues().with(LAYOUT, RingFile.LAYOUT_VERSION).with(RELEASE, Platform.release());
     }
 
-    public static Entry read(Path file) throws IOException {
-        List<Entry> entries = parseAll(PrivateFiles.readText(file, MAX_FILE_BYTES));
+    public static KeyValues read(Path file) throws IOException {
+        List<KeyValues> entries = parseAll(PrivateFiles.readText(file, MAX_FILE_BYTES));
         if (entries.size() != 1) {
             throw new IOException(file + " is not a control file of Ringmark's");
         }
@@ -37,15 +36,15 @@ public final class Entry {
         return entries.get(0);
     }
 
-    public static List<Entry> parseAll(String text) throws IOException {
-        List<Entry> entries = new ArrayList<>();
-        Entry entry = new Entry();
+    public static List<KeyValues> parseAll(String text) throws IOException {
+        List<KeyValues> entries = new ArrayList<>();
+        KeyValues entry = new KeyValues();
         for (int start = 0; start < text.length(); ) {
             int end = text.indexOf('\n', start);
             int equals = text.indexOf('=', start);
             if (end == start) {
                 entries.add(entry);
-                entry = new Entry();
+                entry = new KeyValues();
             } else if (equals < 0 || equals > end) {
                 throw new IOException("a control file has a line that is not key=value");
             } else {
@@ -56,14 +55,14 @@ public final class Entry {
         return entries;
     }
 
-    public Entry with(String key, Object value) {
+    public KeyValues with(String key, Object value) {
         List<String> repeats = values.getOrDefault(key, new ArrayList<>());
         repeats.add(value.toString());
         values.put(key, repeats);
         return this;
     }
 
-    public Entry withAll(String key, List<String> repeats) {
+    public KeyValues withAll(String key, List<String> repeats) {
         for (String value : repeats) {
             with(key, value);
         }

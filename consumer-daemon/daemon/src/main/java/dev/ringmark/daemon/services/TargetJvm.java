@@ -1,4 +1,4 @@
-package dev.ringmark.daemon.agent;
+package dev.ringmark.daemon.services;
 
 import com.sun.tools.attach.AgentInitializationException;
 import com.sun.tools.attach.AgentLoadException;

@@ -1,4 +1,4 @@
-package dev.ringmark.daemon.agent;
+package dev.ringmark.daemon.services;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

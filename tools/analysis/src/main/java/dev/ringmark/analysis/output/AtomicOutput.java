@@ -1,10 +1,11 @@
-package dev.ringmark.analysis.export;
+package dev.ringmark.analysis.output;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import dev.ringmark.analysis.sql.Scratch;
+import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,17 +14,18 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A file or directory that is written under a temporary name, and appears whole or not at all. It is private to its owner. */
-public final class Destination implements AutoCloseable {
+public final class AtomicOutput implements AutoCloseable {
     private final Path target;
-    private final Scratch scratch;
+    private final ScratchDirectory scratch;
     private final Path draft;
     private final Check check;
 
-    private interface Check {
+    /** Throws if the target must not be written. It is asked again before the commit. */
+    public interface Check {
         void run() throws IOException;
     }
 
-    private Destination(Path target, Check check) throws IOException {
+    private AtomicOutput(Path target, Check check) throws IOException {
         this.target = target;
         this.check = check;
         check.run();
@@ -33,9 +35,11 @@ public final class Destination implements AutoCloseable {
             throw new IOException("it has no directory");
         }
         try {
-            scratch = new Scratch(Files.createDirectories(parent));
+            scratch = new ScratchDirectory(Files.createDirectories(parent));
         } catch (AccessDeniedException e) {
             throw new IOException("permission denied in " + parent, e);
+        } catch (FileAlreadyExistsException e) {
+            throw new IOException(e.getFile() + " is not a directory", e);
         } catch (FileSystemException e) {
             throw new IOException(
                     "cannot create files in " + parent + (e.getReason() == null ? "" : ": " + e.getReason()), e);
@@ -44,9 +48,9 @@ public final class Destination implements AutoCloseable {
     }
 
     /** The messages of its exceptions follow the file's name. */
-    public static Destination file(Path path, boolean replace) throws IOException {
+    public static AtomicOutput file(Path path, Check mayReplace) throws IOException {
         Path target = resolve(path);
-        Destination destination = new Destination(target, () -> {
+        AtomicOutput destination = new AtomicOutput(target, () -> {
             if (Files.isDirectory(target)) {
                 throw new IOException("it is a directory; name a file");
             }
@@ -54,18 +58,23 @@ public final class Destination implements AutoCloseable {
                 throw new IOException(
                         "readers would take it for a stream of the trace beside it; choose another place");
             }
-            if (Files.exists(target) && !replace) {
-                throw new IOException("it exists; add --force to replace it");
+            if (Files.exists(target)) {
+                mayReplace.run();
             }
         });
         Files.createFile(destination.draft);
         return destination;
     }
 
+    /** A pipe or a device, which is written to directly and never replaced. */
+    public static boolean isStream(Path path) {
+        return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
+    }
+
     /** An empty directory may exist. */
-    public static Destination directory(Path path) throws IOException {
+    public static AtomicOutput directory(Path path) throws IOException {
         Path target = resolve(path);
-        Destination destination = new Destination(target, () -> {
+        AtomicOutput destination = new AtomicOutput(target, () -> {
             if (Files.exists(target) && !Files.isDirectory(target)) {
                 throw new IOException("it is a file, and this format needs a directory");
             }
@@ -90,17 +99,17 @@ public final class Destination implements AutoCloseable {
         for (Path entry : list(draft)) {
             makePrivate(entry);
         }
-        Durability.syncTree(draft);
+        PrivateFiles.syncTree(draft);
         if (!Files.isDirectory(target)) {
             Files.move(draft, target, ATOMIC_MOVE);
-            Durability.syncNamesIn(target.resolveSibling(""));
+            PrivateFiles.syncNamesIn(target.resolveSibling(""));
             return;
         }
         // The directory itself stays, since it may be a shell's working directory or have permissions of its own.
         for (Path entry : list(draft)) {
             Files.move(entry, target.resolve(entry.getFileName()), ATOMIC_MOVE);
         }
-        Durability.syncNamesIn(target);
+        PrivateFiles.syncNamesIn(target);
     }
 
     @Override
@@ -125,7 +134,9 @@ public final class Destination implements AutoCloseable {
             return List.of();
         }
         try (Stream<Path> entries = Files.list(directory)) {
-            return entries.filter(entry -> !Scratch.isOne(entry)).sorted().toList();
+            return entries.filter(entry -> !ScratchDirectory.isOne(entry))
+                    .sorted()
+                    .toList();
         }
     }
 }

@@ -1,22 +1,32 @@
 package dev.ringmark.analysis.report;
 
 import dev.ringmark.analysis.report.Threads.Inside;
+import dev.ringmark.analysis.spans.SlowestSpans;
+import dev.ringmark.analysis.spans.TimedSpan;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
 
 /**
  * Keeps the slowest spans of each name, with what their threads did meanwhile. When they do not fit, first fewer spans of
  * each name are kept, and then less of their insides.
  */
-final class SlowestSpans {
+final class SlowestByName {
     private static final int PER_NAME = 50;
 
     /** Up to here, a span with its inside is worth more than two without. */
     private static final int FEW_PER_NAME = 3;
 
-    record Slow(Row span, Inside inside, long bytes) {
+    record Slow(Row span, Inside inside, long bytes) implements TimedSpan {
+        @Override
+        public long startNs() {
+            return span.startNs();
+        }
+
+        @Override
+        public long durationNs() {
+            return span.durationNs();
+        }
+
         static Slow of(Row span, Inside inside) {
             long bytes = span.bytes();
             for (Row row : inside.rows()) {
@@ -35,28 +45,26 @@ final class SlowestSpans {
     }
 
     private final Threads threads;
-    private final List<PriorityQueue<Slow>> byName = new ArrayList<>();
+    private final List<SlowestSpans<Slow>> byName = new ArrayList<>();
     private long maxBytes;
     private long bytes;
     private int perName = PER_NAME;
     private int insideRows = Threads.HISTORY_ROWS;
 
-    SlowestSpans(Threads threads, long maxBytes) {
+    SlowestByName(Threads threads, long maxBytes) {
         this.threads = threads;
         this.maxBytes = maxBytes;
     }
 
     void offer(int name, Row span, Threads.State thread) {
         while (byName.size() <= name) {
-            byName.add(new PriorityQueue<>(Comparator.comparingLong(slow -> slow.span.durationNs())));
+            byName.add(new SlowestSpans<>(perName, Long.MAX_VALUE, Slow::bytes));
         }
-        PriorityQueue<Slow> slowest = byName.get(name);
-        Slow quickest = slowest.peek();
-        if (slowest.size() < perName || (quickest != null && span.durationNs() > quickest.span.durationNs())) {
-            Slow slow = Slow.of(span, threads.inside(thread, span, insideRows));
-            slowest.add(slow);
-            bytes += slow.bytes;
-            dropQuickest(slowest);
+        SlowestSpans<Slow> slowest = byName.get(name);
+        if (perName > 0 && slowest.mayKeep(span.durationNs())) {
+            bytes -= slowest.bytes();
+            slowest.offer(Slow.of(span, threads.inside(thread, span, insideRows)));
+            bytes += slowest.bytes();
             fit();
         }
     }
@@ -75,34 +83,21 @@ final class SlowestSpans {
     }
 
     List<Slow> all() {
-        return byName.stream().flatMap(PriorityQueue::stream).toList();
+        return byName.stream()
+                .flatMap(slowest -> slowest.slowestFirst().stream())
+                .toList();
     }
 
     private void fit() {
         while (bytes > maxBytes) {
             if (perName > FEW_PER_NAME || insideRows == 0) {
                 perName /= 2;
-                byName.forEach(this::dropQuickest);
+                byName.forEach(slowest -> slowest.limitCount(perName));
             } else {
                 insideRows /= 2;
-                byName.forEach(this::shortenInsides);
+                byName.forEach(slowest -> slowest.replaceAll(slow -> slow.withAtMost(insideRows)));
             }
-        }
-    }
-
-    private void dropQuickest(PriorityQueue<Slow> slowest) {
-        while (slowest.size() > perName) {
-            bytes -= slowest.remove().bytes;
-        }
-    }
-
-    private void shortenInsides(PriorityQueue<Slow> slowest) {
-        List<Slow> before = List.copyOf(slowest);
-        slowest.clear();
-        for (Slow slow : before) {
-            Slow shorter = slow.withAtMost(insideRows);
-            bytes += shorter.bytes - slow.bytes;
-            slowest.add(shorter);
+            bytes = byName.stream().mapToLong(SlowestSpans::bytes).sum();
         }
     }
 }

@@ -1,0 +1,66 @@
+package dev.ringmark.ring;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/** Gives a ring to one thread at a time. It is the writer's superclass, so that it shares a cache line with the writer's position. */
+public abstract class RingLock extends CacheLinePadding {
+    /** The state in which a holder that failed leaves the ring. The next holder repairs it. */
+    public static final int ABANDONED = 2;
+
+    private static final int FREE = 0;
+    private static final int HELD = 1;
+    private static final VarHandle STATE = stateHandle();
+
+    /**
+     * Public so that a failing holder can store {@link #ABANDONED} without a call, which would overflow a full stack
+     * again. Each take acquires what the last store here released: the writer's fields, and the ring's memory.
+     */
+    public volatile int state;
+
+    RingLock() {}
+
+    /** Makes the ring usable again after its holder failed part way. The caller holds it. */
+    abstract void repair();
+
+    final boolean tryTake() {
+        return STATE.compareAndSet(this, FREE, HELD);
+    }
+
+    /** Reads before it writes, so that passing over a held ring does not disturb the holder's cache line. */
+    final boolean tryTakeOrRepair() {
+        int seen = state;
+        if (seen == HELD || !STATE.compareAndSet(this, seen, HELD)) {
+            return false;
+        }
+        if (seen == ABANDONED) {
+            try {
+                repair();
+            } catch (Throwable failure) {
+                state = ABANDONED;
+                throw failure;
+            }
+        }
+        return true;
+    }
+
+    final void release() {
+        STATE.setRelease(this, FREE);
+    }
+
+    final boolean isFree() {
+        return state == FREE;
+    }
+
+    final boolean isHeld() {
+        return state == HELD;
+    }
+
+    private static VarHandle stateHandle() {
+        try {
+            return MethodHandles.lookup().findVarHandle(RingLock.class, "state", int.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+}
