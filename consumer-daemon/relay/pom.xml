@@ -23,5 +23,20 @@
       <artifactId>zstd-jni</artifactId>
       <version>1.6.0-2</version>
     </dependency>
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-bytes</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>${chronicle.opens}</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,12 +1,12 @@
 package dev.ringmark;
 
 import dev.ringmark.spi.ArgumentKinds;
+import dev.ringmark.spi.CallSites;
 import dev.ringmark.spi.EventWriter;
-import dev.ringmark.spi.Sites;
 import org.jspecify.annotations.Nullable;
 
-/** Passes the calls of a marker to its {@link EventWriter}s. A record for the reason that {@link Sites} gives. */
-record SwitchedMarker(String name, Sites sites) implements Marker {
+/** Passes the calls of a marker to its {@link EventWriter}s. A record for the reason that {@link CallSites} gives. */
+record SwitchedMarker(String name, CallSites sites) implements Marker {
     @Override
     public boolean enabled() {
         return sites.isOn();
@@ -22,7 +22,7 @@ record SwitchedMarker(String name, Sites sites) implements Marker {
             @Nullable Object objectB,
             @Nullable Object objectC,
             @Nullable Object objectD) {
-        Sites.writerAt(sites.event())
+        CallSites.writerAt(sites.event())
                 .write(kinds, a, b, c, d, objectA, objectB, objectC, objectD, null, null, null, null);
     }
 
@@ -36,7 +36,7 @@ record SwitchedMarker(String name, Sites sites) implements Marker {
             @Nullable Object objectB,
             @Nullable Object objectC,
             @Nullable Object objectD) {
-        return Sites.writerAt(sites.span())
+        return CallSites.writerAt(sites.span())
                 .write(kinds, a, b, c, d, objectA, objectB, objectC, objectD, null, null, null, null);
     }
 
@@ -50,7 +50,7 @@ record SwitchedMarker(String name, Sites sites) implements Marker {
             @Nullable Object f,
             @Nullable Object g,
             @Nullable Object h) {
-        Sites.writerAt(sites.event()).write(ArgumentKinds.objects(count), 0, 0, 0, 0, a, b, c, d, e, f, g, h);
+        CallSites.writerAt(sites.event()).write(ArgumentKinds.objects(count), 0, 0, 0, 0, a, b, c, d, e, f, g, h);
     }
 
     Span beginBoxed(
@@ -63,7 +63,7 @@ record SwitchedMarker(String name, Sites sites) implements Marker {
             @Nullable Object f,
             @Nullable Object g,
             @Nullable Object h) {
-        return Sites.writerAt(sites.span()).write(ArgumentKinds.objects(count), 0, 0, 0, 0, a, b, c, d, e, f, g, h);
+        return CallSites.writerAt(sites.span()).write(ArgumentKinds.objects(count), 0, 0, 0, 0, a, b, c, d, e, f, g, h);
     }
 
     @Override

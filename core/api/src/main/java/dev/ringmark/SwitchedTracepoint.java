@@ -1,14 +1,14 @@
 package dev.ringmark;
 
 import dev.ringmark.spi.ArgumentKinds;
-import dev.ringmark.spi.Inert;
+import dev.ringmark.spi.CallSites;
+import dev.ringmark.spi.NoOp;
 import dev.ringmark.spi.Recorder;
-import dev.ringmark.spi.Sites;
 import java.lang.invoke.MutableCallSite;
 import java.util.function.Consumer;
 
 /** The counterpart of {@link SwitchedMarker}. */
-record SwitchedTracepoint<T extends Record>(String name, Class<T> type, Sites sites) implements Tracepoint<T> {
+record SwitchedTracepoint<T extends Record>(String name, Class<T> type, CallSites sites) implements Tracepoint<T> {
     @Override
     public boolean enabled() {
         return sites.isOn();
@@ -25,19 +25,19 @@ record SwitchedTracepoint<T extends Record>(String name, Class<T> type, Sites si
     }
 
     private static Span write(MutableCallSite site, Object event) {
-        return Sites.writerAt(site)
+        return CallSites.writerAt(site)
                 .write(ArgumentKinds.OBJECT, 0, 0, 0, 0, event, null, null, null, null, null, null, null);
     }
 
     @Override
     public Attachment attach(Consumer<? super T> probe) {
-        return sites.definition() == null ? Inert.INSTANCE : Recorder.get().attach(name, type, probe);
+        return sites.definition() == null ? NoOp.INSTANCE : Recorder.get().attach(name, type, probe);
     }
 
     @Override
     public Attachment feed(Marker marker, Consumer<? super T> probe) {
-        Sites fed = marker instanceof SwitchedMarker switched ? switched.sites() : null;
-        return sites.definition() == null ? Inert.INSTANCE : Recorder.get().feed(name, type, fed, probe);
+        CallSites fed = marker instanceof SwitchedMarker switched ? switched.sites() : null;
+        return sites.definition() == null ? NoOp.INSTANCE : Recorder.get().feed(name, type, fed, probe);
     }
 
     @Override

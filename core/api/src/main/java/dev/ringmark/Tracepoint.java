@@ -1,7 +1,7 @@
 package dev.ringmark;
 
+import dev.ringmark.spi.CallSites;
 import dev.ringmark.spi.Recorder;
-import dev.ringmark.spi.Sites;
 import java.lang.invoke.MethodHandles;
 import java.util.function.Consumer;
 
@@ -33,7 +33,7 @@ public sealed interface Tracepoint<T extends Record> permits SwitchedTracepoint 
      * @throws IllegalArgumentException for a wrong definition, only if {@code ringmark.strict} is {@code true}
      */
     static <T extends Record> Tracepoint<T> define(String name, Class<T> type, Attribute... attributes) {
-        Sites sites = Recorder.get().defineTracepoint(name, type, null, GivenAttribute.collect(attributes));
+        CallSites sites = Recorder.get().defineTracepoint(name, type, null, GivenAttribute.collect(attributes));
         return new SwitchedTracepoint<>(name, type, sites);
     }
 
@@ -44,7 +44,7 @@ public sealed interface Tracepoint<T extends Record> permits SwitchedTracepoint 
      */
     static <T extends Record> Tracepoint<T> define(
             String name, Class<T> type, MethodHandles.Lookup lookup, Attribute... attributes) {
-        Sites sites = Recorder.get().defineTracepoint(name, type, lookup, GivenAttribute.collect(attributes));
+        CallSites sites = Recorder.get().defineTracepoint(name, type, lookup, GivenAttribute.collect(attributes));
         return new SwitchedTracepoint<>(name, type, sites);
     }
 

@@ -27,7 +27,7 @@ import java.util.concurrent.atomic.AtomicLong;
  *  128    drain count (64)               consumer: release, after it frees room
  *  192    stop request (32)              consumer: release
  *  196    removed (32)                   consumer: release, before it deletes the file and cuts the rings off
- *  200    {@link Signal}s                for a state dump, a rotation and a trigger's snapshot
+ *  200    {@link SharedRequest}s                for a state dump, a rotation and a trigger's snapshot
  *  248    failed rotation (64)           consumer: release; the request that it could not serve
  *  256    commit count (64)              service: atomic add, after it commits a packet
  *  512    {@link UseFlags} of instants   service: atomic or, before a type's first instant
@@ -86,9 +86,9 @@ public final class RingFile {
     private final LossCounters losses;
     private final UseFlags instantFlags;
     private final UseFlags spanFlags;
-    private final Signal stateDumps;
-    private final Signal rotations;
-    private final Signal triggers;
+    private final SharedRequest stateDumps;
+    private final SharedRequest rotations;
+    private final SharedRequest triggers;
     private final AtomicLong drains;
 
     private RingFile(ByteBuffer memory, RingPlan plan) {
@@ -101,9 +101,9 @@ public final class RingFile {
                 changes, new SharedBuffer(memory, INSTANT_FLAGS_OFFSET, LOSSES_OFFSET - INSTANT_FLAGS_OFFSET));
         spanFlags =
                 new UseFlags(changes, new SharedBuffer(memory, SPAN_FLAGS_OFFSET, HEADER_BYTES - SPAN_FLAGS_OFFSET));
-        stateDumps = new Signal(new SharedBuffer(memory, STATE_DUMPS_OFFSET, Signal.BYTES));
-        rotations = new Signal(new SharedBuffer(memory, ROTATIONS_OFFSET, Signal.BYTES));
-        triggers = new Signal(new SharedBuffer(memory, TRIGGERS_OFFSET, Signal.BYTES));
+        stateDumps = new SharedRequest(new SharedBuffer(memory, STATE_DUMPS_OFFSET, SharedRequest.BYTES));
+        rotations = new SharedRequest(new SharedBuffer(memory, ROTATIONS_OFFSET, SharedRequest.BYTES));
+        triggers = new SharedRequest(new SharedBuffer(memory, TRIGGERS_OFFSET, SharedRequest.BYTES));
         drains = new AtomicLong();
     }
 
@@ -259,7 +259,7 @@ public final class RingFile {
     }
 
     /** Asks the service to emit its present state. */
-    public Signal stateDumps() {
+    public SharedRequest stateDumps() {
         return stateDumps;
     }
 
@@ -273,7 +273,7 @@ public final class RingFile {
     }
 
     /** Asks the consumer for a new chunk. */
-    public Signal rotations() {
+    public SharedRequest rotations() {
         return rotations;
     }
 
@@ -287,7 +287,7 @@ public final class RingFile {
     }
 
     /** Asks a flight recorder's consumer for a snapshot. */
-    public Signal triggers() {
+    public SharedRequest triggers() {
         return triggers;
     }
 
@@ -319,7 +319,7 @@ public final class RingFile {
         return header.getLongVolatile(DRAIN_COUNT_OFFSET);
     }
 
-    /** Stores a number that it never had. See {@link Signal} for why it is not added in place. */
+    /** Stores a number that it never had. See {@link SharedRequest} for why it is not added in place. */
     public void countDrain() {
         drains.compareAndSet(0, drainCount() + DRAINS_IN_FLIGHT);
         header.putLongRelease(DRAIN_COUNT_OFFSET, drains.incrementAndGet());

@@ -28,10 +28,10 @@ public final class RingSet {
     private final WhenFull whenFull;
     private final Clock clock;
     private final RingWriter[] rings;
-    private final Slots slots;
+    private final ThreadSlots slots;
 
     /** The ring that each slot goes back to. */
-    private final @Nullable RingWriter[] homes = new RingWriter[Slots.COUNT];
+    private final @Nullable RingWriter[] homes = new RingWriter[ThreadSlots.COUNT];
 
     private final int homeRings;
     private final AtomicInteger homesGiven = new AtomicInteger();
@@ -60,7 +60,7 @@ public final class RingSet {
         this.whenFull = whenFull;
         this.clock = clock;
         boolean byCpu = choice == RingChoice.PER_CORE && clock.cpu(clock.read()) != PacketHeaders.UNKNOWN_CPU;
-        slots = Slots.empty(byCpu);
+        slots = ThreadSlots.empty(byCpu);
         rings = new RingWriter[file.plan().rings()];
         for (int i = 0; i < rings.length; i++) {
             rings[i] = new RingWriter(i, file, clock);
@@ -70,7 +70,7 @@ public final class RingSet {
     }
 
     /** Where a writer tries first, before it goes on to {@link #claim}. */
-    public Slots slots() {
+    public ThreadSlots slots() {
         return slots;
     }
 
@@ -119,7 +119,7 @@ public final class RingSet {
         for (RingWriter ring : rings) {
             ring.flushIfIdle();
         }
-        for (int slot = 0; slot < Slots.COUNT; slot++) {
+        for (int slot = 0; slot < ThreadSlots.COUNT; slot++) {
             RingWriter home = homes[slot];
             if (home != null && !home.equals(slots.rings()[slot])) {
                 slots.rings()[slot] = home;
@@ -151,11 +151,11 @@ public final class RingSet {
     private boolean beginOrRelease(RingWriter ring, Entry entry, int cpu, int eventId, int fieldBytes, long nowNs) {
         try {
             Thread thread = Thread.currentThread();
-            int timeIndex = Slots.timeIndexOf(thread.getId());
+            int timeIndex = ThreadSlots.timeIndexOf(thread.getId());
             String name = thread.getName();
             boolean suits = ring.suits(cpu, EventHeaders.maxEventBytes(fieldBytes, name));
             if (entry == Entry.LAP) {
-                ring.allowLap();
+                ring.allowOverwriting();
                 // With fewer rings than CPUs, they would take turns at dropping a packet for each event.
                 if (!suits && homesGiven.get() < rings.length) {
                     ring.endPacket();

@@ -237,7 +237,7 @@ public final class RingWriter extends RingLock {
     }
 
     /** Lets the next writers overwrite all of its packets but the newest. */
-    void allowLap() {
+    void allowOverwriting() {
         packetsToOverwrite = packets.maxPackets() - 1;
         fullAtDrainCount = NEVER;
     }

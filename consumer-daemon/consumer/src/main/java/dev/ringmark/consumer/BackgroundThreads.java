@@ -10,7 +10,7 @@ public final class BackgroundThreads {
     private static final long RESTART_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
     /** No lambdas in this class: their first use would add to a service's start. */
-    private static final Thread.UncaughtExceptionHandler LAST_WORD = new Thread.UncaughtExceptionHandler() {
+    private static final Thread.UncaughtExceptionHandler REPORT_FAILURE = new Thread.UncaughtExceptionHandler() {
         @Override
         public void uncaughtException(Thread thread, Throwable failure) {
             try {
@@ -58,7 +58,7 @@ public final class BackgroundThreads {
         Thread thread = Runtime.version().feature() < 24 ? AccessController.doPrivileged(creation) : creation.run();
         thread.setContextClassLoader(null);
         thread.setPriority(Thread.NORM_PRIORITY);
-        thread.setUncaughtExceptionHandler(LAST_WORD);
+        thread.setUncaughtExceptionHandler(REPORT_FAILURE);
         return thread;
     }
 

@@ -1,6 +1,6 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.StreamTail;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,25 +16,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The streams of the open chunk, with what each should hold. It notices when somebody else takes them away. */
 final class ChunkFiles {
-    final Piece piece;
+    final CtfDirectory ctf;
     private final Map<String, StreamFile> files = new ConcurrentHashMap<>();
     private final Map<String, AtomicLong> events = new ConcurrentHashMap<>();
     private @Nullable FileTime seenChange;
 
-    ChunkFiles(Piece piece) {
-        this.piece = piece;
+    ChunkFiles(CtfDirectory ctf) {
+        this.ctf = ctf;
     }
 
     /** For a stream that is there already. */
     void takeUp(String name, StreamTail tail) {
-        files.put(name, new StreamFile(piece.path().resolve(name), tail.fileBytes()));
+        files.put(name, new StreamFile(ctf.path().resolve(name), tail.fileBytes()));
     }
 
     /** For the one thread that may write that stream now. */
     StreamFile stream(String name) {
         StreamFile file = files.get(name);
         if (file == null) {
-            file = new StreamFile(piece.path().resolve(name), 0);
+            file = new StreamFile(ctf.path().resolve(name), 0);
             files.put(name, file);
         }
         return file;
@@ -50,7 +50,7 @@ final class ChunkFiles {
     boolean hasDirectoryChanged() {
         FileTime before = seenChange;
         try {
-            seenChange = Files.getLastModifiedTime(piece.path(), LinkOption.NOFOLLOW_LINKS);
+            seenChange = Files.getLastModifiedTime(ctf.path(), LinkOption.NOFOLLOW_LINKS);
             return !seenChange.equals(before);
         } catch (IOException gone) {
             return true;

@@ -7,7 +7,7 @@ import java.util.concurrent.locks.StampedLock;
 /** Ends the open chunk when it is due, was asked for, or was tampered with. For one thread at a time, except {@link #isPending}. */
 final class ChunkRotator {
     private final RingFile rings;
-    private final Chunks chunks;
+    private final ChunkSequence chunks;
     private final EventStreams streams;
     private final RotationSchedule schedule;
     private final Syncer syncer;
@@ -16,7 +16,7 @@ final class ChunkRotator {
 
     ChunkRotator(
             RingFile rings,
-            Chunks chunks,
+            ChunkSequence chunks,
             EventStreams streams,
             RotationSchedule schedule,
             Syncer syncer,

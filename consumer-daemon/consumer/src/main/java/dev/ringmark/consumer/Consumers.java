@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * traces within limits. The same for a service, a command and the daemon. While it has none, it has no threads.
  */
 public final class Consumers {
-    private static final long UPKEEP_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(20);
-    private static final long SLOW_UPKEEP_NS = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long MAINTENANCE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long SLOW_MAINTENANCE_NS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final long RETENTION_PERIOD_NS = TimeUnit.SECONDS.toNanos(2);
 
     /** While nothing is written, traces only grow old. */
@@ -37,7 +37,7 @@ public final class Consumers {
     private final long quietPauseNs;
     private final List<Attached> attached = new CopyOnWriteArrayList<>();
     private @Nullable DrainThreads drainThreads;
-    private volatile @Nullable Thread upkeepThread;
+    private volatile @Nullable Thread maintenanceThread;
 
     /** Both listeners are called on any thread; {@code triggered} with each snapshot that a trigger caused. */
     public Consumers(Consumer<String> problems, Consumer<Summary> triggered) {
@@ -157,8 +157,8 @@ public final class Consumers {
                 drainThreads.close();
                 drainThreads = null;
             }
-            Thread retired = upkeepThread;
-            upkeepThread = null;
+            Thread retired = maintenanceThread;
+            maintenanceThread = null;
             LockSupport.unpark(retired);
         }
     }
@@ -168,13 +168,13 @@ public final class Consumers {
             prepare();
             Objects.requireNonNull(drainThreads).add(writer);
         }
-        if (upkeepThread == null && (one.retention != null || one.consumer instanceof FlightRecorder)) {
-            Thread thread = BackgroundThreads.createRestarting("ringmark-upkeep", this::keepUp);
-            upkeepThread = thread;
+        if (maintenanceThread == null && (one.retention != null || one.consumer instanceof FlightRecorder)) {
+            Thread thread = BackgroundThreads.createRestarting("ringmark-upkeep", this::maintain);
+            maintenanceThread = thread;
             thread.start();
         }
         attached.add(one);
-        LockSupport.unpark(upkeepThread);
+        LockSupport.unpark(maintenanceThread);
     }
 
     private synchronized void detach(Attached one) {
@@ -201,20 +201,20 @@ public final class Consumers {
         return Retention.of(output, info.family(), info.options().storage(), problems);
     }
 
-    private void keepUp() {
+    private void maintain() {
         long retainedNs = System.nanoTime() - RETENTION_PERIOD_NS;
         long checkedNs = retainedNs;
-        while (Thread.currentThread().equals(upkeepThread)) {
+        while (Thread.currentThread().equals(maintenanceThread)) {
             try {
                 long nowNs = System.nanoTime();
-                boolean check = nowNs - checkedNs >= SLOW_UPKEEP_NS;
+                boolean check = nowNs - checkedNs >= SLOW_MAINTENANCE_NS;
                 checkedNs = check ? nowNs : checkedNs;
-                boolean hasTriggers = keepUpFlightRecorders(check);
+                boolean hasTriggers = maintainFlightRecorders(check);
                 if (nowNs - retainedNs >= RETENTION_PERIOD_NS) {
                     retainedNs = nowNs;
                     applyRetention();
                 }
-                BackgroundThreads.pause(hasTriggers ? UPKEEP_PAUSE_NS : SLOW_UPKEEP_NS);
+                BackgroundThreads.pause(hasTriggers ? MAINTENANCE_PAUSE_NS : SLOW_MAINTENANCE_NS);
             } catch (RuntimeException | VirtualMachineError e) {
                 problems.accept("tending the traces failed: " + PrivateFiles.describe(e));
                 BackgroundThreads.pause(RETENTION_PERIOD_NS);
@@ -222,12 +222,12 @@ public final class Consumers {
         }
     }
 
-    private boolean keepUpFlightRecorders(boolean check) {
+    private boolean maintainFlightRecorders(boolean check) {
         boolean hasTriggers = false;
         for (Attached one : attached) {
             if (one.consumer instanceof FlightRecorder recorder) {
                 if (check) {
-                    recorder.keepUp();
+                    recorder.maintain();
                 }
                 boolean triggers =
                         !one.files.info().options().events().triggers().isEmpty();

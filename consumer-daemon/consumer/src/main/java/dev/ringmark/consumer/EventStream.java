@@ -1,6 +1,6 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.StreamTail;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.ring.DamagedRingException;
@@ -23,8 +23,8 @@ final class EventStream {
     private final int index;
     private final RingReader ring;
     private final PacketWriter out;
-    private final Declarations declarations;
-    private final Chunks chunks;
+    private final MetadataUpdater declarations;
+    private final ChunkSequence chunks;
     private final DirectWrites direct;
 
     /** Packets before this one are on disk, though a consumer that was killed may not have freed them. */
@@ -38,8 +38,8 @@ final class EventStream {
             int index,
             RingReader ring,
             PacketWriter out,
-            Declarations declarations,
-            Chunks chunks,
+            MetadataUpdater declarations,
+            ChunkSequence chunks,
             DirectWrites direct) {
         this.direct = direct;
         this.index = index;
@@ -148,8 +148,8 @@ final class EventStream {
             batchEvents += packet.events();
             batchBytes += PacketHeaders.EVENT_HEADER_BYTES + packet.eventBytes().remaining();
         }
-        StreamFile file = chunks.files().stream(Piece.ringStream(index));
-        AtomicLong eventsInChunk = chunks.files().eventsIn(Piece.ringStream(index));
+        StreamFile file = chunks.files().stream(CtfDirectory.ringStream(index));
+        AtomicLong eventsInChunk = chunks.files().eventsIn(CtfDirectory.ringStream(index));
         long first = batch.get(0).sequence();
         if (!chunks.isSpooled() && direct.wants(batchBytes)) {
             chunks.count(direct.append(file, out.parts(batch, index, first, file.bytesToBlockEnd(batchBytes))));

@@ -15,8 +15,8 @@ import java.util.Set;
 final class EventStreams {
     private final RecordingFiles recording;
     private final RingFile rings;
-    private final Chunks chunks;
-    private final Problems problems;
+    private final ChunkSequence chunks;
+    private final FailureReporter problems;
     private final Runnable afterRotation;
     private final List<EventStream> streams = new ArrayList<>();
     /** An earlier consumer has counted what the rings hold as lost, and then failed to remove them. */
@@ -28,9 +28,9 @@ final class EventStreams {
     EventStreams(
             RecordingFiles recording,
             PacketWriter out,
-            Declarations declarations,
-            Chunks chunks,
-            Problems problems,
+            MetadataUpdater declarations,
+            ChunkSequence chunks,
+            FailureReporter problems,
             Runnable afterRotation) {
         this.recording = recording;
         this.chunks = chunks;

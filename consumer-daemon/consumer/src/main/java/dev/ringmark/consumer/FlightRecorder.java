@@ -1,8 +1,8 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.DiskFloor;
 import dev.ringmark.consumer.output.OutputDirectory;
-import dev.ringmark.consumer.output.Piece;
 import dev.ringmark.consumer.output.Retention;
 import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.consumer.output.TraceDirectory;
@@ -49,7 +49,7 @@ public final class FlightRecorder implements RingConsumer {
                 StreamFile.class,
                 DiskFloor.class,
                 Parking.class,
-                Piece.class,
+                CtfDirectory.class,
                 Packet.class,
                 Summary.class,
                 Spool.class,
@@ -62,7 +62,7 @@ public final class FlightRecorder implements RingConsumer {
     private final Path output;
     private final @Nullable Retention retention;
     private final Consumer<String> problems;
-    private final Declarations declarations;
+    private final MetadataUpdater declarations;
     private volatile boolean broken;
     private boolean ended;
 
@@ -72,7 +72,7 @@ public final class FlightRecorder implements RingConsumer {
         this.output = output;
         this.retention = retention;
         this.problems = problems;
-        declarations = new Declarations(recording);
+        declarations = new MetadataUpdater(recording);
     }
 
     @Override
@@ -120,7 +120,7 @@ public final class FlightRecorder implements RingConsumer {
     }
 
     /** Notices damage, and reads the catalog while it is there: somebody may clean the run directory. */
-    synchronized void keepUp() {
+    synchronized void maintain() {
         try {
             if (!ended && !broken) {
                 recording.checkWhole();
@@ -172,23 +172,23 @@ public final class FlightRecorder implements RingConsumer {
         }
         Snapshot snapshot = new Snapshot(recording);
         try (TraceDirectory trace = TraceDirectory.open(output, recording)) {
-            Piece before = trace.lastPiece();
+            CtfDirectory before = trace.lastCtfDirectory();
             int number = before == null ? 1 : before.number() + 1;
             // Measured as a draft, since a sender may delete it as soon as it has its name.
             long[] bytes = {0};
-            Piece piece = trace.add(false, number, draft -> {
+            CtfDirectory ctf = trace.add(false, number, draft -> {
                 snapshot.writeTo(draft, declarations);
-                Piece whole = new Piece(draft, false, number);
+                CtfDirectory whole = new CtfDirectory(draft, false, number);
                 bytes[0] = whole.bytes();
                 whole.sync();
             });
             if (spool != null) {
-                spool.finishedPiece(bytes[0]);
+                spool.finishedCtfDirectory(bytes[0]);
             }
             if (snapshot.damage() != null) {
                 problems.accept(snapshot.damage());
             }
-            Summary summary = snapshot.summary(piece.path(), bytes[0], declarations.types());
+            Summary summary = snapshot.summary(ctf.path(), bytes[0], declarations.types());
             if (last) {
                 trace.saveSummary(summary.describe());
             }

@@ -1,6 +1,6 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.StreamTail;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
@@ -72,7 +72,7 @@ final class LossStream {
         if (packets > 0) {
             ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.LOSS_PACKET_BYTES);
             put(packet, new PacketHeaders.Place(packets, nextBeginNs(), nextBeginNs()), written);
-            new StreamFile(chunk.resolve(Piece.lossStream(cause)), 0).append(packet.flip());
+            new StreamFile(chunk.resolve(CtfDirectory.lossStream(cause)), 0).append(packet.flip());
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.OutputDirectory;
-import dev.ringmark.consumer.output.Piece;
 import dev.ringmark.consumer.output.Retention;
 import dev.ringmark.consumer.output.StreamTail;
 import dev.ringmark.consumer.output.TraceDirectory;
@@ -76,7 +76,7 @@ public final class Recovery {
             }
             files.checkWhole();
             if (output != null && trusted) {
-                copyEarlierPieces(files, output);
+                copyEarlierCtfDirectories(files, output);
             }
             Retention retention = output == null
                     ? Retention.of(target, info.family(), info.options().storage(), problems)
@@ -112,9 +112,9 @@ public final class Recovery {
                 return false;
             }
             TraceDirectory.deleteDrafts(trace);
-            List<Piece> pieces = Piece.listIn(trace);
-            if (!pieces.isEmpty()) {
-                StreamTail.repairAll(pieces.get(pieces.size() - 1));
+            List<CtfDirectory> ctfDirectories = CtfDirectory.listIn(trace);
+            if (!ctfDirectories.isEmpty()) {
+                StreamTail.repairAll(ctfDirectories.get(ctfDirectories.size() - 1));
             }
             Files.deleteIfExists(unfinished);
             return true;
@@ -137,7 +137,7 @@ public final class Recovery {
         }
     }
 
-    private static void copyEarlierPieces(RecordingFiles files, Path output) throws IOException {
+    private static void copyEarlierCtfDirectories(RecordingFiles files, Path output) throws IOException {
         Path original = TraceDirectory.pathFor(files.info().output(), files);
         Path copy = TraceDirectory.pathFor(output, files);
         if (!Files.isDirectory(original) || Files.exists(copy)) {
@@ -148,10 +148,10 @@ public final class Recovery {
         try {
             PrivateFiles.deleteTree(draft);
             PrivateFiles.createDirectory(draft);
-            for (Piece piece : Piece.listIn(original)) {
+            for (CtfDirectory ctf : CtfDirectory.listIn(original)) {
                 Path into =
-                        PrivateFiles.createDirectory(draft.resolve(piece.path().getFileName()));
-                for (Path file : piece.ownFiles()) {
+                        PrivateFiles.createDirectory(draft.resolve(ctf.path().getFileName()));
+                for (Path file : ctf.ownFiles()) {
                     Files.copy(file, into.resolve(file.getFileName()));
                 }
             }

@@ -51,7 +51,7 @@ final class RotationSchedule {
         return request;
     }
 
-    boolean isDue(Chunks chunks) {
+    boolean isDue(ChunkSequence chunks) {
         if (rings.stateDumps().isPending()) {
             dumpingNs = System.nanoTime();
         }

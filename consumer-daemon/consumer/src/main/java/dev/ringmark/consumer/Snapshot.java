@@ -1,7 +1,7 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.DiskFloor;
-import dev.ringmark.consumer.output.Piece;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.os.Platform;
@@ -62,19 +62,19 @@ final class Snapshot {
     }
 
     /** Copies the newest rings first, so that writers who outrun it take only from the far end of the past. */
-    void writeTo(Path directory, Declarations declarations) throws IOException {
+    void writeTo(Path directory, MetadataUpdater declarations) throws IOException {
         DiskFloor floor =
                 new DiskFloor(directory, recording.info().options().storage().minFree());
         Collections.sort(cuts);
         ByteBuffer room = ByteBuffer.allocate(RingPlan.MAX_PACKET_BYTES);
         for (Cut cut : cuts) {
-            copy(cut, room, new StreamFile(directory.resolve(Piece.ringStream(cut.ring())), 0), floor);
+            copy(cut, room, new StreamFile(directory.resolve(CtfDirectory.ringStream(cut.ring())), 0), floor);
         }
         for (LossCause cause : LossCause.values()) {
             LossStream stream = new LossStream(cause, out, recording.rings().startTimeNs());
             long total = losses.getOrDefault(cause, 0L);
             if (total > 0) {
-                StreamFile file = new StreamFile(directory.resolve(Piece.lossStream(cause)), 0);
+                StreamFile file = new StreamFile(directory.resolve(CtfDirectory.lossStream(cause)), 0);
                 stream.write(total, cause == LossCause.OVERWRITTEN ? completeFromNs : lastLossNs, file);
             }
         }

@@ -1,6 +1,6 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.TraceDirectory;
 import dev.ringmark.ring.RingFile;
 import java.util.Queue;
@@ -14,17 +14,17 @@ final class Syncer {
 
     private final TraceDirectory trace;
     private final RingFile rings;
-    private final Problems problems;
+    private final FailureReporter problems;
     /** Since the last rotation that was asked for. Only the steps use it. */
     private boolean hasFailed;
 
-    Syncer(TraceDirectory trace, RingFile rings, Problems problems) {
+    Syncer(TraceDirectory trace, RingFile rings, FailureReporter problems) {
         this.trace = trace;
         this.rings = rings;
         this.problems = problems;
     }
 
-    void syncLater(Piece chunk) {
+    void syncLater(CtfDirectory chunk) {
         steps.add(() -> hasFailed |= !syncNow(chunk));
     }
 
@@ -40,7 +40,7 @@ final class Syncer {
         });
     }
 
-    boolean syncNow(Piece chunk) {
+    boolean syncNow(CtfDirectory chunk) {
         return problems.attempt(() -> {
             chunk.sync();
             trace.sync();

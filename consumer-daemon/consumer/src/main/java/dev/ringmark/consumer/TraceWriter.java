@@ -1,6 +1,6 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.Retention;
 import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.consumer.output.StreamTail;
@@ -38,7 +38,7 @@ public final class TraceWriter implements RingConsumer {
     static final List<Class<?>> NEEDED_LATER = List.of(
             Summary.class,
             KnownTypes.class,
-            Problems.Step.class,
+            FailureReporter.Step.class,
             Packet.class,
             PacketHeaders.Place.class,
             ByteSizes.class,
@@ -49,11 +49,11 @@ public final class TraceWriter implements RingConsumer {
 
     private final RecordingFiles recording;
     private final TraceDirectory trace;
-    private final Declarations declarations;
-    private final Chunks chunks;
+    private final MetadataUpdater declarations;
+    private final ChunkSequence chunks;
     private final ChunkRotator rotator;
     private final @Nullable Retention retention;
-    private final Problems problems;
+    private final FailureReporter problems;
     private final EventStreams streams;
     private final Syncer syncer;
 
@@ -61,11 +61,11 @@ public final class TraceWriter implements RingConsumer {
     private final StampedLock passes = new StampedLock();
 
     /** For losses and rotation. Taken before the other. */
-    private final ReentrantLock upkeep = new ReentrantLock();
+    private final ReentrantLock maintenance = new ReentrantLock();
 
     private long checkedNs = System.nanoTime() - IDLE_CHECK_PERIOD_NS;
     private long checkedCommits = -1;
-    private volatile long nextUpkeepNs = System.nanoTime();
+    private volatile long nextMaintenanceNs = System.nanoTime();
     private volatile long nextTryNs = System.nanoTime();
 
     private volatile boolean broken;
@@ -81,14 +81,14 @@ public final class TraceWriter implements RingConsumer {
         this.recording = recording;
         this.trace = trace;
         this.retention = retention;
-        this.problems = new Problems(problems);
-        boolean resumed = trace.lastPiece() != null;
+        this.problems = new FailureReporter(problems);
+        boolean resumed = trace.lastCtfDirectory() != null;
         trace.takeReserve();
         PacketWriter out =
                 PacketWriter.of(recording.info().traceId(), recording.info().origin());
-        declarations = new Declarations(recording);
+        declarations = new MetadataUpdater(recording);
         syncer = new Syncer(trace, recording.rings(), this.problems);
-        chunks = new Chunks(trace, recording, out, declarations, spool, retention, new ChunkListener());
+        chunks = new ChunkSequence(trace, recording, out, declarations, spool, retention, new ChunkListener());
 
         streams = new EventStreams(recording, out, declarations, chunks, this.problems, this::trim);
         rotator = new ChunkRotator(
@@ -100,14 +100,14 @@ public final class TraceWriter implements RingConsumer {
         recording.rings().countDrain();
     }
 
-    private final class ChunkListener implements Chunks.Listener {
+    private final class ChunkListener implements ChunkSequence.Listener {
         @Override
         public long eventsWritten() {
             return streams.events();
         }
 
         @Override
-        public void finished(Piece chunk) {
+        public void finished(CtfDirectory chunk) {
             syncer.syncLater(chunk);
         }
 
@@ -155,13 +155,13 @@ public final class TraceWriter implements RingConsumer {
             try {
                 packets = rotator.isPending() ? 0 : drainIfCommitted();
             } finally {
-                keepUpUnlessTaken(nowNs);
+                maintainUnlessLocked(nowNs);
             }
         } catch (IOException e) {
             if (!isNewDisturbance()) {
                 nextTryNs = nowNs + CHECK_PERIOD_NS;
                 if (checkWhole()) {
-                    problems.setback(e);
+                    problems.retryLater(e);
                 }
             }
         }
@@ -176,7 +176,7 @@ public final class TraceWriter implements RingConsumer {
     /** Like {@link #finish}, but if something cannot be written it throws, and leaves the rings for another attempt. */
     Summary finishOrKeep() throws IOException {
         end();
-        chunks.allowOverdraft();
+        chunks.allowPastLimit();
         try {
             recording.checkWhole();
             rotator.rotateIfDisturbed();
@@ -211,7 +211,7 @@ public final class TraceWriter implements RingConsumer {
     /** Takes no lock, since a daemon asks it of every recording many times a second. */
     private boolean isIdle(long nowNs) {
         return !rotator.hasWork()
-                && nowNs - nextUpkeepNs < 0
+                && nowNs - nextMaintenanceNs < 0
                 && recording.rings().commitCount() == streams.drainedCommits();
     }
 
@@ -224,12 +224,12 @@ public final class TraceWriter implements RingConsumer {
     }
 
     private void end() {
-        upkeep.lock();
+        maintenance.lock();
         try {
             ended = true;
             passes.asWriteLock().lock();
         } finally {
-            upkeep.unlock();
+            maintenance.unlock();
         }
     }
 
@@ -254,13 +254,13 @@ public final class TraceWriter implements RingConsumer {
         }
         problems.attempt(rotator::rotateIfDisturbed);
         problems.attempt(declarations::update);
-        chunks.allowOverdraft();
+        chunks.allowPastLimit();
         streams.drainToEnd();
         problems.attempt(rotator::rotateIfDisturbed);
         problems.attempt(trace::freeReserve);
         problems.attempt(chunks::finishLosses);
         syncer.finish();
-        syncer.syncNow(chunks.piece());
+        syncer.syncNow(chunks.ctf());
         long[] bytes = {0};
         problems.attempt(() -> bytes[0] = chunks.bytes());
         long events = streams.events() - recording.rings().losses().total(LossCause.DELETED);
@@ -273,7 +273,8 @@ public final class TraceWriter implements RingConsumer {
         try {
             recording.remove();
         } catch (IOException e) {
-            problems.harm("cannot remove the rings in " + recording.path() + ": " + PrivateFiles.describe(e));
+            problems.reportIncomplete(
+                    "cannot remove the rings in " + recording.path() + ": " + PrivateFiles.describe(e));
         }
         release();
         trim();
@@ -292,12 +293,12 @@ public final class TraceWriter implements RingConsumer {
         }
     }
 
-    private void keepUpUnlessTaken(long nowNs) throws IOException {
-        if (!upkeep.tryLock()) {
+    private void maintainUnlessLocked(long nowNs) throws IOException {
+        if (!maintenance.tryLock()) {
             return;
         }
         try {
-            nextUpkeepNs = nowNs + CHECK_PERIOD_NS;
+            nextMaintenanceNs = nowNs + CHECK_PERIOD_NS;
             long commits = streams.drainedCommits();
             boolean idle = commits >= 0 && commits == checkedCommits;
             if (!ended && nowNs - checkedNs >= (idle ? IDLE_CHECK_PERIOD_NS : CHECK_PERIOD_NS)) {
@@ -312,7 +313,7 @@ public final class TraceWriter implements RingConsumer {
                 rotator.rotateIfDue(passes);
             }
         } finally {
-            upkeep.unlock();
+            maintenance.unlock();
             syncer.start();
         }
     }
@@ -323,7 +324,7 @@ public final class TraceWriter implements RingConsumer {
                 chunks.checkFloor();
             }
         } catch (IOException reached) {
-            problems.setback(reached);
+            problems.retryLater(reached);
         }
     }
 

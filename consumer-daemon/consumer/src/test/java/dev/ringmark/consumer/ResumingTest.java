@@ -3,7 +3,7 @@ package dev.ringmark.consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.options.OptionKey;
@@ -82,7 +82,7 @@ class ResumingTest {
             killed.drain();
         }
         killed.suspend();
-        List<Piece> chunks = Piece.listIn(killed.directory());
+        List<CtfDirectory> chunks = CtfDirectory.listIn(killed.directory());
         Path draft = Files.createDirectory(killed.directory().resolve(".chunk-00000" + (chunks.size() + 1)));
         Files.writeString(draft.resolve("metadata"), "/* CTF");
         service.rings.countLoss(LossCause.BAD_ARGUMENTS);
@@ -92,7 +92,8 @@ class ResumingTest {
         assertThat(chunks).hasSizeGreaterThan(4);
         assertThat(draft).doesNotExist();
         assertThat(summary.lost()).isEqualTo(2);
-        Path last = Piece.listIn(summary.directory()).get(chunks.size() - 1).path();
+        Path last =
+                CtfDirectory.listIn(summary.directory()).get(chunks.size() - 1).path();
         ByteBuffer losses = ByteBuffer.wrap(Files.readAllBytes(last.resolve("lost-bad_arguments")));
         assertThat(PacketHeaders.countOf(losses))
                 .as("the total that the chunk opens with")

@@ -7,8 +7,8 @@ import dev.ringmark.consumer.FlushWait;
 import dev.ringmark.daemon.config.ConfigException;
 import dev.ringmark.daemon.config.ConfigFile;
 import dev.ringmark.daemon.named.RecordingNames;
-import dev.ringmark.daemon.record.Collector;
-import dev.ringmark.daemon.record.ConsumerRehearsal;
+import dev.ringmark.daemon.record.ConsumerWarmUp;
+import dev.ringmark.daemon.record.RingCollector;
 import dev.ringmark.daemon.record.Signals;
 import dev.ringmark.daemon.status.MetricsServer;
 import dev.ringmark.os.FileLocks;
@@ -58,9 +58,9 @@ public final class Daemon {
     private final RunDirectory run;
     private final Settings settings;
     private final DaemonLog log;
-    private final Lanes lanes;
+    private final KeyedExecutor executor;
     private final Consumers consumers;
-    private final Collector collector;
+    private final RingCollector collector;
     private final Senders senders;
     private final CompletableFuture<Long> stopAskedNs = new CompletableFuture<>();
     private final CountDownLatch stopped = new CountDownLatch(1);
@@ -71,12 +71,12 @@ public final class Daemon {
         this.run = run;
         this.settings = settings;
         log = new DaemonLog(run.daemonErrors(), messages);
-        lanes = new Lanes(log);
+        executor = new KeyedExecutor(log);
         senders = new Senders(run, log::problem, log::note);
         consumers =
                 new Consumers(log::problem, snapshot -> log.note("triggered: " + snapshot.describe()), QUIET_DRAIN_NS);
-        collector = new Collector(
-                run, consumers, this::outputFor, log::problem, trace -> log.outcome("finished", trace), lanes);
+        collector = new RingCollector(
+                run, consumers, this::outputFor, log::problem, trace -> log.outcome("finished", trace), executor);
     }
 
     /**
@@ -102,13 +102,13 @@ public final class Daemon {
         Signals.handle(List.of("HUP"), signal -> reload(), log::problem);
         MetricsServer metrics =
                 settings.metrics() == null ? null : MetricsServer.bind(settings.metrics(), run, log::problemCount);
-        ConsumerRehearsal.run(run);
+        ConsumerWarmUp.run(run);
         consumers.prepare();
         BackgroundThreads.create("ringmark-collect", this::collect).start();
         if (settings.config() != null) {
-            Reconciliation.apply(run, settings.config());
+            ConfigReconciler.apply(run, settings.config());
         }
-        Housekeeping housekeeping = new Housekeeping(run, log, lanes, senders);
+        Housekeeping housekeeping = new Housekeeping(run, log, executor, senders);
         BackgroundThreads.create(
                         "ringmark-housekeeping",
                         () -> repeat(housekeeping::roundIfDue, () -> BackgroundThreads.pause(Housekeeping.PERIOD_NS)))
@@ -131,7 +131,7 @@ public final class Daemon {
         } else if (!stopAskedNs.isDone()) {
             Path file = settings.config().path();
             try {
-                log.note("read " + file + " again: " + Reconciliation.apply(run, ConfigFile.read(file)));
+                log.note("read " + file + " again: " + ConfigReconciler.apply(run, ConfigFile.read(file)));
             } catch (ConfigException e) {
                 log.problemEachTime(e.getMessage() + "; the recordings stay as they were");
             } catch (IOException e) {
@@ -145,12 +145,12 @@ public final class Daemon {
         long exitNs = Math.min(EXIT_NS, settings.deadlineNs() / 4);
         if (!stopped.await(settings.deadlineNs() - exitNs - (System.nanoTime() - askedNs), TimeUnit.NANOSECONDS)) {
             // Standard error may be on the disk that hangs.
-            Thread lastWord = BackgroundThreads.create(
+            Thread finalMessage = BackgroundThreads.create(
                     "ringmark-last-word",
                     () -> log.problem("stopped at the deadline, with traces still being written: "
                             + collector.unfinished() + "; their rings stay for the next daemon or 'ringmark recover'"));
-            lastWord.start();
-            TimeUnit.NANOSECONDS.timedJoin(lastWord, exitNs / 4);
+            finalMessage.start();
+            TimeUnit.NANOSECONDS.timedJoin(finalMessage, exitNs / 4);
         }
     }
 
@@ -171,7 +171,7 @@ public final class Daemon {
     }
 
     private void collect() {
-        ChangeWait changes = new ChangeWait(
+        ChangeWaiter changes = new ChangeWaiter(
                 List.of(run.path().resolve("instances"), run.path().resolve(RunDirectory.REQUESTS)));
         repeat(() -> look(changes.isRecent()), changes::await);
         log.guard(this::giveGrace);

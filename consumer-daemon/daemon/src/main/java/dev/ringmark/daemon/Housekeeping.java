@@ -37,22 +37,22 @@ final class Housekeeping {
 
     private final RunDirectory run;
     private final DaemonLog log;
-    private final Lanes lanes;
+    private final KeyedExecutor executor;
     private final Senders senders;
     private Map<RecordingDirectory, Boolean> foreign = Map.of();
     private Map<String, Retention> retentions = Map.of();
     private List<Long> stamps = List.of();
     private long periodsUnchanged;
 
-    Housekeeping(RunDirectory run, DaemonLog log, Lanes lanes, Senders senders) {
+    Housekeeping(RunDirectory run, DaemonLog log, KeyedExecutor executor, Senders senders) {
         this.senders = senders;
         this.run = run;
         this.log = log;
-        this.lanes = lanes;
+        this.executor = executor;
     }
 
     void roundIfDue() {
-        lanes.runUnlessBusy(senders, senders::tend);
+        executor.runUnlessBusy(senders, senders::update);
         List<Long> now = Stream.of("instances", RunDirectory.REQUESTS)
                 .map(name -> run.path().resolve(name).toFile().lastModified())
                 .toList();
@@ -102,7 +102,7 @@ final class Housekeeping {
             }
             for (RecordingDirectory orphan : unclaimed ? Recovery.orphans(run) : List.<RecordingDirectory>of()) {
                 if (foreign.getOrDefault(orphan, false)) {
-                    lanes.runUnlessBusy(orphan, () -> finish(orphan));
+                    executor.runUnlessBusy(orphan, () -> finish(orphan));
                 }
             }
         } catch (IOException e) {
@@ -178,6 +178,6 @@ final class Housekeeping {
     }
 
     private void applyRetention() {
-        retentions.values().forEach(retention -> lanes.runUnlessBusy(retention, retention::apply));
+        retentions.values().forEach(retention -> executor.runUnlessBusy(retention, retention::apply));
     }
 }

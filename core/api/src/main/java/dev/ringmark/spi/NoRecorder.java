@@ -14,37 +14,37 @@ final class NoRecorder implements Recorder {
     }
 
     @Override
-    public Sites defineMarker(@Nullable String name, @Nullable String format, @Nullable Attributes attributes) {
-        return new Sites(null);
+    public CallSites defineMarker(@Nullable String name, @Nullable String format, @Nullable Attributes attributes) {
+        return new CallSites(null);
     }
 
     @Override
-    public Sites defineTracepoint(
+    public CallSites defineTracepoint(
             @Nullable String name,
             @Nullable Class<?> type,
             MethodHandles.@Nullable Lookup lookup,
             @Nullable Attributes attributes) {
-        return new Sites(null);
+        return new CallSites(null);
     }
 
     @Override
     public <T> Attachment attach(@Nullable String name, @Nullable Class<T> type, @Nullable Consumer<? super T> probe) {
-        return Inert.INSTANCE;
+        return NoOp.INSTANCE;
     }
 
     @Override
     public <T> Attachment feed(
-            String name, Class<T> type, @Nullable Sites marker, @Nullable Consumer<? super T> probe) {
-        return Inert.INSTANCE;
+            String name, Class<T> type, @Nullable CallSites marker, @Nullable Consumer<? super T> probe) {
+        return NoOp.INSTANCE;
     }
 
     @Override
     public Attachment attach(@Nullable String patterns, @Nullable Probe probe) {
-        return Inert.INSTANCE;
+        return NoOp.INSTANCE;
     }
 
     @Override
     public Attachment addStateDump(@Nullable Runnable callback) {
-        return Inert.INSTANCE;
+        return NoOp.INSTANCE;
     }
 }

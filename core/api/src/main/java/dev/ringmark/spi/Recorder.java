@@ -16,10 +16,10 @@ public interface Recorder {
     /** False if everything is off for the life of the process. */
     boolean isActive();
 
-    Sites defineMarker(@Nullable String name, @Nullable String format, @Nullable Attributes attributes);
+    CallSites defineMarker(@Nullable String name, @Nullable String format, @Nullable Attributes attributes);
 
     /** Without a {@code lookup}, the record's package must be open to the recorder. */
-    Sites defineTracepoint(
+    CallSites defineTracepoint(
             @Nullable String name,
             @Nullable Class<?> type,
             MethodHandles.@Nullable Lookup lookup,
@@ -28,7 +28,7 @@ public interface Recorder {
     <T> Attachment attach(@Nullable String name, @Nullable Class<T> type, @Nullable Consumer<? super T> probe);
 
     /** Attaches a probe that counts only while the marker is live. */
-    <T> Attachment feed(String name, Class<T> type, @Nullable Sites marker, @Nullable Consumer<? super T> probe);
+    <T> Attachment feed(String name, Class<T> type, @Nullable CallSites marker, @Nullable Consumer<? super T> probe);
 
     Attachment attach(@Nullable String patterns, @Nullable Probe probe);
 

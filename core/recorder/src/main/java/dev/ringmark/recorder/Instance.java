@@ -5,16 +5,16 @@ import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.PrivateFiles;
-import dev.ringmark.recorder.control.Control;
-import dev.ringmark.recorder.control.OwnRecording;
+import dev.ringmark.recorder.control.InProcessRecording;
+import dev.ringmark.recorder.control.RecordingControl;
 import dev.ringmark.recorder.host.PendingInterrupt;
-import dev.ringmark.recorder.host.Reports;
 import dev.ringmark.recorder.host.Settings;
+import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.recorder.registry.ProbeModules;
 import dev.ringmark.recorder.registry.Registry;
 import dev.ringmark.recorder.registry.StateDumps;
 import dev.ringmark.recorder.source.SourceFactory;
-import dev.ringmark.recorder.writer.Failures;
+import dev.ringmark.recorder.writer.FailureText;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.RunDirectory;
@@ -34,14 +34,14 @@ import org.jspecify.annotations.Nullable;
 public final class Instance {
     private static @Nullable Instance instance;
 
-    private final Reports reports = new Reports();
+    private final StderrMessages reports = new StderrMessages();
     private final Settings settings;
     private final @Nullable String wrongSetting;
     private final List<SourceFactory> sources;
     private final Registry registry = new Registry(reports);
     private final StateDumps stateDumps = new StateDumps(reports);
     private final AtomicBoolean modulesWanted = new AtomicBoolean(true);
-    private @Nullable Control control;
+    private @Nullable RecordingControl control;
     private @Nullable Thread controlThread;
 
     private Instance(Settings settings, @Nullable String wrongSetting, List<SourceFactory> sources) {
@@ -82,7 +82,7 @@ public final class Instance {
                 instance = new Instance(Settings.read(System.getProperties(), System.getenv()), null, List.of());
             } catch (IllegalArgumentException | SecurityException | LinkageError e) {
                 String reason = e instanceof LinkageError
-                        ? Failures.describe(Objects.requireNonNullElse(e.getCause(), e))
+                        ? FailureText.describe(Objects.requireNonNullElse(e.getCause(), e))
                         : String.valueOf(e.getMessage());
                 instance = new Instance(Settings.OFF, reason, List.of());
                 instance.reports.add(reason + "; markers stay off");
@@ -95,7 +95,7 @@ public final class Instance {
     }
 
     /** Starts a recording that threads of this process consume, or returns null if Ringmark is switched off. */
-    public @Nullable OwnRecording record(Path output, RecordingOptions options) throws IOException {
+    public @Nullable InProcessRecording record(Path output, RecordingOptions options) throws IOException {
         try {
             if (wrongSetting != null) {
                 throw new IOException(wrongSetting);
@@ -107,7 +107,7 @@ public final class Instance {
                 throw new IllegalArgumentException(
                         "the options method and jvm are the agent's; use 'ringmark record' or -javaagent");
             }
-            OwnRecording recording = control().startOwn("api", output, options);
+            InProcessRecording recording = control().startOwn("api", output, options);
             stateDumps.runAll();
             return recording;
         } finally {
@@ -134,7 +134,7 @@ public final class Instance {
 
     public void shutDown() {
         if (settings.enabled()) {
-            Control ending = control();
+            RecordingControl ending = control();
             PendingInterrupt.setAsideFor(() -> {
                 ending.shutDown();
                 return ending;
@@ -147,7 +147,7 @@ public final class Instance {
         return settings;
     }
 
-    Reports reports() {
+    StderrMessages reports() {
         return reports;
     }
 
@@ -189,9 +189,9 @@ public final class Instance {
         return ClassLoader.getSystemResource("dev/ringmark/agent/Agent.class") != null;
     }
 
-    private synchronized Control control() {
+    private synchronized RecordingControl control() {
         if (control == null) {
-            control = new Control(settings, registry, stateDumps, sources, reports);
+            control = new RecordingControl(settings, registry, stateDumps, sources, reports);
         }
         return control;
     }

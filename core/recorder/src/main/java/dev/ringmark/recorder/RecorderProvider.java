@@ -2,14 +2,14 @@ package dev.ringmark.recorder;
 
 import dev.ringmark.Attachment;
 import dev.ringmark.probe.Probe;
-import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.recorder.registry.AttachedProbe;
 import dev.ringmark.recorder.registry.RecordClass;
-import dev.ringmark.recorder.registry.Rehearsal;
+import dev.ringmark.recorder.registry.WriterPreloader;
 import dev.ringmark.spi.Attributes;
-import dev.ringmark.spi.Inert;
+import dev.ringmark.spi.CallSites;
+import dev.ringmark.spi.NoOp;
 import dev.ringmark.spi.Recorder;
-import dev.ringmark.spi.Sites;
 import java.lang.invoke.MethodHandles;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -28,7 +28,7 @@ public final class RecorderProvider implements Recorder {
     }
 
     @Override
-    public Sites defineMarker(@Nullable String name, @Nullable String format, @Nullable Attributes attributes) {
+    public CallSites defineMarker(@Nullable String name, @Nullable String format, @Nullable Attributes attributes) {
         Instance instance = Instance.get();
         try {
             if (checksCalls(instance)) {
@@ -40,11 +40,11 @@ public final class RecorderProvider implements Recorder {
         } finally {
             instance.reports().print();
         }
-        return new Sites(null);
+        return new CallSites(null);
     }
 
     @Override
-    public Sites defineTracepoint(
+    public CallSites defineTracepoint(
             @Nullable String name,
             @Nullable Class<?> type,
             MethodHandles.@Nullable Lookup lookup,
@@ -63,7 +63,7 @@ public final class RecorderProvider implements Recorder {
         } finally {
             instance.reports().print();
         }
-        return new Sites(null);
+        return new CallSites(null);
     }
 
     @Override
@@ -76,7 +76,7 @@ public final class RecorderProvider implements Recorder {
 
     @Override
     public <T> Attachment feed(
-            String name, Class<T> type, @Nullable Sites marker, @Nullable Consumer<? super T> probe) {
+            String name, Class<T> type, @Nullable CallSites marker, @Nullable Consumer<? super T> probe) {
         return attachProbe(
                 name,
                 reports -> AttachedProbe.typed(name, type, given(marker, "its marker"), given(probe, "it"), reports));
@@ -101,15 +101,15 @@ public final class RecorderProvider implements Recorder {
         } finally {
             instance.reports().print();
         }
-        return Inert.INSTANCE;
+        return NoOp.INSTANCE;
     }
 
-    private static Attachment attachProbe(@Nullable String where, Function<Reports, AttachedProbe> create) {
+    private static Attachment attachProbe(@Nullable String where, Function<StderrMessages, AttachedProbe> create) {
         Instance instance = Instance.get();
         try {
             if (instance.settings().enabled()) {
                 AttachedProbe probe = create.apply(instance.reports());
-                Rehearsal.runOnce();
+                WriterPreloader.runOnce();
                 instance.registry().attach(probe);
                 return probe.callback().attachment(() -> instance.registry().detach(probe));
             }
@@ -118,7 +118,7 @@ public final class RecorderProvider implements Recorder {
         } finally {
             instance.reports().print();
         }
-        return Inert.INSTANCE;
+        return NoOp.INSTANCE;
     }
 
     private static boolean checksCalls(Instance instance) {

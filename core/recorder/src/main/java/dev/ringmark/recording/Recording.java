@@ -10,7 +10,7 @@ import dev.ringmark.options.EventSelection;
 import dev.ringmark.options.OptionKey;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.recorder.Instance;
-import dev.ringmark.recorder.control.OwnRecording;
+import dev.ringmark.recorder.control.InProcessRecording;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.WhenFull;
 import java.io.IOException;
@@ -35,9 +35,9 @@ public final class Recording implements AutoCloseable {
     private final Path output;
 
     /** Null while Ringmark is switched off. */
-    private final @Nullable OwnRecording running;
+    private final @Nullable InProcessRecording running;
 
-    private Recording(Path output, @Nullable OwnRecording running) {
+    private Recording(Path output, @Nullable InProcessRecording running) {
         this.output = output;
         this.running = running;
     }

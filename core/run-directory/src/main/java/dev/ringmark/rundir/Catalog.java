@@ -27,7 +27,7 @@ public final class Catalog {
     private static final String OTHER = "other";
 
     private final Set<String> otherNames = new HashSet<>();
-    private final Map<String, Note> notes = new LinkedHashMap<>();
+    private final Map<String, ServiceNote> notes = new LinkedHashMap<>();
     private final Path path;
     private final RingFile rings;
     private volatile long knownBytes;
@@ -56,12 +56,12 @@ public final class Catalog {
         return List.copyOf(otherNames);
     }
 
-    public void appendNote(Note note) throws IOException {
+    public void appendNote(ServiceNote note) throws IOException {
         appendText(note.toEntry().toText());
     }
 
     /** The latest on each topic that {@link #readNew} has met. */
-    public List<Note> notes() {
+    public List<ServiceNote> notes() {
         return List.copyOf(notes.values());
     }
 
@@ -98,8 +98,8 @@ public final class Catalog {
         }
         List<RecordedType> types = new ArrayList<>();
         for (KeyValues entry : KeyValues.parseAll(new String(bytes.array(), StandardCharsets.UTF_8))) {
-            if (!entry.all(Note.KEY).isEmpty()) {
-                Note note = Note.from(entry);
+            if (!entry.all(ServiceNote.KEY).isEmpty()) {
+                ServiceNote note = ServiceNote.from(entry);
                 notes.compute(note.topic(), (topic, earlier) -> note.text().isEmpty() ? null : note);
             } else if (entry.all(OTHER).isEmpty()) {
                 types.add(CatalogEntries.fromEntry(entry, path));

@@ -10,4 +10,4 @@ import java.util.List;
  * @param otherNames the names of the rest
  * @param notes what the agent said of them
  */
-public record KnownTypes(List<EventType> declared, List<String> otherNames, List<Note> notes) {}
+public record KnownTypes(List<EventType> declared, List<String> otherNames, List<ServiceNote> notes) {}

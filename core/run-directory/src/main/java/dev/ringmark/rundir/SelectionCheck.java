@@ -34,10 +34,12 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
      * @param defined whether the recording selects them or not
      */
     public static SelectionCheck of(RecordingOptions options, List<EventType> defined) {
-        Set<Note> omitted = new HashSet<>();
+        Set<ServiceNote> omitted = new HashSet<>();
         for (EventType type : defined) {
             if (options.selects(type)) {
-                options.events().omissionsThatMatch(type).forEach(pattern -> omitted.add(Note.ofOmission(pattern)));
+                options.events()
+                        .omissionsThatMatch(type)
+                        .forEach(pattern -> omitted.add(ServiceNote.ofOmission(pattern)));
             }
         }
         return of(options, defined, List.of(), omitted, true);
@@ -57,7 +59,7 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
             RecordingOptions options,
             List<EventType> defined,
             List<String> otherNames,
-            Set<Note> notes,
+            Set<ServiceNote> notes,
             boolean hasAllFields) {
         SelectionCheck check = new SelectionCheck(new ArrayList<>(), new ArrayList<>());
         EventOptions events = options.events();
@@ -117,9 +119,9 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
         }
     }
 
-    private void checkOmissions(List<String> patterns, Set<Note> notes, List<EventType> types) {
+    private void checkOmissions(List<String> patterns, Set<ServiceNote> notes, List<EventType> types) {
         for (String pattern : patterns) {
-            if (!notes.contains(Note.ofOmission(pattern))) {
+            if (!notes.contains(ServiceNote.ofOmission(pattern))) {
                 warnings.add("no recorded event has a field '" + pattern + "' to omit"
                         + NearestNames.suggest(pattern, fieldNames(types)));
             }

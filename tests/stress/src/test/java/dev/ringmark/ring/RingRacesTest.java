@@ -3,7 +3,7 @@ package dev.ringmark.ring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.ringmark.recorder.host.CallGateRaces;
+import dev.ringmark.recorder.host.CallbackGuardRaces;
 import dev.ringmark.recorder.writer.SpanEndRaces;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ class RingRacesTest {
 
         String output = Files.readString(log);
         assertThat(status).as(output).isZero();
-        for (Class<?> races : List.of(RingRaces.class, CallGateRaces.class, SpanEndRaces.class)) {
+        for (Class<?> races : List.of(RingRaces.class, CallbackGuardRaces.class, SpanEndRaces.class)) {
             for (Class<?> race : races.getClasses()) {
                 assertThat(output).contains("[OK] " + race.getCanonicalName());
             }

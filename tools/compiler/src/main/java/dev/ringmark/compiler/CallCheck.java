@@ -108,14 +108,14 @@ final class CallCheck {
         for (int i = 0; i < arguments.size(); i++) {
             TypeMirror type = arguments.get(i).type();
             boolean isAbsent = nullable && type != null && type.getKind() == TypeKind.NULL;
-            String misfit = isAbsent ? null : misfit(fields.get(i), arguments.get(i), boxed);
-            if (misfit != null) {
+            String mismatch = isAbsent ? null : mismatch(fields.get(i), arguments.get(i), boxed);
+            if (mismatch != null) {
                 javac.error(
                         arguments.get(i).path(),
                         label + ": " + fields.get(i).field().name() + " (%"
                                 + fields.get(i).letter() + ") takes "
                                 + ArgumentTypes.Wanted.by(fields.get(i)).words() + ", but argument " + (i + 1) + " is "
-                                + misfit);
+                                + mismatch);
             }
         }
     }
@@ -128,7 +128,7 @@ final class CallCheck {
     }
 
     /** What the argument is, if the field cannot take it. */
-    private @Nullable String misfit(Conversion field, Argument argument, boolean boxed) {
+    private @Nullable String mismatch(Conversion field, Argument argument, boolean boxed) {
         ArgumentTypes.Wanted wanted = ArgumentTypes.Wanted.by(field);
         TypeMirror type = argument.type();
         if (type != null && !argumentTypes.mayFit(wanted, type, boxed)) {

@@ -1,14 +1,14 @@
 package dev.ringmark.decoder;
 
 import dev.ringmark.decoder.select.Criteria;
-import dev.ringmark.decoder.select.Selector;
+import dev.ringmark.decoder.select.EventSelector;
 import dev.ringmark.decoder.select.SpanLookahead;
-import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.DecodingContext;
 import dev.ringmark.decoder.streams.StoredTrace;
 import dev.ringmark.decoder.streams.StoredTraces;
 import dev.ringmark.decoder.streams.StreamHeap;
 import dev.ringmark.decoder.streams.StreamReader;
-import dev.ringmark.decoder.streams.StreamSupply;
+import dev.ringmark.decoder.streams.StreamSource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -32,18 +32,18 @@ public final class EventCursor implements AutoCloseable {
     /** In place of a process or thread id that the trace does not have. */
     public static final long UNKNOWN = -1;
 
-    private final Decoding decoding;
+    private final DecodingContext decoding;
     private final StreamHeap heap;
-    private final StreamSupply supply;
+    private final StreamSource supply;
     private boolean closed;
     private @Nullable StreamReader current;
-    private @Nullable Selector selector;
+    private @Nullable EventSelector selector;
     private @Nullable SpanLookahead lookahead;
     private boolean started;
     private boolean selectedAny;
     private boolean exhausted;
 
-    EventCursor(Decoding decoding, StreamSupply supply) {
+    EventCursor(DecodingContext decoding, StreamSource supply) {
         this.decoding = decoding;
         this.supply = supply;
         heap = decoding.heap;
@@ -62,7 +62,7 @@ public final class EventCursor implements AutoCloseable {
     /** The same, with stream files read through the mappings that {@code mapper} gives. */
     public static EventCursor open(List<Path> directories, Consumer<Damage> damage, FileMapper mapper)
             throws TraceException {
-        Decoding decoding = new Decoding(damage, mapper);
+        DecodingContext decoding = new DecodingContext(damage, mapper);
         return new EventCursor(decoding, StoredTraces.find(directories, decoding));
     }
 
@@ -100,7 +100,7 @@ public final class EventCursor implements AutoCloseable {
             throw new IllegalStateException("events must be selected before next()");
         }
         Criteria criteria = selection.criteria();
-        selector = new Selector(criteria);
+        selector = new EventSelector(criteria);
         decoding.fromNs = criteria.fromNs();
         decoding.toNs = criteria.toNs();
         if (!stored().isEmpty()) {
@@ -262,7 +262,7 @@ public final class EventCursor implements AutoCloseable {
         }
     }
 
-    private boolean isSelected(StreamReader stream, Selector by) {
+    private boolean isSelected(StreamReader stream, EventSelector by) {
         Loss loss = stream.loss();
         if (loss != null) {
             return by.keeps(loss, stream.process());
@@ -274,7 +274,7 @@ public final class EventCursor implements AutoCloseable {
 
     /** A second cursor over Ringmark's own traces, with the same definitions. It starts at the same time, and reads to the end. */
     private EventCursor reopen() {
-        Decoding again = decoding.again();
+        DecodingContext again = decoding.again();
         return new EventCursor(again, StoredTraces.ringmarksAmong(stored(), again));
     }
 

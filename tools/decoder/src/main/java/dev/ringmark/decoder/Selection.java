@@ -1,7 +1,7 @@
 package dev.ringmark.decoder;
 
 import dev.ringmark.decoder.select.Criteria;
-import dev.ringmark.decoder.select.FilterDoubts;
+import dev.ringmark.decoder.select.FilterFieldCheck;
 import dev.ringmark.filter.Filter;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +73,7 @@ public final class Selection {
     public List<String> doubtsAbout(List<EventDefinition> definitions) {
         List<EventDefinition> named = new ArrayList<>(definitions);
         named.removeIf(definition -> !names.test(definition.name()));
-        return filter == null || named.isEmpty() ? List.of() : FilterDoubts.about(filter, named);
+        return filter == null || named.isEmpty() ? List.of() : FilterFieldCheck.about(filter, named);
     }
 
     Criteria criteria() {

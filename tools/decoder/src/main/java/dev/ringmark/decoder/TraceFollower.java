@@ -3,7 +3,7 @@ package dev.ringmark.decoder;
 import dev.ringmark.decoder.files.TraceFinder;
 import dev.ringmark.decoder.follow.FollowedStreams;
 import dev.ringmark.decoder.follow.WatchedTree;
-import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.DecodingContext;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,7 +22,7 @@ public final class TraceFollower implements AutoCloseable {
         for (Path directory : directories) {
             TraceFinder.checkDirectory(directory);
         }
-        Decoding decoding = new Decoding(damage, FileMapper.NONE);
+        DecodingContext decoding = new DecodingContext(damage, FileMapper.NONE);
         streams = new FollowedStreams(decoding, clock);
         tree = new WatchedTree(directories, decoding, streams);
         cursor = new EventCursor(decoding, streams);

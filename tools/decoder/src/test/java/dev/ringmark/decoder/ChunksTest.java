@@ -2,7 +2,7 @@ package dev.ringmark.decoder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.DecodingContext;
 import dev.ringmark.decoder.streams.StoredTraces;
 import dev.ringmark.format.LossCause;
 import java.nio.file.Files;
@@ -48,7 +48,7 @@ class ChunksTest {
             chunk.append("ring-0", chunk.packetAt(4L * number, 4L * number + 6));
             chunk.append("ring-1", chunk.packetAt(4L * number + 1));
         }
-        Decoding decoding = new Decoding(
+        DecodingContext decoding = new DecodingContext(
                 damage -> {
                     throw new AssertionError(damage.message());
                 },

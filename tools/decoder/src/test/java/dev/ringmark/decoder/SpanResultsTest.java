@@ -5,7 +5,7 @@ import static dev.ringmark.format.SpanPart.END;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.ringmark.decoder.select.Selector;
+import dev.ringmark.decoder.select.EventSelector;
 import dev.ringmark.format.EventLevel;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
@@ -142,7 +142,7 @@ class SpanResultsTest {
     @Test
     void pastTheLimitOfOpenSpansTheOldestIsJudgedInHalves() throws Exception {
         TestTrace trace = chunk(1);
-        long last = Selector.MAX_OPEN_SPANS + 1;
+        long last = EventSelector.MAX_OPEN_SPANS + 1;
         for (long first = 1; first <= last; first += 5000) {
             TestTrace.Packet packet = trace.packet(first);
             for (long id = first; id < first + 5000 && id <= last; id++) {

@@ -51,24 +51,24 @@ public final class Retention {
     private boolean failing;
 
     /** Ordered oldest first. */
-    private record Measured(Path trace, Piece piece, long bytes, long modifiedMs) implements Comparable<Measured> {
-        static Measured of(Path trace, Piece piece) throws IOException {
+    private record Measured(Path trace, CtfDirectory ctf, long bytes, long modifiedMs) implements Comparable<Measured> {
+        static Measured of(Path trace, CtfDirectory ctf) throws IOException {
             long bytes = 0;
             long modifiedMs = 0;
-            for (Path file : piece.ownFiles()) {
+            for (Path file : ctf.ownFiles()) {
                 BasicFileAttributes found = PrivateFiles.attributesOf(file);
                 if (found != null) {
                     bytes += found.size();
                     modifiedMs = Math.max(modifiedMs, found.lastModifiedTime().toMillis());
                 }
             }
-            return new Measured(trace, piece, bytes, modifiedMs);
+            return new Measured(trace, ctf, bytes, modifiedMs);
         }
 
         @Override
         public int compareTo(Measured other) {
             int order = Long.compare(modifiedMs, other.modifiedMs);
-            return order != 0 ? order : Integer.compare(piece.number(), other.piece.number());
+            return order != 0 ? order : Integer.compare(ctf.number(), other.ctf.number());
         }
     }
 
@@ -146,14 +146,14 @@ public final class Retention {
         List<Path> traces = members();
         long openBytes = 0;
         for (Path trace : traces) {
-            List<Piece> pieces = Piece.listIn(trace);
-            for (Piece piece : pieces) {
-                boolean mayGrow = piece.isChunk()
-                        && piece.number() == pieces.get(pieces.size() - 1).number();
-                Measured measured =
-                        known.containsKey(piece.path()) ? known.get(piece.path()) : Measured.of(trace, piece);
+            List<CtfDirectory> ctfDirectories = CtfDirectory.listIn(trace);
+            for (CtfDirectory ctf : ctfDirectories) {
+                boolean mayGrow = ctf.isChunk()
+                        && ctf.number()
+                                == ctfDirectories.get(ctfDirectories.size() - 1).number();
+                Measured measured = known.containsKey(ctf.path()) ? known.get(ctf.path()) : Measured.of(trace, ctf);
                 if (!mayGrow) {
-                    finished.put(piece.path(), measured);
+                    finished.put(ctf.path(), measured);
                 }
                 if (mayGrow && FileLocks.isHeld(trace.resolve(TraceDirectory.LOCK))) {
                     openBytes += measured.bytes();
@@ -168,27 +168,27 @@ public final class Retention {
         }
     }
 
-    private void deleteOldest(List<Measured> pieces, long openBytes) throws IOException {
-        Collections.sort(pieces);
+    private void deleteOldest(List<Measured> ctfDirectories, long openBytes) throws IOException {
+        Collections.sort(ctfDirectories);
         long bytes = openBytes;
-        for (Measured piece : pieces) {
-            bytes += piece.bytes();
+        for (Measured ctf : ctfDirectories) {
+            bytes += ctf.bytes();
         }
         affordableBytes = afford(bytes + floor.measure());
         // Room for an open chunk to fill before the next call, and at the floor also for the next snapshot.
         boolean grows = openBytes > 0 && limits.rotateBytes() != StorageOptions.NEVER;
         bytes += grows ? chunkBytes() : 0;
-        if (affordableBytes < limits.maxBytes() && !pieces.isEmpty()) {
-            bytes += pieces.get(pieces.size() - 1).bytes();
+        if (affordableBytes < limits.maxBytes() && !ctfDirectories.isEmpty()) {
+            bytes += ctfDirectories.get(ctfDirectories.size() - 1).bytes();
         }
         long nowMs = System.currentTimeMillis();
-        for (int i = 0; i < pieces.size(); i++) {
-            Measured piece = pieces.get(i);
-            boolean tooOld = TimeUnit.MILLISECONDS.toNanos(nowMs - piece.modifiedMs()) > limits.maxAgeNs();
+        for (int i = 0; i < ctfDirectories.size(); i++) {
+            Measured ctf = ctfDirectories.get(i);
+            boolean tooOld = TimeUnit.MILLISECONDS.toNanos(nowMs - ctf.modifiedMs()) > limits.maxAgeNs();
             // The newest stays even if it alone is too large: it is what somebody will come looking for.
-            if (tooOld || (bytes > affordableBytes && i < pieces.size() - 1)) {
-                delete(piece.piece());
-                bytes -= piece.bytes();
+            if (tooOld || (bytes > affordableBytes && i < ctfDirectories.size() - 1)) {
+                delete(ctf.ctf());
+                bytes -= ctf.bytes();
             }
         }
         if (openBytes > affordableBytes / 2) {
@@ -230,20 +230,20 @@ public final class Retention {
         return members;
     }
 
-    private void delete(Piece piece) throws IOException {
-        finished.remove(piece.path());
-        for (Path file : piece.ownFiles()) {
+    private void delete(CtfDirectory ctf) throws IOException {
+        finished.remove(ctf.path());
+        for (Path file : ctf.ownFiles()) {
             Files.deleteIfExists(file);
         }
-        deleteUnlessInUse(piece.path());
+        deleteUnlessInUse(ctf.path());
     }
 
     private static void deleteIfEmpty(Path trace) throws IOException {
-        if (!Piece.listIn(trace).isEmpty()) {
+        if (!CtfDirectory.listIn(trace).isEmpty()) {
             return;
         }
         try (FileLocks.Held lock = FileLocks.hold(trace.resolve(TraceDirectory.LOCK), 0)) {
-            if (lock != null && Piece.listIn(trace).isEmpty()) {
+            if (lock != null && CtfDirectory.listIn(trace).isEmpty()) {
                 TraceDirectory.deleteDrafts(trace);
                 for (String name : List.of(
                         TraceDirectory.SUMMARY,

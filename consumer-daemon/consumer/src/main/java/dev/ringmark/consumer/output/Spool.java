@@ -138,11 +138,11 @@ public final class Spool {
         Set<Path> refused = new HashSet<>();
         for (Path trace : PrivateFiles.list(path)) {
             long before = bytes;
-            List<Piece> pieces = Files.isDirectory(trace) ? Piece.listIn(trace) : List.of();
-            for (int i = 0; i < pieces.size(); i++) {
-                Piece piece = pieces.get(i);
-                boolean open = piece.isChunk() && i == pieces.size() - 1;
-                for (Path file : open ? piece.streams() : piece.ownFiles()) {
+            List<CtfDirectory> ctfDirectories = Files.isDirectory(trace) ? CtfDirectory.listIn(trace) : List.of();
+            for (int i = 0; i < ctfDirectories.size(); i++) {
+                CtfDirectory ctf = ctfDirectories.get(i);
+                boolean open = ctf.isChunk() && i == ctfDirectories.size() - 1;
+                for (Path file : open ? ctf.streams() : ctf.ownFiles()) {
                     bytes += PrivateFiles.sizeOf(file);
                 }
             }
@@ -164,12 +164,12 @@ public final class Spool {
         writes.incrementAndGet();
     }
 
-    public void finishedPiece(long uncountedBytes) {
+    public void finishedCtfDirectory(long uncountedBytes) {
         added(uncountedBytes);
         LockSupport.unpark(sender);
     }
 
-    public boolean isFull(Path trace, long overdraftBytes) {
+    public boolean isFull(Path trace, long bytesPastLimit) {
         long nowNs = System.nanoTime();
         long lastNs = measuredNs.get();
         if (nowNs - lastNs >= MEASURE_PERIOD_NS && measuredNs.compareAndSet(lastNs, nowNs)) {
@@ -179,11 +179,11 @@ public final class Spool {
                 // The count stands in, and the next write reports the cause.
             }
         }
-        return usedBytes.get() - overdraftBytes >= limitBytes || stopped.contains(trace);
+        return usedBytes.get() - bytesPastLimit >= limitBytes || stopped.contains(trace);
     }
 
-    public void checkRoom(Path trace, long overdraftBytes) throws IOException {
-        if (isFull(trace, overdraftBytes)) {
+    public void checkRoom(Path trace, long bytesPastLimit) throws IOException {
+        if (isFull(trace, bytesPastLimit)) {
             throw new IOException("the spool " + path + " is full at " + ByteSizes.format(limitBytes));
         }
     }

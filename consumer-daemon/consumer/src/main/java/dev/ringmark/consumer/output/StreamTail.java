@@ -46,7 +46,7 @@ public record StreamTail(long fileBytes, PacketHeaders.Place place, long count) 
     }
 
     /** Repairs every stream of a chunk, and returns the tails by the streams' names. */
-    public static Map<String, StreamTail> repairAll(Piece chunk) throws IOException {
+    public static Map<String, StreamTail> repairAll(CtfDirectory chunk) throws IOException {
         Map<String, StreamTail> tails = new HashMap<>();
         for (Path stream : chunk.streams()) {
             StreamTail tail = repair(stream);

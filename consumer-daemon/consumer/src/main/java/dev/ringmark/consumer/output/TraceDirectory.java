@@ -87,7 +87,7 @@ public final class TraceDirectory implements AutoCloseable {
         LocalDateTime utc = LocalDateTime.ofInstant(start, ZoneOffset.UTC);
         int day = utc.getYear() * 10_000 + utc.getMonthValue() * 100 + utc.getDayOfMonth();
         int time = utc.getHour() * 10_000 + utc.getMinute() * 100 + utc.getSecond();
-        return output.resolve(name + "-" + day + "-" + Piece.digits(time, 6) + nameEnd(info));
+        return output.resolve(name + "-" + day + "-" + CtfDirectory.digits(time, 6) + nameEnd(info));
     }
 
     static String nameEnd(RecordingInfo info) {
@@ -98,7 +98,7 @@ public final class TraceDirectory implements AutoCloseable {
     public static void deleteDrafts(Path directory) throws IOException {
         for (Path entry : PrivateFiles.list(directory)) {
             String name = entry.getFileName().toString();
-            if (name.startsWith("." + Piece.CHUNK) || name.startsWith("." + Piece.SNAPSHOT)) {
+            if (name.startsWith("." + CtfDirectory.CHUNK) || name.startsWith("." + CtfDirectory.SNAPSHOT)) {
                 PrivateFiles.deleteTree(entry);
             }
         }
@@ -132,9 +132,9 @@ public final class TraceDirectory implements AutoCloseable {
     }
 
     /** The newest, or null. */
-    public @Nullable Piece lastPiece() throws IOException {
-        List<Piece> pieces = Piece.listIn(path);
-        return pieces.isEmpty() ? null : pieces.get(pieces.size() - 1);
+    public @Nullable CtfDirectory lastCtfDirectory() throws IOException {
+        List<CtfDirectory> ctfDirectories = CtfDirectory.listIn(path);
+        return ctfDirectories.isEmpty() ? null : ctfDirectories.get(ctfDirectories.size() - 1);
     }
 
     /** What fills a piece's directory before it has its name. */
@@ -143,30 +143,30 @@ public final class TraceDirectory implements AutoCloseable {
     }
 
     /** Makes a piece appear whole, or not at all. */
-    public Piece add(boolean chunk, int number, Filler filler) throws IOException {
-        Piece piece = Piece.numbered(path, chunk, number);
+    public CtfDirectory add(boolean chunk, int number, Filler filler) throws IOException {
+        CtfDirectory ctf = CtfDirectory.numbered(path, chunk, number);
         try {
-            filler.fill(draft(piece));
-            publish(piece);
-            return piece;
+            filler.fill(draft(ctf));
+            publish(ctf);
+            return ctf;
         } finally {
-            discard(piece);
+            discard(ctf);
         }
     }
 
     /** The steps of {@link #add}, for a piece that arrives bit by bit. Returns the directory to fill. */
-    public Path draft(Piece piece) throws IOException {
-        Path draft = PrivateFiles.draftOf(piece.path());
+    public Path draft(CtfDirectory ctf) throws IOException {
+        Path draft = PrivateFiles.draftOf(ctf.path());
         PrivateFiles.createDirectories(draft);
         return draft;
     }
 
-    public void publish(Piece piece) throws IOException {
-        Files.move(PrivateFiles.draftOf(piece.path()), piece.path(), StandardCopyOption.ATOMIC_MOVE);
+    public void publish(CtfDirectory ctf) throws IOException {
+        Files.move(PrivateFiles.draftOf(ctf.path()), ctf.path(), StandardCopyOption.ATOMIC_MOVE);
     }
 
-    public void discard(Piece piece) throws IOException {
-        PrivateFiles.deleteTree(PrivateFiles.draftOf(piece.path()));
+    public void discard(CtfDirectory ctf) throws IOException {
+        PrivateFiles.deleteTree(PrivateFiles.draftOf(ctf.path()));
     }
 
     public void takeReserve() throws IOException {

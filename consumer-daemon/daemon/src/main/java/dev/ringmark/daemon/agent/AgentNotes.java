@@ -1,13 +1,13 @@
 package dev.ringmark.daemon.agent;
 
 import dev.ringmark.consumer.Summary;
-import dev.ringmark.daemon.services.Service;
+import dev.ringmark.daemon.services.RunningService;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.rundir.Catalog;
 import dev.ringmark.rundir.KnownTypes;
-import dev.ringmark.rundir.Note;
 import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.ServiceNote;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,18 +31,20 @@ public final class AgentNotes {
         this.messages = messages;
     }
 
-    /** @param withDoubts false for a program that is starting, and has yet to load its classes */
-    public void follow(RecordingFiles files, boolean withDoubts) {
+    /** @param withUnmatched false for a program that is starting, and has yet to load its classes */
+    public void follow(RecordingFiles files, boolean withUnmatched) {
         Followed followed =
                 recordings.computeIfAbsent(files.path(), first -> new Followed(files.catalog(), new ArrayList<>()));
         try {
             if (followed.catalog().hasUnread()) {
                 followed.catalog().readNew().stream().map(RecordedType::type).forEach(followed.types()::add);
-                for (Note note : followed.catalog().notes()) {
-                    boolean due = note.kind() == Note.Kind.DOUBT ? withDoubts : note.kind() != Note.Kind.SETTLED;
+                for (ServiceNote note : followed.catalog().notes()) {
+                    boolean due = note.kind() == ServiceNote.Kind.DOUBT
+                            ? withUnmatched
+                            : note.kind() != ServiceNote.Kind.SETTLED;
                     if (due && said.add(files.path() + note.topic())) {
                         topicsSaid.add(note.topic());
-                        messages.accept(Service.describe(files.info()) + ": " + note.text());
+                        messages.accept(RunningService.describe(files.info()) + ": " + note.text());
                     }
                 }
             }
@@ -63,12 +65,16 @@ public final class AgentNotes {
 
     /** Says the rest. A doubt holds only if no JVM has settled it: a build tool lacks the classes of the tests that it forks. */
     public void finish(List<Summary> traces) {
-        List<Note> notes =
+        List<ServiceNote> notes =
                 traces.stream().flatMap(trace -> trace.types().notes().stream()).toList();
         Set<String> settled = new HashSet<>();
-        notes.stream().filter(note -> note.kind() == Note.Kind.SETTLED).forEach(note -> settled.add(note.topic()));
-        for (Note note : notes) {
-            if (note.kind() != Note.Kind.PROGRESS && !settled.contains(note.topic()) && topicsSaid.add(note.topic())) {
+        notes.stream()
+                .filter(note -> note.kind() == ServiceNote.Kind.SETTLED)
+                .forEach(note -> settled.add(note.topic()));
+        for (ServiceNote note : notes) {
+            if (note.kind() != ServiceNote.Kind.PROGRESS
+                    && !settled.contains(note.topic())
+                    && topicsSaid.add(note.topic())) {
                 messages.accept(note.text());
             }
         }

@@ -1,6 +1,6 @@
 package dev.ringmark.daemon.config;
 
-import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.LinkSettings;
 import dev.ringmark.rundir.Request;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ public record ConfigFile(Path path, List<Section> sections) {
     private static final Pattern KEYWORD = Pattern.compile("(?i)^recording\\h+");
 
     /** One recording, with a new id, and the line of its heading. With a link, its output is yet to be made a spool. */
-    public record Section(Request request, @Nullable Link link, int line) {}
+    public record Section(Request request, @Nullable LinkSettings link, int line) {}
 
     /** Changes nothing. It throws {@link ConfigException} for the first mistake. */
     public static ConfigFile read(Path file) throws IOException {

@@ -5,7 +5,7 @@ import dev.ringmark.options.EventSelection;
 import dev.ringmark.options.OptionKey;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.Platform;
-import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.LinkSettings;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.ServiceSelector;
@@ -29,7 +29,7 @@ final class ConfigSection {
     private static final List<String> KEYS = Stream.of(
                     Stream.of(OUTPUT, SERVICE, LABEL),
                     Stream.of(OptionKey.values()).map(OptionKey::label),
-                    Link.KEYS.stream())
+                    LinkSettings.KEYS.stream())
             .flatMap(keys -> keys)
             .toList();
 
@@ -99,13 +99,13 @@ final class ConfigSection {
     }
 
     @Nullable
-    Link link() {
-        return Link.parse(linkValues, base);
+    LinkSettings link() {
+        return LinkSettings.parse(linkValues, base);
     }
 
     private void setLink(String key, String value) {
-        Link.check(key, value);
-        linkValues.put(key, Link.PATH_KEYS.contains(key) ? pathOf(value).toString() : value);
+        LinkSettings.check(key, value);
+        linkValues.put(key, LinkSettings.PATH_KEYS.contains(key) ? pathOf(value).toString() : value);
     }
 
     private Request request(Path directory) {

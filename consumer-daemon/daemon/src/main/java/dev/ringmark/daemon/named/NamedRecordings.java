@@ -2,18 +2,18 @@ package dev.ringmark.daemon.named;
 
 import dev.ringmark.consumer.output.OutputDirectory;
 import dev.ringmark.consumer.output.Spool;
+import dev.ringmark.daemon.agent.AgentAttacher;
 import dev.ringmark.daemon.agent.AgentNotes;
-import dev.ringmark.daemon.agent.Agents;
-import dev.ringmark.daemon.record.Countdown;
+import dev.ringmark.daemon.record.Deadline;
+import dev.ringmark.daemon.services.HeartbeatWatch;
 import dev.ringmark.daemon.services.Preflight;
-import dev.ringmark.daemon.services.Responses;
-import dev.ringmark.daemon.services.Service;
-import dev.ringmark.daemon.services.Ticks;
+import dev.ringmark.daemon.services.RequestResponses;
+import dev.ringmark.daemon.services.RunningService;
 import dev.ringmark.options.EventSelection;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.FileLocks;
-import dev.ringmark.relay.send.Delivery;
-import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.DeliveryWaiter;
+import dev.ringmark.relay.send.LinkSettings;
 import dev.ringmark.relay.send.Spools;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.RecordingFiles;
@@ -53,19 +53,19 @@ public final class NamedRecordings {
      *
      * @throws IllegalArgumentException for a wrong name, or options that cannot work
      */
-    public Responses start(String name, Path output, ServiceSelector selector, RecordingOptions options)
+    public RequestResponses start(String name, Path output, ServiceSelector selector, RecordingOptions options)
             throws IOException {
         return start(Request.create(name, Drainer.DAEMON, output, selector, options), null);
     }
 
     /** The same for one that goes to a relay. */
-    public Responses start(String name, Link link, ServiceSelector selector, RecordingOptions options)
+    public RequestResponses start(String name, LinkSettings link, ServiceSelector selector, RecordingOptions options)
             throws IOException {
         Request request = Request.create(name, Drainer.DAEMON, run.path(), selector, options);
         return start(request.withOutput(Spools.pathFor(run, name, link)), link);
     }
 
-    private Responses start(Request request, @Nullable Link link) throws IOException {
+    private RequestResponses start(Request request, @Nullable LinkSettings link) throws IOException {
         String name = request.name();
         ServiceSelector selector = request.selector();
         RecordingOptions options = request.options();
@@ -78,7 +78,7 @@ public final class NamedRecordings {
         if (link != null) {
             Spools.tryLink(link, name, messages);
         }
-        Agents.attachFor(request, run, messages);
+        AgentAttacher.attachFor(request, run, messages);
         try (FileLocks.Held _lock = requests.lock()) {
             requests.checkUnused(name);
             if (link == null) {
@@ -89,7 +89,7 @@ public final class NamedRecordings {
             run.requests().put(request);
         }
         warnings.forEach(messages);
-        Responses responses = awaitAnswers(request);
+        RequestResponses responses = awaitAnswers(request);
         responses.refusals().forEach(messages);
         responses.silences().forEach(messages);
         if (responses.lacksAgent(request)) {
@@ -112,24 +112,24 @@ public final class NamedRecordings {
             changed = request.withOptions(request.options().switching(events, enabled));
             run.requests().put(changed);
         }
-        Map<Service, Ticks> waiting = new LinkedHashMap<>();
-        openRings(Responses.to(changed, run), changed)
-                .forEach((service, rings) -> waiting.put(service, new Ticks(rings)));
+        Map<RunningService, HeartbeatWatch> waiting = new LinkedHashMap<>();
+        openRings(RequestResponses.to(changed, run), changed)
+                .forEach((service, rings) -> waiting.put(service, new HeartbeatWatch(rings)));
         Preflight.checkSwitch(run, changed, events, enabled).forEach(messages);
-        awaitEach(waiting, Ticks::hasTakenUpChange);
+        awaitEach(waiting, HeartbeatWatch::hasTakenUpChange);
         waiting.keySet()
-                .forEach(service ->
-                        messages.accept(Responses.silence(service.describe()) + "; it will follow when it runs again"));
+                .forEach(service -> messages.accept(
+                        RequestResponses.silence(service.describe()) + "; it will follow when it runs again"));
         return waiting.isEmpty();
     }
 
     /** Ends it, and says whether every trace is finished. */
     public boolean stop(String name) throws IOException {
         RecordingNames.Named named;
-        Ending ending;
+        RecordingFinisher ending;
         try (FileLocks.Held _lock = requests.lock()) {
             named = requests.get(name);
-            ending = new Ending(run, named.id(), messages);
+            ending = new RecordingFinisher(run, named.id(), messages);
             run.requests().withdraw(named.id());
         }
         Request request = named.request();
@@ -141,7 +141,7 @@ public final class NamedRecordings {
             messages.accept("stopped " + name + ", for which no service was recording");
         }
         if (request != null && Spool.isSpool(request.output())) {
-            finished &= Delivery.awaitFinished(run, request.output(), messages);
+            finished &= DeliveryWaiter.awaitFinished(run, request.output(), messages);
         }
         run.sweep();
         return finished;
@@ -154,7 +154,7 @@ public final class NamedRecordings {
     }
 
     private void checkDaemon() throws IOException {
-        for (Countdown limit = Countdown.fromNow(DAEMON_WAIT); !run.hasDaemon(); Countdown.pause()) {
+        for (Deadline limit = Deadline.fromNow(DAEMON_WAIT); !run.hasDaemon(); Deadline.pause()) {
             if (limit.isOver()) {
                 throw new IOException("no daemon is running for " + run.path() + " to write this recording; start"
                         + " 'ringmark daemon' first, use 'ringmark record', or make it a flight recorder with"
@@ -163,24 +163,24 @@ public final class NamedRecordings {
         }
     }
 
-    private Responses awaitAnswers(Request request) throws IOException {
-        Countdown limit = Countdown.fromNow(Responses.limitFor(request));
-        Responses responses = Responses.to(request, run);
+    private RequestResponses awaitAnswers(Request request) throws IOException {
+        Deadline limit = Deadline.fromNow(RequestResponses.limitFor(request));
+        RequestResponses responses = RequestResponses.to(request, run);
         while (!responses.silent().isEmpty() && !limit.isOver()) {
-            Countdown.pause();
-            responses = Responses.to(request, run);
+            Deadline.pause();
+            responses = RequestResponses.to(request, run);
         }
         awaitEach(
                 openRings(responses, request),
-                files -> Ticks.hasBegun(files) || files.rings().isClosed());
+                files -> HeartbeatWatch.hasBegun(files) || files.rings().isClosed());
         AgentNotes notes = new AgentNotes(messages);
         openRings(responses, request).values().forEach(files -> notes.follow(files, true));
         return responses;
     }
 
-    private static Map<Service, RecordingFiles> openRings(Responses responses, Request request) {
-        Map<Service, RecordingFiles> rings = new LinkedHashMap<>();
-        for (Service service : responses.recording()) {
+    private static Map<RunningService, RecordingFiles> openRings(RequestResponses responses, Request request) {
+        Map<RunningService, RecordingFiles> rings = new LinkedHashMap<>();
+        for (RunningService service : responses.recording()) {
             try {
                 rings.put(service, service.directory().recording(request.id()).open());
             } catch (IOException endedOrDamaged) {
@@ -191,9 +191,9 @@ public final class NamedRecordings {
     }
 
     /** Removes the services that are done or have died, and leaves those that are neither in time. */
-    private static <T> void awaitEach(Map<Service, T> waiting, Predicate<T> done) throws IOException {
-        for (Countdown limit = Countdown.fromNow(Responses.LIMIT); !limit.isOver(); Countdown.pause()) {
-            for (Service service : List.copyOf(waiting.keySet())) {
+    private static <T> void awaitEach(Map<RunningService, T> waiting, Predicate<T> done) throws IOException {
+        for (Deadline limit = Deadline.fromNow(RequestResponses.LIMIT); !limit.isOver(); Deadline.pause()) {
+            for (RunningService service : List.copyOf(waiting.keySet())) {
                 if (!service.directory().isAlive()) {
                     waiting.remove(service);
                 }

@@ -1,7 +1,7 @@
 package dev.ringmark.daemon.named;
 
 import dev.ringmark.daemon.record.ProgramRecording;
-import dev.ringmark.daemon.services.Services;
+import dev.ringmark.daemon.services.RunningServices;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceDirectory;
@@ -61,7 +61,7 @@ public record RecordingLookup(RunDirectory run, @Nullable String name, List<Stri
     }
 
     private List<InstanceDirectory> instances(boolean withDead) throws IOException {
-        Services services = Services.in(run);
+        RunningServices services = RunningServices.in(run);
         List<InstanceDirectory> instances = new ArrayList<>();
         services.selectedBy(new ServiceSelector(false, processes, List.of(), List.of()))
                 .forEach(service -> instances.add(service.directory()));

@@ -1,7 +1,7 @@
 package dev.ringmark.daemon.named;
 
-import dev.ringmark.daemon.services.Service;
-import dev.ringmark.daemon.services.Services;
+import dev.ringmark.daemon.services.RunningService;
+import dev.ringmark.daemon.services.RunningServices;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.Drainer;
@@ -96,7 +96,7 @@ public final class RecordingNames {
 
     /** {@code ps} shows such names too, so somebody may well try one. */
     private void checkNotOwned(String name) throws IOException {
-        for (Service service : Services.in(run).live()) {
+        for (RunningService service : RunningServices.in(run).live()) {
             for (RecordingInfo recording : service.recordings()) {
                 if (recording.name().equals(name) && recording.drainer() != Drainer.DAEMON) {
                     throw new IOException("the recording " + name + " was not made by 'ringmark start', and belongs to "

@@ -1,9 +1,9 @@
 package dev.ringmark.daemon.named;
 
 import dev.ringmark.consumer.output.Spool;
-import dev.ringmark.consumer.output.TracePlace;
-import dev.ringmark.daemon.record.Countdown;
-import dev.ringmark.daemon.services.Service;
+import dev.ringmark.consumer.output.TraceDirectoryView;
+import dev.ringmark.daemon.record.Deadline;
+import dev.ringmark.daemon.services.RunningService;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.RecordingFiles;
@@ -31,30 +31,31 @@ public final class Rotation {
     }
 
     /** Returns once the finished chunks hold the events from before the call. */
-    public static Saved run(RecordingLookup lookup, Consumer<String> messages) throws IOException {
+    public static SavedTraces run(RecordingLookup lookup, Consumer<String> messages) throws IOException {
         Rotation rotation = new Rotation(messages);
         List<Asked> waiting = new ArrayList<>();
         for (RecordingFiles files : lookup.open(false, rotation::fail)) {
             if (files.info().drainer() == Drainer.DAEMON && !lookup.run().hasDaemon()) {
                 rotation.fail("no daemon is running to write " + files.info().name() + " of "
-                        + Service.describe(files.info()) + "; start 'ringmark daemon' first");
+                        + RunningService.describe(files.info()) + "; start 'ringmark daemon' first");
             } else {
-                NavigableMap<Integer, Path> chunks = TracePlace.of(files).pieces();
+                NavigableMap<Integer, Path> chunks =
+                        TraceDirectoryView.of(files).ctfDirectories();
                 int openChunk = chunks.isEmpty() ? 0 : chunks.lastKey();
                 waiting.add(
                         new Asked(files, openChunk, files.rings().rotations().request()));
             }
         }
         rotation.await(waiting);
-        return new Saved(rotation.finished, !rotation.failed);
+        return new SavedTraces(rotation.finished, !rotation.failed);
     }
 
     private void await(List<Asked> waiting) {
-        for (Countdown limit = Countdown.fromNow(LIMIT); !waiting.isEmpty() && !limit.isOver(); Countdown.pause()) {
+        for (Deadline limit = Deadline.fromNow(LIMIT); !waiting.isEmpty() && !limit.isOver(); Deadline.pause()) {
             waiting.removeIf(this::isOver);
         }
         for (Asked asked : waiting) {
-            fail("the consumer of " + Service.describe(asked.files().info()) + " has not started a new chunk in "
+            fail("the consumer of " + RunningService.describe(asked.files().info()) + " has not started a new chunk in "
                     + LIMIT.toSeconds() + " s; it may be suspended, or unable to write");
         }
     }
@@ -63,21 +64,21 @@ public final class Rotation {
         RecordingFiles files = asked.files();
         boolean ended = files.rings().wasRemoved();
         if (files.rings().hasRotationFailed(asked.signal())) {
-            fail("the consumer of " + Service.describe(files.info()) + " cannot write to "
+            fail("the consumer of " + RunningService.describe(files.info()) + " cannot write to "
                     + files.info().output()
                     + ", so no chunk was finished; its messages, or 'ringmark status', say why");
             return true;
         } else if (!ended && !files.rings().rotations().isServed(asked.signal())) {
             return false;
         }
-        TracePlace place = TracePlace.of(files);
+        TraceDirectoryView place = TraceDirectoryView.of(files);
         try {
-            NavigableMap<Integer, Path> chunks = place.pieces();
+            NavigableMap<Integer, Path> chunks = place.ctfDirectories();
             if (chunks.isEmpty() && Spool.relayOf(place.path()) != null) {
                 finished.add(place.path());
             } else if (chunks.isEmpty()) {
-                messages.accept("the finished chunk of " + Service.describe(files.info()) + " is in " + place.path()
-                        + ", as its consumer sees it");
+                messages.accept("the finished chunk of " + RunningService.describe(files.info()) + " is in "
+                        + place.path() + ", as its consumer sees it");
             } else {
                 finished.addAll(chunks.headMap(chunks.lastKey(), ended)
                         .tailMap(Math.min(asked.openChunk(), chunks.lastKey()), true)

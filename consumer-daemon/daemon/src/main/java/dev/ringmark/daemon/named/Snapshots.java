@@ -4,7 +4,7 @@ import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.consumer.output.OutputDirectory;
 import dev.ringmark.consumer.output.Retention;
-import dev.ringmark.daemon.services.Service;
+import dev.ringmark.daemon.services.RunningService;
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
@@ -25,7 +25,7 @@ public final class Snapshots {
      *
      * @param output null for each recording's own directory, whose limits on size and age then apply
      */
-    public static Saved take(RecordingLookup lookup, @Nullable Path output, Consumer<String> messages)
+    public static SavedTraces take(RecordingLookup lookup, @Nullable Path output, Consumer<String> messages)
             throws IOException {
         List<String> failures = new ArrayList<>();
         Consumer<String> problems = messages.andThen(failures::add);
@@ -41,11 +41,11 @@ public final class Snapshots {
                 messages.accept(snapshot.describe());
                 snapshots.add(snapshot.directory());
             } catch (IOException e) {
-                problems.accept("cannot take a snapshot of " + Service.describe(files.info()) + ": "
+                problems.accept("cannot take a snapshot of " + RunningService.describe(files.info()) + ": "
                         + PrivateFiles.describe(e));
             }
         }
-        return new Saved(snapshots, failures.isEmpty());
+        return new SavedTraces(snapshots, failures.isEmpty());
     }
 
     private static FlightRecorder recorderOf(RecordingFiles files, @Nullable Path output, Consumer<String> problems)

@@ -18,7 +18,7 @@ public final class ProgramRecording {
     /** What the recordings of {@code ringmark record} are called. */
     public static final String NAME = "record";
 
-    private final OwnedRecording recording;
+    private final ForegroundRecording recording;
     private final Process process;
 
     /**
@@ -30,7 +30,7 @@ public final class ProgramRecording {
      */
     public record Result(int exitStatus, List<Summary> traces, boolean intact) {}
 
-    private ProgramRecording(OwnedRecording recording, Process process) {
+    private ProgramRecording(ForegroundRecording recording, Process process) {
         this.recording = recording;
         this.process = process;
     }
@@ -50,8 +50,8 @@ public final class ProgramRecording {
         if (options.agent().needsAgent()) {
             AgentJar.addTo(program, problems);
         }
-        SignalRelay signals = SignalRelay.install(problems);
-        OwnedRecording recording = OwnedRecording.start(run, request, problems);
+        SignalForwarder signals = SignalForwarder.install(problems);
+        ForegroundRecording recording = ForegroundRecording.start(run, request, problems);
         program.environment().put(RunDirectory.DIR_VARIABLE, run.path().toString());
         program.environment().put(RunDirectory.TOKEN_VARIABLE, request.id());
         NativeAccess.grant(program);
@@ -81,8 +81,9 @@ public final class ProgramRecording {
      * @param finished given the traces as soon as the recording has ended
      */
     public Result await(long durationNs, Consumer<List<Summary>> finished) throws IOException, InterruptedException {
-        Countdown countdown = new Countdown(durationNs);
-        while (!countdown.isOver() && !process.waitFor(OwnedRecording.POLL_PERIOD.toNanos(), TimeUnit.NANOSECONDS)) {
+        Deadline countdown = new Deadline(durationNs);
+        while (!countdown.isOver()
+                && !process.waitFor(ForegroundRecording.POLL_PERIOD.toNanos(), TimeUnit.NANOSECONDS)) {
             recording.poll();
             if (!countdown.isStarted() && !recording.begun().isEmpty()) {
                 countdown.start();

@@ -2,8 +2,8 @@ package dev.ringmark.daemon.record;
 
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.daemon.services.Preflight;
-import dev.ringmark.daemon.services.Responses;
-import dev.ringmark.daemon.services.Services;
+import dev.ringmark.daemon.services.RequestResponses;
+import dev.ringmark.daemon.services.RunningServices;
 import dev.ringmark.options.OptionKey;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.PrivateFiles;
@@ -72,13 +72,14 @@ public final class ScratchRecording implements AutoCloseable {
     public synchronized void start(String name, ServiceSelector selector, RecordingOptions options, long durationNs)
             throws IOException {
         List<String> notes = new ArrayList<>(Preflight.checkServices(run, selector, options));
-        if (selector.equals(ServiceSelector.ALL) && Services.in(run).live().isEmpty()) {
+        if (selector.equals(ServiceSelector.ALL)
+                && RunningServices.in(run).live().isEmpty()) {
             notes.add("no service is running in " + run.path() + "; waiting for one");
         }
         RecordingOptions bounded = options.with(OptionKey.MAX_SIZE, Long.toString(sizeLimit()));
-        OwnedRecording recording = OwnedRecording.start(
+        ForegroundRecording recording = ForegroundRecording.start(
                 run, Request.create(name, Drainer.COMMAND, directory(), selector, bounded), problems);
-        thread = new Thread(() -> keepUp(recording, durationNs), "ringmark-" + name);
+        thread = new Thread(() -> maintain(recording, durationNs), "ringmark-" + name);
         thread.start();
         notes.forEach(problems);
     }
@@ -129,7 +130,7 @@ public final class ScratchRecording implements AutoCloseable {
         return Math.max(MIN_BYTES, Math.min(MAX_BYTES, share));
     }
 
-    private void keepUp(OwnedRecording recording, long durationNs) {
+    private void maintain(ForegroundRecording recording, long durationNs) {
         try {
             try {
                 pollUntilOver(recording, durationNs);
@@ -147,7 +148,7 @@ public final class ScratchRecording implements AutoCloseable {
         }
     }
 
-    private void pollUntilOver(OwnedRecording recording, long durationNs) throws IOException {
+    private void pollUntilOver(ForegroundRecording recording, long durationNs) throws IOException {
         long startNs = System.nanoTime();
         long checkedNs = startNs;
         while (!stopping && System.nanoTime() - startNs < durationNs) {
@@ -158,12 +159,12 @@ public final class ScratchRecording implements AutoCloseable {
                     return;
                 }
             }
-            LockSupport.parkNanos(OwnedRecording.POLL_PERIOD.toNanos());
+            LockSupport.parkNanos(ForegroundRecording.POLL_PERIOD.toNanos());
         }
     }
 
     private boolean mayGetMore(Request request) throws IOException {
-        Responses responses = Responses.to(request, run);
+        RequestResponses responses = RequestResponses.to(request, run);
         responses.refusals().stream().filter(refusals::add).forEach(problems);
         return request.selector().processes().isEmpty()
                 || (!responses.lacksAgent(request)

@@ -3,8 +3,8 @@ package dev.ringmark.daemon.record;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.daemon.services.EventQuery;
 import dev.ringmark.daemon.services.Preflight;
-import dev.ringmark.daemon.services.Responses;
-import dev.ringmark.daemon.services.Service;
+import dev.ringmark.daemon.services.RequestResponses;
+import dev.ringmark.daemon.services.RunningService;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceDirectory;
@@ -30,12 +30,12 @@ public final class ServiceRecording {
 
     private final RunDirectory run;
     private final Request request;
-    private final OwnedRecording recording;
+    private final ForegroundRecording recording;
     private final Consumer<String> messages;
     private final Consumer<String> warnings;
-    private final Countdown duration;
-    private final Countdown waitForService;
-    private final Countdown waitForAnswer;
+    private final Deadline duration;
+    private final Deadline waitForService;
+    private final Deadline waitForAnswer;
     private final Set<InstanceDirectory> answered = new HashSet<>();
     private final Set<String> announced = new HashSet<>();
     private final Set<String> failures = new HashSet<>();
@@ -56,11 +56,11 @@ public final class ServiceRecording {
         this.request = request;
         this.messages = messages;
         this.warnings = warnings;
-        duration = new Countdown(durationNs);
-        waitForService = new Countdown(Math.max(durationNs, Responses.LIMIT.toNanos()));
-        waitForAnswer = new Countdown(Responses.limitFor(request).toNanos());
+        duration = new Deadline(durationNs);
+        waitForService = new Deadline(Math.max(durationNs, RequestResponses.LIMIT.toNanos()));
+        waitForAnswer = new Deadline(RequestResponses.limitFor(request).toNanos());
         waitForService.start();
-        recording = OwnedRecording.start(run, request, messages);
+        recording = ForegroundRecording.start(run, request, messages);
         if (request.options().agent().needsAgent()) {
             waitForAnswer.start();
         }
@@ -109,7 +109,7 @@ public final class ServiceRecording {
     }
 
     private void drainUntil(BooleanSupplier signalled) throws IOException {
-        Countdown nextLook = Countdown.fromNow(LOOK_PERIOD);
+        Deadline nextLook = Deadline.fromNow(LOOK_PERIOD);
         while (!signalled.getAsBoolean() && !duration.isOver()) {
             recording.poll();
             announce();
@@ -120,9 +120,9 @@ public final class ServiceRecording {
                 }
                 nextLook.start();
             }
-            Countdown.pause();
+            Deadline.pause();
         }
-        Responses last = Responses.to(request, run);
+        RequestResponses last = RequestResponses.to(request, run);
         reportRefusals(last);
         if (isByProcess()) {
             last.silent().stream()
@@ -149,8 +149,8 @@ public final class ServiceRecording {
         for (RecordingFiles files : begun) {
             answered.add(files.directory().instance());
             // Once for a process, whose agent is a second instance.
-            if (announced.add(files.info().origin().host() + Service.describe(files.info()))) {
-                messages.accept("recording " + Service.describe(files.info()));
+            if (announced.add(files.info().origin().host() + RunningService.describe(files.info()))) {
+                messages.accept("recording " + RunningService.describe(files.info()));
             }
         }
         if (!duration.isStarted() && !(begun.isEmpty() && recording.summaries().isEmpty())) {
@@ -160,7 +160,7 @@ public final class ServiceRecording {
 
     /** Whether one is still putting its probes in. The time that was asked for is time with them. */
     private boolean awaitsAgent(List<RecordingFiles> begun) throws IOException {
-        Responses responses = Responses.to(request, run);
+        RequestResponses responses = RequestResponses.to(request, run);
         return responses.lacksAgent(request)
                 || (!waitForAnswer.isOver()
                         && (!responses.silent().isEmpty()
@@ -176,7 +176,7 @@ public final class ServiceRecording {
     }
 
     private boolean isWorthGoingOn() throws IOException {
-        Responses responses = Responses.to(request, run);
+        RequestResponses responses = RequestResponses.to(request, run);
         reportRefusals(responses);
         if (responses.lacksAgent(request) && (isByProcess() || !duration.isStarted())) {
             return false;
@@ -200,7 +200,7 @@ public final class ServiceRecording {
         return !responses.silent().isEmpty() || (!responses.recording().isEmpty() && !recording.hasFailed());
     }
 
-    private void reportRefusals(Responses responses) {
+    private void reportRefusals(RequestResponses responses) {
         responses.refusals().forEach(this::reportOnce);
     }
 

@@ -3,7 +3,7 @@ package dev.ringmark.daemon.recover;
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.consumer.output.OutputDirectory;
-import dev.ringmark.consumer.output.TracePlace;
+import dev.ringmark.consumer.output.TraceDirectoryView;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
@@ -143,10 +143,10 @@ final class RingRecovery {
 
     /** The summary is written after a trace's last event, and before its rings are removed. */
     private static boolean isFinished(Path trace) throws IOException {
-        return new TracePlace(trace).summary() != null;
+        return new TraceDirectoryView(trace).summary() != null;
     }
 
     private static Path traceIn(Path directory, RecordingFiles files) {
-        return directory.resolve(TracePlace.of(files).path().getFileName());
+        return directory.resolve(TraceDirectoryView.of(files).path().getFileName());
     }
 }

@@ -26,7 +26,7 @@ public final class EventQuery implements AutoCloseable {
     private final RunDirectory run;
     private final Request request;
     private final FileLocks.Held owner;
-    private final List<Service> waiting;
+    private final List<RunningService> waiting;
     private final long startNs = System.nanoTime();
     private final Answers answers = new Answers(new LinkedHashMap<>(), new ArrayList<>());
     private boolean closed;
@@ -36,11 +36,11 @@ public final class EventQuery implements AutoCloseable {
      *
      * @param gaps a sentence for each service that gave no list
      */
-    public record Answers(Map<Service, List<DefinedEvent>> events, List<String> gaps) {}
+    public record Answers(Map<RunningService, List<DefinedEvent>> events, List<String> gaps) {}
 
     private EventQuery(RunDirectory run, ServiceSelector selector) throws IOException {
         this.run = run;
-        waiting = new ArrayList<>(Services.in(run).selectedBy(selector));
+        waiting = new ArrayList<>(RunningServices.in(run).selectedBy(selector));
         request = Request.create("list", Drainer.NONE, run.path(), selector, RecordingOptions.DEFAULTS);
         owner = run.requests().putOwned(request);
     }
@@ -82,7 +82,7 @@ public final class EventQuery implements AutoCloseable {
         }
     }
 
-    private boolean collect(Service service, boolean late) {
+    private boolean collect(RunningService service, boolean late) {
         String gap;
         try {
             List<DefinedEvent> events = service.directory().definedEvents(request.id());

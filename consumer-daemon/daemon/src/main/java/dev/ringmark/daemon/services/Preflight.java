@@ -37,7 +37,7 @@ public final class Preflight {
     /** Returns what there is to say about the services that it selects, or that it might if it could read them. */
     public static List<String> checkServices(RunDirectory run, ServiceSelector selector, RecordingOptions options)
             throws IOException {
-        Services services = Services.in(run);
+        RunningServices services = RunningServices.in(run);
         boolean none = services.selectedBy(selector).isEmpty();
         if (!selector.processes().isEmpty()) {
             boolean unknownYet = options.agent().needsAgent()

@@ -56,9 +56,9 @@ public final class ProcessLookup {
     public String resolve(RunDirectory run, boolean anyJvm) throws IOException {
         long startNs = System.nanoTime();
         while (true) {
-            Services services = Services.in(run);
-            Map<String, Service> processes = new LinkedHashMap<>();
-            for (Service service : services.live()) {
+            RunningServices services = RunningServices.in(run);
+            Map<String, RunningService> processes = new LinkedHashMap<>();
+            for (RunningService service : services.live()) {
                 if (pid < 0
                         ? service.info().id().startsWith(written)
                         : service.info().pid() == pid) {
@@ -84,12 +84,12 @@ public final class ProcessLookup {
     }
 
     private static boolean isPid(String text) {
-        return text.matches("[0-9]{1," + (Service.SHORT_ID_CHARS - 1) + "}");
+        return text.matches("[0-9]{1," + (RunningService.SHORT_ID_CHARS - 1) + "}");
     }
 
-    private static String choice(Service service) {
+    private static String choice(RunningService service) {
         InstanceInfo info = service.info();
-        return Service.shortId(info.id()) + " (" + info.service() + " on " + info.host() + ")";
+        return RunningService.shortId(info.id()) + " (" + info.service() + " on " + info.host() + ")";
     }
 
     private boolean mayStillAppear(Duration waited) {
@@ -113,7 +113,7 @@ public final class ProcessLookup {
                         .orElse("");
     }
 
-    private String whyUnknown(RunDirectory run, Services services) {
+    private String whyUnknown(RunDirectory run, RunningServices services) {
         String others = services.unreadable().stream()
                 .filter(other -> pid >= 0 || other.directory().id().startsWith(written))
                 .map(other -> "; " + other.describe())

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ringmark.options.OptionKey;
 import dev.ringmark.relay.protocol.Address;
 import dev.ringmark.relay.protocol.Credentials;
-import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.LinkSettings;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.Request;
 import java.io.IOException;
@@ -172,7 +172,7 @@ class ConfigFileTest {
                 "[web]\nTo: tcp://[::1]:7464\ncompress = Yes\ntoken_file = 'a b'\nspoolSize = 2 MiB\n");
 
         assertThat(ConfigFile.read(file).sections().get(0).link())
-                .isEqualTo(new Link(
+                .isEqualTo(new LinkSettings(
                         new Address("::1", 7464),
                         true,
                         null,

@@ -36,23 +36,23 @@ public record Credentials(
     }
 
     /** Those of the file, one a line, or else of the variable. A sender uses the first, and a relay takes any. */
-    public List<String> tokens() throws Refusal {
+    public List<String> tokens() throws RefusedException {
         String source = tokenFile == null ? TOKEN_VARIABLE : tokenFile.toString();
         String text = tokenFile == null ? System.getenv().getOrDefault(TOKEN_VARIABLE, "") : read(tokenFile);
         List<String> tokens =
                 text.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
         if (tokens.isEmpty() && tokenFile != null) {
-            throw new Refusal(source + " holds no token");
+            throw new RefusedException(source + " holds no token");
         } else if (tokens.stream()
                 .anyMatch(token -> token.length() < MIN_TOKEN_CHARS || token.length() > MAX_TOKEN_CHARS)) {
-            throw new Refusal("a token in " + source + " is not " + MIN_TOKEN_CHARS + " to " + MAX_TOKEN_CHARS
+            throw new RefusedException("a token in " + source + " is not " + MIN_TOKEN_CHARS + " to " + MAX_TOKEN_CHARS
                     + " characters long; make one with 'openssl rand -hex 32'");
         }
         return tokens;
     }
 
     /** Throws unless the files that it names can be used. */
-    public void checkFiles() throws Refusal {
+    public void checkFiles() throws RefusedException {
         List<String> unusedTokens = tokens();
         if (hasTlsFiles()) {
             Tls unused = new Tls(this);
@@ -68,11 +68,11 @@ public record Credentials(
     }
 
     /** Follows links, as mounted secrets have them. Editors may have put a byte order mark first. */
-    static String read(Path file) throws Refusal {
+    static String read(Path file) throws RefusedException {
         try {
             return PrivateFiles.readText(file.toRealPath(), MAX_FILE_BYTES).replace("\uFEFF", "");
         } catch (IOException e) {
-            throw new Refusal("cannot read " + PrivateFiles.describe(e), e);
+            throw new RefusedException("cannot read " + PrivateFiles.describe(e), e);
         }
     }
 }

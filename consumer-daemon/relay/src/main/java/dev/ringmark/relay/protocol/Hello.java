@@ -13,9 +13,9 @@ import java.net.ProtocolException;
 public record Hello(String spoolId, String host, String recording, String family, long maxBytes, long maxAgeNs) {
     private static final String PROTOCOL = "ringmark";
 
-    public void writeTo(Payload payload, String token) {
+    public void writeTo(FramePayload payload, String token) {
         payload.putText(PROTOCOL)
-                .putInt(Wire.VERSION)
+                .putInt(FrameChannel.VERSION)
                 .putText(token)
                 .putText(spoolId)
                 .putText(host)
@@ -26,19 +26,20 @@ public record Hello(String spoolId, String host, String recording, String family
     }
 
     /** Checks the protocol and its version, and returns the token. {@link #read} takes the rest. */
-    public static String readToken(Payload payload) throws IOException {
+    public static String readToken(FramePayload payload) throws IOException {
         if (!payload.takeText().equals(PROTOCOL)) {
             throw new ProtocolException("the peer does not speak Ringmark's relay protocol");
         }
         int version = payload.takeInt();
-        if (version != Wire.VERSION) {
-            throw new Refusal("the sender speaks version " + version + " of the protocol, and the relay (Ringmark "
-                    + Platform.release() + ") version " + Wire.VERSION);
+        if (version != FrameChannel.VERSION) {
+            throw new RefusedException(
+                    "the sender speaks version " + version + " of the protocol, and the relay (Ringmark "
+                            + Platform.release() + ") version " + FrameChannel.VERSION);
         }
         return payload.takeText();
     }
 
-    public static Hello read(Payload payload) throws ProtocolException {
+    public static Hello read(FramePayload payload) throws ProtocolException {
         return new Hello(
                 payload.takeText(),
                 payload.takeText(),

@@ -28,7 +28,7 @@ final class Pem {
 
     private Pem() {}
 
-    static List<Certificate> certificates(Path file) throws Refusal {
+    static List<Certificate> certificates(Path file) throws RefusedException {
         List<Certificate> certificates = new ArrayList<>();
         try {
             for (Matcher block = BLOCK.matcher(Credentials.read(file)); block.find(); ) {
@@ -38,16 +38,16 @@ final class Pem {
                 }
             }
         } catch (GeneralSecurityException | IllegalArgumentException e) {
-            throw new Refusal("a certificate in " + file + " is damaged: " + e.getMessage(), e);
+            throw new RefusedException("a certificate in " + file + " is damaged: " + e.getMessage(), e);
         }
         if (certificates.isEmpty()) {
-            throw new Refusal(file + " holds no certificate in PEM form");
+            throw new RefusedException(file + " holds no certificate in PEM form");
         }
         return certificates;
     }
 
     /** The key that goes with that certificate. */
-    static PrivateKey privateKey(Path file, Certificate certificate) throws Refusal {
+    static PrivateKey privateKey(Path file, Certificate certificate) throws RefusedException {
         PublicKey publicKey = certificate.getPublicKey();
         for (Matcher block = BLOCK.matcher(Credentials.read(file)); block.find(); ) {
             if (block.group(1).endsWith(PKCS8) && !block.group(1).startsWith("ENCRYPTED")) {
@@ -59,11 +59,12 @@ final class Pem {
                     checkPair(key, publicKey);
                     return key;
                 } catch (GeneralSecurityException | IllegalArgumentException e) {
-                    throw new Refusal("the key in " + file + " is not the certificate's", e);
+                    throw new RefusedException("the key in " + file + " is not the certificate's", e);
                 }
             }
         }
-        throw new Refusal(file + " holds no private key in PEM form without a passphrase; name one with tls-key");
+        throw new RefusedException(
+                file + " holds no private key in PEM form without a passphrase; name one with tls-key");
     }
 
     private static byte[] contentOf(Matcher block) {

@@ -29,15 +29,15 @@ public final class Tls {
     private final boolean checksClients;
 
     /** Reads the files. */
-    public Tls(Credentials credentials) throws Refusal {
+    public Tls(Credentials credentials) throws RefusedException {
         checksClients = credentials.authorities() != null;
         try {
             context = SSLContext.getInstance("TLSv1.3");
             context.init(keyManagers(credentials), trustManagers(credentials.authorities()), null);
-        } catch (Refusal e) {
+        } catch (RefusedException e) {
             throw e;
         } catch (GeneralSecurityException | IOException e) {
-            throw new Refusal("cannot set up TLS: " + e.getMessage(), e);
+            throw new RefusedException("cannot set up TLS: " + e.getMessage(), e);
         }
     }
 

@@ -2,8 +2,8 @@ package dev.ringmark.relay.receive;
 
 import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.relay.protocol.FrameChannel;
 import dev.ringmark.relay.protocol.FrameType;
-import dev.ringmark.relay.protocol.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
@@ -35,7 +35,7 @@ final class Acknowledger implements AutoCloseable {
             Executors.newCachedThreadPool(work -> BackgroundThreads.create("ringmark-sync", work));
 
     private final Socket socket;
-    private final Wire wire;
+    private final FrameChannel wire;
     private final InstantSource clock;
 
     /** Guarded by this, like the next two. */
@@ -48,7 +48,7 @@ final class Acknowledger implements AutoCloseable {
     private CompletableFuture<?> answering = CompletableFuture.completedFuture(null);
 
     /** Takes the plain socket, beneath any TLS. Nothing else may send until it is closed. */
-    Acknowledger(Socket socket, Wire wire, InstantSource clock) {
+    Acknowledger(Socket socket, FrameChannel wire, InstantSource clock) {
         this.socket = socket;
         this.wire = wire;
         this.clock = clock;

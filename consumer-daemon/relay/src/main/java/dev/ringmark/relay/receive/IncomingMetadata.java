@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.consumer.StreamFile;
 import dev.ringmark.format.TraceMetadata;
-import dev.ringmark.relay.protocol.Refusal;
-import dev.ringmark.relay.protocol.Wire;
+import dev.ringmark.relay.protocol.FrameChannel;
+import dev.ringmark.relay.protocol.RefusedException;
 import dev.ringmark.ring.ByteSizes;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -19,11 +19,11 @@ final class IncomingMetadata {
     private static final ByteBuffer SIGNATURE = ByteBuffer.wrap(TraceMetadata.SIGNATURE.getBytes(UTF_8));
 
     private final Path file;
-    private final HostSpace host;
+    private final HostQuota host;
     private long bytes;
     private long totalBytes;
 
-    IncomingMetadata(Path trace, HostSpace host) {
+    IncomingMetadata(Path trace, HostQuota host) {
         // Named like a chunk's draft, so that whatever deletes those deletes it.
         file = trace.resolve(".chunk-metadata");
         this.host = host;
@@ -33,9 +33,9 @@ final class IncomingMetadata {
         if (bytes == totalBytes) {
             discard();
             int length = SIGNATURE.capacity();
-            if (total > Wire.MAX_METADATA_BYTES) {
-                throw new Refusal("metadata of " + ByteSizes.format(total) + " is larger than "
-                        + ByteSizes.format(Wire.MAX_METADATA_BYTES));
+            if (total > FrameChannel.MAX_METADATA_BYTES) {
+                throw new RefusedException("metadata of " + ByteSizes.format(total) + " is larger than "
+                        + ByteSizes.format(FrameChannel.MAX_METADATA_BYTES));
             } else if (text.remaining() < length || !text.slice(0, length).equals(SIGNATURE)) {
                 throw new ProtocolException("the metadata is not CTF 1.8");
             }

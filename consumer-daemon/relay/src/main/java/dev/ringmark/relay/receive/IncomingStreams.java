@@ -1,7 +1,7 @@
 package dev.ringmark.relay.receive;
 
 import dev.ringmark.consumer.StreamFile;
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.StreamTail;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.relay.protocol.Packets;
@@ -19,18 +19,18 @@ final class IncomingStreams {
     private record End(long bytes, long sequence) {}
 
     private final Path directory;
-    private final HostSpace host;
+    private final HostQuota host;
     private final Set<Path> unsynced;
     private final Map<String, End> ends = new HashMap<>();
     private long bytes;
     private long metadataBytes;
 
     /** Goes on after the whole packets that are there. It adds what it changes to the set. */
-    IncomingStreams(Piece piece, HostSpace host, Set<Path> unsynced) throws IOException {
+    IncomingStreams(CtfDirectory ctf, HostQuota host, Set<Path> unsynced) throws IOException {
         this.unsynced = unsynced;
-        directory = piece.path();
+        directory = ctf.path();
         this.host = host;
-        for (Map.Entry<String, StreamTail> stream : StreamTail.repairAll(piece).entrySet()) {
+        for (Map.Entry<String, StreamTail> stream : StreamTail.repairAll(ctf).entrySet()) {
             StreamTail tail = stream.getValue();
             ends.put(stream.getKey(), new End(tail.fileBytes(), tail.place().sequence()));
             bytes += tail.fileBytes();
@@ -45,7 +45,7 @@ final class IncomingStreams {
 
     /** Writes the packets that the stream does not have yet. */
     void append(String stream, ByteBuffer packets) throws IOException {
-        if (!Piece.isStream(stream)) {
+        if (!CtfDirectory.isStream(stream)) {
             throw new ProtocolException("a stream's name is none of Ringmark's");
         }
         End end = ends.getOrDefault(stream, new End(0, -1));

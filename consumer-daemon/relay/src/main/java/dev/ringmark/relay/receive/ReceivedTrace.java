@@ -1,6 +1,6 @@
 package dev.ringmark.relay.receive;
 
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.TraceDirectory;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.os.PrivateFiles;
@@ -25,16 +25,16 @@ final class ReceivedTrace implements AutoCloseable {
     final IncomingMetadata metadata;
 
     private final TraceDirectory trace;
-    private final HostSpace host;
+    private final HostQuota host;
     private final InstantSource clock;
 
     /** The newest chunk or finished snapshot. */
-    private @Nullable Piece last;
+    private @Nullable CtfDirectory last;
 
     private long lastPart;
     private long lastPartMs;
     private long excessesSeen;
-    private @Nullable Piece snapshot;
+    private @Nullable CtfDirectory snapshot;
     private @Nullable IncomingStreams streams;
     private State state = State.BEFORE_PART;
 
@@ -49,17 +49,17 @@ final class ReceivedTrace implements AutoCloseable {
         PASSING_OVER
     }
 
-    private ReceivedTrace(TraceDirectory trace, HostSpace host, InstantSource clock) throws IOException {
+    private ReceivedTrace(TraceDirectory trace, HostQuota host, InstantSource clock) throws IOException {
         this.trace = trace;
         this.host = host;
         this.clock = clock;
         metadata = new IncomingMetadata(trace.path(), host);
         excessesSeen = host.excesses();
         trace.takeReserve();
-        last = trace.lastPiece();
+        last = trace.lastCtfDirectory();
         if (last != null) {
             lastPart = last.isChunk() ? last.lastPart() : last.number();
-            lastPartMs = last.path().resolve(Piece.RECEIVED).toFile().lastModified();
+            lastPartMs = last.path().resolve(CtfDirectory.RECEIVED).toFile().lastModified();
             streams =
                     last.isChunk() && Files.exists(last.metadata()) ? new IncomingStreams(last, host, unsynced) : null;
             // An earlier connection may have written it, and then what is sent again is passed over.
@@ -67,7 +67,7 @@ final class ReceivedTrace implements AutoCloseable {
         }
     }
 
-    static ReceivedTrace open(Path path, String family, HostSpace host, InstantSource clock) throws IOException {
+    static ReceivedTrace open(Path path, String family, HostQuota host, InstantSource clock) throws IOException {
         TraceDirectory trace = host.open(path, family);
         try {
             return new ReceivedTrace(trace, host, clock);
@@ -85,9 +85,9 @@ final class ReceivedTrace implements AutoCloseable {
         }
         state = number < lastPart || (isSnapshot && number == lastPart) ? State.PASSING_OVER : State.WRITING;
         if (state == State.PASSING_OVER) {
-            for (Piece piece : Piece.listIn(trace.path())) {
-                if (piece.isChunk() && piece.lastPart() >= number) {
-                    noteUnsynced(piece);
+            for (CtfDirectory ctf : CtfDirectory.listIn(trace.path())) {
+                if (ctf.isChunk() && ctf.lastPart() >= number) {
+                    noteUnsynced(ctf);
                 }
             }
             return;
@@ -99,12 +99,12 @@ final class ReceivedTrace implements AutoCloseable {
             beginChunk(number);
         } else {
             if (number > lastPart) {
-                PrivateFiles.replace(last.path().resolve(Piece.RECEIVED), Integer.toString(number));
+                PrivateFiles.replace(last.path().resolve(CtfDirectory.RECEIVED), Integer.toString(number));
             }
             if (metadata.moveTo(last.path())) {
                 streams.countMetadata();
             }
-            unsynced.addAll(List.of(last.metadata(), last.path().resolve(Piece.RECEIVED), last.path()));
+            unsynced.addAll(List.of(last.metadata(), last.path().resolve(CtfDirectory.RECEIVED), last.path()));
         }
         lastPart = isSnapshot ? lastPart : number;
         lastPartMs = clock.millis();
@@ -121,7 +121,7 @@ final class ReceivedTrace implements AutoCloseable {
     /** Lets a snapshot appear, whole. */
     void seal() throws IOException {
         if (snapshot != null) {
-            new Piece(PrivateFiles.draftOf(snapshot.path()), false, snapshot.number()).sync();
+            new CtfDirectory(PrivateFiles.draftOf(snapshot.path()), false, snapshot.number()).sync();
             trace.publish(snapshot);
             hasUnsyncedNames = true;
             last = snapshot;
@@ -157,9 +157,9 @@ final class ReceivedTrace implements AutoCloseable {
         return taken;
     }
 
-    private void noteUnsynced(Piece piece) throws IOException {
-        unsynced.addAll(piece.ownFiles());
-        unsynced.add(piece.path());
+    private void noteUnsynced(CtfDirectory ctf) throws IOException {
+        unsynced.addAll(ctf.ownFiles());
+        unsynced.add(ctf.path());
     }
 
     @Override
@@ -184,10 +184,10 @@ final class ReceivedTrace implements AutoCloseable {
     }
 
     private void beginChunk(int part) throws IOException {
-        Piece before = last;
+        CtfDirectory before = last;
         // Retention may have deleted all earlier chunks, whose numbers must not come again.
-        Piece chunk = trace.add(true, before == null ? part : before.number() + 1, draft -> {
-            PrivateFiles.replace(draft.resolve(Piece.RECEIVED), Integer.toString(part));
+        CtfDirectory chunk = trace.add(true, before == null ? part : before.number() + 1, draft -> {
+            PrivateFiles.replace(draft.resolve(CtfDirectory.RECEIVED), Integer.toString(part));
             if (!metadata.moveTo(draft)) {
                 if (before == null) {
                     throw new ProtocolException("a chunk came before its metadata");
@@ -205,13 +205,13 @@ final class ReceivedTrace implements AutoCloseable {
     }
 
     private void beginSnapshot(int number) throws IOException {
-        Piece piece = Piece.numbered(trace.path(), false, number);
-        snapshot = piece;
-        Path draft = trace.draft(piece);
+        CtfDirectory ctf = CtfDirectory.numbered(trace.path(), false, number);
+        snapshot = ctf;
+        Path draft = trace.draft(ctf);
         if (!metadata.moveTo(draft)) {
             throw new ProtocolException("a snapshot came without its metadata");
         }
-        streams = new IncomingStreams(new Piece(draft, false, number), host, unsynced);
+        streams = new IncomingStreams(new CtfDirectory(draft, false, number), host, unsynced);
     }
 
     private void finishStreams() {

@@ -6,8 +6,8 @@ import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.relay.protocol.Address;
 import dev.ringmark.relay.protocol.FrameType;
 import dev.ringmark.relay.protocol.Hello;
-import dev.ringmark.relay.protocol.Refusal;
-import dev.ringmark.relay.protocol.Watchdog;
+import dev.ringmark.relay.protocol.RefusedException;
+import dev.ringmark.relay.protocol.SocketWatchdog;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
@@ -32,10 +32,10 @@ public final class Relay implements AutoCloseable {
     private final RelaySettings settings;
     private final Consumer<String> log;
     private final FailureLog failures;
-    private final Gate gate;
-    private final Seats seats;
+    private final SenderAuthenticator authenticator;
+    private final ConnectionLimits limits;
     private final ServerSocket server;
-    private final HostSpaces hosts;
+    private final HostQuotas hosts;
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
     private final Thread trimmer = BackgroundThreads.createRestarting("ringmark-retention", this::trim);
 
@@ -44,9 +44,9 @@ public final class Relay implements AutoCloseable {
         this.log = log;
         failures = new FailureLog(log);
         InetSocketAddress address = settings.address().resolve();
-        gate = new Gate(settings.credentials(), address, log);
-        hosts = new HostSpaces(settings, gate::knows, log);
-        seats = new Seats(settings.maxConnections());
+        authenticator = new SenderAuthenticator(settings.credentials(), address, log);
+        hosts = new HostQuotas(settings, authenticator::knows, log);
+        limits = new ConnectionLimits(settings.maxConnections());
         server = new ServerSocket();
         try {
             server.bind(address, BACKLOG);
@@ -74,7 +74,7 @@ public final class Relay implements AutoCloseable {
         relay.trimmer.start();
         relay.spawn("ringmark-accept", relay::accept);
         log.accept("relay ready on " + relay.address() + ", writing to " + settings.output() + "; "
-                + relay.gate.describe());
+                + relay.authenticator.describe());
         return relay;
     }
 
@@ -90,7 +90,7 @@ public final class Relay implements AutoCloseable {
         LockSupport.unpark(trimmer);
         long startNs = System.nanoTime();
         while (!threads.isEmpty() && System.nanoTime() - startNs < CLOSE_WAIT.toNanos()) {
-            seats.closeAll();
+            limits.closeAll();
             BackgroundThreads.pause(RETRY_NS / 10);
         }
     }
@@ -111,9 +111,9 @@ public final class Relay implements AutoCloseable {
         while (!server.isClosed()) {
             try {
                 Socket socket = server.accept();
-                Watchdog watchdog = new Watchdog(socket);
+                SocketWatchdog watchdog = new SocketWatchdog(socket);
                 watchdog.allow(settings.patience());
-                seats.arrive(watchdog);
+                limits.arrive(watchdog);
                 spawn("ringmark-receive", () -> serve(socket, watchdog));
             } catch (IOException | OutOfMemoryError e) {
                 if (!server.isClosed()) {
@@ -124,19 +124,20 @@ public final class Relay implements AutoCloseable {
         }
     }
 
-    private void serve(Socket socket, Watchdog watchdog) {
+    private void serve(Socket socket, SocketWatchdog watchdog) {
         String peer = socket.getInetAddress().getHostAddress();
-        Gate.Entrance entrance = null;
+        SenderAuthenticator.Entrance entrance = null;
         try {
             socket.setTcpNoDelay(true);
-            entrance = gate.enter(socket);
+            entrance = authenticator.enter(socket);
             if (entrance != null) {
-                Gate.Admission admission = gate.identify(entrance);
+                SenderAuthenticator.Admission admission = authenticator.identify(entrance);
                 Hello hello = admission.hello();
                 peer = hello.host() + " (" + peer + ")";
-                seats.admit(watchdog, hello);
-                HostSpace host = hosts.enter(hello.host(), admission.owner());
-                try (Session session = new Session(socket, entrance.wire(), watchdog, hello, host, settings, log)) {
+                limits.admit(watchdog, hello);
+                HostQuota host = hosts.enter(hello.host(), admission.owner());
+                try (SenderSession session =
+                        new SenderSession(socket, entrance.wire(), watchdog, hello, host, settings, log)) {
                     session.run();
                 } finally {
                     hosts.leave(hello.host(), admission.owner());
@@ -151,7 +152,7 @@ public final class Relay implements AutoCloseable {
                 refuse(entrance, watchdog, failure);
             }
         } finally {
-            seats.leave(watchdog);
+            limits.leave(watchdog);
             watchdog.close();
             if (entrance != null) {
                 entrance.wire().close();
@@ -160,12 +161,12 @@ public final class Relay implements AutoCloseable {
     }
 
     /** Reads on for a moment, since closing with unread bytes would destroy the reason on its way. */
-    private static void refuse(Gate.Entrance entrance, Watchdog watchdog, IOException reason) {
+    private static void refuse(SenderAuthenticator.Entrance entrance, SocketWatchdog watchdog, IOException reason) {
         try {
             watchdog.allow(FAREWELL);
             entrance.wire()
                     .next()
-                    .putByte(reason instanceof Refusal || reason instanceof ProtocolException ? 1 : 0)
+                    .putByte(reason instanceof RefusedException || reason instanceof ProtocolException ? 1 : 0)
                     .putText(PrivateFiles.describe(reason));
             entrance.wire().send(FrameType.REFUSED);
             entrance.socket().shutdownOutput();

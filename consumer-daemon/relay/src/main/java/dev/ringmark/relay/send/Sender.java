@@ -4,8 +4,8 @@ import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.PrivateFiles;
-import dev.ringmark.relay.protocol.Refusal;
-import dev.ringmark.relay.protocol.Watchdog;
+import dev.ringmark.relay.protocol.RefusedException;
+import dev.ringmark.relay.protocol.SocketWatchdog;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
@@ -57,12 +57,12 @@ public final class Sender implements AutoCloseable {
     private final Map<Path, SpooledTrace> traces = new HashMap<>();
     private final RefusedTraces refused = new RefusedTraces();
     private FileLocks.@Nullable Held lock;
-    private volatile @Nullable Uplink uplink;
+    private volatile @Nullable RelayConnection connection;
     private long activeNs;
     private long probedNs;
     private long retryNs = FIRST_RETRY_NS;
     private volatile @Nullable String failure;
-    private volatile @Nullable Watchdog connection;
+    private volatile @Nullable SocketWatchdog connectionWatchdog;
     private volatile boolean closed;
     private final AtomicLong rounds = new AtomicLong();
     private volatile long wantedRounds;
@@ -107,14 +107,14 @@ public final class Sender implements AutoCloseable {
 
     /** On the present connection. */
     long acknowledgedBytes() {
-        Uplink open = uplink;
+        RelayConnection open = connection;
         return open == null ? 0 : open.acknowledgedBytes();
     }
 
     @Override
     public void close() {
         closed = true;
-        Watchdog open = connection;
+        SocketWatchdog open = connectionWatchdog;
         if (open != null) {
             open.close();
         }
@@ -141,7 +141,7 @@ public final class Sender implements AutoCloseable {
                     rounds.incrementAndGet();
                 }
                 if (rounds.get() >= wantedRounds) {
-                    BackgroundThreads.pause(uplink == null ? LOOK_PERIOD_NS : POLL_NS);
+                    BackgroundThreads.pause(connection == null ? LOOK_PERIOD_NS : POLL_NS);
                 }
             } catch (IOException | RuntimeException e) {
                 fail(e);
@@ -172,8 +172,8 @@ public final class Sender implements AutoCloseable {
                 send(path, Objects.requireNonNull(traces.get(path)));
             }
         }
-        if (uplink != null) {
-            settle(uplink);
+        if (connection != null) {
+            settle(connection);
         }
         refused.endRound(present);
         for (Map.Entry<Path, SpooledTrace> trace : List.copyOf(traces.entrySet())) {
@@ -185,16 +185,16 @@ public final class Sender implements AutoCloseable {
 
     private void send(Path path, SpooledTrace trace) throws IOException {
         boolean isAlone = refused.begin(path);
-        trace.sendNews(this::uplink);
+        trace.sendNews(this::connection);
         if (isAlone) {
-            if (uplink != null) {
-                settle(uplink);
+            if (connection != null) {
+                settle(connection);
             }
             refused.accepted(path);
         }
     }
 
-    private void settle(Uplink open) throws IOException {
+    private void settle(RelayConnection open) throws IOException {
         long nowNs = System.nanoTime();
         if (open.settle()) {
             activeNs = nowNs;
@@ -209,10 +209,10 @@ public final class Sender implements AutoCloseable {
         }
     }
 
-    private Uplink uplink() throws IOException {
-        if (uplink == null) {
-            uplink = Uplink.open(SpoolSettings.read(spool.path()), watchdog -> {
-                connection = watchdog;
+    private RelayConnection connection() throws IOException {
+        if (connection == null) {
+            connection = RelayConnection.open(SpoolSettings.read(spool.path()), watchdog -> {
+                connectionWatchdog = watchdog;
                 if (closed) {
                     watchdog.close();
                 }
@@ -221,7 +221,7 @@ public final class Sender implements AutoCloseable {
                 Files.deleteIfExists(spool.path().resolve(PROBLEM));
             }
         }
-        return uplink;
+        return connection;
     }
 
     private void succeed() throws IOException {
@@ -234,7 +234,7 @@ public final class Sender implements AutoCloseable {
     }
 
     private void fail(Exception cause) {
-        if (cause instanceof Refusal && uplink != null) {
+        if (cause instanceof RefusedException && connection != null) {
             refused.refused();
         }
         disconnect();
@@ -244,7 +244,7 @@ public final class Sender implements AutoCloseable {
             return;
         }
         String reason = PrivateFiles.describe(cause);
-        if (failure == null || (cause instanceof Refusal && !reason.equals(failure))) {
+        if (failure == null || (cause instanceof RefusedException && !reason.equals(failure))) {
             problems.accept("cannot send to the relay at " + Spool.relayOf(spool.path()) + ": " + reason + "; up to "
                     + ByteSizes.format(spool.limitBytes())
                     + " wait in the spool, and what does not fit is counted as lost");
@@ -264,9 +264,9 @@ public final class Sender implements AutoCloseable {
     }
 
     private void disconnect() {
-        if (uplink != null) {
-            uplink.close();
-            uplink = null;
+        if (connection != null) {
+            connection.close();
+            connection = null;
         }
     }
 }

@@ -46,7 +46,7 @@ public final class Senders {
     }
 
     /** Takes new spools up, and removes those that are done. */
-    public void tend() {
+    public void update() {
         try {
             Spools.list(run).forEach(this::serve);
             for (Path spool : List.copyOf(senders.keySet())) {

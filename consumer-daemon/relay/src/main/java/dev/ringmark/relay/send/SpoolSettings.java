@@ -5,8 +5,8 @@ import dev.ringmark.options.StorageOptions;
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.relay.protocol.Hello;
-import dev.ringmark.relay.protocol.Names;
-import dev.ringmark.relay.protocol.Refusal;
+import dev.ringmark.relay.protocol.RefusedException;
+import dev.ringmark.relay.protocol.RemoteNames;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -17,17 +17,17 @@ import java.util.Map;
 import java.util.Properties;
 
 /** All that any process needs in order to send a spool's traces. It is kept in the spool. */
-record SpoolSettings(Link link, Hello hello) {
+record SpoolSettings(LinkSettings link, Hello hello) {
     private static final String VERSION = "1";
     private static final String TOKEN = ".token";
 
     /** A named recording's traces share their limits across its runs. */
-    static SpoolSettings of(Link link, String id, String recording, boolean named, StorageOptions limits) {
+    static SpoolSettings of(LinkSettings link, String id, String recording, boolean named, StorageOptions limits) {
         return new SpoolSettings(
                 link,
                 new Hello(
                         id,
-                        Names.plain(Platform.hostName()),
+                        RemoteNames.plain(Platform.hostName()),
                         recording,
                         named ? "named " + recording : "command " + id,
                         limits.maxBytes(),
@@ -42,8 +42,10 @@ record SpoolSettings(Link link, Hello hello) {
                         + ", and this is Ringmark " + Platform.release());
             }
             Map<String, String> given = new HashMap<>();
-            Link.KEYS.stream().filter(stored::containsKey).forEach(key -> given.put(key, stored.getProperty(key)));
-            Link link = Link.parse(given, spool);
+            LinkSettings.KEYS.stream()
+                    .filter(stored::containsKey)
+                    .forEach(key -> given.put(key, stored.getProperty(key)));
+            LinkSettings link = LinkSettings.parse(given, spool);
             if (link == null) {
                 throw new IllegalArgumentException("it names no relay");
             }
@@ -57,13 +59,13 @@ record SpoolSettings(Link link, Hello hello) {
                             Long.parseLong(stored.getProperty("max-bytes", "")),
                             Long.parseLong(stored.getProperty("max-age-ns", ""))));
         } catch (IllegalArgumentException e) {
-            throw new Refusal("cannot follow " + spool.resolve(Spool.SETTINGS) + ": " + e.getMessage(), e);
+            throw new RefusedException("cannot follow " + spool.resolve(Spool.SETTINGS) + ": " + e.getMessage(), e);
         }
     }
 
     /** A token from the environment goes to a private file, since another process may do the sending. */
     void write(Path spool) throws IOException {
-        Link storable = link;
+        LinkSettings storable = link;
         List<String> tokens =
                 link.credentials().tokenFile() == null ? link.credentials().tokens() : List.of();
         if (tokens.isEmpty()) {

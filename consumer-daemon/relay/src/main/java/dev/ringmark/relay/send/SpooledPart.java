@@ -1,10 +1,10 @@
 package dev.ringmark.relay.send;
 
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
+import dev.ringmark.relay.protocol.FramePayload;
 import dev.ringmark.relay.protocol.FrameType;
 import dev.ringmark.relay.protocol.Packets;
 import dev.ringmark.relay.protocol.PartKind;
-import dev.ringmark.relay.protocol.Payload;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -17,22 +17,20 @@ import java.util.TreeMap;
 
 /** How much of one part or snapshot has been sent. */
 final class SpooledPart {
-    final Piece piece;
+    final CtfDirectory ctf;
     final PartKind kind;
 
     private final Map<Path, Long> sentBytes = new HashMap<>();
 
-    SpooledPart(Piece piece) throws IOException {
-        this.piece = piece;
-        kind = !piece.isChunk()
-                ? PartKind.SNAPSHOT
-                : piece.carriedBytes() > 0 ? PartKind.SAME_CHUNK : PartKind.NEW_CHUNK;
+    SpooledPart(CtfDirectory ctf) throws IOException {
+        this.ctf = ctf;
+        kind = !ctf.isChunk() ? PartKind.SNAPSHOT : ctf.carriedBytes() > 0 ? PartKind.SAME_CHUNK : PartKind.NEW_CHUNK;
     }
 
     /** The streams that have grown, with their sizes now. */
     Map<Path, Long> news() throws IOException {
         Map<Path, Long> sizes = new TreeMap<>();
-        for (Path stream : piece.streams()) {
+        for (Path stream : ctf.streams()) {
             long size = stream.toFile().length();
             if (size > sentBytes.getOrDefault(stream, 0L)) {
                 sizes.put(stream, size);
@@ -42,11 +40,12 @@ final class SpooledPart {
     }
 
     /** Sends the whole packets that end within that size, and says whether nothing is left over. */
-    boolean send(Path stream, long size, Uplink uplink) throws IOException {
+    boolean send(Path stream, long size, RelayConnection connection) throws IOException {
         long position = sentBytes.getOrDefault(stream, 0L);
         try (FileChannel file = FileChannel.open(stream, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
             while (position < size) {
-                Payload payload = uplink.next().putText(stream.getFileName().toString());
+                FramePayload payload =
+                        connection.next().putText(stream.getFileName().toString());
                 ByteBuffer room = payload.room();
                 room.limit((int) Math.min(room.capacity(), size - position));
                 while (room.hasRemaining() && file.read(room, position + room.position()) >= 0) {
@@ -57,7 +56,7 @@ final class SpooledPart {
                     break;
                 }
                 payload.filled(whole);
-                uplink.send(FrameType.PACKETS, whole);
+                connection.send(FrameType.PACKETS, whole);
                 position += whole;
             }
         }

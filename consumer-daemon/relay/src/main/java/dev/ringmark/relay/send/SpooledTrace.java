@@ -2,15 +2,15 @@ package dev.ringmark.relay.send;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.Spool;
-import dev.ringmark.consumer.output.TracePlace;
+import dev.ringmark.consumer.output.TraceDirectoryView;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.relay.protocol.Digests;
+import dev.ringmark.relay.protocol.FramePayload;
 import dev.ringmark.relay.protocol.FrameType;
 import dev.ringmark.relay.protocol.PartKind;
-import dev.ringmark.relay.protocol.Payload;
-import dev.ringmark.relay.protocol.Refusal;
+import dev.ringmark.relay.protocol.RefusedException;
 import dev.ringmark.rundir.RecordingDirectory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class SpooledTrace {
     /** Connects when it is first asked. */
     interface Connector {
-        Uplink uplink() throws IOException;
+        RelayConnection connection() throws IOException;
     }
 
     private final Path path;
@@ -44,9 +44,9 @@ final class SpooledTrace {
     private @Nullable SpooledPart part;
 
     /** The connection that has been told of the part, and the metadata that the last one has. */
-    private @Nullable Uplink told;
+    private @Nullable RelayConnection told;
 
-    private @Nullable Uplink withMetadata;
+    private @Nullable RelayConnection withMetadata;
     private List<Object> metadataVersion = List.of();
     private byte[] metadataDigest = {};
     private boolean endSent;
@@ -64,23 +64,23 @@ final class SpooledTrace {
         if (endSent) {
             return;
         }
-        TracePlace place = new TracePlace(path);
+        TraceDirectoryView place = new TraceDirectoryView(path);
         // While there are rings a consumer may come back, and it goes on from the last part.
         boolean ended = (rings == null || !rings.exists()) && !place.isLocked();
-        List<Piece> pieces = Piece.listIn(path);
-        for (int i = 0; i < pieces.size(); i++) {
-            Piece piece = pieces.get(i);
-            if (piece.number() > sentParts && Files.exists(piece.metadata())) {
-                send(piece, ended || !piece.isChunk() || i < pieces.size() - 1, connector);
+        List<CtfDirectory> ctfDirectories = CtfDirectory.listIn(path);
+        for (int i = 0; i < ctfDirectories.size(); i++) {
+            CtfDirectory ctf = ctfDirectories.get(i);
+            if (ctf.number() > sentParts && Files.exists(ctf.metadata())) {
+                send(ctf, ended || !ctf.isChunk() || i < ctfDirectories.size() - 1, connector);
             }
         }
         if (ended) {
-            Uplink uplink = select(connector);
+            RelayConnection connection = select(connector);
             String summary = place.summary();
-            uplink.next().putText(summary == null ? "" : summary.replaceFirst(" for the relay at \\S+$", ""));
-            uplink.send(FrameType.END, 0);
+            connection.next().putText(summary == null ? "" : summary.replaceFirst(" for the relay at \\S+$", ""));
+            connection.send(FrameType.END, 0);
             endSent = true;
-            uplink.afterAcknowledgement(() -> deliveredNs = OptionalLong.of(System.nanoTime()));
+            connection.afterAcknowledgement(() -> deliveredNs = OptionalLong.of(System.nanoTime()));
         }
     }
 
@@ -96,94 +96,94 @@ final class SpooledTrace {
         return true;
     }
 
-    private void send(Piece piece, boolean finished, Connector connector) throws IOException {
-        boolean fresh = part == null || part.piece.number() != piece.number();
+    private void send(CtfDirectory ctf, boolean finished, Connector connector) throws IOException {
+        boolean fresh = part == null || part.ctf.number() != ctf.number();
         if (part == null || fresh) {
-            part = new SpooledPart(piece);
+            part = new SpooledPart(ctf);
             told = null;
         }
         SpooledPart current = part;
         // Before the metadata is read, which then declares every event that is sent.
         Map<Path, Long> news = current.news();
         if (!news.isEmpty() || (fresh && current.kind != PartKind.SAME_CHUNK)) {
-            Uplink uplink = select(connector);
-            announce(current, uplink);
+            RelayConnection connection = select(connector);
+            announce(current, connection);
             for (Map.Entry<Path, Long> stream : news.entrySet()) {
-                if (!current.send(stream.getKey(), stream.getValue(), uplink) && finished) {
+                if (!current.send(stream.getKey(), stream.getValue(), connection) && finished) {
                     problems.accept(
                             stream.getKey() + " ends in something other than a whole packet, which is not sent");
                 }
             }
-            if (!piece.isChunk()) {
-                uplink.next();
-                uplink.send(FrameType.SEAL, 0);
+            if (!ctf.isChunk()) {
+                connection.next();
+                connection.send(FrameType.SEAL, 0);
             }
         }
         if (finished) {
-            sentParts = piece.number();
-            connector.uplink().afterAcknowledgement(() -> release(piece.number()));
+            sentParts = ctf.number();
+            connector.connection().afterAcknowledgement(() -> release(ctf.number()));
         }
     }
 
-    private Uplink select(Connector connector) throws IOException {
-        Uplink uplink = connector.uplink();
-        uplink.select(path.getFileName().toString());
-        return uplink;
+    private RelayConnection select(Connector connector) throws IOException {
+        RelayConnection connection = connector.connection();
+        connection.select(path.getFileName().toString());
+        return connection;
     }
 
-    private void announce(SpooledPart current, Uplink uplink) throws IOException {
-        BasicFileAttributes file = Files.readAttributes(current.piece.metadata(), BasicFileAttributes.class);
+    private void announce(SpooledPart current, RelayConnection connection) throws IOException {
+        BasicFileAttributes file = Files.readAttributes(current.ctf.metadata(), BasicFileAttributes.class);
         List<Object> version = List.of(file.size(), file.lastModifiedTime());
-        if (uplink.equals(told) && version.equals(metadataVersion)) {
+        if (connection.equals(told) && version.equals(metadataVersion)) {
             return;
         }
-        byte[] metadata = corrected(current.piece, uplink.clock()).getBytes(UTF_8);
+        byte[] metadata = corrected(current.ctf, connection.clock()).getBytes(UTF_8);
         byte[] digest = Digests.sha256(metadata);
-        if (!uplink.equals(withMetadata) || !Arrays.equals(digest, metadataDigest)) {
-            sendMetadata(metadata, uplink);
+        if (!connection.equals(withMetadata) || !Arrays.equals(digest, metadataDigest)) {
+            sendMetadata(metadata, connection);
         }
-        uplink.next().putInt(current.piece.number()).putByte(current.kind.code);
-        uplink.send(FrameType.PART, 0);
-        told = uplink;
-        withMetadata = uplink;
+        connection.next().putInt(current.ctf.number()).putByte(current.kind.code);
+        connection.send(FrameType.PART, 0);
+        told = connection;
+        withMetadata = connection;
         metadataVersion = version;
         metadataDigest = digest;
     }
 
-    private String corrected(Piece piece, RelayClock clock) throws IOException {
+    private String corrected(CtfDirectory ctf, RelayClock clock) throws IOException {
         try {
-            String text = Files.readString(piece.metadata());
-            return (piece.isChunk() ? ClockCorrection.kept(path, text, clock) : ClockCorrection.measure(text, clock))
+            String text = Files.readString(ctf.metadata());
+            return (ctf.isChunk() ? ClockCorrection.kept(path, text, clock) : ClockCorrection.measure(text, clock))
                     .applyTo(text);
         } catch (IOException e) {
-            throw new Refusal(piece.path() + ": " + PrivateFiles.describe(e), e);
+            throw new RefusedException(ctf.path() + ": " + PrivateFiles.describe(e), e);
         }
     }
 
-    private static void sendMetadata(byte[] metadata, Uplink uplink) throws IOException {
+    private static void sendMetadata(byte[] metadata, RelayConnection connection) throws IOException {
         for (int sent = 0; sent < metadata.length; ) {
-            Payload payload = uplink.next().putInt(metadata.length);
+            FramePayload payload = connection.next().putInt(metadata.length);
             ByteBuffer room = payload.room();
             int length = Math.min(room.capacity(), metadata.length - sent);
             room.put(metadata, sent, length);
             payload.filled(length);
-            uplink.send(FrameType.METADATA, length);
+            connection.send(FrameType.METADATA, length);
             sent += length;
         }
     }
 
     /** The last directory stays, empty, so that the next snapshot gets the next number. */
     private void release(int upTo) throws IOException {
-        List<Piece> pieces = Piece.listIn(path);
-        for (int i = 0; i < pieces.size() && pieces.get(i).number() <= upTo; i++) {
-            Path metadata = pieces.get(i).metadata();
+        List<CtfDirectory> ctfDirectories = CtfDirectory.listIn(path);
+        for (int i = 0; i < ctfDirectories.size() && ctfDirectories.get(i).number() <= upTo; i++) {
+            Path metadata = ctfDirectories.get(i).metadata();
             // First, so that what a kill leaves is not sent as a part.
             delete(metadata);
-            for (Path file : PrivateFiles.list(pieces.get(i).path())) {
+            for (Path file : PrivateFiles.list(ctfDirectories.get(i).path())) {
                 delete(file);
             }
-            if (i < pieces.size() - 1) {
-                Files.deleteIfExists(pieces.get(i).path());
+            if (i < ctfDirectories.size() - 1) {
+                Files.deleteIfExists(ctfDirectories.get(i).path());
             }
         }
     }

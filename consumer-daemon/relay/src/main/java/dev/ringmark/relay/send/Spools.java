@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.consumer.output.OutputDirectory;
 import dev.ringmark.consumer.output.Spool;
-import dev.ringmark.consumer.output.TracePlace;
+import dev.ringmark.consumer.output.TraceDirectoryView;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.relay.protocol.Digests;
-import dev.ringmark.relay.protocol.Names;
-import dev.ringmark.relay.protocol.Refusal;
+import dev.ringmark.relay.protocol.RefusedException;
+import dev.ringmark.relay.protocol.RemoteNames;
 import dev.ringmark.rundir.InstanceDirectory;
 import dev.ringmark.rundir.RecordingDirectory;
 import dev.ringmark.rundir.RecordingInfo;
@@ -61,7 +61,7 @@ public final class Spools {
     private Spools() {}
 
     /** The same for each run of a named recording with the same relay, so that it goes on with what was left. */
-    public static Path pathFor(RunDirectory run, String recording, Link link) {
+    public static Path pathFor(RunDirectory run, String recording, LinkSettings link) {
         String identity = run.path() + " " + link.relay() + " " + link.spoolBytes() + " " + link.spoolParent();
         return parentFor(run, link)
                 .resolve(recording + "-"
@@ -69,7 +69,7 @@ public final class Spools {
     }
 
     /** Makes a named recording's spool, or brings its settings up to date. With the names locked. */
-    public static void prepare(RunDirectory run, Request request, Link link) throws IOException {
+    public static void prepare(RunDirectory run, Request request, LinkSettings link) throws IOException {
         link.credentials().checkFiles();
         Path spool = request.output();
         String id = Spool.isSpool(spool)
@@ -85,16 +85,16 @@ public final class Spools {
     /**
      * Tries the link before anything is recorded. It throws if that will not mend by itself, and otherwise at most warns.
      */
-    public static void tryLink(Link link, String recording, Consumer<String> warnings) throws IOException {
+    public static void tryLink(LinkSettings link, String recording, Consumer<String> warnings) throws IOException {
         SpoolSettings trial = SpoolSettings.of(
                 link,
                 Platform.randomId().toString(),
-                Names.check("recording", recording),
+                RemoteNames.check("recording", recording),
                 false,
                 RecordingOptions.DEFAULTS.storage());
         try {
-            Uplink.open(trial, watchdog -> {}).close();
-        } catch (Refusal | UnknownHostException | ProtocolException | SSLException e) {
+            RelayConnection.open(trial, watchdog -> {}).close();
+        } catch (RefusedException | UnknownHostException | ProtocolException | SSLException e) {
             throw new IOException("cannot send to the relay at " + link.relay() + ": " + e.getMessage(), e);
         } catch (IOException e) {
             warnings.accept("the relay at " + link.relay() + " cannot be reached yet: " + PrivateFiles.describe(e));
@@ -102,10 +102,10 @@ public final class Spools {
     }
 
     /** Has what is left in a spool go to another relay, or with other credentials. */
-    public static void redirect(Path spool, Link link) throws IOException {
+    public static void redirect(Path spool, LinkSettings link) throws IOException {
         SpoolSettings old = SpoolSettings.read(spool);
         new SpoolSettings(
-                        new Link(
+                        new LinkSettings(
                                 link.relay(),
                                 link.compress(),
                                 old.link().spoolParent(),
@@ -154,7 +154,7 @@ public final class Spools {
                 problem);
     }
 
-    static Path parentFor(RunDirectory run, Link link) {
+    static Path parentFor(RunDirectory run, LinkSettings link) {
         return Objects.requireNonNullElse(link.spoolParent(), run.path().resolve(DIRECTORY));
     }
 
@@ -189,7 +189,7 @@ public final class Spools {
 
     /** Null once they are gone. They come before their trace. */
     static @Nullable RecordingDirectory ringsOf(RunDirectory run, Path trace) throws IOException {
-        return findRings(run, info -> new TracePlace(trace).isOf(info));
+        return findRings(run, info -> new TraceDirectoryView(trace).isOf(info));
     }
 
     /** Whether it has no trace, and nothing can add one. */

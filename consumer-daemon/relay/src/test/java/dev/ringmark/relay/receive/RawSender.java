@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.relay.protocol.FrameChannel;
+import dev.ringmark.relay.protocol.FramePayload;
 import dev.ringmark.relay.protocol.FrameType;
 import dev.ringmark.relay.protocol.Hello;
 import dev.ringmark.relay.protocol.PartKind;
-import dev.ringmark.relay.protocol.Payload;
-import dev.ringmark.relay.protocol.Refusal;
-import dev.ringmark.relay.protocol.Wire;
+import dev.ringmark.relay.protocol.RefusedException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,7 +27,7 @@ final class RawSender implements AutoCloseable {
     private static final UUID TRACE = new UUID(1, 2);
 
     final Socket socket;
-    final Wire wire;
+    final FrameChannel wire;
 
     RawSender(Relay relay) throws IOException {
         this(relay, UnaryOperator.identity());
@@ -37,7 +37,7 @@ final class RawSender implements AutoCloseable {
         socket = new Socket(InetAddress.getLoopbackAddress(), relay.address().port());
         socket.setTcpNoDelay(true);
         socket.setSoTimeout(60_000);
-        wire = new Wire(socket.getInputStream(), link.apply(socket.getOutputStream()));
+        wire = new FrameChannel(socket.getInputStream(), link.apply(socket.getOutputStream()));
     }
 
     static Hello hello(String spool, String host, String recording) {
@@ -108,9 +108,11 @@ final class RawSender implements AutoCloseable {
         if (type == null) {
             throw new EOFException("hung up");
         }
-        Payload payload = wire.receive();
+        FramePayload payload = wire.receive();
         if (type == FrameType.REFUSED) {
-            throw payload.takeByte() == 1 ? new Refusal(payload.takeText()) : new IOException(payload.takeText());
+            throw payload.takeByte() == 1
+                    ? new RefusedException(payload.takeText())
+                    : new IOException(payload.takeText());
         }
         assertThat(type).isEqualTo(expected);
     }
@@ -121,7 +123,7 @@ final class RawSender implements AutoCloseable {
         socket.close();
     }
 
-    private void send(FrameType type, Payload payload, ByteBuffer rest) throws IOException {
+    private void send(FrameType type, FramePayload payload, ByteBuffer rest) throws IOException {
         int length = rest.remaining();
         payload.room().put(rest);
         payload.filled(length);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.github.luben.zstd.Zstd;
-import dev.ringmark.consumer.output.Piece;
+import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.options.OptionKey;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.relay.protocol.Address;
@@ -14,7 +14,7 @@ import dev.ringmark.relay.protocol.FrameType;
 import dev.ringmark.relay.protocol.Hello;
 import dev.ringmark.relay.protocol.Packets;
 import dev.ringmark.relay.protocol.PartKind;
-import dev.ringmark.relay.protocol.Refusal;
+import dev.ringmark.relay.protocol.RefusedException;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -126,7 +126,7 @@ class RelayTest {
         sender.socket.getOutputStream().write(HexFormat.of().parseHex(frame));
 
         assertThatThrownBy(() -> sender.expect(FrameType.ACK))
-                .isInstanceOf(Refusal.class)
+                .isInstanceOf(RefusedException.class)
                 .hasMessageContaining(cause);
         begun("h").stream("ring-000", RawSender.packets(0, 1)).sync();
         assertThat(sequences("h")).containsExactly(0L);
@@ -175,7 +175,9 @@ class RelayTest {
         assertThatThrownBy(() -> connect().greet(RawSender.hello("3", "a", "web")))
                 .hasMessageContaining("has half of the 3");
         greeted("b");
-        assertThatThrownBy(() -> greeted("c")).isNotInstanceOf(Refusal.class).hasMessageContaining("all 3");
+        assertThatThrownBy(() -> greeted("c"))
+                .isNotInstanceOf(RefusedException.class)
+                .hasMessageContaining("all 3");
 
         connect().greet(RawSender.hello("1", "a", "web")).sync();
         assertThat(first.wire.awaitFrame()).isNull();
@@ -253,7 +255,7 @@ class RelayTest {
         limits = limits.with(OptionKey.MIN_FREE, "99.999%");
 
         assertThatThrownBy(() -> begun("h"))
-                .isNotInstanceOf(Refusal.class)
+                .isNotInstanceOf(RefusedException.class)
                 .hasMessageContaining("that min-free leaves");
     }
 
@@ -351,8 +353,8 @@ class RelayTest {
 
     private List<Long> sequences(String host) throws IOException {
         List<Long> sequences = new ArrayList<>();
-        for (Piece piece : Piece.listIn(root.resolve("out/" + host + "/web/t"))) {
-            for (Path stream : piece.streams()) {
+        for (CtfDirectory ctf : CtfDirectory.listIn(root.resolve("out/" + host + "/web/t"))) {
+            for (Path stream : ctf.streams()) {
                 ByteBuffer packets = ByteBuffer.wrap(Files.readAllBytes(stream));
                 for (int index = 0; index < packets.limit(); index += RawSender.PACKET_BYTES) {
                     sequences.add(Packets.sequenceAt(packets, index));

@@ -2,21 +2,21 @@ package dev.ringmark.recorder.control;
 
 import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.recorder.host.LastShutdownHook;
-import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.host.StderrMessages;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** This instance's shutdown hooks, and whether the JVM has begun to exit. Guarded by {@link Control}. */
+/** This instance's shutdown hooks, and whether the JVM has begun to exit. Guarded by {@link RecordingControl}. */
 final class ExitHooks {
     private static final int FINISH_SECONDS = 20;
 
-    private final Reports reports;
+    private final StderrMessages reports;
     private @Nullable Thread leavingHook;
     private @Nullable LastShutdownHook finishingHook;
     private boolean exiting;
 
-    ExitHooks(Reports reports) {
+    ExitHooks(StderrMessages reports) {
         this.reports = reports;
     }
 

@@ -2,9 +2,9 @@ package dev.ringmark.recorder.control;
 
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.PrivateFiles;
-import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.recorder.registry.Registry;
-import dev.ringmark.recorder.registry.Rehearsal;
+import dev.ringmark.recorder.registry.WriterPreloader;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.Request;
@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps this instance's recordings in step with the requests in the run directory. Guarded by {@link Control}. */
+/** Keeps this instance's recordings in step with the requests in the run directory. Guarded by {@link RecordingControl}. */
 final class RequestFollower {
     private static final String RECORD_ENDED = "the ringmark command that launched this process has ended";
 
@@ -32,34 +32,39 @@ final class RequestFollower {
     private static final long ATTACHED_WAIT_NS = TimeUnit.SECONDS.toNanos(60);
 
     private final @Nullable String token;
-    private final Presence presence;
-    private final Running running;
+    private final InstanceRegistration registration;
+    private final RunningRecordings running;
     private final Registry registry;
-    private final Reports reports;
+    private final StderrMessages reports;
 
     /** Requests that need nothing more: they are for others, or were refused, answered or ended. */
     private final Set<String> settled = new HashSet<>();
 
-    private final Map<String, Answer> answers = new LinkedHashMap<>();
+    private final Map<String, RequestedRecording> requestedRecordings = new LinkedHashMap<>();
 
     /** Closed, but not yet taken away by a consumer. */
-    private final List<Answer> closed = new ArrayList<>();
+    private final List<RequestedRecording> closed = new ArrayList<>();
 
     private final long createdNs = System.nanoTime();
     private long askedNs = createdNs - EXPECTING_NS;
     private boolean attachedRequestSeen;
 
-    RequestFollower(@Nullable String token, Presence presence, Running running, Registry registry, Reports reports) {
+    RequestFollower(
+            @Nullable String token,
+            InstanceRegistration registration,
+            RunningRecordings running,
+            Registry registry,
+            StderrMessages reports) {
         this.token = token;
-        this.presence = presence;
+        this.registration = registration;
         this.running = running;
         this.registry = registry;
         this.reports = reports;
     }
 
     /** Those that are running or closed. */
-    List<Answer> answers() {
-        List<Answer> all = new ArrayList<>(answers.values());
+    List<RequestedRecording> requestedRecordings() {
+        List<RequestedRecording> all = new ArrayList<>(requestedRecordings.values());
         all.addAll(closed);
         return all;
     }
@@ -72,19 +77,19 @@ final class RequestFollower {
     /** Whether an agent that was attached for that request has nothing left to do, or has waited for it in vain. */
     boolean isDoneWith(String id) {
         try {
-            RequestFiles files = presence.runDirectory().requests();
+            RequestFiles files = registration.runDirectory().requests();
             boolean stands = files.exists(id) && !files.isAbandoned(id);
             attachedRequestSeen |= stands || settled.contains(id);
             boolean expected = !attachedRequestSeen && System.nanoTime() - createdNs < ATTACHED_WAIT_NS;
-            return !stands && !expected && answers().isEmpty();
+            return !stands && !expected && requestedRecordings().isEmpty();
         } catch (IOException unusable) {
-            return answers().isEmpty();
+            return requestedRecordings().isEmpty();
         }
     }
 
     /** Reads the requests for the first time. */
     void start() throws IOException {
-        RunDirectory run = presence.runDirectory();
+        RunDirectory run = registration.runDirectory();
         if (token != null && (!run.requests().exists(token) || run.requests().isAbandoned(token))) {
             reports.add("not recording: " + RECORD_ENDED + ", or uses another run directory than " + run.path());
         }
@@ -97,26 +102,26 @@ final class RequestFollower {
      * @param mayStart false once the process is ending
      */
     void follow(boolean mayStart) throws IOException {
-        RunDirectory run = presence.runDirectory();
+        RunDirectory run = registration.runDirectory();
         List<String> ids = run.requests().ids();
-        for (Answer answer : List.copyOf(answers.values())) {
+        for (RequestedRecording requested : List.copyOf(requestedRecordings.values())) {
             // Without the directory, the request went in a cleaning and was not withdrawn.
-            if (!ids.contains(answer.id())
-                    && !run.requests().exists(answer.id())
-                    && answer.directory().exists()) {
-                close(answer);
+            if (!ids.contains(requested.id())
+                    && !run.requests().exists(requested.id())
+                    && requested.directory().exists()) {
+                close(requested);
             }
         }
         for (String id : List.copyOf(settled)) {
             if (!ids.contains(id)) {
                 settled.remove(id);
-                presence.forget(id);
+                registration.forget(id);
             }
         }
         for (String id : ids) {
-            Answer answer = answers.get(id);
-            if (answer != null) {
-                takeUpSwitches(run, answer);
+            RequestedRecording requested = requestedRecordings.get(id);
+            if (requested != null) {
+                takeUpSwitches(run, requested);
             } else if (mayStart && !settled.contains(id)) {
                 consider(run, id);
                 settled.add(id);
@@ -125,25 +130,25 @@ final class RequestFollower {
     }
 
     void tick() throws IOException {
-        for (Answer answer : List.copyOf(answers.values())) {
-            if (!running.has(answer.recording()) || answer.shouldClose()) {
-                close(answer);
+        for (RequestedRecording requested : List.copyOf(requestedRecordings.values())) {
+            if (!running.has(requested.recording()) || requested.shouldClose()) {
+                close(requested);
             } else {
-                answer.serveTriggerIfNobodyWill();
+                requested.serveTriggerIfNobodyWill();
             }
         }
-        for (Iterator<Answer> waiting = closed.iterator(); waiting.hasNext(); ) {
+        for (Iterator<RequestedRecording> waiting = closed.iterator(); waiting.hasNext(); ) {
             if (waiting.next().finishIfNobodyWill()) {
                 waiting.remove();
             }
         }
     }
 
-    void close(Answer answer) {
-        if (answers.remove(answer.id()) != null) {
-            running.switchOff(answer.recording());
-            answer.noteClosed();
-            closed.add(answer);
+    void close(RequestedRecording requested) {
+        if (requestedRecordings.remove(requested.id()) != null) {
+            running.switchOff(requested.recording());
+            requested.noteClosed();
+            closed.add(requested);
         }
     }
 
@@ -151,14 +156,14 @@ final class RequestFollower {
         boolean ours = id.equals(token);
         try {
             Request request = run.requests().read(id);
-            ours = (ours || !request.selector().launchedOnly()) && request.isFor(presence.info());
+            ours = (ours || !request.selector().launchedOnly()) && request.isFor(registration.info());
             if (!ours || (request.drainer() != Drainer.DAEMON && run.requests().isAbandoned(id))) {
                 return;
             }
             if (request.drainer() == Drainer.NONE) {
-                presence.enter().listEvents(id, registry.describe());
+                registration.enter().listEvents(id, registry.describe());
                 // Commands ask this just before they record, and the loading is a third of the time to switch on.
-                Rehearsal.runOnce();
+                WriterPreloader.runOnce();
                 askedNs = System.nanoTime();
             } else {
                 record(run, request);
@@ -170,10 +175,10 @@ final class RequestFollower {
 
     private void record(RunDirectory run, Request request) throws IOException {
         List<Source> sources = running.prepare(request.options());
-        Answer answer = new Answer(run, presence.allocate(request), reports);
+        RequestedRecording requested = new RequestedRecording(run, registration.allocate(request), reports);
         settled.add(request.id());
-        answers.put(request.id(), answer);
-        running.switchOn(answer.recording(), sources);
+        requestedRecordings.put(request.id(), requested);
+        running.switchOn(requested.recording(), sources);
         running.dumpStateSoon();
     }
 
@@ -183,23 +188,23 @@ final class RequestFollower {
             if (ours && run.requests().exists(id)) {
                 reports.add("not recording" + (id.equals(token) ? "" : " for " + id) + ": " + reason);
             }
-            presence.enter().refuse(id, reason);
+            registration.enter().refuse(id, reason);
         } catch (IOException noRoom) {
             // It has been said where it could be.
         }
     }
 
-    private void takeUpSwitches(RunDirectory run, Answer answer) {
+    private void takeUpSwitches(RunDirectory run, RequestedRecording requested) {
         try {
-            RecordingOptions options = run.requests().read(answer.id()).options();
-            if (!options.switches().equals(answer.recording().options().switches())) {
-                registry.switchAs(answer.recording(), options);
+            RecordingOptions options = run.requests().read(requested.id()).options();
+            if (!options.switches().equals(requested.recording().options().switches())) {
+                registry.switchAs(requested.recording(), options);
                 running.dumpStateSoon();
             }
         } catch (NoSuchFileException justWithdrawn) {
             // The next reading closes it.
         } catch (IOException e) {
-            reports.addOnce("recording " + answer.id() + " goes on unchanged: " + PrivateFiles.describe(e));
+            reports.addOnce("recording " + requested.id() + " goes on unchanged: " + PrivateFiles.describe(e));
         }
     }
 }

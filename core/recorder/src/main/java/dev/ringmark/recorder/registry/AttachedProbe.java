@@ -3,9 +3,9 @@ package dev.ringmark.recorder.registry;
 import dev.ringmark.options.EventSelection;
 import dev.ringmark.probe.Event;
 import dev.ringmark.probe.Probe;
-import dev.ringmark.recorder.host.Callback;
-import dev.ringmark.recorder.host.Reports;
-import dev.ringmark.spi.Sites;
+import dev.ringmark.recorder.host.GuardedCallback;
+import dev.ringmark.recorder.host.StderrMessages;
+import dev.ringmark.spi.CallSites;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,18 +18,18 @@ public final class AttachedProbe {
 
     private final long order = ATTACHED.incrementAndGet();
     private final Object probe;
-    private final Callback callback;
+    private final GuardedCallback callback;
     private final @Nullable String name;
     private final @Nullable Class<?> type;
-    private final @Nullable Sites fed;
+    private final @Nullable CallSites fed;
     private final EventSelection patterns;
 
     private AttachedProbe(
             Object probe,
-            Callback callback,
+            GuardedCallback callback,
             @Nullable String name,
             @Nullable Class<?> type,
-            @Nullable Sites fed,
+            @Nullable CallSites fed,
             EventSelection patterns) {
         this.probe = probe;
         this.callback = callback;
@@ -42,14 +42,16 @@ public final class AttachedProbe {
     /** A probe that takes records. With {@code fed}, it counts only while that marker is live. */
     @SuppressWarnings("unchecked")
     public // It is given only instances of the type.
-    static AttachedProbe typed(String name, Class<?> type, @Nullable Sites fed, Consumer<?> probe, Reports reports) {
-        Callback callback = new Callback((Consumer<Object>) probe, "a probe on " + name, reports);
+    static AttachedProbe typed(
+            String name, Class<?> type, @Nullable CallSites fed, Consumer<?> probe, StderrMessages reports) {
+        GuardedCallback callback = new GuardedCallback((Consumer<Object>) probe, "a probe on " + name, reports);
         return new AttachedProbe(probe, callback, name, type, fed, EventSelection.ALL);
     }
 
     /** A probe that takes {@link Event}s. */
-    public static AttachedProbe generic(String patterns, Probe probe, Reports reports) {
-        Callback callback = new Callback(event -> probe.onEvent((Event) event), "a probe on " + patterns, reports);
+    public static AttachedProbe generic(String patterns, Probe probe, StderrMessages reports) {
+        GuardedCallback callback =
+                new GuardedCallback(event -> probe.onEvent((Event) event), "a probe on " + patterns, reports);
         return new AttachedProbe(probe, callback, null, null, null, EventSelection.parse(List.of(patterns)));
     }
 
@@ -61,7 +63,7 @@ public final class AttachedProbe {
         return probe;
     }
 
-    public Callback callback() {
+    public GuardedCallback callback() {
         return callback;
     }
 

@@ -3,14 +3,14 @@ package dev.ringmark.recorder.registry;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.tracepoint.JavaType;
 import dev.ringmark.probe.EventInfo;
-import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.recorder.values.BasicValues;
 import dev.ringmark.recorder.values.RecordShape;
-import dev.ringmark.recorder.writer.Destination;
+import dev.ringmark.recorder.writer.EventRoute;
 import dev.ringmark.recorder.writer.ProbeCalls;
-import dev.ringmark.recorder.writer.Route;
+import dev.ringmark.recorder.writer.RecordingTarget;
 import dev.ringmark.rundir.DefinedEvent;
-import dev.ringmark.spi.Sites;
+import dev.ringmark.spi.CallSites;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,14 +19,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One valid marker or tracepoint, with the call sites that all its calls go through. */
-final class Definition implements Route.Reporter {
+final class Definition implements EventRoute.Reporter {
     private final EventType type;
     private final long thresholdNs;
     private final @Nullable RecordShape shape;
     private final @Nullable RecordShape resultShape;
-    private final Reports reports;
-    private final Sites sites = new Sites(this);
-    private final Set<Route.Problem> reported = ConcurrentHashMap.newKeySet(1);
+    private final StderrMessages reports;
+    private final CallSites sites = new CallSites(this);
+    private final Set<EventRoute.Problem> reported = ConcurrentHashMap.newKeySet(1);
     private volatile boolean recorded;
     private boolean live;
     private @Nullable RingRecording owner;
@@ -38,7 +38,7 @@ final class Definition implements Route.Reporter {
             long thresholdNs,
             @Nullable RecordShape shape,
             @Nullable RecordShape resultShape,
-            Reports reports) {
+            StderrMessages reports) {
         this.type = type;
         this.thresholdNs = thresholdNs;
         this.shape = shape;
@@ -55,7 +55,7 @@ final class Definition implements Route.Reporter {
         return thresholdNs;
     }
 
-    Sites sites() {
+    CallSites sites() {
         return sites;
     }
 
@@ -123,10 +123,10 @@ final class Definition implements Route.Reporter {
     }
 
     /** Switches it on for these recordings and probes, or off if there are none. */
-    void route(List<Destination> destinations, @Nullable ProbeChain probes) {
+    void route(List<RecordingTarget> destinations, @Nullable ProbeChain probes) {
         boolean wanted = !destinations.isEmpty() || probes != null;
         if (wanted || live) {
-            Route route = new Route(type, shape, resultShape, destinations, probes, this);
+            EventRoute route = new EventRoute(type, shape, resultShape, destinations, probes, this);
             recorded = !destinations.isEmpty();
             live = wanted;
             route.install(sites);
@@ -134,7 +134,7 @@ final class Definition implements Route.Reporter {
     }
 
     @Override
-    public boolean isFirst(Route.Problem problem) {
+    public boolean isFirst(EventRoute.Problem problem) {
         return !reported.contains(problem) && reported.add(problem);
     }
 

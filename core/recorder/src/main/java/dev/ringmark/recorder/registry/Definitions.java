@@ -8,7 +8,7 @@ import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.SpanResult;
 import dev.ringmark.format.marker.MarkerFormat;
 import dev.ringmark.format.tracepoint.RecordLayout;
-import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.recorder.values.RecordShape;
 import dev.ringmark.spi.Attributes;
 import java.lang.ref.WeakReference;
@@ -26,7 +26,7 @@ final class Definitions {
     /** Log messages have a marker for each list of argument types, which is no mistake. */
     private static final String OF_A_LOG = "\"logger %s template %s";
 
-    private final Reports reports;
+    private final StderrMessages reports;
 
     /** By key. A class that is loaded anew gets the id that it had. */
     private final Map<String, EventType> types = new HashMap<>();
@@ -51,7 +51,7 @@ final class Definitions {
         }
     }
 
-    Definitions(Reports reports) {
+    Definitions(StderrMessages reports) {
         this.reports = reports;
     }
 

@@ -3,7 +3,7 @@ package dev.ringmark.recorder.registry;
 import dev.ringmark.TraceId;
 import dev.ringmark.probe.Event;
 import dev.ringmark.probe.EventInfo;
-import dev.ringmark.recorder.host.Callback;
+import dev.ringmark.recorder.host.GuardedCallback;
 import dev.ringmark.recorder.writer.ProbeCalls;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ProbeChain(Definition definition, @Nullable EventInfo info, Link first, List<Link> others, boolean hasOthers)
         implements ProbeCalls {
-    record Link(Callback callback, boolean generic) {
+    record Link(GuardedCallback callback, boolean generic) {
         /** Takes null where typed probes are not to hear of it. */
         void call(@Nullable Object record, @Nullable ProbedEvent event) {
             Object argument = generic ? event : record;

@@ -1,8 +1,8 @@
 package dev.ringmark.recorder.registry;
 
 import dev.ringmark.probe.ProbeModule;
-import dev.ringmark.recorder.host.Reports;
-import dev.ringmark.recorder.writer.Failures;
+import dev.ringmark.recorder.host.StderrMessages;
+import dev.ringmark.recorder.writer.FailureText;
 import java.util.Iterator;
 import java.util.ServiceLoader;
 
@@ -13,7 +13,7 @@ public final class ProbeModules {
 
     private ProbeModules() {}
 
-    public static void installAll(Reports reports) {
+    public static void installAll(StderrMessages reports) {
         Iterator<ProbeModule> modules = ServiceLoader.load(ProbeModule.class, ProbeModule.class.getClassLoader())
                 .iterator();
         for (int failures = 0; failures < MAX_FAILURES; ) {
@@ -28,8 +28,8 @@ public final class ProbeModules {
             } catch (Throwable failure) {
                 failures++;
                 Throwable cause = failure.getCause();
-                reports.addMistake(name + " failed: " + Failures.describe(failure)
-                        + (cause == null ? "" : ", because of " + Failures.describe(cause)));
+                reports.addMistake(name + " failed: " + FailureText.describe(failure)
+                        + (cause == null ? "" : ", because of " + FailureText.describe(cause)));
             }
         }
     }

@@ -1,6 +1,6 @@
 package dev.ringmark.recorder.registry;
 
-import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.host.StderrMessages;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The probes that are attached, whether or not anything is defined for them yet. Guarded by the {@link Registry}. */
 final class ProbeTable {
-    private final Reports reports;
+    private final StderrMessages reports;
     private final List<AttachedProbe> generic = new ArrayList<>();
     private final Map<String, List<AttachedProbe>> typed = new HashMap<>();
     private final Map<Definition, List<AttachedProbe>> feeders = new HashMap<>();
 
-    ProbeTable(Reports reports) {
+    ProbeTable(StderrMessages reports) {
         this.reports = reports;
     }
 

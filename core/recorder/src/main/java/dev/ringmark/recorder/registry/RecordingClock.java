@@ -8,7 +8,7 @@ import dev.ringmark.format.ClockUse;
 import dev.ringmark.format.Stamping;
 import dev.ringmark.format.WriterPath;
 import dev.ringmark.os.Platform;
-import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.ring.Clock;
 import dev.ringmark.ring.SystemClock;
 import java.util.function.BooleanSupplier;
@@ -28,12 +28,12 @@ public final class RecordingClock {
 
     private final ClockChoice choice;
     private final Host host;
-    private final Reports reports;
+    private final StderrMessages reports;
     private final Clock clock;
     private ClockUse use;
     private long ticks;
 
-    public RecordingClock(ClockChoice choice, Host host, Reports reports) {
+    public RecordingClock(ClockChoice choice, Host host, StderrMessages reports) {
         this.choice = choice;
         this.host = host;
         this.reports = reports;

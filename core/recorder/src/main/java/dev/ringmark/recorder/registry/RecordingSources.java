@@ -2,11 +2,11 @@ package dev.ringmark.recorder.registry;
 
 import dev.ringmark.format.LossCause;
 import dev.ringmark.os.PrivateFiles;
-import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceTarget;
 import dev.ringmark.rundir.Drainer;
-import dev.ringmark.rundir.Note;
+import dev.ringmark.rundir.ServiceNote;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -20,9 +20,9 @@ public final class RecordingSources implements SourceTarget {
     private final List<Source> running;
     private final RingRecording recording;
     private final Registry registry;
-    private final Reports reports;
+    private final StderrMessages reports;
 
-    public RecordingSources(List<Source> sources, RingRecording recording, Registry registry, Reports reports) {
+    public RecordingSources(List<Source> sources, RingRecording recording, Registry registry, StderrMessages reports) {
         running = new ArrayList<>(sources);
         this.recording = recording;
         this.registry = registry;
@@ -66,11 +66,11 @@ public final class RecordingSources implements SourceTarget {
     }
 
     @Override
-    public void note(Note note) {
+    public void note(ServiceNote note) {
         boolean hasNoCommand = recording.files().info().drainer() == Drainer.SERVICE;
         if (registry.note(recording, note)
                 && hasNoCommand
-                && note.kind() == Note.Kind.WARNING
+                && note.kind() == ServiceNote.Kind.WARNING
                 && !note.text().isEmpty()) {
             reports.addOnce(note.text());
         }

@@ -2,12 +2,12 @@ package dev.ringmark.recorder.registry;
 
 import dev.ringmark.format.EventType;
 import dev.ringmark.options.RecordingOptions;
-import dev.ringmark.recorder.host.Reports;
-import dev.ringmark.recorder.writer.Destination;
+import dev.ringmark.recorder.host.StderrMessages;
+import dev.ringmark.recorder.writer.RecordingTarget;
 import dev.ringmark.rundir.DefinedEvent;
-import dev.ringmark.rundir.Note;
+import dev.ringmark.rundir.ServiceNote;
 import dev.ringmark.spi.Attributes;
-import dev.ringmark.spi.Sites;
+import dev.ringmark.spi.CallSites;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,26 +23,26 @@ public final class Registry {
     private final List<RingRecording> recordings = new ArrayList<>();
     private final ProbeTable probes;
 
-    public Registry(Reports reports) {
+    public Registry(StderrMessages reports) {
         definitions = new Definitions(reports);
         probes = new ProbeTable(reports);
     }
 
-    public synchronized Sites defineMarker(String name, String format, Attributes attributes) {
+    public synchronized CallSites defineMarker(String name, String format, Attributes attributes) {
         RingRecording owner = RecordingSources.owner();
-        return hasEnded(owner) ? new Sites(null) : introduce(definitions.marker(name, format, attributes, owner));
+        return hasEnded(owner) ? new CallSites(null) : introduce(definitions.marker(name, format, attributes, owner));
     }
 
-    public synchronized Sites defineTracepoint(
+    public synchronized CallSites defineTracepoint(
             String name, RecordClass records, @Nullable RecordClass results, Attributes attributes) {
         RingRecording owner = RecordingSources.owner();
         return hasEnded(owner)
-                ? new Sites(null)
+                ? new CallSites(null)
                 : introduce(definitions.tracepoint(name, records, results, attributes, owner));
     }
 
     /** Says whether that was news, to a recording that is still running. */
-    synchronized boolean note(RingRecording recording, Note note) {
+    synchronized boolean note(RingRecording recording, ServiceNote note) {
         return !hasEnded(recording) && recording.note(note);
     }
 
@@ -110,7 +110,7 @@ public final class Registry {
     }
 
     /** Routing one that is live already would only have its callers recompiled. */
-    private Sites introduce(Definition definition) {
+    private CallSites introduce(Definition definition) {
         if (!definition.isLive()) {
             for (RingRecording recording : recordings) {
                 recording.offer(List.of(definition));
@@ -140,7 +140,7 @@ public final class Registry {
     }
 
     private void route(Definition definition) {
-        List<Destination> destinations = new ArrayList<>();
+        List<RecordingTarget> destinations = new ArrayList<>();
         for (RingRecording recording : recordings) {
             if (recording.selects(definition)) {
                 destinations.add(recording.destinationOf(definition));

@@ -7,14 +7,14 @@ import dev.ringmark.options.EventOptions;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.recorder.host.PendingInterrupt;
-import dev.ringmark.recorder.host.Reports;
-import dev.ringmark.recorder.writer.Destination;
+import dev.ringmark.recorder.host.StderrMessages;
+import dev.ringmark.recorder.writer.RecordingTarget;
+import dev.ringmark.recorder.writer.SnapshotTrigger;
 import dev.ringmark.recorder.writer.Throttle;
-import dev.ringmark.recorder.writer.TriggerBell;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.rundir.Catalog;
-import dev.ringmark.rundir.Note;
 import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.ServiceNote;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,26 +30,27 @@ public final class RingRecording {
     private final RingSet rings;
     private final RecordingClock clock;
     private final Catalog catalog;
-    private final TriggerBell bell;
-    private final Reports reports;
+    private final SnapshotTrigger snapshotTrigger;
+    private final StderrMessages reports;
     private RecordingOptions options;
 
     /** The types that it has selected at some time, by their ids. How one is stored never changes. */
-    private final Map<Integer, Destination> selected = new HashMap<>();
+    private final Map<Integer, RecordingTarget> selected = new HashMap<>();
 
-    private final List<Destination> waiting = new ArrayList<>();
+    private final List<RecordingTarget> waiting = new ArrayList<>();
     private final Set<String> otherNames = new HashSet<>();
-    private final Map<String, Note> notes = new HashMap<>();
+    private final Map<String, ServiceNote> notes = new HashMap<>();
     private boolean failureReported;
 
-    public RingRecording(RecordingFiles files, RingSet rings, RecordingClock clock, Reports reports) {
+    public RingRecording(RecordingFiles files, RingSet rings, RecordingClock clock, StderrMessages reports) {
         this.clock = clock;
         this.files = files;
         this.rings = rings;
         this.reports = reports;
         options = files.info().options();
         catalog = files.catalog();
-        bell = new TriggerBell(files.rings().triggers(), options.storage().triggerIntervalNs());
+        snapshotTrigger =
+                new SnapshotTrigger(files.rings().triggers(), options.storage().triggerIntervalNs());
     }
 
     public RecordingFiles files() {
@@ -81,8 +82,8 @@ public final class RingRecording {
     }
 
     /** Says whether it differs from the last on its topic. */
-    boolean note(Note note) {
-        Note before = note.text().isEmpty() ? notes.remove(note.topic()) : notes.put(note.topic(), note);
+    boolean note(ServiceNote note) {
+        ServiceNote before = note.text().isEmpty() ? notes.remove(note.topic()) : notes.put(note.topic(), note);
         if (before == null ? note.text().isEmpty() : before.text().equals(note.text())) {
             return false;
         }
@@ -92,7 +93,7 @@ public final class RingRecording {
                 return note;
             });
         } catch (IOException | SecurityException noRoom) {
-            if (note.kind() == Note.Kind.WARNING && !note.text().isEmpty()) {
+            if (note.kind() == ServiceNote.Kind.WARNING && !note.text().isEmpty()) {
                 reports.addOnce(note.text());
             }
         }
@@ -100,7 +101,7 @@ public final class RingRecording {
     }
 
     /** For a definition that was offered and is selected. */
-    Destination destinationOf(Definition definition) {
+    RecordingTarget destinationOf(Definition definition) {
         return Objects.requireNonNull(selected.get(definition.type().id()));
     }
 
@@ -141,7 +142,7 @@ public final class RingRecording {
             return false;
         }
         List<RecordedType> types = new ArrayList<>();
-        for (Destination type : waiting) {
+        for (RecordingTarget type : waiting) {
             types.add(type.recorded());
         }
         try {
@@ -157,7 +158,7 @@ public final class RingRecording {
             }
             return false;
         }
-        for (Destination type : waiting) {
+        for (RecordingTarget type : waiting) {
             selected.put(type.recorded().type().id(), type.asDeclared());
         }
         waiting.clear();
@@ -174,7 +175,7 @@ public final class RingRecording {
                     triggers.add(trigger);
                 }
             }
-            Destination added = new Destination(
+            RecordingTarget added = new RecordingTarget(
                     rings,
                     events.apply(type, definition.thresholdNs()),
                     false,
@@ -182,11 +183,11 @@ public final class RingRecording {
                     events.filter(),
                     Throttle.of(events, type.name()),
                     triggers,
-                    bell);
+                    snapshotTrigger);
             selected.put(type.id(), added);
             waiting.add(added);
             for (String pattern : events.omissionsThatMatch(type)) {
-                note(Note.ofOmission(pattern));
+                note(ServiceNote.ofOmission(pattern));
             }
         }
     }

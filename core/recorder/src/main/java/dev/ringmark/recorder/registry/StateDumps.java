@@ -2,34 +2,34 @@ package dev.ringmark.recorder.registry;
 
 import dev.ringmark.Attachment;
 import dev.ringmark.consumer.BackgroundThreads;
-import dev.ringmark.recorder.host.Callback;
-import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.host.GuardedCallback;
+import dev.ringmark.recorder.host.StderrMessages;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The callbacks that emit the service's present state. They run with none of Ringmark's locks held. */
 public final class StateDumps {
-    private final Reports reports;
+    private final StderrMessages reports;
     private final Set<Registered> callbacks = new CopyOnWriteArraySet<>();
 
     /** Equal only to itself. */
     private static final class Registered {
-        final Callback callback;
+        final GuardedCallback callback;
         final AtomicInteger requests = new AtomicInteger();
 
-        Registered(Callback callback) {
+        Registered(GuardedCallback callback) {
             this.callback = callback;
         }
     }
 
-    public StateDumps(Reports reports) {
+    public StateDumps(StderrMessages reports) {
         this.reports = reports;
     }
 
     /** Asks the registry only once the callback is listed, so that a recording that starts meanwhile cannot miss it. */
     public Attachment add(Runnable dump, Registry registry) {
-        Registered registered = new Registered(new Callback(unused -> dump.run(), "a state dump", reports));
+        Registered registered = new Registered(new GuardedCallback(unused -> dump.run(), "a state dump", reports));
         callbacks.add(registered);
         if (registry.isRecording()) {
             registered.callback.call(this);

@@ -1,6 +1,6 @@
 package dev.ringmark.recorder.source;
 
-import dev.ringmark.rundir.Note;
+import dev.ringmark.rundir.ServiceNote;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +17,10 @@ public interface SourceTarget {
 
     /** Tells whoever records something, in place of the earlier note on that topic. Null withdraws that. */
     default void note(String topic, @Nullable String text) {
-        note(new Note(Note.Kind.WARNING, topic, text == null ? "" : text));
+        note(new ServiceNote(ServiceNote.Kind.WARNING, topic, text == null ? "" : text));
     }
 
-    void note(Note note);
+    void note(ServiceNote note);
 
     /** Counts an event that the source failed to make. For writers too. */
     void countLoss();

@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Generates the code that takes the arguments of a call, or the result of a span, apart into {@link Value}s. */
+/** Generates the code that takes the arguments of a call, or the result of a span, apart into {@link FieldVariables}s. */
 sealed interface Arguments permits MarkerArguments, RecordArguments {
-    static Arguments ofCall(Route route, Parameters parameters) {
+    static Arguments ofCall(EventRoute route, Parameters parameters) {
         EventType type = route.type();
         return route.shape() == null
                 ? new MarkerArguments(type.format(), type.fields(), parameters, false)
@@ -22,7 +22,7 @@ sealed interface Arguments permits MarkerArguments, RecordArguments {
                         !route.destinations().isEmpty());
     }
 
-    static Arguments ofResult(Route route, Parameters parameters) {
+    static Arguments ofResult(EventRoute route, Parameters parameters) {
         SpanResult result = route.type().result();
         return route.resultShape() == null
                 ? new MarkerArguments(result.format(), result.fields(), parameters, true)
@@ -44,7 +44,7 @@ sealed interface Arguments permits MarkerArguments, RecordArguments {
     void accept(MethodBuilder code);
 
     /** By the fields' names, in a method that has what is {@link #carried}. */
-    Map<String, Value> values(MethodBuilder code);
+    Map<String, FieldVariables> values(MethodBuilder code);
 
     /** Leaves what {@link ProbeCalls} takes on the stack. */
     void pushForProbes(MethodBuilder code);

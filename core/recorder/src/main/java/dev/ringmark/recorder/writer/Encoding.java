@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
-/** What generated code calls to size and store a {@link Value}. Each {@code put} returns the offset of its end. */
+/** What generated code calls to size and store a {@link FieldVariables}. Each {@code put} returns the offset of its end. */
 final class Encoding {
     private static final long NULL_TEXT = ByteBuffer.allocate(Long.BYTES)
             .order(ByteOrder.LITTLE_ENDIAN)
@@ -55,12 +55,14 @@ final class Encoding {
         return bytes
                 + (text instanceof String string
                         ? Math.min(string.length(), TextLayout.MAX_BYTES) * Utf8.MAX_BYTES_PER_CHAR
-                        : Spelling.MAX_BYTES);
+                        : PrimitiveText.MAX_BYTES);
     }
 
     static int addTightBound(int bytes, @Nullable Object text) {
         return bytes
-                + (text instanceof String string ? Utf8.maxBytes(string, TextLayout.MAX_BYTES) : Spelling.MAX_BYTES);
+                + (text instanceof String string
+                        ? Utf8.maxBytes(string, TextLayout.MAX_BYTES)
+                        : PrimitiveText.MAX_BYTES);
     }
 
     static int addArray(int bytes, ArrayEncoder encoder, @Nullable Object array) {
@@ -69,7 +71,7 @@ final class Encoding {
 
     /** The text that a reader would find, except that it is not cut. */
     static @Nullable String stringOf(@Nullable Object text, long bits) {
-        if (text instanceof Spelling spelling) {
+        if (text instanceof PrimitiveText spelling) {
             return spelling.spell(bits, new StringBuilder()).toString();
         }
         return text == null ? null : text.toString();
@@ -101,9 +103,9 @@ final class Encoding {
         ByteBuffer out = ring.bytes();
         int start = offset + TextLayout.LENGTH_BYTES;
         CharSequence spelled = text instanceof Character character
-                ? Spelling.CODE_POINT.spell(character, ring.scratch())
-                : ((Spelling) text).spell(bits, ring.scratch());
-        int end = Utf8.put(out, start, spelled, Spelling.MAX_BYTES);
+                ? PrimitiveText.CODE_POINT.spell(character, ring.scratch())
+                : ((PrimitiveText) text).spell(bits, ring.scratch());
+        int end = Utf8.put(out, start, spelled, PrimitiveText.MAX_BYTES);
         out.putShort(offset, (short) (end - start));
         return end;
     }

@@ -11,7 +11,7 @@ import dev.ringmark.recorder.bytecode.Variable;
 import dev.ringmark.ring.Clock;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
-import dev.ringmark.ring.Slots;
+import dev.ringmark.ring.ThreadSlots;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -23,13 +23,13 @@ final class EventCode {
     private static final Method READ_CLOCK = Methods.of(Clock.class, "read");
     private static final Method TIME_OF = Methods.of(Clock.class, "timeNs");
     private static final Method CPU_OF = Methods.of(Clock.class, "cpu");
-    private static final Method TRY_CLAIM = Methods.of(Slots.class, "tryClaim");
+    private static final Method TRY_CLAIM = Methods.of(ThreadSlots.class, "tryClaim");
     private static final Method CLAIM = Methods.of(RingSet.class, "claim", long.class, int.class, int.class, int.class);
     private static final Method BYTES = Methods.of(RingWriter.class, "bytes");
     private static final Method FIELDS_OFFSET = Methods.of(RingWriter.class, "fieldsOffset");
     private static final Method EVENT_TIME = Methods.of(RingWriter.class, "eventTimeNs");
     private static final Method PUBLISH = Methods.of(RingWriter.class, "publish");
-    private static final Method CAPTURE_STACK = Methods.of(Stacks.class, "capture");
+    private static final Method CAPTURE_STACK = Methods.of(StackTraces.class, "capture");
     private static final Method LOOSE_BOUND = Methods.of(Encoding.class, "addLooseBound");
     private static final Method TIGHT_BOUND = Methods.of(Encoding.class, "addTightBound");
     private static final Method ADD_ARRAY = Methods.of(Encoding.class, "addArray");
@@ -40,8 +40,8 @@ final class EventCode {
     private static final Method PUT_TRACE_ID = Methods.of(Encoding.class, "putTraceId");
     private static final Method PUT_STACK = Methods.of(Encoding.class, "putStack");
     private static final Method PUT_ARRAY = Methods.of(ArrayEncoder.class, "put");
-    private static final Method SKIP = Methods.of(Destination.class, "skip");
-    private static final Method COUNT_LOSS = Methods.of(Destination.class, "countLoss");
+    private static final Method SKIP = Methods.of(RecordingTarget.class, "skip");
+    private static final Method COUNT_LOSS = Methods.of(RecordingTarget.class, "countLoss");
     private static final java.lang.reflect.Field RING_STATE = Methods.field(RingWriter.class, "state");
 
     /** The clock's time, and once the event is claimed the time that it has. */
@@ -55,7 +55,7 @@ final class EventCode {
     private final Variable offset = new Variable(int.class);
 
     private final MethodBuilder code;
-    private final Destination destination;
+    private final RecordingTarget destination;
     private final Variable traceId;
     private final Label guarded;
 
@@ -64,7 +64,7 @@ final class EventCode {
      *
      * @param traceId in scope by the time of the event; it may hold null unless the recording stores it
      */
-    EventCode(MethodBuilder code, Destination destination, Variable traceId) {
+    EventCode(MethodBuilder code, RecordingTarget destination, Variable traceId) {
         this.code = code;
         this.destination = destination;
         this.traceId = traceId;
@@ -105,7 +105,7 @@ final class EventCode {
     }
 
     /** Takes a ring at the time that was read, or jumps once the loss is counted. */
-    void claim(int eventId, List<Field> fields, Map<String, Value> values, Label lost) {
+    void claim(int eventId, List<Field> fields, Map<String, FieldVariables> values, Label lost) {
         Variable cpu = new Variable(int.class);
         code.call(CPU_OF, destination.rings().clock(), reading);
         code.store(cpu);
@@ -124,7 +124,7 @@ final class EventCode {
     }
 
     /** Nothing that may throw must follow before {@link #catchFailures}, since the ring is then another's. */
-    void publish(List<Field> fields, Map<String, Value> values) {
+    void publish(List<Field> fields, Map<String, FieldVariables> values) {
         code.call(BYTES, ring);
         code.store(out);
         code.call(FIELDS_OFFSET, ring);
@@ -150,7 +150,7 @@ final class EventCode {
         code.call(COUNT_LOSS, destination, LossCause.WRITER_FAILED, events);
     }
 
-    private void measure(List<Field> fields, Map<String, Value> values, Method textBound) {
+    private void measure(List<Field> fields, Map<String, FieldVariables> values, Method textBound) {
         boolean withStack = code.isInScope(stack);
         int contextBytes =
                 (destination.recorded().withTraceId() ? RecordedType.TRACE_ID_BYTES : 0) + (withStack ? 1 : 0);
@@ -168,49 +168,49 @@ final class EventCode {
             FieldType type = field.type();
             if (!(type instanceof FieldType.Array)) {
                 fixed += type.fixedBytes()
-                        + (type instanceof FieldType.MaybeNull ? fixedBytes(Value.Tagged.partsOf(type)) : 0);
+                        + (type instanceof FieldType.MaybeNull ? fixedBytes(FieldVariables.Tagged.partsOf(type)) : 0);
             }
         }
         return fixed;
     }
 
-    private void addVariableBytes(List<Field> fields, Map<String, Value> values, Method textBound) {
+    private void addVariableBytes(List<Field> fields, Map<String, FieldVariables> values, Method textBound) {
         for (Field field : fields) {
-            Value value = values.get(field.name());
-            if (value instanceof Value.Text text) {
+            FieldVariables value = values.get(field.name());
+            if (value instanceof FieldVariables.Text text) {
                 code.call(textBound, bytes, text.text());
                 code.store(bytes);
-            } else if (value instanceof Value.Elements elements) {
+            } else if (value instanceof FieldVariables.Elements elements) {
                 code.call(ADD_ARRAY, bytes, encoderOf(field), elements.array());
                 code.store(bytes);
-            } else if (value instanceof Value.Tagged tagged) {
-                addVariableBytes(Value.Tagged.partsOf(field.type()), tagged.parts(), textBound);
+            } else if (value instanceof FieldVariables.Tagged tagged) {
+                addVariableBytes(FieldVariables.Tagged.partsOf(field.type()), tagged.parts(), textBound);
             }
         }
     }
 
-    private void put(List<Field> fields, Map<String, Value> values) {
+    private void put(List<Field> fields, Map<String, FieldVariables> values) {
         for (Field field : fields) {
-            Value value = Objects.requireNonNull(values.get(field.name()));
-            if (value instanceof Value.Scalar scalar) {
+            FieldVariables value = Objects.requireNonNull(values.get(field.name()));
+            if (value instanceof FieldVariables.Scalar scalar) {
                 advance(PUT_SCALAR, offset, out, scalar.bits(), field.type().fixedBytes());
-            } else if (value instanceof Value.Text text) {
+            } else if (value instanceof FieldVariables.Text text) {
                 putText(text);
-            } else if (value instanceof Value.Elements elements) {
+            } else if (value instanceof FieldVariables.Elements elements) {
                 advance(PUT_ARRAY, encoderOf(field), offset, out, elements.array());
-            } else if (value instanceof Value.Tagged tagged) {
+            } else if (value instanceof FieldVariables.Tagged tagged) {
                 Label absent = code.label();
                 advance(PUT_TAG, offset, out, tagged.present());
                 code.push(tagged.present());
                 code.jumpIf(false, absent);
-                put(Value.Tagged.partsOf(field.type()), tagged.parts());
+                put(FieldVariables.Tagged.partsOf(field.type()), tagged.parts());
                 code.place(absent);
             }
         }
     }
 
     /** Null is told apart here, so that each field has its own profile. A span's failure nearly always is. */
-    private void putText(Value.Text text) {
+    private void putText(FieldVariables.Text text) {
         Label done = code.label();
         Label isNull = code.label();
         code.jumpIfNull(true, text.text(), isNull);

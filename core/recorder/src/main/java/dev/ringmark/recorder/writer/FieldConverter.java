@@ -117,12 +117,12 @@ record FieldConverter(int position, String name, FieldType type, char letter, bo
 
     private @Nullable Object text(int kind, long bits, @Nullable Object object) throws ArgumentMismatch {
         if (letter == 'c') {
-            return isNull(kind, object) ? null : Spelling.CODE_POINT;
+            return isNull(kind, object) ? null : PrimitiveText.CODE_POINT;
         }
         return switch (kind) {
-            case ArgumentKinds.LONG -> Spelling.INTEGER;
-            case ArgumentKinds.DOUBLE -> Spelling.REAL;
-            case ArgumentKinds.CHAR -> Spelling.CODE_POINT;
+            case ArgumentKinds.LONG -> PrimitiveText.INTEGER;
+            case ArgumentKinds.DOUBLE -> PrimitiveText.REAL;
+            case ArgumentKinds.CHAR -> PrimitiveText.CODE_POINT;
             case ArgumentKinds.BOOLEAN -> Boolean.toString(bits != 0);
             default -> asText(object);
         };

@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
  * @param traceId may hold null for the current thread's
  */
 record FilterCode(
-        MethodBuilder code, String eventName, List<Field> fields, Map<String, Value> values, Variable traceId) {
+        MethodBuilder code,
+        String eventName,
+        List<Field> fields,
+        Map<String, FieldVariables> values,
+        Variable traceId) {
     private static final Method TEST_INTEGER = Methods.of(FilterCode.class, "testInteger");
     private static final Method TEST_BOOLEAN = Methods.of(ValueTest.Integers.class, "testLong");
     private static final Method TEST_REAL = Methods.of(FilterCode.class, "testReal");
@@ -74,8 +78,8 @@ record FilterCode(
         } else {
             Label next = code.label();
             Label ifNull = test.test(null) == outcome ? target : next;
-            Value value = reach(comparison.path(), ifNull);
-            if (test instanceof ValueTest.Nulls nulls && value instanceof Value.Tagged) {
+            FieldVariables value = reach(comparison.path(), ifNull);
+            if (test instanceof ValueTest.Nulls nulls && value instanceof FieldVariables.Tagged) {
                 if (nulls.negated() == outcome) {
                     code.jump(target);
                 }
@@ -88,9 +92,9 @@ record FilterCode(
     }
 
     /** Jumps if the value is absent, or a record that holds it. */
-    private Value reach(List<String> path, Label ifNull) {
-        Value value = Objects.requireNonNull(values.get(path.get(0)));
-        for (int step = 1; value instanceof Value.Tagged tagged; step++) {
+    private FieldVariables reach(List<String> path, Label ifNull) {
+        FieldVariables value = Objects.requireNonNull(values.get(path.get(0)));
+        for (int step = 1; value instanceof FieldVariables.Tagged tagged; step++) {
             code.push(tagged.present());
             code.jumpIf(false, ifNull);
             if (step == path.size()) {
@@ -101,24 +105,24 @@ record FilterCode(
         return value;
     }
 
-    private void testValue(Value value, FieldType type, ValueTest test) {
-        if (value instanceof Value.Text text) {
+    private void testValue(FieldVariables value, FieldType type, ValueTest test) {
+        if (value instanceof FieldVariables.Text text) {
             code.call(TEST_TEXT, test, text.text(), text.bitsOperand());
-        } else if (value instanceof Value.Elements elements) {
+        } else if (value instanceof FieldVariables.Elements elements) {
             code.call(TEST_OBJECT, test, elements.array());
-        } else if (value instanceof Value.Tagged box && type instanceof FieldType.Boxed boxed) {
-            testValue(box.part(Value.Tagged.CONTENT), boxed.value(), test);
-        } else if (value instanceof Value.Tagged pair) {
-            List<Variable> halves = Value.variablesOf(pair.parts());
+        } else if (value instanceof FieldVariables.Tagged box && type instanceof FieldType.Boxed boxed) {
+            testValue(box.part(FieldVariables.Tagged.CONTENT), boxed.value(), test);
+        } else if (value instanceof FieldVariables.Tagged pair) {
+            List<Variable> halves = FieldVariables.variablesOf(pair.parts());
             code.call(TEST_PAIR, test, type, halves.get(0), halves.get(1));
         } else if (type instanceof FieldType.Bool) {
-            code.call(TEST_BOOLEAN, test, ((Value.Scalar) value).bits());
+            code.call(TEST_BOOLEAN, test, ((FieldVariables.Scalar) value).bits());
         } else {
             code.call(
                     type instanceof FieldType.Int ? TEST_INTEGER : TEST_REAL,
                     test,
                     type,
-                    ((Value.Scalar) value).bits());
+                    ((FieldVariables.Scalar) value).bits());
         }
     }
 

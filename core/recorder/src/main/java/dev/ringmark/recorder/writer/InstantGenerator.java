@@ -25,23 +25,23 @@ import java.util.Map;
  */
 final class InstantGenerator {
     private static final Method CURRENT_REQUEST = Methods.of(RequestContext.class, "current");
-    static final Method REFUSE = Methods.of(Route.class, "refuse");
-    static final Method RING_BELL = Methods.of(TriggerBell.class, "ring");
+    static final Method REFUSE = Methods.of(EventRoute.class, "refuse");
+    static final Method REQUEST_SNAPSHOT = Methods.of(SnapshotTrigger.class, "request");
 
     private static final Method PROBE = Methods.of(ProbeCalls.class, "instant");
 
-    private final Route route;
+    private final EventRoute route;
     private final ClassBuilder type =
             new ClassBuilder(MethodHandles.lookup(), "InstantWriter", List.of(EventWriter.class));
     private final Parameters parameters = new Parameters(ArgumentKinds.MAX_ARGUMENTS);
     private final Arguments arguments;
 
-    private InstantGenerator(Route route) {
+    private InstantGenerator(EventRoute route) {
         this.route = route;
         arguments = Arguments.ofCall(route, parameters);
     }
 
-    static EventWriter generate(Route route) throws IllegalAccessException {
+    static EventWriter generate(EventRoute route) throws IllegalAccessException {
         route.flagUse(false);
         InstantGenerator generator = new InstantGenerator(route);
         generator.addEntry();
@@ -66,10 +66,10 @@ final class InstantGenerator {
     }
 
     private MethodBuilder addRecording(int index) {
-        Destination destination = route.destinations().get(index);
+        RecordingTarget destination = route.destinations().get(index);
         EventType stored = destination.recorded().type();
         MethodBuilder code = type.staticMethod("record" + index, void.class, arguments.carried());
-        Map<String, Value> values = arguments.values(code);
+        Map<String, FieldVariables> values = arguments.values(code);
         Variable traceId = new Variable(TraceId.class);
         code.clear(traceId);
         Label rejected = code.label();
@@ -102,7 +102,7 @@ final class InstantGenerator {
             if (trigger.overNs() == Trigger.ANY_EVENT) {
                 Label next = code.label();
                 filters.jumpUnless(trigger.filter(), next);
-                code.call(RING_BELL, destination.bell());
+                code.call(REQUEST_SNAPSHOT, destination.snapshotTrigger());
                 code.place(next);
             }
         }

@@ -47,16 +47,18 @@ final class MarkerArguments implements Arguments {
             return converter.type() instanceof FieldType.Text;
         }
 
-        Value value() {
-            Value value = isText() ? new Value.Text(object, bits) : new Value.Scalar(bits);
-            return present == null ? value : new Value.Tagged(present, Map.of(Value.Tagged.CONTENT, value));
+        FieldVariables value() {
+            FieldVariables value = isText() ? new FieldVariables.Text(object, bits) : new FieldVariables.Scalar(bits);
+            return present == null
+                    ? value
+                    : new FieldVariables.Tagged(present, Map.of(FieldVariables.Tagged.CONTENT, value));
         }
     }
 
     private final Parameters parameters;
     private final boolean isBoxed;
     private final List<Argument> arguments = new ArrayList<>();
-    private final Map<String, Value> values = new LinkedHashMap<>();
+    private final Map<String, FieldVariables> values = new LinkedHashMap<>();
 
     MarkerArguments(String format, List<Field> fields, Parameters parameters, boolean nullable) {
         this.parameters = parameters;
@@ -77,7 +79,7 @@ final class MarkerArguments implements Arguments {
 
     @Override
     public List<Variable> carried() {
-        return Value.variablesOf(values);
+        return FieldVariables.variablesOf(values);
     }
 
     @Override
@@ -86,7 +88,7 @@ final class MarkerArguments implements Arguments {
     }
 
     @Override
-    public Map<String, Value> values(MethodBuilder code) {
+    public Map<String, FieldVariables> values(MethodBuilder code) {
         return values;
     }
 

@@ -39,7 +39,7 @@ final class RecordArguments implements Arguments {
     private final Variable kinds;
     private final Variable record;
     private final boolean nullable;
-    private final Map<String, Value> values;
+    private final Map<String, FieldVariables> values;
     private final boolean isTakenApart;
 
     /** Takes the fields as the type has them, which for a result may be renamed and boxed. */
@@ -51,7 +51,7 @@ final class RecordArguments implements Arguments {
         record = parameters.objects.get(0);
         values = valuesOf(fields, shape.parts());
         int slots = 0;
-        for (Variable variable : Value.variablesOf(values)) {
+        for (Variable variable : FieldVariables.variablesOf(values)) {
             slots += variable.slots();
         }
         isTakenApart = recorded && slots <= MAX_CARRIED_SLOTS;
@@ -59,7 +59,7 @@ final class RecordArguments implements Arguments {
 
     @Override
     public List<Variable> carried() {
-        return isTakenApart ? Value.variablesOf(values) : List.of(record);
+        return isTakenApart ? FieldVariables.variablesOf(values) : List.of(record);
     }
 
     @Override
@@ -76,9 +76,9 @@ final class RecordArguments implements Arguments {
     }
 
     @Override
-    public Map<String, Value> values(MethodBuilder code) {
+    public Map<String, FieldVariables> values(MethodBuilder code) {
         if (!isTakenApart) {
-            for (Variable variable : Value.variablesOf(values)) {
+            for (Variable variable : FieldVariables.variablesOf(values)) {
                 code.clear(variable);
             }
             read(code);
@@ -91,30 +91,30 @@ final class RecordArguments implements Arguments {
         code.push(record);
     }
 
-    private static Map<String, Value> valuesOf(List<Field> fields, List<RecordShape.Part> parts) {
-        Map<String, Value> values = new LinkedHashMap<>();
+    private static Map<String, FieldVariables> valuesOf(List<Field> fields, List<RecordShape.Part> parts) {
+        Map<String, FieldVariables> values = new LinkedHashMap<>();
         for (int i = 0; i < fields.size(); i++) {
             values.put(fields.get(i).name(), valueOf(fields.get(i).type(), parts.get(i)));
         }
         return values;
     }
 
-    private static Value valueOf(FieldType type, RecordShape.Part part) {
+    private static FieldVariables valueOf(FieldType type, RecordShape.Part part) {
         if (type instanceof FieldType.Text) {
             boolean isChar = part.getter().type().returnType() == char.class;
-            return new Value.Text(new Variable(Object.class), isChar ? new Variable(long.class) : null);
+            return new FieldVariables.Text(new Variable(Object.class), isChar ? new Variable(long.class) : null);
         } else if (type instanceof FieldType.Array) {
-            return new Value.Elements(new Variable(Object.class));
+            return new FieldVariables.Elements(new Variable(Object.class));
         } else if (type instanceof FieldType.Struct struct) {
-            return new Value.Tagged(new Variable(boolean.class), valuesOf(struct.fields(), part.nested()));
+            return new FieldVariables.Tagged(new Variable(boolean.class), valuesOf(struct.fields(), part.nested()));
         } else if (type instanceof FieldType.MaybeNull) {
-            Map<String, Value> parts = new LinkedHashMap<>();
-            for (Field field : Value.Tagged.partsOf(type)) {
-                parts.put(field.name(), new Value.Scalar(new Variable(long.class)));
+            Map<String, FieldVariables> parts = new LinkedHashMap<>();
+            for (Field field : FieldVariables.Tagged.partsOf(type)) {
+                parts.put(field.name(), new FieldVariables.Scalar(new Variable(long.class)));
             }
-            return new Value.Tagged(new Variable(boolean.class), parts);
+            return new FieldVariables.Tagged(new Variable(boolean.class), parts);
         }
-        return new Value.Scalar(new Variable(long.class));
+        return new FieldVariables.Scalar(new Variable(long.class));
     }
 
     private void read(MethodBuilder code) {
@@ -131,60 +131,62 @@ final class RecordArguments implements Arguments {
             Variable record,
             List<Field> fields,
             List<RecordShape.Part> parts,
-            Map<String, Value> values) {
+            Map<String, FieldVariables> values) {
         for (int i = 0; i < fields.size(); i++) {
             MethodHandle getter = parts.get(i).getter();
             Class<?> type = getter.type().returnType();
-            Value value = Objects.requireNonNull(values.get(fields.get(i).name()));
+            FieldVariables value =
+                    Objects.requireNonNull(values.get(fields.get(i).name()));
             Label next = code.label();
             code.call(getter.asType(getter.type().erase()), record);
             if (type.isPrimitive()) {
                 storePrimitive(code, type, value);
-            } else if (value instanceof Value.Text text) {
+            } else if (value instanceof FieldVariables.Text text) {
                 if (type.isEnum()) {
                     code.call(TEXT_OF);
                 }
                 code.store(text.text());
-            } else if (value instanceof Value.Elements elements) {
+            } else if (value instanceof FieldVariables.Elements elements) {
                 code.store(elements.array());
             } else {
                 Variable component = new Variable(Object.class);
                 code.store(component);
                 code.jumpIfNull(true, component, next);
-                readParts(code, component, parts.get(i), (Value.Tagged) value);
+                readParts(code, component, parts.get(i), (FieldVariables.Tagged) value);
             }
             code.place(next);
         }
     }
 
-    private static void storePrimitive(MethodBuilder code, Class<?> type, Value value) {
+    private static void storePrimitive(MethodBuilder code, Class<?> type, FieldVariables value) {
         if (type == double.class || type == float.class) {
             code.call(type == double.class ? DOUBLE_BITS : FLOAT_BITS);
         }
         if (type != long.class && type != double.class) {
             code.intToLong();
         }
-        if (value instanceof Value.Text text) {
+        if (value instanceof FieldVariables.Text text) {
             code.store(Objects.requireNonNull(text.bits()));
-            code.assign(text.text(), Spelling.CODE_POINT);
-        } else if (value instanceof Value.Tagged box) {
-            code.store(((Value.Scalar) box.part(Value.Tagged.CONTENT)).bits());
+            code.assign(text.text(), PrimitiveText.CODE_POINT);
+        } else if (value instanceof FieldVariables.Tagged box) {
+            code.store(((FieldVariables.Scalar) box.part(FieldVariables.Tagged.CONTENT)).bits());
             code.assign(box.present(), true);
         } else {
-            code.store(((Value.Scalar) value).bits());
+            code.store(((FieldVariables.Scalar) value).bits());
         }
     }
 
-    private static void readParts(MethodBuilder code, Variable component, RecordShape.Part part, Value.Tagged value) {
+    private static void readParts(
+            MethodBuilder code, Variable component, RecordShape.Part part, FieldVariables.Tagged value) {
         code.assign(value.present(), true);
         if (part.field().type() instanceof FieldType.Struct struct) {
             read(code, component, struct.fields(), part.nested(), value.parts());
             return;
         }
         Method reader = value.parts().size() == 1 ? Boxes.BITS_OF : FIRST_OF;
-        for (Value scalar : value.parts().values()) {
+        for (FieldVariables scalar : value.parts().values()) {
             code.call(reader, component);
-            code.store(((Value.Scalar) scalar).bits());
+            code.store(((FieldVariables.Scalar) scalar).bits());
             reader = SECOND_OF;
         }
     }

@@ -30,14 +30,14 @@ final class SpanGenerator {
     private static final Method DESCRIBE = Methods.of(SpanGenerator.class, "describe");
     private static final Method NANO_TIME = Methods.of(System.class, "nanoTime");
     private static final Method NEW_SPAN = Methods.of(RecorderSpan.class, "begin");
-    private static final Method REFUSE_RESULT = Methods.of(Route.class, "refuseResult");
+    private static final Method REFUSE_RESULT = Methods.of(EventRoute.class, "refuseResult");
     private static final Method IS_NO_RESULT = Methods.of(SpanGenerator.class, "isNoResult");
     private static final Method PROBE_BEGIN = Methods.of(ProbeCalls.class, "begin");
     private static final Method PROBE_END = Methods.of(ProbeCalls.class, "end");
 
     private static final int CLOSE_PARAMETERS = 4;
 
-    private final Route route;
+    private final EventRoute route;
     private final ClassBuilder type =
             new ClassBuilder(MethodHandles.lookup(), "SpanWriter", List.of(EventWriter.class, SpanEnding.class));
     private final Parameters beginParameters = new Parameters(ArgumentKinds.MAX_ARGUMENTS);
@@ -63,7 +63,7 @@ final class SpanGenerator {
      */
     record SpanState(Arguments arguments, Arguments result, Variable id, Variable traceId, Variable failure) {}
 
-    private SpanGenerator(Route route) {
+    private SpanGenerator(EventRoute route) {
         this.route = route;
         span = new SpanState(
                 Arguments.ofCall(route, beginParameters),
@@ -72,7 +72,7 @@ final class SpanGenerator {
                 new Variable(TraceId.class),
                 new Variable(String.class));
         inEnding.addAll(List.of(span.id(), span.traceId()));
-        for (Destination destination : route.destinations()) {
+        for (RecordingTarget destination : route.destinations()) {
             SpanRecordingCode recording = new SpanRecordingCode(destination, span);
             recordings.add(recording);
             inEnding.addAll(recording.kept());
@@ -87,7 +87,7 @@ final class SpanGenerator {
         moveToSpan(Object.class, RecorderSpan.SPARE_FIELDS_OF_A_KIND);
     }
 
-    static EventWriter generate(Route route) throws IllegalAccessException {
+    static EventWriter generate(EventRoute route) throws IllegalAccessException {
         route.flagUse(true);
         SpanGenerator generator = new SpanGenerator(route);
         generator.addWrite();
@@ -267,7 +267,7 @@ final class SpanGenerator {
 
     private boolean needsTraceId() {
         boolean needed = route.probes() != null;
-        for (Destination destination : route.destinations()) {
+        for (RecordingTarget destination : route.destinations()) {
             // A filter that is tested at the end asks about the request in which the span began.
             needed |= destination.recorded().withTraceId()
                     || destination.filter() != null
@@ -286,6 +286,6 @@ final class SpanGenerator {
     }
 
     static @Nullable String describe(@Nullable Object failure) {
-        return failure instanceof Throwable thrown ? Failures.describe(thrown) : (String) failure;
+        return failure instanceof Throwable thrown ? FailureText.describe(thrown) : (String) failure;
     }
 }

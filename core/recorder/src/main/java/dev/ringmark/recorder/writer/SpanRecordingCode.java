@@ -35,14 +35,14 @@ final class SpanRecordingCode {
     final Variable start = new Variable(long.class);
 
     private final Variable durationNs = new Variable(long.class);
-    private final Destination destination;
+    private final RecordingTarget destination;
     private final SpanGenerator.SpanState span;
     private final EventType stored;
     private final boolean isWhole;
     private final boolean isWatched;
     private final boolean filtersAtEnd;
 
-    SpanRecordingCode(Destination destination, SpanGenerator.SpanState span) {
+    SpanRecordingCode(RecordingTarget destination, SpanGenerator.SpanState span) {
         this.destination = destination;
         this.span = span;
         stored = destination.recorded().type();
@@ -66,7 +66,7 @@ final class SpanRecordingCode {
         List<Variable> taken = new ArrayList<>(List.of(span.id(), span.traceId()));
         taken.addAll(span.arguments().carried());
         MethodBuilder code = type.staticMethod(name, long.class, taken);
-        Map<String, Value> values = new HashMap<>(span.arguments().values(code));
+        Map<String, FieldVariables> values = new HashMap<>(span.arguments().values(code));
         Label ignored = code.label();
         EventCode event = new EventCode(code, destination, span.traceId());
         Label begun = code.label();
@@ -111,7 +111,7 @@ final class SpanRecordingCode {
             code.call(OMIT_TEXT, span.failure());
             code.store(span.failure());
         }
-        Map<String, Value> values = new HashMap<>(span.result().values(code));
+        Map<String, FieldVariables> values = new HashMap<>(span.result().values(code));
         if (isWhole || isWatched) {
             values.putAll(span.arguments().values(code));
         }
@@ -166,7 +166,7 @@ final class SpanRecordingCode {
             code.call(IS_BELOW, trigger.overNs(), durationNs);
             code.jumpIf(false, next);
             filters.jumpUnless(trigger.filter(), next);
-            code.call(InstantGenerator.RING_BELL, destination.bell());
+            code.call(InstantGenerator.REQUEST_SNAPSHOT, destination.snapshotTrigger());
             code.place(next);
         }
         code.ignoreFailuresSince(watching);
@@ -177,14 +177,16 @@ final class SpanRecordingCode {
         code.store(durationNs);
     }
 
-    private FilterCode filters(MethodBuilder code, List<Field> fields, Map<String, Value> values) {
+    private FilterCode filters(MethodBuilder code, List<Field> fields, Map<String, FieldVariables> values) {
         return new FilterCode(code, stored.name(), fields, values, span.traceId());
     }
 
     /** All fields of the part. It adds the values of the leading ones, under names that no definition's field can have. */
-    private List<Field> fieldsOf(SpanPart part, Map<String, Value> values) {
-        List<Value> leading = List.of(
-                new Value.Scalar(span.id()), new Value.Scalar(durationNs), new Value.Text(span.failure(), null));
+    private List<Field> fieldsOf(SpanPart part, Map<String, FieldVariables> values) {
+        List<FieldVariables> leading = List.of(
+                new FieldVariables.Scalar(span.id()),
+                new FieldVariables.Scalar(durationNs),
+                new FieldVariables.Text(span.failure(), null));
         List<Field> fields = new ArrayList<>();
         for (Field field : part.leadingFields()) {
             String name = "$".concat(field.name());

@@ -9,7 +9,7 @@ import dev.ringmark.cpu.NativeCpu;
 import dev.ringmark.cpu.NativeLibrary;
 import dev.ringmark.format.ClockUse;
 import dev.ringmark.format.WriterPath;
-import dev.ringmark.recorder.host.Reports;
+import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.ring.Clock;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +60,6 @@ class RecordingClockTest {
 
     private RecordingClock clock(ClockChoice choice, WriterPath path, boolean ordered) {
         return new RecordingClock(
-                choice, new RecordingClock.Host(path, () -> kernelUsesCounter, ordered), new Reports());
+                choice, new RecordingClock.Host(path, () -> kernelUsesCounter, ordered), new StderrMessages());
     }
 }

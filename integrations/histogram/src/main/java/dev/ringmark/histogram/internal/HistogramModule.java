@@ -19,7 +19,7 @@ public final class HistogramModule implements ProbeModule {
     private static final int MAX_HISTOGRAMS = 64;
 
     /** Without a field, it is of spans. */
-    record Wish(String pattern, @Nullable String field) {}
+    record Setting(String pattern, @Nullable String field) {}
 
     public HistogramModule() {}
 
@@ -30,18 +30,18 @@ public final class HistogramModule implements ProbeModule {
         if (text == null || text.isBlank()) {
             return;
         }
-        Set<Wish> wishes;
+        Set<Setting> settings;
         try {
-            wishes = parse(text);
+            settings = parse(text);
         } catch (IllegalArgumentException e) {
             Messages.print((property.isBlank() ? VARIABLE : PROPERTY) + " is wrong: " + e.getMessage()
                     + "; no histogram is kept");
             return;
         }
         List<HistogramProbe> probes = new ArrayList<>();
-        for (Wish wish : wishes) {
-            HistogramProbe probe = new HistogramProbe(wish.pattern(), wish.field());
-            Probes.attach(wish.pattern(), probe);
+        for (Setting setting : settings) {
+            HistogramProbe probe = new HistogramProbe(setting.pattern(), setting.field());
+            Probes.attach(setting.pattern(), probe);
             probes.add(probe);
         }
         Runtime.getRuntime().addShutdownHook(printer(probes));
@@ -59,33 +59,33 @@ public final class HistogramModule implements ProbeModule {
     }
 
     /** Reads a list such as {@code db:query,shop:order#qty}. */
-    static Set<Wish> parse(String text) {
-        Set<Wish> wishes = new LinkedHashSet<>();
+    static Set<Setting> parse(String text) {
+        Set<Setting> settings = new LinkedHashSet<>();
         for (String item : text.split(",", -1)) {
             if (!item.isBlank()) {
-                wishes.add(parseItem(item.strip()));
+                settings.add(parseItem(item.strip()));
             }
-            if (wishes.size() > MAX_HISTOGRAMS) {
+            if (settings.size() > MAX_HISTOGRAMS) {
                 throw new IllegalArgumentException("it names more than " + MAX_HISTOGRAMS + " histograms");
             }
         }
-        if (wishes.isEmpty()) {
-            throw notAWish(text);
+        if (settings.isEmpty()) {
+            throw notASetting(text);
         }
-        return wishes;
+        return settings;
     }
 
-    private static Wish parseItem(String item) {
+    private static Setting parseItem(String item) {
         int hash = item.lastIndexOf('#');
         String pattern = hash < 0 ? item : item.substring(0, hash).strip();
         String field = hash < 0 ? null : item.substring(hash + 1).strip();
         if (pattern.isEmpty() || pattern.startsWith("!") || "".equals(field)) {
-            throw notAWish(item);
+            throw notASetting(item);
         }
-        return new Wish(pattern, field);
+        return new Setting(pattern, field);
     }
 
-    private static IllegalArgumentException notAWish(String text) {
+    private static IllegalArgumentException notASetting(String text) {
         return new IllegalArgumentException(
                 "\"" + text + "\" is neither a span, like db:query, nor a field, like shop:order#qty");
     }

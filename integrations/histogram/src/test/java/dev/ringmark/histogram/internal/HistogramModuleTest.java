@@ -3,7 +3,7 @@ package dev.ringmark.histogram.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ringmark.histogram.internal.HistogramModule.Wish;
+import dev.ringmark.histogram.internal.HistogramModule.Setting;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -15,7 +15,7 @@ class HistogramModuleTest {
     @Test
     void spacesRepeatsAndATrailingCommaAreFine() {
         assertThat(HistogramModule.parse(" db:* , shop:order # qty,db:*,"))
-                .containsExactly(new Wish("db:*", null), new Wish("shop:order", "qty"));
+                .containsExactly(new Setting("db:*", null), new Setting("shop:order", "qty"));
     }
 
     @ParameterizedTest

@@ -103,7 +103,7 @@ public final class SpanEndRaces {
         RecordShape shape = RecordShape.of(Count.class, MethodHandles.lookup());
         EventType type = new EventType(0, "race", "", shape.layout().fields());
         try {
-            return SpanGenerator.generate(new Route(type, shape, null, List.of(), counting, null));
+            return SpanGenerator.generate(new EventRoute(type, shape, null, List.of(), counting, null));
         } catch (IllegalAccessException e) {
             throw new LinkageError(e.getMessage(), e);
         }

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.print.JsonPrinter;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Selection;
@@ -71,7 +71,7 @@ public final class Babeltrace {
     /** What Ringmark's JSON says, with the context under the names that the trace gives it. */
     public static Reading readWithRingmark(Path trace, Selection selection) throws IOException, TraceException {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        Missing missing;
+        MissingEvents missing;
         try (EventCursor cursor = EventCursor.open(List.of(trace), damage -> {
             throw new AssertionError(damage.message());
         })) {

@@ -99,7 +99,7 @@ public final class Dataset implements AutoCloseable {
      * @param wanted the options that select events, which must be the same in every export
      * @param byTime whether they select by time, which may count from the traces' ends, and so works only once
      */
-    public Plan plan(List<FoundTrace> found, String wanted, boolean byTime) throws IOException {
+    public ExportPlan plan(List<FoundTrace> found, String wanted, boolean byTime) throws IOException {
         if (!manifests.isEmpty() && (byTime || !wanted.equals(selection))) {
             throw new IOException((byTime
                             ? "--from and --to cannot add to a dataset"
@@ -108,7 +108,7 @@ public final class Dataset implements AutoCloseable {
                     + "; add --force to replace it");
         }
         selection = wanted;
-        return new Plan(Chunk.of(found), manifests.values(), byTime);
+        return new ExportPlan(Chunk.of(found), manifests.values(), byTime);
     }
 
     /** For {@link ParquetTables#load}, which adds to them. */
@@ -117,7 +117,7 @@ public final class Dataset implements AutoCloseable {
     }
 
     /** Adds the batch, in place of any that had its chunks while they were shorter. */
-    public void add(Plan.Batch batch, Writer writer) throws IOException, SqlFailure {
+    public void add(ExportPlan.Batch batch, Writer writer) throws IOException, SqlFailure {
         int number = manifests.isEmpty() ? 1 : manifests.lastKey() + 1;
         try (ScratchDirectory scratch = new ScratchDirectory(records)) {
             Path draft = scratch.directory();

@@ -1,7 +1,7 @@
 package dev.ringmark.analysis.export;
 
 import dev.ringmark.analysis.Chronicle;
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Timestamps;
@@ -31,7 +31,7 @@ public final class Timeline {
     private final TimelineEncoder encoder;
     private final Tracks tracks;
     private final SpanPairs<Beginning> spans = new SpanPairs<>(new Pairing());
-    private final Missing missing = new Missing();
+    private final MissingEvents missing = new MissingEvents();
     private long originNs;
     private long heldBytes;
     private long split;

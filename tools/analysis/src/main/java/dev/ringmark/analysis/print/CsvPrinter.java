@@ -3,7 +3,7 @@ package dev.ringmark.analysis.print;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.ByIndex;
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.events.LogEntry;
 import dev.ringmark.analysis.text.Csv;
 import dev.ringmark.analysis.text.Labels;
@@ -90,12 +90,12 @@ public final class CsvPrinter {
     }
 
     /** Prints all that is left of the cursor, flushes, and returns what is missing among the events. */
-    public Missing print() throws IOException {
+    public MissingEvents print() throws IOException {
         List<String> header = new ArrayList<>(FIXED_COLUMNS);
         header.addAll(withLosses ? LOSS_COLUMNS : List.of());
         header.addAll(columnsByName.keySet());
         line.ascii(String.join(",", header)).endLine();
-        Missing missing = new Missing();
+        MissingEvents missing = new MissingEvents();
         while (cursor.next()) {
             Loss loss = cursor.loss();
             if (loss == null) {
@@ -154,7 +154,7 @@ public final class CsvPrinter {
 
     private void printLoss(Loss loss) throws IOException {
         if (withLosses) {
-            startRow(("," + Csv.field(Missing.eventName(loss))).getBytes(UTF_8));
+            startRow(("," + Csv.field(MissingEvents.eventName(loss))).getBytes(UTF_8));
             line.ascii(",".repeat(FIXED_COLUMNS.size() - FIXED_COLUMNS.indexOf("thread")));
             line.text(cell(loss.events()) + cell(loss.packets()) + "," + Csv.field(loss.cause()) + ","
                     + Timestamps.format(loss.fromNs()));

@@ -3,7 +3,7 @@ package dev.ringmark.analysis.print;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.ByIndex;
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.events.LogEntry;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.JsonValues;
@@ -59,13 +59,13 @@ public final class JsonPrinter implements EventPrinter {
     }
 
     /** Prints all events that are left of the cursor, flushes, and returns what is missing among them. */
-    public static Missing print(EventCursor cursor, OutputStream out) throws IOException {
+    public static MissingEvents print(EventCursor cursor, OutputStream out) throws IOException {
         return print(cursor, out, false);
     }
 
     /** With {@code withLosses}, each loss and skip is also an object, named {@code ringmark:lost} or {@code :skipped}. */
-    public static Missing print(EventCursor cursor, OutputStream out, boolean withLosses) throws IOException {
-        Missing missing = new Missing();
+    public static MissingEvents print(EventCursor cursor, OutputStream out, boolean withLosses) throws IOException {
+        MissingEvents missing = new MissingEvents();
         JsonPrinter printer = new JsonPrinter(cursor, out, missing::add);
         printer.printsLosses = withLosses;
         printer.printUpTo(Long.MAX_VALUE);
@@ -94,11 +94,11 @@ public final class JsonPrinter implements EventPrinter {
     private void printLoss(Loss loss) throws IOException {
         TracedProcess process = cursor.process();
         timestamps.append(line.bytes(TIME_KEY), cursor.timeNs());
-        line.ascii("\",\"name\":\"" + Missing.eventName(loss) + '"')
+        line.ascii("\",\"name\":\"" + MissingEvents.eventName(loss) + '"')
                 .bytes(pids.get(process.index(), process))
                 .bytes(services.get(process.index(), process))
                 .bytes(FIELDS_KEY)
-                .text(Missing.asJson(loss))
+                .text(MissingEvents.asJson(loss))
                 .ascii('}')
                 .endLine();
     }

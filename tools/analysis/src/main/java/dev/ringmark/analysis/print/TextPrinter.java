@@ -3,7 +3,7 @@ package dev.ringmark.analysis.print;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.ByIndex;
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
@@ -68,7 +68,7 @@ public final class TextPrinter implements EventPrinter {
             } else {
                 // Another tracer's loss stands before the packet that tells of it, and may reach to that packet's end.
                 String until = loss.toNs() > cursor.timeNs() ? " until " + Timestamps.format(loss.toNs()) : "";
-                line.text("-- " + Escapes.forTerminal(Missing.describe(loss)) + until);
+                line.text("-- " + Escapes.forTerminal(MissingEvents.describe(loss)) + until);
             }
             line.endLine();
         }

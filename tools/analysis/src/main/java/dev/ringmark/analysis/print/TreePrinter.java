@@ -1,6 +1,6 @@
 package dev.ringmark.analysis.print;
 
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.spans.ThreadKey;
@@ -117,7 +117,7 @@ public final class TreePrinter {
             hold(new Line(
                     nobody,
                     Labels.process(cursor.process()),
-                    "-- " + Missing.describe(loss),
+                    "-- " + MissingEvents.describe(loss),
                     cursor.timeNs(),
                     NONE,
                     false,

@@ -3,7 +3,7 @@ package dev.ringmark.analysis.report;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.analysis.explain.ExplanationText;
-import dev.ringmark.analysis.report.Names.Name;
+import dev.ringmark.analysis.report.NameCounts.Name;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
@@ -15,20 +15,20 @@ import java.util.Map;
 /** Writes the JSON that the page's {@code model.js} reads. */
 final class PageData {
     private final JsonGenerator json;
-    private final Digest digest;
-    private final Contents contents;
+    private final TraceDigest digest;
+    private final PageRows contents;
     private final Json.Numbering<TracedThread> threads = new Json.Numbering<>();
     private final Json.Numbering<TracedProcess> processes = new Json.Numbering<>();
     private final Map<TracedThread.Key, Integer> lanes = new HashMap<>();
 
-    private PageData(JsonGenerator json, Digest digest, Contents contents) {
+    private PageData(JsonGenerator json, TraceDigest digest, PageRows contents) {
         this.json = json;
         this.digest = digest;
         this.contents = contents;
     }
 
     /** Closes the stream. */
-    static void write(Digest digest, Contents contents, OutputStream out) throws IOException {
+    static void write(TraceDigest digest, PageRows contents, OutputStream out) throws IOException {
         JsonGenerator json = new JsonFactory().createGenerator(out);
         new PageData(json, digest, contents).write();
         json.close();
@@ -71,7 +71,7 @@ final class PageData {
     /** In a sample, most of the threads past the limit have one stray row, which is not worth a lane. */
     private void writeLanes() throws IOException {
         json.writeArrayFieldStart("lanes");
-        for (Threads.Counted counted : digest.threads.counted()) {
+        for (ThreadActivity.Counted counted : digest.threads.counted()) {
             writeLane(counted.thread, counted.events);
         }
         TimeGrid.Series none = new TimeGrid(0).newSeries();
@@ -131,7 +131,7 @@ final class PageData {
         json.writeEndObject();
     }
 
-    private void writeGap(Gaps.Gap gap) throws IOException {
+    private void writeGap(LossRanges.Gap gap) throws IOException {
         TracedProcess process = gap.source().process();
         json.writeNumberField("process", process == null ? -1 : processes.of(process));
         json.writeStringField("cause", Texts.name(gap.source().cause()));

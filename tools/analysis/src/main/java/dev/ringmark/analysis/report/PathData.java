@@ -14,7 +14,7 @@ final class PathData {
 
     private PathData() {}
 
-    static void write(JsonGenerator json, CallPaths<?> paths, Names names) throws IOException {
+    static void write(JsonGenerator json, CallPaths<?> paths, NameCounts names) throws IOException {
         List<Path> all = new ArrayList<>();
         ArrayDeque<Path> work = new ArrayDeque<>();
         paths.root().callees().forEach(tree -> work.push(new Path(tree, 0)));

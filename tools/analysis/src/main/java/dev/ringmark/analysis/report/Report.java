@@ -52,7 +52,7 @@ public final class Report {
 
     /** Reads the rest of the cursor, writes the page and flushes. Returns whether it had to aggregate. */
     public boolean write(EventCursor cursor, Explainer.Traces again, OutputStream out) throws IOException {
-        Digest digest = Digest.of(cursor, limits);
+        TraceDigest digest = TraceDigest.of(cursor, limits);
         try {
             digest.explanations = Explainer.explain(digest.candidates, again);
         } catch (TraceException goneMeanwhile) {
@@ -60,8 +60,8 @@ public final class Report {
             damage.add(Texts.sentence("the slowest spans are not explained: " + goneMeanwhile.getMessage()));
         }
         for (int round = 0; ; round++) {
-            Contents contents = Contents.of(digest);
-            Summary summary = new Summary(digest, contents);
+            PageRows contents = PageRows.of(digest);
+            SummaryHtml summary = new SummaryHtml(digest, contents);
             PageTemplate page = PageTemplate.of(
                     Texts.html(Texts.name(title)), summary.totals(), summary.notices(damage, damagedPlaces, selection));
             ByteArrayOutputStream packed = new ByteArrayOutputStream();
@@ -80,7 +80,7 @@ public final class Report {
     }
 
     /** How well rows compress cannot be known without trying. Returns whether they fit. */
-    private static boolean pack(Digest digest, Contents contents, OutputStream out) throws IOException {
+    private static boolean pack(TraceDigest digest, PageRows contents, OutputStream out) throws IOException {
         try (OutputStream zipped = new GZIPOutputStream(out, BUFFER_BYTES)) {
             PageData.write(digest, contents, new Bounded(zipped, MAX_JSON_BYTES));
             return true;

@@ -20,8 +20,8 @@ final class RowData {
     private static final int FIELD_CHARS = 60;
 
     private final JsonGenerator json;
-    private final Contents contents;
-    private final Names names;
+    private final PageRows contents;
+    private final NameCounts names;
     private final Json.Numbering<TracedThread> threads;
     private final Map<List<Integer>, Integer> kindByDefinitions = new HashMap<>();
 
@@ -30,7 +30,7 @@ final class RowData {
 
     private long previousNs;
 
-    RowData(JsonGenerator json, Contents contents, Names names, Json.Numbering<TracedThread> threads) {
+    RowData(JsonGenerator json, PageRows contents, NameCounts names, Json.Numbering<TracedThread> threads) {
         this.json = json;
         this.contents = contents;
         this.names = names;

@@ -1,6 +1,6 @@
 package dev.ringmark.analysis.report;
 
-import dev.ringmark.analysis.report.Threads.Inside;
+import dev.ringmark.analysis.report.ThreadActivity.Inside;
 import dev.ringmark.analysis.spans.SlowestSpans;
 import dev.ringmark.analysis.spans.TimedSpan;
 import java.util.ArrayList;
@@ -44,19 +44,19 @@ final class SlowestByName {
         }
     }
 
-    private final Threads threads;
+    private final ThreadActivity threads;
     private final List<SlowestSpans<Slow>> byName = new ArrayList<>();
     private long maxBytes;
     private long bytes;
     private int perName = PER_NAME;
-    private int insideRows = Threads.HISTORY_ROWS;
+    private int insideRows = ThreadActivity.HISTORY_ROWS;
 
-    SlowestByName(Threads threads, long maxBytes) {
+    SlowestByName(ThreadActivity threads, long maxBytes) {
         this.threads = threads;
         this.maxBytes = maxBytes;
     }
 
-    void offer(int name, Row span, Threads.State thread) {
+    void offer(int name, Row span, ThreadActivity.State thread) {
         while (byName.size() <= name) {
             byName.add(new SlowestSpans<>(perName, Long.MAX_VALUE, Slow::bytes));
         }

@@ -12,7 +12,7 @@ import java.util.Map;
  * @param fieldKey which field it holds (see {@link #keys}), or the empty string
  * @param unit the empty string if it has none
  */
-record Column(String name, ColumnType type, Source source, String fieldKey, String unit) {
+record Column(String name, ColumnType type, ColumnSource source, String fieldKey, String unit) {
     /** What tells the fields apart, in order. Two may share a name, since readers strip a leading underscore. */
     static List<String> keys(List<Field> fields) {
         Map<String, Integer> seen = new HashMap<>();

@@ -107,13 +107,13 @@ record ColumnType(String sql, Storage storage) {
 
     /** SQL has no empty structure, and none whose members differ only by case. */
     private static ColumnType of(ValueType.Struct struct) {
-        Names names = new Names();
+        UniqueNames names = new UniqueNames();
         StringJoiner members = new StringJoiner(", ", "STRUCT(", ")");
         for (Field field : struct.fields()) {
             if (field.name().isEmpty() || !names.take(field.name())) {
                 return JSON;
             }
-            members.add(Names.identifier(field.name()) + " " + inner(field.type()));
+            members.add(UniqueNames.identifier(field.name()) + " " + inner(field.type()));
         }
         return struct.fields().isEmpty() ? JSON : new ColumnType(members.toString(), Storage.JSON);
     }

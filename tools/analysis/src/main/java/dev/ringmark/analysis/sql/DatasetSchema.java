@@ -42,19 +42,19 @@ final class DatasetSchema {
 
     private static List<Column> columnsOf(List<EventDefinition> definitions, Map<String, String> names) {
         Map<String, Column> wanted = new LinkedHashMap<>();
-        definitions.forEach(definition -> addTo(wanted, definition.fields(), Source.ONE_FIELD));
-        definitions.forEach(definition -> addTo(wanted, definition.context(), Source.ONE_CONTEXT_FIELD));
-        Names taken = new Names();
+        definitions.forEach(definition -> addTo(wanted, definition.fields(), ColumnSource.ONE_FIELD));
+        definitions.forEach(definition -> addTo(wanted, definition.context(), ColumnSource.ONE_CONTEXT_FIELD));
+        UniqueNames taken = new UniqueNames();
         RESERVED.forEach(taken::take);
         names.values().forEach(taken::take);
         // Those whose own name is free come first, so that no numbered name takes it.
         wanted.forEach(
                 (id, column) -> names.computeIfAbsent(id, first -> taken.take(column.name()) ? column.name() : null));
-        List<Column> columns = new ArrayList<>(List.of(Source.TIME.column()));
+        List<Column> columns = new ArrayList<>(List.of(ColumnSource.TIME.column()));
         wanted.forEach((id, column) -> {
-            String prefix = column.source() == Source.ONE_CONTEXT_FIELD
+            String prefix = column.source() == ColumnSource.ONE_CONTEXT_FIELD
                     ? "context_"
-                    : RESERVED.contains(Names.fold(column.name())) ? "field_" : "";
+                    : RESERVED.contains(UniqueNames.fold(column.name())) ? "field_" : "";
             String name = names.computeIfAbsent(id, clashing -> taken.takeLike(prefix + column.name()));
             columns.add(new Column(name, column.type(), column.source(), column.fieldKey(), ""));
         });
@@ -63,15 +63,15 @@ final class DatasetSchema {
         return columns;
     }
 
-    private static void addTo(Map<String, Column> columns, List<Field> fields, Source source) {
+    private static void addTo(Map<String, Column> columns, List<Field> fields, ColumnSource source) {
         List<String> keys = Column.keys(fields);
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
             String key = Column.typedKey(keys.get(i), field);
             ValueType type = field.type() == ValueType.Simple.INSTANT ? field.type() : portable(field.type());
             columns.putIfAbsent(
-                    (source == Source.ONE_FIELD ? "field " : "context ") + key,
-                    new Column(Names.usable(field.name()), ColumnType.of(type), source, key, ""));
+                    (source == ColumnSource.ONE_FIELD ? "field " : "context ") + key,
+                    new Column(UniqueNames.usable(field.name()), ColumnType.of(type), source, key, ""));
         }
     }
 

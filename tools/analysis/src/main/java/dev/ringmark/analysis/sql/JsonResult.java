@@ -23,7 +23,7 @@ final class JsonResult implements ResultPrinter {
     @Override
     public void begin(List<ResultColumn> columns) {
         this.columns = columns;
-        Names names = new Names();
+        UniqueNames names = new UniqueNames();
         for (ResultColumn column : columns) {
             String key = Escapes.jsonString(names.takeLike(column.name()));
             keys.add(((keys.isEmpty() ? "{" : ",") + key + ":").getBytes(UTF_8));

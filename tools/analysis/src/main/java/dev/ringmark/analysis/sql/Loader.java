@@ -1,7 +1,7 @@
 package dev.ringmark.analysis.sql;
 
 import dev.ringmark.analysis.ByIndex;
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.sql.Table.Kind;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
@@ -23,19 +23,19 @@ final class Loader {
      *
      * @param asEvents the tables that have a row for each
      * @param asSpans those that have one for each span
-     * @param misfit whether the event's own table lacks it
+     * @param mismatch whether the event's own table lacks it
      */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Route(RowReader[] asEvents, List<RowReader> asSpans, boolean misfit) {}
+    private record Route(RowReader[] asEvents, List<RowReader> asSpans, boolean mismatch) {}
 
     private final Map<Kind, StoredTable> fixed = new EnumMap<>(Kind.class);
     private final Map<String, StoredTable> byEvent = new HashMap<>();
     private final RowReader.Buffers buffers = new RowReader.Buffers();
     private final SpanRows spans = new SpanRows();
-    private final Missing missing = new Missing();
+    private final MissingEvents missing = new MissingEvents();
     private final int knownDefinitions;
     private final ByIndex<EventDefinition, Route> routes = new ByIndex<>(this::newRoute);
-    private long misfits;
+    private long mismatches;
 
     private Loader(List<StoredTable> tables, int knownDefinitions) {
         this.knownDefinitions = knownDefinitions;
@@ -63,9 +63,10 @@ final class Loader {
             throw new SqlFailure(e);
         }
         List<String> notes = new ArrayList<>(loader.missing.summaries());
-        if (loader.misfits > 0) {
-            notes.add(Labels.events(loader.misfits) + " were defined only while the trace was read, so that their own"
-                    + " tables may lack them or their fields; run the command again");
+        if (loader.mismatches > 0) {
+            notes.add(
+                    Labels.events(loader.mismatches) + " were defined only while the trace was read, so that their own"
+                            + " tables may lack them or their fields; run the command again");
         }
         return notes;
     }
@@ -95,8 +96,8 @@ final class Loader {
         if (!route.asSpans().isEmpty()) {
             spans.add(event, route.asSpans());
         }
-        if (route.misfit()) {
-            misfits++;
+        if (route.mismatch()) {
+            mismatches++;
         }
     }
 

@@ -77,8 +77,8 @@ public final class ParquetTables {
         return table.kind() == Table.Kind.LOSSES
                 ? "losses"
                 : "events/event="
-                        + database.evaluate(
-                                "url_encode(" + shortened(Names.literal(Names.usable(table.event()))) + ")");
+                        + database.evaluate("url_encode("
+                                + shortened(UniqueNames.literal(UniqueNames.usable(table.event()))) + ")");
     }
 
     private void write(StoredTable table, Path directory, String prefix) throws SQLException {
@@ -91,13 +91,13 @@ public final class ParquetTables {
                     column.type().sql().contains("FLOAT") || column.type().sql().contains("DOUBLE");
         }
         // The second version has deltas, which make times and counting ids small. Spark cannot read its reals.
-        database.executeWithProgress("COPY (" + select + ") TO " + Names.literal(directory.toString())
+        database.executeWithProgress("COPY (" + select + ") TO " + UniqueNames.literal(directory.toString())
                 + " (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION " + (hasReals ? "v1" : "v2")
-                + ", PARTITION_BY (date, host), FILENAME_PATTERN " + Names.literal(prefix + "{i}") + ")");
+                + ", PARTITION_BY (date, host), FILENAME_PATTERN " + UniqueNames.literal(prefix + "{i}") + ")");
     }
 
     private static String selecting(Column column, String stored) {
-        String name = " AS " + Names.identifier(column.name());
+        String name = " AS " + UniqueNames.identifier(column.name());
         String micros = "make_timestamptz(" + stored + " // 1000)" + name;
         return switch (column.source()) {
             case TIME ->

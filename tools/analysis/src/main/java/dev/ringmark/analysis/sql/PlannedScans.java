@@ -25,8 +25,8 @@ final class PlannedScans {
         // Other optimizers would drop the scans of tables that they know to be empty.
         String others = database.evaluate(
                 "SELECT string_agg(name, ',') FROM duckdb_optimizers() WHERE name <> 'unused_columns'");
-        database.execute("SET disabled_optimizers = " + Names.literal(others));
-        String plan = database.evaluate("json_serialize_plan(" + Names.literal(statement)
+        database.execute("SET disabled_optimizers = " + UniqueNames.literal(others));
+        String plan = database.evaluate("json_serialize_plan(" + UniqueNames.literal(statement)
                 + ", optimize := true, skip_null := true, skip_empty := true)");
         database.execute("RESET disabled_optimizers");
         try (JsonParser json = new JsonFactory().createParser(plan)) {

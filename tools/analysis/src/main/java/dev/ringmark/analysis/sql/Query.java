@@ -39,9 +39,9 @@ public final class Query {
             for (String statement : statements) {
                 ResultRows.checkSyntax(database, statement);
             }
-            List<StoredTable> tables = createViews(database, schema, Names.fold(sql));
+            List<StoredTable> tables = createViews(database, schema, UniqueNames.fold(sql));
             if (statements.size() == 1) {
-                tables = narrow(database, statements.get(0), tables, Names.fold(sql));
+                tables = narrow(database, statements.get(0), tables, UniqueNames.fold(sql));
             }
             database.lockSettings();
             return new Query(database, statements, tables);
@@ -82,7 +82,7 @@ public final class Query {
                 .filter(table -> Pattern.compile("(?i)\\b(from|join)\\s+`?" + Pattern.quote(table.name()))
                         .matcher(sql)
                         .find())
-                .map(table -> "write the table as " + Names.identifier(table.name()) + " or " + table.plainName())
+                .map(table -> "write the table as " + UniqueNames.identifier(table.name()) + " or " + table.plainName())
                 .reduce("", (shorter, longer) -> longer);
     }
 
@@ -108,13 +108,13 @@ public final class Query {
             names.add(table.plainName());
         }
         for (String name : names) {
-            database.execute("CREATE OR REPLACE VIEW " + Names.identifier(name) + " AS " + stored.select());
+            database.execute("CREATE OR REPLACE VIEW " + UniqueNames.identifier(name) + " AS " + stored.select());
         }
         return stored;
     }
 
     private static boolean mentions(String foldedSql, String name) {
-        return withoutQuotes(foldedSql).contains(withoutQuotes(Names.fold(name)));
+        return withoutQuotes(foldedSql).contains(withoutQuotes(UniqueNames.fold(name)));
     }
 
     private static String withoutQuotes(String text) {

@@ -55,12 +55,12 @@ final class ResultRows {
 
     /** DuckDB makes several statements of a query with a pivot, and cannot describe them. Only a query can be nested. */
     private static boolean isPivot(Database database, String statement) throws SQLException {
-        return Names.fold(statement).contains("pivot")
+        return UniqueNames.fold(statement).contains("pivot")
                 && !parsed(database, "FROM (" + statement + "\n)", "error_type").equals("parser");
     }
 
     private static String parsed(Database database, String statement, String key) throws SQLException {
-        return database.evaluate("json_serialize_sql(" + Names.literal(statement) + ") ->> '" + key + "'");
+        return database.evaluate("json_serialize_sql(" + UniqueNames.literal(statement) + ") ->> '" + key + "'");
     }
 
     /** DuckDB spells what the driver would convert inexactly, or in the local time zone. */

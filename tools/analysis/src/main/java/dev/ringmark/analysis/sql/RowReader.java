@@ -27,7 +27,7 @@ final class RowReader {
 
     private final StoredTable table;
     private final Buffers buffers;
-    private final Source[] sources;
+    private final ColumnSource[] sources;
     private final int @Nullable [] fieldColumns;
     private final int @Nullable [] contextColumns;
     private final boolean rowIsSpan;
@@ -39,11 +39,11 @@ final class RowReader {
     RowReader(StoredTable table, @Nullable EventDefinition definition, Buffers buffers) {
         this.table = table;
         this.buffers = buffers;
-        sources = table.columns().stream().map(Column::source).toArray(Source[]::new);
+        sources = table.columns().stream().map(Column::source).toArray(ColumnSource[]::new);
         SpanPart part = definition == null ? null : definition.spanPart();
         EventLevel given = definition == null ? null : definition.level();
-        fieldColumns = definition == null ? null : place(definition.fields(), Source.ONE_FIELD);
-        contextColumns = definition == null ? null : place(definition.context(), Source.ONE_CONTEXT_FIELD);
+        fieldColumns = definition == null ? null : place(definition.fields(), ColumnSource.ONE_FIELD);
+        contextColumns = definition == null ? null : place(definition.context(), ColumnSource.ONE_CONTEXT_FIELD);
         rowIsSpan = part != null && table.table().kind() != Table.Kind.EVENTS;
         level = given == null ? null : given.name().toLowerCase(Locale.ROOT);
         phase = part == null ? null : part.name().toLowerCase(Locale.ROOT);
@@ -74,7 +74,7 @@ final class RowReader {
     /** Adds what an end of this reader's definition says to the row of its beginning. */
     void readEnd(EventCursor end, Row beginning) {
         for (int i = 0; i < sources.length; i++) {
-            if (sources[i].isKnownAtEnd() || sources[i] == Source.FIELDS) {
+            if (sources[i].isKnownAtEnd() || sources[i] == ColumnSource.FIELDS) {
                 read(end, beginning, i);
             }
         }
@@ -128,9 +128,9 @@ final class RowReader {
         if (phase == null || event.definition().spanPart() == SpanPart.BEGIN) {
             return;
         }
-        if (sources[i] == Source.END_TIME) {
+        if (sources[i] == ColumnSource.END_TIME) {
             setTime(row, i, event.timeNs());
-        } else if (sources[i] == Source.DURATION_NS) {
+        } else if (sources[i] == ColumnSource.DURATION_NS) {
             row.setInteger(i, event.spanDurationNs());
         } else if (event.spanFailed()) {
             FieldValues failure = buffers.fields().into(row, new int[] {i}, table.storages());
@@ -140,7 +140,7 @@ final class RowReader {
     }
 
     private void readObject(EventCursor event, Row row, int i) {
-        boolean context = sources[i] == Source.CONTEXT;
+        boolean context = sources[i] == ColumnSource.CONTEXT;
         EventDefinition definition = event.definition();
         boolean unknown =
                 rowIsSpan && definition.spanPart() == SpanPart.END && (context || definition.resultFields() == 0);
@@ -169,7 +169,7 @@ final class RowReader {
     }
 
     /** The column of each field, or null if none of them is loaded. */
-    private int @Nullable [] place(List<Field> fields, Source source) {
+    private int @Nullable [] place(List<Field> fields, ColumnSource source) {
         Map<String, Integer> byKey = new HashMap<>();
         for (int i = 0; i < sources.length; i++) {
             if (sources[i] == source) {

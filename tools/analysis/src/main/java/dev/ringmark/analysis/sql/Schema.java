@@ -18,51 +18,57 @@ import java.util.function.UnaryOperator;
 final class Schema {
     /** The last columns of every table of events or spans. */
     static final List<Column> ORIGIN = columns(
-            Source.HOST,
-            Source.SERVICE,
-            Source.PID,
-            Source.THREAD,
-            Source.TID,
-            Source.CPU,
-            Source.TRACE_ID,
-            Source.STACK);
+            ColumnSource.HOST,
+            ColumnSource.SERVICE,
+            ColumnSource.PID,
+            ColumnSource.THREAD,
+            ColumnSource.TID,
+            ColumnSource.CPU,
+            ColumnSource.TRACE_ID,
+            ColumnSource.STACK);
 
-    static final List<Column> SPAN = columns(Source.DURATION_NS, Source.FAILURE, Source.END_TIME, Source.SPAN_ID);
+    static final List<Column> SPAN =
+            columns(ColumnSource.DURATION_NS, ColumnSource.FAILURE, ColumnSource.END_TIME, ColumnSource.SPAN_ID);
 
     static final List<Column> LOSS = columns(
-            Source.TIME,
-            Source.SINCE,
-            Source.EVENTS,
-            Source.PACKETS,
-            Source.CAUSE,
-            Source.SKIPPED,
-            Source.HOST,
-            Source.SERVICE,
-            Source.PID);
+            ColumnSource.TIME,
+            ColumnSource.SINCE,
+            ColumnSource.EVENTS,
+            ColumnSource.PACKETS,
+            ColumnSource.CAUSE,
+            ColumnSource.SKIPPED,
+            ColumnSource.HOST,
+            ColumnSource.SERVICE,
+            ColumnSource.PID);
 
     private Schema() {}
 
     /** The three tables that are always there, then one for each name of an event. */
     static List<Table> of(List<EventDefinition> definitions) {
         List<Table> tables = new ArrayList<>();
-        List<Column> event = columns(Source.TIME, Source.NAME, Source.FIELDS, Source.CONTEXT, Source.LEVEL);
-        List<Column> spanPart = columns(Source.SPAN_PHASE, Source.SPAN_ID, Source.DURATION_NS, Source.FAILURE);
+        List<Column> event = columns(
+                ColumnSource.TIME, ColumnSource.NAME, ColumnSource.FIELDS, ColumnSource.CONTEXT, ColumnSource.LEVEL);
+        List<Column> spanPart =
+                columns(ColumnSource.SPAN_PHASE, ColumnSource.SPAN_ID, ColumnSource.DURATION_NS, ColumnSource.FAILURE);
 
         addFixed(tables, Kind.EVENTS, join(event, spanPart, ORIGIN));
-        addFixed(tables, Kind.SPANS, join(columns(Source.TIME, Source.NAME, Source.FIELDS), SPAN, ORIGIN));
+        addFixed(
+                tables,
+                Kind.SPANS,
+                join(columns(ColumnSource.TIME, ColumnSource.NAME, ColumnSource.FIELDS), SPAN, ORIGIN));
         addFixed(tables, Kind.LOSSES, LOSS);
 
         Map<String, List<EventDefinition>> byName = new TreeMap<>();
         for (EventDefinition definition : definitions) {
             byName.computeIfAbsent(definition.name(), name -> new ArrayList<>()).add(definition);
         }
-        Names taken = new Names();
+        UniqueNames taken = new UniqueNames();
         tables.forEach(table -> taken.take(table.name()));
-        Map<String, String> names = assign(byName.keySet(), Names::usable, taken);
+        Map<String, String> names = assign(byName.keySet(), UniqueNames::usable, taken);
         List<String> needingQuotes = names.values().stream()
-                .filter(name -> !name.equals(Names.plain(name)))
+                .filter(name -> !name.equals(UniqueNames.plain(name)))
                 .toList();
-        Map<String, String> plainNames = assign(needingQuotes, Names::plain, taken);
+        Map<String, String> plainNames = assign(needingQuotes, UniqueNames::plain, taken);
         names.forEach((eventName, name) -> tables.add(new Table(
                 tables.size(),
                 Kind.ONE_EVENT,
@@ -74,7 +80,7 @@ final class Schema {
     }
 
     /** Numbers are added last, so that one never takes the name of something that is really called so. */
-    private static Map<String, String> assign(Iterable<String> keys, UnaryOperator<String> wanted, Names taken) {
+    private static Map<String, String> assign(Iterable<String> keys, UnaryOperator<String> wanted, UniqueNames taken) {
         Map<String, String> names = new TreeMap<>();
         for (String key : keys) {
             if (taken.take(wanted.apply(key))) {
@@ -89,14 +95,14 @@ final class Schema {
 
     private static List<Column> columnsOf(List<EventDefinition> definitions) {
         boolean hasSpans = definitions.stream().anyMatch(definition -> definition.spanPart() != null);
-        List<Column> first = columns(Source.TIME);
+        List<Column> first = columns(ColumnSource.TIME);
         List<Column> last = join(hasSpans ? SPAN : List.of(), ORIGIN, List.of());
         List<Column> values = join(
-                union(definitions, EventDefinition::fields, Source.ONE_FIELD),
-                union(definitions, EventDefinition::context, Source.ONE_CONTEXT_FIELD),
+                union(definitions, EventDefinition::fields, ColumnSource.ONE_FIELD),
+                union(definitions, EventDefinition::context, ColumnSource.ONE_CONTEXT_FIELD),
                 List.of());
 
-        Names taken = new Names();
+        UniqueNames taken = new UniqueNames();
         Set<String> reserved = Set.copyOf(
                 join(first, last, List.of()).stream().map(Column::name).toList());
         reserved.forEach(taken::take);
@@ -104,9 +110,12 @@ final class Schema {
         for (int i = 0; i < values.size(); i++) {
             String name = values.get(i).name();
             if (!taken.take(name)) {
-                boolean context = values.get(i).source() == Source.ONE_CONTEXT_FIELD;
+                boolean context = values.get(i).source() == ColumnSource.ONE_CONTEXT_FIELD;
                 clashing.put(
-                        i, context ? "context_" + name : reserved.contains(Names.fold(name)) ? "field_" + name : name);
+                        i,
+                        context
+                                ? "context_" + name
+                                : reserved.contains(UniqueNames.fold(name)) ? "field_" + name : name);
             }
         }
         clashing.forEach((i, wanted) -> {
@@ -120,7 +129,7 @@ final class Schema {
     }
 
     private static List<Column> union(
-            List<EventDefinition> definitions, Function<EventDefinition, List<Field>> fieldsOf, Source source) {
+            List<EventDefinition> definitions, Function<EventDefinition, List<Field>> fieldsOf, ColumnSource source) {
         Map<String, Column> byKey = new LinkedHashMap<>();
         for (EventDefinition definition : definitions) {
             List<Field> fields = fieldsOf.apply(definition);
@@ -128,8 +137,8 @@ final class Schema {
             for (int i = 0; i < fields.size(); i++) {
                 Field field = fields.get(i);
                 String unit = field.type() == ValueType.Simple.DURATION ? "ns" : field.unit();
-                Column column =
-                        new Column(Names.usable(field.name()), ColumnType.of(field.type()), source, keys.get(i), unit);
+                Column column = new Column(
+                        UniqueNames.usable(field.name()), ColumnType.of(field.type()), source, keys.get(i), unit);
                 byKey.merge(keys.get(i), column, Schema::widen);
             }
         }
@@ -146,9 +155,9 @@ final class Schema {
         tables.add(new Table(tables.size(), kind, name, name, "", columns));
     }
 
-    private static List<Column> columns(Source... sources) {
+    private static List<Column> columns(ColumnSource... sources) {
         List<Column> columns = new ArrayList<>();
-        for (Source source : sources) {
+        for (ColumnSource source : sources) {
             columns.add(source.column());
         }
         return columns;

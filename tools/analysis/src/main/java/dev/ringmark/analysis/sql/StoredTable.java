@@ -86,7 +86,7 @@ final class StoredTable {
             String value = loaded
                     ? column.type().reading("c" + next++)
                     : "NULL::" + column.type().sql();
-            list.add(value + " AS " + Names.identifier(column.name()));
+            list.add(value + " AS " + UniqueNames.identifier(column.name()));
         }
         return list.toString();
     }
@@ -144,10 +144,10 @@ final class StoredTable {
     }
 
     /** A column's value for both halves of a span. {@code any} is an aggregate that passes over nulls. */
-    private static String merging(Source source, String any, String isEnd) {
-        if (source == Source.ONE_FIELD) {
+    private static String merging(ColumnSource source, String any, String isEnd) {
+        if (source == ColumnSource.ONE_FIELD) {
             return any;
-        } else if (source == Source.FIELDS) {
+        } else if (source == ColumnSource.FIELDS) {
             // As text, since json_merge_patch drops the members that are null.
             return "if(" + any + " IS NULL, NULL, '{' || concat_ws(',', " + membersOf(any, isEnd + " = 0") + ", "
                     + membersOf(any, isEnd + " = 1") + ") || '}')";
@@ -162,7 +162,7 @@ final class StoredTable {
     }
 
     private static String scan(Path file, String options) {
-        return "read_parquet(" + Names.literal(file.toString()) + ", hive_partitioning = false" + options + ")";
+        return "read_parquet(" + UniqueNames.literal(file.toString()) + ", hive_partitioning = false" + options + ")";
     }
 
     private List<StagedType> stagedTypes() {

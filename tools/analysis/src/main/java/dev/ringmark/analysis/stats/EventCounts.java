@@ -1,8 +1,8 @@
 package dev.ringmark.analysis.stats;
 
 import dev.ringmark.analysis.ByIndex;
-import dev.ringmark.analysis.Losses;
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.LossCounts;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.stats.TraceStats.EventCount;
 import dev.ringmark.analysis.stats.TraceStats.ProcessCount;
 import dev.ringmark.decoder.EventCursor;
@@ -29,7 +29,7 @@ final class EventCounts {
     private final ByIndex<EventDefinition, Tally> byDefinition =
             new ByIndex<>(definition -> byName.computeIfAbsent(definition.name(), name -> new Tally()));
     private final ByIndex<TracedProcess, Tally> byProcess = new ByIndex<>(process -> new Tally());
-    private final Missing missing = new Missing();
+    private final MissingEvents missing = new MissingEvents();
 
     /** Adds the event, loss or skip that the cursor is at. */
     void add(EventCursor cursor) {
@@ -42,9 +42,9 @@ final class EventCounts {
         Tally tally = byProcess.get(process.index(), process);
         missing.add(loss);
         if (loss.skipped()) {
-            tally.skipped = Losses.sum(tally.skipped, loss.events());
+            tally.skipped = LossCounts.sum(tally.skipped, loss.events());
         } else {
-            tally.lost = Losses.sum(tally.lost, loss.events());
+            tally.lost = LossCounts.sum(tally.lost, loss.events());
         }
     }
 
@@ -57,7 +57,7 @@ final class EventCounts {
         ofName.bytes += bytes;
     }
 
-    Missing missing() {
+    MissingEvents missing() {
         return missing;
     }
 

@@ -1,6 +1,6 @@
 package dev.ringmark.analysis.stats;
 
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.decoder.TracedProcess;
 import java.util.List;
 
@@ -17,7 +17,7 @@ record LiveFrame(
         Count events,
         Count lost,
         Count skipped,
-        Missing missing,
+        MissingEvents missing,
         long missedPackets,
         List<EventRow> byEvent,
         List<ProcessRow> byProcess,

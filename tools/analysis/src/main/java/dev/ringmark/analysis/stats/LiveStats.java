@@ -1,6 +1,6 @@
 package dev.ringmark.analysis.stats;
 
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.stats.LiveFrame.Count;
 import dev.ringmark.analysis.stats.LiveFrame.EventRow;
 import dev.ringmark.analysis.stats.LiveFrame.ProcessRow;
@@ -72,7 +72,7 @@ public final class LiveStats {
     /** Ends an interval, which {@link #text} and {@link #writeJson} then show. */
     public void endInterval(long timeNs, long missedPackets) {
         spans.noteThresholds(cursor);
-        Missing missing = counts.missing();
+        MissingEvents missing = counts.missing();
         frame = new LiveFrame(
                 timeNs,
                 timeNs - frame.timeNs(),

@@ -1,6 +1,6 @@
 package dev.ringmark.analysis.stats;
 
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.stats.LiveFrame.Count;
 import dev.ringmark.analysis.stats.LiveFrame.EventRow;
 import dev.ringmark.analysis.stats.LiveFrame.ProcessRow;
@@ -48,7 +48,7 @@ final class LiveText {
 
     private void appendTotals() {
         String time = Timestamps.format(frame.timeNs());
-        Missing missing = frame.missing();
+        MissingEvents missing = frame.missing();
         text.append(Escapes.forTerminal(time.substring(0, time.indexOf('.')) + "Z  " + rate(frame.events())
                         + " events/s, " + Labels.count(frame.events().total()) + " in all, "
                         + Labels.count(frame.lost().total()) + " lost"

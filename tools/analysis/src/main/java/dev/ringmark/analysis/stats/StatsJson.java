@@ -3,7 +3,7 @@ package dev.ringmark.analysis.stats;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.ringmark.analysis.Losses;
+import dev.ringmark.analysis.LossCounts;
 import dev.ringmark.analysis.stats.TraceStats.EventCount;
 import dev.ringmark.analysis.stats.TraceStats.ProcessCount;
 import dev.ringmark.analysis.stats.TraceStats.ThreadCount;
@@ -102,7 +102,7 @@ public final class StatsJson {
         json.writeEndArray();
     }
 
-    static void writeMissing(String key, Losses losses, JsonGenerator json) throws IOException {
+    static void writeMissing(String key, LossCounts losses, JsonGenerator json) throws IOException {
         json.writeNumberField(key, losses.total());
         json.writeObjectFieldStart(key + "_by_cause");
         for (Map.Entry<String, Long> cause : losses.byCause().entrySet()) {

@@ -1,6 +1,6 @@
 package dev.ringmark.analysis.stats;
 
-import dev.ringmark.analysis.Losses;
+import dev.ringmark.analysis.LossCounts;
 import dev.ringmark.analysis.spans.SlowestSpans;
 import dev.ringmark.analysis.spans.TimedSpan;
 import dev.ringmark.analysis.text.Labels;
@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record TraceStats(
         long events,
-        Losses losses,
-        Losses skips,
+        LossCounts losses,
+        LossCounts skips,
         long bytes,
         long firstTimeNs,
         long lastTimeNs,

@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DigestTest {
-    private static Digest busy;
-    private static Contents kept;
+    private static TraceDigest busy;
+    private static PageRows kept;
 
     @TempDir
     Path root;
@@ -29,7 +29,7 @@ class DigestTest {
     @BeforeAll
     static void digestFarMoreThanFits(@TempDir Path directory) throws Exception {
         busy = TimedTrace.digest(Traces.busy(directory), TIGHT);
-        kept = Contents.of(busy);
+        kept = PageRows.of(busy);
     }
 
     @Test
@@ -89,7 +89,7 @@ class DigestTest {
         TimedTrace trace = new TimedTrace(root, "shop");
         EventType type = trace.define("work", "");
         trace.begin(type, 1);
-        for (int i = 1; i <= Threads.HISTORY_ROWS + 1; i++) {
+        for (int i = 1; i <= ThreadActivity.HISTORY_ROWS + 1; i++) {
             trace.at(i).mark(type);
         }
         trace.at(1000).end(type, 1, 1000, null);
@@ -98,7 +98,7 @@ class DigestTest {
                 .extracting(
                         slow -> slow.inside().rows().size(),
                         slow -> slow.inside().whole())
-                .containsExactly(tuple(Threads.HISTORY_ROWS, false));
+                .containsExactly(tuple(ThreadActivity.HISTORY_ROWS, false));
     }
 
     @Test
@@ -110,7 +110,7 @@ class DigestTest {
         trace.at(50).on(2, "other").end(type, 1, 40, "no\nway");
         trace.at(60).end(type, 3, 30, null);
 
-        Contents contents = Contents.of(TimedTrace.digest(trace.finish(), Limits.DEFAULT));
+        PageRows contents = PageRows.of(TimedTrace.digest(trace.finish(), Limits.DEFAULT));
 
         assertThat(contents.complete()).isTrue();
         assertThat(contents.rows())
@@ -137,7 +137,7 @@ class DigestTest {
         }
         trace.at(1000).end(type, 0, 1000, null).end(type, 999, 1, null);
 
-        Digest digest = TimedTrace.digest(trace.finish(), TIGHT);
+        TraceDigest digest = TimedTrace.digest(trace.finish(), TIGHT);
 
         assertThat(digest.longest.slowestFirst())
                 .extracting(Row::spanId, DigestTest::values)

@@ -149,9 +149,9 @@ public final class TimedTrace {
         return directory;
     }
 
-    static Digest digest(Path trace, Limits limits) throws Exception {
+    static TraceDigest digest(Path trace, Limits limits) throws Exception {
         try (EventCursor cursor = open(trace)) {
-            return Digest.of(cursor, limits);
+            return TraceDigest.of(cursor, limits);
         }
     }
 

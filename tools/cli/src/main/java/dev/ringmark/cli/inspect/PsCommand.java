@@ -5,7 +5,7 @@ import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.FormatOption;
 import dev.ringmark.cli.terminal.OutputFormat;
 import dev.ringmark.cli.terminal.Terminal;
-import dev.ringmark.daemon.services.Services;
+import dev.ringmark.daemon.services.RunningServices;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -33,7 +33,7 @@ public final class PsCommand extends ControlCommand {
     @Override
     public int run() throws IOException {
         RunDirectory run = RunDirectory.findConfigured();
-        Services services = Services.in(run);
+        RunningServices services = RunningServices.in(run);
         long nowMs = System.currentTimeMillis();
         print(
                 form.format == OutputFormat.TEXT

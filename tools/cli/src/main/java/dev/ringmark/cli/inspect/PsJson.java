@@ -2,8 +2,8 @@ package dev.ringmark.cli.inspect;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.ringmark.daemon.services.Service;
-import dev.ringmark.daemon.services.Services;
+import dev.ringmark.daemon.services.RunningService;
+import dev.ringmark.daemon.services.RunningServices;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.RecordingInfo;
 import java.io.IOException;
@@ -13,19 +13,19 @@ import java.io.StringWriter;
 final class PsJson {
     private PsJson() {}
 
-    static String of(Services services, long nowMs) throws IOException {
+    static String of(RunningServices services, long nowMs) throws IOException {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
             // Keeps the controls above ASCII away from a terminal.
             json.setHighestNonEscapedChar(0x7E);
             json.writeStartObject();
             json.writeArrayFieldStart("instances");
-            for (Service service : services.live()) {
+            for (RunningService service : services.live()) {
                 write(service, nowMs, json);
             }
             json.writeEndArray();
             json.writeArrayFieldStart("unreadable");
-            for (Services.Unreadable other : services.unreadable()) {
+            for (RunningServices.Unreadable other : services.unreadable()) {
                 json.writeStartObject();
                 json.writeStringField("instance", other.directory().id());
                 json.writeStringField("reason", other.reason());
@@ -38,7 +38,7 @@ final class PsJson {
         return text + "\n";
     }
 
-    private static void write(Service service, long nowMs, JsonGenerator json) throws IOException {
+    private static void write(RunningService service, long nowMs, JsonGenerator json) throws IOException {
         InstanceInfo info = service.info();
         json.writeStartObject();
         json.writeNumberField("pid", info.pid());

@@ -1,8 +1,8 @@
 package dev.ringmark.cli.inspect;
 
 import dev.ringmark.analysis.text.Escapes;
-import dev.ringmark.daemon.services.Service;
-import dev.ringmark.daemon.services.Services;
+import dev.ringmark.daemon.services.RunningService;
+import dev.ringmark.daemon.services.RunningServices;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.RecordingInfo;
@@ -23,9 +23,9 @@ public final class PsText {
 
     private PsText() {}
 
-    static String of(Services services, boolean hasDaemon, long nowMs) throws IOException {
+    static String of(RunningServices services, boolean hasDaemon, long nowMs) throws IOException {
         List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
-        for (Service service : services.live()) {
+        for (RunningService service : services.live()) {
             InstanceInfo info = service.info();
             String recordings = service.recordings().stream()
                     .map(recording -> describe(recording, hasDaemon))
@@ -34,12 +34,12 @@ public final class PsText {
                     Long.toString(info.pid()),
                     info.service() + (info.isAgent() ? " (agent)" : ""),
                     info.labels(),
-                    Service.shortId(info.id()),
+                    RunningService.shortId(info.id()),
                     uptime(Duration.ofMillis(Math.max(0, nowMs - info.startedMs()))),
                     recordings));
         }
-        for (Services.Unreadable other : services.unreadable()) {
-            String id = Service.shortId(other.directory().id());
+        for (RunningServices.Unreadable other : services.unreadable()) {
+            String id = RunningService.shortId(other.directory().id());
             rows.add(cells(UNKNOWN, UNKNOWN, UNKNOWN, id, UNKNOWN, "cannot be traced: " + other.reason()));
         }
         return table(rows);

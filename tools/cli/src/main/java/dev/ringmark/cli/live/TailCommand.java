@@ -1,6 +1,6 @@
 package dev.ringmark.cli.live;
 
-import dev.ringmark.analysis.Missing;
+import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.print.EventPrinter;
 import dev.ringmark.analysis.print.JsonPrinter;
 import dev.ringmark.analysis.print.TextPrinter;
@@ -38,7 +38,7 @@ import picocli.CommandLine.Command;
 public final class TailCommand extends LiveCommand {
     private static final Duration MESSAGE_PERIOD = Duration.ofSeconds(1);
 
-    private final Missing missing = new Missing();
+    private final MissingEvents missing = new MissingEvents();
     private long reportedPackets;
     private long reportedNs = System.nanoTime() - MESSAGE_PERIOD.toNanos();
 
@@ -69,7 +69,7 @@ public final class TailCommand extends LiveCommand {
     private void note(TracedProcess process, Loss loss) {
         missing.add(loss);
         if (!loss.skipped()) {
-            report(Missing.describe(process, loss));
+            report(MissingEvents.describe(process, loss));
         }
     }
 

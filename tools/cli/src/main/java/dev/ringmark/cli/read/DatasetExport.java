@@ -1,7 +1,7 @@
 package dev.ringmark.cli.read;
 
 import dev.ringmark.analysis.dataset.Dataset;
-import dev.ringmark.analysis.dataset.Plan;
+import dev.ringmark.analysis.dataset.ExportPlan;
 import dev.ringmark.analysis.sql.Database;
 import dev.ringmark.analysis.sql.ParquetTables;
 import dev.ringmark.analysis.sql.SqlFailure;
@@ -50,7 +50,8 @@ final class DatasetExport {
             if (anew) {
                 dataset.clear();
             }
-            Plan plan = dataset.plan(found, options.describeSelection(), options.from != null || options.to != null);
+            ExportPlan plan =
+                    dataset.plan(found, options.describeSelection(), options.from != null || options.to != null);
             plan.notes().forEach(terminal::report);
             int status = follow(plan, dataset);
             return status != ExitStatus.DONE ? status : plan.notes().isEmpty() ? damage.finish() : ExitStatus.PARTIAL;
@@ -60,10 +61,10 @@ final class DatasetExport {
     }
 
     /** A batch that cannot be read leaves the others to be added, and is tried again by the next run. */
-    private int follow(Plan plan, Dataset dataset) {
+    private int follow(ExportPlan plan, Dataset dataset) {
         boolean whole = plan.batches().size() == 1 && plan.unchanged() == 0;
         int worst = ExitStatus.DONE;
-        for (Plan.Batch batch : plan.batches()) {
+        for (ExportPlan.Batch batch : plan.batches()) {
             int status = TraceReading.run(
                     options, batch.directories(), whole, terminal, cursor -> add(batch, cursor, dataset));
             if (failed || status == ExitStatus.WRONG_USAGE || (whole && status == ExitStatus.FAILED)) {
@@ -76,7 +77,7 @@ final class DatasetExport {
         return worst;
     }
 
-    private void add(Plan.Batch batch, EventCursor cursor, Dataset dataset) {
+    private void add(ExportPlan.Batch batch, EventCursor cursor, Dataset dataset) {
         try (Database database = Database.open(memoryBytes)) {
             ParquetTables tables = ParquetTables.load(database, cursor, dataset.columnNames());
             Progress progress = Progress.start(terminal, "writing", tables::progress);

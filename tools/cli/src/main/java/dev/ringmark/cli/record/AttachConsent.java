@@ -3,7 +3,7 @@ package dev.ringmark.cli.record;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.cli.terminal.Terminal;
-import dev.ringmark.daemon.agent.Agents;
+import dev.ringmark.daemon.agent.AgentAttacher;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.Platform;
 import dev.ringmark.rundir.RunDirectory;
@@ -24,7 +24,7 @@ final class AttachConsent {
     /** Throws if the answer is no. */
     void obtain(RunDirectory run, ServiceSelector selector, RecordingOptions options, Terminal terminal)
             throws IOException {
-        List<String> slowdowns = Agents.slowdowns(run, selector, options);
+        List<String> slowdowns = AgentAttacher.slowdowns(run, selector, options);
         slowdowns.forEach(terminal::report);
         if (slowdowns.isEmpty() || yes || !Platform.isInteractive()) {
             return;

@@ -1,6 +1,6 @@
 package dev.ringmark.cli.record;
 
-import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.LinkSettings;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -25,18 +25,18 @@ final class LinkFlags {
 
     /** Null without {@code --to}. Throws {@link IllegalArgumentException} for what is wrong, and names its flag. */
     @Nullable
-    Link toLink(@Nullable Path spool, @Nullable String spoolSize) {
+    LinkSettings toLink(@Nullable Path spool, @Nullable String spoolSize) {
         Map<String, String> given = new LinkedHashMap<>();
-        put(given, Link.TO, to);
-        put(given, Link.COMPRESS, compress ? "true" : null);
-        put(given, Link.SPOOL, spool);
-        put(given, Link.SPOOL_SIZE, spoolSize);
-        put(given, Link.TOKEN_FILE, credentials.tokenFile);
-        put(given, Link.TLS_CA, credentials.authorities);
-        put(given, Link.TLS_CERT, credentials.certificate);
-        put(given, Link.TLS_KEY, credentials.key);
-        put(given, Link.INSECURE, credentials.insecure ? "true" : null);
-        return Link.parse(given, Path.of(""));
+        put(given, LinkSettings.TO, to);
+        put(given, LinkSettings.COMPRESS, compress ? "true" : null);
+        put(given, LinkSettings.SPOOL, spool);
+        put(given, LinkSettings.SPOOL_SIZE, spoolSize);
+        put(given, LinkSettings.TOKEN_FILE, credentials.tokenFile);
+        put(given, LinkSettings.TLS_CA, credentials.authorities);
+        put(given, LinkSettings.TLS_CERT, credentials.certificate);
+        put(given, LinkSettings.TLS_KEY, credentials.key);
+        put(given, LinkSettings.INSECURE, credentials.insecure ? "true" : null);
+        return LinkSettings.parse(given, Path.of(""));
     }
 
     private void put(Map<String, String> given, String key, @Nullable Object value) {
@@ -47,7 +47,7 @@ final class LinkFlags {
             throw new IllegalArgumentException("--" + key + " is for sending to a relay, so it needs --to");
         }
         try {
-            Link.check(key, value.toString());
+            LinkSettings.check(key, value.toString());
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("--" + key + ": " + e.getMessage(), e);
         }

@@ -9,11 +9,11 @@ import dev.ringmark.filter.methods.MethodSelector;
 import dev.ringmark.format.Durations;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.relay.protocol.Credentials;
-import dev.ringmark.relay.send.Delivery;
-import dev.ringmark.relay.send.Link;
-import dev.ringmark.rundir.Note;
+import dev.ringmark.relay.send.DeliveryWaiter;
+import dev.ringmark.relay.send.LinkSettings;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.SelectionCheck;
+import dev.ringmark.rundir.ServiceNote;
 import dev.ringmark.rundir.ServiceSelector;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -104,12 +104,12 @@ public final class RecordCommand extends ControlCommand {
         }
         RecordingOptions options = flags.toOptions();
         long durationNs = durationNs();
-        Link link = relay.toLink(output);
+        LinkSettings link = relay.toLink(output);
         if (link == null) {
             return record(output.choose(), options, durationNs);
         }
-        try (Delivery delivery =
-                Delivery.begin(RunDirectory.openConfigured(), "record", link, options, terminal::report)) {
+        try (DeliveryWaiter delivery =
+                DeliveryWaiter.begin(RunDirectory.openConfigured(), "record", link, options, terminal::report)) {
             int status = record(delivery.spool(), options, durationNs);
             return delivery.finish() || status != ExitStatus.DONE ? status : ExitStatus.FAILED;
         }
@@ -170,7 +170,7 @@ public final class RecordCommand extends ControlCommand {
                 && !options.events().names().hasInclusion()
                 && traces.stream()
                         .flatMap(trace -> trace.types().notes().stream())
-                        .noneMatch(note -> note.kind() == Note.Kind.SETTLED && selectors.contains(note.topic()));
+                        .noneMatch(note -> note.kind() == ServiceNote.Kind.SETTLED && selectors.contains(note.topic()));
     }
 
     private void summarize(List<Summary> traces, RecordingOptions options, String adviceIfNone) {

@@ -4,7 +4,7 @@ import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.daemon.record.Signals;
 import dev.ringmark.relay.protocol.Address;
-import dev.ringmark.relay.protocol.Wire;
+import dev.ringmark.relay.protocol.FrameChannel;
 import dev.ringmark.relay.receive.Relay;
 import dev.ringmark.relay.receive.RelaySettings;
 import java.io.IOException;
@@ -101,7 +101,7 @@ public final class RelayCommand extends ControlCommand {
         limits.rotateSize = rotateSize;
         limits.rotateEvery = rotateEvery;
         RelaySettings settings = new RelaySettings(
-                Address.parse(listen, Wire.EXAMPLE_PORT),
+                Address.parse(listen, FrameChannel.EXAMPLE_PORT),
                 output.toAbsolutePath().normalize(),
                 credentials.toCredentials(),
                 limits.toOptions().storage(),

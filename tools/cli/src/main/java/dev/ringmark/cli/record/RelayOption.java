@@ -1,6 +1,6 @@
 package dev.ringmark.cli.record;
 
-import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.LinkSettings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -22,13 +22,13 @@ final class RelayOption {
             names = "--spool-size",
             paramLabel = "SIZE",
             description = "How much may wait for the relay. What does not fit is counted as lost. Default: "
-                    + (Link.DEFAULT_SPOOL_BYTES >> 20) + " MiB.")
+                    + (LinkSettings.DEFAULT_SPOOL_BYTES >> 20) + " MiB.")
     @Nullable
     String spoolSize;
 
     /** Null if the recording goes to a directory. */
     @Nullable
-    Link toLink(OutputOption output) {
+    LinkSettings toLink(OutputOption output) {
         if (link.to != null && output.given != null) {
             throw new IllegalArgumentException("a recording goes either to a directory (-o) or to a relay (--to)");
         }

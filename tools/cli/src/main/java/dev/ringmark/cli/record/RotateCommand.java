@@ -3,7 +3,7 @@ package dev.ringmark.cli.record;
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.daemon.named.RecordingLookup;
 import dev.ringmark.daemon.named.Rotation;
-import dev.ringmark.daemon.named.Saved;
+import dev.ringmark.daemon.named.SavedTraces;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 
@@ -24,7 +24,7 @@ public final class RotateCommand extends SavingCommand {
     }
 
     @Override
-    Saved save(RecordingLookup lookup) throws IOException {
+    SavedTraces save(RecordingLookup lookup) throws IOException {
         return Rotation.run(lookup, terminal::report);
     }
 }

@@ -4,8 +4,8 @@ import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.daemon.named.RecordingLookup;
-import dev.ringmark.daemon.named.Saved;
-import dev.ringmark.relay.send.Delivery;
+import dev.ringmark.daemon.named.SavedTraces;
+import dev.ringmark.relay.send.DeliveryWaiter;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ abstract class SavingCommand extends ControlCommand {
         super(terminal);
     }
 
-    abstract Saved save(RecordingLookup lookup) throws IOException;
+    abstract SavedTraces save(RecordingLookup lookup) throws IOException;
 
     @Override
     public final int run() throws IOException {
@@ -39,7 +39,7 @@ abstract class SavingCommand extends ControlCommand {
             throw new IllegalArgumentException("name a recording, or a process with --pid");
         }
         RunDirectory run = RunDirectory.findConfigured();
-        Saved saved = save(new RecordingLookup(run, name, ServiceFlags.processes(run, pids, false)));
+        SavedTraces saved = save(new RecordingLookup(run, name, ServiceFlags.processes(run, pids, false)));
         List<Path> spooled = new ArrayList<>();
         for (Path trace : saved.traces()) {
             if (Spool.relayOf(trace) == null) {
@@ -48,6 +48,8 @@ abstract class SavingCommand extends ControlCommand {
                 spooled.add(trace);
             }
         }
-        return Delivery.await(run, spooled, terminal::report) && saved.complete() ? ExitStatus.DONE : ExitStatus.FAILED;
+        return DeliveryWaiter.await(run, spooled, terminal::report) && saved.complete()
+                ? ExitStatus.DONE
+                : ExitStatus.FAILED;
     }
 }

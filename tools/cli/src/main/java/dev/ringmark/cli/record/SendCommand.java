@@ -4,8 +4,8 @@ import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.os.PrivateFiles;
-import dev.ringmark.relay.send.Delivery;
-import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.DeliveryWaiter;
+import dev.ringmark.relay.send.LinkSettings;
 import dev.ringmark.relay.send.Spools;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
@@ -43,7 +43,7 @@ public final class SendCommand extends ControlCommand {
 
     @Override
     public int run() throws IOException {
-        Link other = link.toLink(null, null);
+        LinkSettings other = link.toLink(null, null);
         RunDirectory run = spools.isEmpty() ? RunDirectory.findConfigured() : RunDirectory.openConfigured();
         List<Path> chosen = spools.isEmpty() ? Spools.list(run) : named();
         if (chosen.isEmpty()) {
@@ -56,7 +56,7 @@ public final class SendCommand extends ControlCommand {
             if (other != null) {
                 Spools.redirect(spool, other);
             }
-            delivered &= Delivery.awaitFinished(run, spool, terminal::report);
+            delivered &= DeliveryWaiter.awaitFinished(run, spool, terminal::report);
         }
         return delivered ? ExitStatus.DONE : ExitStatus.FAILED;
     }

@@ -2,7 +2,7 @@ package dev.ringmark.cli.record;
 
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.daemon.named.RecordingLookup;
-import dev.ringmark.daemon.named.Saved;
+import dev.ringmark.daemon.named.SavedTraces;
 import dev.ringmark.daemon.named.Snapshots;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ public final class SnapshotCommand extends SavingCommand {
     }
 
     @Override
-    Saved save(RecordingLookup lookup) throws IOException {
+    SavedTraces save(RecordingLookup lookup) throws IOException {
         return Snapshots.take(lookup, output, terminal::report);
     }
 }

@@ -3,9 +3,9 @@ package dev.ringmark.cli.record;
 import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.daemon.named.NamedRecordings;
-import dev.ringmark.daemon.services.Responses;
+import dev.ringmark.daemon.services.RequestResponses;
 import dev.ringmark.options.RecordingOptions;
-import dev.ringmark.relay.send.Link;
+import dev.ringmark.relay.send.LinkSettings;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.rundir.ServiceSelector;
 import java.io.IOException;
@@ -59,11 +59,11 @@ public final class StartCommand extends ControlCommand {
         RecordingOptions options = flags.toOptions();
         RunDirectory run = RunDirectory.openConfigured();
         Path directory = output.choose().toAbsolutePath().normalize();
-        Link link = relay.toLink(output);
+        LinkSettings link = relay.toLink(output);
         NamedRecordings recordings = new NamedRecordings(run, terminal::report);
         ServiceSelector selector = services.resolve(run, options);
         consent.obtain(run, selector, options, terminal);
-        Responses responses = link == null
+        RequestResponses responses = link == null
                 ? recordings.start(name, directory, selector, options)
                 : recordings.start(name, link, selector, options);
         // The agent is no service of its own.

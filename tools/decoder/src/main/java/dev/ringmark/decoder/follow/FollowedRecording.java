@@ -2,14 +2,14 @@ package dev.ringmark.decoder.follow;
 
 import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
-import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.DecodingContext;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The traces in one directory that share a uuid: chunks, which continue each other's streams. */
 final class FollowedRecording {
-    private final Decoding decoding;
+    private final DecodingContext decoding;
     private final boolean fromItsStart;
     private final Map<Path, FollowedStream> streamsByName = new HashMap<>();
 
@@ -19,7 +19,7 @@ final class FollowedRecording {
     /** How far its writer's clock has been seen to be ahead of the reader's. */
     long leadNs;
 
-    FollowedRecording(WatchedDirectory first, Decoding decoding, boolean fromItsStart) {
+    FollowedRecording(WatchedDirectory first, DecodingContext decoding, boolean fromItsStart) {
         latest = first;
         this.decoding = decoding;
         this.fromItsStart = fromItsStart;

@@ -3,8 +3,8 @@ package dev.ringmark.decoder.follow;
 import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
-import dev.ringmark.decoder.streams.Decoding;
-import dev.ringmark.decoder.streams.StreamPlace;
+import dev.ringmark.decoder.streams.DecodingContext;
+import dev.ringmark.decoder.streams.StreamPosition;
 import dev.ringmark.decoder.streams.StreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,12 +21,12 @@ final class FollowedStream {
 
     final FollowedRecording recording;
 
-    private final Decoding decoding;
-    private final StreamPlace place = new StreamPlace(true);
+    private final DecodingContext decoding;
+    private final StreamPosition place = new StreamPosition(true);
     private final Deque<Growth> unread = new ArrayDeque<>(2);
     private @Nullable Path file;
 
-    FollowedStream(FollowedRecording recording, Decoding decoding, boolean fromItsStart) {
+    FollowedStream(FollowedRecording recording, DecodingContext decoding, boolean fromItsStart) {
         this.recording = recording;
         this.decoding = decoding;
         place.counted = fromItsStart;

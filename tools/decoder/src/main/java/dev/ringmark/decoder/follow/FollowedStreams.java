@@ -1,9 +1,9 @@
 package dev.ringmark.decoder.follow;
 
-import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.DecodingContext;
 import dev.ringmark.decoder.streams.StreamHeap;
 import dev.ringmark.decoder.streams.StreamReader;
-import dev.ringmark.decoder.streams.StreamSupply;
+import dev.ringmark.decoder.streams.StreamSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 
 /** Keeps each stream that has something unread in the heap, and holds back the events whose time has not come. */
-public final class FollowedStreams implements StreamSupply {
+public final class FollowedStreams implements StreamSource {
     private final StreamHeap heap;
     private final LongSupplier clock;
     private final Set<FollowedStream> grown = new LinkedHashSet<>();
@@ -23,7 +23,7 @@ public final class FollowedStreams implements StreamSupply {
     private long nextRank;
     private long missedPackets;
 
-    public FollowedStreams(Decoding decoding, LongSupplier clock) {
+    public FollowedStreams(DecodingContext decoding, LongSupplier clock) {
         heap = decoding.heap;
         this.clock = clock;
     }

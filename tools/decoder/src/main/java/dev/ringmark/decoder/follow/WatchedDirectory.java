@@ -3,7 +3,7 @@ package dev.ringmark.decoder.follow;
 import dev.ringmark.decoder.files.TraceFinder;
 import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
-import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.DecodingContext;
 import dev.ringmark.format.TraceMetadata;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -118,7 +118,7 @@ final class WatchedDirectory {
 
     /** As the metadata is now. Null if that cannot be read, which is reported once for each version of it. */
     @Nullable
-    TraceLayout layout(Decoding decoding) throws IOException {
+    TraceLayout layout(DecodingContext decoding) throws IOException {
         BasicFileAttributes file = Files.readAttributes(metadata(), BasicFileAttributes.class);
         List<Object> version = List.of(file.size(), file.lastModifiedTime());
         if (!version.equals(metadataVersion)) {

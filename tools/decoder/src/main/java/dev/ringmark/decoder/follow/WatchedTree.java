@@ -4,7 +4,7 @@ import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.files.IoErrors;
 import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
-import dev.ringmark.decoder.streams.Decoding;
+import dev.ringmark.decoder.streams.DecodingContext;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ public final class WatchedTree {
     private static final long BUSY_NS = TimeUnit.SECONDS.toNanos(5);
     private static final int QUIET_ONES_PER_LOOK = 64;
 
-    private final Decoding decoding;
+    private final DecodingContext decoding;
     private final FollowedStreams streams;
     private final Deque<WatchedDirectory> busy = new ArrayDeque<>();
     private final Deque<WatchedDirectory> quiet = new ArrayDeque<>();
@@ -34,7 +34,7 @@ public final class WatchedTree {
 
     private boolean inThePast = true;
 
-    public WatchedTree(List<Path> roots, Decoding decoding, FollowedStreams streams) {
+    public WatchedTree(List<Path> roots, DecodingContext decoding, FollowedStreams streams) {
         this.decoding = decoding;
         this.streams = streams;
         for (Path root : roots) {

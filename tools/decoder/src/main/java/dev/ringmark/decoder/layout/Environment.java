@@ -20,7 +20,7 @@ record Environment(Map<String, String> values) {
         }
     }
 
-    TracedProcess process(Catalog catalog) {
+    TracedProcess process(DefinitionTable catalog) {
         String host = values.getOrDefault("hostname", "");
         String process = values.get("ringmark_process");
         String identity = process == null ? values.getOrDefault("ringmark_instance", host) : host + " " + process;

@@ -45,7 +45,7 @@ public final class EventReaders {
             EventClass event,
             List<EventDefinition.Field> sharedContext,
             ReaderCompiler compiler,
-            Catalog catalog,
+            DefinitionTable catalog,
             Environment environment) {
         id = event.id();
         StructReader ownContext = compiler.enter(Scope.EVENT_CONTEXT, event.context());
@@ -58,7 +58,7 @@ public final class EventReaders {
         if (traceId != null) {
             catalog.noteTraceIds();
         }
-        EventNotes notes = new EventNotes(environment, event);
+        EventAnnotations notes = new EventAnnotations(environment, event);
         span = SpanFields.find(notes.spanPart(), stored);
         fields = span == null ? stored : stored.hidingFirst(span.memberCount());
         context = ringmark ? ownContext.hiding(RINGMARK_CONTEXT) : ownContext;

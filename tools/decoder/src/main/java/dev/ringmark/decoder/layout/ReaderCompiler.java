@@ -7,7 +7,7 @@ import dev.ringmark.decoder.fields.FieldReader;
 import dev.ringmark.decoder.fields.IntegerReader;
 import dev.ringmark.decoder.fields.IntegerReader.Role;
 import dev.ringmark.decoder.fields.LabelTable;
-import dev.ringmark.decoder.fields.MaybeNull;
+import dev.ringmark.decoder.fields.NullableReaders;
 import dev.ringmark.decoder.fields.RealReader;
 import dev.ringmark.decoder.fields.Scope;
 import dev.ringmark.decoder.fields.StringReader;
@@ -215,7 +215,7 @@ final class ReaderCompiler {
             throw new MetadataException("no label of " + tagPath + " names an option of the variant " + name);
         }
         budget.declare(Math.max(0, options.size() - type.options().size()));
-        List<VariantReader.Option> maybeNull = ringmark ? MaybeNull.recognize(options) : null;
+        List<VariantReader.Option> maybeNull = ringmark ? NullableReaders.recognize(options) : null;
         return new VariantReader(tag, maybeNull == null ? options : maybeNull, maybeNull != null);
     }
 

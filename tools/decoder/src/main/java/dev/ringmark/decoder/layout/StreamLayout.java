@@ -58,7 +58,7 @@ public final class StreamLayout {
 
     private final Map<Long, EventReaders> eventsByLargeId = new HashMap<>();
 
-    StreamLayout(StreamClass stream, TraceClass trace, ReaderCompiler compiler, Catalog catalog) {
+    StreamLayout(StreamClass stream, TraceClass trace, ReaderCompiler compiler, DefinitionTable catalog) {
         Environment environment = new Environment(trace.environment());
         boolean ringmark = environment.isRingmark();
         id = stream.id();

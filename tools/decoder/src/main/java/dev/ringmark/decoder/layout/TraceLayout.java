@@ -42,7 +42,7 @@ public final class TraceLayout {
     private final boolean bigEndian;
     private final Map<Long, StreamLayout> streams = new HashMap<>();
 
-    TraceLayout(TraceClass trace, Catalog catalog) {
+    TraceLayout(TraceClass trace, DefinitionTable catalog) {
         Environment environment = new Environment(trace.environment());
         ringmark = environment.isRingmark();
         bigEndian = trace.bigEndian();

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpanLookahead {
     /** An event that waits for its span's other one. */
-    private record Half(boolean isEnd, long bits, boolean selectedAlone, SpanVerdicts verdicts, long number) {
+    private record Half(boolean isEnd, long bits, boolean selectedAlone, SpanDecisions decisions, long number) {
         void decide(boolean selected) {
-            verdicts.decide(number, selected);
+            decisions.decide(number, selected);
         }
     }
 
@@ -40,7 +40,7 @@ public final class SpanLookahead {
     private final BitSet judged;
     private final BitSet readEnds;
 
-    private final Map<Path, SpanVerdicts> byFile = new HashMap<>();
+    private final Map<Path, SpanDecisions> byFile = new HashMap<>();
 
     /** By span id, the oldest first. */
     private final Map<Long, Half> waiting = new LinkedHashMap<>();
@@ -101,18 +101,18 @@ public final class SpanLookahead {
 
     /** Must be asked once for each event that it {@link #judges} within the selected times. */
     boolean selects(EventCursor event) {
-        SpanVerdicts verdicts = verdictsOf(event);
-        while (!verdicts.isNextDecided() && ahead.next()) {
+        SpanDecisions decisions = decisionsOf(event);
+        while (!decisions.isNextDecided() && ahead.next()) {
             if (ahead.loss() == null) {
                 read();
             }
         }
-        if (!verdicts.isNextDecided()) {
+        if (!decisions.isNextDecided()) {
             waiting.values().forEach(SpanLookahead::decideAlone);
             waiting.clear();
         }
         // It has none if its file was deleted between the two cursors' visits.
-        return verdicts.isNextDecided() ? verdicts.takeNext() : holdsAlone(event, condition.compare(event));
+        return decisions.isNextDecided() ? decisions.takeNext() : holdsAlone(event, condition.compare(event));
     }
 
     public void close() {
@@ -132,10 +132,10 @@ public final class SpanLookahead {
         if (other == null && nowNs > toNs) {
             return;
         }
-        SpanVerdicts verdicts = verdictsOf(ahead);
+        SpanDecisions decisions = decisionsOf(ahead);
         long bits = condition.compare(ahead);
         boolean isEnd = ahead.definition().spanPart() == SpanPart.END;
-        Half half = new Half(isEnd, bits, holdsAlone(ahead, bits), verdicts, verdicts.add());
+        Half half = new Half(isEnd, bits, holdsAlone(ahead, bits), decisions, decisions.add());
         if (other != null && other.isEnd() != isEnd) {
             boolean selected = isEnd ? condition.holds(other.bits(), bits) : condition.holds(bits, other.bits());
             other.decide(selected);
@@ -149,13 +149,13 @@ public final class SpanLookahead {
 
     private void await(long id, Half half) {
         waiting.put(id, half);
-        if (waiting.size() > Selector.MAX_OPEN_SPANS) {
+        if (waiting.size() > EventSelector.MAX_OPEN_SPANS) {
             decideAlone(waiting.remove(waiting.keySet().iterator().next()));
         }
         if (half.isEnd()) {
             earlyEnds.add(id);
         }
-        if (earlyEnds.size() > Selector.MAX_OPEN_SPANS) {
+        if (earlyEnds.size() > EventSelector.MAX_OPEN_SPANS) {
             decideEarlyEnds();
         }
     }
@@ -179,7 +179,7 @@ public final class SpanLookahead {
         return (definition.spanPart() == SpanPart.BEGIN || readEnds.get(definition.index())) && condition.holds(bits);
     }
 
-    private SpanVerdicts verdictsOf(EventCursor event) {
-        return byFile.computeIfAbsent(streamFile.apply(event), first -> new SpanVerdicts());
+    private SpanDecisions decisionsOf(EventCursor event) {
+        return byFile.computeIfAbsent(streamFile.apply(event), first -> new SpanDecisions());
     }
 }

@@ -30,7 +30,7 @@ public final class PacketReader {
 
     public final TraceLayout trace;
     final DecodeState state;
-    public final StreamPlace place;
+    public final StreamPosition place;
     public final StreamFile file;
 
     private final BitInput input;
@@ -47,7 +47,7 @@ public final class PacketReader {
     private long lossFromCycles;
     private @Nullable Loss loss;
 
-    PacketReader(TraceLayout trace, DecodeState state, StreamPlace place, Consumer<Damage> damage) {
+    PacketReader(TraceLayout trace, DecodeState state, StreamPosition place, Consumer<Damage> damage) {
         this.file = state.input.file();
         this.place = place;
         this.trace = trace;

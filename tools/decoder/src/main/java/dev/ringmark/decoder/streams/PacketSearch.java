@@ -9,11 +9,11 @@ public final class PacketSearch {
     /** A few of Ringmark's largest packets, among which hopping is quicker than halving. */
     private static final long NEAR_BITS = (256L << 10) * Byte.SIZE;
 
-    private final Decoding decoding;
+    private final DecodingContext decoding;
     private final StreamFile file;
     private final TraceLayout layout;
 
-    public PacketSearch(Decoding decoding, StreamFile file, TraceLayout layout) {
+    public PacketSearch(DecodingContext decoding, StreamFile file, TraceLayout layout) {
         this.decoding = decoding;
         this.file = file;
         this.layout = layout;
@@ -23,15 +23,15 @@ public final class PacketSearch {
      * The place before the last packet with events that begins before that time, or the given one if there is none.
      * It goes by beginnings alone, since tracers are known to write events after a packet's end.
      */
-    public StreamPlace placeBefore(long timeNs, StreamPlace from) {
+    public StreamPosition placeBefore(long timeNs, StreamPosition from) {
         if (timeNs == Long.MIN_VALUE) {
             return from;
         }
-        StreamPlace found = from;
-        StreamPlace place = from.copy();
+        StreamPosition found = from;
+        StreamPosition place = from.copy();
         place.nextStart = halveTowards(timeNs);
         PacketReader packets = decoding.glanceAtPackets(file, layout, place);
-        for (StreamPlace before = place.copy();
+        for (StreamPosition before = place.copy();
                 packets.next() && beginsBefore(packets, timeNs);
                 before = place.copy()) {
             found = packets.hasEvents() ? before : found;
@@ -46,7 +46,7 @@ public final class PacketSearch {
         long high = layout.uuid == null || layout.uuidField == null ? 0 : file.bytes() * Byte.SIZE;
         while (high - low > NEAR_BITS) {
             long middle = ((low + high) >>> 1) & -Byte.SIZE;
-            StreamPlace place = new StreamPlace(false);
+            StreamPosition place = new StreamPosition(false);
             place.nextStart = middle;
             place.adrift = true;
             PacketReader packets = decoding.glanceAtPackets(file, layout, place);

@@ -19,7 +19,7 @@ final class SplitStream {
     final long rank;
 
     private final PriorityQueue<Piece> unread = new PriorityQueue<>(1);
-    private StreamPlace place = new StreamPlace(false);
+    private StreamPosition place = new StreamPosition(false);
 
     SplitStream(long rank) {
         this.rank = rank;
@@ -36,7 +36,7 @@ final class SplitStream {
 
     /** A reader that is at the next event or loss, or null if none is left. The one before must have ended. */
     @Nullable
-    StreamReader resume(Decoding decoding) {
+    StreamReader resume(DecodingContext decoding) {
         while (!unread.isEmpty() && !place.pastRange) {
             Piece piece = unread.remove();
             TraceLayout layout = piece.trace().layout(decoding, decoding.damage);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Traces as they were when they were found. Each is opened only when the time of its first event has come, so that of
  * thousands of chunks just the few that overlap take memory for decoding.
  */
-public final class StoredTraces implements StreamSupply {
+public final class StoredTraces implements StreamSource {
     /** Past this much metadata that no other trace shares, as with many snapshots, it is parsed again in its turn. */
     private static final long MAX_KEPT_METADATA_BYTES = 4 << 20;
 
@@ -33,7 +33,7 @@ public final class StoredTraces implements StreamSupply {
         }
     }
 
-    private final Decoding decoding;
+    private final DecodingContext decoding;
     private final List<StoredTrace> traces = new ArrayList<>();
     private final PriorityQueue<Waiting> waiting = new PriorityQueue<>();
     private final Map<String, SplitStream> splitByIdentity = new HashMap<>();
@@ -43,12 +43,12 @@ public final class StoredTraces implements StreamSupply {
     private long streamBytes;
     private long streams;
 
-    private StoredTraces(Decoding decoding) {
+    private StoredTraces(DecodingContext decoding) {
         this.decoding = decoding;
     }
 
     /** Takes the traces that can be read and reports the others, or throws if none can. */
-    public static StoredTraces find(List<Path> directories, Decoding decoding) throws TraceException {
+    public static StoredTraces find(List<Path> directories, DecodingContext decoding) throws TraceException {
         StoredTraces stored = new StoredTraces(decoding);
         List<Damage> unreadable = new ArrayList<>();
         // The search has noted every stream's size before any metadata is read, as a growing trace requires.
@@ -75,7 +75,7 @@ public final class StoredTraces implements StreamSupply {
     }
 
     /** Those that are Ringmark's among traces that were found before, with the sizes that they had then. */
-    public static StoredTraces ringmarksAmong(List<StoredTrace> traces, Decoding decoding) {
+    public static StoredTraces ringmarksAmong(List<StoredTrace> traces, DecodingContext decoding) {
         StoredTraces stored = new StoredTraces(decoding);
         for (StoredTrace trace : traces) {
             TraceLayout layout = trace.layout(decoding, decoding.damage);
@@ -170,8 +170,8 @@ public final class StoredTraces implements StreamSupply {
         decoding.expect(files.streams());
         for (int i = 0; layout != null && i < files.streams(); i++) {
             StreamFile file = files.stream(i);
-            StreamPlace place =
-                    new PacketSearch(decoding, file, layout).placeBefore(decoding.fromNs, new StreamPlace(false));
+            StreamPosition place =
+                    new PacketSearch(decoding, file, layout).placeBefore(decoding.fromNs, new StreamPosition(false));
             place.gapsAreDamage = !processesWithUnwritten.contains(layout.process.index());
             StreamReader stream = decoding.read(file, layout, place, firstRank + i, decoding.damage);
             if (stream.advance()) {

@@ -8,7 +8,7 @@ import dev.ringmark.decoder.fields.DecodeState;
 import dev.ringmark.decoder.fields.IntegerReader;
 import dev.ringmark.decoder.files.BitInput;
 import dev.ringmark.decoder.files.StreamException;
-import dev.ringmark.decoder.layout.Catalog;
+import dev.ringmark.decoder.layout.DefinitionTable;
 import dev.ringmark.decoder.layout.StreamLayout;
 import dev.ringmark.decoder.layout.TraceLayout;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public final class StreamReader {
     public final EventContent content;
 
     private final BitInput input;
-    private final Catalog catalog;
+    private final DefinitionTable catalog;
     private final long lastWantedNs;
 
     private long timeNs = Long.MIN_VALUE;
@@ -46,7 +46,7 @@ public final class StreamReader {
     private long lastUsualNs;
 
     /** The stream counts as ended once it is past {@code lastWantedNs}. */
-    StreamReader(PacketReader packets, long rank, long lastWantedNs, NameCache nameCache, Catalog catalog) {
+    StreamReader(PacketReader packets, long rank, long lastWantedNs, NameCache nameCache, DefinitionTable catalog) {
         this.packets = packets;
         this.rank = rank;
         this.lastWantedNs = lastWantedNs;

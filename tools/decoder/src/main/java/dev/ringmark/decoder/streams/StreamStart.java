@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  */
 record StreamStart(
         long beginNs, long firstNs, long sequence, @Nullable String identity, boolean countsUnwritten) {
-    static StreamStart of(StreamFile file, TraceLayout layout, Decoding decoding) {
+    static StreamStart of(StreamFile file, TraceLayout layout, DecodingContext decoding) {
         long beginNs = Long.MAX_VALUE;
         long sequence = 0;
         String identity = null;
         boolean countsUnwritten = false;
-        PacketReader packets = decoding.glanceAtPackets(file, layout, new StreamPlace(false));
+        PacketReader packets = decoding.glanceAtPackets(file, layout, new StreamPosition(false));
         if (packets.next()) {
             beginNs = packets.beginNs();
             sequence = packets.place.nextSequence;
@@ -26,7 +26,7 @@ record StreamStart(
             countsUnwritten = packets.countsUnwritten();
         }
         packets.close();
-        StreamReader events = decoding.glanceAt(file, layout, new StreamPlace(false));
+        StreamReader events = decoding.glanceAt(file, layout, new StreamPosition(false));
         long firstNs = Long.MAX_VALUE;
         if (events.advance()) {
             firstNs = events.timeNs();

@@ -46,8 +46,8 @@ public final class JarSearch {
     private static final String OWN_INTERNALS = "dev/ringmark/spi/";
 
     private final Inventory inventory;
-    private final Allowance unpacked = new Allowance(MAX_UNPACKED_BYTES, "unpacked data");
-    private final Allowance listBytes = new Allowance(MAX_LIST_BYTES, "event lists");
+    private final ByteBudget unpacked = new ByteBudget(MAX_UNPACKED_BYTES, "unpacked data");
+    private final ByteBudget listBytes = new ByteBudget(MAX_LIST_BYTES, "event lists");
     private final List<String> gaps = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private int lists;
@@ -78,7 +78,7 @@ public final class JarSearch {
     }
 
     private void searchDirectory(Path root) throws IOException {
-        Contents contents = new Contents();
+        JarContents contents = new JarContents();
         for (Path file : filesUnder(root)) {
             String name = root.relativize(file)
                     .toString()
@@ -128,7 +128,7 @@ public final class JarSearch {
 
     /** By its central directory, which also works for a jar that starts with a launch script. */
     private void searchJar(Path jar) throws IOException {
-        Contents contents = new Contents();
+        JarContents contents = new JarContents();
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             for (ZipEntry entry :
                     zip.stream().filter(each -> isWanted(each.getName())).toList()) {
@@ -153,7 +153,7 @@ public final class JarSearch {
             throw new ZipException("no zip header at its start");
         }
         buffered.reset();
-        Contents contents = new Contents();
+        JarContents contents = new JarContents();
         try (ZipInputStream zip = new ZipInputStream(buffered)) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 String name = entry.getName();
@@ -167,17 +167,17 @@ public final class JarSearch {
         finish(contents, origin);
     }
 
-    private void read(String name, InputStream in, String origin, Contents contents, int depth) throws IOException {
+    private void read(String name, InputStream in, String origin, JarContents contents, int depth) throws IOException {
         if (ListFiles.isList(name)) {
             contents.addList(ListReader.read(listBytes.meter(in)));
-        } else if (Contents.isClass(name) && !name.startsWith(OWN_INTERNALS)) {
+        } else if (JarContents.isClass(name) && !name.startsWith(OWN_INTERNALS)) {
             contents.addClass(name, in);
         } else if (isArchive(name)) {
             searchNested(in, origin, depth + 1);
         }
     }
 
-    private void finish(Contents contents, String origin) {
+    private void finish(JarContents contents, String origin) {
         List<ClassList> current = contents.currentLists();
         current.forEach(list -> inventory.add(list, origin));
         lists += current.size();
@@ -199,10 +199,10 @@ public final class JarSearch {
         void run() throws IOException;
     }
 
-    private void attempt(String origin, Step step) throws Allowance.Spent {
+    private void attempt(String origin, Step step) throws ByteBudget.Spent {
         try {
             step.run();
-        } catch (Allowance.Spent spent) {
+        } catch (ByteBudget.Spent spent) {
             throw spent;
         } catch (IOException | IllegalArgumentException e) {
             gaps.add(origin + ": " + describe(e));
@@ -210,7 +210,7 @@ public final class JarSearch {
     }
 
     private static boolean isWanted(String name) {
-        return ListFiles.isList(name) || Contents.isClass(name) || isArchive(name);
+        return ListFiles.isList(name) || JarContents.isClass(name) || isArchive(name);
     }
 
     private static boolean isArchive(String name) {

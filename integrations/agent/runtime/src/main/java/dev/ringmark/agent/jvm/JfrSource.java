@@ -30,7 +30,7 @@ final class JfrSource implements Source {
     private @Nullable Running running;
     private long readings;
 
-    private record Running(Recording recording, Follower follower, Path lastFile, JfrSpace space) {}
+    private record Running(Recording recording, JfrEventReader follower, Path lastFile, JfrSpace space) {}
 
     private JfrSource(JvmOptions wanted) {
         this.wanted = wanted;
@@ -52,7 +52,7 @@ final class JfrSource implements Source {
             space = JfrSpace.reserve();
             lastFile = Files.createTempFile(space.directory(), "ringmark-", ".jfr");
             FlightRecorder.register(ClockReading.class);
-            Translator translator = new Translator(wanted, target, id);
+            JfrTranslator translator = new JfrTranslator(wanted, target, id);
             recording = new Recording(translator.settings());
             recording.setName("Ringmark");
             recording.setMaxAge(MAX_AGE);
@@ -61,7 +61,7 @@ final class JfrSource implements Source {
             recording.setDumpOnExit(true);
             recording.start();
             translator.begin();
-            Follower follower = new Follower(translator, recording.getStartTime());
+            JfrEventReader follower = new JfrEventReader(translator, recording.getStartTime());
             running = new Running(recording, follower, lastFile, space);
             ClockReading.take(id, readings++);
             BackgroundThreads.createRestarting("ringmark-jfr", follower::follow).start();
@@ -81,7 +81,7 @@ final class JfrSource implements Source {
         if (shortage == null) {
             ClockReading.take(id, readings++);
         } else {
-            Follower follower = running.follower();
+            JfrEventReader follower = running.follower();
             stop(false);
             follower.lose("JFR was stopped, since " + shortage + " and it would abort the JVM on a full disk");
         }

@@ -39,7 +39,7 @@ public final class ThrottleSources implements SourceFactory {
         @Override
         public void start(SourceTarget target) {
             epochOffsetNs = target.epochOffsetNs();
-            throttle = Emitters.define(target, "throttle", Throttle.class, "The cgroup ran out of its CPU quota");
+            throttle = JvmTracepoints.define(target, "throttle", Throttle.class, "The cgroup ran out of its CPU quota");
             lookedNs = System.nanoTime();
             var unused = groups.newlyThrottledNs();
             if (groups.isEmpty() && wanted.kinds().size() < JvmOptions.Kind.values().length) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What probed code calls. The build moves it to {@code java.lang}, which every class loader and module can see. It
  * stays for the life of the JVM and serves every later agent, so it names no type but the JDK's and has no nested class.
- * Before a thread is marked as busy, it calls only what {@link Reach} keeps probes out of.
+ * Before a thread is marked as busy, it calls only what {@link ProbeExclusions} keeps probes out of.
  */
 public final class Bridge {
     /** Whether the thread is in Ringmark's code, or is one of its own. */

@@ -18,7 +18,7 @@ final class FieldPath {
     private final Step[] steps;
 
     /** @param warnings told of each class that lacks a field, on the service's thread */
-    FieldPath(Column column, Access access, Consumer<String> warnings) {
+    FieldPath(ProbeField column, PackageOpener access, Consumer<String> warnings) {
         wanted = column.type();
         steps = column.fields().stream()
                 .map(name -> new Step(name, access, warnings))
@@ -41,10 +41,10 @@ final class FieldPath {
     /** What it leaves with a service's class is of the JDK alone, and so does not keep the agent in memory. */
     private static final class Step extends ClassValue<Optional<Field>> {
         private final String name;
-        private final Access access;
+        private final PackageOpener access;
         private final Consumer<String> warnings;
 
-        Step(String name, Access access, Consumer<String> warnings) {
+        Step(String name, PackageOpener access, Consumer<String> warnings) {
             this.name = name;
             this.access = access;
             this.warnings = warnings;

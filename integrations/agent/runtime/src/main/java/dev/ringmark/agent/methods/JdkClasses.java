@@ -25,7 +25,7 @@ final class JdkClasses {
                 .toList();
         List<String> names = new ArrayList<>();
         for (ResolvedModule module : ModuleLayer.boot().configuration().modules()) {
-            if (Reach.isJdk(ModuleLayer.boot().findLoader(module.name())) && hasPackageFor(module, starts)) {
+            if (ProbeExclusions.isJdk(ModuleLayer.boot().findLoader(module.name())) && hasPackageFor(module, starts)) {
                 try (ModuleReader reader = module.reference().open();
                         Stream<String> files = reader.list()) {
                     files.filter(file -> file.endsWith(SUFFIX))

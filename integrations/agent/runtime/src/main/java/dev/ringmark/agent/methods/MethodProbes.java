@@ -2,7 +2,7 @@ package dev.ringmark.agent.methods;
 
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceTarget;
-import dev.ringmark.rundir.Note;
+import dev.ringmark.rundir.ServiceNote;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,32 +11,32 @@ import org.jspecify.annotations.Nullable;
 
 /** The probes of one recording, from putting them in to taking them out. */
 final class MethodProbes implements Source {
-    private final Access access;
+    private final PackageOpener access;
     private final Instrumentation instrumentation;
-    private final Choices choices;
+    private final SelectedMethods selected;
     private final Set<Class<?>> unaffected;
     private final List<String> jdkClasses;
-    private final Warnings warnings = new Warnings();
+    private final WarningQueue warnings = new WarningQueue();
     private @Nullable Running running;
     private boolean hasRetransformed;
 
-    private record Running(SourceTarget target, Transformer transformer, Doubts doubts) {}
+    private record Running(SourceTarget target, ProbeTransformer transformer, UnmatchedSelectors unmatched) {}
 
     /** @param unaffected loaded classes whose files show nothing to probe */
-    MethodProbes(Access access, Choices choices, Set<Class<?>> unaffected, List<String> jdkClasses) {
+    MethodProbes(PackageOpener access, SelectedMethods selected, Set<Class<?>> unaffected, List<String> jdkClasses) {
         this.access = access;
-        this.choices = choices;
+        this.selected = selected;
         this.unaffected = unaffected;
         this.jdkClasses = jdkClasses;
         instrumentation = access.instrumentation();
     }
 
     /** The loaded classes whose names allow a match. */
-    static List<Class<?>> candidates(Instrumentation instrumentation, Selection selection) {
+    static List<Class<?>> candidates(Instrumentation instrumentation, SelectorMatcher selection) {
         List<Class<?>> candidates = new ArrayList<>();
         for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
             if (instrumentation.isModifiableClass(loaded)
-                    && selection.mayHaveMethodsIn(loaded.getName(), Reach.isJdk(loaded.getClassLoader()))) {
+                    && selection.mayHaveMethodsIn(loaded.getName(), ProbeExclusions.isJdk(loaded.getClassLoader()))) {
                 candidates.add(loaded);
             }
         }
@@ -46,22 +46,24 @@ final class MethodProbes implements Source {
     @Override
     public void start(SourceTarget target) {
         quietly(() -> {
-            Transformer transformer = new Transformer(choices, new ProbeMaker(target, access, warnings), warnings);
-            Running started = new Running(target, transformer, new Doubts(choices, instrumentation, target));
+            ProbeTransformer transformer =
+                    new ProbeTransformer(selected, new ProbeFactory(target, access, warnings), warnings);
+            Running started =
+                    new Running(target, transformer, new UnmatchedSelectors(selected, instrumentation, target));
             running = started;
             jdkClasses.forEach(JdkClasses::load);
             instrumentation.addTransformer(transformer, true);
-            List<Class<?>> affected = candidates(instrumentation, choices.selection());
+            List<Class<?>> affected = candidates(instrumentation, selected.selection());
             affected.removeAll(unaffected);
             unaffected.clear();
             hasRetransformed = !affected.isEmpty();
             retransform(affected, "is not probed");
             if (transformer.probeCount() > 0) {
                 String count = counted(transformer.probeCount(), "method", "methods") + " in "
-                        + counted(choices.classCount(), "class", "classes");
-                target.note(new Note(Note.Kind.PROGRESS, "probes", "probing " + count));
+                        + counted(selected.classCount(), "class", "classes");
+                target.note(new ServiceNote(ServiceNote.Kind.PROGRESS, "probes", "probing " + count));
             }
-            started.doubts().raise();
+            started.unmatched().raise();
             tick();
         });
     }
@@ -78,10 +80,10 @@ final class MethodProbes implements Source {
         for (long failures = running.transformer().takeFailures(); failures > 0; failures--) {
             running.target().countLoss();
         }
-        if (choices.excess() != null) {
-            running.target().note("max-methods", "some calls are not recorded: " + choices.excess());
+        if (selected.excess() != null) {
+            running.target().note("max-methods", "some calls are not recorded: " + selected.excess());
         }
-        running.doubts().settle();
+        running.unmatched().settle();
         warnings.tell(running.target());
     }
 
@@ -99,11 +101,11 @@ final class MethodProbes implements Source {
                 instrumentation.removeTransformer(ending.transformer());
             }
             if (!exiting) {
-                List<Class<?>> probed = candidates(instrumentation, choices.selection());
-                probed.removeIf(loaded -> !choices.hasAnyIn(loaded.getName()));
+                List<Class<?>> probed = candidates(instrumentation, selected.selection());
+                probed.removeIf(loaded -> !selected.hasAnyIn(loaded.getName()));
                 retransform(probed, "keeps its probes, which are silent");
             }
-            ending.doubts().raise();
+            ending.unmatched().raise();
             warnings.tell(ending.target());
         });
     }

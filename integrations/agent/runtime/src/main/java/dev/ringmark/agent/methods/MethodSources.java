@@ -15,11 +15,11 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** Follows the option {@code method}. It counts what matches from class files, before any code is changed. */
 public final class MethodSources implements SourceFactory {
-    private final Access access;
+    private final PackageOpener access;
     private @Nullable MethodProbes latest;
 
     public MethodSources(Instrumentation instrumentation) {
-        access = new Access(instrumentation);
+        access = new PackageOpener(instrumentation);
     }
 
     @Override
@@ -29,26 +29,27 @@ public final class MethodSources implements SourceFactory {
             return null;
         }
         access.defineBridge();
-        Selection selection = new Selection(options.agent().methods());
-        Choices choices = new Choices(selection, options.agent().maxMethods());
+        SelectorMatcher selection = new SelectorMatcher(options.agent().methods());
+        SelectedMethods selected =
+                new SelectedMethods(selection, options.agent().maxMethods());
         boolean wasBusy = Bridge.setBusy(true);
         try {
             Set<Class<?>> unaffected = new HashSet<>();
             for (Class<?> loaded : MethodProbes.candidates(access.instrumentation(), selection)) {
-                if (survey(loaded.getName(), new ClassFiles(loaded.getClassLoader()), choices)
-                        && !choices.hasAnyIn(loaded.getName())) {
+                if (survey(loaded.getName(), new ClassFiles(loaded.getClassLoader()), selected)
+                        && !selected.hasAnyIn(loaded.getName())) {
                     unaffected.add(loaded);
                 }
             }
             List<String> jdkClasses = new ArrayList<>();
             for (String name : JdkClasses.namedBy(selection.selectors())) {
                 if (selection.mayHaveMethodsIn(name, true)
-                        && survey(name, new ClassFiles(null), choices)
-                        && choices.hasAnyIn(name)) {
+                        && survey(name, new ClassFiles(null), selected)
+                        && selected.hasAnyIn(name)) {
                     jdkClasses.add(name);
                 }
             }
-            latest = new MethodProbes(access, choices, unaffected, jdkClasses);
+            latest = new MethodProbes(access, selected, unaffected, jdkClasses);
             return latest;
         } finally {
             Bridge.setBusy(wasBusy);
@@ -63,13 +64,13 @@ public final class MethodSources implements SourceFactory {
     }
 
     /** Says whether the class has a file. */
-    private static boolean survey(String className, ClassFiles files, Choices choices) throws IOException {
+    private static boolean survey(String className, ClassFiles files, SelectedMethods selected) throws IOException {
         ClassNode type = files.read(className, ClassReader.SKIP_FRAMES);
         if (type != null) {
-            type.methods.forEach(method -> choices.choose(type, method, files));
+            type.methods.forEach(method -> selected.choose(type, method, files));
         }
-        if (choices.excess() != null) {
-            throw new IOException(choices.excess());
+        if (selected.excess() != null) {
+            throw new IOException(selected.excess());
         }
         return type != null;
     }

@@ -23,7 +23,7 @@ final class RecordClasses extends ClassLoader {
         super(RecordClasses.class.getClassLoader());
     }
 
-    synchronized Class<? extends Record> of(List<Column> columns) {
+    synchronized Class<? extends Record> of(List<ProbeField> columns) {
         List<String> shape = columns.stream()
                 .map(column -> column.type() + " " + column.name())
                 .toList();
@@ -42,7 +42,7 @@ final class RecordClasses extends ClassLoader {
         return file == null ? null : new ByteArrayInputStream(file);
     }
 
-    private static byte[] write(String name, List<Column> columns) {
+    private static byte[] write(String name, List<ProbeField> columns) {
         ClassWriter type = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         type.visit(Opcodes.V17, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_RECORD, name, null, RECORD, null);
         Type[] types =

@@ -1,0 +1,96 @@
+package dev.ringmark.consumer;
+
+import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.rundir.InstanceDirectory;
+import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.RecordingDirectory;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Deals with the rings that earlier runs of a service left, so that a crash loop cannot fill shared memory. */
+public final class LeftoverRings {
+    /** Dead instances of one service whose rings may wait for somebody who can reach their output. */
+    private static final int KEPT = 2;
+
+    /** A daemon takes rings up within moments, unless it is stuck. */
+    private static final int KEPT_FOR_DAEMON = 8;
+
+    private LeftoverRings() {}
+
+    /** Finishes their traces where it can, and deletes the oldest of the rings that are then left. */
+    public static void recover(RunDirectory run, String service, Consumer<String> reports) throws IOException {
+        List<InstanceDirectory> dead = deadInstances(run, service);
+        if (dead.isEmpty()) {
+            return;
+        }
+        for (RecordingDirectory orphan : Recovery.orphans(run)) {
+            for (InstanceDirectory instance : dead) {
+                if (instance.id().equals(orphan.instance().id())) {
+                    finish(orphan, reports);
+                }
+            }
+        }
+        int kept = 0;
+        int limit = run.hasDaemon() ? KEPT_FOR_DAEMON : KEPT;
+        for (InstanceDirectory instance : dead) {
+            if (!instance.removeIfDrained() && ++kept > limit) {
+                evict(run, instance, reports);
+            }
+        }
+    }
+
+    /** Newest first. */
+    private static List<InstanceDirectory> deadInstances(RunDirectory run, String service) throws IOException {
+        SortedMap<String, InstanceDirectory> byAge = new TreeMap<>(Collections.reverseOrder());
+        for (InstanceDirectory instance : run.instances()) {
+            try {
+                InstanceInfo info = instance.recordings().isEmpty() ? null : instance.info();
+                if (info != null && info.service().equals(service) && instance.isDead()) {
+                    byAge.put(info.startedMs() + " " + info.id(), instance);
+                }
+            } catch (IOException ofAnotherReleaseOrJustRemoved) {
+                // Not ours to judge.
+            }
+        }
+        return new ArrayList<>(byAge.values());
+    }
+
+    private static void finish(RecordingDirectory orphan, Consumer<String> reports) {
+        try {
+            RecordingFiles files = orphan.open();
+            Summary summary = Recovery.reachesOutput(files) ? Recovery.finish(files, null, reports) : null;
+            if (summary != null) {
+                reports.accept("recovered from process " + files.info().origin().pid() + ": " + summary.describe());
+            }
+        } catch (IOException e) {
+            if (orphan.exists()) {
+                reports.accept("cannot recover an earlier run: " + PrivateFiles.describe(e));
+            }
+        }
+    }
+
+    private static void evict(RunDirectory run, InstanceDirectory instance, Consumer<String> reports)
+            throws IOException {
+        for (RecordingDirectory recording : instance.recordings()) {
+            try (FileLocks.Held claim = run.requests().hasOwner(recording.id()) ? null : recording.claim(0)) {
+                if (claim != null) {
+                    recording.delete();
+                    reports.accept("deleted the rings of an earlier run, " + recording.path()
+                            + ", to make room; 'ringmark recover' or a daemon would have saved them");
+                }
+            } catch (NoSuchFileException takenByAnother) {
+                // So much the better.
+            }
+        }
+        instance.removeIfDrained();
+    }
+}

@@ -1,0 +1,153 @@
+package dev.ringmark.relay.receive;
+
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.relay.protocol.FrameChannel;
+import dev.ringmark.relay.protocol.FramePayload;
+import dev.ringmark.relay.protocol.FrameType;
+import dev.ringmark.relay.protocol.Hello;
+import dev.ringmark.relay.protocol.PartKind;
+import dev.ringmark.relay.protocol.RefusedException;
+import dev.ringmark.relay.protocol.RemoteNames;
+import dev.ringmark.relay.protocol.SocketWatchdog;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** What a relay does with the frames of a sender that it has let in. */
+final class SenderSession implements AutoCloseable {
+    /** Each holds a descriptor. */
+    private static final int MAX_TRACES = 256;
+
+    /** Senders hang up before this when they have nothing to say. */
+    private static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
+
+    private final Acknowledger acknowledger;
+    private final FrameChannel wire;
+    private final SocketWatchdog watchdog;
+    private final Hello hello;
+    private final HostQuota host;
+    private final RelaySettings settings;
+    private final Consumer<String> log;
+
+    private final Map<String, ReceivedTrace> traces = new LinkedHashMap<>();
+
+    private String selected = "";
+
+    /** Takes the plain socket, beneath any TLS. */
+    SenderSession(
+            Socket socket,
+            FrameChannel wire,
+            SocketWatchdog watchdog,
+            Hello hello,
+            HostQuota host,
+            RelaySettings settings,
+            Consumer<String> log) {
+        acknowledger = new Acknowledger(socket, wire, settings.clock());
+        this.wire = wire;
+        this.watchdog = watchdog;
+        this.hello = hello;
+        this.host = host;
+        this.settings = settings;
+        this.log = log;
+    }
+
+    /** Returns when the sender hangs up between two frames. */
+    void run() throws IOException {
+        wire.receiveLargeFrames();
+        wire.next().putInt(FrameChannel.VERSION);
+        wire.send(FrameType.WELCOME);
+        try (acknowledger) {
+            receiveAll();
+        }
+    }
+
+    private void receiveAll() throws IOException {
+        while (true) {
+            watchdog.allow(IDLE_LIMIT);
+            FrameType type = wire.awaitFrame();
+            if (type == null) {
+                return;
+            }
+            watchdog.allow(settings.patience());
+            handle(type, wire.receive());
+        }
+    }
+
+    private void ask() throws IOException {
+        Set<Path> changed = new HashSet<>();
+        for (ReceivedTrace trace : traces.values()) {
+            changed.addAll(trace.takeUnsynced());
+        }
+        acknowledger.ask(changed);
+    }
+
+    @Override
+    public void close() {
+        for (ReceivedTrace trace : traces.values()) {
+            try {
+                trace.close();
+            } catch (IOException e) {
+                log.accept("cannot close a trace of " + hello.host() + ": " + PrivateFiles.describe(e));
+            }
+        }
+        if (!traces.isEmpty()) {
+            host.trim();
+        }
+    }
+
+    private void handle(FrameType type, FramePayload payload) throws IOException {
+        switch (type) {
+            case SYNC -> ask();
+            case TRACE -> select(RemoteNames.check("trace", payload.takeText()));
+            case METADATA -> trace().metadata.add(payload.takeInt(), payload.takeRest());
+            case PART -> trace().part(payload.takeInt(), PartKind.of(payload.takeByte()));
+            case PACKETS -> trace().append(payload.takeText(), payload.takeRest());
+            case SEAL -> trace().seal();
+            case END -> end(payload.takeText());
+            case HELLO, WELCOME, REFUSED, ACK -> throw new ProtocolException("a sender may not send " + type + " here");
+        }
+    }
+
+    private void select(String name) throws IOException {
+        if (!traces.containsKey(name)) {
+            if (traces.size() >= MAX_TRACES) {
+                throw new RefusedException(
+                        "a recording may have at most " + MAX_TRACES + " unfinished traces on one host");
+            }
+            Path path = host.path.resolve(hello.recording()).resolve(name);
+            boolean known = Files.exists(path);
+            traces.put(name, ReceivedTrace.open(path, hello.family(), host, settings.clock()));
+            if (traces.size() == 1) {
+                host.follow(hello);
+            }
+            if (!known) {
+                log.accept("receiving " + path);
+            }
+        }
+        selected = name;
+    }
+
+    private void end(String summary) throws IOException {
+        try (ReceivedTrace trace = trace()) {
+            traces.remove(selected);
+            log.accept("finished: " + trace.end(summary));
+        }
+        host.trim();
+    }
+
+    private ReceivedTrace trace() throws ProtocolException {
+        ReceivedTrace trace = traces.get(selected);
+        if (trace == null) {
+            throw new ProtocolException("a frame came before its TRACE");
+        }
+        return trace;
+    }
+}

@@ -1,0 +1,211 @@
+package dev.ringmark.recorder.control;
+
+import dev.ringmark.consumer.LeftoverRings;
+import dev.ringmark.cpu.NativeLibrary;
+import dev.ringmark.format.TraceOrigin;
+import dev.ringmark.format.WriterPath;
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.options.StorageOptions;
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.recorder.host.Settings;
+import dev.ringmark.recorder.host.StderrMessages;
+import dev.ringmark.recorder.registry.RecordingClock;
+import dev.ringmark.recorder.registry.RingRecording;
+import dev.ringmark.ring.RingPlan;
+import dev.ringmark.ring.RingSet;
+import dev.ringmark.ring.SystemClock;
+import dev.ringmark.rundir.Drainer;
+import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.LiveInstance;
+import dev.ringmark.rundir.Liveness;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingInfo;
+import dev.ringmark.rundir.Request;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** This instance's place in the run directory, where others find it and it creates rings. Guarded by {@link RecordingControl}. */
+final class InstanceRegistration {
+    private final Settings settings;
+    private final StderrMessages reports;
+    private final InstanceInfo info;
+    private final SystemClock clock = new SystemClock();
+
+    /** Directories that somebody deleted. Their locks still tell consumers that this instance lives. */
+    private final List<LiveInstance> deleted = new ArrayList<>();
+
+    private @Nullable RunDirectory run;
+    private @Nullable LiveInstance instance;
+    private boolean predecessorsRecovered;
+    private long renewedNs = System.nanoTime();
+
+    InstanceRegistration(Settings settings, StderrMessages reports) {
+        this.settings = settings;
+        this.reports = reports;
+        info = InstanceInfo.ofThisProcess(settings.service(), settings.labels(), settings.agent());
+    }
+
+    InstanceInfo info() {
+        return info;
+    }
+
+    /** Checked anew whenever this instance is not in it, since it may have been removed or replaced. */
+    RunDirectory runDirectory() throws IOException {
+        if (run == null || instance == null || !instance.exists()) {
+            run = RunDirectory.open(settings.runDirectoryOrDefault());
+        }
+        return run;
+    }
+
+    /** Enters the run directory, unless this instance is in it. */
+    LiveInstance enter() throws IOException {
+        RunDirectory directory = runDirectory();
+        if (instance != null && !instance.exists()) {
+            LiveInstance before = instance;
+            before.noteReplaced();
+            instance = Files.isDirectory(before.directory().path()) ? before.restore(info) : null;
+            deleted.add(before);
+        }
+        if (instance == null) {
+            instance = directory.createInstance(info);
+            reports.copyTo(instance.errors());
+        }
+        return instance;
+    }
+
+    RingRecording allocate(Request request) throws IOException {
+        return allocate(
+                request.id(),
+                new RecordingInfo(
+                        Platform.randomId(),
+                        origin(),
+                        request.name(),
+                        request.drainer(),
+                        request.output(),
+                        request.family(),
+                        request.options()));
+    }
+
+    RingRecording allocateOwn(String name, Path output, RecordingOptions options) throws IOException {
+        UUID traceId = Platform.randomId();
+        String family = "service " + info.service();
+        return allocate(
+                traceId.toString(),
+                new RecordingInfo(traceId, origin(), name, Drainer.SERVICE, output, family, options));
+    }
+
+    void renewIfDue() {
+        long nowNs = System.nanoTime();
+        if (instance != null && nowNs - renewedNs >= Liveness.RENEWAL_NS) {
+            renewedNs = nowNs;
+            instance.renew();
+        }
+    }
+
+    /** Once no recording is left that was made in one of them. */
+    void forgetDeleted() {
+        try {
+            while (!deleted.isEmpty()) {
+                deleted.remove(0).close();
+            }
+        } catch (IOException e) {
+            reports.add("cannot close a lock file: " + PrivateFiles.describe(e));
+        }
+    }
+
+    /** Deletes what it said about a request that is gone. */
+    void forget(String requestId) throws IOException {
+        if (instance != null) {
+            instance.forget(requestId);
+        }
+    }
+
+    /** Removes the small files of killed processes, which a host without a daemon would otherwise collect. */
+    void sweep() {
+        try {
+            runDirectory().sweep();
+        } catch (IOException sweptByAnother) {
+            // The next process to start tries again.
+        }
+    }
+
+    /**
+     * Removes this instance's directory, unless a recording in it waits for its consumer.
+     *
+     * @param forGood whether to count as dead even then, because no writer is left
+     */
+    void leave(boolean forGood) {
+        try {
+            reports.copyTo(null);
+            if (instance != null && (instance.closeIfDrained() || forGood)) {
+                instance.close();
+                instance = null;
+                forgetDeleted();
+            }
+        } catch (IOException e) {
+            reports.add("cannot clean up the run directory: " + PrivateFiles.describe(e));
+        }
+    }
+
+    private RingRecording allocate(String id, RecordingInfo recording) throws IOException {
+        StorageOptions storage = recording.options().storage();
+        RingPlan plan = RingPlan.forSize(storage.bufferBytes());
+        RunDirectory directory = runDirectory();
+        recoverPredecessorsOnce(directory);
+        directory.checkRoom(plan);
+        WriterPath path = settings.nativePath() ? NativeLibrary.load() : WriterPath.TURNED_OFF;
+        // Before the rings, whose filling gives the counter the time to be calibrated.
+        RecordingClock stamps = new RecordingClock(storage.clock(), RecordingClock.Host.of(path), reports);
+        try {
+            RecordingFiles files = enter().createRecording(id, recording, plan, clock.nowNs());
+            try {
+                files.rings().publishFlagsInstants();
+                files.rings().publishStamping(stamps.stamping());
+                RingSet rings = new RingSet(files.rings(), storage.buffers(), storage.whenFull(), stamps.forWriters());
+                return new RingRecording(files, rings, stamps, reports);
+            } catch (OutOfMemoryError e) {
+                // A consumer may have them mapped already.
+                files.rings().abandon();
+                files.remove();
+                throw e;
+            }
+        } catch (IOException e) {
+            // When another process took the room meanwhile, the figures say more than the system's error.
+            directory.checkRoom(plan);
+            throw new IOException("cannot create rings in " + directory.path() + ": " + PrivateFiles.describe(e), e);
+        }
+    }
+
+    /** Before the first rings, and not in the background: a crash loop may be quicker than that. */
+    private void recoverPredecessorsOnce(RunDirectory directory) {
+        try {
+            if (!predecessorsRecovered) {
+                predecessorsRecovered = true;
+                LeftoverRings.recover(directory, info.service(), reports::add);
+            }
+        } catch (IOException | InternalError e) {
+            reports.add("cannot recover earlier runs: " + PrivateFiles.describe(e));
+        }
+    }
+
+    private TraceOrigin origin() {
+        UUID bootId = Platform.bootId();
+        return new TraceOrigin(
+                info.id(),
+                info.service(),
+                info.labels(),
+                info.host(),
+                info.pid(),
+                bootId == null ? UUID.fromString(info.id()) : bootId,
+                clock.epochOffsetNs(InstantSource.system()),
+                info.process());
+    }
+}

@@ -1,0 +1,294 @@
+package dev.ringmark.recorder.control;
+
+import dev.ringmark.consumer.FlightRecorder;
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.os.DirectoryWatch;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.recorder.host.PendingInterrupt;
+import dev.ringmark.recorder.host.Settings;
+import dev.ringmark.recorder.host.StderrMessages;
+import dev.ringmark.recorder.registry.Registry;
+import dev.ringmark.recorder.registry.RingRecording;
+import dev.ringmark.recorder.registry.StateDumps;
+import dev.ringmark.recorder.source.SourceFactory;
+import dev.ringmark.ring.RingFile;
+import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts and stops this instance's recordings, for requests and for the service itself. Its monitor guards this whole
+ * package. No writing thread takes that monitor, and it is not held while the service's code runs.
+ */
+public final class RecordingControl {
+
+    /** An unrecorded service is to spend under a thousandth of a core on waking. */
+    private static final long IDLE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(80);
+
+    /** Only for what changes without a new time stamp, such as a deleted lock file. */
+    private static final long REREAD_NS = TimeUnit.MINUTES.toNanos(1);
+
+    private static final long AWAITING_REQUEST_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private final Settings settings;
+    private final Registry registry;
+    private final StderrMessages reports;
+    private final InstanceRegistration registration;
+    private final RunningRecordings running;
+    private final RequestFollower requests;
+    private final DirectoryWatch watch;
+    private final ExitHooks hooks;
+    private @Nullable InProcessRecordings own;
+    private @Nullable InProcessRecording untilExit;
+
+    /** It stays set if the service runs out of heap while they are read. */
+    private boolean hasUnreadRequests;
+
+    private boolean swept;
+
+    private boolean shutDown;
+    private boolean unusable;
+
+    public RecordingControl(
+            Settings settings,
+            Registry registry,
+            StateDumps stateDumps,
+            List<SourceFactory> sources,
+            StderrMessages reports) {
+        this.settings = settings;
+        this.registry = registry;
+        this.reports = reports;
+        hooks = new ExitHooks(reports);
+        registration = new InstanceRegistration(settings, reports);
+        running = new RunningRecordings(registry, stateDumps, sources, reports);
+        requests = new RequestFollower(settings.token(), registration, running, registry, reports);
+        watch = new DirectoryWatch(settings.runDirectoryOrDefault().resolve(RunDirectory.REQUESTS), REREAD_NS);
+    }
+
+    /** Starts what is asked for already, so that it has the first event. */
+    public synchronized void startAtOnce(boolean hasRequests) {
+        hookLeaving();
+        Path output = settings.output();
+        try {
+            if (hasRequests) {
+                PendingInterrupt.setAsideFor(() -> {
+                    requests.start();
+                    return requests;
+                });
+            }
+        } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
+            reportNotRecording(e);
+        }
+        try {
+            if (output != null && hooks.isExiting()) {
+                throw new IOException(
+                        "the first marker or tracepoint was defined when the JVM was already shutting down,"
+                                + " too late to finish a trace; define one earlier, or use 'ringmark record'");
+            } else if (output != null) {
+                untilExit = startOwn("default", output, settings.options());
+            }
+        } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
+            reportNotRecording(e);
+        }
+        updateHooks();
+    }
+
+    /** Lets the command that attached this agent find it. Recording is left to the control thread. */
+    public synchronized void enter() {
+        try {
+            hookLeaving();
+            registration.enter();
+        } catch (IOException e) {
+            reportNotRecording(e);
+        }
+    }
+
+    /** Whether this is an attached agent whose work is done. */
+    public synchronized boolean mayLeave() {
+        return settings.isAttachedAgent() && !shutDown && !hooks.isExiting() && requests.isDoneWith(settings.agent());
+    }
+
+    /** Starts a recording with its consumer. */
+    public synchronized InProcessRecording startOwn(String name, Path output, RecordingOptions options)
+            throws IOException {
+        if (shutDown) {
+            throw new IOException("this copy of Ringmark has been shut down");
+        }
+        hookLeaving();
+        InProcessRecordings recordings =
+                own == null ? new InProcessRecordings(this, registration, running, reports, this::updateHooks) : own;
+        own = recordings;
+        try {
+            return PendingInterrupt.setAsideFor(() -> recordings.start(name, output.toAbsolutePath(), options));
+        } finally {
+            updateHooks();
+        }
+    }
+
+    /** Those of this instance, whoever started them. */
+    public synchronized List<FlightRecorder> flightRecorders() throws IOException {
+        List<FlightRecorder> recorders = new ArrayList<>();
+        for (RingRecording recording : running.all()) {
+            InProcessRecording ours = own == null ? null : own.find(recording);
+            if (ours != null && recording.files().info().overwrites()) {
+                recorders.add(ours.flightRecorder());
+            }
+        }
+        for (RequestedRecording requested : requests.requestedRecordings()) {
+            RecordingFiles files = requested.recording().files();
+            if (files.info().overwrites() && !files.rings().isClosed()) {
+                recorders.add(requested.flightRecorder());
+            }
+        }
+        return recorders;
+    }
+
+    /** Until the next {@link #tick}. */
+    public synchronized long pauseNs() {
+        if (hooks.hasFinishingHook() || hooks.isExiting()) {
+            return RingFile.TICK_NS;
+        }
+        return requests.expectsRequest() ? AWAITING_REQUEST_PAUSE_NS : IDLE_PAUSE_NS;
+    }
+
+    /** Returns false once there is nothing more to do, ever. Most idle ones cost a single {@code stat}. */
+    public synchronized boolean tick() {
+        if (shutDown) {
+            return false;
+        }
+        registration.renewIfDue();
+        hasUnreadRequests |= watch.isDue();
+        if (hasUnreadRequests || hooks.hasFinishingHook() || hooks.isExiting()) {
+            running.tick();
+            try {
+                if (hasUnreadRequests) {
+                    readRequests();
+                    hasUnreadRequests = false;
+                }
+                requests.tick();
+            } catch (IOException e) {
+                hasUnreadRequests = false;
+                if (!unusable) {
+                    reportNotRecording(e);
+                }
+            } finally {
+                updateHooks();
+            }
+        }
+        return true;
+    }
+
+    /** Ends every recording, and leaves no thread, hook or file of this instance. */
+    public void shutDown() {
+        synchronized (this) {
+            shutDown = true;
+            requests.requestedRecordings().forEach(requests::close);
+        }
+        finishAll();
+        synchronized (this) {
+            hooks.removeAll();
+            registration.leave(true);
+        }
+        reports.print();
+    }
+
+    private void readRequests() throws IOException {
+        hookLeaving();
+        if (!hooks.isExiting()) {
+            registration.enter();
+        }
+        if (!hooks.isExiting() || !running.isEmpty()) {
+            requests.follow(!hooks.isExiting());
+        }
+        unusable = false;
+        if (!swept && !hooks.isExiting()) {
+            swept = true;
+            registration.sweep();
+        }
+    }
+
+    /** Says it once, whichever attempt meets it first. */
+    private void reportNotRecording(Throwable cause) {
+        unusable = true;
+        reports.addOnce("not recording: " + PrivateFiles.describe(cause));
+    }
+
+    /** Has a hook to finish recordings exactly while there are any, and leaves the run directory if it is time. */
+    private void updateHooks() {
+        boolean busy = (own != null && !own.all().isEmpty())
+                || !requests.requestedRecordings().isEmpty();
+        if (busy && !shutDown) {
+            hooks.addFinishingHook(this::hasWorkAtExit, this::finishAtExit);
+        } else if (!busy && hooks.hasFinishingHook()) {
+            hooks.removeFinishingHook();
+            registration.forgetDeleted();
+        }
+        if (!busy && hooks.isExiting()) {
+            registration.leave(false);
+        }
+    }
+
+    private void hookLeaving() {
+        hooks.addLeavingHook(this::leaveAtExit);
+    }
+
+    private void leaveAtExit() {
+        synchronized (this) {
+            hooks.noteExit();
+            updateHooks();
+        }
+        reports.print();
+    }
+
+    private synchronized boolean hasWorkAtExit() {
+        if (running.hasSources()) {
+            return true;
+        }
+        for (RequestedRecording requested : requests.requestedRecordings()) {
+            if (requested.needsFinishingAtExit()) {
+                return true;
+            }
+        }
+        return own != null && !own.all().isEmpty();
+    }
+
+    private void finishAtExit() {
+        hooks.runWithTimeLimit(this::finishAll);
+        synchronized (this) {
+            hooks.noteExit();
+            registration.leave(false);
+        }
+        reports.print();
+    }
+
+    /** Rings that another process drains stay open: it reads them to the last event once this process is gone. */
+    private void finishAll() {
+        List<InProcessRecording> ours;
+        List<RequestedRecording> unattended = new ArrayList<>();
+        InProcessRecording fromSettings;
+        synchronized (this) {
+            ours = own == null ? List.of() : own.all();
+            fromSettings = untilExit;
+            if (!shutDown) {
+                running.stopAllSources();
+            }
+            for (RequestedRecording requested : requests.requestedRecordings()) {
+                if (requested.needsFinishingAtExit()) {
+                    requests.close(requested);
+                    unattended.add(requested);
+                }
+            }
+        }
+        for (RequestedRecording requested : unattended) {
+            requested.finishNow();
+        }
+        for (InProcessRecording recording : ours) {
+            new SummaryReporter(settings, registry, reports).report(recording.stop(), recording.equals(fromSettings));
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.ringmark.recorder.writer;
+
+import dev.ringmark.Span;
+import dev.ringmark.format.LossCause;
+import dev.ringmark.recorder.bytecode.Methods;
+import dev.ringmark.spi.CallSites;
+import dev.ringmark.spi.EventWriter;
+import dev.ringmark.spi.RecorderSpan;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MutableCallSite;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands at a call site when its route is new. It generates the writer at the first call, since most definitions that a
+ * recording selects are never called. It puts the writer in its own place only once the JVM has a profile of that: a hot
+ * caller is recompiled at once, and without the profile would neither inline the writer nor ever try again.
+ */
+final class WarmUpWriter implements EventWriter {
+    /** HotSpot trusts a profile after 1,000 calls, and starts one some time after the first 200. */
+    private static final int CALLS_A_ROUND = 1500;
+
+    /** On a busy machine the compiler that adds the profiling takes this long to get to a method. */
+    private static final long PROFILE_START_NS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** After the JVM ran out of memory for a class, each try might cost a full collection. */
+    private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(1);
+
+    /** Not final, so that the compiler cannot inline the writer. One that it inlined too early would get no profile. */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle outOfLine = Methods.handle(Methods.of(EventWriter.class, "write"));
+
+    private final EventRoute route;
+    private final CallSites sites;
+    private final boolean forSpans;
+    private volatile @Nullable EventWriter generated;
+    private volatile long retryAtNs = System.nanoTime();
+
+    /** Threads race on this and the next three, which at worst shortens or lengthens a round. */
+    private int callsInRound;
+
+    private boolean hadRound;
+    private long firstRoundNs;
+    private boolean isLastRound;
+
+    WarmUpWriter(EventRoute route, CallSites sites, boolean forSpans) {
+        this.route = route;
+        this.sites = sites;
+        this.forSpans = forSpans;
+    }
+
+    @Override
+    public Span write(
+            int kinds,
+            long a,
+            long b,
+            long c,
+            long d,
+            @Nullable Object objectA,
+            @Nullable Object objectB,
+            @Nullable Object objectC,
+            @Nullable Object objectD,
+            @Nullable Object objectE,
+            @Nullable Object objectF,
+            @Nullable Object objectG,
+            @Nullable Object objectH) {
+        EventWriter writer = generated;
+        if (writer == null || ++callsInRound >= CALLS_A_ROUND) {
+            writer = advance();
+        }
+        if (writer == null) {
+            route.countLoss(LossCause.WRITER_FAILED, forSpans);
+            return RecorderSpan.OFF;
+        }
+        try {
+            return (Span) outOfLine.invokeExact(
+                    writer, kinds, a, b, c, d, objectA, objectB, objectC, objectD, objectE, objectF, objectG, objectH);
+        } catch (Throwable noStackOrHeap) {
+            throw (Error) noStackOrHeap;
+        }
+    }
+
+    /** Threads that come at once each generate a writer, which is quicker than waiting for one that is descheduled. */
+    private @Nullable EventWriter advance() {
+        try {
+            EventWriter writer = generated;
+            if (writer != null) {
+                endRound(writer);
+            } else if (System.nanoTime() - retryAtNs >= 0) {
+                generated = forSpans ? SpanGenerator.generate(route) : InstantGenerator.generate(route);
+            }
+        } catch (StackOverflowError onlyThisThread) {
+            // The next call tries again.
+        } catch (Throwable failure) {
+            retryAtNs = System.nanoTime() + RETRY_NS;
+            if (!(failure instanceof VirtualMachineError) && route.reporter().isFirst(EventRoute.Problem.WRITER)) {
+                route.reporter().report("its writer cannot be made (" + failure + "); its calls are counted as lost");
+            }
+        }
+        return generated;
+    }
+
+    private void endRound(EventWriter writer) {
+        callsInRound = 0;
+        if (isLastRound) {
+            install(writer);
+        } else if (hadRound) {
+            isLastRound = System.nanoTime() - firstRoundNs >= PROFILE_START_NS;
+        } else {
+            firstRoundNs = System.nanoTime();
+            hadRound = true;
+        }
+    }
+
+    private void install(EventWriter writer) {
+        MutableCallSite site = forSpans ? sites.span() : sites.event();
+        // The route may have changed meanwhile. Nothing that holds this lock waits for anything.
+        synchronized (sites) {
+            if (equals(CallSites.writerAt(site))) {
+                CallSites.point(site, writer);
+            }
+        }
+    }
+}

@@ -1,7 +1,0 @@
-package dev.ringmark.agent.jvm;
-
-import java.time.Duration;
-import java.time.Instant;
-
-/** When a JFR event happened, by the trace's clock. */
-record Timing(Instant start, Duration duration) {}

@@ -1,0 +1,23 @@
+package dev.ringmark.agent.methods;
+
+import java.util.List;
+import org.objectweb.asm.Type;
+
+/**
+ * One field of a probe's events.
+ *
+ * @param type as it is stored
+ * @param local where the method has the root when it begins, or {@link #RESULT}
+ * @param fields that lead from the root to the value
+ */
+record ProbeField(String name, Class<?> type, int local, Type root, List<String> fields) {
+    static final int RESULT = -1;
+
+    boolean isResult() {
+        return local == RESULT;
+    }
+
+    boolean hasPrimitiveRoot() {
+        return root.getSort() < Type.ARRAY;
+    }
+}

@@ -1,0 +1,139 @@
+package dev.ringmark.agent.methods;
+
+import dev.ringmark.filter.methods.ValuePath;
+import dev.ringmark.format.FieldNames;
+import java.lang.invoke.MethodType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LocalVariableNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Collects the columns of one method. */
+final class ProbeFields {
+    private static final int MOST = 64;
+
+    /** Every other reference is stored as {@link SafeText}. */
+    private static final List<Class<?>> STORED_AS_THEY_ARE = List.of(
+            boolean.class,
+            char.class,
+            byte.class,
+            short.class,
+            int.class,
+            long.class,
+            float.class,
+            double.class,
+            Boolean.class,
+            Character.class,
+            Byte.class,
+            Short.class,
+            Integer.class,
+            Long.class,
+            Float.class,
+            Double.class,
+            UUID.class,
+            Instant.class,
+            Duration.class);
+
+    private final ClassFiles files;
+    private final List<Root> parameters = new ArrayList<>();
+    private final List<Root> others = new ArrayList<>();
+    private final List<ProbeField> columns = new ArrayList<>();
+    private final FieldNames names = new FieldNames();
+
+    private record Root(String name, int local, Type type) {}
+
+    ProbeFields(ClassNode type, MethodNode method, ClassFiles files) {
+        this.files = files;
+        int local = 0;
+        if ((method.access & Opcodes.ACC_STATIC) == 0) {
+            others.add(new Root(ValuePath.THIS, local++, Type.getObjectType(type.name)));
+        }
+        for (Type parameter : Type.getArgumentTypes(method.desc)) {
+            parameters.add(new Root(parameterName(method, parameters.size(), local), local, parameter));
+            local += parameter.getSize();
+        }
+        if (Type.getReturnType(method.desc).getSort() != Type.VOID) {
+            others.add(new Root(ValuePath.RETURN, ProbeField.RESULT, Type.getReturnType(method.desc)));
+        }
+    }
+
+    /** Says whether the method has such a value. */
+    boolean add(ValuePath value) {
+        if (value.root().equals(ValuePath.ALL_ARGUMENTS)) {
+            parameters.forEach(parameter -> add(parameter.name(), parameter, List.of()));
+            return true;
+        }
+        Root root = find(value.root());
+        if (root == null
+                || (root.type().getSort() < Type.ARRAY && !value.fields().isEmpty())) {
+            return false;
+        }
+        List<String> fields = value.fields();
+        String last = fields.isEmpty() ? value.root() : fields.get(fields.size() - 1);
+        add(Objects.requireNonNullElse(value.label(), last), root, fields);
+        return true;
+    }
+
+    List<ProbeField> toList() {
+        return List.copyOf(columns);
+    }
+
+    private void add(String name, Root root, List<String> fields) {
+        boolean isKnown = columns.stream()
+                .anyMatch(known -> known.name().equals(name)
+                        && known.local() == root.local()
+                        && known.fields().equals(fields));
+        if (!isKnown && columns.size() < MOST) {
+            Class<?> stored = storedAs(files.typeAt(root.type(), fields));
+            // There is no number if a field on the way is null.
+            if (!fields.isEmpty()) {
+                stored = MethodType.methodType(stored).wrap().returnType();
+            }
+            columns.add(new ProbeField(names.claim(name), stored, root.local(), root.type(), fields));
+        }
+    }
+
+    private @Nullable Root find(String name) {
+        for (int i = 0; i < parameters.size(); i++) {
+            if (name.equals("arg" + (i + 1))) {
+                return parameters.get(i);
+            }
+        }
+        List<Root> all = new ArrayList<>(others);
+        all.addAll(parameters);
+        return all.stream().filter(root -> root.name().equals(name)).findFirst().orElse(null);
+    }
+
+    private static Class<?> storedAs(@Nullable Type declared) {
+        for (Class<?> type : STORED_AS_THEY_ARE) {
+            if (Type.getType(type).equals(declared)) {
+                return type;
+            }
+        }
+        return String.class;
+    }
+
+    /** A class has them if it was compiled with {@code -parameters} or {@code -g}. */
+    private static String parameterName(MethodNode method, int index, int local) {
+        if (method.parameters != null
+                && method.parameters.size() == Type.getArgumentCount(method.desc)
+                && method.parameters.get(index).name != null) {
+            return method.parameters.get(index).name;
+        }
+        for (LocalVariableNode variable :
+                Objects.requireNonNullElse(method.localVariables, List.<LocalVariableNode>of())) {
+            if (variable.index == local && variable.start.equals(method.instructions.getFirst())) {
+                return variable.name;
+            }
+        }
+        return "arg" + (index + 1);
+    }
+}

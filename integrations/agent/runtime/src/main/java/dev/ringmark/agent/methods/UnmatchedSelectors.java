@@ -1,0 +1,149 @@
+package dev.ringmark.agent.methods;
+
+import dev.ringmark.filter.NearestNames;
+import dev.ringmark.filter.methods.MethodSelector;
+import dev.ringmark.filter.methods.ValuePath;
+import dev.ringmark.recorder.source.SourceTarget;
+import dev.ringmark.rundir.ServiceNote;
+import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Says which selectors and values have matched nothing so far, and why that may be. */
+final class UnmatchedSelectors {
+    private static final int SHOWN = 3;
+
+    private final SelectedMethods selected;
+    private final Instrumentation instrumentation;
+    private final SourceTarget target;
+
+    /** By topic. One gives null while there is nothing to say. */
+    private final Map<String, Supplier<@Nullable String>> open = new LinkedHashMap<>();
+
+    UnmatchedSelectors(SelectedMethods selected, Instrumentation instrumentation, SourceTarget target) {
+        this.selected = selected;
+        this.instrumentation = instrumentation;
+        this.target = target;
+        for (MethodSelector selector : selected.selection().selectors()) {
+            if (!selector.excludes()) {
+                open.putIfAbsent(selector.text(), () -> selector.text() + " matches no method" + reason(selector));
+            }
+            for (ValuePath value : selector.values()) {
+                open.put(
+                        SelectedMethods.topicOf(selector, value),
+                        () -> selected.isMet(selector.text()) ? lacking(selector, value) : null);
+            }
+        }
+    }
+
+    void raise() {
+        settle();
+        open.forEach((topic, reportUnmatched) -> {
+            String text = reportUnmatched.get();
+            if (text != null) {
+                target.note(new ServiceNote(ServiceNote.Kind.DOUBT, topic, text));
+            }
+        });
+    }
+
+    void settle() {
+        for (String topic : List.copyOf(open.keySet())) {
+            if (selected.isMet(topic)) {
+                open.remove(topic);
+                target.note(new ServiceNote(ServiceNote.Kind.SETTLED, topic, "matched"));
+            }
+        }
+    }
+
+    private static String lacking(MethodSelector selector, ValuePath value) {
+        boolean isName = !value.root().matches("this|return|arg\\d+");
+        return "no method of " + selector.text() + " has the value " + value.path()
+                + (isName
+                        ? "; a parameter has its name only if compiled with -g or -parameters, else write arg1; a field is this."
+                                + value.root()
+                        : "");
+    }
+
+    private String reason(MethodSelector selector) {
+        if (selector.type().isAnnotation() || selector.method().isAnnotation()) {
+            return ": none that is loaded carries that annotation itself";
+        }
+        List<Class<?>> all = Arrays.<Class<?>>stream(instrumentation.getAllLoadedClasses())
+                .filter(loaded -> !loaded.isArray() && !loaded.isHidden())
+                .toList();
+        List<Class<?>> named = all.stream()
+                .filter(loaded -> selector.type().matchesType(loaded.getName()))
+                .toList();
+        if (named.isEmpty()) {
+            boolean isSimple = !selector.type().text().contains(".");
+            List<String> names = all.stream()
+                    .filter(loaded -> ProbeExclusions.obstacle(loaded.getName()) == null
+                            && !(isSimple && ProbeExclusions.isJdk(loaded.getClassLoader())))
+                    .map(loaded -> isSimple
+                            ? loaded.getName().substring(loaded.getName().lastIndexOf('.') + 1)
+                            : loaded.getName())
+                    .toList();
+            return ": no such class is loaded"
+                    + NearestNames.suggest(selector.type().text(), names);
+        }
+        for (Class<?> type : named) {
+            if (selected.selection().mayHaveMethodsIn(type.getName(), ProbeExclusions.isJdk(type.getClassLoader()))) {
+                return reasonWithin(type, selector, all);
+            }
+        }
+        Class<?> first = named.get(0);
+        String obstacle = ProbeExclusions.obstacle(first.getName());
+        if (obstacle != null) {
+            return ": " + obstacle;
+        }
+        return ProbeExclusions.isJdk(first.getClassLoader())
+                ? ": a class of the JDK needs its package, as in " + first.getName()
+                : ": it is excluded";
+    }
+
+    private String reasonWithin(Class<?> loaded, MethodSelector selector, List<Class<?>> all) {
+        ClassNode type = new ClassFiles(loaded.getClassLoader()).read(loaded.getName(), ClassReader.SKIP_CODE);
+        if (type == null) {
+            return "";
+        }
+        List<String> overloads = new ArrayList<>();
+        for (MethodNode method : type.methods) {
+            if (selector.method().glob().matches(SelectorMatcher.nameOf(method))) {
+                String obstacle = ProbeExclusions.obstacle(method);
+                if (obstacle != null && selector.matchesParameters(SelectorMatcher.parametersOf(method))) {
+                    return " with code: in " + loaded.getName() + " it is " + obstacle + implementations(loaded, all);
+                }
+                overloads.add(SelectorMatcher.nameOf(method) + "("
+                        + String.join(", ", SelectorMatcher.parametersOf(method)) + ")");
+            }
+        }
+        if (!overloads.isEmpty()) {
+            return " that is not excluded; " + loaded.getName() + " has "
+                    + String.join(", ", overloads.stream().limit(SHOWN).toList());
+        }
+        List<String> names = type.methods.stream()
+                .map(SelectorMatcher::nameOf)
+                .filter(name -> !name.contains("<"))
+                .toList();
+        return " that " + loaded.getName() + " declares itself"
+                + NearestNames.suggest(selector.method().text(), names);
+    }
+
+    private static String implementations(Class<?> type, List<Class<?>> all) {
+        List<String> names = all.stream()
+                .filter(loaded -> loaded != type && !loaded.isInterface() && type.isAssignableFrom(loaded))
+                .map(Class::getName)
+                .sorted()
+                .limit(SHOWN)
+                .toList();
+        return names.isEmpty() ? "" : "; try " + String.join(", ", names);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.ringmark.decoder.streams;
+
+import dev.ringmark.decoder.Damage;
+import dev.ringmark.decoder.FileMapper;
+import dev.ringmark.decoder.fields.DecodeState;
+import dev.ringmark.decoder.files.BitInput;
+import dev.ringmark.decoder.files.FilePool;
+import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.layout.DefinitionTable;
+import dev.ringmark.decoder.layout.LayoutCache;
+import dev.ringmark.decoder.layout.TraceLayout;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** What all the streams of one cursor share. */
+public final class DecodingContext {
+    public final DefinitionTable catalog;
+    public final LayoutCache layouts;
+    public final StreamHeap heap = new StreamHeap();
+    public final Consumer<Damage> damage;
+
+    /** The times that are selected, both included. */
+    public long fromNs = Long.MIN_VALUE;
+
+    public long toNs = Long.MAX_VALUE;
+
+    /** How much of the stream files lies behind. Another thread may read it. */
+    public final AtomicLong passedBytes = new AtomicLong();
+
+    private final FileMapper mapper;
+    private final FilePool pool;
+    private final NameCache names = new NameCache();
+
+    public DecodingContext(Consumer<Damage> damage, FileMapper mapper) {
+        this(damage, mapper, new DefinitionTable());
+    }
+
+    private DecodingContext(Consumer<Damage> damage, FileMapper mapper, DefinitionTable catalog) {
+        this.damage = damage;
+        this.mapper = mapper;
+        this.catalog = catalog;
+        layouts = new LayoutCache(catalog);
+        pool = new FilePool(mapper);
+    }
+
+    /** For a second pass from the same time on, which leaves it to the first to report damage. */
+    public DecodingContext again() {
+        DecodingContext again = new DecodingContext(reportedByTheFirst -> {}, mapper, catalog);
+        again.fromNs = fromNs;
+        return again;
+    }
+
+    /** Shares out the memory as if so many streams were about to join the heap. */
+    public void expect(int streams) {
+        pool.expect(heap.size() + streams);
+    }
+
+    public StreamReader read(
+            StreamFile file, TraceLayout layout, StreamPosition from, long rank, Consumer<Damage> report) {
+        BitInput input = new BitInput(file, pool, pool.reserveWindow(file.bytes() - from.nextStart / Byte.SIZE));
+        input.countProgressIn(passedBytes);
+        return new StreamReader(packetsOf(input, layout, from, report), rank, toNs, names, catalog);
+    }
+
+    /** A reader for a few events, which reads little ahead and keeps quiet about damage. */
+    public StreamReader glanceAt(StreamFile file, TraceLayout layout, StreamPosition from) {
+        return new StreamReader(glanceAtPackets(file, layout, from), 0, Long.MAX_VALUE, names, catalog);
+    }
+
+    public PacketReader glanceAtPackets(StreamFile file, TraceLayout layout, StreamPosition from) {
+        return packetsOf(new BitInput(file, pool, pool.reserveWindow(0)), layout, from, found -> {});
+    }
+
+    public void close() {
+        pool.closeAll();
+    }
+
+    private static PacketReader packetsOf(
+            BitInput input, TraceLayout layout, StreamPosition from, Consumer<Damage> report) {
+        return new PacketReader(layout, new DecodeState(input, layout.slotCount), from, report);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.ringmark.decoder.streams;
+
+/** How far a stream has been read. It outlasts a reader, so that the next can go on in the same file or another. */
+public final class StreamPosition {
+    /** Whether the rest of a packet that is cut off may still come. */
+    final boolean growing;
+
+    /** In bits from the start of the file. */
+    public long nextStart;
+
+    /** Whether {@link #nextStart} may be inside a packet, so that the next has to be searched for. */
+    public boolean adrift;
+
+    /** Whether a gap in the numbers of Ringmark's packets is damage, as no loss can account for it. */
+    boolean gapsAreDamage;
+
+    /** Whether all that is left is later than what is selected. */
+    boolean pastRange;
+
+    long endNs = Long.MIN_VALUE;
+    public long endCycles;
+
+    /** Whether the next two are known. A chunk's first packet only repeats what earlier chunks have counted. */
+    public boolean counted;
+
+    long lostSoFar;
+    public long nextSequence;
+
+    /** The sum of the gaps in the numbers of packets that hold events. */
+    public long missedPackets;
+
+    public StreamPosition(boolean growing) {
+        this.growing = growing;
+    }
+
+    /** Goes on in the stream's next file. */
+    public void enterFile() {
+        nextStart = 0;
+        adrift = false;
+    }
+
+    StreamPosition copy() {
+        StreamPosition copy = new StreamPosition(growing);
+        copy.nextStart = nextStart;
+        copy.adrift = adrift;
+        copy.endNs = endNs;
+        copy.endCycles = endCycles;
+        copy.counted = counted;
+        copy.lostSoFar = lostSoFar;
+        copy.nextSequence = nextSequence;
+        return copy;
+    }
+}
