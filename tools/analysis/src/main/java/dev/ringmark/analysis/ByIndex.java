@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Something kept for each of a cursor's definitions or processes, of which more may appear at any time. */
+/** A lazily computed value for each of a cursor's definitions or processes, of which more may appear at any time. */
 public final class ByIndex<K, V> {
     private final Function<K, V> maker;
     private @Nullable Object[] values = new Object[0];

@@ -1,10 +1,10 @@
 package dev.ringmark.analysis;
 
-/** Prepares Chronicle Bytes, which must not report its use, log, or make the JVM warn. */
+/** Configures Chronicle Bytes so that it sends no analytics, logs nothing, and causes no JVM warnings. */
 public final class Chronicle {
     private Chronicle() {}
 
-    /** Comes before the first use of any of its classes. */
+    /** Must be called before the first use of any Chronicle class. */
     public static void configure() {
         System.setProperty("chronicle.analytics.disable", "true");
         System.setProperty("chronicle.announcer.disable", "true");

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Maps large stream files with Chronicle Bytes. That takes a third of a second to load, so it loads on another thread
- * while the cursor reads with system calls, and not at all for small files or a short look into a large one.
+ * while the cursor reads with system calls, and not at all for small files or a short read of a large one.
  */
 public final class ChronicleMapper implements FileMapper {
     private static final long LARGE_FILE_BYTES = 256L << 20;
@@ -33,7 +33,7 @@ public final class ChronicleMapper implements FileMapper {
         if (loading == null && ++reads == READS_BEFORE_LOADING && Chronicle.canMap()) {
             loading = CompletableFuture.runAsync(() -> load(file), ChronicleMapper::inBackground);
         }
-        // If it cannot be loaded, or cannot map on this file system, system calls go on serving.
+        // If it cannot be loaded, or cannot map on this file system, reads keep using system calls.
         boolean ready = loading != null && loading.isDone() && !loading.isCompletedExceptionally();
         return ready ? open(file) : null;
     }
@@ -70,7 +70,7 @@ public final class ChronicleMapper implements FileMapper {
 
         @Override
         public void copy(long offset, byte[] into, int length) throws IOException {
-            // Touching a page that the file no longer has would end the JVM.
+            // Touching a mapped page past the end of a truncated file would crash the JVM.
             if (file.actualSize() < offset + length) {
                 throw new IOException("the file became shorter while it was being read");
             }

@@ -24,7 +24,7 @@ public record MissingEvents(LossCounts lost, LossCounts skipped) {
                 + loss.cause() + ") since " + Timestamps.format(loss.fromNs());
     }
 
-    /** The name under which a loss stands among events. */
+    /** The event name under which a loss or skip is shown. */
     public static String eventName(Loss loss) {
         return loss.skipped() ? "ringmark:skipped" : "ringmark:lost";
     }
@@ -39,7 +39,7 @@ public record MissingEvents(LossCounts lost, LossCounts skipped) {
         (loss.skipped() ? skipped : lost).add(loss);
     }
 
-    /** A line for each of the two that has any, not yet escaped for a terminal. */
+    /** One line for the losses and one for the skips, where there are any; not yet escaped for a terminal. */
     public List<String> summaries() {
         List<String> lines = new ArrayList<>();
         for (LossCounts losses : List.of(lost, skipped)) {

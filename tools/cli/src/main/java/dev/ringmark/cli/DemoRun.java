@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
-/** Records the example shop while its customers, in a third process, keep it busy. */
+/** Records the example shop while a load generator in a third process keeps it busy. */
 final class DemoRun {
     private static final String EXAMPLE_PACKAGE = "dev.ringmark.example.shop.";
     private static final String LOAD_SECONDS = "3";

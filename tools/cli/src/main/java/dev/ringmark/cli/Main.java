@@ -102,7 +102,7 @@ public final class Main implements Callable<Integer> {
         System.exit(run(Terminal.standard(), args));
     }
 
-    /** For what describes the commands, such as their manual pages. */
+    /** For tools that describe the commands, such as the generator of manual pages. */
     public static CommandLine allCommands() {
         return commandLine(Terminal.standard());
     }
@@ -131,7 +131,7 @@ public final class Main implements Callable<Integer> {
         for (String name : named ? List.of(args[0]) : COMMANDS) {
             line.addSubcommand(command(name, terminal));
         }
-        // Settings reach only the subcommands that are there already, so those come first.
+        // Picocli applies settings only to the subcommands that exist already, so those are added first.
         line.setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(terminal.err())
@@ -202,7 +202,7 @@ public final class Main implements Callable<Integer> {
         return ExitStatus.FAILED;
     }
 
-    /** Only a jar has a manifest to take it from. */
+    /** The version comes from the manifest, which only a jar has. */
     private static String version() {
         return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(development build)");
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Steps through the events and losses of any number of traces in time order, without allocating for an event. Those of
- * equal time keep the order of the directories, then of the paths below each. For one thread at a time.
+ * equal time keep the order of the directories, then of the paths below each. Not thread-safe.
  *
  * <pre>{@code
  * try (EventCursor cursor = EventCursor.open(directories, damage -> log(damage.message()))) {
@@ -52,7 +52,7 @@ public final class EventCursor implements AutoCloseable {
     /**
      * Opens every trace in or below the directories, as it is now: what a running recording adds later is not read.
      *
-     * @param damage is told, during this call or {@link #next}, of whatever had to be passed over
+     * @param damage receives whatever could not be read, during this call or {@link #next}
      * @throws TraceException if a directory is missing, or there is no trace that can be read
      */
     public static EventCursor open(List<Path> directories, Consumer<Damage> damage) throws TraceException {
@@ -71,12 +71,12 @@ public final class EventCursor implements AutoCloseable {
         return decoding.catalog.definitions();
     }
 
-    /** All processes, each at its index. Those that only their events name are added on the way. */
+    /** All processes, each at its index. One that is named only by its events is added when those are read. */
     public List<TracedProcess> processes() {
         return decoding.catalog.processes();
     }
 
-    /** The size of all stream files, which leaves out the metadata; 0 while following. */
+    /** The size of all stream files, without the metadata; 0 for a {@link TraceFollower}'s cursor. */
     public long streamBytes() {
         return supply.streamBytes();
     }
@@ -86,7 +86,9 @@ public final class EventCursor implements AutoCloseable {
         return decoding.catalog.hasTraceIds();
     }
 
-    /** From the first event to the last, whatever is selected. Null if there is none, and while following. */
+    /**
+     * The range of all events, ignoring the selection. Null if there is none, and for a {@link TraceFollower}'s cursor.
+     */
     public @Nullable TimeRange timeRange() {
         if (started) {
             throw new IllegalStateException("the range of times must be asked for before next()");
@@ -94,7 +96,7 @@ public final class EventCursor implements AutoCloseable {
         return TimeRange.of(supply.stored(), decoding);
     }
 
-    /** Passes over all other events. It must come before the first {@link #next}. */
+    /** Skips the events that are not selected. Must be called before the first {@link #next}. */
     public void select(Selection selection) {
         if (started) {
             throw new IllegalStateException("events must be selected before next()");
@@ -123,7 +125,7 @@ public final class EventCursor implements AutoCloseable {
         return selector != null && !selectedAny && exhausted;
     }
 
-    /** How much of the stream files lies behind, from 0 to 1. Any thread may ask. */
+    /** The share of the stream files that has been read, from 0 to 1. Safe to call from any thread. */
     public double fractionRead() {
         return Math.min(1, (double) decoding.passedBytes.get() / Math.max(1, streamBytes()));
     }
@@ -149,15 +151,16 @@ public final class EventCursor implements AutoCloseable {
     }
 
     /**
-     * For callers that only count: moves on within the stream past events of the present one's kind and thread, as far
-     * as that needs no decoding, and returns how many. They are all of one size, and the cursor is then at the last.
-     * Events of other streams may then come late, but the parts of spans stay in order among themselves.
+     * A fast path for callers that only count. Skips the following events of this stream that have the current event's
+     * definition and thread, as far as that needs no decoding, and returns how many. They are all of one size, and the
+     * cursor is then at the last. Other streams' events may then come out of order, but span events stay in order among
+     * themselves.
      */
     public int skipAlike() {
         return selector != null && selector.hasFilter() ? 0 : event().skipAlike();
     }
 
-    /** Moves off the present event, after which streams may join the heap. */
+    /** Moves off the current event, after which streams may be added to the heap. */
     void leave() {
         StreamReader left = current;
         current = null;
@@ -175,7 +178,7 @@ public final class EventCursor implements AutoCloseable {
         return stream().process();
     }
 
-    /** The loss or skip that the cursor is at, or null if it is at an event, as the methods below require. */
+    /** The loss or skip that the cursor is at, or null if it is at an event. The methods below require an event. */
     public @Nullable Loss loss() {
         return stream().loss();
     }
@@ -184,7 +187,7 @@ public final class EventCursor implements AutoCloseable {
         return event().content.readers().definition;
     }
 
-    /** What the event takes in its stream, with its header. */
+    /** The event's size in its stream, including its header. */
     public int eventBytes() {
         return event().eventBytes();
     }
@@ -213,7 +216,10 @@ public final class EventCursor implements AutoCloseable {
         return event().content.traceIdLow();
     }
 
-    /** What a beginning and its end share. This and the next three need an {@link EventDefinition#spanPart}. */
+    /**
+     * The id that pairs a span's beginning with its end. This and the next three need an
+     * {@link EventDefinition#spanPart}.
+     */
     public long spanId() {
         return event().content.spanId();
     }
@@ -227,7 +233,7 @@ public final class EventCursor implements AutoCloseable {
         return event().content.readFailure(null);
     }
 
-    /** Gives one value and no name: the failure as text, or null if there was none. */
+    /** Visits one unnamed value: the failure as text, or null if there was none. */
     public void visitSpanFailure(ValueVisitor visitor) {
         event().content.readFailure(visitor);
     }
@@ -272,7 +278,7 @@ public final class EventCursor implements AutoCloseable {
         return selected;
     }
 
-    /** A second cursor over Ringmark's own traces, with the same definitions. It starts at the same time, and reads to the end. */
+    /** A second cursor over only the Ringmark traces, with the same definitions and start time, and no end time. */
     private EventCursor reopen() {
         DecodingContext again = decoding.again();
         return new EventCursor(again, StoredTraces.ringmarksAmong(stored(), again));

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What events of one kind have in common. A cursor gives the same instance for an event with and without its thread's
  * name, and for equal definitions in different traces. Each part of a span has a definition of its own.
  *
- * @param index counts one cursor's definitions from 0, so that callers can keep their own data in an array
+ * @param index numbers one cursor's definitions from 0, so that callers can keep their own data in an array
  * @param format the marker's format string, or the empty string
  * @param fields without a span's id, duration and failure, which the cursor gives; those of its result come last
  * @param context what another tracer recorded beside the fields, but for the ids and names of process and thread
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param description the empty string if it has none
  * @param spanPart null for an instant
  * @param thresholdNs shorter spans were left out; 0 if none were
- * @param resultFields how many of the last fields the span got at its end. An end has no others.
+ * @param resultFields how many of the last fields were added at the span's end. An end event has only these.
  * @param resultFormat the marker's format string for those, or the empty string
  */
 public record EventDefinition(
@@ -30,7 +30,7 @@ public record EventDefinition(
         long thresholdNs,
         int resultFields,
         String resultFormat) {
-    /** One without a result. */
+    /** Creates a definition without result fields. */
     public EventDefinition(
             int index,
             String name,

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one value of events by its name. It allocates nothing for a number or a boolean. */
 public final class FieldValue {
-    /** What the latest event held there. */
+    /** The type of the value in the event that was read last. */
     public enum Kind {
         ABSENT,
         NULL,
@@ -21,10 +21,10 @@ public final class FieldValue {
         BINARY32,
         BINARY64,
         BOOLEAN,
-        /** Text, or the usual spelling of a UUID or an instant. */
+        /** Text, or a UUID or an instant in its usual text form. */
         TEXT,
         DURATION,
-        /** Spelled in hex digits. */
+        /** Formatted as hex digits. */
         BYTES,
         /** An array or a structure. */
         COMPOUND
@@ -45,7 +45,7 @@ public final class FieldValue {
     private @Nullable String text;
     private Duration duration = Duration.ZERO;
 
-    /** Dots reach into structures, as in {@code order.qty}. A field goes before a value of the context. */
+    /** Dots reach into structures, as in {@code order.qty}. A field takes precedence over a context value. */
     public FieldValue(String name) {
         path = name.split("\\.", -1);
     }
@@ -73,7 +73,7 @@ public final class FieldValue {
         return real;
     }
 
-    /** Text, spelled bytes or an integer's label; otherwise null. */
+    /** Text, bytes in hex or an integer's label; otherwise null. */
     public @Nullable String text() {
         return text;
     }
@@ -101,7 +101,7 @@ public final class FieldValue {
     }
 
     private final class Picker implements ValueVisitor {
-        /** How many names of the path lead to where the visit is. */
+        /** How many leading names of the path match the position being visited. */
         int matched;
 
         private int structs;
@@ -162,7 +162,7 @@ public final class FieldValue {
             }
         }
 
-        /** Also where a structure on the way is null. */
+        /** Also matches if an enclosing structure on the path is null. */
         @Override
         public void nullValue() {
             if (arrays == 0 && matched == structs + 1) {

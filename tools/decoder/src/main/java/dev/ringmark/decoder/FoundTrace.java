@@ -7,9 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A directory that holds a trace, with the size of its streams. Nothing of it has been read. */
+/** A directory that holds a trace, with the size of its streams. Its content has not been read. */
 public record FoundTrace(Path directory, long bytes) {
-    /** In the order in which a cursor would find them. One that lies inside another counts as part of that. */
+    /**
+     * Lists traces in the order in which a cursor finds them. A trace inside another counts as part of the outer one.
+     */
     public static List<FoundTrace> search(List<Path> directories, Consumer<Damage> damage) throws TraceException {
         List<FoundTrace> found = new ArrayList<>();
         for (TraceFinder.TraceFiles files : TraceFinder.find(directories, damage)) {

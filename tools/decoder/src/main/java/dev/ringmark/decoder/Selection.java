@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which events a cursor stops at: those that meet every condition that is set. A loss is kept if it overlaps the times
- * and may be of a selected process, since nobody knows which events it took.
+ * and may be of a selected process, since it is unknown which events were lost.
  */
 public final class Selection {
     /** A condition on an event's thread, whose id may be {@link EventCursor#UNKNOWN}. */
@@ -34,13 +34,13 @@ public final class Selection {
         return this;
     }
 
-    /** It is asked once for each definition. */
+    /** The predicate is called once for each definition. */
     public Selection named(Predicate<String> eventNames) {
         names = eventNames;
         return this;
     }
 
-    /** It is asked once for each process. */
+    /** The predicate is called once for each process. */
     public Selection ofProcesses(Predicate<TracedProcess> wanted) {
         processes = wanted;
         return this;
@@ -59,8 +59,9 @@ public final class Selection {
     }
 
     /**
-     * A condition such as {@code qty > 100}. A span is judged on its fields and its result together, and both of its events
-     * are selected or neither. A {@link TraceFollower} cannot read ahead, so it judges a beginning without the result.
+     * A condition such as {@code qty > 100}. A span is tested on its fields and its result together, and both of its
+     * events are selected or neither. A {@link TraceFollower} cannot read ahead, so it tests a beginning without the
+     * result.
      *
      * @throws IllegalArgumentException with the position and cause of a mistake in it
      */
@@ -69,7 +70,7 @@ public final class Selection {
         return this;
     }
 
-    /** Says which comparisons of the condition can hold for no event of these definitions, and why. */
+    /** Returns a warning, with the reason, for each comparison that no event of these definitions can match. */
     public List<String> doubtsAbout(List<EventDefinition> definitions) {
         List<EventDefinition> named = new ArrayList<>(definitions);
         named.removeIf(definition -> !names.test(definition.name()));

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies what a cursor selects into smaller CTF traces, with every value and time as it was stored. */
 public final class TraceCut {
-    /** The streams that may hold a batch in memory at once. */
+    /** How many streams may buffer output in memory at once. */
     private static final int MAX_BUSY_STREAMS = 256;
 
     private record Copy(Path directory, UUID uuid, Map<Long, CutStream> streamsByRank) {}
@@ -46,8 +46,8 @@ public final class TraceCut {
     }
 
     /**
-     * Writes all that is left of a cursor over stored traces, and returns the number of events. The traces keep their
-     * places relative to each other. Each gets a new uuid, so that no reader takes it for a part of its source.
+     * Writes the remaining events of a cursor over stored traces, and returns their number. The traces keep their
+     * relative paths. Each gets a new uuid, so that no reader mistakes it for a part of its source.
      *
      * @param target an empty directory
      */
@@ -108,7 +108,7 @@ public final class TraceCut {
         return copy;
     }
 
-    /** A cut without events is still a trace. */
+    /** Writes the metadata even if no event was selected, so that the output is still a trace. */
     private void finish(StoredTrace any) throws IOException {
         if (copies.isEmpty()) {
             TraceLayout layout = any.keptLayout();

@@ -10,8 +10,8 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
- * Reads traces while they are being written, new chunks and new processes included. Its cursor runs dry at what has been
- * found so far, and has more after the next {@link #poll}. For one thread at a time.
+ * Reads traces while they are being written, new chunks and new processes included. Its cursor stops at the end of the
+ * data found so far, and continues after the next {@link #poll}. Not thread-safe.
  */
 public final class TraceFollower implements AutoCloseable {
     private final FollowedStreams streams;
@@ -31,7 +31,7 @@ public final class TraceFollower implements AutoCloseable {
     }
 
     /**
-     * Passes over what the directories hold now, which may be nothing.
+     * Skips what the directories hold now, which may be nothing.
      *
      * @param clock gives nanoseconds since 1970, and never goes back
      * @throws TraceException if a directory is missing
@@ -46,8 +46,9 @@ public final class TraceFollower implements AutoCloseable {
     }
 
     /**
-     * Looks for more, and lets the cursor go on through the events before that time. Those that are held back are merged
-     * with whatever turns up meanwhile; an event that turns up after its time has passed comes out of order.
+     * Looks for new data, and lets the cursor advance through the events before {@code untilNs}. Later events are held
+     * back, to be merged with data that arrives meanwhile. An event that arrives after its time has passed comes out of
+     * order.
      */
     public void poll(long untilNs) {
         cursor.leave();
@@ -55,7 +56,7 @@ public final class TraceFollower implements AutoCloseable {
         streams.release(untilNs);
     }
 
-    /** At least so many packets were deleted before their turn came, or never reached their stream. */
+    /** A lower bound on the packets that were deleted before they could be read, or never reached their stream. */
     public long missedPackets() {
         return streams.missedPackets();
     }

@@ -16,7 +16,7 @@ public sealed interface ValueType {
     record Struct(List<EventDefinition.Field> fields) implements ValueType {}
 
     enum Simple implements ValueType {
-        /** Comes as an integer if what is stored is neither 0 nor 1. */
+        /** Visited as an integer if the stored value is neither 0 nor 1. */
         BOOLEAN,
         TEXT,
         /** A label, or an integer where the value has none. */

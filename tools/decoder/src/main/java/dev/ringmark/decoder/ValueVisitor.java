@@ -20,7 +20,7 @@ public interface ValueVisitor {
     /** The name of an enumeration's value. */
     void label(String label);
 
-    /** What a cursor calls for a label, for visitors that also want the integer. */
+    /** The overload that a cursor calls, for visitors that also want the label's integer. */
     default void label(String label, long value, boolean signed) {
         label(label);
     }
@@ -38,7 +38,7 @@ public interface ValueVisitor {
     /** With {@code nanos} from 0 to 999,999,999, which are added also to negative seconds. */
     void duration(long seconds, int nanos);
 
-    /** A {@code byte[]} that had {@code cut} more at its end. The array is valid only during the call. */
+    /** A {@code byte[]} from whose end {@code cut} bytes were truncated. The array is valid only during the call. */
     void bytes(byte[] bytes, int offset, int length, long cut);
 
     /** A structure, or a nested record. */
@@ -48,6 +48,6 @@ public interface ValueVisitor {
 
     void beginArray();
 
-    /** Ends an array that had {@code cut} more items than were stored. */
+    /** Ends an array from whose end {@code cut} items were truncated. */
     void endArray(long cut);
 }

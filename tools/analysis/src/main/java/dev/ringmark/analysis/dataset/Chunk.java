@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A trace directory, as a dataset knows it.
  *
- * @param id for one of Ringmark's, the same wherever it is moved
+ * @param id for a Ringmark trace, stays the same if the directory is moved
  * @param open whether its recording may still add to it
  */
 record Chunk(String id, Path directory, long bytes, boolean open) {
@@ -63,7 +63,7 @@ record Chunk(String id, Path directory, long bytes, boolean open) {
         return directory.toAbsolutePath().normalize().resolveSibling("");
     }
 
-    /** 0 for a snapshot, which has a uuid of its own, and for any other trace. */
+    /** The chunk's sequence number; 0 for a snapshot, which has a uuid of its own, and for any other trace. */
     private static int numberOf(Path directory) {
         Matcher name = NUMBERED.matcher(
                 String.valueOf(directory.toAbsolutePath().normalize().getFileName()));

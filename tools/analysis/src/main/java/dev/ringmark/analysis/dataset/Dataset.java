@@ -27,11 +27,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A directory of Parquet files that one export after another adds to. An export may be killed at any step: a batch's
- * files are listed before they appear, and count only once that list has its final name. It deletes no other file.
+ * A directory of Parquet files that successive exports add to. An export may be killed at any step: a batch's files are
+ * listed before they appear, and count only once that list has its final name. It deletes no other file.
  */
 public final class Dataset implements AutoCloseable {
-    /** Engines pass over names that start with an underscore. */
+    /** Query engines ignore names that start with an underscore. */
     private static final String RECORDS = "_ringmark";
 
     private static final String VERSION = "1";
@@ -58,7 +58,7 @@ public final class Dataset implements AutoCloseable {
         lock = FileChannel.open(records.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
 
-    /** Creates it in a new or empty directory. The messages of its exceptions follow the directory's name. */
+    /** Creates it in a new or empty directory. Exception messages are worded to follow the directory's name. */
     public static Dataset open(Path root) throws IOException {
         if (Files.exists(root) && !Files.isDirectory(root)) {
             throw new IOException("it is a file, and this format needs a directory");
@@ -116,7 +116,7 @@ public final class Dataset implements AutoCloseable {
         return columnNames;
     }
 
-    /** Adds the batch, in place of any that had its chunks while they were shorter. */
+    /** Adds the batch, replacing any earlier batch that held its chunks before they grew. */
     public void add(ExportPlan.Batch batch, Writer writer) throws IOException, SqlFailure {
         int number = manifests.isEmpty() ? 1 : manifests.lastKey() + 1;
         try (ScratchDirectory scratch = new ScratchDirectory(records)) {
@@ -248,7 +248,7 @@ public final class Dataset implements AutoCloseable {
                     Files.deleteIfExists(root.resolve(inner));
                 }
             } catch (DirectoryNotEmptyException inUse) {
-                // So are those above it.
+                // Its parent directories are not empty either.
             }
         }
         Files.delete(list);

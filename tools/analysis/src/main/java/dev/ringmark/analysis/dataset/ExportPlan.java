@@ -15,7 +15,7 @@ public final class ExportPlan {
 
     private static final int BATCH_RECORDINGS = 32;
 
-    /** Chunks that are read in one pass, and whose files come and go together. */
+    /** Chunks that are read in one pass, and whose files are added and removed together. */
     public static final class Batch {
         final List<Chunk> chunks = new ArrayList<>();
         private int recordings;
@@ -62,7 +62,7 @@ public final class ExportPlan {
         return batches;
     }
 
-    /** Lines for people, on what cannot be brought up to date. */
+    /** Messages for the user about what cannot be brought up to date. */
     public List<String> notes() {
         return notes;
     }
@@ -72,7 +72,9 @@ public final class ExportPlan {
         return found - batches.stream().mapToInt(batch -> batch.chunks.size()).sum();
     }
 
-    /** Takes the chunks of an earlier batch out, unless it is the single one of its batch and has grown. */
+    /**
+     * Removes an earlier batch's chunks from {@code pending}, unless the batch has only one chunk and that has grown.
+     */
     private void compare(Manifest manifest, Map<String, Chunk> pending) {
         List<Chunk> present = manifest.chunks().keySet().stream()
                 .map(pending::get)

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 
-/** The form of a dataset's own records. */
+/** The file format of a dataset's own bookkeeping. */
 final class PropertyFiles {
     private PropertyFiles() {}
 

@@ -38,7 +38,7 @@ public record JvmEvent(
     private static final List<String> SUBJECTS =
             List.of("monitor", "blocker", "peer", "path", "collector", "cause", "operation", "method");
 
-    /** Whom it held up. */
+    /** Which threads it blocked. */
     public enum Role {
         /** One thread. */
         WAIT,
@@ -48,7 +48,7 @@ public record JvmEvent(
         THROTTLE,
         /** Nobody. */
         WORK,
-        /** It is no event of the JVM's. */
+        /** Not a JVM event. */
         NONE;
 
         public static Role of(EventDefinition definition) {
@@ -115,7 +115,7 @@ public record JvmEvent(
                 frames == null ? List.of() : frames.lines().toList());
     }
 
-    /** A Java {@code int}, while an event's own thread id is unsigned. */
+    /** The field is a signed Java {@code int}, while an event's own thread id is unsigned. */
     private static long threadId(FieldsByName fields, String field) {
         return fields.get(field) instanceof Long id ? id & 0xFFFF_FFFFL : EventCursor.UNKNOWN;
     }

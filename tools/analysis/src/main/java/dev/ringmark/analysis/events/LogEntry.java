@@ -58,7 +58,7 @@ public record LogEntry(
                 fields.text("thrown"));
     }
 
-    /** As SLF4J has it: a backslash keeps an anchor literal, and two of them are one. */
+    /** Formats as SLF4J does: a backslash escapes a placeholder, and two backslashes stand for one. */
     static String anchored(String template, List<@Nullable Object> arguments) {
         StringBuilder message = new StringBuilder();
         int copied = 0;
@@ -75,7 +75,7 @@ public record LogEntry(
         return message.append(template, copied, template.length()).toString();
     }
 
-    /** As {@code java.util.logging} has it, which also keeps a template that is wrong. */
+    /** Formats as {@code java.util.logging} does, which also leaves an invalid template unchanged. */
     static String numbered(String template, List<@Nullable Object> arguments) {
         if (arguments.isEmpty() || !template.matches("(?s).*\\{\\d.*")) {
             return template;

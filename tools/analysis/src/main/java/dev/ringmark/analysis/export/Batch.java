@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import net.openhft.chronicle.bytes.Bytes;
 
-/** Encoded records on their way to a stream. It stays on the heap, which needs no flag and no release. */
+/** Buffers encoded records for an output stream. It is on the heap, so it needs no JVM flag and no release. */
 final class Batch {
     private static final int BATCH_BYTES = 256 << 10;
 

@@ -48,7 +48,7 @@ final class DebugAnnotations implements SpellingVisitor {
         begin().integer(signed ? INT_VALUE : UINT_VALUE, value).end();
     }
 
-    /** By way of its digits, so that 0.1 is not shown as 0.10000000149. */
+    /** Converts through its decimal digits, so that 0.1 is not shown as 0.10000000149. */
     @Override
     public void binary32(float value) {
         binary64(Double.parseDouble(Reals.shortest(value, true)));

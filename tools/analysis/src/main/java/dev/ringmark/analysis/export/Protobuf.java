@@ -15,7 +15,10 @@ final class Protobuf {
 
     private final Bytes<byte[]> bytes;
 
-    /** Each call to {@link #bytes} costs as much as dozens of stores, so small pieces gather here until a message is whole. */
+    /**
+     * Each call to {@link #bytes} costs as much as dozens of stores, so small writes are buffered here until a message
+     * is whole.
+     */
     private final byte[] pending = new byte[256];
 
     private int pendingSize;
@@ -61,7 +64,7 @@ final class Protobuf {
         return this;
     }
 
-    /** Starts a message within the present one, and leaves the one byte that most lengths take. */
+    /** Starts a nested message, and reserves one byte for its length, which is enough for most. */
     Protobuf begin(int field) {
         tag(field, DELIMITED);
         put(0);

@@ -41,7 +41,7 @@ public final class Timeline {
         tracks = new Tracks(encoder);
     }
 
-    /** Returns lines for people, on what the output lacks. They are not escaped. */
+    /** Returns messages for the user about what the output lacks. They are not escaped. */
     public static List<String> writePerfetto(EventCursor cursor, OutputStream out) throws IOException {
         Chronicle.configure();
         return new Timeline(new PerfettoEncoder(out)).write(cursor);
@@ -216,7 +216,7 @@ public final class Timeline {
             }
         }
 
-        /** Its end may still come and make a slice, so it must not be one itself. */
+        /** Writes it as an instant, since its end may still come and produce the slice. */
         @Override
         public void forgot(Beginning span) {
             heldBytes -= span.arguments().length;

@@ -5,12 +5,12 @@ import java.io.IOException;
 
 /** Writes a time line in one viewer's format. Slices come in the order of their ends, and viewers sort them. */
 interface TimelineEncoder {
-    /** Comes first, with the time of the first event. Returns the origin from which it wants times to count. */
+    /** Called first, with the time of the first event. Returns the origin from which times must count. */
     long start(long firstNs) throws IOException;
 
     void process(int pid, String name) throws IOException;
 
-    /** Comes after its process, and again if the thread is renamed. */
+    /** Called after the thread's process was described, and again if the thread is renamed. */
     void thread(Track track, String name) throws IOException;
 
     /** Takes named values, until {@link #takeArguments}. */

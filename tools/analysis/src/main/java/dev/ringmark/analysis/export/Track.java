@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Track {
     private static final int MAX_COVERED = 32;
 
-    /** A span that has begun here. They form a list, from the latest back. */
+    /** A span that is open on this track. Open spans form a linked list, the latest first. */
     static final class Opening {
         private final long startNs;
         private final long earliestNs;
@@ -26,7 +26,9 @@ final class Track {
             this.earliestNs = earliestNs;
         }
 
-        /** A span is timed from a little before its beginning is stamped. This goes back as far as nesting allows. */
+        /**
+         * A span's timing starts just before its beginning is stamped. Moves the start back as far as nesting allows.
+         */
         long startNear(long timedFromNs) {
             return Math.min(startNs, Math.max(earliestNs, timedFromNs));
         }
@@ -40,7 +42,7 @@ final class Track {
     private final int tid;
     private @Nullable Opening latest;
 
-    /** Starts and ends of the latest outermost slices, for spans that come without a beginning. Old ones are joined. */
+    /** Starts and ends of the latest outermost slices, for spans that come without a beginning. Old ones are merged. */
     private long[] covered = new long[4];
 
     private int coveredSize;
@@ -71,7 +73,7 @@ final class Track {
         return opening;
     }
 
-    /** Takes the span off the list, and returns whether it could still have the row. */
+    /** Removes the span from the list, and returns whether it can still be placed on this row. */
     boolean release(Opening opening) {
         if (!opening.listed) {
             return false;

@@ -13,7 +13,7 @@ import java.util.Set;
 
 /** Finds the track of an event, and describes each process and thread when it first appears. */
 final class Tracks {
-    /** Virtual threads are without number. One that was forgotten is described again. */
+    /** Virtual threads are unbounded in number. A thread that was evicted is described again. */
     private static final int MAX_THREADS = 20_000;
 
     /** Above the ids that Linux gives. For rows that are no thread, and processes whose id is unknown or taken. */
@@ -50,7 +50,7 @@ final class Tracks {
     }
 
     private Track find(EventCursor cursor, int tid, String name) throws IOException {
-        // Mixed, since a long's hash is that of its halves, and both are small.
+        // Scrambled, since Long.hashCode XORs the two halves, and both are small.
         long key =
                 ((long) cursor.process().index() << Integer.SIZE | Integer.toUnsignedLong(tid)) * 0x9E3779B97F4A7C15L;
         Named known = threads.get(key);

@@ -20,7 +20,7 @@ public final class AtomicOutput implements AutoCloseable {
     private final Path draft;
     private final Check check;
 
-    /** Throws if the target must not be written. It is asked again before the commit. */
+    /** Throws if the target must not be written. It is called again before the commit. */
     public interface Check {
         void run() throws IOException;
     }
@@ -47,7 +47,7 @@ public final class AtomicOutput implements AutoCloseable {
         draft = scratch.directory().resolve("new");
     }
 
-    /** The messages of its exceptions follow the file's name. */
+    /** Exception messages are worded to follow the file's name. */
     public static AtomicOutput file(Path path, Check mayReplace) throws IOException {
         Path target = resolve(path);
         AtomicOutput destination = new AtomicOutput(target, () -> {
@@ -71,7 +71,7 @@ public final class AtomicOutput implements AutoCloseable {
         return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
     }
 
-    /** An empty directory may exist. */
+    /** The directory may already exist if it is empty. */
     public static AtomicOutput directory(Path path) throws IOException {
         Path target = resolve(path);
         AtomicOutput destination = new AtomicOutput(target, () -> {
@@ -117,7 +117,7 @@ public final class AtomicOutput implements AutoCloseable {
         scratch.close();
     }
 
-    /** A link stays a link, and what it leads to is replaced. */
+    /** A symbolic link is kept, and its target is replaced. */
     private static Path resolve(Path path) throws IOException {
         return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath();
     }

@@ -15,17 +15,19 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** A private temporary directory, which is deleted also if a signal ends the process. A file beside it is locked
- * meanwhile, so whoever makes the next one there can tell those that a killed process has left, and deletes them. */
+/**
+ * A private temporary directory, which is deleted even if a signal ends the process. A file beside it stays locked
+ * meanwhile, so the next process can recognize and delete the directories that a killed process has left.
+ */
 public final class ScratchDirectory implements AutoCloseable {
-    /** After a signal the work goes on, and may add a file at the wrong moment. */
+    /** After a signal the other threads keep running, and may add a file during the deletion. */
     private static final int ATTEMPTS = 5;
 
     private static final String PREFIX = ".ringmark-tmp-";
 
     private static final String LOCK_SUFFIX = ".lock";
 
-    /** Trying one of these again, and closing it, would drop this process's lock. */
+    /** Opening and closing one of these files again would release this process's lock on it. */
     private static final Set<Path> OWN_LOCKS = ConcurrentHashMap.newKeySet();
 
     private final Path directory;
@@ -90,7 +92,7 @@ public final class ScratchDirectory implements AutoCloseable {
         }
     }
 
-    /** One without its directory may be about to be locked. */
+    /** Leaves a lock file that has no directory yet, since its owner may be about to lock it. */
     private void deleteIfAbandoned(Path other) {
         try {
             if (OWN_LOCKS.contains(other.getFileName())
@@ -115,7 +117,7 @@ public final class ScratchDirectory implements AutoCloseable {
         return lockFile.resolveSibling(name.substring(0, name.length() - LOCK_SUFFIX.length()));
     }
 
-    /** For one that a killed process has left, too. */
+    /** Also used for a directory that a killed process has left. */
     public static void delete(Path directory) {
         for (int i = 0; i < ATTEMPTS && Files.exists(directory, LinkOption.NOFOLLOW_LINKS); i++) {
             try (Stream<Path> tree = Files.walk(directory)) {

@@ -149,7 +149,7 @@ final class CsvCells implements SpellingVisitor {
         }
     }
 
-    /** A spreadsheet would take a bare {@code -Infinity} for a formula. */
+    /** Guards against a spreadsheet taking a bare {@code -Infinity} for a formula. */
     private void real(double value, boolean binary32) {
         String digits = Reals.shortest(value, binary32);
         close(open().text(Double.isFinite(value) ? digits : Csv.field(digits)));

@@ -23,7 +23,7 @@ public final class EventText {
     private final ByIndex<EventDefinition, Boolean> logs = new ByIndex<>(LogEntry::isDefinedBy);
     private final JvmEvent.Reader jvm = new JvmEvent.Reader();
 
-    /** For the methods that return text. */
+    /** For callers that use only the methods that return a string. */
     public EventText(EventCursor cursor) {
         this(cursor, new LineBuffer(OutputStream.nullOutputStream()));
     }
@@ -35,7 +35,7 @@ public final class EventText {
         failures = new JsonValues(line);
     }
 
-    /** Fit for a terminal and on one line, like the next. */
+    /** Escaped for a terminal and on one line, like {@link #failure}. */
     public String values(int maxChars) {
         var unused = appendValues();
         return take(maxChars).stripLeading();

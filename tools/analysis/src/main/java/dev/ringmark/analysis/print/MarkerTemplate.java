@@ -44,7 +44,7 @@ final class MarkerTemplate {
     /** For each field; null if no format covers it, and it is shown as {@code name=value}. */
     final @Nullable Slot[] slots;
 
-    /** For each number of fields, from none to all: the rest of a format that ends after so many, or nothing. */
+    /** Indexed by a number of fields, from none to all: the trailing text of a format that ends there, or nothing. */
     final byte[][] textAfter;
 
     /** For each field, a space and its unit, or nothing. */
@@ -91,7 +91,7 @@ final class MarkerTemplate {
         return new MarkerTemplate("", definition.context());
     }
 
-    /** Has the fields from {@code first} on shown through the format. */
+    /** Applies the format to the fields from {@code first} on. */
     private void apply(MarkerFormat format, List<EventDefinition.Field> fields, int first) {
         int count = format.conversions().size();
         for (int i = 0; i < count; i++) {
@@ -136,7 +136,7 @@ final class MarkerTemplate {
         for (int i = 0; i < conversions.size(); i++) {
             EventDefinition.Field field = fields.get(i);
             String name = conversions.get(i).field().name();
-            // A result's field gets a suffix where the span has one of its name.
+            // A result field gets a suffix if the span already has a field of that name.
             boolean isNamed =
                     field.name().equals(name) || (isResult && field.name().startsWith(name + "_"));
             if (!isNamed || !isStoredAs(conversions.get(i).field().type(), field.type())) {

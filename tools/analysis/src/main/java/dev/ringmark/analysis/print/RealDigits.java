@@ -23,8 +23,8 @@ final class RealDigits {
     private RealDigits() {}
 
     /**
-     * Appends any number with so many decimals as {@code %f} would, if doubles can decide the rounding. They can for
-     * nearly every usual number, and are many times quicker than exact arithmetic.
+     * Appends any number with that many decimals as {@code %f} would, if double arithmetic can decide the rounding. It
+     * can for nearly every usual number, and is many times faster than exact arithmetic.
      */
     static boolean appendFixed(LineBuffer line, double value, int decimals) {
         if (decimals < 1 || decimals >= POWERS_OF_TEN.length) {

@@ -54,7 +54,6 @@ public final class TextPrinter implements EventPrinter {
         new TextPrinter(cursor, out).printUpTo(maxEvents);
     }
 
-    /** As in {@code lost 17 events (rings_full) since TIME}; not yet escaped for a terminal. */
     @Override
     public long printUpTo(long maxEvents) throws IOException {
         long events = 0;
@@ -66,7 +65,8 @@ public final class TextPrinter implements EventPrinter {
                 appendEvent();
                 events++;
             } else {
-                // Another tracer's loss stands before the packet that tells of it, and may reach to that packet's end.
+                // Another tracer's loss is placed before the packet that reports it, and may last until that packet's
+                // end.
                 String until = loss.toNs() > cursor.timeNs() ? " until " + Timestamps.format(loss.toNs()) : "";
                 line.text("-- " + Escapes.forTerminal(MissingEvents.describe(loss)) + until);
             }

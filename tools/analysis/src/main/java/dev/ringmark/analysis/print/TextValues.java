@@ -47,7 +47,7 @@ final class TextValues implements SpellingVisitor {
         cursor.visitContext(this);
     }
 
-    /** Unwrites the last field if it has that name, and says whether it had. */
+    /** Removes the last field from the line if it has that name, and returns whether it did. */
     boolean takeBackLast(String name) {
         if (lastName.equals(name)) {
             line.cutTo(lastStart);

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** The shapes that the page's data is made of. */
+/** Helpers for writing the page's JSON data. */
 final class Json {
     /** JavaScript's numbers are exact up to here, which is 104 days of nanoseconds. */
     private static final long MAX_EXACT = (1L << 53) - 1;

@@ -11,7 +11,7 @@ final class Latencies {
 
     private final @Nullable DurationHistogram histogram;
 
-    /** Only from the first that is used to the last, since a function tracer has thousands of names. */
+    /** Only the range from the first used bin to the last, since a function tracer has thousands of names. */
     private long[] bins = {};
 
     private int firstBin;

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The losses and skips. When there are too many, those of one process and cause that are close in time are joined. */
+/** The losses and skips. When there are too many, those of one process and cause that are close in time are merged. */
 final class LossRanges {
-    /** Without a process, it stands for all the sources past the limit. */
+    /** With a null process, it stands for all the sources past the limit. */
     record Source(@Nullable TracedProcess process, String cause, boolean skipped) {}
 
     record Gap(Source source, long fromNs, long toNs, long events, long packets) {
@@ -29,7 +29,7 @@ final class LossRanges {
     private final int maxGaps;
     private int size;
 
-    /** Gaps are joined if their ends are equal when shifted right by this; none are while it is negative. */
+    /** Gaps are merged if their end times are equal when shifted right by this; none are while it is negative. */
     private int shift = -1;
 
     LossRanges(int maxGaps) {

@@ -22,7 +22,7 @@ final class NameCounts {
         long thresholdNs;
         long open;
 
-        /** Its durations are those of pauses or waits, not of spans. */
+        /** Whether it is a JVM event, whose durations are those of pauses or waits, not of spans. */
         boolean isJvms;
 
         @Nullable
@@ -54,7 +54,7 @@ final class NameCounts {
         return byDefinition.get(definition.index(), definition);
     }
 
-    /** Tells all names apart, also those past the limit. */
+    /** A distinct number for every name, including those past the limit. */
     int numberOf(EventDefinition definition) {
         return numberByDefinition.get(definition.index(), definition);
     }

@@ -5,9 +5,9 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Bounds the values that open spans hold. The oldest lose theirs first, since those have most likely leaked. */
+/** Bounds the memory for the values of open spans. The oldest lose theirs first, since they have most likely leaked. */
 final class OpenSpans {
-    /** As many of these as can be open at once still fit, so the usual span costs nothing here. */
+    /** Values up to this size fit even with the most spans open, so the usual span needs no bookkeeping here. */
     private static final int SMALL_BYTES = 48;
 
     static final class Open {
@@ -51,7 +51,7 @@ final class OpenSpans {
         return open.beginning;
     }
 
-    /** For a beginning that is no longer followed. */
+    /** Called for a beginning that is no longer tracked. */
     void drop(Open open) {
         shed += remove(open).values() == null ? 0 : 1;
     }

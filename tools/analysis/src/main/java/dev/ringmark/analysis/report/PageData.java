@@ -68,7 +68,7 @@ final class PageData {
         json.writeEndObject();
     }
 
-    /** In a sample, most of the threads past the limit have one stray row, which is not worth a lane. */
+    /** In a sample, most threads past the limit have one stray row, which is not worth a lane in the time line. */
     private void writeLanes() throws IOException {
         json.writeArrayFieldStart("lanes");
         for (ThreadActivity.Counted counted : digest.threads.counted()) {

@@ -73,7 +73,7 @@ record PageTemplate(byte[] beforeData, byte[] afterData) {
         }
     }
 
-    /** In one pass, so that traced text that looks like a slot stays text. */
+    /** In one pass, so that traced text that looks like a placeholder is not substituted. */
     private static byte[] fill(String template, Map<String, String> slots) {
         return SLOT.matcher(template)
                 .replaceAll(slot -> Matcher.quoteReplacement(Objects.requireNonNull(slots.get(slot.group(1)))))

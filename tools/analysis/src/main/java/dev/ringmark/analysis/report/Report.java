@@ -43,7 +43,7 @@ public final class Report {
         this.limits = limits;
     }
 
-    /** Has the page say so. It may be called before {@link #write}, and by the cursor during it. */
+    /** Notes the damage on the page. It may be called before {@link #write}, and by the cursor during it. */
     public void noteDamage(Damage place) {
         if (++damagedPlaces <= MAX_DAMAGE_LINES) {
             damage.add(Texts.sentence(place.message()));
@@ -79,7 +79,7 @@ public final class Report {
         }
     }
 
-    /** How well rows compress cannot be known without trying. Returns whether they fit. */
+    /** Returns whether the compressed rows fit, which cannot be known without trying. */
     private static boolean pack(TraceDigest digest, PageRows contents, OutputStream out) throws IOException {
         try (OutputStream zipped = new GZIPOutputStream(out, BUFFER_BYTES)) {
             PageData.write(digest, contents, new Bounded(zipped, MAX_JSON_BYTES));

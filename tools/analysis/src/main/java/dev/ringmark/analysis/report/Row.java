@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An instant, or a span with its beginning and end joined.
  *
- * @param serial the place of its last event in the trace, which no other row shares
+ * @param serial the position of its last event in the trace, which no other row shares
  * @param definition the one that describes the values
  * @param result that of a span's end, if its values follow those of the beginning
  * @param thread for a span, the one that began it
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param depth how many spans were open on the thread when this one began; 0 if that is not known
  * @param values as {@link ValueText} makes them; null if they are not known
  */
-@SuppressWarnings("ArrayRecordComponent") // Rows are told apart by their serials, and one is made for each event.
+@SuppressWarnings("ArrayRecordComponent") // Rows are compared by their serials, and one is made for each event.
 record Row(
         long serial,
         EventDefinition definition,
@@ -33,13 +33,13 @@ record Row(
     static final long INSTANT = -1;
     static final long OPEN = -2;
 
-    /** The row, its array and a thread's record, which may be its own. */
+    /** The heap size of the row, its array, and a thread record that may not be shared. */
     private static final int FIXED_BYTES = 156;
 
     private static final int EXTRAS_BYTES = 128;
 
     /**
-     * What few rows have.
+     * Values that few rows have.
      *
      * @param stack the escaped frames, one a line
      * @param endedOn null if that is the row's own thread
@@ -88,7 +88,7 @@ record Row(
         return extras == null ? null : extras.endedOn;
     }
 
-    /** About what it keeps alive on the heap. */
+    /** An estimate of its retained heap size. */
     int bytes() {
         int bytes = FIXED_BYTES + bytesOf(thread.name()) + valueBytes();
         TracedThread endedOn = endedOn();

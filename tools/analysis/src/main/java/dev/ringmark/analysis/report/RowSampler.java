@@ -58,7 +58,7 @@ final class RowSampler {
     private void fit() {
         while (bytes > maxBytes) {
             long most = Collections.max(groups, Comparator.comparingLong(group -> group.bytes)).bytes;
-            // Among thousands of groups, halving one frees too little to pay for the search.
+            // Halves all the largest: among thousands of groups, one frees too little to pay for the search.
             for (Group group : groups) {
                 if (group.bytes >= most - most / 8 && bytes > maxBytes - maxBytes / 32) {
                     halve(group);
@@ -76,7 +76,9 @@ final class RowSampler {
         bytes += group.bytes;
     }
 
-    /** By a hash, since every second row may well be the same thread's. The same trace gives the same sample. */
+    /**
+     * Decides by a hash, since every second row may well be the same thread's. The same trace gives the same sample.
+     */
     private static boolean survives(Row row, int halvings) {
         long hash = row.serial() * 0x9E3779B97F4A7C15L;
         hash = (hash ^ (hash >>> 32)) * 0xBF58476D1CE4E5B9L;

@@ -7,13 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Keeps the slowest spans of each name, with what their threads did meanwhile. When they do not fit, first fewer spans of
- * each name are kept, and then less of their insides.
+ * Keeps the slowest spans of each name, with what their threads did meanwhile. When they do not fit, first fewer spans
+ * of each name are kept, and then fewer of the rows inside them.
  */
 final class SlowestByName {
     private static final int PER_NAME = 50;
 
-    /** Up to here, a span with its inside is worth more than two without. */
+    /** Up to this many per name, a span with its inner rows is worth more than two without. */
     private static final int FEW_PER_NAME = 3;
 
     record Slow(Row span, Inside inside, long bytes) implements TimedSpan {

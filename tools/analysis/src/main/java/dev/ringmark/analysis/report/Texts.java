@@ -3,7 +3,7 @@ package dev.ringmark.analysis.report;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
 
-/** Shortens and escapes traced text, and spells counts. */
+/** Shortens and escapes traced text, and formats counts. */
 final class Texts {
     static final int NAME_CHARS = 255;
     static final int SENTENCE_CHARS = 1000;
@@ -17,7 +17,7 @@ final class Texts {
         return text.substring(0, Character.isHighSurrogate(text.charAt(maxChars - 1)) ? maxChars - 1 : maxChars) + "…";
     }
 
-    /** Controls and the marks that reorder text are spelled out, as {@code print} does. */
+    /** Escapes control characters and bidirectional marks, as {@code print} does. */
     static String name(String text) {
         return Escapes.forTerminal(cut(text, NAME_CHARS));
     }

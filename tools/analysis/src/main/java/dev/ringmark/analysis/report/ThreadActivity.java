@@ -12,8 +12,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts by thread, and remembers the latest rows of each: only at its end does a span turn out to be slow. Threads past
- * the limit share their counts. When memory runs short, threads are forgotten, and last those inside a span.
+ * Counts by thread, and remembers the latest rows of each: only at its end does a span turn out to be slow. Threads
+ * past the limit share their counts. When memory runs short, threads are evicted, those inside a span last.
  */
 final class ThreadActivity {
     static final int HISTORY_ROWS = 500;
@@ -77,7 +77,7 @@ final class ThreadActivity {
         return count(event, event.threadId(), event.threadName());
     }
 
-    /** For the thread that the event tells of. */
+    /** The same for a given thread, such as the one that a JVM event is about. */
     State count(EventCursor event, long id, @Nullable String fullName) {
         if (bytes > limits.historyBytes()) {
             forget(false);
@@ -137,7 +137,7 @@ final class ThreadActivity {
         return new Inside(rows, state.forgottenUpToNs < span.startNs());
     }
 
-    /** Makes room for writing the page. */
+    /** Frees memory for writing the page. */
     void forgetHistories() {
         recent.clear();
         latest = null;
@@ -165,7 +165,7 @@ final class ThreadActivity {
         return state;
     }
 
-    /** The least recent go first, until half is free, which keeps this rare. */
+    /** Evicts the least recently seen threads until half of the budget is free, which keeps eviction rare. */
     private void forget(boolean evenInsideSpans) {
         long enough = limits.historyBytes() / 4 * (evenInsideSpans ? 3 : 2);
         for (Iterator<State> states = recent.values().iterator(); bytes > enough && states.hasNext(); ) {

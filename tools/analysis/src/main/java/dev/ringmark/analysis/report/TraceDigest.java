@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What one pass over a cursor leaves for the page. All counts are exact; only rows are left out. */
+/** What one pass over a cursor collects for the page. All counts are exact; only rows are left out. */
 final class TraceDigest {
     private static final int STACK_CHARS = 4000;
     private static final int EXPLAINED = 20;
@@ -36,7 +36,7 @@ final class TraceDigest {
     final SlowestByName slowest;
     final CallPaths<TracedThread.Key> paths;
 
-    /** As if all had one name. Where names are many, these still have room for their insides. */
+    /** The slowest spans across all names. These keep their inner rows even when there are many names. */
     final SlowestByName slowestOfAll;
 
     final Candidates candidates = new Candidates(EXPLAINED);
@@ -81,7 +81,7 @@ final class TraceDigest {
         return digest;
     }
 
-    /** Gives up rows for a smaller page, and the slowest spans last. Returns false once none can be left. */
+    /** Drops rows for a smaller page, the slowest spans last. Returns false once no rows can be left. */
     boolean shrink(int round) {
         sample.halve();
         if (round >= 1) {
@@ -128,7 +128,7 @@ final class TraceDigest {
         }
     }
 
-    /** At its own time and on the thread that it held up, not where and when the agent wrote it. */
+    /** Adds a JVM event at its own time and on the thread that it blocked, not where and when the agent wrote it. */
     private void addReported(EventCursor event, JvmEvent reported, Name name) {
         TracedThread thread = reported.role() == JvmEvent.Role.WAIT
                 ? threads.count(event, reported.threadId(), reported.threadName()).thread

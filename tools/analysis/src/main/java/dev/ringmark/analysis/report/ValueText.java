@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spells the fields and then the context of an event, each ended by a byte that UTF-8 never has. Every event passes
- * through here and few are kept, so escaping is left to {@link #forPage}.
+ * Formats the fields and then the context of an event, each ended by a byte that never occurs in UTF-8. Every event
+ * passes through here and few are kept, so escaping is left to {@link #forPage}.
  */
 final class ValueText implements SpellingVisitor {
     private static final int MAX_FIELDS = 128;

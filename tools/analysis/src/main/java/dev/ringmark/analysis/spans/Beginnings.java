@@ -14,7 +14,7 @@ final class Beginnings<T> {
     private final long[] latestIds = new long[MAX_LATEST];
     private final List<T> latest = new ArrayList<>(MAX_LATEST);
 
-    /** Returns what it had for that id. */
+    /** Returns the previous value for that id. */
     @Nullable
     T put(long id, T value) {
         T replaced = remove(id);

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sums the time of every span by its path: its name and those of the spans around it on its thread.
  *
- * <p>Trees grow from their leaves, since a span that is written whole comes after its callees. So a finished call stays
- * loose for as long as there is room, in case such a caller follows.
+ * <p>Trees are built bottom-up, since a span that is written as one event comes after its callees. So a finished call
+ * stays loose (not attached to a caller) for as long as memory allows, in case such a caller follows.
  *
  * @param <K> what tells threads apart
  */
 public final class CallPaths<K> {
-    /** Spans that leak would make a stack of any height. Those above this are treated as if they were written whole. */
+    /** Leaked spans would grow a stack without bound. Spans above this depth are treated as if written as one event. */
     private static final int MAX_FRAMES = 1000;
 
     private static final int NO_NAME = -1;
@@ -71,7 +71,7 @@ public final class CallPaths<K> {
         add(caller, frame.tree, frame.startNs, (double) durationNs);
     }
 
-    /** For a span that has no frame. */
+    /** Adds a span that has no frame, such as one that was written as one event. */
     public void whole(K thread, int name, long startNs, long durationNs, @Nullable String note) {
         List<Frame> stack = stackOf(thread);
         int at = stack.size() - 1;
@@ -89,7 +89,7 @@ public final class CallPaths<K> {
         add(caller, tree, startNs, (double) durationNs);
     }
 
-    /** A span whose end is not known counts for as long as the calls inside it. */
+    /** Closes a span whose end is not known. Its duration is taken as the sum of the calls inside it. */
     public void abandon(Frame frame) {
         Frame caller = leave(frame);
         List<CallTree> callees = frame.tree.callees();
@@ -100,7 +100,7 @@ public final class CallPaths<K> {
         }
     }
 
-    /** Comes once no frame is open. */
+    /** Called once no frame is open. */
     public void finish(int keptNodes) {
         settle(0);
         prune(keptNodes);
@@ -114,12 +114,12 @@ public final class CallPaths<K> {
         return root;
     }
 
-    /** Paths that had taken less were dropped when room ran out; 0 if none were. */
+    /** Paths with less total time than this were dropped when memory ran out; 0 if none were. */
     public long leastNs() {
         return leastNs;
     }
 
-    /** How many whole spans came after their first callees had been put beside them. */
+    /** How many single-event spans came after their first callees had already been attached to the enclosing frame. */
     public long incomplete() {
         return incomplete;
     }
@@ -133,7 +133,7 @@ public final class CallPaths<K> {
         return stack;
     }
 
-    /** Returns the frame below, which need not have been the top but one: spans may overlap. */
+    /** Removes the frame and returns the one below. The frame need not be the top one, since spans may overlap. */
     private Frame leave(Frame frame) {
         int at = frame.stack.lastIndexOf(frame);
         frame.stack.remove(at);
@@ -154,7 +154,7 @@ public final class CallPaths<K> {
         }
     }
 
-    /** The busiest frames settle first, so a span that stalls with a few callees keeps them. */
+    /** Attaches loose calls in the frames with the most first, so a span that stalls with a few callees keeps them. */
     private void makeRoom() {
         for (int kept = maxNodes / 4; kept > 0; kept /= 4) {
             settle(kept);
@@ -172,7 +172,7 @@ public final class CallPaths<K> {
                 .removeIf(stack -> stack.size() == 1 && stack.get(0).loose.isEmpty());
     }
 
-    /** Makes all but the latest loose calls the frame's own callees. */
+    /** Attaches all but the latest {@code kept} loose calls to the frame as its callees. */
     private void settle(Frame frame, int kept) {
         int settled = frame.loose.size() - kept;
         if (settled > 0) {

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of one name from one path, with the trees of their callees. Nothing here recurses, since traces do. */
+/**
+ * The calls of one name from one path, with the trees of their callees. No method is recursive, since traced recursion
+ * makes deep trees.
+ */
 public final class CallTree {
     private static final @Nullable CallTree[] NONE = {};
 
@@ -15,7 +18,7 @@ public final class CallTree {
     public double totalNs;
     public long longestNs;
 
-    /** What was given with the longest call. */
+    /** The note that came with the longest call. */
     public @Nullable String note;
 
     /** A hash table by name, at most half full. Most trees have one callee or none, for which a map is too large. */
@@ -28,7 +31,7 @@ public final class CallTree {
     }
 
     /**
-     * Takes the tree as a callee, or adds it to the one of its name. Returns how many nodes that did away with.
+     * Adds the tree as a callee, or merges it into the callee of that name. Returns how many nodes merging removed.
      *
      * @param work is empty before and after
      */
@@ -69,7 +72,7 @@ public final class CallTree {
         return found;
     }
 
-    /** Drops what took less than that in all. Returns how many nodes are left, with this one. */
+    /** Drops the subtrees with less total time than that. Returns how many nodes are left, including this one. */
     int prune(double leastNs) {
         int left = 0;
         ArrayDeque<CallTree> work = new ArrayDeque<>(List.of(this));

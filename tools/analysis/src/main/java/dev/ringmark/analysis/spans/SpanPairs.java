@@ -21,20 +21,27 @@ public final class SpanPairs<T> {
 
     /** Is called from {@link #add}, with the cursor still at its event. */
     public interface Listener<T> {
-        /** Returns what to keep until the span ends. Up to {@link #MAX_IN_FLIGHT} are kept, so it must be small. */
+        /**
+         * Returns the state to keep until the span ends. Up to {@link #MAX_IN_FLIGHT} are kept, so it must be small.
+         */
         T began(EventCursor beginning);
 
         /**
-         * Comes once for each end and each whole span, which began {@link EventCursor#spanDurationNs} before the event.
+         * Called once for each end and each whole span, which began {@link EventCursor#spanDurationNs} before the
+         * event.
          *
-         * @param beginning null for a whole span, and where the beginning was lost, left out, forgotten or is yet to come
+         * @param beginning null for a whole span, and where the beginning was lost, left out, forgotten or is yet to
+         *     come
          */
         void finished(EventCursor end, @Nullable T beginning);
 
-        /** Comes in place of {@link #began} if the span is already finished, at the same time on another thread. */
+        /** Called in place of {@link #began} if the span has already finished, at the same time on another thread. */
         default void beganLate(EventCursor beginning) {}
 
-        /** The beginning gave way to a later one, or to one with its id. The span may still finish without it. */
+        /**
+         * The beginning was evicted by a later one, or replaced by one with its id. The span may still finish without
+         * it.
+         */
         default void forgot(T beginning) {}
     }
 
@@ -67,7 +74,7 @@ public final class SpanPairs<T> {
         return open.values();
     }
 
-    /** How many beginnings gave way to later ones at {@link #MAX_IN_FLIGHT}. They may or may not have ended. */
+    /** How many beginnings were evicted at {@link #MAX_IN_FLIGHT}. Their spans may or may not have ended. */
     public long forgotten() {
         return forgotten;
     }

@@ -13,7 +13,9 @@ import java.util.Map;
  * @param unit the empty string if it has none
  */
 record Column(String name, ColumnType type, ColumnSource source, String fieldKey, String unit) {
-    /** What tells the fields apart, in order. Two may share a name, since readers strip a leading underscore. */
+    /**
+     * A distinct key for each field, in order. Two fields may share a name, since readers strip a leading underscore.
+     */
     static List<String> keys(List<Field> fields) {
         Map<String, Integer> seen = new HashMap<>();
         List<String> keys = new ArrayList<>();

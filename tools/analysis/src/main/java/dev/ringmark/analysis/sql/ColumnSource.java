@@ -41,7 +41,9 @@ enum ColumnSource {
         return new Column(name().toLowerCase(Locale.ROOT), type, this, "", this == DURATION_NS ? "ns" : "");
     }
 
-    /** Whether a span gets it from its end, if it has one. A beginning is stamped a little after the span starts. */
+    /**
+     * Whether a span takes it from its end event, if it has one. A beginning is stamped a little after the span starts.
+     */
     boolean isKnownAtEnd() {
         return this == TIME || this == END_TIME || this == DURATION_NS || this == FAILURE;
     }

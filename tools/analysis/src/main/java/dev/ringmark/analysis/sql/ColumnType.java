@@ -88,7 +88,7 @@ record ColumnType(String sql, Storage storage) {
         return storage == Storage.JSON || other.storage == Storage.JSON ? JSON : TEXT;
     }
 
-    /** The expression that makes this type of a stored column. */
+    /** The SQL expression that converts a stored column to this type. */
     String reading(String column) {
         return switch (storage) {
             case JSON -> column + "::JSON::" + sql;

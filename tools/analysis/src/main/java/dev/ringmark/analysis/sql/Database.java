@@ -55,7 +55,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** How far the present statement has come, from 0 to 1, or NaN. Any thread may ask. */
+    /** The current statement's progress, from 0 to 1, or NaN. Safe to call from any thread. */
     public double progress() {
         DuckDBPreparedStatement statement = running;
         try {
@@ -75,7 +75,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Comes before any of the user's statements runs, which could otherwise undo the settings. */
+    /** Must be called before any of the user's statements, which could otherwise undo the settings. */
     void lockSettings() throws SQLException {
         // DuckDB itself changes the first to run a pivot.
         execute("SET allowed_configs = ['current_transaction_invalidation_policy', 'threads', 'TimeZone',"

@@ -24,7 +24,7 @@ final class DatasetSchema {
 
     private DatasetSchema() {}
 
-    /** The losses, and then one for each name of an event. It adds to the names of the columns of each event. */
+    /** The table of losses, and then one for each event name. New columns are added to {@code columnNames}. */
     static List<Table> of(List<EventDefinition> definitions, Map<String, Map<String, String>> columnNames) {
         List<Table> tables = new ArrayList<>(List.of(new Table(0, Table.Kind.LOSSES, "", "", "", Schema.LOSS)));
         Map<String, List<EventDefinition>> byName = new TreeMap<>();

@@ -19,7 +19,7 @@ final class FieldValues implements ValueVisitor {
     /** In place of a column, for a field that is not loaded. */
     static final int NOWHERE = -1;
 
-    /** The last times that DuckDB does not take for infinite, and can still spell. */
+    /** The last times that DuckDB does not treat as infinite, and can still format. */
     private static final long MAX_TIME_NS = Long.MAX_VALUE - 1;
 
     private static final long MIN_TIME_NS =
@@ -34,7 +34,7 @@ final class FieldValues implements ValueVisitor {
     private int depth;
     private int column;
 
-    /** Null while a field is passed over. */
+    /** Null while a field is being skipped. */
     private @Nullable Storage storage;
 
     /** Prepares for one event, whose field {@code i} goes to {@code columns[i]}. */
@@ -51,7 +51,7 @@ final class FieldValues implements ValueVisitor {
         return Math.max(MIN_TIME_NS, Math.min(MAX_TIME_NS, epochNs));
     }
 
-    /** Has U+FFFD for bytes that are not UTF-8. */
+    /** Replaces bytes that are not UTF-8 with U+FFFD. */
     static byte[] validUtf8(byte[] bytes, int offset, int length) {
         for (int i = offset; i < offset + length; i++) {
             if (bytes[i] < 0) {
@@ -200,7 +200,7 @@ final class FieldValues implements ValueVisitor {
         }
     }
 
-    /** A typed list has no room for the note of what was cut. */
+    /** A typed list has no place for the count of truncated items. */
     @Override
     public void endArray(long cut) {
         depth--;

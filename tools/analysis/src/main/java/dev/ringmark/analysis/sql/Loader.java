@@ -48,7 +48,7 @@ final class Loader {
         }
     }
 
-    /** Returns lines for people, on what the tables lack. They are not escaped. */
+    /** Returns messages for the user about what the tables lack. They are not escaped. */
     static List<String> load(EventCursor cursor, List<StoredTable> tables) throws SqlFailure {
         Loader loader = new Loader(tables, cursor.definitions().size());
         try {

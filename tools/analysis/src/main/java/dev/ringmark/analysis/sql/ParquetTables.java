@@ -40,12 +40,12 @@ public final class ParquetTables {
         return new ParquetTables(database, tables, Loader.load(cursor, tables));
     }
 
-    /** Lines for people, on what the tables lack. */
+    /** Messages for the user about what the tables lack. */
     public List<String> notes() {
         return notes;
     }
 
-    /** How far {@link #writeTo} has come, from 0 to 1. Any thread may ask. */
+    /** The progress of {@link #writeTo}, from 0 to 1. Safe to call from any thread. */
     public double progress() {
         double present = database.progress();
         return doneShare + (Double.isNaN(present) ? 0 : present * presentShare);
@@ -90,7 +90,7 @@ public final class ParquetTables {
             hasReals |=
                     column.type().sql().contains("FLOAT") || column.type().sql().contains("DOUBLE");
         }
-        // The second version has deltas, which make times and counting ids small. Spark cannot read its reals.
+        // Parquet v2 has delta encoding, which shrinks times and sequential ids, but Spark cannot read its floats.
         database.executeWithProgress("COPY (" + select + ") TO " + UniqueNames.literal(directory.toString())
                 + " (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION " + (hasReals ? "v1" : "v2")
                 + ", PARTITION_BY (date, host), FILENAME_PATTERN " + UniqueNames.literal(prefix + "{i}") + ")");

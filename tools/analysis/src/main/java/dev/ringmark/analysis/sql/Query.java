@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** SQL over traces. It is checked first, then only what it reads is loaded, and then it runs. */
 public final class Query {
-    /** Such a query can get at a table without spelling its name. */
+    /** Such a query can reach a table without naming it. */
     private static final Pattern SEES_ALL_TABLES =
             Pattern.compile("\\b(show|information_schema|duckdb_\\w+|pg_\\w+|pragma\\w*|sqlite_\\w+|query_table)\\b"
                     + "|\\bquery\\s*\\(|\\b(export|from)\\s+database\\b|\\bdescribe\\W*$");
@@ -50,7 +50,7 @@ public final class Query {
         }
     }
 
-    /** Reads the cursor to its end, unless no table is needed. Returns lines for people, on what the tables lack. */
+    /** Reads the cursor to its end, unless no table is needed. Returns messages about what the tables lack. */
     public List<String> load(EventCursor cursor) throws SqlFailure {
         return needed.isEmpty() ? List.of() : Loader.load(cursor, needed);
     }
@@ -75,7 +75,7 @@ public final class Query {
                 .toList();
     }
 
-    /** The empty string, unless the query has an event's name in no quotes or the wrong ones. */
+    /** A hint if the query has an event's name unquoted or in the wrong quotes; otherwise the empty string. */
     private static String adviceOnQuotes(List<Table> schema, String sql) {
         return schema.stream()
                 .filter(table -> !table.name().equals(table.plainName()))

@@ -2,7 +2,7 @@ package dev.ringmark.analysis.sql;
 
 import java.util.Set;
 
-/** A column of a result, whose values are spelled as text. */
+/** A column of a result, whose values are formatted as text. */
 record ResultColumn(String name, Kind kind) {
     enum Kind {
         /** Digits, or {@code NaN}, {@code Infinity} or {@code -Infinity}. */

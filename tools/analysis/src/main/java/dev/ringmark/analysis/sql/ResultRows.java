@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one statement and prints its rows. A query's result is first stored in a table, which can spill to disk: the
- * driver either holds a whole result in memory, or streams it and takes an error part way for its end.
+ * driver either holds a whole result in memory, or streams it and mistakes an error part way for its end.
  */
 final class ResultRows {
     private static final String RESULT = Database.STORE + ".main.result";
@@ -39,7 +39,7 @@ final class ResultRows {
         try (PreparedStatement prepared = database.prepare(statement)) {
             if (isSelect(database, statement) || isPivot(database, statement)) {
                 ResultSetMetaData shape = prepared.getMetaData();
-                database.executeWithProgress("CREATE OR REPLACE TABLE " + RESULT + " AS SELECT " + spellings(shape)
+                database.executeWithProgress("CREATE OR REPLACE TABLE " + RESULT + " AS SELECT " + selectList(shape)
                         + " FROM (" + statement + "\n)");
                 try (PreparedStatement stored = database.prepare("FROM " + RESULT);
                         ResultSet rows = stored.executeQuery()) {
@@ -63,8 +63,8 @@ final class ResultRows {
         return database.evaluate("json_serialize_sql(" + UniqueNames.literal(statement) + ") ->> '" + key + "'");
     }
 
-    /** DuckDB spells what the driver would convert inexactly, or in the local time zone. */
-    private static String spellings(ResultSetMetaData shape) throws SQLException {
+    /** A select list in which DuckDB formats the types that the driver would convert inexactly, or in local time. */
+    private static String selectList(ResultSetMetaData shape) throws SQLException {
         StringJoiner list = new StringJoiner(", ");
         for (int i = 1; i <= shape.getColumnCount(); i++) {
             String type = shape.getColumnTypeName(i);

@@ -4,7 +4,7 @@ import dev.ringmark.analysis.sql.staging.StagedFile;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one row on their way to the database. Each is null until it is set. */
+/** The values of one row, before they are written to the database. Each is null until it is set. */
 final class Row {
     private static final int OVERHEAD_BYTES = 64;
     private static final int BYTES_PER_VALUE = 16;
@@ -47,7 +47,7 @@ final class Row {
     /** Appends the members of a JSON object to those of the one that the column has, if it has one. */
     void addMembers(int column, byte[] object) {
         if (objects[column] instanceof byte[] first && first.length > EMPTY_OBJECT_BYTES) {
-            // The brace that closes the first and the one that opens the second make way for a comma.
+            // The first object's closing brace and the second's opening brace are replaced by a comma.
             byte[] both = Arrays.copyOf(first, first.length + object.length - 1);
             System.arraycopy(object, 0, both, first.length - 1, object.length);
             both[first.length - 1] = ',';
@@ -65,7 +65,7 @@ final class Row {
         return new Row(numbers.clone(), objects.clone());
     }
 
-    /** An estimate of what keeping it takes. */
+    /** An estimate of its retained heap size. */
     long heapBytes() {
         long bytes = OVERHEAD_BYTES + (long) BYTES_PER_VALUE * numbers.length;
         for (Object value : objects) {

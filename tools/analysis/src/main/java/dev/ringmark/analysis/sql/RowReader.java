@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Makes rows for one table of the events of one definition, or of losses. */
+/** Converts the events of one definition, or losses, to rows of one table. */
 final class RowReader {
     /** What all readers of one thread share, since it is large. */
     record Buffers(FieldValues fields, JsonText json) {
@@ -58,7 +58,7 @@ final class RowReader {
         return complete;
     }
 
-    /** The row is valid until the table's next. */
+    /** The row is reused, so it is valid only until the table's next row. */
     Row readEvent(EventCursor event) {
         Row row = table.emptyRow();
         for (int i = 0; i < sources.length; i++) {

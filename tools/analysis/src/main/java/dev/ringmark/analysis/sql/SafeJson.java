@@ -9,7 +9,7 @@ import dev.ringmark.analysis.text.Escapes;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Respells DuckDB's JSON, which may have line breaks, a bare NaN, or characters that drive a terminal. */
+/** Rewrites DuckDB's JSON, which may have line breaks, a bare NaN, or terminal control characters. */
 final class SafeJson {
     private static final JsonFactory LENIENT = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)

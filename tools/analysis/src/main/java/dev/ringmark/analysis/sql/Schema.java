@@ -79,7 +79,7 @@ final class Schema {
         return List.copyOf(tables);
     }
 
-    /** Numbers are added last, so that one never takes the name of something that is really called so. */
+    /** Numeric suffixes are assigned last, so that a generated name never takes a real one. */
     private static Map<String, String> assign(Iterable<String> keys, UnaryOperator<String> wanted, UniqueNames taken) {
         Map<String, String> names = new TreeMap<>();
         for (String key : keys) {

@@ -2,7 +2,10 @@ package dev.ringmark.analysis.sql;
 
 import java.sql.SQLException;
 
-/** A query is wrong, or the database cannot do its work. The message is for people, may have several lines, and is not escaped. */
+/**
+ * A query is wrong, or the database cannot do its work. The message is for the user, may have several lines, and is not
+ * escaped.
+ */
 public final class SqlFailure extends Exception {
     private static final long serialVersionUID = 1;
 

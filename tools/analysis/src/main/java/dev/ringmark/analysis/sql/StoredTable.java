@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The columns of a table that are loaded. Queries see it through a view that has all columns, with null for the others.
- * No traced name is part of what is stored. An empty table stands in for the rows until they are loaded.
+ * The stored table and its columns have generated names, never traced ones. An empty table stands in for the rows until
+ * they are loaded.
  */
 final class StoredTable {
     private final Database database;
@@ -54,7 +55,7 @@ final class StoredTable {
         return "t" + table.index();
     }
 
-    /** Rows and halves of rows. */
+    /** How many rows were appended, including unpaired beginnings and ends. */
     long appended() {
         return appended;
     }
@@ -100,7 +101,7 @@ final class StoredTable {
         appended++;
     }
 
-    /** {@link #finish} makes one row of those with the same id. */
+    /** Appends a beginning or an end. {@link #finish} merges those with the same id into one row. */
     void appendHalf(Row values, long spanId, boolean end) throws IOException {
         if (halves == null) {
             List<StagedType> types = new ArrayList<>(stagedTypes());
@@ -143,7 +144,7 @@ final class StoredTable {
                 + " ORDER BY min(file_row_number)";
     }
 
-    /** A column's value for both halves of a span. {@code any} is an aggregate that passes over nulls. */
+    /** A column's value for both halves of a span. {@code any} is an aggregate that ignores nulls. */
     private static String merging(ColumnSource source, String any, String isEnd) {
         if (source == ColumnSource.ONE_FIELD) {
             return any;

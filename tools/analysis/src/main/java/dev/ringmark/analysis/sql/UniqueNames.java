@@ -4,11 +4,11 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** Hands out names that differ by more than case, which is all that SQL and some file systems tell apart. */
+/** Hands out names that differ by more than case, since SQL and some file systems ignore case. */
 final class UniqueNames {
     private static final int MAX_PLAIN_CHARS = 120;
 
-    /** For each name that is taken, the last number that was tried after it. */
+    /** For each name that is taken, the last numeric suffix that was tried. */
     private final Map<String, Integer> taken = new HashMap<>();
 
     /** Returns false if the name is taken already. */

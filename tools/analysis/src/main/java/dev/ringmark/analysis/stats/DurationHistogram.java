@@ -4,7 +4,9 @@ import dev.ringmark.analysis.stats.SpanStats.Percentiles;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.PackedHistogram;
 
-/** The durations of one name's spans. Only this class uses HdrHistogram, which so loads with the first span. */
+/**
+ * The durations of one name's spans. Only this class uses HdrHistogram, so the library loads only with the first span.
+ */
 public final class DurationHistogram {
     /** 146 years. Only a damaged trace has more, and HdrHistogram's buckets overflow near the end of a long. */
     private static final long HIGHEST_NS = 1L << 62;

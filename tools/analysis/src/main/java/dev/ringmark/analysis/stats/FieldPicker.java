@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one value out of events, as an object that can name a group. Arrays and whole records are none. */
 final class FieldPicker {
-    /** Under the names that they have in filters. */
+    /** The context values, named as in filters. */
     static final List<String> CONTEXT = List.of("$thread", "$tid", "$trace_id");
 
-    /** Values are kept by the thousand. Those that differ only after this count as one. */
+    /** Thousands of values are kept, so text is truncated. Values that differ only past this length count as one. */
     static final int MAX_TEXT_CHARS = 200;
 
     private final String name;

@@ -25,7 +25,7 @@ public final class Groups {
     /** A histogram takes half a kibibyte for each power of two that it covers. */
     static final int MAX_HISTOGRAMS = 500;
 
-    /** A fine one takes sixteen times as much. */
+    /** A fine histogram takes sixteen times as much memory as a coarse one. */
     private static final int FINE_HISTOGRAMS = 64;
 
     private static final MathContext THREE_DIGITS = new MathContext(3);
@@ -39,7 +39,7 @@ public final class Groups {
             @Nullable ValueHistogram histogram,
             ValueHistogram.@Nullable Shape shape,
             boolean durations) {
-        /** One of its histogram's values, for people. */
+        /** Formats one of its histogram's values for the user. */
         String spell(double number) {
             String sign = number < 0 ? "-" : "";
             double size = Math.abs(number);
@@ -59,7 +59,7 @@ public final class Groups {
 
     private record Key(String event, @Nullable Object value) {}
 
-    /** What a span's beginning has of that which is asked for. Its end may have the rest. */
+    /** The group key and measured value, as far as a span's beginning has them. Its end may supply the rest. */
     private record Begun(@Nullable Key key, @Nullable Object amount) {}
 
     private static final class Group {
@@ -112,7 +112,7 @@ public final class Groups {
         }
     }
 
-    /** The largest first. Their recent counts start anew. */
+    /** Returns the rows, the largest first, and resets their recent counts. */
     List<Row> takeRows() {
         List<Row> rows = new ArrayList<>();
         for (Group group : largestFirst()) {
@@ -134,7 +134,7 @@ public final class Groups {
         return cut;
     }
 
-    /** What no event has had of that which is asked for, as in {@code a field 'qty'}; null if one had it all. */
+    /** Describes what was asked for, as in {@code a field 'qty'}, if no event had all of it; otherwise null. */
     public @Nullable String lacking() {
         if (found || !breakdown.isAskedFor()) {
             return null;

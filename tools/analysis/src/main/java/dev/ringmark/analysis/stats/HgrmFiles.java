@@ -58,7 +58,7 @@ public final class HgrmFiles {
         return files;
     }
 
-    /** The greatest value is known exactly, and takes the place of one in its step. */
+    /** The exact maximum replaces one of the rounded values in the highest step. */
     private static Histogram convert(ValueHistogram values, double max, double factor) {
         Histogram histogram = new Histogram(3);
         long[] heldBack = {-1};
@@ -75,7 +75,7 @@ public final class HgrmFiles {
         return histogram;
     }
 
-    /** Traced text must neither leave the directory nor clash where case does not count. */
+    /** A file name from traced text must neither escape the directory nor clash on a case-insensitive file system. */
     private static String freeName(String label, Set<String> taken) {
         String plain =
                 label.replace("\"", "").replaceAll("[^A-Za-z0-9=.-]+", "_").replaceAll("^[.-]+", "_");

@@ -25,7 +25,7 @@ record LiveFrame(
         Breakdown breakdown,
         List<Groups.Row> groups,
         long cutEvents) {
-    /** All so far, and those of the interval. Ordered busiest first. */
+    /** The count so far, and that of the interval. Ordered busiest first. */
     record Count(long total, long recent) implements Comparable<Count> {
         static final Count NONE = new Count(0, 0);
 
@@ -43,7 +43,7 @@ record LiveFrame(
 
     record ProcessRow(TracedProcess process, Count events, Count lost, Count skipped) {}
 
-    /** A second, to a tenth. */
+    /** Per second, rounded to a tenth. */
     double rate(Count count) {
         return intervalNs <= 0 ? 0 : Math.rint(count.recent() * 1e10 / intervalNs) / 10;
     }

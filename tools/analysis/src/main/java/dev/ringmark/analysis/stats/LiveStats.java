@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Rates, losses, spans and groups of a cursor that keeps getting more, one interval after another. */
+/** Rates, losses, spans and groups of a cursor over live traces, interval by interval. */
 public final class LiveStats {
     private final EventCursor cursor;
     private final Breakdown breakdown;
@@ -30,7 +30,9 @@ public final class LiveStats {
     private long events;
     private LiveFrame frame;
 
-    /** With {@code reset}, spans and groups start anew in each interval. The first interval starts at that time. */
+    /**
+     * With {@code reset}, spans and groups start anew in each interval. The first interval starts at {@code startNs}.
+     */
     public LiveStats(EventCursor cursor, Breakdown breakdown, boolean reset, long startNs) {
         this.cursor = cursor;
         this.breakdown = breakdown;
@@ -103,7 +105,9 @@ public final class LiveStats {
         LiveJson.write(frame, out);
     }
 
-    /** A likely mistake, if there have been events but none for a group. Not yet escaped for a terminal. */
+    /**
+     * A warning of a likely mistake, if there have been events but none for a group. Not yet escaped for a terminal.
+     */
     public @Nullable String warning() {
         String lacking = groups.lacking();
         return events == 0 || lacking == null
@@ -122,7 +126,7 @@ public final class LiveStats {
         return rows;
     }
 
-    /** Without those that have done nothing since the start, as have all that ended before it. */
+    /** Leaves out the processes with no activity since the start, such as those that had already ended. */
     private List<ProcessRow> processRows() {
         List<ProcessRow> rows = new ArrayList<>();
         for (ProcessCount count : counts.byProcess(cursor.processes())) {

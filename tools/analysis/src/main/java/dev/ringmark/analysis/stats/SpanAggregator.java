@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sums up spans by name, in memory that does not grow with their number. It takes events in time order from one cursor
- * or from several in turn, and may be asked for its result at any time. For one thread at a time.
+ * or from several in turn, and may be asked for its result at any time. Not thread-safe.
  */
 public final class SpanAggregator {
     /** Later names get histograms that are a hundredth of the size, but slower and coarser. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param byName the most frequent first
  * @param inFlight the spans that began and have not ended, the oldest first
- * @param forgotten beginnings that gave way to later ones at {@link #MAX_IN_FLIGHT}, and may or may not have ended
+ * @param forgotten beginnings that were evicted at {@link #MAX_IN_FLIGHT}, and may or may not have ended
  */
 public record SpanStats(List<Named> byName, List<InFlight> inFlight, long forgotten) {
     public static final int MAX_IN_FLIGHT = SpanPairs.MAX_IN_FLIGHT;

@@ -48,7 +48,7 @@ public final class StatsJson {
         JsonFactory factory = JsonFactory.builder()
                 .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
                 .build();
-        // Keeps the controls above ASCII away from a terminal.
+        // Escapes the control characters above ASCII, which a terminal would interpret.
         return factory.createGenerator(out).setHighestNonEscapedChar(0x7F);
     }
 

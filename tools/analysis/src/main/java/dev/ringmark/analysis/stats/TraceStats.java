@@ -77,17 +77,17 @@ public record TraceStats(
         return collect(cursor, Breakdown.NONE, DEFAULT_SLOWEST);
     }
 
-    /** The same, with groups and so many of the slowest spans. */
+    /** The same, with groups and the {@code slowest} slowest spans. */
     public static TraceStats collect(EventCursor cursor, Breakdown breakdown, int slowest) {
         Collector collector = new Collector(breakdown, slowest);
         collector.spans.noteThresholds(cursor);
         while (collector.readSome(cursor)) {
-            // Short calls are compiled as whole methods, which run faster than a loop that is compiled in flight.
+            // The JIT compiles short calls as whole methods, which run faster than on-stack replacement of one loop.
         }
         EventCounts counts = collector.counts;
         long events = collector.events;
         List<ProcessCount> processes = counts.byProcess(cursor.processes());
-        // A trace whose events name their processes has one without an id that stands for none of them.
+        // A trace whose events carry process ids also has a placeholder process without an id.
         processes.removeIf(count -> (count.events() | count.lost() | count.skipped()) == 0
                 && (count.process().pid() == EventCursor.UNKNOWN || !cursor.selects(count.process())));
         return new TraceStats(

@@ -25,7 +25,9 @@ final class ValueHistogram {
         void step(double value, long count);
     }
 
-    /** The values from {@code from}, which is the nearer to zero, up to but without {@code to}. Zero has its own. */
+    /**
+     * The values from {@code from}, which is nearer to zero, up to but excluding {@code to}. Zero has its own bucket.
+     */
     record Bucket(double from, double to, long count) {}
 
     /** The buckets are those that have values, the lowest first. */

@@ -2,7 +2,7 @@ package dev.ringmark.analysis.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Writes text as a field of RFC 4180 CSV that no spreadsheet takes for a formula, and no terminal for a command. */
+/** Writes text as an RFC 4180 CSV field, safe from spreadsheet formula injection and terminal escape sequences. */
 public final class Csv {
     /** With the full-width forms, which spreadsheets in East Asian locales take too. */
     private static final String FORMULA_STARTS = "=+-@\uFF1D\uFF0B\uFF0D\uFF20";

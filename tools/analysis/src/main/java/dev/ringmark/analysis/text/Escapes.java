@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HexFormat;
 
-/** Keeps traced text from ending a line, driving a terminal or reordering what stands around it. */
+/** Escapes traced text, so that it cannot break a line, control a terminal or reorder the text around it. */
 public final class Escapes {
     private static final HexFormat HEX = HexFormat.of();
 

@@ -3,7 +3,7 @@ package dev.ringmark.analysis.text;
 import java.io.OutputStream;
 import java.util.Arrays;
 
-/** Makes one JSON value at a time, as {@code print} spells it. */
+/** Formats one JSON value at a time, as {@code print} does. */
 public final class JsonText {
     private final LineBuffer line = new LineBuffer(OutputStream.nullOutputStream());
     private final JsonValues values = new JsonValues(line);

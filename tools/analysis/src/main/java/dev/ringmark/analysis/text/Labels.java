@@ -7,7 +7,7 @@ import java.math.MathContext;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** The words for processes, threads and counts that all outputs share. They are not escaped yet. */
+/** The labels for processes, threads and counts that all outputs share. They are not escaped yet. */
 public final class Labels {
     private Labels() {}
 
@@ -61,7 +61,7 @@ public final class Labels {
         return (events == 0 ? "" : events(events) + " and ") + count(packets) + (packets == 1 ? " packet" : " packets");
     }
 
-    /** A number a second: whole from 100 on, and to three digits below. */
+    /** A rate per second: a whole number from 100 on, and three digits below that. */
     public static String rate(double perSecond) {
         if (Double.isNaN(perSecond)) {
             return "-";

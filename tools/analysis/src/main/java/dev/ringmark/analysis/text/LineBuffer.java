@@ -122,7 +122,7 @@ public final class LineBuffer {
         size = 0;
     }
 
-    /** With the next two, for a buffer that serves to put a part of a line together. */
+    /** This and the next two methods are for a buffer in which part of a line is assembled. */
     public int size() {
         return size;
     }
@@ -132,7 +132,7 @@ public final class LineBuffer {
         return bytes;
     }
 
-    /** Takes back what was appended since it had that size. */
+    /** Discards what was appended since it had that size. */
     public void cutTo(int earlierSize) {
         size = earlierSize;
     }

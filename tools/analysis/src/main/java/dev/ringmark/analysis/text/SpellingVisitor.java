@@ -5,9 +5,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 
-/** For outputs that show UUIDs, instants and durations as text, so that all spell them alike. */
+/** For outputs that show UUIDs, instants and durations as text, so that all format them the same way. */
 public interface SpellingVisitor extends ValueVisitor {
-    /** Takes one of them, in ASCII that JSON and terminals need no escape for. */
+    /** Receives a formatted value, in ASCII that needs no escaping for JSON or a terminal. */
     default void spelled(String plain) {
         label(plain);
     }

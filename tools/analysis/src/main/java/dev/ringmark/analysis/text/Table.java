@@ -18,12 +18,12 @@ public final class Table {
         addEscaped(escaped);
     }
 
-    /** For a last cell that is fit for a terminal already. */
+    /** For a last cell that is already escaped for a terminal. */
     public void addEscaped(String... cells) {
         rows.add(List.of(cells));
     }
 
-    /** Says how many of the {@code total} rows it lacks. */
+    /** Appends the table, and a note if it has fewer than {@code total} rows. */
     public void appendTo(StringBuilder text, int total) {
         int[] widths = new int[rows.get(0).size() - 1];
         for (List<String> row : rows) {

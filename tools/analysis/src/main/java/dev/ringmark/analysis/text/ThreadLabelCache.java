@@ -23,7 +23,7 @@ public final class ThreadLabelCache {
     }
 
     public byte[] get(long id, @Nullable String name) {
-        // Processes repeat each other's ids, so the name takes part.
+        // Different processes reuse thread ids, so the name is part of the hash.
         int index = (Long.hashCode(id) + 31 * Objects.hashCode(name)) & (ENTRIES - 1);
         if (labels[index] == null || ids[index] != id || !Objects.equals(names[index], name)) {
             ids[index] = id;

@@ -32,7 +32,7 @@ public final class Timestamps {
     }
 
     private static String upToFraction(long epochSecond) {
-        // With a fraction, even a whole minute is spelled with its seconds.
+        // A nonzero fraction makes toString include the seconds even at a whole minute.
         String text = LocalDateTime.ofInstant(Instant.ofEpochSecond(epochSecond, 1), ZoneOffset.UTC)
                 .toString();
         return text.substring(0, text.length() - DECIMALS);

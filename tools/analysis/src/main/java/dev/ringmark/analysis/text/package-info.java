@@ -1,4 +1,4 @@
-/** How times, numbers, names and traced text are spelled in every output. Internal. */
+/** How times, numbers, names and traced text are formatted in every output. Internal. */
 @NullMarked
 package dev.ringmark.analysis.text;
 

@@ -32,8 +32,9 @@ import picocli.CommandLine.Spec;
         description = {
             "Show the markers and tracepoints of jars or of a running process.",
             "",
-            "A process lists what it has defined so far. Of jars, nested ones too, it reads the lists that the compiler"
-                    + " plug-in writes. Names that are defined with different fields are reported. The status is 3 if events may be missing from the result.",
+            "A process lists what it has defined so far. For jars, nested ones too, it reads the lists that the"
+                    + " compiler plug-in writes. Names that are defined with different fields are reported."
+                    + " The status is 3 if events may be missing from the result.",
             ""
         },
         footerHeading = "%nExamples:%n",

@@ -25,7 +25,7 @@ final class ListJson {
 
     private ListJson() throws IOException {
         json = new JsonFactory().createGenerator(text);
-        // Keeps the controls above ASCII away from a terminal.
+        // Escapes the control characters above ASCII, which a terminal would interpret.
         json.setHighestNonEscapedChar(0x7E);
         json.writeStartObject();
     }

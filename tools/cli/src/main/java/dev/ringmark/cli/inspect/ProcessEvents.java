@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
-/** Puts the events of a running process in the form that those of jars have. */
+/** Converts the events of a running process to the form used for the events of jars. */
 final class ProcessEvents {
     private ProcessEvents() {}
 

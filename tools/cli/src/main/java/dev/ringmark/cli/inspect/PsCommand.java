@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
             "Show the processes that can be traced.",
             "",
             "These are the JVMs of this user that have defined an event and share this run directory. Each loaded copy of"
-                    + " Ringmark is one instance. Where containers repeat a process id, give --pid the instance's.",
+                    + " Ringmark is one instance. If containers share a process id, give --pid the instance id.",
             ""
         },
         footerHeading = "%nExamples:%n",

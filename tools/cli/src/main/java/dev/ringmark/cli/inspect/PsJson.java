@@ -16,7 +16,7 @@ final class PsJson {
     static String of(RunningServices services, long nowMs) throws IOException {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-            // Keeps the controls above ASCII away from a terminal.
+            // Escapes the control characters above ASCII, which a terminal would interpret.
             json.setHighestNonEscapedChar(0x7E);
             json.writeStartObject();
             json.writeArrayFieldStart("instances");

@@ -38,7 +38,7 @@ final class StatusJson {
     static String of(RunStatus status) throws IOException {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-            // Keeps the controls above ASCII away from a terminal.
+            // Escapes the control characters above ASCII, which a terminal would interpret.
             json.setHighestNonEscapedChar(0x7E);
             StatusJson out = new StatusJson(json);
             json.writeStartObject();

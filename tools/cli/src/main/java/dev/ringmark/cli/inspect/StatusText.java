@@ -109,7 +109,7 @@ final class StatusText {
         }
     }
 
-    /** One line for each way of stamping, which names processes only if they differ. */
+    /** One line for each clock in use. Processes are named only if they use different clocks. */
     private void stampings(List<Rings> processes) {
         Map<Stamping, StringJoiner> users = new LinkedHashMap<>();
         for (Rings rings : processes) {

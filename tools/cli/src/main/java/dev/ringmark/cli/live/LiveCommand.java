@@ -22,7 +22,7 @@ import picocli.CommandLine.Mixin;
 
 /** A command that shows events as they happen. It sets up their feed, and ends it cleanly however the command ends. */
 abstract class LiveCommand extends ControlCommand {
-    /** After Ctrl-C, a reader that takes no more output is waited for this long. */
+    /** After Ctrl-C, how long to wait for a blocked write to standard output. */
     private static final Duration STUCK_OUTPUT_WAIT = Duration.ofSeconds(2);
 
     @Mixin
@@ -41,7 +41,7 @@ abstract class LiveCommand extends ControlCommand {
     /** Throws only if the output cannot be written. */
     abstract void show(LiveFeed feed) throws IOException;
 
-    /** For any thread. */
+    /** Safe to call from any thread. */
     void report(String message) {
         terminal.report(message);
     }
@@ -102,7 +102,7 @@ abstract class LiveCommand extends ControlCommand {
         Signals.handle(List.of("INT", "TERM", "HUP"), signal -> end(feed, recording), this::report);
     }
 
-    /** A write to a pipe that nobody reads cannot be interrupted, so then the cleaning up is done here. */
+    /** A write to a pipe that nobody reads cannot be interrupted, so in that case this method cleans up and exits. */
     private void end(LiveFeed feed, @Nullable ScratchRecording recording) {
         feed.interrupt();
         try {
@@ -117,7 +117,7 @@ abstract class LiveCommand extends ControlCommand {
             }
             System.exit(ExitStatus.DONE);
         } catch (IOException | InterruptedException e) {
-            // Without a word, since standard error may be stuck too. The next command sweeps up.
+            // No message, since standard error may be blocked too. The next command cleans up.
             System.exit(ExitStatus.FAILED);
         }
     }

@@ -18,18 +18,18 @@ import org.jspecify.annotations.Nullable;
 /** Events as they happen: those of a scratch recording, or of directories that something else writes. */
 final class LiveFeed implements AutoCloseable {
     /**
-     * A service hands a packet over within 100 ms, and it is on disk 10 ms later. Events wait this long for earlier ones
-     * in other rings, which leaves room for a poll and some bad luck within a quarter of a second.
+     * A service hands a packet over within 100 ms, and it is on disk 10 ms later. Events wait this long for earlier
+     * ones in other rings, which leaves room for a poll and some jitter within a latency of a quarter of a second.
      */
     private static final Duration HOLD_BACK = Duration.ofMillis(140);
 
     private static final Duration POLL_PERIOD = Duration.ofMillis(20);
 
-    /** Between two batches there is a look at the clock and the directories. */
+    /** The clock and the directories are checked between batches. */
     private static final int BATCH_EVENTS = 16_384;
 
     /** How long the reading may go on after Ctrl-C. */
-    private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(1);
 
     /** Takes at most that many events from the cursor, and returns how many. */
     interface Reader {
@@ -61,7 +61,7 @@ final class LiveFeed implements AutoCloseable {
         return follower.cursor();
     }
 
-    /** Waits a little if there was nothing left, and has the reader take a batch. Returns false after the last. */
+    /** Waits briefly if no events were left, then lets the reader take a batch. Returns false after the last batch. */
     boolean step(Reader reader) throws IOException {
         if (idle) {
             LockSupport.parkNanos(POLL_PERIOD.toNanos());
@@ -75,10 +75,10 @@ final class LiveFeed implements AutoCloseable {
         long read = reader.readUpTo(BATCH_EVENTS);
         events += read;
         idle = read < BATCH_EVENTS;
-        return !complete || !(idle || (interrupted && nowNs() - releasedNs > LAST_WORDS.toNanos()));
+        return !complete || !(idle || (interrupted && nowNs() - releasedNs > DRAIN_TIMEOUT.toNanos()));
     }
 
-    /** The time up to which events have been let through, in nanoseconds since 1970. */
+    /** The time up to which events have been released to the reader, in nanoseconds since 1970. */
     long releasedNs() {
         return releasedNs;
     }
@@ -94,7 +94,7 @@ final class LiveFeed implements AutoCloseable {
                 : recording.summaries().stream().mapToLong(Summary::events).sum() - events;
     }
 
-    /** Ends the feed soon. For any thread. */
+    /** Ends the feed soon. Safe to call from any thread. */
     void interrupt() {
         interrupted = true;
         if (recording != null) {

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 
 /** The arguments of the commands that follow services or growing traces. */
 final class LiveOptions {
-    /** They are about what a recording keeps, and these commands keep nothing. */
+    /** The options for stored traces, which do not apply since these commands store nothing. */
     private static final List<OptionKey> STORAGE = List.of(
             OptionKey.TRIGGER,
             OptionKey.TRIGGER_INTERVAL,
@@ -44,10 +44,10 @@ final class LiveOptions {
     @Mixin
     RecordingFlags recording = new RecordingFlags();
 
-    @Parameters(paramLabel = "DIR", description = "Follow the traces that something else writes here, not services.")
+    @Parameters(paramLabel = "DIR", description = "Follow the traces being written here, instead of services.")
     List<Path> directories = new ArrayList<>();
 
-    /** They are still parsed, so that whoever gives one is told why it does not apply. */
+    /** Hides the storage options. They are still parsed, so that whoever gives one is told why it does not apply. */
     static CommandLine withoutStorageHelp(Object command) {
         CommandLine line = new CommandLine(command);
         CommandSpec spec = line.getCommandSpec();

@@ -24,8 +24,8 @@ import picocli.CommandLine.Command;
         description = {
             "Print events as they happen.",
             "",
-            "It follows all services unless some are selected, and prints as print does. It ends on Ctrl-C, after"
-                    + " --duration, or when the processes given with --pid have ended. Nothing is kept.",
+            "It follows all services unless some are selected, and prints like 'ringmark print'. It ends on Ctrl-C,"
+                    + " after --duration, or when the processes given with --pid have ended. Nothing is kept.",
             ""
         },
         footerHeading = "%nExamples:%n",
@@ -65,7 +65,7 @@ public final class TailCommand extends LiveCommand {
         missing.summaries().forEach(this::report);
     }
 
-    /** Skips were asked for, so their sum at the end is enough. */
+    /** Reports losses at once. Skips are intended, so their total at the end is enough. */
     private void note(TracedProcess process, Loss loss) {
         missing.add(loss);
         if (!loss.skipped()) {

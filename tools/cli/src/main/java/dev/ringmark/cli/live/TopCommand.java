@@ -39,7 +39,7 @@ import picocli.CommandLine.Option;
             "  ringmark top traces"
         })
 public final class TopCommand extends LiveCommand {
-    /** Packets come no more often. */
+    /** Packets do not arrive more often than this. */
     private static final Duration LEAST_INTERVAL = Duration.ofMillis(100);
 
     private static final int MAX_ROWS = 20;
@@ -60,7 +60,7 @@ public final class TopCommand extends LiveCommand {
     @Nullable
     String histogram;
 
-    @Option(names = "--reset", description = "Have spans, groups and histograms cover only the last interval.")
+    @Option(names = "--reset", description = "Reset spans, groups and histograms at each interval.")
     boolean reset;
 
     @Option(names = "--interval", paramLabel = "TIME", description = "The time between frames. Default: 1s.")
@@ -69,7 +69,7 @@ public final class TopCommand extends LiveCommand {
     @Option(
             names = {"-n", "--frames"},
             paramLabel = "COUNT",
-            description = "End after so many frames.")
+            description = "End after this many frames.")
     long frames = Long.MAX_VALUE;
 
     private Breakdown breakdown = Breakdown.NONE;
@@ -113,7 +113,7 @@ public final class TopCommand extends LiveCommand {
             do {
                 more = feed.step(stats::readUpTo);
             } while (more && feed.releasedNs() - shownNs < intervalNs);
-            // On the beat, though a frame may come late.
+            // Keeps a fixed rate, even if a frame is late.
             shownNs = feed.releasedNs() - (feed.releasedNs() - shownNs) % intervalNs;
             stats.endInterval(feed.releasedNs(), feed.missedPackets());
             draw(stats, drawn == 0);
@@ -144,7 +144,7 @@ public final class TopCommand extends LiveCommand {
         terminal.out().flush();
     }
 
-    /** As in {@code top --histogram traces}, where the option has taken the argument for its own. */
+    /** As in {@code top --histogram traces}, where the option has consumed the directory argument. */
     private boolean isMeantAsDirectory(String word) {
         return options.directories.isEmpty()
                 && options.services.isEmpty()

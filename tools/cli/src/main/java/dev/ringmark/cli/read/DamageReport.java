@@ -4,7 +4,7 @@ import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.decoder.Damage;
 import java.util.function.Consumer;
 
-/** Names the damaged places of traces, and makes an exit status of them. */
+/** Reports the damaged places of traces, and derives an exit status from them. */
 public final class DamageReport implements Consumer<Damage> {
     private final Consumer<String> messages;
     private long places;

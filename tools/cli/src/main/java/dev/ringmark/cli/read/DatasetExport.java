@@ -37,7 +37,7 @@ final class DatasetExport {
         DamageReport damage = new DamageReport(terminal::report);
         List<FoundTrace> found;
         try {
-            // Before anything is deleted.
+            // Validates the options before anything is deleted.
             TraceSelection unused = new TraceSelection(options);
             found = FoundTrace.search(options.directories, damage);
         } catch (IllegalArgumentException e) {
@@ -60,7 +60,7 @@ final class DatasetExport {
         }
     }
 
-    /** A batch that cannot be read leaves the others to be added, and is tried again by the next run. */
+    /** If a batch cannot be read, the others are still added, and the next run tries it again. */
     private int follow(ExportPlan plan, Dataset dataset) {
         boolean whole = plan.batches().size() == 1 && plan.unchanged() == 0;
         int worst = ExitStatus.DONE;

@@ -25,9 +25,10 @@ import picocli.CommandLine.Option;
         description = {
             "Say why the slowest spans were slow.",
             "",
-            "For each: the calls inside it with their own time, and the pauses and waits that overlap it, with owner and"
-                    + " stack, beside a typical span of its name. Pauses and waits need a recording with --jvm. Options that"
-                    + " select events choose among the spans; everything in the traces serves to explain them.",
+            "For each: the calls inside it with their self time, and the pauses and waits that overlap it, with owner"
+                    + " and stack, compared with a typical span of its name. Pauses and waits need a recording with"
+                    + " --jvm. Options that select events choose among the spans; everything in the traces serves to"
+                    + " explain them.",
             ""
         },
         footerHeading = "%nExamples:%n",

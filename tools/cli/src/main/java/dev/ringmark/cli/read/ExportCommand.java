@@ -43,7 +43,7 @@ public final class ExportCommand implements Callable<Integer> {
     private static final Path STDOUT = Path.of("-");
     private static final int GZIP_BUFFER_BYTES = 64 << 10;
 
-    /** Returns lines for people, on what the output lacks. */
+    /** Returns messages for the user about what the output lacks. */
     private interface StreamFormat {
         List<String> write(EventCursor cursor, OutputStream out) throws IOException;
     }
@@ -136,7 +136,7 @@ public final class ExportCommand implements Callable<Integer> {
         }
     }
 
-    /** Nothing tells an earlier cut from a recording, so none is ever replaced. */
+    /** An earlier CTF export cannot be told from a recording, so an existing trace is never replaced. */
     private List<String> writeCut(EventCursor cursor, Path path) throws IOException {
         try (AtomicOutput destination = AtomicOutput.directory(path)) {
             TraceCut.write(cursor, destination.draft());

@@ -14,7 +14,7 @@ final class MemoryOption {
             names = "--memory",
             paramLabel = "SIZE",
             converter = Converter.class,
-            description = "What DuckDB may use beside Java's heap, before it spills to files in TMPDIR; 1G by default.")
+            description = "Memory for DuckDB, outside Java's heap, before it spills to TMPDIR; 1G by default.")
     long bytes = Database.DEFAULT_MEMORY_BYTES;
 
     static final class Converter implements ITypeConverter<Long> {

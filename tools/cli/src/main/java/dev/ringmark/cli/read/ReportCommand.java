@@ -58,7 +58,7 @@ public final class ReportCommand implements Callable<Integer> {
         return job.finish(TraceReading.run(options, terminal, job), "");
     }
 
-    /** As typed: every option but the output selects events. */
+    /** The selecting options as typed, which are all but the output option. */
     private String selection() {
         StringJoiner words = new StringJoiner(" ");
         List<OptionSpec> given =

@@ -33,7 +33,7 @@ public final class ReportFile {
 
     private ReportFile() {}
 
-    /** Fails before it asks for the content, if it can tell that it will. Returns the absolute path. */
+    /** Fails before generating the content if the failure can be foreseen. Returns the absolute path. */
     public static Path write(@Nullable Path given, Content content) throws Failure {
         Path file = given == null ? unusedIn(Path.of("")) : Files.isDirectory(given) ? unusedIn(given) : given;
         try {
@@ -63,7 +63,7 @@ public final class ReportFile {
         }
     }
 
-    /** Beside a trace, never in it. */
+    /** An unused file name in the directory, or beside it if the directory is a trace. */
     private static Path unusedIn(Path wanted) {
         Path absolute = wanted.toAbsolutePath().normalize();
         Path directory = isTrace(absolute) ? Objects.requireNonNullElse(absolute.getParent(), absolute) : absolute;

@@ -107,7 +107,7 @@ public final class SqlCommand implements Callable<Integer> {
         lines.stream().skip(1).map(Escapes::forTerminal).forEach(terminal.progressLine()::printAbove);
     }
 
-    /** The query comes last, or first. It is taken as it was typed, since a path loses its doubled slashes. */
+    /** The query is the last or the first argument. It is taken as typed, since a Path drops doubled slashes. */
     private String takeQuery() {
         List<String> words = line.getCommandSpec().positionalParameters().get(0).originalStringValues();
         int at = isDirectory(words.get(words.size() - 1)) ? 0 : words.size() - 1;

@@ -83,7 +83,7 @@ public final class StatsCommand implements Callable<Integer> {
     @Option(
             names = {"-n", "--slowest"},
             paramLabel = "COUNT",
-            description = "List so many of the slowest spans. Default: 5.")
+            description = "List this many of the slowest spans. Default: 5.")
     int slowest = TraceStats.DEFAULT_SLOWEST;
 
     @Mixin

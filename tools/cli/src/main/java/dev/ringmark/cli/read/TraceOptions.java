@@ -36,14 +36,14 @@ final class TraceOptions {
     @Option(
             names = {"-e", "--events"},
             paramLabel = "PATTERN",
-            description = "Only events with such a name. * stands for any text, a leading ! excludes, and commas"
+            description = "Only events whose name matches. * stands for any text, a leading ! excludes, and commas"
                     + " separate patterns.")
     List<String> events = new ArrayList<>();
 
     @Option(
             names = {"-x", "--exclude"},
             paramLabel = "PATTERN",
-            description = "Leave out events with such a name.")
+            description = "Leave out events whose name matches.")
     List<String> exclusions = new ArrayList<>();
 
     @Option(
@@ -52,10 +52,10 @@ final class TraceOptions {
             description = "Only this process. It may be repeated.")
     List<String> pids = new ArrayList<>();
 
-    @Option(names = "--service", paramLabel = "PATTERN", description = "Only processes with such a name.")
+    @Option(names = "--service", paramLabel = "PATTERN", description = "Only processes whose name matches.")
     List<String> services = new ArrayList<>();
 
-    @Option(names = "--thread", paramLabel = "PATTERN|ID", description = "Only threads with such a name, or this id.")
+    @Option(names = "--thread", paramLabel = "PATTERN|ID", description = "Only threads whose name or id matches.")
     List<String> threads = new ArrayList<>();
 
     @Option(
@@ -77,7 +77,7 @@ final class TraceOptions {
     @Parameters(paramLabel = "DIR", arity = "1..*", description = "A trace, or a directory to search for traces.")
     List<Path> directories = new ArrayList<>();
 
-    /** The options that select, in one spelling. Empty if there are none. */
+    /** The selecting options in a canonical form. Empty if there are none. */
     String describeSelection() {
         StringJoiner text = new StringJoiner(" ");
         Map<String, List<?>> given = new TreeMap<>(Map.of(

@@ -22,7 +22,7 @@ public final class TraceReading {
         /** Throws only if the output cannot be written. */
         void run(EventCursor cursor) throws IOException;
 
-        /** Comes before or during {@link #run}, for a place that the user is told of anyway. */
+        /** Called before or during {@link #run}. The damage is reported to the user in any case. */
         default void damaged(Damage damage) {}
     }
 
@@ -35,12 +35,12 @@ public final class TraceReading {
         return run(all, terminal, job);
     }
 
-    /** Shows the job only the events that the options select, and shows a terminal how far it has read. */
+    /** Gives the job only the events that the options select, and shows progress on a terminal. */
     static int run(TraceOptions options, Terminal terminal, Job job) {
         return run(options, options.directories, true, terminal, job);
     }
 
-    /** The same for some of the traces. Unless they are the whole, it is no mistake if they lack what is selected. */
+    /** The same for some of the traces. Unless {@code whole}, it is not an error if they lack what is selected. */
     static int run(TraceOptions options, List<Path> directories, boolean whole, Terminal terminal, Job job) {
         TraceSelection selection;
         try {
@@ -78,7 +78,7 @@ public final class TraceReading {
         return damage.finish();
     }
 
-    /** For a job that reads more than once. It has been told of any damage the first time. */
+    /** Reopens the traces for a job that reads more than once. Damage was already reported in the first pass. */
     static Explainer.Traces again(List<Path> directories) {
         return () -> EventCursor.open(directories, damage -> {}, new ChronicleMapper());
     }
@@ -88,7 +88,7 @@ public final class TraceReading {
         return ExitStatus.WRONG_USAGE;
     }
 
-    /** Reports a failure to write the output, unless its reader has only seen enough. */
+    /** Reports a failure to write the output, unless its reader just closed the pipe. */
     public static int statusAfter(IOException failure, Terminal terminal) {
         if (ClosedPipe.caused(failure)) {
             return ExitStatus.DONE;

@@ -43,7 +43,7 @@ final class TraceSelection {
         }
     }
 
-    /** Tells of likely mistakes, and throws {@link IllegalArgumentException} if the times are the wrong way round. */
+    /** Warns of likely mistakes, and throws {@link IllegalArgumentException} if the times are the wrong way round. */
     void apply(EventCursor cursor, Consumer<String> warnings) {
         TimeBound from = options.from;
         TimeBound to = options.to;

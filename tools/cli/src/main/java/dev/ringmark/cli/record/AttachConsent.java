@@ -14,7 +14,7 @@ import java.io.InputStreamReader;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** Tells of the services that attaching would slow down, and on a terminal asks before it goes on. */
+/** Warns of the services that attaching would slow down, and on a terminal asks for confirmation. */
 final class AttachConsent {
     @Option(
             names = {"-y", "--yes"},

@@ -37,7 +37,7 @@ public final class ClasspathCommand implements Callable<Integer> {
             paramLabel = "NAME",
             split = ",",
             description =
-                    "Add an integration: logback, log4j, jul or opentelemetry. The library itself is the service's.")
+                    "Add an integration: logback, log4j, jul or opentelemetry. The service supplies the library.")
     List<String> integrations = new ArrayList<>();
 
     @Option(names = "--agent", description = "Print the agent's jar instead, for -javaagent.")

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options by which a sender and a relay prove themselves to each other. */
+/** The options by which a sender and a relay authenticate each other. */
 final class CredentialFlags {
     @Option(
             names = "--token-file",
@@ -19,7 +19,8 @@ final class CredentialFlags {
             names = "--tls-ca",
             paramLabel = "FILE",
             description =
-                    "The authorities, in PEM, that the other end's certificate must go back to. Default: the JDK's for a relay's, and senders need none.")
+                    "The CA certificates, in PEM, that the other end's certificate must chain to. Default: a"
+                    + " sender uses the JDK's trust store, and a relay requires no client certificate.")
     @Nullable
     Path authorities;
 
@@ -33,7 +34,7 @@ final class CredentialFlags {
 
     @Option(
             names = "--insecure",
-            description = "Off loopback, do without TLS and authentication where no option above asks for them.")
+            description = "Beyond loopback, allow connections without TLS or authentication, unless set above.")
     boolean insecure;
 
     Credentials toCredentials() {

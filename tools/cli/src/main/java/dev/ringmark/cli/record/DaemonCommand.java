@@ -27,13 +27,13 @@ import picocli.CommandLine.Option;
             "Write the traces of named recordings, for all services in the run directory.",
             "",
             "It runs in the foreground, and takes its recordings from a config file or from 'ringmark start'. SIGHUP"
-                    + " reads the file again. After SIGTERM, or a crash, the next daemon goes on where this one was.",
+                    + " reads the file again. After SIGTERM, or a crash, the next daemon resumes the recordings.",
             ""
         },
         footerHeading = "%nExamples:%n",
         footer = {
             "  ringmark daemon",
-            "  ringmark daemon --config /etc/ringmark/daemon.conf --metrics 9464",
+            "  ringmark daemon --config /etc/ringmark/daemon.conf --metrics 9757",
             "  ringmark daemon --config daemon.conf --check"
         })
 public final class DaemonCommand implements Callable<Integer> {

@@ -25,7 +25,7 @@ public final class Installation {
         return serviceClassPath() + File.pathSeparator + jar("compiler/ringmark-compiler.jar");
     }
 
-    /** Throws {@link IllegalArgumentException} for a name that is none. */
+    /** Throws {@link IllegalArgumentException} for an unknown name. */
     static Path integrationJar(String written) throws IOException {
         String name = written.strip().toLowerCase(Locale.ROOT);
         name = ALIASES.getOrDefault(name, name);

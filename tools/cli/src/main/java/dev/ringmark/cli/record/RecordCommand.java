@@ -85,7 +85,7 @@ public final class RecordCommand extends ControlCommand {
         super(terminal);
     }
 
-    /** Options end at the program's name, so that its own are never taken for ours. */
+    /** Option parsing stops at the program's name, so that the program's options are never taken for ours. */
     public static CommandLine commandLine(Terminal terminal) {
         return new CommandLine(new RecordCommand(terminal)).setStopAtPositional(true);
     }
@@ -186,7 +186,7 @@ public final class RecordCommand extends ControlCommand {
         }
     }
 
-    /** By the end the nearest names may be others, but the warning is the same. */
+    /** Ignores the suggested nearest names when comparing warnings, since they may change during the recording. */
     private void warnOnce(String warning) {
         if (said.add(warning.replaceFirst("; nearest: .*", ""))) {
             terminal.report(warning);

@@ -16,20 +16,20 @@ public final class RecordingFlags {
     @Option(
             names = {"-e", "--events"},
             paramLabel = "PATTERN",
-            description = "Record only events with such a name. * stands for any text, a leading ! excludes, and"
+            description = "Record only events whose name matches. * stands for any text, a leading ! excludes, and"
                     + " commas separate patterns. Default: all but debug events.")
     public List<String> events = new ArrayList<>();
 
     @Option(
             names = {"-x", "--exclude"},
             paramLabel = "PATTERN",
-            description = "Leave out events with such a name.")
+            description = "Leave out events whose name matches.")
     List<String> exclusions = new ArrayList<>();
 
     @Option(
             names = "--level",
             paramLabel = "LEVEL",
-            description = "The least level: debug, info, warn or error. Default: debug with -e, otherwise info.")
+            description = "The minimum level: debug, info, warn or error. Default: debug with -e, otherwise info.")
     @Nullable
     String level;
 
@@ -56,7 +56,7 @@ public final class RecordingFlags {
     @Option(
             names = "--rate-limit",
             paramLabel = "[PATTERN=]RATE",
-            description = "Keep at most so many, as in 1000/s or 5/100ms. The rest are counted as skipped.")
+            description = "Keep at most this many, as in 1000/s or 5/100ms. The rest are counted as skipped.")
     List<String> limits = new ArrayList<>();
 
     @Option(
@@ -66,19 +66,19 @@ public final class RecordingFlags {
     @Nullable
     String context;
 
-    @Option(names = "--stack", paramLabel = "PATTERN", description = "Store a stack trace with such events.")
+    @Option(names = "--stack", paramLabel = "PATTERN", description = "Store a stack trace with matching events.")
     List<String> stacks = new ArrayList<>();
 
     @Option(
             names = "--omit",
             paramLabel = "[PATTERN=]FIELD",
-            description = "Leave out such fields, so that they never reach a ring.")
+            description = "Leave out matching fields, so that they never reach a ring.")
     List<String> omissions = new ArrayList<>();
 
     @Option(
             names = {"-m", "--method"},
             paramLabel = "SELECTOR",
-            description = "Record each call of such methods as a span, in any JVM: 'com.shop.Cart::checkout',"
+            description = "Record each call of matching methods as a span, in any JVM: 'com.shop.Cart::checkout',"
                     + " 'com.shop.*' or '@Transactional'. Values go in braces, as in 'Cart::add{args,return}'.")
     List<String> methods = new ArrayList<>();
 
@@ -93,13 +93,13 @@ public final class RecordingFlags {
             names = "--jvm",
             paramLabel = "KIND[=TIME]",
             description = "Record the JVM's own pauses and waits, in any JVM: all, or some of gc, safepoint,"
-                    + " compilation, monitor, park, sleep, socket, file and throttle; only those that last TIME.")
+                    + " compilation, monitor, park, sleep, socket, file and throttle; TIME is the minimum duration.")
     List<String> jvmKinds = new ArrayList<>();
 
     @Option(
             names = "--clock",
             paramLabel = "CLOCK",
-            description = "What stamps events: auto (default), the cheapest clock that keeps order across threads;"
+            description = "The clock for events: auto (default), the cheapest clock that keeps order across threads;"
                     + " counter, which is cheaper still and does not; or system.")
     @Nullable
     String clock;
@@ -136,7 +136,7 @@ public final class RecordingFlags {
     @Option(
             names = "--trigger-interval",
             paramLabel = "TIME",
-            description = "The least time between triggered snapshots. Default: 10s.")
+            description = "The minimum time between triggered snapshots. Default: 10s.")
     @Nullable
     String triggerInterval;
 

@@ -37,7 +37,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  ringmark recover",
             "  ringmark recover --from copy-of-run-directory -o traces",
-            "  ringmark recover traces    # after a reboot took the rings"
+            "  ringmark recover traces    # after a reboot erased the rings"
         })
 public final class RecoverCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -59,7 +59,7 @@ public final class RecoverCommand implements Callable<Integer> {
     @Mixin
     HelpOption help = new HelpOption();
 
-    @Parameters(paramLabel = "TRACE_DIR", description = "Also repair the cut-off traces in here, whose rings are gone.")
+    @Parameters(paramLabel = "TRACE_DIR", description = "Also repair the truncated traces here, whose rings are gone.")
     List<Path> traces = new ArrayList<>();
 
     public RecoverCommand(Terminal terminal) {
@@ -97,7 +97,7 @@ public final class RecoverCommand implements Callable<Integer> {
     }
 
     private final class Report implements Recoverer.Listener {
-        /** It swallows a failed write, which is no reason to leave rings behind. */
+        /** A PrintStream ignores write errors, which are no reason to leave rings behind. */
         private final PrintStream out = new PrintStream(terminal.out(), true, UTF_8);
 
         @Override

@@ -24,7 +24,9 @@ import picocli.CommandLine.Option;
         description = {
             "Receive the traces that other hosts send with --to.",
             "",
-            "It runs in the foreground, and writes ordinary traces to DIR/HOST/RECORDING. Off loopback it needs TLS, and a token or senders' certificates. After SIGTERM, or a crash, senders go on with the next relay there.",
+            "It runs in the foreground, and writes ordinary traces to DIR/HOST/RECORDING. Beyond loopback it needs"
+                    + " TLS, and a token or client certificates. After SIGTERM, or a crash, senders resume when a"
+                    + " relay is started there again.",
             ""
         },
         footerHeading = "%nExamples:%n",
@@ -40,7 +42,7 @@ public final class RelayCommand extends ControlCommand {
             names = "--listen",
             required = true,
             paramLabel = "[HOST:]PORT",
-            description = "On loopback unless HOST is given.")
+            description = "The address to listen on; loopback unless HOST is given.")
     String listen = "";
 
     @Option(

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Where a recording goes if not to a directory, and where it waits on the way. */
+/** The options for sending a recording to a relay, and for spooling it on the way. */
 final class RelayOption {
     @Mixin
     LinkFlags link = new LinkFlags();

@@ -22,7 +22,8 @@ import picocli.CommandLine.Parameters;
         description = {
             "Deliver the traces that are still waiting for a relay.",
             "",
-            "They wait in a spool if the relay was away when their recording ended. A daemon does the same unasked. With --to they go to another relay, or with other credentials.",
+            "They wait in a spool if the relay was unreachable when their recording ended. A daemon sends them"
+                    + " automatically. With --to they go to another relay, or with other credentials.",
             ""
         },
         footerHeading = "%nExamples:%n",
@@ -31,7 +32,7 @@ public final class SendCommand extends ControlCommand {
     @Parameters(
             arity = "0..*",
             paramLabel = "SPOOL",
-            description = "As 'ringmark status' shows it. Default: all that it shows.")
+            description = "A spool, as 'ringmark status' shows it. Default: all that it shows.")
     List<Path> spools = new ArrayList<>();
 
     @Mixin
@@ -61,7 +62,7 @@ public final class SendCommand extends ControlCommand {
         return delivered ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 
-    /** What {@code --spool} named stands for the spools in it. */
+    /** Expands each argument, which is a spool or a directory that was given to {@code --spool}, into its spools. */
     private List<Path> named() throws IOException {
         List<Path> found = new ArrayList<>();
         for (Path given : spools) {

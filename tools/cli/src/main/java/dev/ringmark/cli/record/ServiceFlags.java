@@ -21,13 +21,13 @@ public final class ServiceFlags {
     @Option(
             names = "--service",
             paramLabel = "PATTERN",
-            description = "Services with such a name, also those that start later.")
+            description = "Services whose name matches, also those that start later.")
     List<String> services = new ArrayList<>();
 
     @Option(
             names = "--label",
             paramLabel = "KEY=PATTERN",
-            description = "Services with such a label. If it is repeated, all must match.")
+            description = "Services with a matching label. If it is repeated, all must match.")
     List<String> labels = new ArrayList<>();
 
     public boolean isEmpty() {

@@ -66,7 +66,7 @@ public final class StartCommand extends ControlCommand {
         RequestResponses responses = link == null
                 ? recordings.start(name, directory, selector, options)
                 : recordings.start(name, link, selector, options);
-        // The agent is no service of its own.
+        // The agent does not count as a separate service.
         long count = responses.recording().stream()
                 .map(service -> service.info().process() + " " + service.info().service())
                 .distinct()

@@ -13,8 +13,8 @@ import picocli.CommandLine.Parameters;
 
 /** Changes the events of a named recording. */
 public abstract class SwitchCommand extends ControlCommand {
-    private static final String DETAILS = "It returns once the running services have followed. Of the patterns that"
-            + " were ever enabled or disabled, the last that matches an event holds.";
+    private static final String DETAILS = "It returns once the running services have applied the change. Of the"
+            + " patterns that were ever enabled or disabled, the last that matches an event wins.";
 
     private final boolean enables;
 
@@ -25,7 +25,7 @@ public abstract class SwitchCommand extends ControlCommand {
             index = "1..*",
             arity = "1..*",
             paramLabel = "PATTERN",
-            description = "Events with such a name. * stands for any text, and a leading ! does the opposite.")
+            description = "Events whose name matches. * stands for any text, and a leading ! does the opposite.")
     List<String> patterns = new ArrayList<>();
 
     @Command(

@@ -5,11 +5,11 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.util.Objects;
 
-/** Tells a reader that has seen enough, as {@code head} has, from a real failure to write. */
+/** Tells a broken pipe, as when {@code head} has read enough, from a real failure to write. */
 public final class ClosedPipe {
     private ClosedPipe() {}
 
-    /** Java gives only the system's message, in the user's language, so this breaks a pipe of its own to compare. */
+    /** Java gives only the system's localized message, so this breaks a pipe of its own to get the text to compare. */
     public static boolean caused(IOException failure) {
         try {
             Pipe pipe = Pipe.open();

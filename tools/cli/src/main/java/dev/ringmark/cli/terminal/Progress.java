@@ -21,7 +21,7 @@ public final class Progress implements AutoCloseable {
         this.fraction = fraction;
     }
 
-    /** Another thread asks for the fraction, from 0 to 1, or NaN if it is not known. At 1 nothing is shown. */
+    /** Another thread polls the fraction, from 0 to 1, or NaN if it is not known. At 1 nothing is shown. */
     public static Progress start(Terminal terminal, String label, DoubleSupplier fraction) {
         Progress progress = new Progress(terminal.progressLine(), label, fraction);
         if (progress.line.claim(progress)) {

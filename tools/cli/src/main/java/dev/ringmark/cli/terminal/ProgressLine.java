@@ -29,7 +29,7 @@ public final class ProgressLine {
         }
     }
 
-    /** Ends the present progress, since results are about to appear where it is. */
+    /** Erases the current progress line, since results are about to be printed there. */
     synchronized void giveWay() {
         erase();
         owner = null;

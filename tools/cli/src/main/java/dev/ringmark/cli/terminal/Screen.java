@@ -46,7 +46,7 @@ public final class Screen {
         }
     }
 
-    /** Repeats it below each frame, which would otherwise wipe it out. For any thread. */
+    /** Repeats the message below each frame, which would otherwise erase it. Safe to call from any thread. */
     public synchronized void keep(String message) {
         messages.add("ringmark: " + Escapes.forTerminal(message));
         if (messages.size() > MAX_MESSAGES) {

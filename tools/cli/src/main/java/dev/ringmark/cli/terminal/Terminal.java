@@ -32,7 +32,8 @@ public record Terminal(OutputStream out, PrintWriter err, ProgressLine progressL
         PrintWriter writer = new PrintWriter(System.err, true, UTF_8);
         ProgressLine line = new ProgressLine(writer, true);
         // A pipe may lead to a pager on the same terminal.
-        return new Terminal(new File("/dev/stdout").isFile() ? out : new GivingWay(out, line), writer, line);
+        return new Terminal(
+                new File("/dev/stdout").isFile() ? out : new ProgressErasingStream(out, line), writer, line);
     }
 
     /** Writes one line to stderr. It is escaped, since it may quote a trace or a file's name. */
@@ -40,16 +41,16 @@ public record Terminal(OutputStream out, PrintWriter err, ProgressLine progressL
         progressLine.printAbove("ringmark: " + Escapes.forTerminal(message));
     }
 
-    /** Java has no way to ask this of stderr, so the launcher says. */
+    /** Java cannot ask whether stderr is a terminal, so the launcher passes that in. */
     private static boolean errorsGoToTerminal() {
         return Boolean.getBoolean("ringmark.internal.terminal")
                 && !System.getenv().getOrDefault("TERM", "dumb").equals("dumb");
     }
 
-    private static final class GivingWay extends FilterOutputStream {
+    private static final class ProgressErasingStream extends FilterOutputStream {
         private final ProgressLine line;
 
-        GivingWay(OutputStream out, ProgressLine line) {
+        ProgressErasingStream(OutputStream out, ProgressLine line) {
             super(out);
             this.line = line;
         }

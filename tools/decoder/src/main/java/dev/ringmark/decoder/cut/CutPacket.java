@@ -11,7 +11,9 @@ import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The header and context of a packet in a cut: those of the packet that it comes from, with new numbers. */
+/**
+ * The header and context of an output packet: copied from the source packet, with sizes, times and counters updated.
+ */
 final class CutPacket {
     private record Slot(IntegerReader field, long position) {}
 
@@ -49,17 +51,19 @@ final class CutPacket {
         return packetBits != null || contentBits != null;
     }
 
-    /** Whether a reader whose clock is at {@code fromCycles} would get that time right as the packet's beginning. */
+    /**
+     * Whether a reader whose clock is at {@code fromCycles} would decode {@code cycles} correctly as the begin time.
+     */
     boolean canBeginAt(long cycles, long fromCycles) {
         return beginTime != null && fromCycles + beginTime.field().distance(fromCycles, cycles) == cycles;
     }
 
-    /** Whether its size fields can say so many bits. */
+    /** Whether its size fields are wide enough for this size. */
     boolean canHold(long bits) {
         return fits(packetBits, FieldReader.alignUp(bits, Byte.SIZE)) && fits(contentBits, bits);
     }
 
-    /** Returns the prefix with these numbers. Its last byte may be shared with the first event. */
+    /** Returns the header and context with these values filled in. The last byte may be shared with the first event. */
     byte[] stamped(long bits, long beginCycles, long endCycles, long number, long lost) {
         put(packetBits, FieldReader.alignUp(bits, Byte.SIZE));
         put(contentBits, bits);

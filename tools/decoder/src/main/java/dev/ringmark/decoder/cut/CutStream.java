@@ -40,7 +40,7 @@ public final class CutStream {
     private long sequence;
     private long lostSoFar;
 
-    /** Where the clock of whoever reads the cut will be, after all that is written. */
+    /** The clock value that a reader of the output will have after everything written so far. */
     private long readerCycles;
 
     private long endCycles;
@@ -75,7 +75,7 @@ public final class CutStream {
         }
     }
 
-    /** Writes what is pending, so that a stream which rests takes little memory. */
+    /** Flushes pending output, so that an idle stream takes little memory. */
     public void release() throws IOException {
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
             out.seek(out.length());
@@ -87,7 +87,7 @@ public final class CutStream {
         close(Math.max(sourceEndCycles, readerCycles));
     }
 
-    /** An empty packet ahead of the loss gives readers its start, and the total to count it from. */
+    /** Writes an empty packet before the loss, which gives readers its start time and the previous total. */
     private void addLoss(Loss loss, PacketReader from) throws IOException {
         if (packets == 0 || endCycles != from.lossFromCycles()) {
             open(from, Math.min(from.lossFromCycles(), from.beginCycles()));
@@ -98,7 +98,7 @@ public final class CutStream {
         open(from, from.beginCycles());
     }
 
-    /** Starts a packet at the event, whose short time stamp does not reach back to the event before. */
+    /** Starts a new packet at the event, whose time stamp has too few bits to span the gap to the previous event. */
     private void splitAt(StreamReader source) throws IOException {
         CutPacket full = Objects.requireNonNull(packet);
         if (full.hasSize() && full.canBeginAt(source.timeCycles(), readerCycles)) {
@@ -182,7 +182,7 @@ public final class CutStream {
         return true;
     }
 
-    /** Ringmark names a thread at its first event in a packet, and that event was left out. */
+    /** Adds the thread's name: Ringmark stores it only with a thread's first event in a packet, which was left out. */
     private void writeNamedStart(StreamReader source, String name) {
         output.write(EventLayout.EXTENDED, Short.SIZE, false);
         output.write(source.content.readers().id | EventLayout.WITH_THREAD_NAME, Integer.SIZE, false);

@@ -70,7 +70,7 @@ public final class ArrayReader extends FieldReader {
         for (long i = 0; i < length; i++) {
             long start = input.position();
             element.scan(state);
-            // Nested arrays of nothing would take unbounded time over no input.
+            // Nested arrays of zero-size elements would take unbounded time without consuming input.
             if (input.position() == start && ++state.emptyElements > MAX_EMPTY_ELEMENTS) {
                 throw new StreamException("more array elements take no space than the limit of " + MAX_EMPTY_ELEMENTS);
             }
@@ -96,7 +96,7 @@ public final class ArrayReader extends FieldReader {
         return fixedBits != VARIABLE;
     }
 
-    /** Whether it is text with a fixed room, as LTTng's names of threads are. */
+    /** Whether it is fixed-length text, as LTTng's thread names are. */
     public boolean isFixedText() {
         return content == Content.TEXT_UP_TO_NUL && fixedBits != VARIABLE;
     }

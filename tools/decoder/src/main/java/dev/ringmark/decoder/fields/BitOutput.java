@@ -8,7 +8,7 @@ import java.util.Arrays;
 
 /** Collects the bits of a packet for a file. Positions count from the packet's start, as alignments do. */
 public final class BitOutput {
-    /** Only a damaged trace aligns a field further. */
+    /** Only a damaged trace has an alignment that needs more. */
     private static final int MAX_PENDING_BYTES = 4 * BitInput.MAX_HELD_BYTES;
 
     private static final byte[] NOTHING = {};
@@ -46,7 +46,7 @@ public final class BitOutput {
         position = 0;
     }
 
-    /** Takes back what is pending after that position. */
+    /** Discards the pending bits after that position. */
     public void truncate(long to) {
         position = to;
     }
@@ -62,7 +62,7 @@ public final class BitOutput {
         position += bits;
     }
 
-    /** This and the next need the position at a byte. */
+    /** This and the next method need a byte-aligned position. */
     public void write(byte[] bytes, int offset, int length) {
         reserve((long) length * Byte.SIZE);
         System.arraycopy(bytes, offset, pending, pendingBytes(), length);
@@ -75,7 +75,7 @@ public final class BitOutput {
         input.skip((long) length * Byte.SIZE);
     }
 
-    /** Appends the whole bytes, and gives up their memory. */
+    /** Appends the complete bytes to the file, and frees their memory. */
     public void drainTo(RandomAccessFile file) throws IOException {
         int whole = pendingBytes();
         file.write(pending, 0, whole);

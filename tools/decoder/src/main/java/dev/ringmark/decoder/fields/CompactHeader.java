@@ -54,7 +54,7 @@ public final class CompactHeader {
         return null;
     }
 
-    /** Returns false, and has not moved, if the next header needs the general way. */
+    /** Returns false, without moving, if the next header needs the slow path. */
     public boolean scan(DecodeState state) {
         BitInput input = state.input;
         if (!input.holdsAtByte(bits)) {
@@ -72,8 +72,8 @@ public final class CompactHeader {
     }
 
     /**
-     * Passes the events that follow with the latest id, that thread id and a plain body of that size, up to a time.
-     * Returns how many.
+     * Skips the following events that have the last event's id, this thread id and a fixed body of {@code bodyBits}, up
+     * to {@code lastCycles}. Returns how many.
      */
     public int skipAlike(DecodeState state, int threadId, int bodyBits, long lastCycles) {
         BitInput input = state.input;
@@ -88,7 +88,7 @@ public final class CompactHeader {
                 break;
             }
             if (input.peekWord(eventBits) == 0) {
-                // The reader looks closer at an event that zeros follow.
+                // Zeros after an event may be crash damage, which StreamReader checks for.
                 break;
             }
             cycles = next;

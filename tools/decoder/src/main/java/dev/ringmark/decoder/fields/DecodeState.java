@@ -11,10 +11,10 @@ public final class DecodeState {
 
     public long eventId;
 
-    /** A time stamp moves it to the earliest value, not before the present one, that ends with its bits. */
+    /** A time stamp holds only the low bits: it advances this to the nearest value that ends with them, never back. */
     public long clockCycles;
 
-    /** The array elements of no size since the start of a scope, which take time but no input. */
+    /** Zero-size array elements since the start of the scope. They take time but consume no input. */
     public int emptyElements;
 
     public DecodeState(BitInput input, int slotCount) {

@@ -4,8 +4,8 @@ import dev.ringmark.decoder.ValueType;
 import dev.ringmark.decoder.ValueVisitor;
 
 /**
- * Decodes one field at one place in a layout. An event is first scanned, which finds its end and any damage; only a
- * caller that wants its values has it visited afterwards.
+ * Decodes one field at one place in a layout. An event is first scanned, which finds its end and any damage; it is
+ * visited afterwards only if the caller wants its values.
  */
 public abstract class FieldReader extends ScanStep {
     static final long VARIABLE = -1;
@@ -20,12 +20,12 @@ public abstract class FieldReader extends ScanStep {
         this.fixedBits = fixedBits;
     }
 
-    /** Moves past a field that was scanned before, and shows its value. */
+    /** Moves past a field that was scanned before, and passes its value to the visitor. */
     abstract void visit(DecodeState state, ValueVisitor visitor);
 
     abstract ValueType type();
 
-    /** Moves past a field that was scanned before, and writes it with the padding that its new place needs. */
+    /** Moves past a field that was scanned before, and writes it with the padding that its new position needs. */
     abstract void copy(DecodeState state, BitOutput output);
 
     /** Whether it can be part of a {@link FixedRun}: its size is fixed, and any bits are valid. */
@@ -33,7 +33,7 @@ public abstract class FieldReader extends ScanStep {
         return false;
     }
 
-    /** Tells the run of the integers in this flat field whose values are needed. */
+    /** Registers with the run those integers of this flat field whose values are needed. */
     void listKept(long offset, FixedRun.Builder run) {}
 
     public static long alignUp(long bits, int alignment) {

@@ -3,7 +3,7 @@ package dev.ringmark.decoder.fields;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Neighbouring fields whose offsets are known in advance, so that one step passes them all. */
+/** Adjacent fields whose offsets are known in advance, so that one step skips them all. */
 public final class FixedRun extends ScanStep {
     /** Collects fields. Ask for a run only once every reference to them has been resolved. */
     public static final class Builder {

@@ -40,13 +40,13 @@ public final class IntegerReader extends FieldReader {
         this.isBoolean = isBoolean;
     }
 
-    /** Has scans read it, which otherwise pass over it. Must come before the first scan. */
+    /** Makes scans store its value, which they otherwise skip. Must be called before the first scan. */
     IntegerReader keep() {
         uses++;
         return this;
     }
 
-    /** How often it was asked to keep its value. */
+    /** How many times {@link #keep} was called. */
     int uses() {
         return uses;
     }
@@ -76,7 +76,7 @@ public final class IntegerReader extends FieldReader {
         take(state.input.read(bits, bigEndian), state);
     }
 
-    /** Scans without moving, at that distance from the position and within what is loaded. */
+    /** Scans at that offset from the position, without moving. The bits must be loaded. */
     void scanAhead(long offset, DecodeState state) {
         take(state.input.peek(offset, bits, bigEndian), state);
     }
@@ -133,7 +133,7 @@ public final class IntegerReader extends FieldReader {
         }
     }
 
-    /** The value that the stored bits stand for. */
+    /** Sign-extends the stored bits if the integer is signed. */
     long extend(long stored) {
         return signed ? (stored << (Long.SIZE - bits)) >> (Long.SIZE - bits) : stored;
     }

@@ -14,7 +14,7 @@ public final class LabelTable {
 
     public final List<Label> labels;
 
-    /** Turns an unsigned order into a signed one. */
+    /** XORed with values, so that a signed comparison gives the unsigned order. */
     private final long flip;
 
     /** The values from each start to the next have one label. The first start is the least value. */
@@ -26,7 +26,7 @@ public final class LabelTable {
         this.labels = labels;
         flip = signed ? 0 : Long.MIN_VALUE;
         NavigableMap<Long, Integer> ranges = new TreeMap<>(Map.of(Long.MIN_VALUE, NONE));
-        // Backwards, so that an earlier label paints over a later one.
+        // Backwards, so that an earlier label overwrites a later one.
         for (int i = labels.size() - 1; i >= 0; i--) {
             long first = labels.get(i).first() ^ flip;
             long last = labels.get(i).last() ^ flip;

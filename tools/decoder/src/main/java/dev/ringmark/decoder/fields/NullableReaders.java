@@ -16,7 +16,9 @@ public final class NullableReaders {
 
     private NullableReaders() {}
 
-    /** Options that give the value as what it is, or null if the variant has any other shape than the specified. */
+    /**
+     * Returns options that decode the value as its logical type, or null if the variant is not of the specified shape.
+     */
     public static @Nullable List<Option> recognize(List<Option> options) {
         if (options.size() != 2) {
             return null;
@@ -75,11 +77,11 @@ public final class NullableReaders {
         DURATION
     }
 
-    /** Stored as a structure, and shown as something else. */
-    private abstract static class Disguised extends FieldReader {
+    /** A value that is stored as a structure, but visited as another type. */
+    private abstract static class StructBackedReader extends FieldReader {
         final StructReader stored;
 
-        Disguised(StructReader stored) {
+        StructBackedReader(StructReader stored) {
             super(stored.alignment, stored.fixedBits);
             this.stored = stored;
         }
@@ -95,7 +97,7 @@ public final class NullableReaders {
         }
     }
 
-    private static final class NullReader extends Disguised {
+    private static final class NullReader extends StructBackedReader {
         NullReader(StructReader stored) {
             super(stored);
         }
@@ -112,7 +114,7 @@ public final class NullableReaders {
         }
     }
 
-    private static final class PairReader extends Disguised {
+    private static final class PairReader extends StructBackedReader {
         private final Pair pair;
         private final IntegerReader first;
         private final IntegerReader second;
@@ -159,7 +161,7 @@ public final class NullableReaders {
         }
     }
 
-    private static final class ItemsReader extends Disguised {
+    private static final class ItemsReader extends StructBackedReader {
         private final IntegerReader cut;
         private final ArrayReader items;
         private final boolean bytes;

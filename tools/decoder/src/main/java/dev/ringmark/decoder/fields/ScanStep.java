@@ -1,7 +1,7 @@
 package dev.ringmark.decoder.fields;
 
-/** One move on the way to the end of a structure. */
+/** One step in scanning a structure. */
 abstract class ScanStep {
-    /** Moves on, and keeps what later fields or the decoder depend on. */
+    /** Advances the input, and stores the values that later fields or the decoder depend on. */
     abstract void scan(DecodeState state);
 }

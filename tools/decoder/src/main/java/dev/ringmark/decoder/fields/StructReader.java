@@ -54,7 +54,7 @@ public final class StructReader extends FieldReader {
         return null;
     }
 
-    /** This and the next keep what they find. */
+    /** This and the next method call {@link IntegerReader#keep} on the member that they find. */
     public @Nullable IntegerReader integer(String name) {
         return member(name) instanceof IntegerReader integer ? integer.keep() : null;
     }
@@ -69,7 +69,7 @@ public final class StructReader extends FieldReader {
                 : null;
     }
 
-    /** The same structure, whose first members are not among its values. */
+    /** The same structure, with its first {@code count} members hidden from visitors. */
     public StructReader hidingFirst(int count) {
         List<Member> changed = new ArrayList<>(members);
         for (int i = 0; i < count; i++) {
@@ -78,7 +78,7 @@ public final class StructReader extends FieldReader {
         return new StructReader(changed, alignment);
     }
 
-    /** The same structure, without the members of these names among its values. */
+    /** The same structure, with the members of these names hidden from visitors. */
     public StructReader hiding(Set<String> names) {
         List<Member> changed = new ArrayList<>();
         for (Member member : members) {

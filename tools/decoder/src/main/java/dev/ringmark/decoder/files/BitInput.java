@@ -48,7 +48,7 @@ public final class BitInput {
         this.pool = pool;
     }
 
-    /** Adds each of the file's bytes to the total once, when it is passed or the input closes. */
+    /** Adds each of the file's bytes to the total once, when the position passes it or the input closes. */
     public void countProgressIn(AtomicLong total) {
         progress = total;
     }
@@ -57,7 +57,9 @@ public final class BitInput {
         return file;
     }
 
-    /** Moves to a packet, from whose start alignments count. Its size is not known yet, so the file's is the limit. */
+    /**
+     * Moves to a packet, from whose start alignments count. Its size is not known yet, so the limit is the file's end.
+     */
     public void startPacket(long start) {
         packetStart = start;
         limit(file.bytes() * Byte.SIZE);
@@ -93,7 +95,7 @@ public final class BitInput {
         position += bits;
     }
 
-    /** Whether the position is at a byte, and the next bits are in memory and within the limit. */
+    /** Whether the position is byte-aligned, and the next bits are in memory and within the limit. */
     public boolean holdsAtByte(long bits) {
         return (position & 7) == 0 && position + bits <= ready;
     }
@@ -102,7 +104,7 @@ public final class BitInput {
         position += bits;
     }
 
-    /** Eight bytes at that distance in bits, as a little-endian number. Only the loaded ones mean anything. */
+    /** Eight bytes at that offset in bits, as a little-endian number. Only the loaded bytes are valid. */
     public long peekWord(int offset) {
         return (long) LONGS.get(window, (int) ((position + offset - windowStart) >>> 3));
     }
@@ -115,7 +117,7 @@ public final class BitInput {
         return value;
     }
 
-    /** The same without moving, at that distance from the position and within what is loaded. */
+    /** The same at that offset from the position, without moving. The bits must be loaded. */
     public long peek(long offset, int bits, boolean bigEndian) {
         long start = position + offset - windowStart;
         int index = (int) (start >>> 3);

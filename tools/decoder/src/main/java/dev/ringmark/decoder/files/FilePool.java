@@ -17,7 +17,7 @@ public final class FilePool {
     /** Well under the 256 descriptors that the tightest common default allows a process. */
     public static final int MAX_OPEN_FILES = 128;
 
-    /** Each takes a second descriptor. */
+    /** Each mapping takes a second file descriptor. */
     private static final int MAX_MAPPED_FILES = 32;
 
     private static final int ALL_WINDOWS_BYTES = 32 << 20;
@@ -40,12 +40,14 @@ public final class FilePool {
         this.mapper = mapper;
     }
 
-    /** Says how many streams the windows that are reserved from now on should leave room for. */
+    /** Sets how many streams share the memory, which sizes the windows that are reserved from now on. */
     public void expect(int streams) {
         this.streams = Math.max(1, streams);
     }
 
-    /** How much of its file a stream with that many bytes to read may keep in memory, until it releases that. */
+    /**
+     * Reserves a window for a stream with that many bytes to read, and returns its size. The stream must release it.
+     */
     public int reserveWindow(long streamBytes) {
         long share = Math.min(ALL_WINDOWS_BYTES / streams, ALL_WINDOWS_BYTES - reservedBytes);
         int bytes = (int) Math.max(MIN_WINDOW_BYTES, Math.min(Math.min(share, MAX_WINDOW_BYTES), streamBytes));
@@ -57,7 +59,9 @@ public final class FilePool {
         reservedBytes -= bytes;
     }
 
-    /** Lends room for what exceeds a stream's own window. One loan is enough, since one stream decodes at a time. */
+    /**
+     * Lends a shared buffer for data that exceeds a stream's own window. One is enough: one stream decodes at a time.
+     */
     byte[] lendLargeWindow(BitInput to, int bytes) {
         if (borrower != null) {
             borrower.forgetWindow();
@@ -72,7 +76,7 @@ public final class FilePool {
     /** Reads {@code length} bytes, or fewer if the file ends first, and returns how many. */
     int read(StreamFile file, long offset, byte[] into, int length) throws IOException {
         FileChannel channel = open(file.path());
-        // A glance at a header is not worth a mapping.
+        // A short read of a header is not worth a mapping.
         FileMapper.Mapping mapping = length > MIN_WINDOW_BYTES ? mappingOf(file) : null;
         if (mapping != null) {
             mapping.copy(offset, into, length);

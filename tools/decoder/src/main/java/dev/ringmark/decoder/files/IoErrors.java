@@ -5,7 +5,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
-/** Words for I/O failures, whose own messages often give only the path. */
+/** Describes I/O exceptions, whose own messages often give only the path. */
 public final class IoErrors {
     private IoErrors() {}
 

@@ -2,7 +2,7 @@ package dev.ringmark.decoder.files;
 
 import dev.ringmark.decoder.Damage;
 
-/** A stream cannot be decoded at its current position. It ends as a {@link Damage}, so it takes no stack trace. */
+/** A stream cannot be decoded at its current position. It is reported as a {@link Damage}, so it has no stack trace. */
 public final class StreamException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -24,7 +24,9 @@ import java.util.function.Consumer;
 
 /** Searches directories for traces, and notes how long their streams are. */
 public final class TraceFinder {
-    /** A stream as it was when it was found. What is appended later may use events that the metadata read lacks. */
+    /**
+     * A stream file and its size when found. Later data may use event types that the metadata lacked when it was read.
+     */
     public record StreamFile(Path path, long bytes) {}
 
     /** Takes a dozen bytes a stream, since there may be hundreds in each of thousands of chunks. */
@@ -64,7 +66,7 @@ public final class TraceFinder {
     private final Consumer<Damage> damage;
     private final List<TraceFiles> traces = new ArrayList<>();
 
-    /** Real paths, so that neither a repeated argument nor a link leads anywhere twice. */
+    /** Real paths, so that neither a repeated argument nor a symbolic link makes a directory count twice. */
     private final Set<Path> visited = new HashSet<>();
 
     private final Map<Path, Path> sharedNames = new HashMap<>();
@@ -113,7 +115,7 @@ public final class TraceFinder {
         }
     }
 
-    /** Notes the directory if it is a trace, and returns its subdirectories. */
+    /** Records the directory if it is a trace, and returns its subdirectories. */
     private List<Path> examine(Path directory) throws IOException {
         Path metadata = directory.resolve(TraceMetadata.FILE_NAME);
         boolean isTrace = Files.isRegularFile(metadata);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One stream of a running recording, through the files that it has in one chunk after another. */
 final class FollowedStream {
-    /** Several of Ringmark's largest packets. */
+    /** How much of a file's end is searched for its last packet: several of Ringmark's largest packets. */
     private static final long TAIL_BYTES = 256 << 10;
 
     private record Growth(StreamFile file, TraceLayout layout) {}
@@ -40,12 +40,12 @@ final class FollowedStream {
         unread.add(new Growth(grown, layout));
     }
 
-    /** Passes over what there is, but learns the totals and the number of the last packet. */
+    /** Skips the existing data, but reads the totals and the sequence number of the last packet. */
     void skipToPresent() {
         while (!unread.isEmpty()) {
             Growth growth = unread.remove();
             enter(growth.file().path());
-            // Only with a uuid to check is a packet that is found by searching sure to be one.
+            // Without a uuid to check, a match found by searching may not be a real packet.
             if (growth.layout().uuid != null && growth.file().bytes() > TAIL_BYTES) {
                 place.nextStart = (growth.file().bytes() - TAIL_BYTES) * Byte.SIZE;
                 place.adrift = true;
@@ -55,7 +55,9 @@ final class FollowedStream {
         place.missedPackets = 0;
     }
 
-    /** A reader that is at the next event or loss, or null if there is none yet. The one before must have ended. */
+    /**
+     * A reader that is at the next event or loss, or null if there is none yet. The previous reader must have ended.
+     */
     @Nullable
     StreamReader resume(long rank) {
         while (!unread.isEmpty()) {
@@ -70,7 +72,7 @@ final class FollowedStream {
         return null;
     }
 
-    /** Those since the last call. */
+    /** The packets missed since the last call. */
     long takeMissedPackets() {
         long missed = place.missedPackets;
         place.missedPackets = 0;
@@ -88,7 +90,8 @@ final class FollowedStream {
         if (Files.exists(damage.file())) {
             decoding.damage.accept(damage);
         } else if (place.nextSequence > 0) {
-            // Retention was quicker. The next packet's number will tell the rest, if there is a next.
+            // Retention deleted the file first. The next packet's number, if one comes, shows how many more were
+            // missed.
             place.missedPackets++;
             place.nextSequence++;
         }

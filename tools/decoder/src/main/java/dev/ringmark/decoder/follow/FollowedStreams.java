@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongSupplier;
 
-/** Keeps each stream that has something unread in the heap, and holds back the events whose time has not come. */
+/** Keeps each stream with unread data in the heap, and holds back the events that are not due yet. */
 public final class FollowedStreams implements StreamSource {
     private final StreamHeap heap;
     private final LongSupplier clock;
@@ -67,7 +67,7 @@ public final class FollowedStreams implements StreamSource {
         StreamReader reader = stream.resume(rank);
         missedPackets += stream.takeMissedPackets();
         if (reader != null) {
-            // Nothing is written in the future, so its clock is ahead, and its events must not wait for ours.
+            // A time in the future means that the writer's clock is ahead. Its events must not wait for ours.
             FollowedRecording recording = stream.recording;
             recording.leadNs = Math.max(recording.leadNs, reader.packetEndNs() - clock.getAsLong());
             reader.leadBy(recording.leadNs);

@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What was last seen in one directory, which may be a trace and may hold others. */
 final class WatchedDirectory {
-    /** Some file systems keep times this coarsely, so that a change may leave the directory's as it was. */
+    /** Some file systems have modification times this coarse, so a change may not alter the directory's. */
     private static final long TIME_GRAIN_NS = TimeUnit.SECONDS.toNanos(2);
 
-    /** As numbers sort, also when they get another digit. */
+    /** Sorts numbered names numerically, even when the number gains a digit. */
     private static final Comparator<Path> SHORTER_FIRST =
             Comparator.<Path>comparingInt(path -> path.toString().length()).thenComparing(Comparator.naturalOrder());
 
@@ -35,7 +35,7 @@ final class WatchedDirectory {
     final Path realPath;
     final @Nullable WatchedDirectory parent;
 
-    /** Of the traces directly below it, by uuid. */
+    /** The recordings of the traces directly below it, by uuid. */
     final Map<UUID, FollowedRecording> recordings = new HashMap<>();
 
     /** Known once it has turned out to be a trace. */
@@ -45,7 +45,7 @@ final class WatchedDirectory {
     /** Whether it is gone, or a later chunk has taken its place. */
     boolean finished;
 
-    /** By {@link System#nanoTime}, until when it is worth a look at every poll. */
+    /** The {@link System#nanoTime} until which it is checked at every poll. */
     long busyUntilNs = System.nanoTime();
 
     private final Map<Path, Long> streamSizes = new TreeMap<>();
@@ -116,7 +116,9 @@ final class WatchedDirectory {
         streamSizes.put(stream.path(), stream.bytes());
     }
 
-    /** As the metadata is now. Null if that cannot be read, which is reported once for each version of it. */
+    /**
+     * The layout of the current metadata. Null if that cannot be read, which is reported once for each version of it.
+     */
     @Nullable
     TraceLayout layout(DecodingContext decoding) throws IOException {
         BasicFileAttributes file = Files.readAttributes(metadata(), BasicFileAttributes.class);
@@ -128,7 +130,7 @@ final class WatchedDirectory {
         return layout;
     }
 
-    /** Lets go of the parsed metadata, which most quiet traces never need again. */
+    /** Releases the parsed metadata, which most idle traces never need again. */
     void rest() {
         if (layout != null) {
             layout = null;

@@ -17,8 +17,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices new traces and growing streams below some directories. A look costs no more for a long past: earlier chunks are
- * dropped, and directories that have been quiet take turns.
+ * Detects new traces and growing streams below some directories. The cost of a poll does not grow with the history:
+ * earlier chunks are dropped, and idle directories are checked round-robin.
  */
 public final class WatchedTree {
     private static final long BUSY_NS = TimeUnit.SECONDS.toNanos(5);
@@ -29,10 +29,10 @@ public final class WatchedTree {
     private final Deque<WatchedDirectory> busy = new ArrayDeque<>();
     private final Deque<WatchedDirectory> quiet = new ArrayDeque<>();
 
-    /** So that neither a repeated argument nor a link leads anywhere twice. */
+    /** So that neither a repeated argument nor a symbolic link makes a directory count twice. */
     private final Set<Path> realPaths = new HashSet<>();
 
-    private boolean inThePast = true;
+    private boolean initialScan = true;
 
     public WatchedTree(List<Path> roots, DecodingContext decoding, FollowedStreams streams) {
         this.decoding = decoding;
@@ -53,9 +53,9 @@ public final class WatchedTree {
         }
     }
 
-    /** Passes over all that the first look has found. */
+    /** Skips everything that the first poll has found. */
     public void skipToPresent() {
-        inThePast = false;
+        initialScan = false;
         for (Deque<WatchedDirectory> directories : List.of(busy, quiet)) {
             directories.removeIf(directory -> directory.finished);
             for (WatchedDirectory directory : directories) {
@@ -93,7 +93,7 @@ public final class WatchedTree {
                         visit(found);
                     }
                 }
-                // Not while chunks keep coming, since they may continue one that is gone.
+                // Keeps recordings while new chunks appear, since those may continue a deleted chunk.
                 if (subdirectories.isEmpty()) {
                     directory.recordings.values().removeIf(recording -> !directory.holds(recording.latest));
                 }
@@ -102,7 +102,7 @@ public final class WatchedTree {
                 examineTrace(directory);
             }
         } catch (NoSuchFileException gone) {
-            // A directory that was named may come back.
+            // A root directory stays watched, since it may be created again.
             if (directory.parent != null) {
                 finish(directory);
             }
@@ -123,22 +123,22 @@ public final class WatchedTree {
         for (StreamFile file : changed) {
             trace.accept(file);
             FollowedStream stream = recording.grow(file, layout);
-            if (!inThePast) {
+            if (!initialScan) {
                 streams.noteGrowth(stream);
             }
         }
         markBusy(trace);
     }
 
-    /** Makes the trace the latest chunk of its recording, after a last look at the one before. */
+    /** Makes the trace the latest chunk of its recording, after a last check of the previous chunk. */
     private FollowedRecording join(WatchedDirectory trace, TraceLayout layout) {
         if (trace.parent == null || layout.uuid == null) {
-            return new FollowedRecording(trace, decoding, !inThePast);
+            return new FollowedRecording(trace, decoding, !initialScan);
         }
         FollowedRecording recording = trace.parent.recordings.computeIfAbsent(
-                layout.uuid, uuid -> new FollowedRecording(trace, decoding, !inThePast));
+                layout.uuid, uuid -> new FollowedRecording(trace, decoding, !initialScan));
         if (!recording.latest.equals(trace)) {
-            if (inThePast) {
+            if (initialScan) {
                 recording.forgetStreams();
             } else {
                 examine(recording.latest);
@@ -163,7 +163,7 @@ public final class WatchedTree {
 
     private void markBusy(WatchedDirectory directory) {
         long untilNs = System.nanoTime() + BUSY_NS;
-        for (WatchedDirectory each = directory; each != null && !inThePast; each = each.parent) {
+        for (WatchedDirectory each = directory; each != null && !initialScan; each = each.parent) {
             each.busyUntilNs = untilNs;
         }
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers the distinct event definitions and processes of one cursor's traces. */
 public final class DefinitionTable {
-    /** Events of any further processes count as their trace's own. */
+    /** Past this limit, the events of a new process are attributed to their trace's process. */
     private static final int MAX_PROCESSES = 100_000;
 
     private final Map<List<@Nullable Object>, EventDefinition> definitions = new LinkedHashMap<>();
@@ -35,7 +35,7 @@ public final class DefinitionTable {
         long thresholdNs = part == SpanPart.WHOLE ? notes.thresholdNs() : 0;
         int resultFields = part == SpanPart.END || part == SpanPart.WHOLE ? notes.resultFields(declared.size()) : 0;
         String resultFormat = resultFields == 0 ? "" : notes.resultFormat();
-        // Not the records themselves: their first hashCode links method handles, which slows every start.
+        // The key is not the record itself: its first hashCode links method handles, which slows every start.
         List<@Nullable Object> key = new ArrayList<>(
                 Arrays.asList(name, format, level, description, part, thresholdNs, resultFields, resultFormat));
         List<Field> fields = new ArrayList<>();
@@ -101,7 +101,7 @@ public final class DefinitionTable {
         return process;
     }
 
-    /** The process with the id that an event gives, on the host of the trace. It keeps the first name that it has. */
+    /** The process with the id that an event carries, on the trace's host. It keeps the first name that it gets. */
     public TracedProcess process(TracedProcess ofTrace, long pid, @Nullable String threadName) {
         if (pid == ofTrace.pid()) {
             return ofTrace;

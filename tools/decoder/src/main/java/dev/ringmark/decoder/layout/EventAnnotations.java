@@ -8,13 +8,13 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.TraceMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** What a Ringmark trace says about one event besides its layout. A note that makes no sense counts as absent. */
+/** What a Ringmark trace says about one event besides its layout. An invalid annotation counts as absent. */
 record EventAnnotations(Environment environment, EventClass event) {
     String format() {
         return environment.isRingmark() ? event.modelUri() : "";
     }
 
-    /** A code between two levels counts as the lesser. */
+    /** A code between two levels counts as the less severe one. */
     @Nullable
     EventLevel level() {
         if (!environment.isRingmark() || event.logLevel() < 0) {
@@ -53,7 +53,7 @@ record EventAnnotations(Environment environment, EventClass event) {
         return Math.max(0, environment.number(TraceMetadata.eventKey(evenId(), TraceMetadata.THRESHOLD_KEY)));
     }
 
-    /** How many of the event's fields, of which there are so many, are its result. */
+    /** How many of the event's {@code fields} fields belong to its result. */
     int resultFields(int fields) {
         long count = environment.number(TraceMetadata.eventKey(evenId(), TraceMetadata.RESULT_FIELDS_KEY));
         return count < 0 || count > fields ? 0 : (int) count;

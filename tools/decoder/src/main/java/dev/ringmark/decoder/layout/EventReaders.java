@@ -35,7 +35,7 @@ public final class EventReaders {
     public int contextOffset;
     public int fieldsOffset;
 
-    /** The body's size if all that it has to keep is a thread id of four little-endian bytes at its start, or 0. */
+    /** The body's size if the only value needed from it is a leading 32-bit little-endian thread id; otherwise 0. */
     public int plainBits;
 
     public boolean planned;
@@ -68,7 +68,7 @@ public final class EventReaders {
                 notes, span == null ? null : span.part(), fields.describeMembers(), List.copyOf(shownContext));
     }
 
-    /** Comes with the first event, when it is known which integers of the stream's context are kept. */
+    /** Called at the first event, when it is known which integers of the stream's context are kept. */
     public void plan(StreamLayout stream) {
         planned = true;
         FixedRun.Builder body = new FixedRun.Builder(Byte.SIZE);

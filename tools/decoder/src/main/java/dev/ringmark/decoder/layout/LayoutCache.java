@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads metadata files. The chunks of a recording mostly have equal ones, which are then parsed and kept once. */
 public final class LayoutCache {
 
-    /** Enough for the services that rotate side by side. The latest is remembered whatever its size. */
+    /** Enough for several services that rotate chunks at once. The latest file is cached whatever its size. */
     private static final int MAX_REMEMBERED_BYTES = 4 << 20;
 
     private final DefinitionTable catalog;
@@ -33,7 +33,7 @@ public final class LayoutCache {
         this.catalog = catalog;
     }
 
-    /** Null if it cannot be read, which is reported, or if it is gone: that is how retention starts on a chunk. */
+    /** Null if it cannot be read, which is reported, or if it is gone: retention deletes a chunk's metadata first. */
     public @Nullable TraceLayout of(Path metadata, Consumer<Damage> damage) {
         try {
             return read(metadata, damage);

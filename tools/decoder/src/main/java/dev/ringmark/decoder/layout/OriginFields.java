@@ -17,7 +17,7 @@ public final class OriginFields {
     public final StructReader others;
 
     OriginFields(StructReader context) {
-        // The ids that a process sees itself come first, as they are those of a Ringmark trace.
+        // Prefers the ids inside the process's own namespace, which are the ones that a Ringmark trace has.
         String thread = context.member("vtid") instanceof IntegerReader ? "vtid" : "tid";
         String process = context.member("vpid") instanceof IntegerReader ? "vpid" : "pid";
         threadId = context.integer(thread);

@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the types of one trace into readers, with every byte order and every reference to another field settled. */
+/** Turns the types of one trace into readers, with every byte order and every reference to another field resolved. */
 final class ReaderCompiler {
     private static final int MAX_FIELDS_IN_SCOPE = 4096;
     private static final int NAME_CHARS_PER_DECLARATION = 256;
@@ -84,7 +84,7 @@ final class ReaderCompiler {
         return slotCount;
     }
 
-    /** With nested ones, in the scope that was entered last. */
+    /** The number of fields, including nested ones, in the scope that was entered last. */
     int fieldsInScope() {
         return fieldsInScope;
     }
@@ -148,7 +148,9 @@ final class ReaderCompiler {
         return new ArrayReader(element(type.element(), name, depth), content, paths.resolve(path));
     }
 
-    /** The elements of an array named id are no ids, but a path to their members goes through that name. */
+    /**
+     * Only structures inherit the array's name, for paths to their members: elements of an array named id are not ids.
+     */
     private FieldReader element(Type type, String name, int depth) {
         return compile(type, type instanceof Type.Struct ? name : "", depth + 1);
     }

@@ -19,7 +19,9 @@ public record SpanFields(
     /** The id, the duration, and the failure after its length. */
     private static final int MEMBERS_OF_END = 4;
 
-    /** Null unless the fields start as that part's must, which leaves the event an instant that shows them all. */
+    /**
+     * Null unless the fields start as that part requires. The event is then treated as an instant with all its fields.
+     */
     static @Nullable SpanFields find(@Nullable SpanPart part, StructReader fields) {
         IntegerReader id = part == null ? null : fields.plainInteger(0, Long.SIZE);
         if (part == null || id == null) {

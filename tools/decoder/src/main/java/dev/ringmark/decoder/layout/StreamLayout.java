@@ -39,7 +39,7 @@ public final class StreamLayout {
     /** The packet's context with only the fields that CTF gives no meaning, or null if there are none. */
     public final @Nullable StructReader customPacketFields;
 
-    /** Stands in where the event header has no id, which only a stream with one kind of event may do. */
+    /** Used if the event header has no id, which is allowed only in a stream with one kind of event. */
     public final long defaultEventId;
 
     public final @Nullable IntegerReader cpu;

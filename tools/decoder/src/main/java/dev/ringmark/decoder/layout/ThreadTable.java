@@ -3,7 +3,7 @@ package dev.ringmark.decoder.layout;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Something for each id of a thread or process: a hash table that boxes nothing. */
+/** A map from thread or process ids to values: a hash table with primitive keys, to avoid boxing. */
 public final class ThreadTable<V> {
     private long[] ids = new long[4];
     private @Nullable Object[] values = new Object[ids.length];

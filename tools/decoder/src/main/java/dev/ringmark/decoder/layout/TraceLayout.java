@@ -26,7 +26,7 @@ public final class TraceLayout {
     public final TracedProcess process;
     public final int slotCount;
 
-    /** Whether LTTng wrote it, whose uuids are random, so that directories which share one are parts of one trace. */
+    /** Whether LTTng wrote it. LTTng's uuids are random, so directories that share one are parts of one trace. */
     public final boolean lttng;
 
     /** Null unless the packets are checked against it. */
@@ -87,7 +87,7 @@ public final class TraceLayout {
         return stream;
     }
 
-    /** Whether a packet can be told by its first bytes, and so be found again after damage. */
+    /** Whether packets start with the magic number, so that the next one can be found after damage. */
     public boolean startsWithMagic() {
         return magic != null
                 && magic.fixedBits == Integer.SIZE

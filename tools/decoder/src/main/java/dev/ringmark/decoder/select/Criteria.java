@@ -6,7 +6,7 @@ import dev.ringmark.filter.Filter;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The conditions of a {@link Selection}, as they were when a cursor took it. */
+/** An immutable copy of the conditions of a {@link Selection}, made when a cursor takes it. */
 public record Criteria(
         long fromNs,
         long toNs,

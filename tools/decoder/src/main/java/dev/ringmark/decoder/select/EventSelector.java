@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a {@link Selection} to one cursor, and remembers the answers that cannot change. */
+/** Applies a {@link Selection} to one cursor, and caches the results that cannot change. */
 public final class EventSelector {
     public static final int MAX_OPEN_SPANS = 100_000;
 
@@ -73,7 +73,7 @@ public final class EventSelector {
         if (event.timeNs() < fromNs || !selects(event.definition())) {
             return false;
         }
-        // The lookahead counts its events, so no other condition may hide one from it.
+        // The lookahead numbers its events, so it must see each one before another condition rejects it.
         if (lookahead != null && lookahead.judges(event.definition())) {
             return lookahead.selects(event) && selectsOrigin(event);
         }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.LongPredicate;
 
 /**
- * A filter that can be tested on a span's two events together. What an event says is kept as one bit for each
+ * A filter that can be tested on a span's two events together. An event's results are kept as one bit for each
  * comparison, of which there are at most {@link Filter#MAX_COMPARISONS}.
  */
 final class SpanCondition {
@@ -32,7 +32,7 @@ final class SpanCondition {
         junctions = bind(filter);
     }
 
-    /** Whether these are ends of spans, with a result that it asks about. */
+    /** Whether these are span ends with a result field that the filter reads. */
     boolean readsResultOf(EventDefinition definition) {
         if (definition.spanPart() != SpanPart.END) {
             return false;

@@ -2,19 +2,21 @@ package dev.ringmark.decoder.select;
 
 import java.util.Arrays;
 
-/** Whether each of one stream's span events is selected, in their order. They are decided in any order. */
+/**
+ * A queue of whether each span event of one stream is selected. Entries are taken in order, but decided in any order.
+ */
 final class SpanDecisions {
     private static final int PER_WORD = Long.SIZE / 2;
     private static final long DECIDED = 1;
     private static final long SELECTED = 2;
 
-    /** Two bits an event, since all that follow a span without an end are decided before it is. */
+    /** Only two bits an event, since a span that never ends keeps all later entries queued. */
     private long[] words = new long[1];
 
     private long added;
     private long taken;
 
-    /** Returns the number of a further event, which is not decided. */
+    /** Adds an undecided event, and returns its number. */
     long add() {
         if (added / PER_WORD == words.length) {
             words = Arrays.copyOf(words, 2 * words.length);

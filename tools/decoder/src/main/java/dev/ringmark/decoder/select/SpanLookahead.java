@@ -18,12 +18,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges the spans whose results a filter reads. A beginning is selected or not by what its end says, so a second
- * cursor reads the same streams, as far ahead as the next verdict needs. Both cursors number the events of each stream
- * file alike, which is how a verdict finds its event.
+ * Filters the spans whose result fields the filter reads. Whether a beginning is selected depends on its end, so a
+ * second cursor reads the same streams, as far ahead as the next decision needs. Both cursors number the events of each
+ * stream file in the same way, which matches each decision to its event.
  */
 public final class SpanLookahead {
-    /** An event that waits for its span's other one. */
+    /** A beginning or an end that waits for the other event of its span. */
     private record Half(boolean isEnd, long bits, boolean selectedAlone, SpanDecisions decisions, long number) {
         void decide(boolean selected) {
             decisions.decide(number, selected);
@@ -99,7 +99,7 @@ public final class SpanLookahead {
         return judged.get(definition.index());
     }
 
-    /** Must be asked once for each event that it {@link #judges} within the selected times. */
+    /** Must be called once for each event that it {@link #judges} within the selected times. */
     boolean selects(EventCursor event) {
         SpanDecisions decisions = decisionsOf(event);
         while (!decisions.isNextDecided() && ahead.next()) {
@@ -111,7 +111,7 @@ public final class SpanLookahead {
             waiting.values().forEach(SpanLookahead::decideAlone);
             waiting.clear();
         }
-        // It has none if its file was deleted between the two cursors' visits.
+        // There is no decision if the file was deleted between the two cursors' reads.
         return decisions.isNextDecided() ? decisions.takeNext() : holdsAlone(event, condition.compare(event));
     }
 

@@ -24,7 +24,7 @@ public final class DecodingContext {
 
     public long toNs = Long.MAX_VALUE;
 
-    /** How much of the stream files lies behind. Another thread may read it. */
+    /** The bytes of the stream files that have been read. Another thread may read it. */
     public final AtomicLong passedBytes = new AtomicLong();
 
     private final FileMapper mapper;
@@ -43,14 +43,14 @@ public final class DecodingContext {
         pool = new FilePool(mapper);
     }
 
-    /** For a second pass from the same time on, which leaves it to the first to report damage. */
+    /** A context for a second pass from the same start time. It reports no damage, since the first pass does. */
     public DecodingContext again() {
         DecodingContext again = new DecodingContext(reportedByTheFirst -> {}, mapper, catalog);
         again.fromNs = fromNs;
         return again;
     }
 
-    /** Shares out the memory as if so many streams were about to join the heap. */
+    /** Divides the memory as if that many streams were about to be added to the heap. */
     public void expect(int streams) {
         pool.expect(heap.size() + streams);
     }
@@ -62,7 +62,7 @@ public final class DecodingContext {
         return new StreamReader(packetsOf(input, layout, from, report), rank, toNs, names, catalog);
     }
 
-    /** A reader for a few events, which reads little ahead and keeps quiet about damage. */
+    /** A reader for a few events, which reads little ahead and reports no damage. */
     public StreamReader glanceAt(StreamFile file, TraceLayout layout, StreamPosition from) {
         return new StreamReader(glanceAtPackets(file, layout, from), 0, Long.MAX_VALUE, names, catalog);
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that follows the header of a stream's latest event. Once it is scanned, reading any of it cannot fail. */
 public final class EventContent {
-    /** Far more than fit in a packet of 64 KiB; it bounds what a huge one can take. */
+    /** Far more than fit in a packet of 64 KiB. It bounds the memory that a huge packet can take. */
     private static final int MAX_NAMED_THREADS = 1 << 18;
 
     private final DecodeState state;
@@ -162,7 +162,7 @@ public final class EventContent {
         return ns < 0 ? Long.MAX_VALUE : ns;
     }
 
-    /** Returns whether the span failed, and shows its failure or null to the visitor, if there is one. */
+    /** Returns whether the span failed, and passes its failure or null to the visitor, if there is one. */
     public boolean readFailure(@Nullable ValueVisitor visitor) {
         ArrayReader failure = span().failure();
         if (failure == null) {
@@ -184,7 +184,7 @@ public final class EventContent {
         }
     }
 
-    /** Goes back into the event. Until {@link #resume}, nothing else may be asked of it. */
+    /** Seeks back into the event. No other method may be called until {@link #resume}. */
     public void rewind(long position) {
         end = input.position();
         endCycles = state.clockCycles;

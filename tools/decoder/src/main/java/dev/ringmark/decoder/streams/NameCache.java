@@ -8,7 +8,7 @@ import dev.ringmark.format.EventLayout;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes thread names, which every packet repeats, to strings that were made before where it can. */
+/** Decodes thread names, which every packet repeats, and reuses earlier strings where it can. */
 final class NameCache {
     private static final int ENTRIES = 4096;
 
@@ -25,7 +25,7 @@ final class NameCache {
         return decode(input.window(), start, length);
     }
 
-    /** Reads the name that fills so many bytes, or ends at a NUL among them, without moving the input. */
+    /** Reads the name that fills {@code room} bytes, or ends at a NUL among them, without moving the input. */
     String peek(BitInput input, int room) {
         int start = input.load((long) room * Byte.SIZE);
         int length = 0;

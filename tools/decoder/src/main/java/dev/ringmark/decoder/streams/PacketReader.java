@@ -73,7 +73,7 @@ public final class PacketReader {
         return false;
     }
 
-    /** Gives up the rest of the stream. */
+    /** Abandons the rest of the stream. */
     void stop() {
         stopped = true;
     }
@@ -90,12 +90,12 @@ public final class PacketReader {
         return beginCycles;
     }
 
-    /** The packet's place in the file, in bits. */
+    /** The packet's offset in the file, in bits. */
     public long start() {
         return start;
     }
 
-    /** Whether its events have times of so many bits that all of them are hardly ever zero. */
+    /** Whether its events' time stamps are wide enough that a real one is almost never zero. */
     boolean isStamped() {
         CompactHeader header = layout().compactHeader;
         return header != null && header.bits >= Integer.SIZE && beginCycles != 0;
@@ -109,7 +109,7 @@ public final class PacketReader {
     /** Moves past all whole packets without decoding their events, and closes. */
     public void skipAll() {
         while (next()) {
-            // Each leaves its totals in the place.
+            // Each packet updates the totals in the stream's position.
         }
         close();
     }
@@ -168,7 +168,7 @@ public final class PacketReader {
         }
     }
 
-    /** Returns false for a packet that an earlier file of the stream has given already. */
+    /** Returns false for a packet that was already read from an earlier file of the stream. */
     private boolean open(long at) {
         input.startPacket(at);
         long previousCycles = state.clockCycles;
@@ -314,7 +314,7 @@ public final class PacketReader {
         return fileBits;
     }
 
-    /** A file that has grown since it was found was caught in the middle of a write, which is no damage. */
+    /** A file that has grown since it was found was read in the middle of a write, which is not damage. */
     private boolean hasGrown() {
         try {
             return Files.size(file.path()) > file.bytes();

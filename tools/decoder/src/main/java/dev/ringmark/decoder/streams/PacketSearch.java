@@ -6,7 +6,7 @@ import dev.ringmark.decoder.layout.TraceLayout;
 
 /** Finds a time in a stream file without decoding its events. */
 public final class PacketSearch {
-    /** A few of Ringmark's largest packets, among which hopping is quicker than halving. */
+    /** A few of Ringmark's largest packets. Within this distance a linear scan beats a binary search. */
     private static final long NEAR_BITS = (256L << 10) * Byte.SIZE;
 
     private final DecodingContext decoding;
@@ -20,8 +20,8 @@ public final class PacketSearch {
     }
 
     /**
-     * The place before the last packet with events that begins before that time, or the given one if there is none.
-     * It goes by beginnings alone, since tracers are known to write events after a packet's end.
+     * The position before the last packet with events that begins before that time, or {@code from} if there is none.
+     * It uses only begin times, since tracers are known to write events after a packet's end time.
      */
     public StreamPosition placeBefore(long timeNs, StreamPosition from) {
         if (timeNs == Long.MIN_VALUE) {
@@ -40,7 +40,7 @@ public final class PacketSearch {
         return found;
     }
 
-    /** Only with a uuid to check is a packet that is found by searching sure to be one. */
+    /** A binary search. Without a uuid to check, a match found by searching may not be a real packet. */
     private long halveTowards(long timeNs) {
         long low = 0;
         long high = layout.uuid == null || layout.uuidField == null ? 0 : file.bytes() * Byte.SIZE;
@@ -60,7 +60,7 @@ public final class PacketSearch {
         return low;
     }
 
-    /** A beginning of fewer than 64 bits is known only to a reader that has seen every event before it. */
+    /** A begin time of fewer than 64 bits is known only to a reader that has seen every event before it. */
     private static boolean beginsBefore(PacketReader packets, long timeNs) {
         IntegerReader begin = packets.layout().beginTime;
         return begin != null && begin.bits == Long.SIZE && packets.beginNs() < timeNs;

@@ -34,7 +34,7 @@ final class SplitStream {
         return unread.element().start().beginNs();
     }
 
-    /** A reader that is at the next event or loss, or null if none is left. The one before must have ended. */
+    /** A reader that is at the next event or loss, or null if none is left. The previous reader must have ended. */
     @Nullable
     StreamReader resume(DecodingContext decoding) {
         while (!unread.isEmpty() && !place.pastRange) {

@@ -6,7 +6,9 @@ import dev.ringmark.decoder.layout.TraceLayout;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One trace directory as it was when it was found. Its layout is null if that is too large to keep until its turn. */
+/**
+ * One trace directory as it was when it was found. Its layout is null if that is too large to keep until it is read.
+ */
 public record StoredTrace(TraceFiles files, @Nullable TraceLayout keptLayout) {
     /** Null if the trace can no longer be read, which is reported. */
     public @Nullable TraceLayout layout(DecodingContext decoding, Consumer<Damage> damage) {

@@ -18,11 +18,11 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Traces as they were when they were found. Each is opened only when the time of its first event has come, so that of
+ * Traces as they were when they were found. Each is opened only when the cursor reaches its first event, so that of
  * thousands of chunks just the few that overlap take memory for decoding.
  */
 public final class StoredTraces implements StreamSource {
-    /** Past this much metadata that no other trace shares, as with many snapshots, it is parsed again in its turn. */
+    /** Past this much distinct metadata, as with many snapshots, layouts are dropped and parsed again when needed. */
     private static final long MAX_KEPT_METADATA_BYTES = 4 << 20;
 
     /** A Ringmark trace, or one stream of another tracer. A loss among them may reach back to {@code beginNs}. */
@@ -74,7 +74,7 @@ public final class StoredTraces implements StreamSource {
         return stored;
     }
 
-    /** Those that are Ringmark's among traces that were found before, with the sizes that they had then. */
+    /** The Ringmark traces among those that were found earlier, with the sizes that they had then. */
     public static StoredTraces ringmarksAmong(List<StoredTrace> traces, DecodingContext decoding) {
         StoredTraces stored = new StoredTraces(decoding);
         for (StoredTrace trace : traces) {
@@ -112,7 +112,7 @@ public final class StoredTraces implements StreamSource {
     private boolean openDue() {
         while (!decoding.heap.hasBefore(nextFirstNs) && !waiting.isEmpty()) {
             Waiting due = waiting.remove();
-            // What has no whole packet begins at no time, and is still opened to name its damage.
+            // A trace without a whole packet has no begin time, but is still opened to report its damage.
             if (due.beginNs() <= decoding.toNs || due.beginNs() == Long.MAX_VALUE) {
                 due.opener().run();
             }

@@ -12,7 +12,7 @@ public final class StreamHeap {
     private long[] timesNs = new long[streams.length];
     private int size;
 
-    /** The earliest turn among all streams but the first. */
+    /** The earliest due time among all streams but the first. */
     private long runnerUpNs = Long.MAX_VALUE;
 
     /** Takes a stream that has been advanced to an event. */
@@ -39,7 +39,7 @@ public final class StreamHeap {
         return at(0);
     }
 
-    /** Whether there is a stream whose turn is before that time. */
+    /** Whether any stream is due before that time. */
     public boolean hasBefore(long timeNs) {
         return size > 0 && timesNs[0] < timeNs;
     }

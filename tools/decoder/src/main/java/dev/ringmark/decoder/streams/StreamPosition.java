@@ -1,6 +1,8 @@
 package dev.ringmark.decoder.streams;
 
-/** How far a stream has been read. It outlasts a reader, so that the next can go on in the same file or another. */
+/**
+ * How far a stream has been read. It outlives a reader, so that the next one can continue in the same file or another.
+ */
 public final class StreamPosition {
     /** Whether the rest of a packet that is cut off may still come. */
     final boolean growing;
@@ -14,13 +16,13 @@ public final class StreamPosition {
     /** Whether a gap in the numbers of Ringmark's packets is damage, as no loss can account for it. */
     boolean gapsAreDamage;
 
-    /** Whether all that is left is later than what is selected. */
+    /** Whether the rest of the stream is later than the selected times. */
     boolean pastRange;
 
     long endNs = Long.MIN_VALUE;
     public long endCycles;
 
-    /** Whether the next two are known. A chunk's first packet only repeats what earlier chunks have counted. */
+    /** Whether the next two fields are known. A chunk's first packet only repeats what earlier chunks have counted. */
     public boolean counted;
 
     long lostSoFar;
@@ -33,7 +35,7 @@ public final class StreamPosition {
         this.growing = growing;
     }
 
-    /** Goes on in the stream's next file. */
+    /** Continues in the stream's next file. */
     public void enterFile() {
         nextStart = 0;
         adrift = false;

@@ -39,7 +39,7 @@ public final class StreamReader {
     private long leadNs;
     private @Nullable TracedProcess latestProcess;
 
-    // What each event needs of its packet, one load away.
+    // Cached from the packet, so that each event reaches them with one load.
     private @Nullable CompactHeader compactHeader;
     private @Nullable IntegerReader processId;
     private long zeroNs;
@@ -129,12 +129,12 @@ public final class StreamReader {
         return timeCycles;
     }
 
-    /** When the event or loss is due among those of other streams. */
+    /** The time by which the event or loss is merged with those of other streams. */
     long turnNs() {
         return timeNs - leadNs;
     }
 
-    /** Makes up for a writer whose clock is that far ahead. */
+    /** Compensates for a writer whose clock is that far ahead. */
     public void leadBy(long ns) {
         leadNs = ns;
     }
@@ -152,7 +152,7 @@ public final class StreamReader {
         return (int) ((input.position() - eventStart + 7) >>> 3);
     }
 
-    /** That of the trace, unless the event that was taken names its own. */
+    /** The trace's process, unless the current event carries its own process id. */
     public TracedProcess process() {
         IntegerReader field = processId;
         if (field == null || loss != null) {
@@ -175,8 +175,8 @@ public final class StreamReader {
     }
 
     /**
-     * A crash can leave a file at its full size with zeros for its end. Those would decode as events, and the event
-     * before them may be partly zeros too. A real event has a time, so it is next to never zeros throughout.
+     * A crash can leave a file at its full size but ending in zeros. Those would decode as events, and the event before
+     * them may be partly zeros too. A real event has a time stamp, so it is almost never all zeros.
      */
     private void checkForZeros() {
         long end = input.position();

@@ -2,18 +2,18 @@ package dev.ringmark.decoder.streams;
 
 import java.util.List;
 
-/** Puts streams into a cursor's heap when their turn comes. */
+/** Adds streams to a cursor's heap when they are due. */
 public interface StreamSource {
-    /** Adds whatever belongs before the heap's earliest, and says whether that may be read now. */
+    /** Adds the streams that are due before the heap's earliest, and returns whether the earliest may be read now. */
     boolean prepareEarliest();
 
-    /** The heap has dropped this stream. */
+    /** Called when the heap has dropped this stream. */
     void ended(StreamReader stream);
 
     /** The size of the stream files, as far as it is known. */
     long streamBytes();
 
-    /** None while following. */
+    /** Empty when following live traces. */
     default List<StoredTrace> stored() {
         return List.of();
     }

@@ -5,9 +5,9 @@ import dev.ringmark.decoder.layout.TraceLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a glance at the start of a stream file tells.
+ * What the first packet of a stream file says.
  *
- * @param beginNs the beginning of its first packet; like the next, the greatest long if there is none
+ * @param beginNs the beginning of its first packet; like {@code firstNs}, {@code Long.MAX_VALUE} if there is none
  * @param firstNs the time of its first event or loss
  * @param identity what the files of one stream share, or null if the file must stand alone
  */
@@ -35,7 +35,7 @@ record StreamStart(
         return new StreamStart(Math.min(beginNs, firstNs), firstNs, sequence, identity, countsUnwritten);
     }
 
-    /** Other tracers than LTTng may build a uuid into a program, and so give it to every run. */
+    /** Tracers other than LTTng may compile a uuid into a program, so that every run has the same one. */
     private static @Nullable String identityOf(PacketReader packets) {
         TraceLayout trace = packets.trace;
         if (trace.ringmark || trace.streamInstance == null || packets.layout().beginTime == null) {

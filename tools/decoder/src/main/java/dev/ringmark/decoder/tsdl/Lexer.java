@@ -51,7 +51,7 @@ final class Lexer {
         throw new MetadataException(line, "unexpected " + shown);
     }
 
-    /** Whether it has read all, and the last that is not blank is no semicolon. */
+    /** Whether all input is consumed, and its last non-blank character is not a semicolon. */
     boolean endedAbruptly() {
         int end = source.length;
         while (end > 0 && source[end - 1] >= 0 && source[end - 1] <= ' ') {

@@ -3,7 +3,7 @@ package dev.ringmark.decoder.tsdl;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.tsdl.Token.Kind;
 
-/** The tokens that are left to parse, with two in view: only the second tells a type's last word from a field's name. */
+/** The tokens that are left to parse. It takes two of lookahead to tell a type's last word from a field's name. */
 final class Tokens {
     private final Lexer lexer;
     private Token first;
@@ -15,7 +15,7 @@ final class Tokens {
         second = lexer.next();
     }
 
-    /** Whether a mistake comes from the text's ending in the middle of a declaration. */
+    /** Whether a syntax error is due to the text ending in the middle of a declaration. */
     boolean ranOut() {
         return at(Kind.END) || lexer.endedAbruptly();
     }

@@ -53,7 +53,7 @@ final class ColumnChunk {
         values.put(value);
     }
 
-    /** Returns about how much memory that took. */
+    /** Returns an estimate of the memory that this added. */
     int add(String text) {
         if (type != StagedType.LABEL) {
             byte[] utf8 = text.getBytes(UTF_8);

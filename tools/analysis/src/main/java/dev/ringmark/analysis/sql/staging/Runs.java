@@ -1,6 +1,6 @@
 package dev.ringmark.analysis.sql.staging;
 
-/** Small numbers in the run-length half of Parquet's hybrid encoding. */
+/** Writes small numbers in the run-length form of Parquet's RLE/bit-packing hybrid encoding. */
 final class Runs {
     private final Buffer out = new Buffer();
     private final int valueBytes;

@@ -4,7 +4,7 @@ package dev.ringmark.analysis.sql.staging;
 public enum StagedType {
     SIGNED("BIGINT", 2, -1),
     UNSIGNED("UBIGINT", 2, 14),
-    /** Is given as its bits. */
+    /** Passed as its raw bits. */
     DOUBLE("DOUBLE", 5, -1),
     TEXT("VARCHAR", 6, 0),
     /** Text with few distinct values, which are given as strings and stored once. */

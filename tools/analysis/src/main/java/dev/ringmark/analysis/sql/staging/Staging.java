@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Files that are written at the same time, and share a bounded part of the heap. For one thread. */
+/** Files that are written at the same time, and share a bounded part of the heap. Not thread-safe. */
 public final class Staging {
     /** Growing buffers may take twice as much. */
     private static final long MAX_BUFFERED_BYTES = 24 << 20;
