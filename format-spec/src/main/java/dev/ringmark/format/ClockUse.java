@@ -1,6 +1,6 @@
 package dev.ringmark.format;
 
-/** Which clock stamps a recording's events at present, and why. Its code stands for it in a ring file. */
+/** Which clock currently stamps a recording's events, and why. A ring file stores its code. */
 public enum ClockUse {
     UNKNOWN(0, "the service does not say"),
     COUNTER_ASKED(1, "it was asked for"),
@@ -20,7 +20,7 @@ public enum ClockUse {
     }
 
     static ClockUse ofCode(int code) {
-        // Rings that release 1.0.0 left may have these, as finer reasons.
+        // Rings left by release 1.0.0 may have these codes, which are more specific reasons.
         if (code == 7 || code == 8) {
             return NO_ORDERED_COUNTER;
         }

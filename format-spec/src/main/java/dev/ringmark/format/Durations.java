@@ -51,7 +51,7 @@ public final class Durations {
         return totalNs.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
     }
 
-    /** Spells out each {@code M} that an earlier release took for minutes, in a text that it has stored. */
+    /** Replaces the unit {@code M} with {@code min} in text stored by an earlier release, which read it as minutes. */
     public static String withPlainMinutes(String stored) {
         return stored.contains("M") ? stored.replaceAll("(?<=\\d) ?M(?![\\w\"'])", "min") : stored;
     }

@@ -19,10 +19,10 @@ public final class EventLayout {
     public static final int EXTENDED_TIME_OFFSET = 6;
     public static final int EXTENDED_THREAD_OFFSET = 14;
 
-    /** In place of a 16-bit id, announces the extended form. */
+    /** In place of a 16-bit id, marks the extended form. */
     public static final int EXTENDED = 0xFFFF;
 
-    /** The compact form decodes rightly only while the time since the packet's previous event fits in this. */
+    /** The compact form decodes correctly only while the time since the packet's previous event fits in this. */
     public static final int COMPACT_TIME_BITS = 32;
 
     /** Set in the id of an event that also carries its thread's name. */

@@ -22,7 +22,7 @@ public record EventType(
         EventLevel level,
         String description,
         SpanResult result) {
-    /** Bounds what a service that builds event names from data can take up. */
+    /** Bounds the memory used by a service that builds event names from data. */
     public static final int MAX_TYPES = 65_536;
 
     public static final int IDS_PER_TYPE = 8;

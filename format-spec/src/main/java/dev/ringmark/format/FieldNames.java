@@ -6,7 +6,7 @@ import java.util.Set;
 
 /** Gives the fields of one event names that every CTF reader accepts and tells apart. */
 public final class FieldNames {
-    /** The leading underscore that defuses every other keyword makes these into keywords. */
+    /** A leading underscore escapes every other keyword, but turns these names into keywords. */
     private static final Set<String> KEYWORDS_ONCE_PREFIXED = Set.of("Bool", "Complex", "Imaginary");
 
     /** Without leading underscores, since babeltrace2 takes {@code x} and {@code _x} for the same. */
@@ -14,7 +14,7 @@ public final class FieldNames {
 
     private int claims;
 
-    /** Names the next field after {@code wish}, or after its position if the wish has no ASCII letter or digit. */
+    /** Names the next field after {@code wish}, or after its position if that has no ASCII letter or digit. */
     public String claim(String wish) {
         claims++;
         String stem = identifier(wish);

@@ -91,7 +91,7 @@ public sealed interface FieldType {
 
     /** A nested record's fields, one after the other. */
     record Struct(List<Field> fields) implements MaybeNull {
-        /** The records within one another, below the event's own. */
+        /** How deeply records may nest below the event's own. */
         public static final int MAX_DEPTH = 8;
 
         public Struct {
@@ -105,7 +105,7 @@ public sealed interface FieldType {
         }
     }
 
-    /** A value of the JDK's that is two integers. */
+    /** A JDK value type that is stored as two integers. */
     enum Pair implements MaybeNull {
         /** The high and the low 64 bits. */
         UUID,

@@ -2,7 +2,7 @@ package dev.ringmark.format;
 
 /** Why a selected event is not in the trace. Codes and labels are stored, so they never change. */
 public enum LossCause {
-    /** Every ring was full or in another writer's hands. */
+    /** Every ring was full or held by another writer. */
     RINGS_FULL(0, "rings_full"),
     /** The event is larger than any packet. */
     TOO_LARGE(1, "too_large"),

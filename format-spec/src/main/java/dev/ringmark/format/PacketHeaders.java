@@ -30,7 +30,7 @@ public record PacketHeaders(UUID traceId) {
     private static final int SEQUENCE_OFFSET = 64;
     private static final int COUNT_OFFSET = 72;
 
-    /** A packet's place in its stream. */
+    /** A packet's position in its stream. */
     public record Place(long sequence, long firstTimeNs, long lastTimeNs) {}
 
     /** The size of the packet that the buffer starts with, or 0 if it does not start with one. */

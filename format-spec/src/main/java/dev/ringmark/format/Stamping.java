@@ -12,7 +12,7 @@ public record Stamping(WriterPath path, ClockUse clock) {
         return path.code() | (clock.code() << Short.SIZE);
     }
 
-    /** For people. */
+    /** A description for the user. */
     public String describe() {
         return (path == WriterPath.NATIVE ? "native path" : path.label() + " path (" + path.reason() + ")") + ", "
                 + clock.label() + " clock (" + clock.reason() + ")";

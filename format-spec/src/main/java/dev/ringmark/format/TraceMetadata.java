@@ -16,7 +16,9 @@ public final class TraceMetadata {
     /** The version of marker-format.md. */
     public static final int MARKER_FORMAT_VERSION = 1;
 
-    /** For {@link #eventKey}. The first two go with a type's first id, and the others with an id of its spans. */
+    /**
+     * For {@link #eventKey}. The first two are used with a type's first id, and the others with one of its span ids.
+     */
     public static final String DESCRIPTION_KEY = "description";
 
     public static final String UNIT_KEY_PREFIX = "unit_";
@@ -132,7 +134,7 @@ public final class TraceMetadata {
         }
     }
 
-    /** Declares the events of a type's spans. Readers pay for each declaration, so leave out what is never used. */
+    /** Declares the events of a type's spans. Each declaration slows readers down, so leave out what is never used. */
     public void declareSpans(RecordedType recorded) {
         EventType type = recorded.type();
         describe(type);
@@ -157,7 +159,7 @@ public final class TraceMetadata {
         }
     }
 
-    /** Says how the latest events were stamped, in place of what it said before. */
+    /** Records how the latest events were stamped, replacing the earlier statement. */
     public void state(Stamping latest) {
         stamping.setLength(0);
         if (latest.path() != WriterPath.UNKNOWN) {
@@ -220,7 +222,7 @@ public final class TraceMetadata {
         body.append("        } _cause;\n    };\n};\n");
     }
 
-    /** A line each, without blanks: a service may have tens of thousands. */
+    /** One line per event, without blanks: a service may have tens of thousands. */
     private void putEvents(RecordedType recorded, int id, String format, List<Field> leading, List<Field> fields) {
         boolean withStack = recorded.withStack() && id != SpanPart.END.eventId(recorded.type());
         for (int named = 0; named <= EventLayout.WITH_THREAD_NAME; named++) {
@@ -239,7 +241,7 @@ public final class TraceMetadata {
             if (!context.isEmpty()) {
                 body.append("context:=struct{" + context + "};");
             }
-            // Spelled out each time: babeltrace2 2.0 cannot find a length inside a struct that is used by name.
+            // Written inline each time: babeltrace2 2.0 cannot find a length inside a struct that is used by name.
             body.append("fields:=struct{");
             new FieldDeclarations(body).put(leading, fields);
             body.append("};};\n");

@@ -1,6 +1,6 @@
 package dev.ringmark.format;
 
-/** Whether a service's writers have the native library, and if not, why. Its code stands for it in a ring file. */
+/** Whether a service's writers have the native library, and if not, why. A ring file stores its code. */
 public enum WriterPath {
     UNKNOWN(0, "the service does not say"),
     NATIVE(1, "the native library is loaded"),

@@ -15,8 +15,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pauses until one of some directories may have changed. The kernel's notifications only shorten the pause, so nothing depends on
- * them. It lasts as long as the process.
+ * Waits until one of some directories may have changed. The kernel's file notifications only shorten the wait, so
+ * correctness does not depend on them. It lives as long as the process.
  */
 final class ChangeWaiter {
     /** The longest that a change goes unnoticed on a volume that sends no notifications. */
@@ -24,7 +24,7 @@ final class ChangeWaiter {
 
     private static final long POLLING_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    /** A second change may leave the same time stamp, and a service takes a tick to follow a request. */
+    /** A second change may not alter the modification time, and a service takes a tick to act on a request. */
     private static final int POLLS_AFTER_CHANGE = 8;
 
     private @Nullable WatchService notifications;
@@ -42,7 +42,7 @@ final class ChangeWaiter {
         }
     }
 
-    /** Whether a change was announced within the last few pauses. */
+    /** Whether a change was notified within the last few pauses. */
     boolean isRecent() {
         return pollsLeft > 0;
     }
@@ -62,7 +62,7 @@ final class ChangeWaiter {
                 }
             }
         } catch (InterruptedException e) {
-            // Only a shorter pause.
+            // Harmless: it only shortens the pause.
         }
     }
 }

@@ -39,7 +39,7 @@ final class ConfigReconciler {
         this.run = run;
     }
 
-    /** Returns what changed, for people. A {@link ConfigException} means that nothing has. */
+    /** Returns a summary of what changed. After a {@link ConfigException}, nothing has changed. */
     static String apply(RunDirectory run, ConfigFile config) throws IOException {
         try (FileLocks.Held names = run.lockNames(NAMES_WAIT_NS)) {
             if (names == null) {
@@ -82,7 +82,7 @@ final class ConfigReconciler {
             try {
                 LinkSettings link = section.link();
                 if (link != null) {
-                    // Also for one that goes on, whose credentials may have changed.
+                    // Also for a recording that keeps running, since its credentials may have changed.
                     Spools.prepare(run, requestOf(section), link);
                 } else if (starting.contains(section)) {
                     OutputDirectory.prepare(section.request().output());
@@ -100,14 +100,14 @@ final class ConfigReconciler {
         return link == null ? request : request.withOutput(Spools.pathFor(run, request.name(), link));
     }
 
-    /** What {@code enable} and {@code disable} have switched since does not count. */
+    /** Ignores what {@code enable} and {@code disable} have changed since the start. */
     private static boolean isSame(Request one, Request other) {
         return one.output().equals(other.output())
                 && one.selector().equals(other.selector())
                 && one.options().given().equals(other.options().given());
     }
 
-    /** The old rings go first: shared memory may have no room for both, and no event belongs in two traces. */
+    /** Stops the old recordings first: shared memory may have no room for both, and no event belongs in two traces. */
     private void carryOut() throws IOException {
         for (Request request : outdated) {
             run.requests().remove(request.id());

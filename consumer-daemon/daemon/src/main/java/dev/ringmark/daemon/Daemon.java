@@ -37,17 +37,17 @@ public final class Daemon {
     /** Waking up is most of what an idle daemon costs. The default rings hold over a million small events. */
     private static final long QUIET_DRAIN_NS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    /** Looking for the dead costs a few system calls for every service. */
+    /** Checking for dead services costs a few system calls for each. */
     private static final long DEATH_PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
 
-    /** Whoever only tests the lock holds it for an instant, and a killed daemon takes a moment to end. */
+    /** A process that only tests the lock holds it briefly, and a killed daemon takes a moment to exit. */
     private static final long LOCK_WAIT_NS = TimeUnit.SECONDS.toNanos(1);
 
-    /** The end of the deadline is kept for saying that it was missed, and for the JVM's exit. */
+    /** The last part of the deadline is reserved for logging that it was missed, and for the JVM's exit. */
     private static final long EXIT_NS = TimeUnit.MILLISECONDS.toNanos(500);
 
     /**
-     * What a daemon is told at its start.
+     * A daemon's start-up settings.
      *
      * @param graceNs how long recorded services get to exit once the daemon is told to stop
      * @param deadlineNs how long stopping takes at most, the grace included
@@ -80,8 +80,8 @@ public final class Daemon {
     }
 
     /**
-     * Returns after SIGTERM or SIGINT. Exit then, since a thread may be stuck in a write. It throws only before it is
-     * ready.
+     * Returns after SIGTERM or SIGINT. The caller must then exit, since a thread may be stuck in a write. It throws
+     * only before it is ready.
      *
      * @param messages given each line of its log, on any thread
      */
@@ -120,7 +120,7 @@ public final class Daemon {
                 + (metrics == null ? "" : "; metrics at " + metrics.start()));
     }
 
-    /** A second signal ends the grace. */
+    /** A second signal ends the grace period. */
     private void askToStop() {
         impatient = !stopAskedNs.complete(System.nanoTime());
     }
@@ -144,7 +144,7 @@ public final class Daemon {
         long askedNs = stopAskedNs.join();
         long exitNs = Math.min(EXIT_NS, settings.deadlineNs() / 4);
         if (!stopped.await(settings.deadlineNs() - exitNs - (System.nanoTime() - askedNs), TimeUnit.NANOSECONDS)) {
-            // Standard error may be on the disk that hangs.
+            // On another thread, since standard error may be on the disk that hangs.
             Thread finalMessage = BackgroundThreads.create(
                     "ringmark-last-word",
                     () -> log.problem("stopped at the deadline, with traces still being written: "
@@ -154,7 +154,7 @@ public final class Daemon {
         }
     }
 
-    /** Whether the request is still there or not: a stopped recording's last events belong to its trace too. */
+    /** Works even if the request is gone: a stopped recording's last events belong to its trace too. */
     private @Nullable Path outputFor(RecordingDirectory recording) throws IOException {
         RecordingInfo info = recording.info();
         if (info.drainer() != Drainer.DAEMON) {
@@ -197,7 +197,7 @@ public final class Daemon {
                 log.guard(step);
                 pause.run();
             } catch (InternalError lateFault) {
-                // A ring file was cut short, which its consumer reports. JDK 17 throws this some time after the access.
+                // A ring file was truncated, which its consumer reports. JDK 17 throws this some time after the access.
             }
         }
     }
@@ -213,7 +213,7 @@ public final class Daemon {
         }
     }
 
-    /** Puts on disk what a service that goes on running has written up to now. */
+    /** Writes to disk what a service that keeps running has recorded so far. */
     private void saveRecentEvents(Consumers.Attached consumer) {
         try {
             consumer.files().checkWhole();

@@ -8,9 +8,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
-/** What the daemon says. Problems also go to the run directory, for {@code status}. For any thread. */
+/** The daemon's log. Problems also go to the run directory, for {@code status}. Thread-safe. */
 final class DaemonLog {
-    /** Whatever fails is tried again every few seconds. */
+    /** Repeats are suppressed for this long, since whatever fails is retried every few seconds. */
     private static final long QUIET_NS = TimeUnit.MINUTES.toNanos(10);
 
     private static final int MAX_REMEMBERED = 1000;
@@ -31,7 +31,7 @@ final class DaemonLog {
         messages.accept(message);
     }
 
-    /** Says nothing of a problem that keeps occurring. */
+    /** Logs a problem, unless it is one that keeps recurring. */
     void problem(String message) {
         if (isNews(message)) {
             problemEachTime(message);

@@ -23,13 +23,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
- * What the daemon does besides draining: it finishes what other consumers left, passes on refusals, and keeps the
- * traces of idle recordings within their limits. For one thread.
+ * What the daemon does besides draining: it finishes the traces that other consumers left, logs services' refusals, and
+ * applies retention to idle recordings. Not thread-safe.
  */
 final class Housekeeping {
     static final long PERIOD_NS = TimeUnit.SECONDS.toNanos(2);
 
-    /** A round costs a dozen system calls for each service, so they are rare while nothing comes or goes. */
+    /** A round costs a dozen system calls for each service, so rounds are rare while nothing changes. */
     private static final int IDLE_PERIODS = 15;
 
     /** A service takes a moment to answer or refuse a request. */
@@ -91,7 +91,7 @@ final class Housekeeping {
         }
     }
 
-    /** Most of the time it finds only that each has its consumer. */
+    /** Usually it finds only that every recording still has its consumer. */
     private void finishOrphans() {
         try {
             boolean unclaimed = false;
@@ -134,7 +134,7 @@ final class Housekeeping {
                         + reason.strip());
             }
         } catch (IOException goneOrOfAnotherRelease) {
-            // Status shows the latter.
+            // The status command reports an instance of another release.
         }
     }
 
@@ -158,7 +158,7 @@ final class Housekeeping {
         }
     }
 
-    /** While a recording has rings, their consumer does this. */
+    /** Applies retention to recordings without rings. While a recording has rings, their consumer does it. */
     private void retain(List<Request> idle) {
         Map<String, Retention> kept = new HashMap<>();
         for (Request request : idle) {

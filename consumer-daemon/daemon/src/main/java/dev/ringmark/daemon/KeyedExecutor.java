@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 
-/** Runs steps in the background, so that an output that is slow or hangs holds up only the steps with its key. */
+/** Runs steps in the background, in order for each key, so that a slow or hung output delays only its own steps. */
 final class KeyedExecutor implements RingCollector.Workers {
     private final Executor threads =
             Executors.newCachedThreadPool(work -> BackgroundThreads.create("ringmark-worker", work));
@@ -30,7 +30,7 @@ final class KeyedExecutor implements RingCollector.Workers {
         var unused = next.whenComplete((result, failure) -> last.remove(key, next));
     }
 
-    /** For a step that comes round again anyway. */
+    /** For a periodic step, which can be skipped since it will be submitted again. */
     synchronized void runUnlessBusy(Object key, Runnable step) {
         if (!last.containsKey(key)) {
             run(key, step);

@@ -13,7 +13,7 @@ import java.util.List;
 public record MarkerFormat(List<Conversion> conversions, String textAfter) {
     public static final int MAX_LENGTH = 4096;
 
-    /** Bounds what showing one value can take. */
+    /** Bounds the output that formatting one value can produce. */
     public static final int MAX_WIDTH = 999;
 
     public MarkerFormat {

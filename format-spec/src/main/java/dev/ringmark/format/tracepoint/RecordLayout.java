@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** What becomes of each component of a tracepoint's record. */
+/** How each component of a tracepoint's record is stored, if at all. */
 public record RecordLayout(List<Member> members) {
     /** Counts those of nested records too, whose number could otherwise double with each level. */
     public static final int MAX_COMPONENTS = 256;
@@ -25,7 +25,7 @@ public record RecordLayout(List<Member> members) {
             @Nullable Field field,
             @Nullable RecordLayout nested) {}
 
-    /** Lays out a record, or throws {@link IllegalArgumentException} if it is past a limit or is none. */
+    /** Lays out a record, or throws {@link IllegalArgumentException} if it is past a limit or is not a record. */
     public static RecordLayout of(JavaType type) {
         RecordLayout layout = new Walk().layOut(type);
         if (layout == null) {
@@ -117,12 +117,12 @@ public record RecordLayout(List<Member> members) {
         return new FieldType.Int(bytes, true, false, 10);
     }
 
-    /** One descent into a record. */
+    /** The state of one recursive walk over a record. */
     private static final class Walk {
         private final List<String> enclosing = new ArrayList<>();
         private int componentsSeen;
 
-        /** Null for a record that is inside itself or too deep, as for what is no record. */
+        /** Null for a record that contains itself or is nested too deeply, and for a type that is not a record. */
         @Nullable
         RecordLayout layOut(JavaType type) {
             boolean endless = enclosing.contains(type.name()) || enclosing.size() > FieldType.Struct.MAX_DEPTH;

@@ -56,7 +56,10 @@ public final class RingmarkAppender extends AbstractAppender {
         }
     }
 
-    /** An argument may mask itself, as a {@code StringBuilderFormattable}, also inside a collection. */
+    /**
+     * Formats arguments as Log4j does, since a {@code StringBuilderFormattable} may mask its value, even in a
+     * collection.
+     */
     private static @Nullable Object[] asLog4jShows(@Nullable Object[] arguments) {
         @Nullable Object[] shown = Arrays.copyOf(arguments, arguments.length, Object[].class);
         for (int i = 0; i < shown.length; i++) {
@@ -95,7 +98,7 @@ public final class RingmarkAppender extends AbstractAppender {
         return endsInThrown ? Arrays.copyOf(arguments, arguments.length - 1) : arguments;
     }
 
-    @SuppressWarnings("deprecation") // A reused event has no other way to its template.
+    @SuppressWarnings("deprecation") // A reused log event offers no other way to get its template.
     private static String templateOf(Message message) {
         return message.getFormat();
     }

@@ -11,14 +11,14 @@ import io.opentelemetry.context.Scope;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps {@link RequestContext} at the trace id of OpenTelemetry's current span, on whichever thread that is current. */
+/** Keeps {@link RequestContext} in sync with the trace id of OpenTelemetry's current span, on every thread. */
 public final class RingmarkContext {
     private static boolean isOffered;
 
     private RingmarkContext() {}
 
     /**
-     * Call it before anything uses OpenTelemetry, which takes no wrapper of its context later.
+     * Call it before anything uses OpenTelemetry, which accepts no context storage wrapper later.
      *
      * @return false if it came too late, which is also said on standard error
      */
@@ -43,7 +43,7 @@ public final class RingmarkContext {
     }
 
     private record Following(ContextStorage inner) implements ContextStorage {
-        /** Other wrappers may hide this one, so it is asked to answer. */
+        /** Other wrappers may hide this one, so installation is verified by attaching a context with this key. */
         static final ContextKey<boolean[]> TEST = ContextKey.named("ringmark-test");
 
         @Override

@@ -15,7 +15,7 @@ import javax.lang.model.type.TypeMirror;
 import javax.lang.model.type.TypeVariable;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a value of some static type could be one that the recorder accepts. In doubt, it could. */
+/** Decides whether a value of some static type could be one that the recorder accepts. If unsure, it assumes so. */
 final class ArgumentTypes {
     private static final List<String> INTEGERS = List.of(
             "java.lang.Byte",

@@ -66,7 +66,10 @@ final class AttributeCheck {
         }
     }
 
-    /** Where a unit is given for a field that is certainly not recorded, or null. It may come before its result. */
+    /**
+     * The argument that gives a unit for a field that is certainly not recorded, or null. A unit may come before the
+     * result that declares its field.
+     */
     @Nullable
     TreePath strayUnit() {
         List<String> names = fieldNames();
@@ -89,7 +92,7 @@ final class AttributeCheck {
                 .withUnits(applied);
     }
 
-    /** The last that is constant. */
+    /** The last result attribute whose argument is constant. */
     GivenResult result() {
         return result;
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of a {@code mark} or {@code span} against the marker's format, and of an {@code end} against the result. */
 final class CallCheck {
-    /** An array that is the only argument after this many is spread. */
+    /** An array that is the only argument after this many is spread as varargs. */
     private static final int WIDE = 5;
 
     private record Argument(TreePath path, @Nullable TypeMirror type) {}
@@ -127,7 +127,7 @@ final class CallCheck {
                         .noneMatch(parameter -> parameter.asType().getKind().isPrimitive());
     }
 
-    /** What the argument is, if the field cannot take it. */
+    /** Describes the argument if the field cannot take it; otherwise null. */
     private @Nullable String mismatch(Conversion field, Argument argument, boolean boxed) {
         ArgumentTypes.Wanted wanted = ArgumentTypes.Wanted.by(field);
         TypeMirror type = argument.type();

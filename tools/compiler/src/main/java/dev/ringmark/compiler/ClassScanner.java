@@ -23,8 +23,8 @@ import javax.lang.model.element.VariableElement;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the definitions, variables and calls of one top-level class. Asking for the element of a tree has javac
- * attribute its class if it has not yet, which is how this can run ahead of javac's own order.
+ * Collects the definitions, variables and calls of one top-level class. Asking for the element of a tree makes javac
+ * attribute (type-check) its class on demand, which is how this can run ahead of javac's own order.
  */
 final class ClassScanner extends TreePathScanner<@Nullable Void, @Nullable Void> {
     private static final Set<String> EVENT_TYPES = Set.of(Javac.MARKER, Javac.MARK_OVERLOADS, Javac.TRACEPOINT);

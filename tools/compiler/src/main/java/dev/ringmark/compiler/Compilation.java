@@ -18,7 +18,7 @@ import javax.lang.model.element.TypeElement;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows one run of javac. By default that takes each class from analysis to class file before the next, rewriting
+ * Listens to one run of javac. By default that takes each class from analysis to class file before the next, rewriting
  * its tree on the way, so all that is needed of a class is taken when its analysis ends, or earlier.
  */
 final class Compilation implements TaskListener {

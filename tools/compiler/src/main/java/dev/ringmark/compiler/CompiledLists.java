@@ -25,7 +25,7 @@ import javax.lang.model.util.Elements;
 import javax.tools.FileObject;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the list of a class that is already compiled, in the same jar or directory as its class file. */
+/** Finds the event list of a class that is already compiled, in the same jar or directory as its class file. */
 final class CompiledLists {
     private final Javac javac;
     private final PluginOptions options;

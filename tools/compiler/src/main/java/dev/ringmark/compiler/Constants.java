@@ -53,7 +53,7 @@ final class Constants {
         return value == null || type == null ? null : Operators.convert(value, type.getKind());
     }
 
-    /** Knows {@code ZERO}, {@code parse} and the factories of one argument. */
+    /** Understands {@code Duration.ZERO}, {@code parse} and the factory methods of one argument. */
     @Nullable
     Duration duration(TreePath expression) {
         TreePath path = initializerOf(expression);
@@ -79,8 +79,8 @@ final class Constants {
     }
 
     /**
-     * Looks through the final variables of the same top-level class. Another class could be compiled again without
-     * this one, which would leave this one's list wrong.
+     * Resolves only the final variables of the same top-level class. Another class could be recompiled without this
+     * one, which would leave this one's event list wrong.
      */
     TreePath initializerOf(TreePath expression) {
         TreePath path = Javac.bare(expression);

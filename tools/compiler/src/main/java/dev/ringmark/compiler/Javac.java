@@ -21,7 +21,7 @@ import javax.lang.model.util.Types;
 import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
-/** The compiler's services, and the small questions that every check asks of them. */
+/** The compiler's services, and the helper queries that all checks use. */
 record Javac(Trees trees, Elements elements, Types types) {
     static final String MARKER = "dev.ringmark.Marker";
     static final String MARK_OVERLOADS = "dev.ringmark.MarkOverloads";
@@ -45,7 +45,7 @@ record Javac(Trees trees, Elements elements, Types types) {
         return trees.stream().map(tree -> new TreePath(parent, tree)).toList();
     }
 
-    /** The qualified name of the class that declares it; empty for what is no member. */
+    /** The qualified name of the class that declares it; empty if it is not a class member. */
     static String ownerOf(Element member) {
         return member.getEnclosingElement() instanceof TypeElement owner
                 ? owner.getQualifiedName().toString()
@@ -98,7 +98,7 @@ record Javac(Trees trees, Elements elements, Types types) {
 
     private void print(Diagnostic.Kind kind, TreePath at, String message) {
         StringBuilder text = new StringBuilder("[ringmark] ");
-        // A message may quote a format from another jar.
+        // Escapes control characters, since a message may quote a format from another jar.
         message.chars()
                 .forEach(c -> text.append(
                         Character.isISOControl(c)

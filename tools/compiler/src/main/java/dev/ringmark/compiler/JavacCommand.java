@@ -54,7 +54,7 @@ final class JavacCommand {
         return sourceLauncher;
     }
 
-    /** All that the value of an option could be, since a space may be part of it or end it. */
+    /** Every possible value of the options: a space may be part of a value or end it. */
     List<String> valuesOf(String... options) {
         List<String> values = new ArrayList<>();
         for (int i = 0; i < words.size(); i++) {

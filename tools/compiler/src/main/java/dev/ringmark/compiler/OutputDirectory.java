@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the lists in a class output in step with its classes, whichever of them are compiled. */
+/** Keeps the event lists in a class output directory in sync with its classes, also in incremental builds. */
 final class OutputDirectory {
     private record Earlier(String className, ListedEvent event, String place) {}
 

@@ -21,8 +21,8 @@ import javax.lang.model.element.TypeElement;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the class output, which the supported API hides from a plug-in. Of all the likely directories, it is the one in
- * which a class file changes while javac says that it writes that class. So a wrong guess is never written to.
+ * Finds the class output directory, which the supported API hides from a plug-in. Of all the likely directories, it is
+ * the one in which a class file changes while javac reports writing that class. So a wrong guess is never written to.
  */
 final class OutputSearch {
     private record Sources(@Nullable Path root, String module) {}

@@ -14,7 +14,7 @@ import javax.lang.model.element.VariableElement;
 
 /** What one top-level class does with markers and tracepoints. */
 final class ScannedClass {
-    /** What an expression gives. */
+    /** What an expression evaluates to. */
     sealed interface Value {
         Value UNKNOWN = new Unknown();
     }
@@ -87,7 +87,7 @@ final class ScannedClass {
         return taken;
     }
 
-    /** A variable that is given two different values is not followed. */
+    /** A variable that is assigned two different values is not tracked. */
     void assign(Read variable, Value value) {
         variables.merge(variable, value, (first, second) -> first.equals(second) ? first : Value.UNKNOWN);
     }

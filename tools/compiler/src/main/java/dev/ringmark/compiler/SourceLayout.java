@@ -56,7 +56,7 @@ final class SourceLayout {
         return Files.isRegularFile(project.resolve("pom.xml")) ? List.of(project.resolve("target/classes")) : List.of();
     }
 
-    /** Empty for what is no readable directory. */
+    /** Empty if it is not a readable directory. */
     static List<Path> entriesOf(Path directory) {
         try (Stream<Path> entries = Files.list(directory)) {
             return entries.sorted().toList();

@@ -9,11 +9,11 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one top-level class, with the classes inside it, defines.
+ * The event list of one top-level class: what it and its nested classes define.
  *
  * @param className its binary name
  * @param sourceFile the name of its source file, without directories
- * @param dynamicLines where definitions stand whose name, format or record is computed at run time
+ * @param dynamicLines the lines of definitions whose name, format or record is computed at run time
  * @param variables what fields hold, by {@code binary.ClassName#field}
  * @param spans the names of the events, defined anywhere, on which it begins spans
  */
@@ -28,16 +28,16 @@ public record ClassList(
     /** One call of {@code define}. */
     public record Definition(ListedEvent event, int line) {}
 
-    /** What a variable holds for good. */
+    /** The one value that a variable ever holds. */
     public sealed interface Binding {}
 
-    /** What a {@code define} gives, with null for each argument that is not constant. A tracepoint has no format. */
+    /** The result of a {@code define}, with null for each argument that is not constant. A tracepoint has no format. */
     public record Defined(
             @Nullable String name,
             @Nullable String format,
             @Nullable ResultType result) implements Binding {}
 
-    /** The same as a field of another class, which may be compiled again without this one. */
+    /** An alias of a field of another class, which may be recompiled without this one. */
     public record Alias(String variable) implements Binding {}
 
     public ClassList {

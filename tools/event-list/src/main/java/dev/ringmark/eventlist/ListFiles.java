@@ -1,6 +1,6 @@
 package dev.ringmark.eventlist;
 
-/** Where lists are kept, relative to the root of a class directory or jar. */
+/** Where event lists are kept, relative to the root of a class directory or jar. */
 public final class ListFiles {
     public static final String DIRECTORY = "META-INF/ringmark/";
     public static final String SUFFIX = ".events";

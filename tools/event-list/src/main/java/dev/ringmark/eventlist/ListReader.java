@@ -17,7 +17,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Reads a list, which may come from anyone's jar. */
+/** Reads an event list, which is untrusted input: it may come from any jar. */
 public final class ListReader {
     public static final int MAX_BYTES = 16 << 20;
 
@@ -63,7 +63,7 @@ public final class ListReader {
 
     private ClassList.Defined defined(String key) {
         ResultType result = resultType(key);
-        // A plug-in that knows no results says nothing of them, whatever the definition has.
+        // A plug-in that predates results writes neither entry, so then the result is unknown.
         boolean isKnown = !result.equals(ResultType.NONE) || entries.containsKey(key + "no_result");
         return new ClassList.Defined(
                 entries.getProperty(key + "name"), entries.getProperty(key + "format"), isKnown ? result : null);

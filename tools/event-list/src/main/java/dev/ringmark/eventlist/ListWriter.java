@@ -6,7 +6,9 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a list. Unlike {@code Properties.store}, it gives the same bytes each time, so builds are reproducible. */
+/**
+ * Writes an event list. Unlike {@code Properties.store}, it gives the same bytes each time, so builds are reproducible.
+ */
 public final class ListWriter {
     static final String VERSION = "1";
 

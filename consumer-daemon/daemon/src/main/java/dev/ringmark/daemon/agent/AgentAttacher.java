@@ -14,15 +14,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Sees to it that the running JVMs which a request selects have an agent, if it needs one. */
+/** Attaches the agent to the running JVMs that a request selects, if the request needs it. */
 public final class AgentAttacher {
     private AgentAttacher() {}
 
     /**
      * Call it before the request is made, so that no ring fills meanwhile.
      *
-     * @param problems told of a JVM that cannot have one, unless that was named by its id
-     * @throws IOException if it was
+     * @param problems told of each JVM that cannot be attached to, unless the request names JVMs by their ids
+     * @throws IOException if a JVM that was named by its id cannot be attached to
      */
     public static void attachFor(Request request, RunDirectory run, Consumer<String> problems) throws IOException {
         if (!request.options().agent().needsAgent() || request.selector().launchedOnly()) {
@@ -41,7 +41,7 @@ public final class AgentAttacher {
         }
     }
 
-    /** What attaching would cost those services, a line for each that it would slow down badly. */
+    /** A warning for each selected service that attaching would slow down badly. */
     public static List<String> slowdowns(RunDirectory run, ServiceSelector selector, RecordingOptions options)
             throws IOException {
         if (!options.agent().changesCode()) {

@@ -38,7 +38,10 @@ public final class AgentJar {
         }
     }
 
-    /** As an argument if the program is {@code java} itself, since every JVM announces the variable on standard error. */
+    /**
+     * Adds the agent as an argument if the program is {@code java} itself. Otherwise it uses JAVA_TOOL_OPTIONS, which
+     * every JVM announces on standard error.
+     */
     public static void addTo(ProcessBuilder program, Consumer<String> problems) throws IOException {
         List<String> command = new ArrayList<>(program.command());
         String options = program.environment().getOrDefault(TOOL_OPTIONS, "");
@@ -63,11 +66,11 @@ public final class AgentJar {
         }
     }
 
-    /** The runtime that the program is or lies in, or else the one that a script would most likely run. */
+    /** The Java runtime that contains the program, or else the one that a script would most likely run. */
     private static @Nullable Path runtimeOf(ProcessBuilder program) throws IOException {
         Path named = executable(program.command().get(0), program);
         Path beside = named == null ? null : named.toRealPath().resolveSibling("java");
-        // A link in a common directory says nothing about the other programs there.
+        // A java symlink in a shared directory says nothing about the other programs there.
         String javaHome = program.environment().getOrDefault("JAVA_HOME", "");
         for (Path java : Arrays.asList(
                 beside != null && Files.isSymbolicLink(beside) ? null : beside,

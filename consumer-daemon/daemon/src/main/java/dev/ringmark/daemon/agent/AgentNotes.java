@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Passes on what the agents of one recording have to say, each topic once for each. For one thread. */
+/** Reports the notes of one recording's agents, each topic once for each agent. Not thread-safe. */
 public final class AgentNotes {
     private final Consumer<String> messages;
     private final Map<Path, Followed> recordings = new HashMap<>();
@@ -63,7 +63,10 @@ public final class AgentNotes {
                 .toList();
     }
 
-    /** Says the rest. A doubt holds only if no JVM has settled it: a build tool lacks the classes of the tests that it forks. */
+    /**
+     * Reports the remaining notes. A warning that nothing matched is dropped if any JVM found a match: a build tool
+     * lacks the classes of the tests that it forks.
+     */
     public void finish(List<Summary> traces) {
         List<ServiceNote> notes =
                 traces.stream().flatMap(trace -> trace.types().notes().stream()).toList();

@@ -3,7 +3,7 @@ package dev.ringmark.daemon.config;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** Something in a config file that cannot be followed. The message names the file, the line and the cause. */
+/** An error in a config file. The message names the file, the line and the cause. */
 public final class ConfigException extends IOException {
     private static final long serialVersionUID = 1;
 

@@ -13,13 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The named recordings that a file asks for: a {@code [name]} line for each, and {@code key = value} lines under it. */
 public record ConfigFile(Path path, List<Section> sections) {
-    /** Each costs every service that it selects a set of rings. */
+    /** Each section costs a set of rings in every service that it selects. */
     private static final int MAX_SECTIONS = 1000;
 
     private static final int MAX_QUOTED_CHARS = 60;
     private static final Pattern KEYWORD = Pattern.compile("(?i)^recording\\h+");
 
-    /** One recording, with a new id, and the line of its heading. With a link, its output is yet to be made a spool. */
+    /**
+     * One recording, with a new id, and the line of its heading. With a relay link, its output has yet to be replaced
+     * by a spool.
+     */
     public record Section(Request request, @Nullable LinkSettings link, int line) {}
 
     /** Changes nothing. It throws {@link ConfigException} for the first mistake. */

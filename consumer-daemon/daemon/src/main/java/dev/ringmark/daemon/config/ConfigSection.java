@@ -45,7 +45,7 @@ final class ConfigSection {
     private List<String> services = List.of();
     private List<String> labels = List.of();
 
-    /** Relative outputs start at {@code base}. */
+    /** Relative outputs are resolved against {@code base}. */
     ConfigSection(String name, int line, Path base) {
         this.name = name;
         this.line = line;
@@ -65,7 +65,7 @@ final class ConfigSection {
             throw new IllegalArgumentException(key + " is already set on line " + earlier + howToJoin(key));
         }
         try {
-            // A semicolon separates triggers. A # right after the = is a comment that took the value's place.
+            // In a trigger, a semicolon is a separator and not a comment. A # right after the = leaves no value.
             String value = ConfigValues.withoutComment(ConfigText.trim(rest), key.equals("trigger") ? "#" : "#;");
             switch (key) {
                 case OUTPUT -> output = pathOf(given(ConfigValues.plain(value)));

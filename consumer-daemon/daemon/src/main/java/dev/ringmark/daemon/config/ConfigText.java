@@ -23,7 +23,7 @@ final class ConfigText {
 
     static List<String> linesOf(Path file) throws IOException {
         String text = textOf(file);
-        // UTF-8 needs no mark, but editors add one, and files that were joined have more further down.
+        // UTF-8 needs no byte order mark, but editors add one, and concatenated files have more further down.
         List<String> lines = text.lines()
                 .map(line -> line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line)
                 .toList();
@@ -35,7 +35,7 @@ final class ConfigText {
         return lines;
     }
 
-    /** Unlike {@link String#strip}, it takes the no-break spaces that come with text from a web page. */
+    /** Unlike {@link String#strip}, it also removes the no-break spaces that come with text from a web page. */
     static String trim(String text) {
         int start = 0;
         int end = text.length();

@@ -25,7 +25,7 @@ final class ConfigValues {
         return ConfigText.trim(text);
     }
 
-    /** Takes off quotes that enclose the whole text. Within them, a backslash before such a quote goes too. */
+    /** Removes quotes that enclose the whole text, and unescapes such quotes within it. */
     static String unquoted(String text) {
         if (!text.isEmpty() && CURLY_QUOTES.indexOf(text.charAt(0)) >= 0) {
             throw new IllegalArgumentException("it starts with the curly quote " + text.charAt(0) + "; use \" or none");
@@ -44,7 +44,7 @@ final class ConfigValues {
         return inner.toString();
     }
 
-    /** A value that has no quotes of its own, where one that is left would silently become part of a name. */
+    /** Unquotes a value and rejects any other quote, which would silently become part of a name. */
     static String plain(String text) {
         String value = ConfigText.trim(unquoted(text));
         for (int i = 0; !isQuoted(text) && i < value.length(); i++) {
@@ -75,7 +75,7 @@ final class ConfigValues {
         return !text.isEmpty() && opensQuote(text, 0) && closingQuote(text, 0) == text.length() - 1;
     }
 
-    /** An apostrophe within a word opens nothing. */
+    /** An apostrophe within a word does not open a quote. */
     private static boolean opensQuote(String text, int index) {
         char c = text.charAt(index);
         return c == '"' || (c == '\'' && (index == 0 || !Character.isLetterOrDigit(text.charAt(index - 1))));

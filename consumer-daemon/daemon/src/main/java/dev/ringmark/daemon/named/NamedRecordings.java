@@ -30,7 +30,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Starts, changes and stops named recordings. It only writes requests, so it needs no word with the daemon. */
+/** Starts, changes and stops named recordings. It only writes requests, so it never talks to the daemon. */
 @SuppressWarnings("try") // A lock is held, not used.
 public final class NamedRecordings {
     /** A script may have started the daemon just before. */
@@ -48,8 +48,8 @@ public final class NamedRecordings {
     }
 
     /**
-     * Starts it, and waits until the running services that it selects have answered. If all of those refuse, it is taken
-     * back. Whenever it throws, no recording has started.
+     * Starts it, and waits until the running services that it selects have answered. If all of those refuse, the
+     * request is withdrawn. Whenever it throws, no recording has started.
      *
      * @throws IllegalArgumentException for a wrong name, or options that cannot work
      */
@@ -104,7 +104,7 @@ public final class NamedRecordings {
         return responses;
     }
 
-    /** Enables or disables events, and says whether every running service has taken that up. */
+    /** Enables or disables events, and returns whether every running service has applied the change. */
     public boolean switchEvents(String name, EventSelection events, boolean enabled) throws IOException {
         Request changed;
         try (FileLocks.Held _lock = requests.lock()) {
@@ -190,7 +190,7 @@ public final class NamedRecordings {
         return rings;
     }
 
-    /** Removes the services that are done or have died, and leaves those that are neither in time. */
+    /** Waits, and removes the services that are done or have died. Those that time out stay in the map. */
     private static <T> void awaitEach(Map<RunningService, T> waiting, Predicate<T> done) throws IOException {
         for (Deadline limit = Deadline.fromNow(RequestResponses.LIMIT); !limit.isOver(); Deadline.pause()) {
             for (RunningService service : List.copyOf(waiting.keySet())) {

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Sees the traces of a named recording to their end: by waiting for their consumer, or else by finishing them itself. */
+/** Makes sure that a named recording's traces get finished: it waits for their consumer, or finishes them itself. */
 final class RecordingFinisher {
     /** A service closes its rings within a tick, unless it is suspended. */
     private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
@@ -47,7 +47,7 @@ final class RecordingFinisher {
     private RecordingOptions options = RecordingOptions.DEFAULTS;
     private boolean failed;
 
-    /** Make it before the request is withdrawn, while the rings still say where their traces are. */
+    /** Must be created before the request is withdrawn, while the rings still say where their traces are. */
     RecordingFinisher(RunDirectory run, String requestId, Consumer<String> messages) throws IOException {
         this.run = run;
         this.requestId = requestId;
@@ -94,7 +94,7 @@ final class RecordingFinisher {
         }
     }
 
-    /** While its catalog is still there. */
+    /** Must run while the recording's catalog still exists. */
     private void noteTypes(RecordingFiles files) {
         try {
             Catalog catalog = files.catalog();

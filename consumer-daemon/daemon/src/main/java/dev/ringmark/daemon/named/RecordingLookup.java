@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rings that somebody means by a recording's name, by processes, or by both, whoever drains them.
+ * Finds rings by a recording's name, by processes, or by both, whichever consumer drains them.
  *
  * @param name null for any
  * @param processes empty for any
@@ -71,7 +71,7 @@ public record RecordingLookup(RunDirectory run, @Nullable String name, List<Stri
         return instances;
     }
 
-    /** The commands that only watch a service keep no trace. */
+    /** Excludes the recordings of {@code tail} and {@code top}, which keep no trace. */
     private boolean isMeant(RecordingInfo info) {
         boolean keepsTrace = info.drainer() != Drainer.COMMAND || info.name().equals(ProgramRecording.NAME);
         return keepsTrace && (name == null || name.equals(info.name()));

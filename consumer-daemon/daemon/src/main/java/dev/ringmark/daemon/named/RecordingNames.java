@@ -17,16 +17,16 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The requests that outlive the command that made them, by name. Whoever changes one holds the {@link #lock}. */
+/** The requests that outlive the command that made them, by name. Changing one requires the {@link #lock}. */
 public final class RecordingNames {
     private static final Duration LOCK_WAIT = Duration.ofSeconds(10);
 
     private final RunDirectory run;
 
     /**
-     * One of them.
+     * One named request.
      *
-     * @param request null if this release cannot read it, for that reason
+     * @param request null if this release cannot read it; {@code reason} then says why
      */
     record Named(String id, @Nullable Request request, String reason) {
         Request readable() throws IOException {
@@ -69,7 +69,9 @@ public final class RecordingNames {
         return all;
     }
 
-    /** Leaves out those of another release. The services that cannot follow one say so, and so does {@code status}. */
+    /**
+     * Leaves out the requests of another release. Services that cannot read one report that, as does {@code status}.
+     */
     public List<Request> readable() throws IOException {
         return all().values().stream()
                 .map(Named::request)
@@ -94,7 +96,7 @@ public final class RecordingNames {
         }
     }
 
-    /** {@code ps} shows such names too, so somebody may well try one. */
+    /** Explains a name that {@code start} did not create. {@code ps} shows those too, so a user may well try one. */
     private void checkNotOwned(String name) throws IOException {
         for (RunningService service : RunningServices.in(run).live()) {
             for (RecordingInfo recording : service.recordings()) {

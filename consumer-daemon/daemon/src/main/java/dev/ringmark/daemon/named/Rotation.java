@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.function.Consumer;
 
-/** Has the consumers of running recordings finish their chunks. It touches only the ring files' headers. */
+/** Asks the consumers of running recordings to finish their chunks. It touches only the ring files' headers. */
 public final class Rotation {
     /** The consumer first waits for the service to flush, and then writes all that the rings hold. */
     private static final Duration LIMIT = Duration.ofSeconds(20);

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Saves what flight recorders hold, from this process. Their writers and their consumer take no part. */
+/** Saves what flight recorders hold, from this process. Their writers and their consumer are not involved. */
 public final class Snapshots {
     private Snapshots() {}
 

@@ -28,8 +28,8 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Drains a tiny recording of its own, so that this JVM has loaded and compiled the consumer before a program starts. If
- * the program keeps every core busy from its first moment, doing that then takes longer than its rings last.
+ * Drains a tiny recording of its own, so that this JVM has loaded and JIT-compiled the consumer before a program
+ * starts. If the program keeps every core busy from the start, warming up later takes so long that its rings fill.
  */
 public final class ConsumerWarmUp {
     private static final String NAME = "rehearsal";
@@ -50,7 +50,7 @@ public final class ConsumerWarmUp {
                 PrivateFiles.deleteTree(scratch);
             }
         } catch (IOException noRoom) {
-            // It only saves time. The service meets the same trouble, and reports it.
+            // The warm-up is only an optimization. The service will hit the same error, and report it.
         }
     }
 

@@ -3,7 +3,7 @@ package dev.ringmark.daemon.record;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
-/** A time limit that may start later than it is set. */
+/** A time limit whose countdown may start after it is created. */
 public final class Deadline {
     private final long durationNs;
     private boolean started;
@@ -33,7 +33,7 @@ public final class Deadline {
         return started && System.nanoTime() - startNs >= durationNs;
     }
 
-    /** The step of a loop that waits for another process. */
+    /** The sleep in a loop that polls for another process. */
     public static void pause() {
         LockSupport.parkNanos(ForegroundRecording.POLL_PERIOD.toNanos());
     }

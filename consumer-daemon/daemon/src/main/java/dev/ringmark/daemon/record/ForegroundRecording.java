@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** A recording that lasts as long as this process wants it, with the traces of all instances that answer. For one thread. */
+/**
+ * A recording that this process owns and consumes, with the traces of all instances that answer its request. Not
+ * thread-safe.
+ */
 public final class ForegroundRecording {
     /** The default rings hold ten times what a writer at full speed fills in this time. */
     public static final Duration POLL_PERIOD = Duration.ofMillis(10);
@@ -67,7 +70,7 @@ public final class ForegroundRecording {
         Consumers consumers = new Consumers(problems, snapshot -> problems.accept("triggered: " + snapshot.describe()));
         ForegroundRecording recording = new ForegroundRecording(run, request, consumers, problems);
         if (!request.options().storage().whenFull().overwrite()) {
-            // For a service that runs already, a rehearsal would only hold the real drain up.
+            // For a service that is already running, a warm-up would only delay the real drain.
             if (awaitsItsServices) {
                 ConsumerWarmUp.run(run);
             }
@@ -99,7 +102,7 @@ public final class ForegroundRecording {
         return List.copyOf(summaries);
     }
 
-    /** Whether an instance answered whose trace could not be started or finished. */
+    /** Whether the trace of any instance that answered could not be started or finished. */
     public boolean hasFailed() {
         return collector.hasFailed();
     }

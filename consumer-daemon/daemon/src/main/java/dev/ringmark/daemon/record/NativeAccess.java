@@ -15,14 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a {@code java} command load the native library without a warning. It adds an argument, since the JVM announces
- * the variables that carry options. Older JDKs need none, and on them it would forbid named modules the foreign API.
+ * on standard error any environment variable that carries options. Older JDKs need none, and there it would deny named
+ * modules the foreign function API.
  */
 final class NativeAccess {
     static final String OPTION = "--enable-native-access=ALL-UNNAMED";
 
     private static final Pattern VERSION = Pattern.compile("(?m)^JAVA_VERSION=\"(\\d{1,4})");
 
-    /** The user's own decisions, which stand. */
+    /** Settings by which the user has refused native access. They are not overridden. */
     private static final Pattern REFUSAL = Pattern.compile(
             "(?i)(^|\\s)(--illegal-native-access=deny|(-Dringmark\\.native|RINGMARK_NATIVE)=(false|0|no|off))(\\s|$)");
 
@@ -57,7 +58,7 @@ final class NativeAccess {
         }
     }
 
-    /** As starting it will. */
+    /** Resolves the program as starting it will. */
     private static @Nullable Path find(String program) throws IOException {
         if (program.contains(File.separator)) {
             return Path.of(program).toRealPath();

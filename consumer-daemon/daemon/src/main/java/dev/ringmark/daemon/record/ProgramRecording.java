@@ -24,7 +24,7 @@ public final class ProgramRecording {
     /**
      * How the program and its recording ended.
      *
-     * @param exitStatus the program's; 128 and the signal's number if one ended it
+     * @param exitStatus the program's; 128 plus the signal's number if one ended it
      * @param traces one for each instance that answered
      * @param intact false if the consumer failed to save something, beyond the losses that writers count
      */

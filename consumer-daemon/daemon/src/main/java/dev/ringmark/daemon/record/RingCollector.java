@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the rings that are this process's to consume, and finishes their traces when they end. For one thread. */
+/** Finds the rings that this process should consume, and finishes their traces when they end. Not thread-safe. */
 public final class RingCollector {
     private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(2);
 
@@ -50,10 +50,10 @@ public final class RingCollector {
     private final DirectoryWatch watch;
     private final Map<RecordingDirectory, Collected> collected = Collections.synchronizedMap(new LinkedHashMap<>());
 
-    /** Those that a worker is taking up or letting go of. */
-    private final Set<RecordingDirectory> inHand = ConcurrentHashMap.newKeySet();
+    /** The recordings that a worker is attaching or detaching. */
+    private final Set<RecordingDirectory> inProgress = ConcurrentHashMap.newKeySet();
 
-    /** When to try again those that failed. Each has been reported. */
+    /** When to retry the recordings that failed. Each failure has been reported. */
     private final Map<RecordingDirectory, Long> retries = new ConcurrentHashMap<>();
 
     private volatile boolean failed;
@@ -85,7 +85,7 @@ public final class RingCollector {
         watch = run.watchInstances();
     }
 
-    /** Whether some rings could not be taken up, or turned out to be cut short. */
+    /** Whether some rings could not be attached, or turned out to be truncated. */
     boolean hasFailed() {
         return failed;
     }
@@ -94,13 +94,16 @@ public final class RingCollector {
         return List.copyOf(collected.values()).stream().map(Collected::consumer).toList();
     }
 
-    /** The rings that are attached, or that a worker has not done with. */
+    /** How many recordings are attached, or still held by a worker. */
     public int unfinished() {
-        // A worker attaches rings before it lets go of them, so in this order none is missed.
-        return inHand.size() + collected.size();
+        // A worker adds rings to collected before it removes them from inProgress, so this order misses none.
+        return inProgress.size() + collected.size();
     }
 
-    /** Takes up new rings if the run directory has changed, and says whether it looked. Otherwise it costs one {@code stat}. */
+    /**
+     * Attaches new rings if the run directory has changed, and returns whether it scanned. Otherwise it costs one
+     * {@code stat}.
+     */
     public boolean takeUpIfChanged() {
         boolean due = watch.isDue();
         if (due) {
@@ -118,7 +121,7 @@ public final class RingCollector {
             retries.keySet().retainAll(present);
             for (RecordingDirectory recording : present) {
                 Long retryNs = retries.get(recording);
-                if (!inHand.contains(recording)
+                if (!inProgress.contains(recording)
                         && !collected.containsKey(recording)
                         && (retryNs == null || System.nanoTime() - retryNs >= 0)) {
                     takeUp(recording);
@@ -137,7 +140,7 @@ public final class RingCollector {
     public void finishEnded() {
         for (Map.Entry<RecordingDirectory, Collected> entry : List.copyOf(collected.entrySet())) {
             Consumers.Attached consumer = entry.getValue().consumer();
-            if (inHand.contains(entry.getKey())) {
+            if (inProgress.contains(entry.getKey())) {
                 continue;
             }
             try {
@@ -158,7 +161,7 @@ public final class RingCollector {
         }
     }
 
-    /** Finishes the traces of all that are left, whose services may go on touching the rings. */
+    /** Finishes all remaining traces, though their services may still be using the rings. */
     void abandonAll() {
         for (Map.Entry<RecordingDirectory, Collected> entry : List.copyOf(collected.entrySet())) {
             RecordingFiles files = entry.getValue().consumer().files();
@@ -186,7 +189,7 @@ public final class RingCollector {
 
     /** Does nothing if a worker has those rings already. */
     private void handOver(RecordingDirectory recording, Object key, Runnable step) {
-        if (!inHand.add(recording)) {
+        if (!inProgress.add(recording)) {
             return;
         }
         try {
@@ -194,11 +197,11 @@ public final class RingCollector {
                 try {
                     step.run();
                 } finally {
-                    inHand.remove(recording);
+                    inProgress.remove(recording);
                 }
             });
         } catch (VirtualMachineError notHandedOver) {
-            inHand.remove(recording);
+            inProgress.remove(recording);
             throw notHandedOver;
         }
     }

@@ -11,8 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /**
- * A directory in the run directory that lasts as long as its process. A file beside it is locked meanwhile, so whoever
- * makes the next one can tell which were left by a killed process, and removes them.
+ * A directory in the run directory that lasts as long as its process. A file beside it is locked meanwhile, so the next
+ * process can recognize and remove the directories that a killed process has left.
  */
 final class ScratchDirectory implements AutoCloseable {
     private static final String PREFIX = "scratch-";

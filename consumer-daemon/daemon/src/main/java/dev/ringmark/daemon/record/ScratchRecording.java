@@ -24,11 +24,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A recording that is only there to be read while it is written. It goes to a scratch directory of bounded size, on a
- * thread of its own, so that a slow reader holds up neither the services nor the end of the recording.
+ * A recording that exists only to be read while it is written. It is drained to a scratch directory of bounded size by
+ * a thread of its own, so that a slow reader delays neither the services nor the end of the recording.
  */
 public final class ScratchRecording implements AutoCloseable {
-    /** A third of a second of ten million events a second. */
+    /** A third of a second's worth at ten million events a second. */
     private static final long MAX_BYTES = 64 << 20;
 
     private static final long MIN_BYTES = 1 << 20;
@@ -89,7 +89,7 @@ public final class ScratchRecording implements AutoCloseable {
         stopping = true;
     }
 
-    /** Whether all that there will be is in the directory. */
+    /** Whether the recording has ended and all its events are in the directory. */
     public boolean isFinished() {
         return finished;
     }
@@ -99,12 +99,12 @@ public final class ScratchRecording implements AutoCloseable {
         return failed;
     }
 
-    /** Once it is finished. They count the events of deleted chunks too. */
+    /** Available once it is finished. They count the events of deleted chunks too. */
     public List<Summary> summaries() {
         return summaries;
     }
 
-    /** Stops, and waits until the services have. */
+    /** Stops, and waits until the services have stopped recording. */
     public synchronized void finish() {
         stop();
         try {

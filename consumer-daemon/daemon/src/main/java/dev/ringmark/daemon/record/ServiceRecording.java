@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Records services that are running already, or that somebody else starts, from this process. */
 public final class ServiceRecording {
-    /** For refusals and deaths. It reads a few small files of each instance. */
+    /** How often to check for refusals and dead services. A check reads a few small files of each instance. */
     private static final Duration LOOK_PERIOD = Duration.ofMillis(200);
 
     private final RunDirectory run;
@@ -86,7 +86,7 @@ public final class ServiceRecording {
         Request request = Request.create(ProgramRecording.NAME, Drainer.COMMAND, output, selector, options);
         Preflight.checkRoom(run, options);
         Preflight.checkServices(run, selector, options).forEach(messages);
-        // What can only be a warning does not hold the recording up.
+        // A check that can only warn runs later, so that it does not delay the recording.
         boolean checkFirst = Preflight.mayRefuse(options) || options.agent().needsAgent();
         if (checkFirst) {
             Preflight.checkSelection(run, selector, options).forEach(warnings);
@@ -148,7 +148,7 @@ public final class ServiceRecording {
         }
         for (RecordingFiles files : begun) {
             answered.add(files.directory().instance());
-            // Once for a process, whose agent is a second instance.
+            // Once per process, though its agent is a second instance.
             if (announced.add(files.info().origin().host() + RunningService.describe(files.info()))) {
                 messages.accept("recording " + RunningService.describe(files.info()));
             }
@@ -158,7 +158,7 @@ public final class ServiceRecording {
         }
     }
 
-    /** Whether one is still putting its probes in. The time that was asked for is time with them. */
+    /** Whether an agent is still installing its probes. The requested duration counts only once they are in. */
     private boolean awaitsAgent(List<RecordingFiles> begun) throws IOException {
         RequestResponses responses = RequestResponses.to(request, run);
         return responses.lacksAgent(request)

@@ -23,7 +23,7 @@ final class SignalForwarder {
         this.problems = problems;
     }
 
-    /** Signals that arrive before {@link #relayTo} are kept for it. */
+    /** Signals that arrive before {@link #relayTo} are held until then. */
     static SignalForwarder install(Consumer<String> problems) {
         SignalForwarder relay = new SignalForwarder(problems);
         Signals.handle(SIGNALS, relay::relay, problems);

@@ -10,7 +10,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Catches signals. {@code sun.misc.Signal} is the only way to, and javac warns about any direct use of it. */
+/**
+ * Catches signals. {@code sun.misc.Signal} is the only way to, and it is used by reflection since javac warns about it.
+ */
 public final class Signals {
     private Signals() {}
 
@@ -50,7 +52,7 @@ public final class Signals {
                     .getMethod("handle", signalType, handlerType)
                     .invoke(null, signalType.getConstructor(String.class).newInstance(name), handler);
         } catch (InvocationTargetException unknownOnThisSystem) {
-            // Then nobody can send it either.
+            // A signal that this system lacks cannot be sent either.
         }
     }
 }

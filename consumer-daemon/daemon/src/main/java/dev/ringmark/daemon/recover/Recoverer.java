@@ -18,7 +18,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One run of {@code recover}. A failure with one recording or trace does not keep it from the others. */
+/** One run of {@code recover}. A failure with one recording or trace does not stop the others. */
 public final class Recoverer {
     /** A living service publishes its heartbeat several times meanwhile. */
     private static final long HEARTBEAT_WAIT_NS = 6 * RingFile.TICK_NS;
@@ -62,7 +62,7 @@ public final class Recoverer {
         return damaged;
     }
 
-    /** Throws if the directory is no run directory, nor a part or a copy of one. */
+    /** Throws if the directory is not a run directory, or a part or a copy of one. */
     public void recoverRings(Path directory) throws IOException {
         RingSource source = RingSource.at(directory);
         for (RecordingDirectory recording : source.recordings()) {
@@ -135,7 +135,7 @@ public final class Recoverer {
         }
     }
 
-    /** Without the lock's file, as in a copy, only the heartbeat tells. */
+    /** Without the lock file, as in a copy, only the heartbeat shows whether the service is alive. */
     private static boolean isWrittenTo(RecordingDirectory recording) throws IOException {
         InstanceDirectory instance = recording.instance();
         RingCounters before = recording.counters();
@@ -148,7 +148,10 @@ public final class Recoverer {
         return recording.counters().timeNs() != before.timeNs();
     }
 
-    /** Another output overrules a daemon that has not taken the rings up: it may be unable to. */
+    /**
+     * Names who else will finish the trace, or returns null. An explicit output overrides a daemon that has not claimed
+     * the rings, since it may be unable to.
+     */
     private @Nullable String finisherOf(RecordingDirectory recording, RecordingInfo info, @Nullable RunDirectory run)
             throws IOException {
         boolean claimed = recording.isClaimed();

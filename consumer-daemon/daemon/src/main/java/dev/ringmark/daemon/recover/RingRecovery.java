@@ -39,15 +39,15 @@ final class RingRecovery {
         this.listener = listener;
     }
 
-    /** Uses the rings up and removes them. Returns null if there was nothing to write, and has said why. */
+    /** Drains the rings and removes them. Returns null if there was nothing to write, after reporting why. */
     @Nullable
     Summary consume() throws IOException {
         return finish(original.open());
     }
 
     /**
-     * Works on a copy in the output directory, since draining changes the rings. One that an interrupted attempt left is
-     * used again: it alone knows what was written.
+     * Works on a copy in the output directory, since draining changes the rings. A copy left by an interrupted attempt
+     * is reused, since only it records what was written.
      */
     @Nullable
     Summary leaveUntouched() throws IOException {
@@ -89,7 +89,7 @@ final class RingRecovery {
         }
         boolean partial = output != null && !Files.exists(trace) && !hasEarlierPart(files);
         if (partial) {
-            // With the directory there, nothing is copied into it.
+            // If the directory exists, recovery does not copy the trace's earlier part into it.
             OutputDirectory.prepare(trace);
         }
         boolean drained = files.rings().wasDrained();
@@ -103,7 +103,7 @@ final class RingRecovery {
         return summary;
     }
 
-    /** Whether these rings continue a trace on this host. Another user does not get to say what is copied. */
+    /** Whether these rings continue a trace on this host. Another user's rings must not decide what is copied. */
     private boolean hasEarlierPart(RecordingFiles files) throws IOException {
         Path earlier = traceIn(info.output(), files);
         return Platform.isOwnedByThisUser(original.path()) && Files.isDirectory(earlier) && !isFinished(earlier);
@@ -130,7 +130,7 @@ final class RingRecovery {
                 if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
                     throw new IOException(file + " is missing, or is not a plain file");
                 }
-                // Not as a file, which would keep permissions that forbid writing.
+                // From a stream, since copying the path would keep permissions that forbid writing.
                 try (InputStream in = Files.newInputStream(file)) {
                     Files.copy(in, draft.resolve(name));
                 }

@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The recordings in a directory that somebody named. Looking at them creates no file.
+ * The recordings in a directory that the user named. Listing them creates no file.
  *
  * @param run null unless they lie in a run directory that this user can use, or in a whole copy of one
  */
@@ -52,7 +52,7 @@ record RingSource(
         return new RingSource(recordings, runAround(top));
     }
 
-    /** Whether the rings may be used up and removed. Anything else is somebody's copy, which stays as it is. */
+    /** Whether the rings may be drained and removed. Anything else is a user's copy, which stays unchanged. */
     boolean owns(RecordingDirectory recording) throws IOException {
         InstanceDirectory instance = recording.instance();
         return run != null
@@ -69,7 +69,7 @@ record RingSource(
     }
 
     private static boolean isInstance(Path directory) {
-        // One that may not be searched counts too, so that the reason is given.
+        // A directory without search permission counts too, so that the error is reported.
         return Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)
                 && (Files.exists(directory.resolve("info"))
                         || (directory.resolveSibling("").endsWith(INSTANCES) && !directory.endsWith(INSTANCES)));

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
-/** Asks running services which events they have defined. For one thread. */
+/** Asks running services which events they have defined. Not thread-safe. */
 public final class EventQuery implements AutoCloseable {
     /** A service answers within a tick, unless it is suspended or starved. */
     private static final Duration LIMIT = Duration.ofSeconds(5);
@@ -55,7 +55,7 @@ public final class EventQuery implements AutoCloseable {
         }
     }
 
-    /** For a caller that has other work meanwhile. */
+    /** Starts the query without waiting, for a caller that has other work meanwhile. */
     public static EventQuery start(RunDirectory run, ServiceSelector selector) throws IOException {
         return new EventQuery(run, selector);
     }

@@ -3,7 +3,7 @@ package dev.ringmark.daemon.services;
 import dev.ringmark.rundir.RecordingFiles;
 
 /**
- * Follows a service's heartbeat, to tell when it has acted on a request. It touches only the ring file's header, which
+ * Watches a service's heartbeat, to tell when it has acted on a request. It touches only the ring file's header, which
  * stays when a recording ends.
  */
 public final class HeartbeatWatch {
@@ -24,7 +24,10 @@ public final class HeartbeatWatch {
         return recording.rings().heartbeatNs() != recording.rings().startTimeNs();
     }
 
-    /** Whether what was changed before this was made is in effect, or no longer matters. Ask more often than it ticks. */
+    /**
+     * Whether changes made before this watch was created are in effect, or no longer matter. Call it more often than
+     * the service ticks.
+     */
     public boolean hasTakenUpChange() {
         long latestNs = recording.rings().heartbeatNs();
         seen += latestNs == heartbeatNs ? 0 : 1;

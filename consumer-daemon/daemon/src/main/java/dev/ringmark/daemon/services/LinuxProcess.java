@@ -60,7 +60,7 @@ final class LinuxProcess {
         }
     }
 
-    /** Throws unless that path leads the process to the same file. */
+    /** Throws unless the process sees the same file at that path. */
     void checkSees(Path file) throws IOException {
         Path theirs = Path.of(directory + "/root" + file.toRealPath());
         if (!Files.exists(theirs) || !Files.isSameFile(theirs, file)) {
@@ -69,7 +69,7 @@ final class LinuxProcess {
         }
     }
 
-    /** As it was when the process started. */
+    /** An environment variable, as it was when the process started. */
     @Nullable
     String variable(String name) throws IOException {
         for (String entry : read(directory.resolve("environ")).split("\0", -1)) {
@@ -104,7 +104,7 @@ final class LinuxProcess {
         }
     }
 
-    /** Such a JVM answers the signal with a thread dump on its output. */
+    /** Such a JVM answers the attach signal with a thread dump on its output. */
     private boolean refusesAttaching() throws IOException {
         return (read(directory.resolve("cmdline")) + read(directory.resolve("environ")))
                 .contains("-XX:+DisableAttachMechanism");

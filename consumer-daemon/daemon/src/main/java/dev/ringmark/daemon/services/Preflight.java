@@ -34,7 +34,7 @@ public final class Preflight {
         run.checkRoom(RingPlan.forSize(options.storage().bufferBytes()));
     }
 
-    /** Returns what there is to say about the services that it selects, or that it might if it could read them. */
+    /** Returns notes about the services that it selects, or might select if it could read them. */
     public static List<String> checkServices(RunDirectory run, ServiceSelector selector, RecordingOptions options)
             throws IOException {
         RunningServices services = RunningServices.in(run);
@@ -91,18 +91,18 @@ public final class Preflight {
         return check.warnings();
     }
 
-    /** Whether the services' lists could lead to more than a warning. */
+    /** Whether the services' event lists could lead to an error, not just a warning. */
     public static boolean mayRefuse(RecordingOptions options) {
         return options.events().filter() != null || !options.events().triggers().isEmpty();
     }
 
-    /** Whether the services' lists are worth asking for. */
+    /** Whether the services' event lists are worth asking for. */
     public static boolean namesSomething(RecordingOptions options) {
         return mayRefuse(options)
                 || !SelectionCheck.of(options, List.of()).all().isEmpty();
     }
 
-    /** Without any list there is nothing to judge by. */
+    /** Without any event list there is nothing to check against. */
     public static SelectionCheck judge(RecordingOptions options, EventQuery.Answers answers) {
         return answers.events().isEmpty()
                 ? new SelectionCheck(List.of(), List.of())

@@ -13,12 +13,12 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
-/** Finds the process that somebody means by a process id or, since containers repeat those, by an instance's id. */
+/** Finds a process by its process id or, since containers may share those, by an instance id. */
 public final class ProcessLookup {
     /** An instance appears shortly after its first definition, and its process may be invisible from here. */
     private static final Duration LEAST_WAIT = Duration.ofMillis(300);
 
-    /** A process that is younger may not have come to its first definition. */
+    /** A younger process may not have defined its first event yet. */
     private static final Duration STARTUP = Duration.ofSeconds(5);
 
     private static final Duration POLL_PERIOD = Duration.ofMillis(10);
@@ -33,7 +33,7 @@ public final class ProcessLookup {
         this.pid = pid;
     }
 
-    /** Throws {@link IllegalArgumentException} for what is neither kind of id. */
+    /** Throws {@link IllegalArgumentException} if the text is neither kind of id. */
     public static ProcessLookup parse(String text) {
         String id = text.strip().toLowerCase(Locale.ROOT);
         if (!isId(id)) {

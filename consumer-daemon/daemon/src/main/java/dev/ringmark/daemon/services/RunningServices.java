@@ -13,14 +13,14 @@ import java.util.List;
  * The instances in a run directory at one moment.
  *
  * @param live by service, then oldest first
- * @param unreadable those that live, but that this release cannot work with
+ * @param unreadable those that are alive, but that this release cannot work with
  * @param deadWithRings those that have died, and whose traces nobody has finished yet
  */
 public record RunningServices(
         List<RunningService> live, List<Unreadable> unreadable, List<InstanceDirectory> deadWithRings) {
     private static final int MAX_NAMED = 8;
 
-    /** An instance of another layout, most likely. */
+    /** Most likely an instance of a release with another run directory layout. */
     public record Unreadable(InstanceDirectory directory, String reason) {
         public String describe() {
             return "instance " + RunningService.shortId(directory.id()) + " cannot be traced: " + reason;

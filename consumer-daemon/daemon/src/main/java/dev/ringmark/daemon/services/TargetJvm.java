@@ -44,7 +44,7 @@ public final class TargetJvm {
         return Platform.processIdentity(process);
     }
 
-    /** Why it must not be asked, or null. The question begins with a signal that would kill most other programs. */
+    /** Why it must not be attached to, or null. Attaching begins with a signal that would kill most other programs. */
     public @Nullable String obstacle() {
         if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
             return "this Java runtime lacks the module jdk.attach; run ringmark on a full JDK";
@@ -56,7 +56,7 @@ public final class TargetJvm {
         return Attaching.isListed(process.pid()) ? null : "it is not a JVM of this user";
     }
 
-    /** What attaching is going to cost it, or null if that is little. */
+    /** A warning of how attaching will slow it down, or null if the effect is small. */
     public @Nullable String slowdown() {
         LinuxProcess linux = LinuxProcess.of(process.pid());
         int jdk = linux == null || obstacle() != null ? 0 : linux.jdkWithoutAgent();
@@ -89,7 +89,7 @@ public final class TargetJvm {
         }
     }
 
-    /** Apart, so that only attaching needs its module. */
+    /** A separate class, so that only attaching needs the {@code jdk.attach} module. */
     private static final class Attaching {
         static boolean isListed(long pid) {
             return VirtualMachine.list().stream().anyMatch(jvm -> jvm.id().equals(Long.toString(pid)));
@@ -109,7 +109,7 @@ public final class TargetJvm {
             }
         }
 
-        /** The agent checks both too, but a JVM that will not have it should not be made to load it. */
+        /** The agent checks both too, but a JVM that would reject it should not be made to load it. */
         private static void check(Properties properties, @Nullable String enabledVariable) throws IOException {
             String version = properties.getProperty("java.specification.version", "");
             String enabled = properties.getProperty("ringmark.enabled", "").strip();

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.function.LongSupplier;
 
-/** Serves a run directory's counters to Prometheus, on threads that nothing else needs. */
+/** Serves a run directory's counters to Prometheus, on dedicated threads. */
 public final class MetricsServer {
     private static final String PATH = "/metrics";
 
@@ -47,7 +47,7 @@ public final class MetricsServer {
         }
     }
 
-    /** Takes the port. Clients wait until {@link #start}. */
+    /** Binds the port. Clients wait until {@link #start}. */
     public static MetricsServer bind(InetSocketAddress address, RunDirectory run, LongSupplier daemonErrors)
             throws IOException {
         // The JDK's server takes its limits only from properties, and has none by default.

@@ -76,7 +76,7 @@ final class PrometheusText {
         forEachProcess((labels, counters) -> sample(labels, value.applyAsLong(counters)));
     }
 
-    /** With the zeros, since a rate cannot see the step with which a series appears. */
+    /** Includes zero counts, since Prometheus's rate() misses the increase with which a series first appears. */
     private void missing(String name, String help, boolean skips) {
         heading(name, COUNTER, help);
         forEachProcess((labels, counters) -> counters.missing().forEach((cause, count) -> {
@@ -86,7 +86,7 @@ final class PrometheusText {
         }));
     }
 
-    /** Prometheus keeps the label {@code instance} for itself. */
+    /** Prometheus reserves the label {@code instance}. */
     private void forEachProcess(BiConsumer<String, RingCounters> action) {
         for (Recording recording : status.recordings()) {
             for (Rings rings : recording.processes()) {

@@ -69,7 +69,7 @@ public record RunStatus(
     /** What a recording's request and its rings both say. */
     public record Description(Drainer drainer, Path output, RecordingOptions options, boolean fromConfig) {}
 
-    /** Who an instance is. One whose description cannot be read has an empty service and the process id 0. */
+    /** An instance's identity. One whose description cannot be read has an empty service and the process id 0. */
     public record Who(String instance, String service, String labels, String host, long pid) {
         /** As in {@code shop[4242]}. */
         public String label() {
@@ -92,7 +92,7 @@ public record RunStatus(
             @Nullable String damage,
             long readNs,
             double eventsPerSecond) {
-        /** The events that were lost, or else those that were skipped, by the causes that have any. */
+        /** The counts of lost events, or with {@code skips} of skipped ones, for the causes that have any. */
         public Map<LossCause, Long> missing(boolean skips) {
             Map<LossCause, Long> missing = new EnumMap<>(LossCause.class);
             if (counters != null) {

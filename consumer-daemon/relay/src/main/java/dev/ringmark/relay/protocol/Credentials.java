@@ -7,12 +7,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one end proves itself with, and checks the other by. The files are read when they are needed, so they can be
+ * How one end authenticates itself and verifies the other. The files are read when they are needed, so they can be
  * renewed in place.
  *
- * @param authorities the certificates that the peer's must go back to
+ * @param authorities the CA certificates that the peer's certificate must chain to
  * @param key null if it is in the certificate's file
- * @param insecure whether TLS and authentication may be missing off loopback
+ * @param insecure whether TLS and authentication may be missing beyond loopback
  */
 public record Credentials(
         @Nullable Path authorities,
@@ -35,7 +35,9 @@ public record Credentials(
         }
     }
 
-    /** Those of the file, one a line, or else of the variable. A sender uses the first, and a relay takes any. */
+    /**
+     * The tokens in the file, one a line, or else in the variable. A sender uses the first, and a relay accepts any.
+     */
     public List<String> tokens() throws RefusedException {
         String source = tokenFile == null ? TOKEN_VARIABLE : tokenFile.toString();
         String text = tokenFile == null ? System.getenv().getOrDefault(TOKEN_VARIABLE, "") : read(tokenFile);
@@ -67,7 +69,7 @@ public record Credentials(
         return new Credentials(authorities, certificate, key, file, insecure);
     }
 
-    /** Follows links, as mounted secrets have them. Editors may have put a byte order mark first. */
+    /** Follows symbolic links, which mounted secrets use. Editors may have put a byte order mark first. */
     static String read(Path file) throws RefusedException {
         try {
             return PrivateFiles.readText(file.toRealPath(), MAX_FILE_BYTES).replace("\uFEFF", "");

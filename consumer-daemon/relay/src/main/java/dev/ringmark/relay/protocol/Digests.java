@@ -3,7 +3,7 @@ package dev.ringmark.relay.protocol;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
-/** Stands in for a text that is too long to keep, or too secret to compare directly. */
+/** Hashes text that is too long to keep, or too secret to compare directly. */
 public final class Digests {
     private Digests() {}
 

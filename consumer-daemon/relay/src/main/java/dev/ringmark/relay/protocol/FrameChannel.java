@@ -19,7 +19,7 @@ public final class FrameChannel implements AutoCloseable {
     public static final int EXAMPLE_PORT = 7464;
     public static final int MAX_PAYLOAD_BYTES = 256 << 10;
 
-    /** For all that a relay sends, and for what a sender sends before it is welcome. */
+    /** The limit for all that a relay sends, and for what a sender sends before {@code WELCOME}. */
     public static final int SMALL_PAYLOAD_BYTES = 16 << 10;
 
     public static final long MAX_METADATA_BYTES = 128 << 20;
@@ -43,12 +43,12 @@ public final class FrameChannel implements AutoCloseable {
         this.out = out;
     }
 
-    /** For a relay, once it knows the sender. */
+    /** Called by a relay once it has authenticated the sender. */
     public void receiveLargeFrames() {
         incoming = new FramePayload(MAX_PAYLOAD_BYTES);
     }
 
-    /** For a sender, once it is welcome. */
+    /** Called by a sender once it has received {@code WELCOME}. */
     public void sendLargeFrames(boolean compress) throws IOException {
         outgoing = new FramePayload(MAX_PAYLOAD_BYTES);
         try {

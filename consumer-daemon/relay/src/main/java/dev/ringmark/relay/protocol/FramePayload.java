@@ -9,7 +9,7 @@ import net.openhft.chronicle.bytes.Bytes;
 /** The fields of one frame, to be written or read in order. It is used again for the next frame. */
 public final class FramePayload {
     static {
-        // Chronicle Bytes must not report its use, or log.
+        // Chronicle Bytes must not send analytics, or log.
         System.setProperty("chronicle.analytics.disable", "true");
         System.setProperty("chronicle.announcer.disable", "true");
         System.setProperty("slf4j.internal.verbosity", "ERROR");
@@ -25,11 +25,11 @@ public final class FramePayload {
     FramePayload(int capacity) {
         array = new byte[FrameChannel.HEADER_BYTES + capacity];
         bytes = Bytes.wrapForWrite(array);
-        // A relay's answers come from whichever thread has synced, one at a time.
+        // A relay's ACKs are sent by whichever thread did the fsync, one at a time.
         bytes.singleThreadedCheckDisabled(true);
     }
 
-    /** Empties it, or makes it hold what was put in the array. */
+    /** Makes the payload the first {@code length} bytes already in the array; 0 empties it. */
     FramePayload reset(int length) {
         bytes.clear().writePosition(FrameChannel.HEADER_BYTES + (long) length).readPosition(FrameChannel.HEADER_BYTES);
         return this;
@@ -58,7 +58,7 @@ public final class FramePayload {
         return this;
     }
 
-    /** Cuts a text that is longer than the protocol allows. */
+    /** Truncates text that is longer than the protocol allows. */
     public FramePayload putText(String text) {
         byte[] encoded = text.getBytes(UTF_8);
         int length = Math.min(encoded.length, MAX_TEXT_BYTES);

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.net.ProtocolException;
 
 /**
- * Who a sender is. Its token goes beside this, so that it cannot end up in a message.
+ * A sender's identity. The token is kept apart from it, so that it cannot end up in a message.
  *
- * @param spoolId tells a sender that has come back from another with the same names
+ * @param spoolId distinguishes a sender that reconnects from another with the same names
  * @param family the traces that share the two limits
  */
 public record Hello(String spoolId, String host, String recording, String family, long maxBytes, long maxAgeNs) {

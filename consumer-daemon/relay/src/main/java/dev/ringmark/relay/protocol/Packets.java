@@ -3,7 +3,7 @@ package dev.ringmark.relay.protocol;
 import dev.ringmark.format.PacketHeaders;
 import java.nio.ByteBuffer;
 
-/** Finds the bounds of the packets in a piece of a stream. */
+/** Finds the packet boundaries in a buffer of stream data. */
 public final class Packets {
     private Packets() {}
 

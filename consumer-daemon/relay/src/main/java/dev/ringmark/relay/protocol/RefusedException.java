@@ -2,7 +2,7 @@ package dev.ringmark.relay.protocol;
 
 import java.io.IOException;
 
-/** A failure that trying again will not mend until somebody changes something. */
+/** A failure that retrying will not fix until somebody changes something. */
 public final class RefusedException extends IOException {
     private static final long serialVersionUID = 1;
 

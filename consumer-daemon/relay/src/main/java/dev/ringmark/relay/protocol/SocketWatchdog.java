@@ -25,7 +25,7 @@ public final class SocketWatchdog implements AutoCloseable {
     private volatile @Nullable Deadline deadline;
     private volatile @Nullable Duration missed;
 
-    /** Takes the plain socket, since closing one with TLS may wait for a write that is stuck. */
+    /** Takes the plain socket, since closing a TLS socket may block behind a stuck write. */
     public SocketWatchdog(Socket socket) {
         this.socket = socket;
         enlist(this);
@@ -55,7 +55,7 @@ public final class SocketWatchdog implements AutoCloseable {
                 : new SocketTimeoutException("the peer was too slow: it had " + limit.toSeconds() + " s");
     }
 
-    /** Closes the socket. For any thread. */
+    /** Closes the socket. Safe to call from any thread. */
     @Override
     public void close() {
         WATCHING.remove(this);

@@ -18,7 +18,7 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Puts TLS 1.3 on a connection. */
+/** Wraps a connection in TLS 1.3. */
 public final class Tls {
     /** The first byte that a client sends. No frame has that type. */
     public static final int HANDSHAKE = 0x16;
@@ -57,7 +57,7 @@ public final class Tls {
         SSLSocket secure = (SSLSocket)
                 context.getSocketFactory().createSocket(socket, new ByteArrayInputStream(new byte[] {HANDSHAKE}), true);
         SSLParameters parameters = parametersOf(secure);
-        // Wanted and not needed, so that a sender without one can be told so.
+        // Client auth is wanted, not needed, so that a sender without a certificate can be told why it is refused.
         parameters.setWantClientAuth(checksClients);
         secure.setSSLParameters(parameters);
         secure.startHandshake();
@@ -88,7 +88,7 @@ public final class Tls {
         return factory.getKeyManagers();
     }
 
-    /** Null stands for the JDK's own. */
+    /** Null means the JDK's default trust store. */
     private static TrustManager @Nullable [] trustManagers(@Nullable Path authorities)
             throws GeneralSecurityException, IOException {
         if (authorities == null) {

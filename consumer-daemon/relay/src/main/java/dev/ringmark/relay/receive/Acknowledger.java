@@ -24,11 +24,11 @@ import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /**
- * Answers one sender's questions, each once all before it is on the disk, since the sender then deletes it. Receiving goes
- * on meanwhile, and the questions that come during one sync share the next.
+ * Answers one sender's {@code SYNC} frames, each only after an fsync of everything before it, since the sender then
+ * deletes that data. Receiving continues meanwhile, and the frames that arrive during one fsync share the next.
  */
 final class Acknowledger implements AutoCloseable {
-    /** A file system serves syncs that wait together with one commit of its journal. */
+    /** A file system serves concurrent fsyncs with one commit of its journal. */
     private static final int SYNCS_AT_ONCE = 16;
 
     private static final ExecutorService THREADS =
@@ -41,7 +41,7 @@ final class Acknowledger implements AutoCloseable {
     /** Guarded by this, like the next two. */
     private final Set<Path> unsynced = new HashSet<>();
 
-    private int questions;
+    private int pendingSyncs;
     private boolean isAnswering;
 
     /** For the receiving thread. */
@@ -54,17 +54,17 @@ final class Acknowledger implements AutoCloseable {
         this.clock = clock;
     }
 
-    /** Takes the files and directories that have changed since the last question. */
+    /** Queues a {@code SYNC}, with the files and directories that have changed since the previous one. */
     synchronized void ask(Set<Path> changed) {
         unsynced.addAll(changed);
-        questions++;
+        pendingSyncs++;
         if (!isAnswering) {
             isAnswering = true;
             answering = CompletableFuture.runAsync(this::answerAll, THREADS);
         }
     }
 
-    /** Waits for the last answer, and throws if one could not be given. */
+    /** Waits for the last {@code ACK}, and throws if one could not be sent. */
     @Override
     public void close() throws IOException {
         await(answering);
@@ -89,7 +89,7 @@ final class Acknowledger implements AutoCloseable {
     private void answerAll() {
         try {
             while (answerGroup()) {
-                // Until no question is open.
+                // Until every SYNC is answered.
             }
         } catch (IOException e) {
             throw stopReceiving(new UncheckedIOException(e));
@@ -102,9 +102,9 @@ final class Acknowledger implements AutoCloseable {
         int group;
         List<Path> paths;
         synchronized (this) {
-            group = questions;
+            group = pendingSyncs;
             paths = List.copyOf(unsynced);
-            questions = 0;
+            pendingSyncs = 0;
             unsynced.clear();
             isAnswering = group > 0;
         }

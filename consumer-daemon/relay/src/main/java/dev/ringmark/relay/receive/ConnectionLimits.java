@@ -8,7 +8,10 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Counts a relay's connections. Strangers have seats of their own, so they cannot keep a known sender out for long. */
+/**
+ * Limits a relay's connections. Unauthenticated ones have a separate limit, so they cannot lock out a known sender for
+ * long.
+ */
 final class ConnectionLimits {
     private record Holder(String host, String spoolId) {}
 
@@ -20,7 +23,7 @@ final class ConnectionLimits {
         this.limit = limit;
     }
 
-    /** Makes room by closing the stranger that has had the longest to say who it is. */
+    /** Adds an unauthenticated connection. At the limit, it closes the oldest of those. */
     synchronized void arrive(SocketWatchdog connection) {
         if (unauthenticated.size() >= Math.max(limit, RelaySettings.DEFAULT_CONNECTIONS)) {
             SocketWatchdog oldest = unauthenticated.iterator().next();
@@ -30,7 +33,7 @@ final class ConnectionLimits {
         unauthenticated.add(connection);
     }
 
-    /** A sender that comes back takes its own seat: the relay may not have noticed that the old link is dead. */
+    /** A sender that reconnects replaces its old connection, which the relay may not yet know to be dead. */
     synchronized void admit(SocketWatchdog connection, Hello hello) throws IOException {
         Holder holder = new Holder(hello.host(), hello.spoolId());
         SocketWatchdog earlier = senders.remove(holder);

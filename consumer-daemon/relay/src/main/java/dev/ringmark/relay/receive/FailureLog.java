@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Passes on the failures of connections, but not so many that a peer could fill the log. */
+/** Logs the failures of connections, rate-limited so that a peer cannot fill the log. */
 final class FailureLog {
     private static final int LINES_PER_PERIOD = 30;
     private static final long PERIOD_NS = TimeUnit.MINUTES.toNanos(1);

@@ -18,9 +18,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Keeps what one host has sent with one token within the relay's limits, and its recordings within their own. For any thread. */
+/**
+ * Applies the relay's limits to what one host has sent with one token, and each recording's own limits. Thread-safe.
+ */
 final class HostQuota {
-    /** What is being written cannot be deleted, and a chunk can only end where a part does. */
+    /** Allowed overshoot: what is being written cannot be deleted, and a chunk can only end where a part does. */
     private static final long SLACK_BYTES = 64 << 20;
 
     private static final int MAX_OWNER_BYTES = 64;
@@ -64,7 +66,7 @@ final class HostQuota {
         }
     }
 
-    /** Opens a trace of this space, which may be new. */
+    /** Opens a trace under this quota, creating it if need be. */
     TraceDirectory open(Path trace, String family) throws IOException {
         if (!has(trace)) {
             throw new RefusedException("the trace " + trace.getFileName() + " came with another token");
@@ -81,7 +83,7 @@ final class HostQuota {
         }
     }
 
-    /** The traces of a token that was withdrawn are anybody's, or nothing would make room of them. */
+    /** The traces of a revoked token count for every owner, or nothing would ever delete them. */
     private boolean has(Path trace) {
         try {
             String other = ownerOf(trace);
@@ -109,7 +111,7 @@ final class HostQuota {
         }
     }
 
-    /** Before so many bytes are written that retention cannot delete yet. */
+    /** Reserves room before writing that many bytes, which retention cannot delete yet. */
     void take(long bytes) throws IOException {
         floor.check();
         if (openBytes.get() + bytes - SLACK_BYTES > limits.maxBytes()) {
@@ -123,12 +125,12 @@ final class HostQuota {
         }
     }
 
-    /** For bytes that are there already. Negative once they are finished. */
+    /** Counts open bytes that are already on disk. Negative when they are finished. */
     void count(long bytes) {
         openBytes.addAndGet(bytes);
     }
 
-    /** Rises whenever the open chunks are too large together. */
+    /** A counter that increases whenever the open chunks together exceed the limit. */
     long excesses() {
         return retention.excesses();
     }

@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * The space of each host under each token. Any sender can name any host, so that alone would let it push another's traces
- * out. A space is forgotten once it has no sender, and its host no trace. For any thread.
+ * The quota of each host under each token. Any sender can claim any host name, so a quota by host alone would let it
+ * evict another's traces. A quota is dropped once it has no sender, and its host no trace. Thread-safe.
  */
 final class HostQuotas {
     private record Key(String host, String owner) {}
@@ -34,7 +34,7 @@ final class HostQuotas {
         floor = new DiskFloor(settings.output(), settings.limits().minFree());
     }
 
-    /** Takes up the traces that are there, and repairs what a killed relay left. */
+    /** Loads the existing traces, and repairs what a killed relay left. */
     void load() throws IOException {
         for (Path host : directoriesIn(settings.output())) {
             String name = host.getFileName().toString();
@@ -48,7 +48,7 @@ final class HostQuotas {
         }
     }
 
-    /** Each call needs one of {@link #leave}. */
+    /** Each call must be paired with {@link #leave}. */
     synchronized HostQuota enter(String host, String owner) {
         senders.merge(new Key(host, owner), 1, Integer::sum);
         return space(new Key(host, owner));
@@ -59,7 +59,7 @@ final class HostQuotas {
         forgetIfUnused(new Key(host, owner));
     }
 
-    /** Traces also grow old while their hosts send nothing. */
+    /** Traces also expire while their hosts send nothing. */
     void trim() {
         snapshot().forEach((key, space) -> {
             space.trim();
@@ -87,7 +87,7 @@ final class HostQuotas {
         Path host = settings.output().resolve(key.host());
         try {
             if (!senders.containsKey(key)) {
-                // Only empty ones go.
+                // Deletes only empty directories.
                 directoriesIn(host).forEach(recording -> recording.toFile().delete());
                 if (host.toFile().delete() || Files.notExists(host)) {
                     spaces.remove(key);
@@ -98,7 +98,7 @@ final class HostQuotas {
         }
     }
 
-    /** A volume of its own has a {@code lost+found}, which is no host's. */
+    /** A dedicated volume has a {@code lost+found}, which is not a host. */
     private static List<Path> directoriesIn(Path directory) throws IOException {
         return PrivateFiles.list(directory).stream()
                 .filter(entry -> Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)

@@ -25,7 +25,9 @@ final class IncomingStreams {
     private long bytes;
     private long metadataBytes;
 
-    /** Goes on after the whole packets that are there. It adds what it changes to the set. */
+    /**
+     * Resumes after the whole packets that are already there. It adds the paths that it changes to {@code unsynced}.
+     */
     IncomingStreams(CtfDirectory ctf, HostQuota host, Set<Path> unsynced) throws IOException {
         this.unsynced = unsynced;
         directory = ctf.path();
@@ -71,14 +73,14 @@ final class IncomingStreams {
         }
     }
 
-    /** After it was replaced. */
+    /** Updates the quota after the metadata was replaced. */
     void countMetadata() {
         long now = directory.resolve(TraceMetadata.FILE_NAME).toFile().length();
         host.count(now - metadataBytes);
         metadataBytes = now;
     }
 
-    /** From now on it is retention's. */
+    /** Stops counting these bytes as open, since retention can delete them from now on. */
     void finish() {
         host.count(-bytes - metadataBytes);
         bytes = 0;

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Tells who has the other end of a connection on loopback, from the kernel's tables of sockets. */
+/** Finds which user owns the other end of a loopback connection, from the kernel's socket tables. */
 final class LocalPeers {
     private static final int LOCAL = 1;
     private static final int REMOTE = 2;
@@ -20,7 +20,7 @@ final class LocalPeers {
 
     private LocalPeers() {}
 
-    /** False also where that cannot be told. */
+    /** Also false if that cannot be determined. */
     static boolean isThisUser(Socket accepted) throws IOException {
         List<String> here = formsOf(accepted.getLocalAddress(), accepted.getLocalPort());
         List<String> there = formsOf(accepted.getInetAddress(), accepted.getPort());

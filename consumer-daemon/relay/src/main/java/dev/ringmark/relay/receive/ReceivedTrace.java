@@ -18,8 +18,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the parts of one trace to its directory. Whatever it is given twice it writes once, also across a kill: a chunk
- * notes the last part that went into it, and packets are numbered.
+ * Writes the parts of one trace to its directory. Data that is sent twice is written once, even if the relay was killed
+ * in between: a chunk records the last part that went into it, and packets are numbered.
  */
 final class ReceivedTrace implements AutoCloseable {
     final IncomingMetadata metadata;
@@ -62,7 +62,7 @@ final class ReceivedTrace implements AutoCloseable {
             lastPartMs = last.path().resolve(CtfDirectory.RECEIVED).toFile().lastModified();
             streams =
                     last.isChunk() && Files.exists(last.metadata()) ? new IncomingStreams(last, host, unsynced) : null;
-            // An earlier connection may have written it, and then what is sent again is passed over.
+            // An earlier connection may have written it without an fsync, and what is sent again will be skipped.
             noteUnsynced(last);
         }
     }
@@ -118,7 +118,7 @@ final class ReceivedTrace implements AutoCloseable {
         }
     }
 
-    /** Lets a snapshot appear, whole. */
+    /** Publishes the snapshot atomically. */
     void seal() throws IOException {
         if (snapshot != null) {
             new CtfDirectory(PrivateFiles.draftOf(snapshot.path()), false, snapshot.number()).sync();
@@ -146,7 +146,10 @@ final class ReceivedTrace implements AutoCloseable {
         return line;
     }
 
-    /** What has yet to be synced for all that it was given to be on the disk. New names, which are rare, it syncs itself. */
+    /**
+     * The paths that still need an fsync for all received data to be durable. It syncs new directory entries, which are
+     * rare, itself.
+     */
     List<Path> takeUnsynced() throws IOException {
         if (hasUnsyncedNames) {
             trace.sync();
@@ -174,7 +177,7 @@ final class ReceivedTrace implements AutoCloseable {
         }
     }
 
-    /** Periods are counted from the epoch, so that they need no memory, and all hosts' chunks end together. */
+    /** Periods are counted from the epoch, so that they need no state, and all hosts' chunks end together. */
     private boolean isDue(IncomingStreams chunk) {
         long periodMs = TimeUnit.NANOSECONDS.toMillis(host.limits.rotateNs());
         return chunk.bytes() > 0
@@ -185,7 +188,7 @@ final class ReceivedTrace implements AutoCloseable {
 
     private void beginChunk(int part) throws IOException {
         CtfDirectory before = last;
-        // Retention may have deleted all earlier chunks, whose numbers must not come again.
+        // Retention may have deleted all earlier chunks, whose numbers must not be reused.
         CtfDirectory chunk = trace.add(true, before == null ? part : before.number() + 1, draft -> {
             PrivateFiles.replace(draft.resolve(CtfDirectory.RECEIVED), Integer.toString(part));
             if (!metadata.moveTo(draft)) {

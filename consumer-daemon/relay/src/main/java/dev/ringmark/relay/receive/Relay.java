@@ -83,7 +83,7 @@ public final class Relay implements AutoCloseable {
         return new Address(settings.address().host(), server.getLocalPort());
     }
 
-    /** Hangs up on everybody. What was not acknowledged is sent again to the next relay. */
+    /** Closes all connections. Senders send what was not acknowledged again to the next relay. */
     @Override
     public void close() throws IOException {
         server.close();
@@ -160,7 +160,7 @@ public final class Relay implements AutoCloseable {
         }
     }
 
-    /** Reads on for a moment, since closing with unread bytes would destroy the reason on its way. */
+    /** Keeps reading briefly, since closing with unread bytes resets the connection and could discard the reason. */
     private static void refuse(SenderAuthenticator.Entrance entrance, SocketWatchdog watchdog, IOException reason) {
         try {
             watchdog.allow(FAREWELL);

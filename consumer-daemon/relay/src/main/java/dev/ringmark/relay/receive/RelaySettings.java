@@ -8,11 +8,11 @@ import java.time.Duration;
 import java.time.InstantSource;
 
 /**
- * What a relay is told at its start.
+ * A relay's start-up settings.
  *
  * @param limits those on rotation, and those on size and age, which apply to each host
  * @param patience how long a sender has for its greeting, and for each frame that it has begun
- * @param clock the wall clock that traces are put on
+ * @param clock the wall clock that traces' times are corrected to
  */
 public record RelaySettings(
         Address address,

@@ -35,15 +35,15 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
-/** Decides who may send. It follows changes to the files of its certificates and tokens. */
+/** Decides who may send. It reloads its certificates and tokens when their files change. */
 final class SenderAuthenticator {
     private static final int DNS_NAME = 2;
     private static final int OWNER_BYTES = 16;
 
-    /** A connection with TLS put on, if it began that way. */
+    /** A new connection, wrapped in TLS if the peer started a handshake. */
     record Entrance(Socket socket, FrameChannel wire, boolean wantedTls) {}
 
-    /** @param owner stands for its token, and is empty if it needed none */
+    /** @param owner identifies its token, and is empty if it needed none */
     record Admission(Hello hello, String owner) {}
 
     private final Credentials credentials;
@@ -89,12 +89,12 @@ final class SenderAuthenticator {
         return needs.isEmpty() ? "open to any sender that reaches it" : "senders need " + String.join(" and ", needs);
     }
 
-    /** Whether that stands for a token that is still valid. */
+    /** Whether the owner identifies a token that is still valid. */
     synchronized boolean knows(String owner) {
         return tokenDigests.stream().map(SenderAuthenticator::ownerOf).anyMatch(owner::equals);
     }
 
-    /** Null if the peer hung up without a word, as a health check does. */
+    /** Null if the peer disconnected without sending anything, as a health check does. */
     @Nullable
     Entrance enter(Socket socket) throws IOException {
         int first = socket.getInputStream().read();
@@ -146,7 +146,7 @@ final class SenderAuthenticator {
         return new Admission(checked, owner);
     }
 
-    /** Only a relay on loopback starts like that. */
+    /** Whether it has no means of authentication, which only a relay on loopback may start with. */
     private synchronized boolean isForThisUserOnly() {
         return tokenDigests.isEmpty() && credentials.authorities() == null && !credentials.insecure();
     }
@@ -155,7 +155,7 @@ final class SenderAuthenticator {
         return HexFormat.of().formatHex(Digests.sha256(tokenDigest), 0, OWNER_BYTES);
     }
 
-    /** Digests have one length, so the time that a comparison takes says nothing. */
+    /** Compares digests, which have a fixed length, so that timing reveals nothing about the token. */
     private synchronized String checkToken(String token) throws RefusedException {
         byte[] digest = Digests.sha256(token.getBytes(UTF_8));
         if (!tokenDigests.isEmpty() && tokenDigests.stream().noneMatch(known -> MessageDigest.isEqual(known, digest))) {

@@ -21,12 +21,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** What a relay does with the frames of a sender that it has let in. */
+/** Handles the frames of one authenticated sender. */
 final class SenderSession implements AutoCloseable {
-    /** Each holds a descriptor. */
+    /** Each holds a file descriptor. */
     private static final int MAX_TRACES = 256;
 
-    /** Senders hang up before this when they have nothing to say. */
+    /** Idle senders disconnect before this. */
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
 
     private final Acknowledger acknowledger;
@@ -59,7 +59,7 @@ final class SenderSession implements AutoCloseable {
         this.log = log;
     }
 
-    /** Returns when the sender hangs up between two frames. */
+    /** Returns when the sender disconnects between two frames. */
     void run() throws IOException {
         wire.receiveLargeFrames();
         wire.next().putInt(FrameChannel.VERSION);

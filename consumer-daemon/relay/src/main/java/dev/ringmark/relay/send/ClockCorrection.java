@@ -26,7 +26,7 @@ record ClockCorrection(long offsetNs, long errorNs) {
     private static final Pattern CLOCK = Pattern.compile(
             "\nclock \\{\n[^}]*?uuid = \"([^\"]*)\";[^}]*?offset_s = (-?\\d{1,18};\n    offset = \\d{1,9});");
 
-    /** A trace that agrees with the relay as far as can be told stays as it is: its host may know better. */
+    /** No offset if the trace agrees with the relay within the error of measurement: its host's clock may be better. */
     static ClockCorrection measure(String metadata, RelayClock relay) throws IOException {
         long differenceNs = differenceNs(clockIn(metadata), relay);
         long errorNs = relay.errorAt(System.nanoTime());
@@ -44,7 +44,7 @@ record ClockCorrection(long offsetNs, long errorNs) {
             if (errorNs <= first.errorNs) {
                 return first;
             }
-            // With some to spare, since each change has the metadata sent again.
+            // With a margin, since each change causes the metadata to be sent again.
             now = new ClockCorrection(first.offsetNs, errorNs + errorNs / 4);
         }
         PrivateFiles.replace(trace.resolve(FILE), now.offsetNs + " " + now.errorNs);
@@ -62,7 +62,7 @@ record ClockCorrection(long offsetNs, long errorNs) {
                                 + errorNs + ";\n");
     }
 
-    /** A trace from before a reboot can only be taken to have been as far off as the wall clock is now. */
+    /** For a trace from before a reboot, the best estimate is how far off the wall clock is now. */
     private static long differenceNs(Matcher clock, RelayClock relay) {
         if (clock.group(1).equals(String.valueOf(Platform.bootId()))) {
             return relay.offsetNs() - epochOffsetNs(clock);

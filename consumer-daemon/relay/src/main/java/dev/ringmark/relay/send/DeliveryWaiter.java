@@ -20,10 +20,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** A command's wait for a relay to have what is in a spool. It does the sending unless another process does. */
+/**
+ * Lets a command wait until a relay has received a spool's content. It does the sending unless another process does.
+ */
 @SuppressWarnings("try") // A lock is held, not used.
 public final class DeliveryWaiter implements AutoCloseable {
-    /** For a relay that takes nothing. A slow one gets as long as it needs. */
+    /** How long to wait without progress. A slow relay gets as long as it needs. */
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(20);

@@ -30,7 +30,7 @@ public record LinkSettings(
     public static final String TOKEN_FILE = "token-file";
     public static final String INSECURE = "insecure";
 
-    /** As flags and in a config file. */
+    /** The names of the settings, as flags and in a config file. */
     public static final List<String> KEYS =
             List.of(TO, COMPRESS, SPOOL, SPOOL_SIZE, TLS_CA, TLS_CERT, TLS_KEY, TOKEN_FILE, INSECURE);
 
@@ -41,7 +41,10 @@ public record LinkSettings(
 
     private static final long MIN_SPOOL_BYTES = 1 << 20;
 
-    /** Null if nothing is given. Relative paths start at {@code base}. Throws {@link IllegalArgumentException}. */
+    /**
+     * Null if nothing is given. Relative paths are resolved against {@code base}. Throws
+     * {@link IllegalArgumentException}.
+     */
     public static @Nullable LinkSettings parse(Map<String, String> given, Path base) {
         String to = given.get(TO);
         if (to == null) {

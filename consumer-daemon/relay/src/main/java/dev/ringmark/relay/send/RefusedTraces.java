@@ -12,8 +12,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a trace that the relay refuses from holding up the others in its spool. A refusal does not say which trace it is
- * about, so after one they are sent one at a time. For the sender's thread.
+ * Keeps a trace that the relay refuses from holding up the others in its spool. A refusal does not say which trace it
+ * is about, so after one they are sent one at a time. Used only by the sender's thread.
  */
 final class RefusedTraces {
     private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(30);
@@ -21,7 +21,7 @@ final class RefusedTraces {
     private final Map<Path, Long> refusedNs = new HashMap<>();
     private boolean isSearching;
 
-    /** The only trace of which something is unacknowledged. */
+    /** The only trace with unacknowledged data. */
     private @Nullable Path suspect;
 
     boolean isEmpty() {
@@ -33,7 +33,7 @@ final class RefusedTraces {
         return sinceNs != null && System.nanoTime() - sinceNs < RETRY_NS;
     }
 
-    /** Returns whether the trace is to be acknowledged by itself, and then {@link #accepted}. */
+    /** Returns whether the trace must be acknowledged on its own, after which {@link #accepted} must be called. */
     boolean begin(Path trace) {
         suspect = isSearching || refusedNs.containsKey(trace) || Spool.isRefused(trace) ? trace : null;
         return suspect != null;
@@ -45,13 +45,13 @@ final class RefusedTraces {
         Files.deleteIfExists(trace.resolve(Spool.REFUSED));
     }
 
-    /** After a round that had these traces, and met no refusal. */
+    /** Called after a round that sent these traces without a refusal. */
     void endRound(Collection<Path> traces) {
         isSearching = false;
         refusedNs.keySet().retainAll(traces);
     }
 
-    /** For a refusal on a connection that was welcomed. */
+    /** Called for a refusal that came after {@code WELCOME}. */
     void refused() {
         isSearching = true;
         if (suspect != null) {
@@ -59,7 +59,7 @@ final class RefusedTraces {
             try {
                 PrivateFiles.replace(suspect.resolve(Spool.REFUSED), "");
             } catch (IOException noRoom) {
-                // Then it takes up the spool like any other.
+                // Without the marker file, it may fill the spool like any other trace.
             }
         }
     }

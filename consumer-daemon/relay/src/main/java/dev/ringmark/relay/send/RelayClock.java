@@ -1,8 +1,8 @@
 package dev.ringmark.relay.send;
 
 /**
- * Where a relay's wall clock stands against this host's monotonic one. The relay read it at some time between a
- * question and its answer, so half of that round trip bounds the error.
+ * The offset of a relay's wall clock from this host's monotonic clock. The relay read it at some time between a
+ * {@code SYNC} and its {@code ACK}, so half of that round trip bounds the error.
  *
  * @param offsetNs to be added to {@link System#nanoTime}
  */

@@ -32,8 +32,8 @@ final class RelayConnection implements AutoCloseable {
     private static final Duration ANSWER_LIMIT = Duration.ofSeconds(30);
     private static final Duration REASON_LIMIT = Duration.ofSeconds(1);
     private static final int CLOCK_PROBES = 16;
-    /** Enough for sending to go on while the relay syncs. */
-    private static final int OPEN_QUESTIONS = 16;
+    /** Unanswered SYNC frames: enough to keep sending while the relay does an fsync. */
+    private static final int MAX_PENDING_SYNCS = 16;
 
     private static final int SYNC_BYTES = 512 << 10;
 
@@ -42,11 +42,11 @@ final class RelayConnection implements AutoCloseable {
         void run() throws IOException;
     }
 
-    private record Question(long askedNs, long bytes, List<Release> releases) {}
+    private record PendingSync(long askedNs, long bytes, List<Release> releases) {}
 
     private final SocketWatchdog watchdog;
     private final FrameChannel wire;
-    private final Deque<Question> questions = new ArrayDeque<>();
+    private final Deque<PendingSync> pendingSyncs = new ArrayDeque<>();
     private List<Release> releases = new ArrayList<>();
     private long unsyncedBytes;
     private final AtomicLong acknowledgedBytes = new AtomicLong();
@@ -59,9 +59,9 @@ final class RelayConnection implements AutoCloseable {
     }
 
     /**
-     * Connects, and is welcomed.
+     * Connects, and waits for {@code WELCOME}.
      *
-     * @param opened given a way to break it off from another thread
+     * @param opened given a way to abort the connection from another thread
      */
     static RelayConnection open(SpoolSettings settings, Consumer<SocketWatchdog> opened) throws IOException {
         LinkSettings link = settings.link();
@@ -102,7 +102,7 @@ final class RelayConnection implements AutoCloseable {
         }
     }
 
-    /** Sends what was put in {@link #next}, which is about so many bytes. */
+    /** Sends what was put in {@link #next}, which is roughly that many bytes. */
     void send(FrameType type, int bytes) throws IOException {
         write(type);
         unsyncedBytes += bytes + 1;
@@ -110,11 +110,11 @@ final class RelayConnection implements AutoCloseable {
             selected = "";
         }
         if (unsyncedBytes >= SYNC_BYTES) {
-            sync(OPEN_QUESTIONS);
+            sync(MAX_PENDING_SYNCS);
         }
     }
 
-    /** For any thread. */
+    /** Safe to call from any thread. */
     long acknowledgedBytes() {
         return acknowledgedBytes.get();
     }
@@ -123,16 +123,16 @@ final class RelayConnection implements AutoCloseable {
         releases.add(release);
     }
 
-    /** Waits until all is acknowledged, and says whether there was anything. */
+    /** Waits until everything is acknowledged, and returns whether anything was pending. */
     boolean settle() throws IOException {
-        boolean any = unsyncedBytes > 0 || !releases.isEmpty() || !questions.isEmpty();
+        boolean any = unsyncedBytes > 0 || !releases.isEmpty() || !pendingSyncs.isEmpty();
         if (any) {
             sync(0);
         }
         return any;
     }
 
-    /** A round trip behind packets says little about the clock, so this makes some with nothing before them. */
+    /** Measures the clock with empty round trips, since one that queues behind packets says little about it. */
     void probeClock(int times) throws IOException {
         for (int probe = 0; probe < times; probe++) {
             sync(0);
@@ -145,7 +145,7 @@ final class RelayConnection implements AutoCloseable {
         wire.close();
     }
 
-    /** Decided by where the name leads now, so that a changed name cannot take the protection away. */
+    /** Decided by the address that the name resolves to now, so that a DNS change cannot remove the protection. */
     private static @Nullable Tls tlsFor(LinkSettings link, InetSocketAddress address, boolean hasToken)
             throws RefusedException {
         Credentials credentials = link.credentials();
@@ -192,19 +192,19 @@ final class RelayConnection implements AutoCloseable {
         wire.sendLargeFrames(settings.link().compress());
     }
 
-    private void sync(int openQuestions) throws IOException {
+    private void sync(int maxPending) throws IOException {
         next();
-        questions.add(new Question(System.nanoTime(), unsyncedBytes, releases));
+        pendingSyncs.add(new PendingSync(System.nanoTime(), unsyncedBytes, releases));
         releases = new ArrayList<>();
         unsyncedBytes = 0;
         write(FrameType.SYNC);
-        while (questions.size() > openQuestions) {
+        while (pendingSyncs.size() > maxPending) {
             long relayNs = receive(FrameType.ACK).takeLong();
-            Question question = questions.remove();
-            acknowledgedBytes.addAndGet(question.bytes());
-            RelayClock reading = RelayClock.of(question.askedNs(), relayNs, System.nanoTime());
+            PendingSync pending = pendingSyncs.remove();
+            acknowledgedBytes.addAndGet(pending.bytes());
+            RelayClock reading = RelayClock.of(pending.askedNs(), relayNs, System.nanoTime());
             clock = clock == null ? reading : clock.betterOf(reading);
-            for (Release release : question.releases()) {
+            for (Release release : pending.releases()) {
                 release.run();
             }
         }
@@ -220,7 +220,7 @@ final class RelayConnection implements AutoCloseable {
         }
     }
 
-    /** A relay that hangs up has usually said why. */
+    /** A relay that disconnects has usually sent the reason first. */
     private IOException reasonFor(IOException failure) {
         watchdog.allow(REASON_LIMIT);
         try {

@@ -37,10 +37,10 @@ public final class Sender implements AutoCloseable {
 
     private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    /** Other processes take snapshots and finish traces without a word. */
+    /** Polled, since other processes take snapshots and finish traces without notifying this thread. */
     private static final long LOOK_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    /** Less than a relay waits. A flight recorder should not hold one of its connections for weeks. */
+    /** Less than a relay's idle timeout. A flight recorder should not hold one of its connections for weeks. */
     private static final long IDLE_NS = TimeUnit.SECONDS.toNanos(30);
 
     private static final long PROBE_PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
@@ -77,7 +77,7 @@ public final class Sender implements AutoCloseable {
     }
 
     /**
-     * Takes its turn at once if it can.
+     * Takes the spool's lock at once if it is free.
      *
      * @param linger how long a delivered trace's summary stays, for whoever waits to read it
      * @param problems told when sending fails, on any thread
@@ -253,9 +253,9 @@ public final class Sender implements AutoCloseable {
         try {
             PrivateFiles.replace(spool.path().resolve(PROBLEM), reason);
         } catch (IOException noRoom) {
-            // Only status misses it.
+            // The file is only for the status command.
         }
-        // At random, so that a fleet does not come back all at once.
+        // Random jitter, so that a fleet does not reconnect all at once.
         long untilNs = System.nanoTime() + ThreadLocalRandom.current().nextLong(retryNs / 2, retryNs);
         while (!closed && System.nanoTime() - untilNs < 0) {
             BackgroundThreads.pause(untilNs - System.nanoTime());

@@ -45,7 +45,7 @@ public final class Senders {
         }
     }
 
-    /** Takes new spools up, and removes those that are done. */
+    /** Starts senders for new spools, and removes the spools that are done. */
     public void update() {
         try {
             Spools.list(run).forEach(this::serve);

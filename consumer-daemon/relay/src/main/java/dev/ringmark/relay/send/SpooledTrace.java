@@ -27,8 +27,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends one trace of a spool, and deletes what the relay has acknowledged. It remembers nothing that matters: a new one
- * sends again what is still there, and the relay passes over what it has.
+ * Sends one trace of a spool, and deletes what the relay has acknowledged. It holds no essential state: a new instance
+ * sends again what is still there, and the relay skips what it already has.
  */
 final class SpooledTrace {
     /** Connects when it is first asked. */
@@ -43,7 +43,7 @@ final class SpooledTrace {
     private int sentParts;
     private @Nullable SpooledPart part;
 
-    /** The connection that has been told of the part, and the metadata that the last one has. */
+    /** The connection on which the current part was announced; the next field is the one that has the metadata. */
     private @Nullable RelayConnection told;
 
     private @Nullable RelayConnection withMetadata;
@@ -177,7 +177,7 @@ final class SpooledTrace {
         List<CtfDirectory> ctfDirectories = CtfDirectory.listIn(path);
         for (int i = 0; i < ctfDirectories.size() && ctfDirectories.get(i).number() <= upTo; i++) {
             Path metadata = ctfDirectories.get(i).metadata();
-            // First, so that what a kill leaves is not sent as a part.
+            // The metadata first, so that what a kill leaves behind is not sent as a part.
             delete(metadata);
             for (Path file : PrivateFiles.list(ctfDirectories.get(i).path())) {
                 delete(file);

@@ -60,7 +60,7 @@ public final class Spools {
 
     private Spools() {}
 
-    /** The same for each run of a named recording with the same relay, so that it goes on with what was left. */
+    /** The same for each run of a named recording with the same relay, so that a run continues with what was left. */
     public static Path pathFor(RunDirectory run, String recording, LinkSettings link) {
         String identity = run.path() + " " + link.relay() + " " + link.spoolBytes() + " " + link.spoolParent();
         return parentFor(run, link)
@@ -68,7 +68,7 @@ public final class Spools {
                         + HexFormat.of().formatHex(Digests.sha256(identity.getBytes(UTF_8)), 0, HASH_BYTES));
     }
 
-    /** Makes a named recording's spool, or brings its settings up to date. With the names locked. */
+    /** Creates a named recording's spool, or updates its settings. The caller holds the lock on recording names. */
     public static void prepare(RunDirectory run, Request request, LinkSettings link) throws IOException {
         link.credentials().checkFiles();
         Path spool = request.output();
@@ -83,7 +83,7 @@ public final class Spools {
     }
 
     /**
-     * Tries the link before anything is recorded. It throws if that will not mend by itself, and otherwise at most warns.
+     * Tests the connection before anything is recorded. It throws for a permanent failure, and otherwise at most warns.
      */
     public static void tryLink(LinkSettings link, String recording, Consumer<String> warnings) throws IOException {
         SpoolSettings trial = SpoolSettings.of(
@@ -101,7 +101,7 @@ public final class Spools {
         }
     }
 
-    /** Has what is left in a spool go to another relay, or with other credentials. */
+    /** Makes what is left in a spool go to another relay, or with other credentials. */
     public static void redirect(Path spool, LinkSettings link) throws IOException {
         SpoolSettings old = SpoolSettings.read(spool);
         new SpoolSettings(
@@ -115,7 +115,7 @@ public final class Spools {
                 .write(spool);
     }
 
-    /** As their requests name them. */
+    /** The spools' paths as their requests name them, with links followed. */
     public static List<Path> list(RunDirectory run) throws IOException {
         List<Path> spools = new ArrayList<>();
         for (Path entry : PrivateFiles.list(run.path().resolve(DIRECTORY))) {
@@ -187,7 +187,7 @@ public final class Spools {
                 .toList();
     }
 
-    /** Null once they are gone. They come before their trace. */
+    /** The trace's rings, or null once they are gone. Rings are always created before their trace. */
     static @Nullable RecordingDirectory ringsOf(RunDirectory run, Path trace) throws IOException {
         return findRings(run, info -> new TraceDirectoryView(trace).isOf(info));
     }
@@ -201,14 +201,14 @@ public final class Spools {
                     return false;
                 }
             } catch (IOException goneOrOfAnotherRelease) {
-                // No service follows it either.
+                // No service can record for such a request either.
             }
         }
         return findRings(run, info -> info.output().equals(spool)) == null
                 && tracesIn(spool).isEmpty();
     }
 
-    /** Leaves it while it has a sender, which may be about to make its request. */
+    /** Keeps a spool that has a sender, whose command may be about to make its request. */
     static void removeIfDone(RunDirectory run, Path directory) throws IOException {
         try (FileLocks.Held _names = lockNames(run);
                 FileLocks.Held sender = FileLocks.hold(directory.resolve(Sender.LOCK), 0)) {
@@ -222,7 +222,7 @@ public final class Spools {
                 Files.deleteIfExists(entryFor(run, directory));
             }
         } catch (NoSuchFileException removedByAnother) {
-            // So much the better.
+            // Already removed.
         }
     }
 
@@ -239,7 +239,7 @@ public final class Spools {
                         return recording;
                     }
                 } catch (IOException goneOrDamaged) {
-                    // No consumer can take those up.
+                    // No consumer can attach to those rings.
                 }
             }
         }

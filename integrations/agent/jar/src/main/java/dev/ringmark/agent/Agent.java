@@ -7,8 +7,8 @@ import java.net.URISyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the JVM enters. A JVM keeps this class from the first jar that it was given, so it does no more than start the
- * runtime of the jar that it is told of, in a class loader that can be collected afterwards.
+ * The agent's entry point. A JVM keeps this class from the first jar that it was given, so it only starts the runtime
+ * of the jar named in its arguments, in a class loader that can be garbage-collected afterwards.
  */
 public final class Agent {
     private static final int LEAST_JDK = 17;
@@ -35,7 +35,7 @@ public final class Agent {
         }
     }
 
-    /** Lets nothing out, since the JVM would abort. */
+    /** Catches everything, since an exception here would abort the JVM. */
     private static void start(@Nullable File jar, String entry, String arguments, Instrumentation instrumentation) {
         try {
             String version = System.getProperty("java.specification.version");

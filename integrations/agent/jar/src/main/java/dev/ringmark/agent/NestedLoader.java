@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loads the jar inside the agent's jar, from memory, so that Ringmark may be upgraded or removed under a running JVM.
- * It sees the JDK and nothing of the service.
+ * This class loader sees the JDK's classes and none of the service's.
  */
 final class NestedLoader extends ClassLoader {
     private static final String RUNTIME = "dev/ringmark/agent/ringmark-agent-runtime.jar";

@@ -47,7 +47,7 @@ public final class HistogramModule implements ProbeModule {
         Runtime.getRuntime().addShutdownHook(printer(probes));
     }
 
-    /** It inherits nothing that would keep the class loader of whoever defined the first event. */
+    /** The thread inherits nothing that would pin the class loader of whoever defined the first event. */
     @SuppressWarnings(
             "removal") // Only used where it exists, and where a thread keeps its creator's protection domains.
     private static Thread printer(List<HistogramProbe> probes) {

@@ -55,7 +55,7 @@ public final class HistogramProbe implements Probe {
         return skipped.sum();
     }
 
-    /** Left to readers, since printing could make an emitting thread wait. */
+    /** Called by readers, since printing could make an emitting thread wait. */
     public void reportProblems() {
         wrongField.report(label);
         wrongValue.report(label);

@@ -11,7 +11,7 @@ final class Messages {
 
     private Messages() {}
 
-    /** As one line that cannot drive a terminal. */
+    /** Prints one line, with terminal control characters made harmless. */
     static void print(String message) {
         System.err.println("ringmark: " + message.replaceAll("\\p{Cc}", "?"));
     }

@@ -3,7 +3,7 @@ package dev.ringmark.eventlist.inventory;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A number of bytes that several streams may give in all, since a small archive can unpack to any size. */
+/** Limits the bytes read from several streams in total, since a small archive can unpack to any size. */
 final class ByteBudget {
     /** Ends the whole search, unlike damage to one entry. */
     static final class Spent extends IOException {

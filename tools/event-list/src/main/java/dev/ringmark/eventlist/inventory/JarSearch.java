@@ -42,7 +42,7 @@ public final class JarSearch {
      */
     public record Outcome(int lists, List<String> gaps, List<String> notes) {}
 
-    /** They define the events of log appenders, and no user can compile them again. */
+    /** These classes define the events of log appenders, and users cannot recompile them. */
     private static final String OWN_INTERNALS = "dev/ringmark/spi/";
 
     private final Inventory inventory;

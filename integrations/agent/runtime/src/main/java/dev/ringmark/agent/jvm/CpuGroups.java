@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The cgroups, of version 1 or 2, whose CPU quota binds this process: its own and those above it that it can see. */
+/** The cgroups, of version 1 or 2, whose CPU quota limits this process: its own and those above it that it can see. */
 final class CpuGroups {
     private static final Pattern THROTTLED = Pattern.compile("(?m)^throttled_(usec|time) (\\d{1,18})$");
     private static final Pattern OCTAL_ESCAPE = Pattern.compile("\\\\([0-7]{3})");
@@ -44,7 +44,7 @@ final class CpuGroups {
         return sumsNs.isEmpty();
     }
 
-    /** Since the last call, in the group that was throttled most. */
+    /** The time throttled since the last call, in the group that was throttled most. */
     long newlyThrottledNs() {
         long mostNs = 0;
         for (Map.Entry<Path, Long> group : sumsNs.entrySet()) {
@@ -56,7 +56,9 @@ final class CpuGroups {
         return mostNs;
     }
 
-    /** As proc(5) has it: the mount's root and place are fields 4 and 5, and its type and options follow a dash. */
+    /**
+     * As proc(5) has it: the mount's root and mount point are fields 4 and 5, and its type and options follow a dash.
+     */
     private void addIfMountedBy(String mount, boolean isVersion2, Path group) {
         List<String> fields = List.of(mount.split(" ", -1));
         int dash = fields.indexOf("-");

@@ -10,7 +10,7 @@ final class JfrClock {
     /** A reading that took longer was interrupted. */
     private static final long PRECISE_NS = TimeUnit.MICROSECONDS.toNanos(50);
 
-    /** Over less, the nominal rate is the better guess. */
+    /** Over a shorter baseline, the nominal rate is a better estimate than the measured one. */
     private static final long BASELINE_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private boolean isSet;

@@ -10,7 +10,7 @@ import jdk.jfr.consumer.RecordedThread;
 import jdk.jfr.consumer.RecordingFile;
 import org.jspecify.annotations.Nullable;
 
-/** Passes each JFR event on once: from the stream, and then from a file that overlaps it and has the same order. */
+/** Passes on each JFR event once: from the live stream, and then from a file that overlaps it in the same order. */
 final class JfrEventReader {
     /** Guarded by this, like the rest. */
     private final JfrTranslator translator;
@@ -33,7 +33,7 @@ final class JfrEventReader {
         stream = open(startTime);
     }
 
-    /** Returns when the stream is left. If it fails earlier, the clock readings will show the gap. */
+    /** Blocks until the stream is closed. If it fails earlier, the clock readings will show the gap. */
     void follow() {
         try {
             EventStream next = nextStream();
@@ -58,7 +58,7 @@ final class JfrEventReader {
         translator.lose(reason);
     }
 
-    /** A stream that ran out of heap is over, so a further call opens one from that moment. */
+    /** A stream ends if the heap runs out, so each call after the first opens a new one from that moment. */
     private synchronized @Nullable EventStream nextStream() throws IOException {
         if (wasStarted && !hasLeft) {
             stream.close();
@@ -96,7 +96,7 @@ final class JfrEventReader {
             translator.lose("JFR's last file cannot be read: " + PrivateFiles.describe(e));
         } finally {
             translator.flush();
-            // No later flush will bring a reading.
+            // Checks twice, since no later flush will bring a missing reading.
             translator.checkForGap();
             translator.checkForGap();
         }

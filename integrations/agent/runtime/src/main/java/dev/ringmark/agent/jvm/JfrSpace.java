@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The room for JFR's files. JFR aborts the JVM when it cannot write, even while it stops, so some is set aside for that. */
+/** Reserves disk space for JFR's files. JFR aborts the JVM when it cannot write, even while it stops. */
 final class JfrSpace {
     private static final long NEEDED_BYTES = 40 << 20;
     private static final long LOW_BYTES = 16 << 20;
@@ -20,7 +20,7 @@ final class JfrSpace {
 
     private final File directory;
 
-    /** It has no name, so it also goes when the process is killed. */
+    /** The file is unlinked, so its space is freed even if the process is killed. */
     private final FileOutputStream reserve;
 
     private JfrSpace(File directory, FileOutputStream reserve) {

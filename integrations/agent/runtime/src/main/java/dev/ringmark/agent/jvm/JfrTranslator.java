@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import jdk.jfr.consumer.RecordedEvent;
 
-/** Turns JFR's events, in the order of its files, into the trace's. For one thread at a time. */
+/** Converts JFR's events, in the order of its files, into the trace's events. Not thread-safe. */
 final class JfrTranslator {
     private static final String DATA_LOSS = "jdk.DataLoss";
 
@@ -79,7 +79,7 @@ final class JfrTranslator {
         pauses.flush();
     }
 
-    /** After each of JFR's flushes. A reading may come one flush later than the next one, but no later. */
+    /** Called after each JFR flush. A clock reading may miss the next flush, but not the one after. */
     void checkForGap() {
         if (readingsSeen < readingsDue) {
             lose("JFR made them faster than they could be read; raise the thresholds of --jvm");
@@ -88,12 +88,12 @@ final class JfrTranslator {
         readingsDue = readingsTaken;
     }
 
-    /** Nothing that has ended by now is of interest. */
+    /** Events that have ended before this call are ignored. */
     void begin() {
         beganNs = System.nanoTime();
     }
 
-    /** JFR does not say how many events a loss took, so each counts as one. */
+    /** JFR does not say how many events were lost, so each loss counts as one. */
     void lose(String reason) {
         target.countLoss();
         target.note("jfr-loss", "JVM events are missing, more of them than are counted as lost: " + reason);
@@ -105,7 +105,7 @@ final class JfrTranslator {
                 : Duration.between(Instant.EPOCH, byJfr).toNanos() - target.epochOffsetNs();
     }
 
-    /** JFR has the rate in its file, and shows it only so. */
+    /** JFR has the tick rate in its file, but exposes it only through converted durations. */
     private static double nominalNsPerTick(RecordedEvent event) {
         long ticks = event.getLong("duration");
         return ticks <= 0 ? 1 : (double) event.getDuration().toNanos() / ticks;

@@ -7,7 +7,10 @@ import dev.ringmark.recorder.source.SourceFactory;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the option {@code jvm}, for the kinds that come from JFR. It names no type of that module, which may be absent. */
+/**
+ * Implements the option {@code jvm} for the kinds that come from JFR. It refers to no type of that module, which may be
+ * absent.
+ */
 public final class JvmSources implements SourceFactory {
     @Override
     public @Nullable Source prepare(RecordingOptions options) throws IOException {

@@ -15,7 +15,7 @@ import java.util.function.ObjLongConsumer;
 import jdk.jfr.consumer.RecordedEvent;
 import org.jspecify.annotations.Nullable;
 
-/** The JFR events of the JVM as a whole. It tells of a collection or a safepoint in parts, which are joined here. */
+/** The JFR events of the JVM as a whole. JFR reports a collection or a safepoint in parts, which are joined here. */
 final class PauseEvents {
     /** How many collections' causes are remembered, for pauses that come later in the stream. */
     private static final int MAX_CAUSES = 4096;
@@ -74,7 +74,7 @@ final class PauseEvents {
         }
     }
 
-    /** Shows the JFR events that it needs, each with its threshold. */
+    /** Passes each JFR event name that it needs to the action, with its threshold. */
     void forEachNeed(ObjLongConsumer<String> action) {
         thresholdsNs.forEach(action::accept);
     }

@@ -7,7 +7,7 @@ import jdk.jfr.consumer.RecordedMethod;
 import jdk.jfr.consumer.RecordedStackTrace;
 import org.jspecify.annotations.Nullable;
 
-/** Spells JFR's stacks, a line for each frame from the innermost. JFR gives equal stacks as one object. */
+/** Formats JFR's stack traces, a line for each frame from the innermost. JFR gives equal stacks as one object. */
 final class StackText {
     private static final int MAX_FRAMES = 32;
     private static final int MAX_KNOWN = 1024;
@@ -19,7 +19,7 @@ final class StackText {
         if (known.size() == MAX_KNOWN) {
             known.clear();
         }
-        return stack == null ? null : known.computeIfAbsent(stack, StackText::spell);
+        return stack == null ? null : known.computeIfAbsent(stack, StackText::format);
     }
 
     static String nameOf(@Nullable RecordedMethod method, String separator) {
@@ -28,7 +28,7 @@ final class StackText {
                 : method.getType().getName() + separator + method.getName();
     }
 
-    private static String spell(RecordedStackTrace stack) {
+    private static String format(RecordedStackTrace stack) {
         StringJoiner lines = new StringJoiner("\n");
         int count = 0;
         for (RecordedFrame frame : stack.getFrames()) {

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Follows {@code jvm=throttle}. The kernel keeps only a sum, so an event covers the time between two looks at it. */
+/** Implements {@code jvm=throttle}. The kernel keeps only a total, so an event covers the time between two polls. */
 public final class ThrottleSources implements SourceFactory {
     /** @param throttled summed over the cores, so it can exceed the duration */
     record Throttle(Instant start, Duration duration, Duration throttled) {}

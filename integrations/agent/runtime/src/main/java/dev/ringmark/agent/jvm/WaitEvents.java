@@ -76,7 +76,7 @@ final class WaitEvents {
             @Nullable String path,
             @Nullable String frames) {}
 
-    /** What all have. */
+    /** The fields that all waits have. */
     private record Wait(
             Instant start,
             Duration took,
@@ -160,7 +160,7 @@ final class WaitEvents {
                 (e, w) -> new Force(w.start(), w.took(), w.thread(), w.tid(), e.getString("path"), w.frames()));
     }
 
-    /** Shows the JFR events that it needs, each with its kind. */
+    /** Passes each JFR event name that it needs to the action, with its kind. */
     void forEachNeed(BiConsumer<String, Kind> action) {
         routes.forEach((name, route) -> action.accept(name, route.kind()));
     }

@@ -17,8 +17,9 @@ import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Both ends of how a method's roots reach its probe without being boxed: in four {@code long}s and four references. If
- * there are more of either kind, the first two references are arrays of all.
+ * Packs and unpacks a method's roots (the values that recorded fields are read from), so that they reach its probe
+ * unboxed: in four {@code long}s and four references. If there are more of either kind, the first two references are
+ * arrays that hold them all.
  */
 final class ArgumentPacking {
     private static final int SLOTS_OF_A_KIND = 4;
@@ -48,7 +49,7 @@ final class ArgumentPacking {
         return primitives.isEmpty() && references.isEmpty();
     }
 
-    /** Which parameter of {@link #TYPE} has the column's root. */
+    /** Which parameter of {@link #TYPE} holds the field's root. */
     int slotOf(ProbeField column) {
         if (usesArrays()) {
             return SLOTS_OF_A_KIND + (column.hasPrimitiveRoot() ? 0 : 1);
@@ -56,7 +57,7 @@ final class ArgumentPacking {
         return ofKindOf(column).indexOf(Local.of(column)) + (column.hasPrimitiveRoot() ? 0 : SLOTS_OF_A_KIND);
     }
 
-    /** From that parameter to the root, as a {@code long} or an {@code Object}. */
+    /** Converts that parameter to the root, as a {@code long} or an {@code Object}. */
     MethodHandle unpacker(ProbeField column) {
         Class<?> carried = column.hasPrimitiveRoot() ? long.class : Object.class;
         if (!usesArrays()) {

@@ -6,12 +6,12 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What probed code calls. The build moves it to {@code java.lang}, which every class loader and module can see. It
- * stays for the life of the JVM and serves every later agent, so it names no type but the JDK's and has no nested class.
- * Before a thread is marked as busy, it calls only what {@link ProbeExclusions} keeps probes out of.
+ * The class that probed code calls. The build moves it to {@code java.lang}, which every class loader and module can
+ * see. It stays for the life of the JVM and serves every later agent, so it refers only to JDK types and has no nested
+ * class. Before a thread is marked as busy, it calls only methods that {@link ProbeExclusions} excludes from probing.
  */
 public final class Bridge {
-    /** Whether the thread is in Ringmark's code, or is one of its own. */
+    /** A reentrancy guard: whether the thread is in Ringmark's code, or is one of Ringmark's threads. */
     private static final ThreadLocal<boolean @Nullable []> BUSY = new ThreadLocal<>();
 
     /** By id. No id is used twice, since a call that began under one recording may end under another. */
@@ -69,7 +69,7 @@ public final class Bridge {
         }
     }
 
-    /** Keeps probes silent on this thread while {@code busy}, and returns what to set afterwards. */
+    /** Suppresses probes on this thread while {@code busy}, and returns the previous value. */
     public static boolean setBusy(boolean busy) {
         boolean[] flag = flag();
         boolean before = flag[0];
@@ -106,7 +106,7 @@ public final class Bridge {
                 }
             }
         } catch (Throwable noStackOrHeap) {
-            // Counted in place, here and below: there may be no room for a call.
+            // Counted inline, here and below: there may be no stack left for a call.
             synchronized (probe) {
                 probe.failures++;
             }
@@ -120,7 +120,7 @@ public final class Bridge {
             return;
         }
         try {
-            // Closing runs no code but Ringmark's and the JDK's.
+            // Closing runs only Ringmark's and the JDK's code, so it needs no guard unless the JDK is probed.
             if (probesInJdk == 0) {
                 ((AutoCloseable) call).close();
                 return;
@@ -139,7 +139,7 @@ public final class Bridge {
         }
     }
 
-    /** With the result, which is one of the first two. */
+    /** Ends a call with its result, which is in {@code bits} or {@code object}. */
     public static void exitWith(long bits, @Nullable Object object, @Nullable Object call, int id) {
         end(bits, object, null, call, id);
     }
@@ -148,7 +148,7 @@ public final class Bridge {
         end(0, null, thrown, call, id);
     }
 
-    @SuppressWarnings("unchecked") // As add demands.
+    @SuppressWarnings("unchecked") // The casts follow the contract of add.
     private static void end(
             long bits, @Nullable Object object, @Nullable Throwable thrown, @Nullable Object call, int id) {
         Bridge probe = probes[id];

@@ -10,9 +10,9 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
 
-/** Reads one loader's class files, which tells what a class has without loading it or anything that it names. */
+/** Reads one class loader's class files, to inspect a class without loading it or anything that it refers to. */
 record ClassFiles(@Nullable ClassLoader loader) {
-    /** Files on a class path may name each other as superclasses. */
+    /** Bounds cycles: files on a class path may name each other as superclasses. */
     private static final int MAX_ANCESTORS = 64;
 
     /** Null for a class that was generated, or whose file cannot be read. */
@@ -32,7 +32,7 @@ record ClassFiles(@Nullable ClassLoader loader) {
         }
     }
 
-    /** The declared type at the end of the fields, or null if only the objects can tell. */
+    /** The declared type at the end of the field path, or null if only the run-time classes can tell. */
     @Nullable
     Type typeAt(Type root, List<String> fields) {
         Type type = root;

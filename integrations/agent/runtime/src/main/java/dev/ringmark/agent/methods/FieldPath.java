@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Follows fields from an object, by the class that each object turns out to have. */
+/** Follows a path of fields from an object, using the run-time class of each object. */
 final class FieldPath {
     static final String LENGTH = "length";
 
@@ -25,7 +25,7 @@ final class FieldPath {
                 .toArray(Step[]::new);
     }
 
-    /** Null if the way ends early. */
+    /** Null if the path meets a null or a missing field. */
     @Nullable
     Object read(@Nullable Object root) throws IllegalAccessException {
         Object value = root;
@@ -38,7 +38,7 @@ final class FieldPath {
         return wanted.isInstance(value) ? value : null;
     }
 
-    /** What it leaves with a service's class is of the JDK alone, and so does not keep the agent in memory. */
+    /** The values cached on a service's class are JDK types only, so they do not pin the agent's class loader. */
     private static final class Step extends ClassValue<Optional<Field>> {
         private final String name;
         private final PackageOpener access;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Finds the JDK's classes that selectors name, loaded or not. They are loaded before probing begins: to change one
+ * Finds the JDK's classes that selectors name, loaded or not. They are loaded before probing begins: to transform one
  * while it loads, the agent might need that very class.
  */
 final class JdkClasses {
@@ -39,12 +39,12 @@ final class JdkClasses {
         return names;
     }
 
-    /** Runs none of its code. */
+    /** Loads the class without initializing it. */
     static void load(String name) {
         try {
             Class.forName(name, false, ClassLoader.getPlatformClassLoader());
         } catch (ClassNotFoundException | LinkageError e) {
-            // Nor can the service call it, then.
+            // Then the service cannot call it either.
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The probes of one recording, from putting them in to taking them out. */
+/** The probes of one recording, from their installation to their removal. */
 final class MethodProbes implements Source {
     private final PackageOpener access;
     private final Instrumentation instrumentation;
@@ -117,7 +117,7 @@ final class MethodProbes implements Source {
                 (type, failure) -> warnings.accept(type.getName() + " " + outcomeOfFailure + ": " + failure));
     }
 
-    /** With {@code -javaagent}, a recording begins on the service's main thread. */
+    /** Suppresses probes meanwhile: with {@code -javaagent}, a recording begins on the service's main thread. */
     private static void quietly(Runnable work) {
         boolean wasBusy = Bridge.setBusy(true);
         try {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
 
-/** Follows the option {@code method}. It counts what matches from class files, before any code is changed. */
+/** Implements the option {@code method}. It counts the matches from class files, before any class is retransformed. */
 public final class MethodSources implements SourceFactory {
     private final PackageOpener access;
     private @Nullable MethodProbes latest;
@@ -56,14 +56,14 @@ public final class MethodSources implements SourceFactory {
         }
     }
 
-    /** Once for each recording, after its start. */
+    /** Whether classes were retransformed. Called once for each recording, after its start. */
     public boolean takeHasRetransformed() {
         boolean has = latest != null && latest.hasRetransformed();
         latest = null;
         return has;
     }
 
-    /** Says whether the class has a file. */
+    /** Selects the class's methods from its class file, and returns whether it has one. */
     private static boolean survey(String className, ClassFiles files, SelectedMethods selected) throws IOException {
         ClassNode type = files.read(className, ClassReader.SKIP_FRAMES);
         if (type != null) {

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens packages to the agent alone. The service gains no access that it did not have. */
 record PackageOpener(Instrumentation instrumentation) {
-    /** As text, since the class must not be touched before it is defined. The build rewrites this with the class. */
+    /**
+     * A string, since the class must not be loaded before it is defined. The build relocates this name with the class.
+     */
     private static final String BRIDGE = "dev.ringmark.agent.methods.Bridge";
 
     Field open(Field field) {
@@ -21,7 +23,9 @@ record PackageOpener(Instrumentation instrumentation) {
         return field;
     }
 
-    /** Unless an earlier agent has. Appending to the boot class path instead would make the JVM warn. */
+    /**
+     * Does nothing if an earlier agent defined it. Appending to the boot class path instead would make the JVM warn.
+     */
     void defineBridge() throws IOException {
         if (isBridgeVisibleTo(null)) {
             return;

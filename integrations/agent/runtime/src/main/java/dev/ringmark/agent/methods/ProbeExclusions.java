@@ -32,12 +32,12 @@ final class ProbeExclusions {
 
     private ProbeExclusions() {}
 
-    @SuppressWarnings("ReferenceEquality") // A service's loader may define equals.
+    @SuppressWarnings("ReferenceEquality") // A service's class loader may override equals.
     static boolean isJdk(@Nullable ClassLoader loader) {
         return loader == null || loader == PLATFORM;
     }
 
-    /** Why a class is out of reach, or null. */
+    /** Why a class cannot be probed, or null. */
     static @Nullable String obstacle(String className) {
         if (className.startsWith("dev.ringmark.") && !className.startsWith("dev.ringmark.example.")) {
             return "Ringmark does not trace itself";
@@ -50,7 +50,7 @@ final class ProbeExclusions {
         return null;
     }
 
-    /** Why a method is out of reach, or null. */
+    /** Why a method cannot be probed, or null. */
     static @Nullable String obstacle(MethodNode method) {
         if ((method.access & Opcodes.ACC_ABSTRACT) != 0) {
             return "abstract";

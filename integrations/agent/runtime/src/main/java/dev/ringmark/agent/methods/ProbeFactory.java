@@ -26,7 +26,7 @@ final class ProbeFactory {
     private final Consumer<String> warnings;
     private final RecordClasses records = new RecordClasses();
 
-    /** Since {@code getMessage} may be the service's. */
+    /** Read directly, since the service may override {@code getMessage}. */
     private final Field message;
 
     ProbeFactory(SourceTarget target, PackageOpener access, Consumer<String> warnings) {
@@ -41,7 +41,10 @@ final class ProbeFactory {
         loadClassesOfFailures();
     }
 
-    /** A call may first fail by overflowing its stack. The JVM prints an assertion if it loads a class there. */
+    /**
+     * Preloads them: a call's first failure may be a stack overflow, where loading a class makes the JVM print an
+     * assertion.
+     */
     private void loadClassesOfFailures() {
         var unused = describe(new Throwable(SafeText.of(this)));
         // Looked up when an error passes through a buffer's methods. Its name differs between JDKs.
@@ -119,7 +122,7 @@ final class ProbeFactory {
         return LOOKUP.unreflectConstructor(record.getConstructors()[0]);
     }
 
-    /** Makes a handle that takes the columns' values into one that takes what {@link ArgumentPacking} passes. */
+    /** Adapts a handle that takes the fields' values to one that takes what {@link ArgumentPacking} passes. */
     private MethodHandle fedFromRoots(MethodHandle consumer, List<ProbeField> columns)
             throws ReflectiveOperationException {
         ArgumentPacking passing = new ArgumentPacking(columns);

@@ -16,7 +16,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Collects the columns of one method. */
+/** Collects the recorded fields of one method. */
 final class ProbeFields {
     private static final int MOST = 64;
 

@@ -14,7 +14,7 @@ import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Gives one recording's methods their probes, on whichever thread loads or retransforms their class. */
+/** Adds one recording's probes to its methods, on whichever thread loads or retransforms their class. */
 final class ProbeTransformer implements ClassFileTransformer {
     private final SelectedMethods selected;
     private final ProbeFactory maker;
@@ -38,7 +38,7 @@ final class ProbeTransformer implements ClassFileTransformer {
             @Nullable Class<?> loaded,
             @Nullable ProtectionDomain domain,
             byte[] file) {
-        // Nothing here may load a class before these are out of the way: see JdkClasses.
+        // Nothing may load a class before these cases have returned: see JdkClasses.
         boolean isJdk = ProbeExclusions.isJdk(loader);
         if ((isJdk && loaded == null) || isOurs(loader)) {
             return null;
@@ -64,13 +64,13 @@ final class ProbeTransformer implements ClassFileTransformer {
         return ids.values().stream().mapToLong(Bridge::takeFailures).sum();
     }
 
-    /** Silences the probes at once, though their code is still there. */
+    /** Disables the probes at once, though their code stays until the classes are retransformed. */
     synchronized void close() {
         isClosed = true;
         ids.values().forEach(Bridge::remove);
     }
 
-    @SuppressWarnings("ReferenceEquality") // As in Reach.
+    @SuppressWarnings("ReferenceEquality") // As in ProbeExclusions.
     private static boolean isOurs(@Nullable ClassLoader loader) {
         return loader == ProbeTransformer.class.getClassLoader();
     }
@@ -92,7 +92,7 @@ final class ProbeTransformer implements ClassFileTransformer {
                 return null;
             }
             try {
-                // With the same constants in the same places, the JVM has little to merge during its pause.
+                // Keeps the constant pool's order, so the JVM has little to merge during the retransform pause.
                 ClassWriter writer = new ClassWriter(reader, 0);
                 type.accept(writer);
                 return writer.toByteArray();

@@ -17,8 +17,8 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Puts the calls to {@link Bridge} into one method, which was read with expanded frames. It extends those frames itself,
- * since computing them anew would load the service's classes.
+ * Puts the calls to {@link Bridge} into one method, which was read with expanded frames. It extends those frames
+ * itself, since recomputing them would load the service's classes.
  */
 final class ProbeWeaver {
     private static final String BRIDGE = Type.getInternalName(Bridge.class);
@@ -43,7 +43,10 @@ final class ProbeWeaver {
         call = method.maxLocals;
     }
 
-    /** No handler may span the call of the superclass's constructor, so there has to be just one, before the rest. */
+    /**
+     * No exception handler may span the call of the superclass's constructor, so there must be just one such call,
+     * before the rest.
+     */
     static boolean canWeave(MethodNode method) {
         return !isConstructor(method) || initializingCall(method) != null;
     }
@@ -105,7 +108,7 @@ final class ProbeWeaver {
             ArgumentPacking.widen(result, code);
             code.add(new InsnNode(Opcodes.ACONST_NULL));
         } else {
-            // Puts a zero beneath the copy.
+            // Puts a zero long beneath the copied reference.
             code.add(new InsnNode(Opcodes.LCONST_0));
             code.add(new InsnNode(Opcodes.DUP2_X1));
             code.add(new InsnNode(Opcodes.POP2));

@@ -39,7 +39,7 @@ final class Retransformation implements ClassFileTransformer {
         this.refused = refused;
     }
 
-    /** In one batch, since each stops the JVM and has it look through all compiled code. */
+    /** In one batch, since each retransform stops the JVM at a safepoint and scans all compiled code. */
     static void run(Instrumentation instrumentation, List<Class<?>> classes, BiConsumer<Class<?>, Throwable> refused) {
         Retransformation batch = new Retransformation(instrumentation, refused);
         List<Class<?>> safe = new ArrayList<>();
@@ -78,13 +78,13 @@ final class Retransformation implements ClassFileTransformer {
                 method.parameters = known.get(method.name + method.desc);
             }
         }
-        // The names must stay where they are in the constant pool: that JVM would not follow them either.
+        // The names must keep their constant pool indexes, which that JVM would not remap either.
         ClassWriter writer = new ClassWriter(reader, 0);
         type.accept(writer);
         return writer.toByteArray();
     }
 
-    /** The JVM takes all of a batch or none, so one that it refuses is halved. */
+    /** The JVM retransforms all of a batch or none, so a batch that it refuses is split in half. */
     private void retransform(List<Class<?>> classes) {
         try {
             if (!classes.isEmpty()) {

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Any object as text, without running any of the service's code. */
+/** Formats any object as text, without running any of the service's code. */
 final class SafeText {
     /** Exactly these classes have a {@code toString} that is quick, and calls nothing that a service can define. */
     private static final Set<Class<?>> PLAIN = Set.of(

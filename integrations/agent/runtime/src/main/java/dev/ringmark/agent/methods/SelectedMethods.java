@@ -12,9 +12,9 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * The methods that one recording has chosen so far, for any thread. They are remembered by name, because the code that
- * the JVM hands out for a loaded class lacks some annotations and parameter names. Namesakes in other class loaders
- * share a choice.
+ * The methods that one recording has selected so far. Thread-safe. They are remembered by name, because the bytecode
+ * that the JVM provides for a loaded class lacks some annotations and parameter names. Classes of the same name in
+ * other class loaders share a choice.
  */
 final class SelectedMethods {
     private final SelectorMatcher selection;
@@ -90,7 +90,7 @@ final class SelectedMethods {
         return classes.size();
     }
 
-    /** Null while the limit holds. */
+    /** An error message if too many methods match; otherwise null. */
     @Nullable
     String excess() {
         return isOverLimit

@@ -12,7 +12,7 @@ import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Holds a recording's selectors against classes and methods. */
+/** Matches a recording's selectors against classes and methods. */
 record SelectorMatcher(List<MethodSelector> selectors) {
     private static final String LAMBDA = "lambda$";
 
@@ -29,7 +29,7 @@ record SelectorMatcher(List<MethodSelector> selectors) {
         return included && ProbeExclusions.obstacle(className) == null;
     }
 
-    /** Those that select the method, which may still be out of {@link ProbeExclusions}. */
+    /** The selectors that match the method, which {@link ProbeExclusions} may still exclude. */
     List<MethodSelector> selectorsOf(ClassNode type, MethodNode method, boolean isJdk) {
         List<MethodSelector> matching = new ArrayList<>();
         String className = nameOf(type);
@@ -60,7 +60,7 @@ record SelectorMatcher(List<MethodSelector> selectors) {
                 .toList();
     }
 
-    /** {@code *} or {@code File*} is not meant to reach into the JDK. */
+    /** {@code *} or {@code File*} is not meant to match the JDK's classes. */
     private static boolean mayMatch(NamePattern pattern, String className, boolean isJdk) {
         return isJdk ? pattern.namesPackageOf(className) : pattern.isAnnotation() || pattern.matchesType(className);
     }

@@ -2,7 +2,7 @@ package dev.ringmark.agent.methods;
 
 import java.nio.charset.StandardCharsets;
 
-/** Makes a method's name fit to be an event's. The JVM allows longer and odder ones. */
+/** Turns a method's name into a valid event name. The JVM allows longer names and more characters. */
 final class SpanNames {
     private static final int MAX_BYTES = 255;
     private static final String CUT = "...";

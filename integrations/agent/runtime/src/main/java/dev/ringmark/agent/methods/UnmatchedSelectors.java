@@ -25,7 +25,7 @@ final class UnmatchedSelectors {
     private final Instrumentation instrumentation;
     private final SourceTarget target;
 
-    /** By topic. One gives null while there is nothing to say. */
+    /** Warnings by topic. A supplier returns null while there is nothing to report. */
     private final Map<String, Supplier<@Nullable String>> open = new LinkedHashMap<>();
 
     UnmatchedSelectors(SelectedMethods selected, Instrumentation instrumentation, SourceTarget target) {

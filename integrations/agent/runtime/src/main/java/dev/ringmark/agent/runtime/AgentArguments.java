@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** Reads {@code output=traces,method=Cart::add{args,return},jvm=gc,sleep=5ms}. */
 final class AgentArguments {
-    /** Not {@code enabled}, which is for whoever deploys the service to say. */
+    /** Not {@code enabled}, which only whoever deploys the service may set. */
     private static final List<String> OTHER_SETTINGS = List.of("output", "service", "labels", "dir", "native");
 
     private AgentArguments() {}
@@ -50,7 +50,7 @@ final class AgentArguments {
         return key.strip().toLowerCase(Locale.ROOT).replaceAll("[._]", "-").replaceFirst("^(--|ringmark-)", "");
     }
 
-    /** By setting; empty for one that is no list. */
+    /** The list separator of each setting; empty for one that is not a list. */
     private static Map<String, String> separators() {
         Map<String, String> separators = new LinkedHashMap<>();
         OTHER_SETTINGS.forEach(setting -> separators.put(setting, ""));

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Puts in the trace how long the agent disturbed a running service, so that nobody blames the service for that time. */
+/** Records how long the agent's setup disturbed a running service, so that the time is not blamed on the service. */
 final class SetupCost implements Source {
     private static final long PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
 
@@ -85,7 +85,7 @@ final class SetupCost implements Source {
                 cause));
     }
 
-    /** Apart, so that only this needs its module. */
+    /** A separate class, so that only this needs the {@code java.management} module. */
     private static final class Jit {
         static long totalMs() {
             CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
