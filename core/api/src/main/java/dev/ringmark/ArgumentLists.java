@@ -4,7 +4,7 @@ import dev.ringmark.spi.ArgumentKinds;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments of a call that no overload takes one by one. */
+/** Builds the argument array of a call that has too many arguments for the fixed-arity overloads. */
 final class ArgumentLists {
     private ArgumentLists() {}
 

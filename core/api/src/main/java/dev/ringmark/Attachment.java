@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** A probe or a state dump's callback, attached until this is closed. Only Ringmark implements this. */
 public interface Attachment extends AutoCloseable {
-    /** False once closed, and from the start if it was refused, or if Ringmark is absent or switched off. */
+    /** False once closed, and from the start if it was refused, or if Ringmark is absent or disabled. */
     boolean isAttached();
 
     /** Detaches it, and no other. No call begins afterwards, but one may still be running in another thread. */

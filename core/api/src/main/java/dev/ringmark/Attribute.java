@@ -3,7 +3,7 @@ package dev.ringmark;
 import java.time.Duration;
 
 /**
- * Something more about a marker or tracepoint, given to its {@code define}: a {@link Level}, or one of those below.
+ * An optional property of a marker or tracepoint, passed to {@code define}: a {@link Level}, or one of those below.
  *
  * <pre>{@code
  * Marker.define("db:query", "table %s size %d", Level.DEBUG, description("One SQL query"), unit("size", "bytes"));
@@ -20,7 +20,7 @@ public sealed interface Attribute permits Level, GivenAttribute {
         return new GivenAttribute.Unit(field, unit);
     }
 
-    /** Only spans that last at least this long are written, each as one event. A recording may set another. */
+    /** Only spans that last at least this long are written, each as one event. A recording may override it. */
     static Attribute threshold(Duration least) {
         return new GivenAttribute.Threshold(least);
     }

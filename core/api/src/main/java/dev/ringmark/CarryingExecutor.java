@@ -11,7 +11,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Carries the {@link RequestContext} to an executor's tasks. */
+/** Propagates the {@link RequestContext} to an executor's tasks. */
 class CarryingExecutor implements ExecutorService {
     private final ExecutorService executor;
 
@@ -86,13 +86,13 @@ class CarryingExecutor implements ExecutorService {
         return executor.awaitTermination(timeout, unit);
     }
 
-    /** Overrides from JDK 19 on, where the inherited one would wait for ever for the common pool to end. */
+    /** Overrides {@code close} from JDK 19 on, where the default method would wait forever on the common pool. */
     @SuppressWarnings("MissingOverride")
     public void close() throws Exception {
         if (executor instanceof AutoCloseable closeable) {
             closeable.close();
         } else {
-            // Before JDK 19, for a container that finds this method by its name.
+            // Before JDK 19, only a container that calls this by reflection gets here.
             executor.shutdown();
         }
     }

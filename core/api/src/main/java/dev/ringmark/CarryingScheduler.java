@@ -5,7 +5,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Carries the {@link RequestContext} to tasks that run later. */
+/** Propagates the {@link RequestContext} to scheduled tasks. */
 final class CarryingScheduler extends CarryingExecutor implements ScheduledExecutorService {
     private final ScheduledExecutorService scheduler;
 

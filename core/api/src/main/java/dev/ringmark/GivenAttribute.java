@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The attributes that carry a value. They check nothing, since only {@code define} can report without throwing. */
+/** The attributes that carry a value. They validate nothing, since only {@code define} can report without throwing. */
 sealed interface GivenAttribute extends Attribute {
     record Description(@Nullable String text) implements GivenAttribute {}
 
@@ -16,7 +16,7 @@ sealed interface GivenAttribute extends Attribute {
 
     record Result(@Nullable String format, @Nullable Class<?> type) implements GivenAttribute {}
 
-    /** Of two that say the same kind of thing, the later wins. Returns null if any is or holds null. */
+    /** A later attribute overrides an earlier one of its kind. Returns null if any attribute is null or holds null. */
     static @Nullable Attributes collect(@Nullable Attribute @Nullable [] attributes) {
         if (attributes == null) {
             return null;

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Keep a marker in a {@code static final} field: only then can the JIT compiler remove it while it is off.
  *
- * <p>{@code mark} takes one argument for each conversion of the format. It may be called from any thread, never waits
- * and never throws. Arguments that do not fit the format are reported once and counted as lost. With up to four
- * primitives and strings, or up to eight integers and strings, it allocates nothing. {@code span} takes the same
- * arguments, and begins a {@link Span}. Both have overloads for that, which are not listed here.
+ * <p>{@code mark} takes one argument for each conversion of the format. It may be called from any thread, never throws,
+ * and waits only if a recording is set to block when full. Arguments that do not fit the format are reported once and
+ * counted as lost. With up to four primitives and strings, or up to eight integers and strings, it allocates nothing.
+ * {@code span} takes the same arguments, and begins a {@link Span}. Both have generated overloads, not listed here.
  */
 public sealed interface Marker extends MarkOverloads permits SwitchedMarker {
     /**

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>No thread inherits an id; only the wrappers carry one. They give each task the id of the code that handed it in,
- * or none, and afterwards put back what its thread had, even if the task left a scope open.
+ * <p>No thread inherits an id; only the wrappers carry one. They give each task the id of the code that submitted it,
+ * or none, and afterwards restore the worker thread's own id, even if the task left a scope open.
  */
 public final class RequestContext {
     /** Bounds the memory of a thread that opens scopes and never closes them. */
@@ -29,7 +29,7 @@ public final class RequestContext {
 
     private RequestContext() {}
 
-    /** The time for which a thread has one id. */
+    /** Keeps an id current on one thread until it is closed. */
     public static final class Scope implements AutoCloseable {
         private final TraceId id;
         private final @Nullable Scope outer;
@@ -42,7 +42,7 @@ public final class RequestContext {
             depth = outer == null ? 1 : outer.depth + 1;
         }
 
-        /** Ends it for the thread that opened it, whichever thread calls this, and in any order. */
+        /** Ends the scope for the thread that opened it. Any thread may call this, in any order of scopes. */
         @Override
         public void close() {
             closed = true;
@@ -96,18 +96,18 @@ public final class RequestContext {
         };
     }
 
-    /** An executor that wraps each task as it is handed in. */
+    /** An executor that wraps each submitted task. */
     public static Executor wrap(Executor executor) {
         Objects.requireNonNull(executor);
         return task -> executor.execute(wrap(task));
     }
 
-    /** An executor that wraps each task as it is handed in, and passes every other call on. */
+    /** An executor that wraps each submitted task, and delegates every other call. */
     public static ExecutorService wrap(ExecutorService executor) {
         return new CarryingExecutor(executor);
     }
 
-    /** An executor that wraps each task as it is handed in. A periodic task keeps its id for every run. */
+    /** An executor that wraps each submitted task. A periodic task keeps its id for every run. */
     public static ScheduledExecutorService wrap(ScheduledExecutorService executor) {
         return new CarryingScheduler(executor);
     }

@@ -19,7 +19,7 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
     /** Notes that the work failed, as the exception's class and message. The first failure is the one that is kept. */
     void fail(@Nullable Throwable cause);
 
-    /** Notes that the work failed for that reason. Null, here as above, is no failure. */
+    /** Notes that the work failed for that reason. Both overloads ignore null. */
     void fail(@Nullable String reason);
 
     /**
@@ -52,7 +52,7 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
     @Override
     void close();
 
-    /** Does the work and ends the span. Whatever the work throws is noted as the failure, and thrown on. */
+    /** Runs the work and ends the span. Whatever the work throws is noted as the failure, and rethrown. */
     default <T extends @Nullable Object, E extends Throwable> T call(Work<T, E> work) throws E {
         try {
             return work.call();

@@ -13,8 +13,9 @@ public final class StateDump {
     private StateDump() {}
 
     /**
-     * Has the callback run when a recording starts, and whenever its consumer asks. If one is running already, it also
-     * runs now. It emits ordinary events, and may be called on any thread. What it throws is reported once.
+     * Registers a callback that runs when a recording starts, and whenever its consumer asks. If a recording is already
+     * running, it also runs now. It emits ordinary events, and may be called on any thread. What it throws is reported
+     * once.
      */
     public static Attachment register(Runnable callback) {
         return Recorder.get().addStateDump(callback);

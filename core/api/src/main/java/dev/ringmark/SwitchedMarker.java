@@ -5,7 +5,10 @@ import dev.ringmark.spi.CallSites;
 import dev.ringmark.spi.EventWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Passes the calls of a marker to its {@link EventWriter}s. A record for the reason that {@link CallSites} gives. */
+/**
+ * Passes a marker's calls, which come from the generated {@code MarkOverloads}, to its current {@link EventWriter}s. It
+ * is a record so that the JIT compiler constant-folds its fields; see {@link CallSites}.
+ */
 record SwitchedMarker(String name, CallSites sites) implements Marker {
     @Override
     public boolean enabled() {

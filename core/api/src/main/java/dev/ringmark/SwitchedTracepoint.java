@@ -7,7 +7,7 @@ import dev.ringmark.spi.Recorder;
 import java.lang.invoke.MutableCallSite;
 import java.util.function.Consumer;
 
-/** The counterpart of {@link SwitchedMarker}. */
+/** Passes a tracepoint's calls to its current writers, as {@link SwitchedMarker} does for a marker. */
 record SwitchedTracepoint<T extends Record>(String name, Class<T> type, CallSites sites) implements Tracepoint<T> {
     @Override
     public boolean enabled() {

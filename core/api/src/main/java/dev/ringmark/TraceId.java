@@ -70,7 +70,7 @@ public record TraceId(long high, long low) {
         return true;
     }
 
-    /** Stored traces are searched by this, so it never changes; trace-format.md specifies it. */
+    /** Stored traces are searched by this hash, so it must never change; trace-format.md specifies it. */
     private static TraceId hashOf(String text) {
         long high = 0;
         long low = 0;

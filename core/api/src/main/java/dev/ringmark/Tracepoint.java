@@ -58,13 +58,13 @@ public sealed interface Tracepoint<T extends Record> permits SwitchedTracepoint 
     Span span(T event);
 
     /**
-     * Has each event passed to the probe, on the emitting thread, after the probes that were attached earlier.
+     * Calls the probe for each event, on the emitting thread, after the probes that were attached earlier.
      *
-     * <p>What a probe throws is reported once and goes no further. A probe is not called for the events that it emits
-     * itself. One that is attached here already is refused: that is reported, and the result is not attached.
+     * <p>What a probe throws is caught and reported once. A probe is not called for the events that it emits itself.
+     * Attaching the same probe twice is refused: that is reported, and the result is not attached.
      */
     Attachment attach(Consumer<? super T> probe);
 
-    /** Attaches a probe that passes values on to the marker, and so is called only while that is enabled. */
+    /** Attaches a probe that forwards values to the marker. It is called only while that marker is enabled. */
     Attachment feed(Marker marker, Consumer<? super T> probe);
 }

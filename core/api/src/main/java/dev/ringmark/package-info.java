@@ -1,4 +1,7 @@
-/** Instrumentation that stays in production code: start with {@link dev.ringmark.Marker} or {@link dev.ringmark.Tracepoint}. */
+/**
+ * Instrumentation that stays in production code: start with {@link dev.ringmark.Marker} or
+ * {@link dev.ringmark.Tracepoint}.
+ */
 @NullMarked
 package dev.ringmark;
 

@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** Which clock a recording asks for. */
 public enum ClockChoice {
-    /** The cheapest that keeps order across threads: the ordered counter where it can be used, or else the system's. */
+    /** The cheapest clock that orders events across threads: the ordered counter if usable, or else the system's. */
     AUTO,
     SYSTEM,
     /** The unordered counter, wherever the kernel trusts it. */

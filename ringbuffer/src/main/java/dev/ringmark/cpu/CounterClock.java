@@ -8,13 +8,14 @@ import dev.ringmark.ring.SystemClock;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
- * The system clock's nanoseconds and the CPU's number, at the price of reading the CPU's counter. It needs the
- * {@link NativeLibrary}.
+ * Gives the system clock's nanoseconds and the CPU's number for the cost of one read of the CPU's counter (the TSC on
+ * x86). It needs the {@link NativeLibrary}.
  *
- * <p>Ticks become time along a line that holds for one millisecond. Whoever reads the counter outside it compares the
- * two clocks and draws the next, which starts no earlier than the last one ended and ends on the system clock. So
- * neither NTP's slewing nor a jump of the counter counts for longer than that, whatever other threads do. Nobody waits:
- * while there is no line, as during the first calibration, the system clock answers.
+ * <p>Ticks are converted to time by linear interpolation, along a "line" that is valid for one millisecond. A thread
+ * whose reading is outside it compares the two clocks and computes the next line, which starts no earlier than the last
+ * one ended and ends on the system clock. So an error from NTP slewing or a counter jump lasts no longer than that,
+ * whatever other threads do. No thread waits: without a valid line, as during the first calibration, it uses the system
+ * clock.
  */
 public class CounterClock implements Clock {
     /** NTP changes the system clock's rate by up to 500 ppm, which is half a microsecond in this time. */
@@ -26,7 +27,7 @@ public class CounterClock implements Clock {
     /** A comparison that took longer was interrupted, and is not used. */
     private static final long MAX_SAMPLE_NS = 500;
 
-    /** The clocks may differ by this, and a thousandth of the time since they were last compared. */
+    /** The clocks may drift apart by this, plus 0.1% of the time since the last comparison. More counts as a jump. */
     private static final long JUMP_NS = 1000;
 
     private static final int SLOPE_BITS = 32;
@@ -39,19 +40,19 @@ public class CounterClock implements Clock {
     private volatile boolean inUse = true;
     private volatile boolean jumped;
 
-    /** In ticks. It is {@link #NO_LINE} while the next three change. */
+    /** In ticks. It is {@link #NO_LINE} while the next three fields are being updated. */
     private volatile long lineLength = NO_LINE;
 
-    /** The reading at which the line starts, and also its version. */
+    /** The reading at which the line starts. It is also the version that readers check, as in a seqlock. */
     private volatile long lineStart;
 
     private volatile long lineNs;
     private volatile long slope;
 
-    /** No earlier line went past this. */
+    /** No earlier line gave a time later than this. */
     private volatile long floorNs;
 
-    /** 1 while a thread has the rest to itself. */
+    /** A try-lock for the fields below: 1 while held. */
     private volatile int comparing;
 
     private double nsPerTick;
@@ -63,7 +64,7 @@ public class CounterClock implements Clock {
 
     CounterClock() {}
 
-    /** Takes whether to read the {@link NativeCpu#orderedCounter}. */
+    /** {@code ordered} chooses {@link NativeCpu#orderedCounter} over the unordered read. */
     public static CounterClock of(boolean ordered) {
         return ordered ? new CounterClock() : new Unordered();
     }
@@ -94,18 +95,18 @@ public class CounterClock implements Clock {
         return (((int) reading + 1) & CPU_MASK) - 1;
     }
 
-    /** Switches to the system clock for good. Readings then tell only the CPU. */
+    /** Switches to the system clock permanently. Readings then give only the CPU's number. */
     public final void stop() {
         inUse = false;
         lineLength = NO_LINE;
     }
 
-    /** Compares the clocks even within a line, which a counter that stands still would never leave. */
+    /** Compares the clocks even while the line is valid, since a stuck counter would never reach its end. */
     public final void verify() {
         compare();
     }
 
-    /** If so, it has stopped by itself. */
+    /** If true, it has already switched to the system clock. */
     public final boolean hasJumped() {
         return jumped;
     }
@@ -118,7 +119,7 @@ public class CounterClock implements Clock {
         return SYSTEM.nowNs();
     }
 
-    /** Right also where the readings wrap around. */
+    /** Correct across a wrap-around of the counter. */
     private static long ticksBetween(long earlier, long later) {
         return (later - (earlier & ~CPU_MASK)) >> CPU_BITS;
     }
@@ -143,12 +144,12 @@ public class CounterClock implements Clock {
             }
             return agrees(reading, sampleNs) ? drawLine(reading, sampleNs) : sampleNs;
         } finally {
-            // A store and no call, so that it happens on a full stack too.
+            // A field store, since a call could overflow the stack again.
             comparing = 0;
         }
     }
 
-    /** The system clock, but not before a time that a line has given to another thread. */
+    /** The system clock's time, but no earlier than any time that a line has given another thread. */
     private long timeOffLine() {
         long start = lineStart;
         long length = lineLength;
@@ -156,7 +157,7 @@ public class CounterClock implements Clock {
         return Math.max(systemNs(), length != NO_LINE && start == lineStart ? givenNs : floorNs);
     }
 
-    /** Whether the counter has kept to a measured rate since an earlier sample. Keeps the rate up to date. */
+    /** Whether the counter has advanced at the calibrated rate since the last sample. Also recalibrates that rate. */
     private boolean agrees(long reading, long sampleNs) {
         boolean hadRate = nsPerTick > 0;
         long elapsedNs = sampleNs - comparedNs;
@@ -168,7 +169,7 @@ public class CounterClock implements Clock {
             stop();
             return false;
         }
-        // A jump during the first calibration gives a wrong rate, which only some more time can show.
+        // A jump during the first calibration gives a wrong rate, which takes some more time to detect.
         if (hadRate && lineLength == NO_LINE && elapsedNs < LINE_NS) {
             return false;
         }
@@ -184,7 +185,7 @@ public class CounterClock implements Clock {
         return hadRate;
     }
 
-    /** Draws a new line unless the present one has that reading, and returns its time. */
+    /** Computes a new line unless the current one covers that reading, and returns the reading's time. */
     private long drawLine(long reading, long sampleNs) {
         long elapsed = ticksBetween(lineStart, reading);
         if (elapsed >= 0 && elapsed <= lineLength) {

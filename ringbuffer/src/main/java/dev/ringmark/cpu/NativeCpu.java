@@ -1,9 +1,9 @@
 package dev.ringmark.cpu;
 
 /**
- * What {@code cpu.c} offers, once {@link NativeLibrary} has loaded it. A reading of the counter has its ticks above the
- * CPU's number, whose bits are all set if that is unknown. The ticks have a constant rate that only calibration tells,
- * and wrap around every few weeks.
+ * The JNI methods of {@code cpu.c}, usable once {@link NativeLibrary} has loaded it. A counter reading has the ticks in
+ * its high bits and the CPU's number, or all ones if unknown, in the low. The tick rate is constant but has to be
+ * calibrated, and the ticks wrap around every few weeks.
  */
 public final class NativeCpu {
     static final int CPU_BITS = 12;
@@ -14,10 +14,10 @@ public final class NativeCpu {
     /** The CPU that this thread runs on, or -1 if the kernel does not say. */
     static native int number();
 
-    /** May be read before earlier instructions have finished. */
+    /** Unordered: the CPU may read the counter before earlier instructions have finished. */
     static native long counter();
 
-    /** Is read after earlier instructions have finished. Only if {@link #hasOrderedCounter}. */
+    /** Ordered after earlier instructions. Call it only if {@link #hasOrderedCounter}. */
     static native long orderedCounter();
 
     public static native boolean hasOrderedCounter();

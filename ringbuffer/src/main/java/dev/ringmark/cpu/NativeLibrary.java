@@ -11,7 +11,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Loads the library that the jar carries, where the JVM will not warn of it. */
+/** Loads the native library from the jar, unless that would make the JVM print a warning. */
 public final class NativeLibrary {
     /** From this JDK on, loading a library without permission prints a warning. */
     public static final int FIRST_RESTRICTING_JDK = 24;
@@ -36,7 +36,7 @@ public final class NativeLibrary {
                 return WriterPath.NO_ACCESS;
             }
             unpackAndLoad(library);
-            // Links them now, which runs Java code and takes locks, instead of on a writer's thread.
+            // Links the native methods now rather than on a writer's thread: linking runs Java code and takes locks.
             NativeCpu.number();
             NativeCpu.counter();
             if (NativeCpu.hasOrderedCounter()) {
@@ -65,7 +65,7 @@ public final class NativeLibrary {
         }
     }
 
-    /** Under a new name each time, because the JVM gives a file to only one class loader. */
+    /** Uses a new file name each time, because the JVM lets only one class loader load a given library file. */
     private static void unpackAndLoad(InputStream library) throws IOException {
         Path file = Path.of(System.getProperty("java.io.tmpdir"), "ringmark-" + Platform.randomId() + ".so")
                 .toAbsolutePath();

@@ -1,4 +1,4 @@
-/** The CPU's number and counter, through a native library, and the clock that is made of the counter. Internal. */
+/** The CPU's number and counter, read through a native library, and the clock built on that counter. Internal. */
 @NullMarked
 package dev.ringmark.cpu;
 

@@ -1,6 +1,6 @@
 package dev.ringmark.ring;
 
-/** Comes before the fields of a subclass, so that two objects written by different cores share no cache line. */
+/** Pads the start of a subclass, to prevent false sharing between objects that different cores write. */
 abstract class CacheLinePadding {
     /** Fills the gap after the object header, where the JVM would otherwise put a field of the subclass. */
     int gap;

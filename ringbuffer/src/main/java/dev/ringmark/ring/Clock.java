@@ -2,10 +2,10 @@ package dev.ringmark.ring;
 
 import dev.ringmark.format.PacketHeaders;
 
-/** The source of event times and CPU numbers. A writer takes one reading, which may tell both. */
+/** The source of timestamps and CPU numbers. A writer takes one reading, which may encode both. */
 @FunctionalInterface
 public interface Clock {
-    /** Means something only to the other methods. */
+    /** An opaque value, for {@link #timeNs} and {@link #cpu}. */
     long read();
 
     /** Nanoseconds from an arbitrary origin; never negative, and never less than for an earlier reading. */

@@ -2,7 +2,7 @@ package dev.ringmark.ring;
 
 import java.io.IOException;
 
-/** A ring holds something that no writer would have put there. */
+/** Thrown when a ring holds data that no writer could have written. */
 public final class DamagedRingException extends IOException {
     private static final long serialVersionUID = 1;
 

@@ -3,7 +3,7 @@ package dev.ringmark.ring;
 import dev.ringmark.format.EventLayout;
 import java.nio.ByteBuffer;
 
-/** Stores the start of an event, as {@link EventLayout} lays it out. Each {@code put} returns the offset of its end. */
+/** Writes event headers in the format of {@link EventLayout}. Each {@code put} returns the offset of its end. */
 final class EventHeaders {
     private EventHeaders() {}
 

@@ -29,7 +29,7 @@ public final class LossCounters {
         stripes.getAndAddLong(stripe + offsetOf(cause), events);
     }
 
-    /** For a cause that only the consumer counts; see {@link SharedRequest} for why not with {@link #add}. */
+    /** For a cause that only the consumer counts. It avoids an atomic add; {@link SharedRequest} says why. */
     public void set(LossCause cause, long events, long nowNs) {
         stripes.putLongRelease(0, Math.max(nowNs, stripes.getLongVolatile(0)));
         stripes.putLongRelease(offsetOf(cause), events);

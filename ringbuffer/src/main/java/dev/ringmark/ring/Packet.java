@@ -3,7 +3,7 @@ package dev.ringmark.ring;
 import java.nio.ByteBuffer;
 
 /**
- * A packet that a reader has checked. Its events are still in the ring, and stay only until it is freed.
+ * A packet that a reader has validated. Its event bytes are a view of the ring, valid only until it is freed.
  *
  * @param sequence its number among the ring's packets, from 0
  */

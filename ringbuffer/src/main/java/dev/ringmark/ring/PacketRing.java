@@ -7,8 +7,8 @@ import org.agrona.concurrent.ringbuffer.RecordDescriptor;
 import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 
 /**
- * Opens and commits the packets of one Agrona ring, for whoever holds it. All state is in the shared memory, so a
- * holder may be cut off at any step and the next one can settle what it left.
+ * Opens and commits the packets of one Agrona ring, for the thread that holds it. All state is in shared memory, so if
+ * a holder fails at any step, the next one can commit or roll back what it left.
  */
 final class PacketRing {
     private final SharedBuffer memory;
@@ -34,12 +34,12 @@ final class PacketRing {
         return usedBytes() + packetBytes < messages.capacity();
     }
 
-    /** Whether the consumer has taken all but the newest packet. */
+    /** Whether the consumer has freed all but the newest packet. */
     boolean isCaughtUp() {
         return usedBytes() <= packetBytes;
     }
 
-    /** Claims a slot after {@link #settle} and returns its offset, or a negative number if the ring is full. */
+    /** Claims a slot and returns its offset, or a negative number if the ring is full. Call {@link #settle} first. */
     int open(long firstTimeNs, int cpu) {
         long position = messages.producerPosition();
         long earlierEvents = position == 0 ? 0 : eventsThrough(position - packetBytes);
@@ -59,17 +59,17 @@ final class PacketRing {
         return messages.capacity() / packetBytes - 1;
     }
 
-    /** Makes room in a full ring that has no consumer. */
+    /** Frees the oldest packet of a full ring. Only for a flight recorder, where no consumer moves the head. */
     void dropOldest() {
         memory.putLongRelease(
                 messages.capacity() + RingBufferDescriptor.HEAD_POSITION_OFFSET,
                 messages.consumerPosition() + packetBytes);
-        // Pairs with RingCopier.isStillThere: the head moves before any byte behind it is overwritten.
+        // Pairs with RingCopier.isStillThere: the head moves before the freed slot is overwritten.
         VarHandle.storeStoreFence();
     }
 
     /**
-     * Leaves no packet open: commits the newest if it holds events, and otherwise takes its claim back. Returns whether
+     * Closes the open packet, if any: commits it if it has events, and otherwise rolls back its claim. Returns whether
      * it committed one.
      */
     boolean settle(long lastTimeNs) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * progress: low 24 bits of the sequence number | events (20) | offset of the end of the last event (20)
  * </pre>
  *
- * Slots are not cleared between laps. The sequence number in the progress tells this lap's packet from the last one's.
+ * Slots are reused without being cleared. The sequence number in the progress tells a new packet from a stale one.
  */
 final class PacketSlot {
     static final int MESSAGE_TYPE = 1;
@@ -41,7 +41,7 @@ final class PacketSlot {
 
     private PacketSlot() {}
 
-    /** Agrona allows a message an eighth of its ring. */
+    /** Agrona limits a message to an eighth of the ring's capacity. */
     static int bytesFor(int ringCapacity) {
         return Math.min(ringCapacity / 8, RingPlan.MAX_PACKET_BYTES);
     }
@@ -50,7 +50,7 @@ final class PacketSlot {
         return (sequence << (2 * FIELD_BITS)) | EVENTS_OFFSET;
     }
 
-    /** The events of packet {@code sequence}: none if the progress is another packet's. */
+    /** The event count of packet {@code sequence}, or 0 if the progress word is another packet's. */
     static int events(long progress, long sequence) {
         boolean samePacket = ((progress ^ emptyProgress(sequence)) >>> (2 * FIELD_BITS)) == 0;
         return samePacket ? (int) (progress >>> FIELD_BITS) & FIELD_MASK : 0;

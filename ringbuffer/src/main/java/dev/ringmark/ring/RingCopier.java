@@ -6,9 +6,9 @@ import java.nio.ByteOrder;
 import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 import org.jspecify.annotations.Nullable;
 
-/** Copies what one ring held at a moment, while writers go on overwriting it. It stores nothing there. */
+/** Copies what one ring held at a point in time, while writers go on overwriting it. It never writes to the ring. */
 public final class RingCopier {
-    /** A writer would have to lap the whole ring between two reads, each time. */
+    /** An attempt fails only if writers wrap around the whole ring between two of its reads. */
     private static final int ATTEMPTS = 100;
 
     private final SharedBuffer memory;
@@ -38,7 +38,7 @@ public final class RingCopier {
         return events;
     }
 
-    /** When its newest packet was opened. Writers overwrite the ring with the earliest next. */
+    /** When its newest packet was opened. Writers next overwrite the ring for which this is earliest. */
     public long lastOpenedNs() {
         return lastOpenedNs;
     }
@@ -52,7 +52,7 @@ public final class RingCopier {
         return lastSequence;
     }
 
-    /** A packet whose events are in {@code room}, or null if writers have overwritten it. */
+    /** Copies the packet into {@code room} and returns it, or null if writers have overwritten it. */
     public @Nullable Packet copy(long sequence, ByteBuffer room) throws DamagedRingException {
         int slot = slotOf(sequence);
         long progress =
@@ -79,9 +79,9 @@ public final class RingCopier {
         return true;
     }
 
-    /** Whether what was just read from its slot is that packet's. */
+    /** Validates an optimistic read: whether the packet's slot has not been reused yet. */
     private boolean isStillThere(long sequence) {
-        // Pairs with PacketRing.dropOldest: a read that saw a later lap's bytes is followed by one that sees its head.
+        // Pairs with PacketRing.dropOldest: if the copy saw overwritten bytes, the next load sees the new head.
         VarHandle.acquireFence();
         return headSequence() <= sequence;
     }

@@ -12,11 +12,11 @@ import java.util.Map;
 import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 
 /**
- * What a ring file says about its recording at about one moment. It is read without mapping the file, so that watching
- * a recording cannot fault when that ends, and leaves nothing behind.
+ * An approximate snapshot of a ring file's counters. It is read without mapping the file, so that monitoring cannot get
+ * a SIGBUS when the recording ends, and leaves no mapping behind.
  *
  * @param events written to the rings so far
- * @param missing the events that were lost or skipped so far; no overwritten ones
+ * @param missing the events that were lost or skipped so far, not counting overwritten ones
  * @param usedBytes in packets that the rings hold
  * @param usableBytes the most that they can hold
  * @param timeNs on the service's clock, at most a tick ago

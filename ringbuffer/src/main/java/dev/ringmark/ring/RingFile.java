@@ -26,8 +26,8 @@ import java.util.concurrent.atomic.AtomicLong;
  *   72    flags instants (32)            service, once, before the catalog has a type
  *  128    drain count (64)               consumer: release, after it frees room
  *  192    stop request (32)              consumer: release
- *  196    removed (32)                   consumer: release, before it deletes the file and cuts the rings off
- *  200    {@link SharedRequest}s                for a state dump, a rotation and a trigger's snapshot
+ *  196    removed (32)                   consumer: release, before it deletes the file and truncates it
+ *  200    {@link SharedRequest}s         for a state dump, a rotation and a trigger's snapshot
  *  248    failed rotation (64)           consumer: release; the request that it could not serve
  *  256    commit count (64)              service: atomic add, after it commits a packet
  *  512    {@link UseFlags} of instants   service: atomic or, before a type's first instant
@@ -40,7 +40,7 @@ public final class RingFile {
     /** The version of shared-memory.md. */
     public static final int LAYOUT_VERSION = 1;
 
-    /** Stays when the rings are cut off the file, since a late writer may still count a loss. */
+    /** The file is never truncated below this, since a late writer may still count a loss. */
     public static final int HEADER_BYTES = 4096 + EventType.MAX_TYPES / Byte.SIZE;
 
     /** How often a service that records publishes its heartbeat, flushes and looks at its requests. */
@@ -73,7 +73,7 @@ public final class RingFile {
     private static final int LOSSES_OFFSET = 2048;
     private static final int SPAN_FLAGS_OFFSET = 4096;
 
-    /** More than an earlier consumer's threads can have stored out of order. */
+    /** A new consumer skips this many drain counts: more than an earlier one's threads can have stored out of order. */
     private static final int DRAINS_IN_FLIGHT = 1 << 20;
 
     private static final int OPEN = 0;
@@ -107,7 +107,7 @@ public final class RingFile {
         drains = new AtomicLong();
     }
 
-    /** Lays out zeroed, direct memory of the plan's size. */
+    /** Writes the header into zeroed, direct memory of the plan's size. */
     public static RingFile format(ByteBuffer memory, RingPlan plan, long startTimeNs) {
         RingFile file = new RingFile(memory, plan);
         file.header.putInt(0, MAGIC);
@@ -121,7 +121,7 @@ public final class RingFile {
         return file;
     }
 
-    /** Takes up memory that another process laid out, trusting none of it. */
+    /** Wraps memory that another process formatted, and validates its header and size. */
     public static RingFile attach(ByteBuffer memory) throws IOException {
         RingFile file = attachHeader(memory);
         if (memory.capacity() != file.plan.fileBytes()) {
@@ -161,7 +161,7 @@ public final class RingFile {
         }
     }
 
-    /** False once something else has been written over the header, whose counters then mean nothing. */
+    /** False once something has overwritten the header, whose counters are then meaningless. */
     public boolean hasMagic() {
         return header.getIntVolatile(0) == MAGIC;
     }
@@ -178,7 +178,7 @@ public final class RingFile {
         return spanFlags;
     }
 
-    /** They mean something only if it {@link #flagsInstants}. */
+    /** Valid only if {@link #flagsInstants} is true. */
     public UseFlags instantFlags() {
         return instantFlags;
     }
@@ -191,7 +191,7 @@ public final class RingFile {
         header.putIntRelease(FLAGS_INSTANTS_OFFSET, 1);
     }
 
-    /** While this stands still, no flag that a written event depends on has been set. */
+    /** Changes after any use flag is set, before the first event that needs it, so a consumer polls only this. */
     public long useChanges() {
         return header.getLongVolatile(USE_CHANGES_OFFSET);
     }
@@ -205,7 +205,7 @@ public final class RingFile {
         return header.getLongVolatile(HEARTBEAT_OFFSET);
     }
 
-    /** The {@link Stamping#code}, which is cheap to watch. */
+    /** The {@link Stamping#code}, which is cheaper to poll than the decoded value. */
     public int stampingCode() {
         return header.getIntVolatile(STAMPING_OFFSET);
     }
@@ -216,7 +216,7 @@ public final class RingFile {
         }
     }
 
-    /** How much of the catalog file is whole declarations. */
+    /** The length of the catalog file up to the end of its last complete entry. */
     public long catalogBytes() {
         return header.getLongVolatile(CATALOG_BYTES_OFFSET);
     }
@@ -225,12 +225,12 @@ public final class RingFile {
         header.putLongRelease(CATALOG_BYTES_OFFSET, bytes);
     }
 
-    /** Whether the service has stopped the recording. One that died has not. */
+    /** Whether the service has stopped the recording. It stays false if the service crashed. */
     public boolean isClosed() {
         return header.getIntVolatile(STATE_OFFSET) != OPEN;
     }
 
-    /** Whether a suspended writer held a ring at the stop, and would fault if the file were cut short. */
+    /** Whether a suspended writer held a ring at the stop, and would get a SIGBUS if the file were truncated. */
     public boolean wasClosedWithWriter() {
         return header.getIntVolatile(STATE_OFFSET) == CLOSED_WITH_WRITER;
     }
@@ -258,7 +258,7 @@ public final class RingFile {
         return drainCount() != 0;
     }
 
-    /** Asks the service to emit its present state. */
+    /** Asks the service to emit its current state. */
     public SharedRequest stateDumps() {
         return stateDumps;
     }
@@ -291,17 +291,17 @@ public final class RingFile {
         return triggers;
     }
 
-    /** No ring from this number on has a packet, so a consumer need not touch its pages. */
+    /** Rings from this index on have never had a packet, so a consumer need not touch their pages. */
     public int ringsUsed() {
         return Math.max(0, Math.min(plan.rings(), header.getIntVolatile(RINGS_USED_OFFSET)));
     }
 
-    /** While this stands still, hardly any packet is committed: only by a writer that failed just then. */
+    /** Changes after each commit, so a consumer polls only this. A writer that fails in between may skip one. */
     public long commitCount() {
         return header.getLongVolatile(COMMIT_COUNT_OFFSET);
     }
 
-    /** For a side that gives the recording up while the other may still touch the rings. */
+    /** Marks it closed, for a side that gives up on the recording while the other may still touch the rings. */
     public void abandon() {
         publishClosed(true);
     }
@@ -314,12 +314,12 @@ public final class RingFile {
         header.putLongRelease(HEARTBEAT_OFFSET, nowNs);
     }
 
-    /** While this stands still, a ring that was full still is. */
+    /** Changes whenever the consumer frees packets. While it is unchanged, a full ring is still full. */
     public long drainCount() {
         return header.getLongVolatile(DRAIN_COUNT_OFFSET);
     }
 
-    /** Stores a number that it never had. See {@link SharedRequest} for why it is not added in place. */
+    /** Sets the drain count to a value that it never had. It avoids an atomic add; {@link SharedRequest} says why. */
     public void countDrain() {
         drains.compareAndSet(0, drainCount() + DRAINS_IN_FLIGHT);
         header.putLongRelease(DRAIN_COUNT_OFFSET, drains.incrementAndGet());
@@ -329,7 +329,7 @@ public final class RingFile {
         header.getAndAddLong(COMMIT_COUNT_OFFSET, 1);
     }
 
-    /** Its steps are bounded, since the number only rises. */
+    /** The CAS loop is bounded, since the value only rises. */
     void noteUsed(int ring) {
         int used = header.getIntVolatile(RINGS_USED_OFFSET);
         while (used <= ring && !header.compareAndSetInt(RINGS_USED_OFFSET, used, ring + 1)) {

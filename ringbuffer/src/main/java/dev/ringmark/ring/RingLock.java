@@ -3,7 +3,10 @@ package dev.ringmark.ring;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
-/** Gives a ring to one thread at a time. It is the writer's superclass, so that it shares a cache line with the writer's position. */
+/**
+ * A CAS try-lock that gives a ring to one thread at a time. It is the superclass of {@link RingWriter}, so that its
+ * state shares a cache line with the write position.
+ */
 public abstract class RingLock extends CacheLinePadding {
     /** The state in which a holder that failed leaves the ring. The next holder repairs it. */
     public static final int ABANDONED = 2;
@@ -13,8 +16,9 @@ public abstract class RingLock extends CacheLinePadding {
     private static final VarHandle STATE = stateHandle();
 
     /**
-     * Public so that a failing holder can store {@link #ABANDONED} without a call, which would overflow a full stack
-     * again. Each take acquires what the last store here released: the writer's fields, and the ring's memory.
+     * Public so that a failing holder can store {@link #ABANDONED} without a call, which could overflow the stack
+     * again. The CAS that takes the lock acquires what the last store here released: the writer's fields and the ring's
+     * memory.
      */
     public volatile int state;
 
@@ -27,7 +31,7 @@ public abstract class RingLock extends CacheLinePadding {
         return STATE.compareAndSet(this, FREE, HELD);
     }
 
-    /** Reads before it writes, so that passing over a held ring does not disturb the holder's cache line. */
+    /** Reads before the CAS, so that skipping a held ring does not invalidate the holder's cache line. */
     final boolean tryTakeOrRepair() {
         int seen = state;
         if (seen == HELD || !STATE.compareAndSet(this, seen, HELD)) {

@@ -3,8 +3,8 @@ package dev.ringmark.ring;
 import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 
 /**
- * How a recording's memory is divided. A few large rings carry busy writers. Many small ones keep everyone going when
- * hundreds of writers are descheduled with a ring in their hands. Neither depends on the number of cores or threads.
+ * How a recording's memory is divided. A few large rings serve busy writers. Many small ones leave a ring free even
+ * when hundreds of writers are descheduled while holding one. Neither count depends on the number of cores or threads.
  */
 public record RingPlan(int largeRings, int largeCapacity, int smallRings, int smallCapacity) {
     /** Half of Docker's default shared memory. */

@@ -5,8 +5,8 @@ import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The consumer's side of one ring, for one thread at a time. Looking at packets and freeing them are separate steps, so
- * that a packet stays in the ring until it is safe elsewhere. Nothing that the service wrote is trusted.
+ * The consumer's side of one ring, for one thread at a time. Reading a packet and freeing it are separate steps, so
+ * that it stays in the ring until it has been written out. Everything read from the ring is validated.
  */
 public final class RingReader {
     private static final MessageHandler ALREADY_WRITTEN = (type, buffer, index, length) -> {};
@@ -28,12 +28,12 @@ public final class RingReader {
         return messages.capacity() / packetBytes - 1;
     }
 
-    /** A cheap look, safe from any thread, at whether {@link #committed} has anything to say. */
+    /** A cheap, thread-safe check of whether the oldest packet is committed. */
     public boolean hasCommitted() {
         return memory.getIntVolatile((int) messages.consumerPosition() & (messages.capacity() - packetBytes)) > 0;
     }
 
-    /** The committed packet {@code skipped} places after the oldest, or null. Ask in order, below {@link #maxPackets}. */
+    /** The committed packet {@code skipped} after the oldest, or null. Call in order, below {@link #maxPackets}. */
     public @Nullable Packet committed(int skipped) throws DamagedRingException {
         long position = oldestPosition() + (long) skipped * packetBytes;
         // Pairs with the release in Agrona's commit.
@@ -48,7 +48,7 @@ public final class RingReader {
         return packet;
     }
 
-    /** The events so far of the oldest packet, committed or not, or null if it has none. For when writers have gone. */
+    /** The oldest packet with its events so far, committed or not, or null if empty. Use it once writers are gone. */
     public @Nullable Packet open() throws DamagedRingException {
         return packetAt(oldestPosition());
     }
@@ -73,7 +73,7 @@ public final class RingReader {
         return events == 0 ? 0 : earlier + events;
     }
 
-    /** Gives the oldest packets, which {@link #committed} returned, back to the writers. */
+    /** Frees the oldest packets for writers to reuse. {@link #committed} must have returned them. */
     public void free(int packets) {
         // Agrona stops at the end of its buffer, so a batch that wraps takes two reads.
         int freed = messages.read(ALREADY_WRITTEN, packets);

@@ -8,18 +8,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The writers' side of one recording's rings. A writer tries the ring that its CPU or thread used last, then the others, and
- * then counts a loss, unless the recording overwrites or blocks. Only if it blocks does a writer ever wait.
+ * The writers' side of one recording's rings, and the slow path for claiming one. A writer tries the ring that its CPU
+ * or thread used last, then the others. If none has room it counts a loss, unless the recording overwrites or blocks.
+ * Blocking is the only back-pressure: otherwise a writer never waits.
  */
 public final class RingSet {
-    /** Long enough for a writer that is merely descheduled; one that is suspended is left behind. */
+    /** Long enough for a descheduled writer to release its ring. A suspended one is not waited for. */
     private static final long CLOSE_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    /** Each fails only if another writer takes the same ring at that moment. */
+    /** An attempt fails only if another writer takes the same ring at that moment. */
     private static final int OVERWRITE_ATTEMPTS = 8;
 
     private static final long BLOCK_POLL_NS = TimeUnit.MICROSECONDS.toNanos(200);
-    /** Loaded with this class, since a writer may first wait at the end of its stack. */
+    /** Loaded eagerly, since the first writer to wait may have too little stack left to load a class. */
     static final Class<?> NEEDED_LATER = Parking.class;
 
     private static final int EVENT_BYTES_BITS = 20;
@@ -30,31 +31,31 @@ public final class RingSet {
     private final RingWriter[] rings;
     private final ThreadSlots slots;
 
-    /** The ring that each slot goes back to. */
-    private final @Nullable RingWriter[] homes = new RingWriter[ThreadSlots.COUNT];
+    /** The ring that each slot was first assigned, and returns to after using others. */
+    private final @Nullable RingWriter[] preferredRings = new RingWriter[ThreadSlots.COUNT];
 
-    private final int homeRings;
-    private final AtomicInteger homesGiven = new AtomicInteger();
+    private final int preferredRingCount;
+    private final AtomicInteger ringsAssigned = new AtomicInteger();
 
-    /** The drain count at which no ring had room, above the size that was wanted. It keeps losing cheap. */
-    private volatile long exhaustion = -1;
+    /** The drain count (high bits) at which no ring had room for an event of this size (low bits). Saves a rescan. */
+    private volatile long allFullAt = -1;
 
-    /** The drain count at which a writer waited in vain. A consumer that is gone costs a thread one wait. */
+    /** The drain count at which a blocked writer timed out. None waits until it changes: the consumer may be dead. */
     private volatile long stalledAt = -1;
 
     private volatile boolean closed;
 
     /** What a writer may do to a ring that it has taken. */
     private enum Entry {
-        /** Only what leaves the CPU of its open packet as it is. */
+        /** Append only if that keeps the open packet's CPU number valid. */
         OWN,
-        /** Join another CPU's packet, which then has none. That is better than a loss, or a slot for each event. */
+        /** Append even to another CPU's packet, whose CPU becomes unknown. That beats a loss or a packet per event. */
         SHARED,
-        /** Overwrite it. */
-        LAP
+        /** Overwrite its oldest packets. */
+        OVERWRITE
     }
 
-    /** Per-core rings follow the CPU if the clock tells which one a thread runs on. */
+    /** Per-core rings are chosen by CPU if the clock gives CPU numbers, and otherwise by thread. */
     public RingSet(RingFile file, RingChoice choice, WhenFull whenFull, Clock clock) {
         this.file = file;
         this.whenFull = whenFull;
@@ -66,10 +67,10 @@ public final class RingSet {
             rings[i] = new RingWriter(i, file, clock);
         }
         int cores = Runtime.getRuntime().availableProcessors();
-        homeRings = choice == RingChoice.PER_CORE && !byCpu ? Math.min(cores, rings.length) : rings.length;
+        preferredRingCount = choice == RingChoice.PER_CORE && !byCpu ? Math.min(cores, rings.length) : rings.length;
     }
 
-    /** Where a writer tries first, before it goes on to {@link #claim}. */
+    /** The fast path, which a writer tries before {@link #claim}. */
     public ThreadSlots slots() {
         return slots;
     }
@@ -89,7 +90,7 @@ public final class RingSet {
         return closed ? null : claimAnother(usedCpu, eventId, fieldBytes, nowNs);
     }
 
-    /** Reads the clock and takes both steps. */
+    /** Reads the clock, and tries the fast path and then the slow path. */
     public @Nullable RingWriter claim(int eventId, int fieldBytes) {
         long reading = clock.read();
         long nowNs = clock.timeNs(reading);
@@ -109,25 +110,25 @@ public final class RingSet {
         countLoss(cause, clock.nowNs());
     }
 
-    /** Hands idle packets to the consumer, and moves writers back to their home rings. Never at once with {@link #close}. */
+    /** Commits idle packets, and moves writers back to their preferred rings. Must not overlap {@link #close}. */
     public void flush() {
         file.publishHeartbeat(clock.nowNs());
         if (whenFull.overwrite()) {
-            // Snapshots read open packets, and a thread that went home would overwrite out of turn.
+            // Snapshots read open packets anyway, and moving a writer back would not overwrite the oldest first.
             return;
         }
         for (RingWriter ring : rings) {
             ring.flushIfIdle();
         }
         for (int slot = 0; slot < ThreadSlots.COUNT; slot++) {
-            RingWriter home = homes[slot];
-            if (home != null && !home.equals(slots.rings()[slot])) {
-                slots.rings()[slot] = home;
+            RingWriter preferred = preferredRings[slot];
+            if (preferred != null && !preferred.equals(slots.rings()[slot])) {
+                slots.rings()[slot] = preferred;
             }
         }
     }
 
-    /** Takes every ring for good, and tells the consumer that open packets are now its to read. */
+    /** Locks every ring permanently, and tells the consumer that it may now read the open packets. */
     public void close() {
         closed = true;
         long deadlineNs = System.nanoTime() + CLOSE_WAIT_NS;
@@ -154,10 +155,10 @@ public final class RingSet {
             int timeIndex = ThreadSlots.timeIndexOf(thread.getId());
             String name = thread.getName();
             boolean suits = ring.suits(cpu, EventHeaders.maxEventBytes(fieldBytes, name));
-            if (entry == Entry.LAP) {
+            if (entry == Entry.OVERWRITE) {
                 ring.allowOverwriting();
-                // With fewer rings than CPUs, they would take turns at dropping a packet for each event.
-                if (!suits && homesGiven.get() < rings.length) {
+                // Not with fewer rings than CPUs, where CPUs that share a ring would drop a packet for each event.
+                if (!suits && ringsAssigned.get() < rings.length) {
                     ring.endPacket();
                 }
             }
@@ -194,7 +195,7 @@ public final class RingSet {
         return ring;
     }
 
-    /** Overwrites ring by ring, oldest first, so that one busy thread has the use of all the memory. */
+    /** Overwrites ring by ring, oldest first, so that a single busy thread can use all the memory. */
     private @Nullable RingWriter overwriteOldest(int cpu, int eventId, int fieldBytes, long nowNs) {
         int eventBytes =
                 EventHeaders.maxEventBytes(fieldBytes, Thread.currentThread().getName());
@@ -208,7 +209,7 @@ public final class RingSet {
             }
             if (oldest != null
                     && oldest.tryTakeOrRepair()
-                    && beginOrRelease(oldest, Entry.LAP, cpu, eventId, fieldBytes, nowNs)) {
+                    && beginOrRelease(oldest, Entry.OVERWRITE, cpu, eventId, fieldBytes, nowNs)) {
                 slots.rings()[slot] = oldest;
                 return oldest;
             }
@@ -235,12 +236,12 @@ public final class RingSet {
         return null;
     }
 
-    /** Goes round once for a ring that is no other CPU's, and if need be once more for any. */
+    /** Scans the rings for one with no open packet of another CPU, and if that fails scans again for any with room. */
     private @Nullable RingWriter findRoom(int cpu, int eventId, int fieldBytes, long nowNs) {
         int eventBytes =
                 EventHeaders.maxEventBytes(fieldBytes, Thread.currentThread().getName());
         long drainCount = file.drainCount();
-        long known = exhaustion;
+        long known = allFullAt;
         if (known >>> EVENT_BYTES_BITS == drainCount && (known & ((1 << EVENT_BYTES_BITS) - 1)) <= eventBytes) {
             return null;
         }
@@ -268,25 +269,26 @@ public final class RingSet {
             }
         }
         if (!passedHeldRing && !whenFull.overwrite()) {
-            exhaustion = (drainCount << EVENT_BYTES_BITS) | eventBytes;
+            allFullAt = (drainCount << EVENT_BYTES_BITS) | eventBytes;
         }
         return null;
     }
 
     /**
-     * From a ring that is full a writer starts over at home, or it would march on to the small rings while the consumer
-     * frees large ones. Homes are dealt out on demand, so the CPUs in use get the large rings whatever their numbers.
+     * Where a scan starts. After a full ring it starts at the preferred one, or writers would drift to the small rings
+     * while the consumer frees large ones. Preferred rings are assigned on first use, so the CPUs in use get the large
+     * rings whatever their numbers.
      */
     private RingWriter firstChoice(int slot) {
         RingWriter ring = slots.rings()[slot];
-        RingWriter home = homes[slot];
-        if (ring == null || home == null) {
-            home = rings[Math.floorMod(homesGiven.getAndIncrement(), homeRings)];
-            homes[slot] = home;
-            slots.rings()[slot] = home;
-            return home;
+        RingWriter preferred = preferredRings[slot];
+        if (ring == null || preferred == null) {
+            preferred = rings[Math.floorMod(ringsAssigned.getAndIncrement(), preferredRingCount)];
+            preferredRings[slot] = preferred;
+            slots.rings()[slot] = preferred;
+            return preferred;
         }
-        return whenFull.overwrite() || !ring.isFree() ? ring : home;
+        return whenFull.overwrite() || !ring.isFree() ? ring : preferred;
     }
 
     private void countLoss(LossCause cause, long nowNs) {

@@ -9,8 +9,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Appends events to one ring, for one thread at a time. {@link RingSet#claim} hands it out with an event begun. The
- * holder writes the fields at {@link #fieldsOffset}, and then calls {@link #publish}.
+ * Appends events to one ring, for one thread at a time. {@link ThreadSlots#tryClaim} or {@link RingSet#claim} returns
+ * it locked, with the event's header written. The holder writes the fields at {@link #fieldsOffset}, and then calls
+ * {@link #publish}.
  */
 @SuppressWarnings("ReferenceEquality") // A thread's name is the same object until it is changed.
 public final class RingWriter extends RingLock {
@@ -21,13 +22,13 @@ public final class RingWriter extends RingLock {
     private static final long NEVER = -1;
     private static final int UNKNOWN_CPU = PacketHeaders.UNKNOWN_CPU;
 
-    /** Sizes the table of threads that a packet has named. Threads that collide there only repeat their names. */
+    /** Sizes the table of threads whose names the open packet has. A collision only repeats a name. */
     private static final int PACKET_BYTES_PER_THREAD = 256;
 
-    /** An open packet states a bound on its times instead of the last one, which saves each event a store. */
+    /** An open packet stores an upper bound on its timestamps, not the last one, which saves each event a store. */
     private static final long TIME_BOUND_AHEAD_NS = 10_000_000;
 
-    /** Changes no offset, but shows the compiler that none is negative, which saves a check on each store. */
+    /** Changes no offset, but proves to the JIT compiler that it is not negative, which saves a check on each store. */
     private static final int OFFSET_MASK = RingPlan.MAX_BYTES - 1;
 
     final int index;
@@ -95,13 +96,13 @@ public final class RingWriter extends RingLock {
      * survives this process. If this throws, the event is not published and the ring is still held.
      */
     public void publish(int endOffset) {
-        // All loads come before the fence, after which the compiler would repeat them.
+        // All loads come before the fence, after which the JIT compiler would have to reload the fields.
         ByteBuffer out = bytes;
         int progressOffset = (slot & OFFSET_MASK) + PacketSlot.PROGRESS_OFFSET;
         long published = progress + PacketSlot.ONE_EVENT + (endOffset - position);
         progress = published;
         position = endOffset;
-        // Pairs with RingReader.packetAt. A fence and an aligned store compile to half of what a VarHandle's does.
+        // Pairs with RingReader.packetAt. A fence and an aligned store compile to half the code of setRelease.
         VarHandle.releaseFence();
         out.putLong(progressOffset, published);
         try {
@@ -113,13 +114,13 @@ public final class RingWriter extends RingLock {
 
     @Override
     void repair() {
-        // The fields may be ahead of the packet, so it takes no more events.
+        // This object's fields may be ahead of the packet in memory, so no more events go into that packet.
         limit = 0;
         fullAtDrainCount = NEVER;
         commitPacket();
     }
 
-    /** Whether an event of that CPU would leave the open packet's CPU as it is. Certain only for the holder. */
+    /** Whether an event from that CPU would keep the open packet's CPU number valid. Only a hint without the lock. */
     boolean suits(int cpu, int eventBytes) {
         return packetCpu == cpu || packetCpu == UNKNOWN_CPU || position + eventBytes > limit;
     }
@@ -129,7 +130,7 @@ public final class RingWriter extends RingLock {
         limit = 0;
     }
 
-    /** Takes the ring and begins the event, if all that it needs is a compact header in the open packet. */
+    /** The fast path: locks the ring and begins the event, if it fits the open packet with just a compact header. */
     boolean tryBeginNext(int eventId, int fieldBytes, long timeNs, long thread, String threadName, int cpu) {
         if (eventId >= EventLayout.EXTENDED || !tryTake()) {
             return false;
@@ -137,7 +138,7 @@ public final class RingWriter extends RingLock {
         try {
             int at = position & OFFSET_MASK;
             int spareBytes = limit - at - EventLayout.COMPACT_BYTES - fieldBytes;
-            // One test for three that seldom fail, since each test that never has costs compiled code a trap.
+            // One branch for three conditions, since each never-taken branch adds an uncommon trap to compiled code.
             boolean fits = (spareBytes | (timeNs - lastTimeNs) | (timeBoundNs - timeNs)) >= 0;
             if (fits && (cpu == packetCpu || packetCpu == UNKNOWN_CPU) && !needsName(thread, threadName)) {
                 lastTimeNs = timeNs;
@@ -166,7 +167,7 @@ public final class RingWriter extends RingLock {
         return end;
     }
 
-    /** Writes the start of an event and returns its time, or a negative number if the ring has no room. */
+    /** Writes an event's header and returns its timestamp, or a negative number if the ring has no room. */
     long begin(int eventId, int fieldBytes, long nowNs, long thread, String threadName, int cpu) {
         long timeNs = nowNs >= lastTimeNs ? nowNs : Math.max(clock.nowNs(), lastTimeNs);
         int eventBytes = EventHeaders.maxEventBytes(fieldBytes, threadName);
@@ -197,19 +198,19 @@ public final class RingWriter extends RingLock {
         return packets.packetBytes() - PacketSlot.EVENTS_OFFSET - OVERRUN_BYTES;
     }
 
-    /** Remembers, after a failed {@link #begin}, that no slot is free before the consumer moves on. */
+    /** Remembers, after a failed {@link #begin}, that no slot is free until the drain count changes. */
     void noteFull(long drainCount) {
         fullAtDrainCount = drainCount;
     }
 
-    /** A hint for those who do not hold the ring. It touches no ring memory, which is gone after a stop. */
+    /** A racy hint, read without the lock. It touches no ring memory, which may be truncated after a stop. */
     boolean isKnownFull(int eventBytes, long drainCount) {
         return fullAtDrainCount == drainCount && position + eventBytes > limit;
     }
 
     /**
-     * Commits a packet that has stayed open since the previous call. Not while the consumer is behind: it could not take
-     * the packet yet, and a trickle of events would use up the ring. For one thread only.
+     * Commits a packet that has stayed open since the previous call, unless the consumer is behind: it could not drain
+     * the packet yet, and a trickle of events would fill the ring with near-empty packets. For one thread only.
      */
     void flushIfIdle() {
         long opened = packetsOpened;
@@ -226,12 +227,12 @@ public final class RingWriter extends RingLock {
         }
     }
 
-    /** A hint for those who do not hold the ring: all its packets but the newest ended before this. */
+    /** A racy hint, read without the lock: all its packets but the newest ended before this time. */
     long lastOpenedNs() {
         return lastOpenedNs;
     }
 
-    /** Another hint: whether nobody holds it and its packets are large enough. */
+    /** A racy hint: whether it is unlocked and its packets are large enough. */
     boolean couldTake(int eventBytes) {
         return !isHeld() && eventBytes <= packetRoom();
     }
@@ -248,7 +249,7 @@ public final class RingWriter extends RingLock {
         }
     }
 
-    /** Whether the open packet has yet to give the thread this name. One that it never names has the empty name. */
+    /** Whether the open packet still lacks this thread's current name. An empty name needs no entry. */
     private boolean needsName(long thread, String threadName) {
         int index = (int) thread & (namedThreads.length - 1);
         return namedThreads[index] == thread ? threadNames[index] != threadName : !threadName.isEmpty();

@@ -1,9 +1,9 @@
 package dev.ringmark.ring;
 
 /**
- * Lets one process ask another for something through two words of shared memory: a request number at offset 0, and the
- * last one served at 8. Requests that are made together are served together. It uses no atomic operation, which on a
- * file that was cut short would end a JDK 17 process.
+ * Lets one process ask another for something through two words of shared memory: the latest request number at offset 0,
+ * and the last one served at 8. Concurrent requests are coalesced. It uses no atomic read-modify-write, since on a
+ * truncated file that would crash a JDK 17 process.
  */
 public final class SharedRequest {
     static final int BYTES = 2 * Long.BYTES;

@@ -15,7 +15,7 @@ public class SystemClock implements Clock {
         return System.nanoTime() - ORIGIN_NS;
     }
 
-    /** What to add to this clock to get nanoseconds since 1970, from the sample that was disturbed least. */
+    /** What to add to this clock to get nanoseconds since 1970, from the fastest of several samples. */
     public final long epochOffsetNs(InstantSource wallClock) {
         long narrowestNs = Long.MAX_VALUE;
         long offsetNs = 0;

@@ -4,11 +4,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link RingSet} knows of each CPU and thread, and the usual way to a ring. It is a record because the JIT
- * compiler takes a record's fields for constants, which spares each event their loads and bounds checks.
+ * The per-CPU and per-thread state of a {@link RingSet}, and the fast path for claiming a ring. It is a record because
+ * the JIT compiler constant-folds a record's fields, which saves each event their loads and bounds checks.
  *
  * @param rings the ring that each CPU tries first, or each thread unless {@code byCpu}
- * @param lastTimesNs a thread's events are stamped later than this, so that a coarse clock cannot reorder it across rings
+ * @param lastTimesNs each thread's last timestamp. Its next is later, so a coarse clock cannot reorder it across rings.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record ThreadSlots(boolean byCpu, @Nullable RingWriter[] rings, long[] lastTimesNs) {
@@ -24,11 +24,12 @@ public record ThreadSlots(boolean byCpu, @Nullable RingWriter[] rings, long[] la
     }
 
     /**
-     * Takes a ring and begins an event in it, if that can simply follow the last one in the usual ring. Otherwise it
-     * returns null, and the caller goes on to {@link RingSet#claim}. Kept apart so that the JIT compiler inlines this one.
+     * Locks the ring that this CPU or thread used last and begins an event, if that fits its open packet. Otherwise
+     * returns null, and the caller falls back to {@link RingSet#claim}. It is separate so that it stays small enough to
+     * inline.
      *
      * @param nowNs from a reading of the {@link RingSet#clock}, like {@code cpu}
-     * @param fieldBytes no fewer than the fields will take; a loose bound will do
+     * @param fieldBytes an upper bound on the fields' size, which may be loose
      */
     public @Nullable RingWriter tryClaim(long nowNs, int cpu, int eventId, int fieldBytes) {
         Thread thread = Thread.currentThread();
@@ -48,7 +49,7 @@ public record ThreadSlots(boolean byCpu, @Nullable RingWriter[] rings, long[] la
         return (byCpu ? cpu : (int) threadId) & (COUNT - 1);
     }
 
-    /** Each has a cache line of its own, and the first line holds the array's length. */
+    /** Each entry has its own cache line. The first line is skipped, since the array's length is in it. */
     static int timeIndexOf(long threadId) {
         return (((int) threadId & (COUNT - 1)) + 1) * LONGS_PER_CACHE_LINE;
     }

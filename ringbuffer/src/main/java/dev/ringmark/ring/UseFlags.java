@@ -3,8 +3,9 @@ package dev.ringmark.ring;
 import dev.ringmark.format.EventType;
 
 /**
- * Says which event types have been used in one way, so that a consumer declares the events of only those. A writer
- * could not add to the catalog itself without waiting for a lock and a file. With more types than bits, some share one.
+ * A shared bit set of the event types used so far as instants, or as spans, so that a consumer puts only those in the
+ * metadata. A writer could not append to the catalog without blocking on a lock and a file. With more types than bits,
+ * some share one.
  */
 public final class UseFlags {
     private final SharedBuffer changes;
@@ -15,7 +16,7 @@ public final class UseFlags {
         this.bits = bits;
     }
 
-    /** Call before the type's first such use. Its steps are bounded: a word's bits are only ever set. */
+    /** Call before the type's first such event. It is wait-free, since bits are only ever set. */
     public void set(EventType type) {
         bits.getAndBitwiseOrInt(offsetOf(type), 1 << type.index());
         changes.getAndAddLong(0, 1);

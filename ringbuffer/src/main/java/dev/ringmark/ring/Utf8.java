@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 
 /** Encodes text straight into a ring, without allocating, in time bounded by the limit rather than by the text. */
 public final class Utf8 {
-    /** Stands for a lone surrogate. */
+    /** Replaces a lone surrogate. */
     static final char REPLACEMENT = '\uFFFD';
 
     public static final int MAX_BYTES_PER_CHAR = 3;
@@ -20,7 +20,7 @@ public final class Utf8 {
     private static final long HIGH_BITS = 0x8080808080808080L;
     private static final int CUT_MARK_BYTES = 3;
 
-    /** Changes no index, but keeps a loop from being a counted one, which the compiler prepares for thousands of turns. */
+    /** Changes no index, but stops C2 from treating the loop as counted and tuning it for thousands of iterations. */
     private static final int UNCOUNTED = Short.MAX_VALUE;
 
     /** For text up to this long, reserving the worst case wastes little and saves a pass. */
@@ -28,13 +28,13 @@ public final class Utf8 {
 
     private Utf8() {}
 
-    /** No fewer than {@link #put} will write. */
+    /** An upper bound on what {@link #put} will write. */
     public static int maxBytes(CharSequence text, int limit) {
         int chars = text.length();
         return Math.min(limit, chars <= SHORT_TEXT_CHARS ? chars * MAX_BYTES_PER_CHAR : measure(text, limit));
     }
 
-    /** Writes the text, cut and marked if it is longer than {@code limit} bytes, and returns the offset of its end. */
+    /** Writes the text, truncated and marked if it exceeds {@code limit} bytes, and returns the offset of its end. */
     public static int put(ByteBuffer out, int offset, CharSequence text, int limit) {
         int chars = text.length();
         if (chars > limit / MAX_BYTES_PER_CHAR && measure(text, limit) > limit) {
@@ -52,18 +52,18 @@ public final class Utf8 {
     }
 
     /**
-     * Copies text eight bytes at a time, and so up to eight past its end. Unless it returns true, the text is too long
-     * or not ASCII, and has to be written again.
+     * Copies text eight bytes at a time, so it may write up to eight bytes past the end. Returns false if the text is
+     * too long or not ASCII, and then the caller must write it with {@link #put}.
      */
     static boolean putAscii(ByteBuffer out, int offset, String text, byte[] scratch) {
         int chars = text.length();
         if (chars > TextLayout.MAX_BYTES || !isLatin1(text)) {
             return false;
         }
-        return chars < Long.BYTES ? putWithinWord(out, offset, text) : putPieces(out, offset, text, scratch);
+        return chars < Long.BYTES ? putWithinWord(out, offset, text) : putBlocks(out, offset, text, scratch);
     }
 
-    /** For so little, a load from the scratch array would wait longer for the copy than this takes. */
+    /** For text this short, loading from the scratch array would stall on the copy for longer than this loop takes. */
     private static boolean putWithinWord(ByteBuffer out, int offset, String text) {
         long word = 0;
         for (int at = 0; at < text.length(); at = (at + 1) & UNCOUNTED) {
@@ -73,19 +73,19 @@ public final class Utf8 {
         return (word & HIGH_BITS) == 0;
     }
 
-    private static boolean putPieces(ByteBuffer out, int offset, String text, byte[] scratch) {
+    private static boolean putBlocks(ByteBuffer out, int offset, String text, byte[] scratch) {
         int chars = text.length();
         int from = 0;
         for (; chars - from > ASCII_SCRATCH_BYTES; from += ASCII_SCRATCH_BYTES) {
-            if (!putPiece(out, offset + from, text, from, ASCII_SCRATCH_BYTES, scratch)) {
+            if (!putBlock(out, offset + from, text, from, ASCII_SCRATCH_BYTES, scratch)) {
                 return false;
             }
         }
-        return putPiece(out, offset + from, text, from, chars - from, scratch);
+        return putBlock(out, offset + from, text, from, chars - from, scratch);
     }
 
     @SuppressWarnings("deprecation") // The only way to a string's bytes that does not allocate.
-    private static boolean putPiece(ByteBuffer out, int offset, String text, int from, int chars, byte[] scratch) {
+    private static boolean putBlock(ByteBuffer out, int offset, String text, int from, int chars, byte[] scratch) {
         text.getBytes(from, from + chars, scratch, 0);
         long seen = 0;
         long word = 0;
@@ -95,11 +95,11 @@ public final class Utf8 {
             word = (long) WORDS.get(scratch, at);
             out.putLong(offset + at, word);
         }
-        // The shift drops what earlier text left behind this one.
+        // The shift drops the stale bytes that the scratch array has after the text.
         return ((seen | (word << (-chars * Byte.SIZE))) & HIGH_BITS) == 0;
     }
 
-    /** For a string that is stored as bytes, the compiler sees that nothing can fail and removes the loop. */
+    /** For a compact (Latin-1) string, the JIT compiler proves that the test never fails and removes the loop. */
     private static boolean isLatin1(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 0xFF) {

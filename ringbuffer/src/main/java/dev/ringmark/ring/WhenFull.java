@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 /**
  * What a writer does when no ring has room.
  *
- * @param blockNs how long it waits for the consumer before it gives the event up
+ * @param blockNs how long it waits for the consumer before it drops the event
  */
 public record WhenFull(boolean overwrite, long blockNs) {
     public static final WhenFull DISCARD = new WhenFull(false, 0);

@@ -5,11 +5,11 @@ import java.security.PrivilegedAction;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** Makes threads that never keep a service running, and hold on to nothing of the thread that started them. */
+/** Creates daemon threads that inherit nothing from their creator, so they keep no JVM or class loader alive. */
 public final class BackgroundThreads {
     private static final long RESTART_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
-    /** No lambdas in this class: their first use would add to a service's start. */
+    /** No lambdas in this class: bootstrapping the first one would slow a service's startup. */
     private static final Thread.UncaughtExceptionHandler REPORT_FAILURE = new Thread.UncaughtExceptionHandler() {
         @Override
         public void uncaughtException(Thread thread, Throwable failure) {
@@ -23,7 +23,7 @@ public final class BackgroundThreads {
 
     private BackgroundThreads() {}
 
-    /** What escapes the work is told on standard error. The service's own handler might end the process for it. */
+    /** Uncaught exceptions go to standard error, since the service's default handler might exit the process. */
     public static Thread create(String name, Runnable work) {
         return detached(new PrivilegedAction<Thread>() {
             @Override
@@ -35,7 +35,7 @@ public final class BackgroundThreads {
         });
     }
 
-    /** For a loop that must outlast a lack of heap, which may strike even where it reports one. It is then run again. */
+    /** Restarts the loop after any {@code Error}, since the heap may run out even in the loop's own handler. */
     public static Thread createRestarting(String name, Runnable loop) {
         return create(name, new Runnable() {
             @Override
@@ -53,7 +53,7 @@ public final class BackgroundThreads {
     }
 
     /** Before JDK 24 a new thread keeps the protection domains on its creator's stack, and so their class loaders. */
-    @SuppressWarnings({"removal", "ThreadPriorityCheck"}) // Only used where it exists; it undoes an inherited priority.
+    @SuppressWarnings({"removal", "ThreadPriorityCheck"}) // AccessController only before 24; resets priority.
     public static Thread detached(PrivilegedAction<Thread> creation) {
         Thread thread = Runtime.version().feature() < 24 ? AccessController.doPrivileged(creation) : creation.run();
         thread.setContextClassLoader(null);
@@ -62,7 +62,7 @@ public final class BackgroundThreads {
         return thread;
     }
 
-    /** Containers and build tools interrupt, await or destroy the groups that they run code in. */
+    /** Application servers and build tools interrupt, join or destroy the thread groups that they run code in. */
     public static ThreadGroup rootGroup() {
         ThreadGroup group = Thread.currentThread().getThreadGroup();
         while (group.getParent() != null) {
@@ -71,7 +71,7 @@ public final class BackgroundThreads {
         return group;
     }
 
-    /** Ignores interrupts, which would end every later pause at once and close the next file that is written. */
+    /** Clears any interrupt, which would cut every later pause short and close the next file channel used. */
     public static void pause(long nanos) {
         LockSupport.parkNanos(nanos);
         Thread.interrupted();

@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The streams of the open chunk, with what each should hold. It notices when somebody else takes them away. */
+/** The stream files of the open chunk, with their expected sizes. It detects external changes to them. */
 final class ChunkFiles {
     final CtfDirectory ctf;
     private final Map<String, StreamFile> files = new ConcurrentHashMap<>();
@@ -25,7 +25,7 @@ final class ChunkFiles {
         this.ctf = ctf;
     }
 
-    /** For a stream that is there already. */
+    /** Registers a stream file that already exists. */
     void takeUp(String name, StreamTail tail) {
         files.put(name, new StreamFile(ctf.path().resolve(name), tail.fileBytes()));
     }
@@ -40,7 +40,7 @@ final class ChunkFiles {
         return file;
     }
 
-    /** Where a ring's stream counts what it writes. */
+    /** The count of events that a ring's stream has written to this chunk. */
     AtomicLong eventsIn(String name) {
         events.putIfAbsent(name, new AtomicLong());
         return Objects.requireNonNull(events.get(name));

@@ -4,7 +4,10 @@ import dev.ringmark.ring.RingFile;
 import java.io.IOException;
 import java.util.concurrent.locks.StampedLock;
 
-/** Ends the open chunk when it is due, was asked for, or was tampered with. For one thread at a time, except {@link #isPending}. */
+/**
+ * Ends the open chunk when it is due, was asked for, or was tampered with. For one thread at a time, except
+ * {@link #isPending}.
+ */
 final class ChunkRotator {
     private final RingFile rings;
     private final ChunkSequence chunks;
@@ -29,7 +32,7 @@ final class ChunkRotator {
         this.afterwards = afterwards;
     }
 
-    /** Whether a rotation waits for the drain threads, which must then start no new pass. */
+    /** Whether a rotation is waiting for the drain threads, which must then start no new pass. */
     boolean isPending() {
         return pending;
     }
@@ -38,7 +41,7 @@ final class ChunkRotator {
         return pending || schedule.hasNewRequest();
     }
 
-    /** It does not wait for the write lock of {@code passes}; without it the rotation stays pending. */
+    /** Only tries the write lock of {@code passes}. If that fails, the rotation stays pending. */
     void rotateIfDue(StampedLock passes) throws IOException {
         boolean requested = schedule.isRequested();
         boolean wholeChunk = requested || chunks.isDisturbed() || schedule.isDue(chunks);

@@ -25,9 +25,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The chunk that a trace writer is filling, and the step to the next. Only {@link #files} and the counts are for many threads. */
+/**
+ * Keeps a trace writer's open chunk, and rotates to the next. In a {@link Spool}, each chunk is written as a series of
+ * smaller parts. Only {@link #files} and the counts are thread-safe.
+ */
 final class ChunkSequence {
-    /** A relay can only start a chunk where a part starts, and a spool lets go only of whole parts. */
+    /** A relay can start a chunk only at the start of a part, and a spool frees only whole parts. */
     private static final long PART_PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
 
     private final TraceDirectory trace;
@@ -53,7 +56,7 @@ final class ChunkSequence {
     private volatile long bytesPastLimit;
     private long partStartedNs = System.nanoTime();
 
-    /** The trace's writer. It is called while no thread drains. */
+    /** Callbacks to the {@link TraceWriter}, made while no thread is draining. */
     interface Listener {
         long eventsWritten();
 
@@ -62,7 +65,7 @@ final class ChunkSequence {
         void disturbed(String message);
     }
 
-    /** Takes up the last chunk, repaired, or else starts one. */
+    /** Repairs and resumes the last chunk, or else starts one. */
     ChunkSequence(
             TraceDirectory trace,
             RecordingFiles recording,
@@ -92,7 +95,7 @@ final class ChunkSequence {
         for (CtfDirectory ctf : CtfDirectory.listIn(trace.path())) {
             earlierBytes += ctf.number() < current.ctf.number() ? ctf.bytes() : 0;
             if (ctf.number() == current.ctf.number() - 1) {
-                // Its consumer may have been killed before it was synced.
+                // The previous consumer may have been killed before the fsync.
                 listener.finished(ctf);
             }
         }
@@ -102,7 +105,7 @@ final class ChunkSequence {
         }
     }
 
-    /** How a ring's stream ended when this chunk was taken up. */
+    /** The last packet of a ring's stream when this chunk was resumed, or null. */
     @Nullable
     StreamTail tailOf(int ring) {
         return tails.get(CtfDirectory.ringStream(ring));
@@ -120,7 +123,7 @@ final class ChunkSequence {
         }
     }
 
-    /** The bytes until the chunk, its part, the spool or the disk is full; none or fewer once one is. */
+    /** The bytes left until the chunk, its part, the spool or the disk is full; zero or negative once one is. */
     long room() {
         long inPart = eventBytes.get();
         long room = disturbed ? 0 : Math.min(floor.room(), fullBytes() - carriedBytes - inPart);
@@ -146,7 +149,7 @@ final class ChunkSequence {
         return spool != null;
     }
 
-    /** Whether to {@link #cut}. While earlier parts wait, age is no reason: each part has a copy of the metadata. */
+    /** Whether to {@link #cut}. Age counts only once earlier parts are sent, since each part repeats the metadata. */
     boolean isPartDue() {
         return spool != null
                 && eventBytes.get() > 0
@@ -156,7 +159,7 @@ final class ChunkSequence {
                                         .path())));
     }
 
-    /** The rings are about to go, so what they hold may pass a spool's limit. */
+    /** Lets the final drain exceed a spool's limit, since the rings are about to be removed. */
     void allowPastLimit() {
         bytesPastLimit = rings.plan().fileBytes();
     }
@@ -172,7 +175,7 @@ final class ChunkSequence {
         }
     }
 
-    /** Whether somebody was seen to change the open chunk. Nothing more is written before the next {@link #rotate}. */
+    /** Whether the open chunk's files were changed externally. Nothing is written until the next {@link #rotate}. */
     boolean isDisturbed() {
         return disturbed;
     }
@@ -180,7 +183,7 @@ final class ChunkSequence {
     /** Looks at every file of the open chunk, and returns {@link #isDisturbed}. For any thread. */
     boolean inspect() throws IOException {
         ChunkFiles chunk = current;
-        // A rotation, and then retention, may have come in between.
+        // A rotation, and then retention, may have deleted that chunk meanwhile.
         if ((!declarations.isFileIntact() || !chunk.missing().isEmpty()) && chunk.equals(current)) {
             disturbed = true;
         }
@@ -202,7 +205,7 @@ final class ChunkSequence {
         return earlierBytes + current.ctf.bytes();
     }
 
-    /** Leaves the news for later while a spool is full, which it would otherwise overfill. */
+    /** Writes the loss counts that have grown. While a spool is full, that is deferred so as not to overfill it. */
     void updateLosses() throws IOException {
         updateLosses(false);
     }
@@ -228,7 +231,7 @@ final class ChunkSequence {
         }
     }
 
-    /** Right even if the streams could not be written. */
+    /** The loss totals, correct even if their streams could not be written. */
     Map<LossCause, Long> losses() {
         Map<LossCause, Long> losses = new EnumMap<>(LossCause.class);
         for (LossStream stream : lossStreams) {
@@ -237,12 +240,12 @@ final class ChunkSequence {
         return losses;
     }
 
-    /** While no thread drains, and every written packet is freed. If it throws, the chunk stays the same. */
+    /** Call only while no thread drains and every written packet is freed. If it throws, the chunk is unchanged. */
     void rotate() throws IOException {
         advance(false);
     }
 
-    /** The same for a spool's next part, which the relay adds to the same chunk. */
+    /** Like {@link #rotate}, but starts a spool's next part, which the relay adds to the same chunk. */
     void cut() throws IOException {
         advance(true);
     }
@@ -265,7 +268,7 @@ final class ChunkSequence {
         listener.finished(finished);
     }
 
-    /** Counts what went with the files as lost, and keeps the rest readable. */
+    /** Counts the events in the missing files as lost, keeps the rest readable, and starts a new chunk. */
     private void startAfterDisturbance() throws IOException {
         ChunkFiles left = current;
         List<String> missing = left.missing();
@@ -336,7 +339,7 @@ final class ChunkSequence {
         takeUpLosses();
     }
 
-    /** A step of its own, so that a failure after a rotation is made good at the next attempt. */
+    /** A separate step, so that it is retried if it fails after a rotation. */
     private void takeUpLosses() throws IOException {
         for (LossStream stream : lossStreams) {
             String name = CtfDirectory.lossStream(stream.cause());

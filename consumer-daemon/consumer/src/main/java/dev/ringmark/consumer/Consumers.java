@@ -18,18 +18,18 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The recordings that one process consumes, with the threads that drain them, serve their triggers and keep their
- * traces within limits. The same for a service, a command and the daemon. While it has none, it has no threads.
+ * The recordings that one process consumes, with the threads that drain them, serve their triggers and apply retention.
+ * A service, a command and the daemon all use it. While it has no recordings, it has no threads.
  */
 public final class Consumers {
     private static final long MAINTENANCE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final long SLOW_MAINTENANCE_NS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final long RETENTION_PERIOD_NS = TimeUnit.SECONDS.toNanos(2);
 
-    /** While nothing is written, traces only grow old. */
+    /** While nothing is written, only the age limit can be exceeded. */
     private static final long IDLE_RETENTION_PERIOD_NS = TimeUnit.SECONDS.toNanos(60);
 
-    /** Whoever only tests the claim holds it for an instant. */
+    /** A process that only tests the consumer lock holds it briefly. */
     private static final long CLAIM_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final Consumer<String> problems;
@@ -44,7 +44,7 @@ public final class Consumers {
         this(problems, triggered, DrainThreads.IDLE_PAUSE_NS);
     }
 
-    /** For a process that waits for weeks: after some quiet seconds, the rings are polled every {@code quietPauseNs}. */
+    /** For a long-running process: after a few quiet seconds, the rings are polled every {@code quietPauseNs}. */
     public Consumers(Consumer<String> problems, Consumer<Summary> triggered, long quietPauseNs) {
         this.quietPauseNs = quietPauseNs;
         this.problems = problems;
@@ -59,7 +59,7 @@ public final class Consumers {
         private final RingConsumer consumer;
         private final @Nullable Retention retention;
 
-        /** For the upkeep thread. */
+        /** Only the maintenance thread uses these two fields. */
         private long retainedCommits = -1;
 
         private long retainedNs;
@@ -93,7 +93,7 @@ public final class Consumers {
             return consumer.directory();
         }
 
-        /** Whether the ring file turned out to be cut short, which has been reported. Touch it no more, and suspend. */
+        /** Whether the ring file was found damaged, which has been reported. Then only call {@link #suspend}. */
         public boolean isBroken() {
             return consumer.isBroken();
         }
@@ -122,14 +122,16 @@ public final class Consumers {
         }
     }
 
-    /** Starts the drain threads ahead of a program that may keep every core busy. They end as any others do. */
+    /** Starts the drain threads before a launched program can saturate the cores. {@link #retireIfIdle} ends them. */
     public synchronized void prepare() {
         if (drainThreads == null) {
             drainThreads = DrainThreads.start(problems, quietPauseNs);
         }
     }
 
-    /** Starts or resumes the recording's trace under {@code output}. Returns null if another consumer has claimed it. */
+    /**
+     * Starts or resumes the recording's trace under {@code output}. Returns null if another consumer has claimed it.
+     */
     public @Nullable Attached attach(RecordingFiles files, Path output) throws IOException {
         FileLocks.Held claim = files.directory().claim(CLAIM_WAIT_NS);
         if (claim == null) {
@@ -189,7 +191,7 @@ public final class Consumers {
         }
     }
 
-    /** One for each request, so that fifty services do not each list the same directory. */
+    /** Shared by the recordings of one request, so that fifty services do not each list the same directory. */
     private @Nullable Retention retentionFor(RecordingFiles files, Path output) {
         RecordingInfo info = files.info();
         for (Attached other : attached) {

@@ -11,11 +11,11 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a busy recording's writes bypass the page cache, whose pages cost more to allocate than all else that a consumer
- * does. Such a write waits for the disk, so the cache still takes whatever arrives while the rings are filling up.
+ * Writes a busy recording with O_DIRECT, since allocating page cache costs more than all else that a consumer does. A
+ * direct write waits for the disk, so writes go back to the page cache while the rings are filling up.
  */
 final class DirectWrites {
-    /** A multiple of the block size of nearly every disk. One that needs more refuses the first write. */
+    /** A multiple of nearly every disk's block size. On a disk that needs more, the first direct write fails. */
     static final int BLOCK_BYTES = 4096;
 
     /** A recording is busy after this much within a period, which is 40 MB a second. */
@@ -28,13 +28,13 @@ final class DirectWrites {
 
     private static final int STAGE_BYTES = (1 << 20) + 2 * BLOCK_BYTES;
 
-    /** Not in a runtime image that has only {@code java.base}. */
+    /** Null in a runtime image that has only {@code java.base}. */
     private static final @Nullable OpenOption DIRECT = directOption();
 
     private final BooleanSupplier behind;
     private final LongSupplier clock;
 
-    /** For the rest. A thread that finds it taken is helping one that waits for the disk. */
+    /** Guards the fields below. While its holder waits for the disk, other threads write through the page cache. */
     private final ReentrantLock lock = new ReentrantLock();
 
     private @Nullable ByteBuffer stage;
@@ -76,7 +76,7 @@ final class DirectWrites {
         try {
             return file.append(DIRECT, staged(parts));
         } catch (IOException | UnsupportedOperationException | OutOfMemoryError e) {
-            // If the trouble is the disk's rather than this kind of write's, this throws too.
+            // Retries through the page cache. If the disk is at fault rather than O_DIRECT, this throws too.
             long appended = file.append(parts);
             refused = !(e instanceof ClosedByInterruptException || (e instanceof OutOfMemoryError && stage != null));
             return appended;
@@ -85,7 +85,7 @@ final class DirectWrites {
         }
     }
 
-    /** The kernel wants the memory aligned too. */
+    /** Copies the parts into one block-aligned buffer, as O_DIRECT requires. */
     private ByteBuffer staged(ByteBuffer... parts) {
         if (stage == null) {
             stage = ByteBuffer.allocateDirect(STAGE_BYTES + BLOCK_BYTES).alignedSlice(BLOCK_BYTES);

@@ -9,9 +9,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * The threads that keep trace writers draining. One does the work, and the others step in only when it falls behind.
- * The scheduler shares the cores by thread, so among hundreds of busy writers one thread gets too little to keep up.
- * All start at once, because by then starting a thread takes as long as the rings last.
+ * The threads that drain rings into trace writers. A lead thread does the work, and helpers join only when it falls
+ * behind. The scheduler shares CPU time by thread, so among hundreds of busy writers one thread gets too little to keep
+ * up. All start up front, because under such load the rings can fill in the time it takes to start a thread.
  */
 final class DrainThreads implements AutoCloseable {
     /** With 7, two million events a second from 256 threads on two cores lost up to a fifth. */
@@ -23,21 +23,21 @@ final class DrainThreads implements AutoCloseable {
     /** A burst at full speed fills a fifth of the default rings in this time. */
     static final long IDLE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(10);
 
-    /** When the first thread has not finished a pass for this many pauses, it is starved or stuck in a write. */
+    /** If the lead thread has not finished a pass for this many pauses, it is starved of CPU or stuck in a write. */
     private static final int BEHIND_PAUSES = 2;
 
     private static final long HELPER_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
-    /** With little to drain for this long the others sleep longer, and the first of them to see a need wakes the rest. */
+    /** After this long with little to drain, the helpers sleep longer. The first to see a backlog wakes the rest. */
     private static final long QUIET_NS = TimeUnit.SECONDS.toNanos(5);
 
-    /** How many of the first thread's pauses the others then sleep for. */
+    /** How many of the lead thread's pauses a helper then sleeps for. */
     private static final int QUIET_PAUSES = 90;
 
     /** Leaves threads for the other recordings when one's disk hangs. */
     private static final int MAX_ON_ONE_WRITER = HELPERS - 3;
 
-    /** Fewer in a pass are not worth waking sooner for, which takes a core from the service each time. */
+    /** With fewer packets in a pass, the pause is not shortened, since each wake-up takes a core from the service. */
     private static final int BUSY_PACKETS = 4;
 
     /** After a pass that wrote this many packets, more are waiting. */
@@ -57,7 +57,7 @@ final class DrainThreads implements AutoCloseable {
         this.problems = problems;
     }
 
-    /** The first thread pauses for up to {@code quietPauseNs} once it has been quiet for a while. */
+    /** The lead thread pauses for up to {@code quietPauseNs} once it has been quiet for a while. */
     static DrainThreads start(Consumer<String> problems, long quietPauseNs) {
         DrainThreads drain = new DrainThreads(problems, quietPauseNs);
         drain.threads.add(BackgroundThreads.createRestarting("ringmark-drain", drain::lead));
@@ -106,7 +106,7 @@ final class DrainThreads implements AutoCloseable {
                     BackgroundThreads.pause(pauseNs);
                 }
             } catch (InternalError lateFault) {
-                // See drainAll. JDK 17 throws it some time after the access.
+                // See drainAll. JDK 17 throws it asynchronously, some time after the faulting access.
             }
         }
     }
@@ -145,9 +145,9 @@ final class DrainThreads implements AutoCloseable {
                     packets += writer.drain();
                 }
             } catch (InternalError fault) {
-                // A ring file was cut short. Its writer checks for that, and reports it.
+                // A SIGBUS from a truncated ring file. The trace writer detects and reports the truncation.
             } catch (RuntimeException | VirtualMachineError e) {
-                // Such as the service running out of heap, which may pass.
+                // Such as an OutOfMemoryError in the service, which may be temporary.
                 if (!failureReported) {
                     failureReported = true;
                     problems.accept("draining to " + writer.directory() + " failed: " + PrivateFiles.describe(e));

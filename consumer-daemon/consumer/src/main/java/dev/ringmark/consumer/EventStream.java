@@ -13,9 +13,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Moves one ring's packets to its stream. Any drain thread may, while it holds {@link #lock}. */
+/** Copies one ring's packets to its stream file. Any drain thread may use it while holding {@link #lock}. */
 final class EventStream {
-    /** One system call for up to a mebibyte; more would keep room from writers for longer. */
+    /** One system call writes up to 1 MiB. A larger batch would delay freeing room for writers. */
     private static final int MAX_BATCH = 16;
 
     final ReentrantLock lock = new ReentrantLock();
@@ -49,7 +49,7 @@ final class EventStream {
         this.chunks = chunks;
     }
 
-    /** Goes on after an earlier consumer. Call it before the chunk changes, since only that one has the tail. */
+    /** Resumes after an earlier consumer. Call it before any rotation, since only the open chunk has the tail. */
     void resume(@Nullable StreamTail tail) throws DamagedRingException {
         if (tail != null) {
             nextSequence = tail.place().sequence() + 1;
@@ -83,7 +83,7 @@ final class EventStream {
         return ring.maxPackets();
     }
 
-    /** Writes the open packet if it may, once the committed ones and the writers have gone. */
+    /** Writes the open packet if {@code mayWrite}. Call it once writers are gone and committed packets drained. */
     void drainOpenPacket(boolean mayWrite) throws IOException {
         if (damage != null) {
             throw damage;
@@ -113,7 +113,7 @@ final class EventStream {
         return packet != null && packet.sequence() < nextSequence;
     }
 
-    /** Stops before damage, so that the packets in front of it are written first. */
+    /** Stops before a damaged packet, so that the packets in front of it are written first. */
     private List<Packet> nextBatch() throws DamagedRingException {
         List<Packet> batch = new ArrayList<>();
         long previousNs = lastTimeNs;
@@ -141,7 +141,7 @@ final class EventStream {
         Packet last = batch.get(batch.size() - 1);
         out.checkTimes(batch.get(0), lastTimeNs);
         declarations.update();
-        // Nothing is allocated after the write, or running out of heap there would have it repeated.
+        // Nothing is allocated after the write: an OutOfMemoryError there would cause the batch to be written twice.
         long batchEvents = 0;
         long batchBytes = 0;
         for (Packet packet : batch) {

@@ -11,7 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The streams of all of a recording's rings, and the ways to go through them. {@link TraceWriter} has the locks. */
+/** Drains all of a recording's rings, each through its {@link EventStream}. {@link TraceWriter} does the locking. */
 final class EventStreams {
     private final RecordingFiles recording;
     private final RingFile rings;
@@ -19,7 +19,7 @@ final class EventStreams {
     private final FailureReporter problems;
     private final Runnable afterRotation;
     private final List<EventStream> streams = new ArrayList<>();
-    /** An earlier consumer has counted what the rings hold as lost, and then failed to remove them. */
+    /** An earlier consumer counted the rings' events as lost but failed to remove them. They must not be written. */
     private final boolean isGivenUp;
 
     private volatile long drainedCommits = -1;
@@ -44,7 +44,7 @@ final class EventStreams {
         }
     }
 
-    /** Goes on after an earlier consumer. */
+    /** Resumes after an earlier consumer. */
     void resume() {
         for (EventStream stream : used()) {
             try {
@@ -60,7 +60,7 @@ final class EventStreams {
         return drainedCommits;
     }
 
-    /** Writes a batch of each ring that no other thread has, and returns the packets. With the read lock. */
+    /** Writes a batch from each ring that no other thread is draining; returns the packets. Needs the read lock. */
     int pass() throws IOException {
         long commits = rings.commitCount();
         if (commits == drainedCommits || isGivenUp) {
@@ -87,7 +87,7 @@ final class EventStreams {
         return packets;
     }
 
-    /** With the write lock, like the next. */
+    /** Needs the write lock, as does {@link #drainToEnd}. */
     void drainCommitted() throws IOException {
         for (EventStream stream : used()) {
             drainCommitted(stream);
@@ -171,7 +171,7 @@ final class EventStreams {
         return waiting > rings.plan().largeRings() / 2;
     }
 
-    /** The ring is left to fill. What it holds at the end is counted then. */
+    /** Stops draining a damaged ring. It fills up, and its events are counted as lost at the end. */
     private void leaveOut(EventStream stream, DamagedRingException e) {
         stream.markDamaged(e);
         problems.damage("ring " + stream.index() + " in " + recording.path()

@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
-/** Tells of one trace's failures without repeating itself, and remembers whether the trace has suffered. */
+/** Reports one trace's failures without repeating them, and remembers whether the trace is incomplete. */
 final class FailureReporter {
     /** A disk that is nearly full fails and recovers many times a second. */
     private static final long QUIET_NS = TimeUnit.MINUTES.toNanos(1);
@@ -37,7 +37,7 @@ final class FailureReporter {
         listener.accept(message);
     }
 
-    /** The trace lacks something from before, and is written on. */
+    /** Reports that earlier data is missing from the trace, though writing continues. */
     void gap(String message) {
         intact = false;
         listener.accept(message);
@@ -50,24 +50,24 @@ final class FailureReporter {
         }
     }
 
-    /** A failure that a later attempt may make good. */
+    /** Reports a failure that a retry may fix. */
     void retryLater(IOException failure) {
         long nowNs = System.nanoTime();
-        boolean news = !failing.getAndSet(true) || nowNs - failedNs > QUIET_NS;
+        boolean isNew = !failing.getAndSet(true) || nowNs - failedNs > QUIET_NS;
         failedNs = nowNs;
-        if (news) {
+        if (isNew) {
             listener.accept("cannot write the trace: " + PrivateFiles.describe(failure)
                     + "; events wait in the rings, and those that do not fit are counted as lost");
         }
     }
 
-    /** A failure that nothing will make good. */
+    /** Reports a permanent failure, and marks the trace incomplete. */
     void failure(IOException failure) {
         intact = false;
         retryLater(failure);
     }
 
-    /** For a last attempt. Returns whether it succeeded. */
+    /** Runs a step that will not be retried, and returns whether it succeeded. */
     boolean attempt(Step step) {
         try {
             step.run();

@@ -26,18 +26,18 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes snapshots of rings that are being overwritten. Any process may make one of these and take a snapshot; only the
- * one that has claimed the recording serves its triggers and finishes it. Between snapshots it touches no disk.
+ * Takes snapshots of rings that are being overwritten. Any process may create one and take a snapshot; only the holder
+ * of the consumer lock serves triggers and finishes the recording. Between snapshots it does no disk I/O.
  */
 @SuppressWarnings("try") // A lock is held, not used.
 public final class FlightRecorder implements RingConsumer {
-    /** Two ticks of the service and a quick callback. Meanwhile the past that was asked for is being overwritten. */
+    /** Two ticks of the service plus a quick callback. Short, since the oldest events are overwritten meanwhile. */
     private static final long STATE_DUMP_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final long OTHER_SNAPSHOT_WAIT_NS = TimeUnit.SECONDS.toNanos(30);
 
-    /** As in {@link TraceWriter}. */
+    /** Loaded eagerly, for the reason given in {@link TraceWriter}. */
     static final List<Class<?>[]> NEEDED_LATER = List.of(
             Snapshot.class.getNestMembers(),
             TraceDirectory.class.getNestMembers(),
@@ -88,7 +88,7 @@ public final class FlightRecorder implements RingConsumer {
     /**
      * Saves what the rings hold. The summary names the snapshot's own directory.
      *
-     * @param askForState whether to have a live service emit its state first
+     * @param askForState whether to ask a live service for a state dump first
      */
     public synchronized Summary snapshot(boolean askForState) throws IOException {
         if (ended) {
@@ -103,7 +103,7 @@ public final class FlightRecorder implements RingConsumer {
         }
     }
 
-    /** Takes a snapshot if a trigger has fired, and returns it. A failure is reported, and uses the trigger up. */
+    /** Takes a snapshot if a trigger has fired, and returns it. A failure is reported, and not retried. */
     public synchronized @Nullable Summary serveTrigger() {
         if (ended || broken || !recording.rings().triggers().isPending()) {
             return null;
@@ -119,7 +119,7 @@ public final class FlightRecorder implements RingConsumer {
         }
     }
 
-    /** Notices damage, and reads the catalog while it is there: somebody may clean the run directory. */
+    /** Checks the ring file for damage, and reads the catalog early in case the run directory is wiped. */
     synchronized void maintain() {
         try {
             if (!ended && !broken) {
@@ -134,7 +134,7 @@ public final class FlightRecorder implements RingConsumer {
                 declarations.update();
             }
         } catch (IOException e) {
-            // A snapshot meets it again, and says so.
+            // The next snapshot hits the same error, and reports it.
         }
     }
 
@@ -174,7 +174,7 @@ public final class FlightRecorder implements RingConsumer {
         try (TraceDirectory trace = TraceDirectory.open(output, recording)) {
             CtfDirectory before = trace.lastCtfDirectory();
             int number = before == null ? 1 : before.number() + 1;
-            // Measured as a draft, since a sender may delete it as soon as it has its name.
+            // Measured before the rename, since a spool's sender may delete it right after.
             long[] bytes = {0};
             CtfDirectory ctf = trace.add(false, number, draft -> {
                 snapshot.writeTo(draft, declarations);

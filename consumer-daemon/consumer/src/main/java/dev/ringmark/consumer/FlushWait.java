@@ -3,9 +3,9 @@ package dev.ringmark.consumer;
 import dev.ringmark.ring.RingFile;
 import java.util.concurrent.TimeUnit;
 
-/** Tells when a service has handed over the packets that were open at this moment, or is not going to. */
+/** Tells when a service has committed the packets that were open when this was created, or the wait has timed out. */
 public final class FlushWait {
-    /** One marks a packet as idle, the next commits it, and the third shows that that is done. */
+    /** One tick marks a packet as idle, the next commits it, and the third shows that the commit is done. */
     private static final int TICKS = 3;
 
     private static final long LIMIT_NS = TimeUnit.SECONDS.toNanos(1);
@@ -20,7 +20,7 @@ public final class FlushWait {
         heartbeatNs = rings.heartbeatNs();
     }
 
-    /** Ask more often than the service ticks. */
+    /** Poll it more often than the service ticks. */
     public boolean isOver() {
         long latestNs = rings.heartbeatNs();
         ticks += latestNs == heartbeatNs ? 0 : 1;

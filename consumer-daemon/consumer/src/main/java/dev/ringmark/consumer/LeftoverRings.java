@@ -16,12 +16,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Deals with the rings that earlier runs of a service left, so that a crash loop cannot fill shared memory. */
+/** Recovers or deletes the rings of a service's earlier runs, so that a crash loop cannot fill shared memory. */
 public final class LeftoverRings {
-    /** Dead instances of one service whose rings may wait for somebody who can reach their output. */
+    /** How many dead instances of one service may keep their rings, for a process that can reach their output. */
     private static final int KEPT = 2;
 
-    /** A daemon takes rings up within moments, unless it is stuck. */
+    /** Higher, since a daemon recovers rings within moments unless it is stuck. */
     private static final int KEPT_FOR_DAEMON = 8;
 
     private LeftoverRings() {}
@@ -58,7 +58,7 @@ public final class LeftoverRings {
                     byAge.put(info.startedMs() + " " + info.id(), instance);
                 }
             } catch (IOException ofAnotherReleaseOrJustRemoved) {
-                // Not ours to judge.
+                // Removed meanwhile, or from a release that this one cannot read; so it is left alone.
             }
         }
         return new ArrayList<>(byAge.values());
@@ -88,7 +88,7 @@ public final class LeftoverRings {
                             + ", to make room; 'ringmark recover' or a daemon would have saved them");
                 }
             } catch (NoSuchFileException takenByAnother) {
-                // So much the better.
+                // Another process has removed it.
             }
         }
         instance.removeIfDrained();

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
-/** Puts one cause's count of missing events in its stream, whenever it has grown. */
+/** Writes the running total of missing events for one cause to its own stream, whenever that total has grown. */
 final class LossStream {
     private final LossCause cause;
     private final PacketWriter out;
@@ -25,7 +25,7 @@ final class LossStream {
         quietUntilNs = valid(startTimeNs);
     }
 
-    /** Goes on after an earlier consumer. */
+    /** Resumes after an earlier consumer. */
     void resume(StreamTail tail) {
         packets = tail.place().sequence() + 1;
         written = tail.count();
@@ -33,13 +33,13 @@ final class LossStream {
         quietUntilNs = lastTimeNs;
     }
 
-    /** For a stream of which nothing is left. Its next packets state the whole total again. */
+    /** Call it when the stream's files are all gone. The next packets then state the whole total again. */
     void startOver() {
         packets = 0;
         written = 0;
     }
 
-    /** Returns whether the total is news. Read the time before it. */
+    /** Returns whether the total has grown since the last write. Read {@code timeNs} before {@code total}. */
     boolean note(long timeNs, long total) {
         if (total <= written) {
             quietUntilNs = valid(timeNs);
@@ -47,12 +47,12 @@ final class LossStream {
         return total > written;
     }
 
-    /** Writes a total that is news, and returns the bytes that it took. */
+    /** Writes a total that has grown, and returns the bytes written. */
     long write(long total, long lastLossNs, StreamFile file) throws IOException {
         long beginNs = nextBeginNs();
         long sequence = packets;
         ByteBuffer both = ByteBuffer.allocate(2 * PacketHeaders.LOSS_PACKET_BYTES);
-        // Readers report an increase between the ends of two packets, and know no count for a first packet's.
+        // Readers report the increase between two packets' ends, so a packet with the old total comes first.
         if (sequence == 0 || quietUntilNs > lastTimeNs) {
             put(both, new PacketHeaders.Place(sequence++, beginNs, beginNs), written);
             beginNs++;
@@ -67,7 +67,7 @@ final class LossStream {
         return bytes;
     }
 
-    /** Opens its stream in a new chunk with the total so far, if there is any. {@link #resume} takes that up. */
+    /** Starts its stream in a new chunk with the total so far, if there is any. Call {@link #resume} afterwards. */
     void repeatIn(Path chunk) throws IOException {
         if (packets > 0) {
             ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.LOSS_PACKET_BYTES);
@@ -84,7 +84,9 @@ final class LossStream {
         return written;
     }
 
-    /** No two packets may begin at the same time: babeltrace2 sorts by that when it joins chunks, and swaps equal ones. */
+    /**
+     * No two packets may begin at the same time: babeltrace2 sorts by that when it joins chunks, and swaps equal ones.
+     */
     private long nextBeginNs() {
         return packets == 0 ? quietUntilNs : Math.max(quietUntilNs, lastTimeNs + 1);
     }

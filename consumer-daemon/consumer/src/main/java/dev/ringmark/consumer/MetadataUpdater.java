@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps up with the service's catalog, its clock and the types that it has used, and so does a trace's metadata. */
+/** Keeps a trace's CTF metadata file in step with the service's catalog, clock and use flags. */
 final class MetadataUpdater {
     private final RecordingInfo info;
     private final Catalog catalog;
@@ -40,15 +40,15 @@ final class MetadataUpdater {
         declared = new Declared(info.traceId());
     }
 
-    /** Call after looking at packets and before writing them: an event's declaration must reach the disk first. */
+    /** Call after reading packets and before writing them: an event's declaration must reach the disk first. */
     void update() throws IOException {
-        // In this order, because another thread that has read the news sets the flag beforehand.
-        if (hasNews() || unsaved) {
+        // In this order, because a thread that consumes the changes sets the flag first.
+        if (hasChanges() || unsaved) {
             save();
         }
     }
 
-    /** From now on that file is kept up to date. It holds what {@link #text} gave, or is about to be rewritten. */
+    /** Switches to updating that file. It must hold what {@link #text} gave, or be about to be rewritten. */
     synchronized void follow(Path metadataFile) throws IOException {
         file = metadataFile;
         fileBytes = PrivateFiles.sizeOf(metadataFile);
@@ -59,7 +59,7 @@ final class MetadataUpdater {
         return file == null || (fileBytes > 0 && PrivateFiles.sizeOf(file) == fileBytes);
     }
 
-    /** Puts the file right, whatever it holds. */
+    /** Atomically replaces the file with the current metadata. */
     synchronized void rewrite() throws IOException {
         if (file != null) {
             PrivateFiles.replace(file, text());
@@ -86,16 +86,16 @@ final class MetadataUpdater {
         return new KnownTypes(known, catalog.otherNames(), catalog.notes());
     }
 
-    private boolean hasNews() {
+    private boolean hasChanges() {
         return catalog.hasUnread() || rings.useChanges() != knownUseChanges || rings.stampingCode() != knownStamping;
     }
 
     private synchronized void save() throws IOException {
-        if (hasNews()) {
+        if (hasChanges()) {
             unsaved = true;
             knownStamping = rings.stampingCode();
 
-            // Before the catalog, which then has every type whose flag this counts.
+            // Read before the catalog, so that the catalog has every type whose flag is counted here.
             long useChanges = rings.useChanges();
             if (catalog.hasUnread()) {
                 types.addAll(catalog.readNew());
@@ -103,7 +103,7 @@ final class MetadataUpdater {
             knownUseChanges = useChanges;
         }
         if (unsaved) {
-            // A lack of heap may have left half a declaration.
+            // An OutOfMemoryError may have left half a declaration.
             declared = declared.isWhole ? declared : new Declared(info.traceId());
             declared.addUsed();
             rewrite();
@@ -111,7 +111,7 @@ final class MetadataUpdater {
         unsaved = false;
     }
 
-    /** A metadata's text, and the types that are in it. */
+    /** The metadata text, and which types it declares so far. */
     private final class Declared {
         final TraceMetadata metadata;
         final BitSet withInstants = new BitSet();

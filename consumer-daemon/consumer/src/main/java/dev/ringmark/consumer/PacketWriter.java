@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Checks a service's packets and puts them in a stream.
+ * Validates packets' timestamps, adds their CTF headers and appends them to a stream file.
  *
  * @param latestValidNs later times would overflow in readers once the clock's offset is added
  */
@@ -33,7 +33,7 @@ record PacketWriter(PacketHeaders headers, long latestValidNs) {
         return file.append(parts(packets, ring, firstSequence, 0));
     }
 
-    /** Their headers and events in turn, and then the padding of the last. */
+    /** The buffers for a gathering write: each packet's header and events, and then the last packet's padding. */
     ByteBuffer[] parts(List<Packet> packets, int ring, long firstSequence, int paddingBytes) {
         ByteBuffer[] parts = new ByteBuffer[2 * packets.size() + (paddingBytes > 0 ? 1 : 0)];
         if (paddingBytes > 0) {

@@ -45,8 +45,8 @@ public final class Recovery {
     }
 
     /**
-     * Whether the place that the recording names is, as far as one can tell, the one that its consumer meant. In another
-     * container or on another host it may not be.
+     * Whether this process appears to see the same output directory as the recording's consumer. In another container
+     * or on another host it may not.
      */
     public static boolean reachesOutput(RecordingFiles files) {
         Path output = files.info().output();
@@ -88,8 +88,8 @@ public final class Recovery {
     }
 
     /**
-     * Cuts the half-written packets off the traces in an output directory whose consumer was killed, so that other readers
-     * take them. Rings that are still there can be recovered afterwards as before. Returns the traces that needed it.
+     * Truncates half-written packets from the traces in an output directory whose consumer was killed, so that other
+     * CTF readers accept them. Surviving rings can still be recovered afterwards. Returns the traces that it repaired.
      */
     public static List<Path> repairTraces(Path output) throws IOException {
         List<Path> repaired = new ArrayList<>();
@@ -101,7 +101,7 @@ public final class Recovery {
         return repaired;
     }
 
-    /** The same for one recording's directory. Returns false for any other file, and for a trace that is in order. */
+    /** Repairs one recording's directory. Returns false for any other file, and for a trace that needs no repair. */
     public static boolean repairTrace(Path trace) throws IOException {
         Path unfinished = trace.resolve(TraceDirectory.RESERVE);
         if (!Files.isWritable(unfinished) || !Files.isDirectory(trace, LinkOption.NOFOLLOW_LINKS)) {
@@ -132,7 +132,7 @@ public final class Recovery {
                     && !recording.isClaimed()
                     && (dead || recording.counters().closed());
         } catch (IOException unreadable) {
-            // Whoever tries to finish it learns why.
+            // The attempt to finish it will report the error.
             return dead && recording.exists() && !recording.isClaimed();
         }
     }

@@ -7,12 +7,12 @@ sealed interface RingConsumer permits TraceWriter, FlightRecorder {
     /** The directory of its chunks or snapshots. */
     Path directory();
 
-    /** Whether the ring file turned out to be cut short, after which only {@link #suspend} is left to do. */
+    /** Whether the ring file was found truncated or overwritten. Then only call {@link #suspend}. */
     boolean isBroken();
 
     /** Saves what is left and removes the rings, once they are closed or their service is dead. Call it once. */
     Summary finish();
 
-    /** Lets go of the trace, and leaves the rings for another consumer to go on with. */
+    /** Releases the trace, and leaves the rings for another consumer to resume. */
     void suspend();
 }

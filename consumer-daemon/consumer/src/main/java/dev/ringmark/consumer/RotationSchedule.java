@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides when a trace gets a new chunk. For one thread at a time. */
 final class RotationSchedule {
-    /** A state dump that fills a chunk would otherwise ask for the next, without end. */
+    /** Each rotation requests a state dump, so a dump that fills a chunk would otherwise cause endless rotations. */
     private static final int MAX_QUICK_DUMPS = 3;
 
     private static final long AFTER_DUMP_NS = TimeUnit.SECONDS.toNanos(1);
@@ -30,7 +30,7 @@ final class RotationSchedule {
         this.retention = retention;
     }
 
-    /** Whether a command waits, and the events from before it can all be put in the old chunk. */
+    /** Whether a rotation was requested, and the service has had time to commit the events from before the request. */
     boolean isRequested() {
         if (flush == null && hasNewRequest()) {
             request = rings.rotations().latest();

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** One copy of what a flight recorder's rings hold, as a trace of its own. It holds no writer up. */
+/** One copy of what a flight recorder's rings hold, as a trace of its own. It blocks no writer. */
 final class Snapshot {
     private final RecordingFiles recording;
     private final UUID traceId = Platform.randomId();
@@ -39,7 +39,7 @@ final class Snapshot {
 
     private @Nullable String damage;
 
-    /** Ordered newest first. */
+    /** One ring's end position. Sorts newest first. */
     private record Cut(int ring, RingCopier copier) implements Comparable<Cut> {
         @Override
         public int compareTo(Cut other) {
@@ -61,7 +61,7 @@ final class Snapshot {
         lastLossNs = rings.losses().lastLossNs();
     }
 
-    /** Copies the newest rings first, so that writers who outrun it take only from the far end of the past. */
+    /** Copies the newest rings first, so that writers that overtake the copy overwrite only the oldest events. */
     void writeTo(Path directory, MetadataUpdater declarations) throws IOException {
         DiskFloor floor =
                 new DiskFloor(directory, recording.info().options().storage().minFree());
@@ -105,7 +105,7 @@ final class Snapshot {
                 Packet packet = ring.copy(sequence, room);
                 if (packet != null) {
                     out.checkTimes(packet, previousNs);
-                    // Numbered anew, since the count of what is missing says more than a gap.
+                    // Packets are renumbered without gaps, since the loss stream counts what is missing.
                     floor.check();
                     floor.count(out.write(List.of(packet), cut.ring(), packets++, file));
                     copied += packet.events();

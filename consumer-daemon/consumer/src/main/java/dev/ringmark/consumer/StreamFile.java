@@ -11,8 +11,8 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 
 /**
- * A stream's file, made on first use. It only ever ends with a whole packet, since readers refuse anything else. It is
- * opened for each write, so hundreds of rings need no descriptors, and nothing goes into a file that was deleted.
+ * A stream's file, created on first use. It always ends with a whole packet, since readers reject anything else. It is
+ * opened for each write, so hundreds of rings hold no descriptors, and nothing is written to a deleted file.
  */
 public final class StreamFile {
     private final Path path;
@@ -20,17 +20,17 @@ public final class StreamFile {
     private volatile boolean exists;
     private volatile boolean wasReplaced;
 
-    /** Whether a write that failed may have left something. */
+    /** Whether a failed write may have left a partial packet. */
     private boolean hasRemnant;
 
-    /** Goes on after the bytes that the file has. With none, it must not exist. */
+    /** Appends after the first {@code bytes} of the file. If that is 0, the file must not exist. */
     public StreamFile(Path path, long bytes) {
         this.path = path;
         this.bytes = bytes;
         exists = bytes > 0;
     }
 
-    /** Appends all of the parts, and returns their size; or none if it throws. */
+    /** Appends all of the parts and returns their size. If it throws, nothing is appended. */
     public long append(ByteBuffer... parts) throws IOException {
         try {
             return append(LinkOption.NOFOLLOW_LINKS, parts);
@@ -39,7 +39,7 @@ public final class StreamFile {
         }
     }
 
-    /** The same with a further way to open the file, such as past the page cache. */
+    /** The same with an extra open option, such as O_DIRECT. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes at a time.
     long append(OpenOption option, ByteBuffer... parts) throws IOException {
         long appended = 0;
@@ -58,12 +58,12 @@ public final class StreamFile {
         return appended;
     }
 
-    /** What would be left of the last block after that many more bytes. */
+    /** The padding needed to reach a block boundary after that many more bytes. */
     int bytesToBlockEnd(long moreBytes) {
         return Math.floorMod(-(bytes + moreBytes), DirectWrites.BLOCK_BYTES);
     }
 
-    /** False if somebody has deleted, moved, cut or replaced it. For any thread. */
+    /** False if the file was deleted, moved, truncated or replaced externally. For any thread. */
     boolean isIntact() throws IOException {
         long expected = bytes;
         if (!exists) {

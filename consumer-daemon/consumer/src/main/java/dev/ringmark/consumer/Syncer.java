@@ -15,7 +15,7 @@ final class Syncer {
     private final TraceDirectory trace;
     private final RingFile rings;
     private final FailureReporter problems;
-    /** Since the last rotation that was asked for. Only the steps use it. */
+    /** Whether an fsync has failed since the last requested rotation. Only the queued steps use it. */
     private boolean hasFailed;
 
     Syncer(TraceDirectory trace, RingFile rings, FailureReporter problems) {
@@ -28,7 +28,7 @@ final class Syncer {
         steps.add(() -> hasFailed |= !syncNow(chunk));
     }
 
-    /** Tells whoever asked for a rotation how it went, once the chunks before it are on the disk. */
+    /** Acknowledges or fails a rotation request, once the chunks before it are synced. */
     void answerLater(long rotation) {
         steps.add(() -> {
             if (hasFailed) {
@@ -47,7 +47,7 @@ final class Syncer {
         });
     }
 
-    /** Call it with no lock held that writers need: on busy cores a thread is slow to start. */
+    /** Call it with no lock held that drain threads need: on saturated cores, starting a thread is slow. */
     void start() {
         if (!steps.isEmpty() && claimThread()) {
             try {

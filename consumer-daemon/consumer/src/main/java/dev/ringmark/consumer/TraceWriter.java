@@ -24,17 +24,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a trace of one recording's rings. Any number of threads may call {@link #drain} at once. It holds nothing that
- * a writer needs: when it is slow or the disk fails, the rings fill and the writers count their losses. It may be killed
- * at any step, and the next one goes on with no packet lost or doubled.
+ * Drains one recording's rings into a trace. Any number of threads may call {@link #drain} at once. It takes no lock
+ * that the service's writers need: if it is slow or the disk fails, the rings fill and the writers count their losses.
+ * If it is killed at any step, the next consumer resumes with no packet lost or duplicated.
  */
 public final class TraceWriter implements RingConsumer {
     private static final long CHECK_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(200);
 
-    /** While no packet is committed, skips and losses are all that a check can find. */
+    /** While no packet is committed, a check can only find new skip and loss counts. */
     private static final long IDLE_CHECK_PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
 
-    /** Loaded with this class, because a container may close the class loader before the trace is finished. */
+    /** Loaded eagerly, because an application server may close the class loader before the trace is finished. */
     static final List<Class<?>> NEEDED_LATER = List.of(
             Summary.class,
             KnownTypes.class,
@@ -57,10 +57,10 @@ public final class TraceWriter implements RingConsumer {
     private final EventStreams streams;
     private final Syncer syncer;
 
-    /** Each pass holds the read lock. A rotation takes the write lock, and so does the end, which keeps it. */
+    /** Each drain pass holds the read lock. A rotation takes the write lock; finishing takes it permanently. */
     private final StampedLock passes = new StampedLock();
 
-    /** For losses and rotation. Taken before the other. */
+    /** Guards loss updates and rotation. Lock order: this one, then {@code passes}. */
     private final ReentrantLock maintenance = new ReentrantLock();
 
     private long checkedNs = System.nanoTime() - IDLE_CHECK_PERIOD_NS;
@@ -96,7 +96,7 @@ public final class TraceWriter implements RingConsumer {
         if (resumed) {
             streams.resume();
         }
-        // An earlier consumer may have been killed between freeing room and saying so.
+        // An earlier consumer may have been killed between freeing packets and updating the drain count.
         recording.rings().countDrain();
     }
 
@@ -118,7 +118,7 @@ public final class TraceWriter implements RingConsumer {
     }
 
     /**
-     * Starts a trace in a directory of its own under {@code output}, or goes on with the one that is there.
+     * Starts a trace in its own directory under {@code output}, or resumes the one that is there.
      *
      * @param problems told of failures from then on, on any thread
      */
@@ -208,7 +208,7 @@ public final class TraceWriter implements RingConsumer {
         release();
     }
 
-    /** Takes no lock, since a daemon asks it of every recording many times a second. */
+    /** Takes no lock, since a daemon calls it for every recording many times a second. */
     private boolean isIdle(long nowNs) {
         return !rotator.hasWork()
                 && nowNs - nextMaintenanceNs < 0
@@ -233,7 +233,7 @@ public final class TraceWriter implements RingConsumer {
         }
     }
 
-    /** On JDK 17 a fault arrives late and anywhere, so a pass that met one may have kept its locks for good. */
+    /** JDK 17 throws a SIGBUS's InternalError asynchronously, so a pass that hit one may never release its locks. */
     private void endBroken() {
         ended = true;
         long startNs = System.nanoTime();

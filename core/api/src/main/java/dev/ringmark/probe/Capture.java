@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * }</pre>
  */
 public final class Capture implements AutoCloseable {
-    /** Past this a test would run out of heap, which says less than an exception. */
+    /** Beyond this a test would run out of heap, which is harder to diagnose than an exception. */
     private static final int MAX_EVENTS = 1_000_000;
 
     private final Queue<Event> events = new ConcurrentLinkedQueue<>();

@@ -3,6 +3,6 @@ package dev.ringmark.probe;
 /** Code that is called for the events of any marker or tracepoint, without knowing the service's classes. */
 @FunctionalInterface
 public interface Probe {
-    /** Runs on the emitting thread, and so on many at once. What it throws is reported once and goes no further. */
+    /** Runs on the emitting thread, so calls may be concurrent. What it throws is caught and reported once. */
     void onEvent(Event event);
 }

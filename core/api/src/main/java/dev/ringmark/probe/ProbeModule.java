@@ -5,6 +5,8 @@ package dev.ringmark.probe;
  * {@code META-INF/services/dev.ringmark.probe.ProbeModule}, or provide it from a module descriptor.
  */
 public interface ProbeModule {
-    /** Called once, by the thread that first uses Ringmark. What it throws is reported, and other modules still load. */
+    /**
+     * Called once, by the thread that first uses Ringmark. What it throws is reported, and other modules still load.
+     */
     void install();
 }

@@ -5,7 +5,10 @@ import dev.ringmark.Tracepoint;
 import dev.ringmark.spi.Recorder;
 import java.util.function.Consumer;
 
-/** Attaches probes by name, to what is defined now and to what is defined later. {@link Tracepoint#attach} has the rules. */
+/**
+ * Attaches probes by name, to what is defined now and to what is defined later. {@link Tracepoint#attach} has the
+ * rules.
+ */
 public final class Probes {
     private Probes() {}
 
@@ -18,7 +21,7 @@ public final class Probes {
         return Recorder.get().attach(patterns, probe);
     }
 
-    /** Attaches a probe to the tracepoint with that name and that very class. Any other of that name is reported. */
+    /** Attaches a probe to the tracepoint with that name and exactly that class. Any other of that name is reported. */
     public static <T extends Record> Attachment attach(String name, Class<T> type, Consumer<? super T> probe) {
         return Recorder.get().attach(name, type, probe);
     }

@@ -4,7 +4,7 @@ package dev.ringmark.spi;
 public final class ArgumentKinds {
     public static final int MAX_ARGUMENTS = 8;
 
-    /** All mixes of eight would be 390,625 overloads, and any fewer make some call ambiguous or have it unbox a null. */
+    /** Every mix of eight would take 390,625 overloads, and any subset makes some call ambiguous or unbox a null. */
     public static final int MAX_UNBOXED = 4;
 
     public static final int BITS = 4;
@@ -12,10 +12,10 @@ public final class ArgumentKinds {
     public static final int ABSENT = 0;
     public static final int LONG = 1;
 
-    /** As its raw bits. */
+    /** Passed as its raw bits. */
     public static final int DOUBLE = 2;
 
-    /** As 0 or 1. */
+    /** Passed as 0 or 1. */
     public static final int BOOLEAN = 3;
 
     public static final int CHAR = 4;
@@ -29,7 +29,7 @@ public final class ArgumentKinds {
 
     private ArgumentKinds() {}
 
-    /** Of so many objects, from 1 to {@link #MAX_ARGUMENTS}. */
+    /** The packed kinds of {@code count} objects, from 1 to {@link #MAX_ARGUMENTS}. */
     public static int objects(int count) {
         return (0x1111_1111 * OBJECT) >>> (Integer.SIZE - count * BITS);
     }

@@ -6,10 +6,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What was given to a {@code define} besides the name and the fields, not yet checked.
+ * The attributes passed to a {@code define}, not yet validated.
  *
  * @param units by field name
- * @param resultFormat null unless one was given, like the next
+ * @param resultFormat null if none was given, as is {@code resultClass}
  */
 public record Attributes(
         Level level,

@@ -6,13 +6,13 @@ import java.lang.invoke.MutableCallSite;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The call sites of one marker or tracepoint, whose targets return its present {@link EventWriter}s. A record, because
- * the JIT compiler trusts a record's fields: from a constant definition it reaches the writer, compiles that in or
- * leaves it out, and recompiles when the recorder changes it.
+ * The call sites of one marker or tracepoint, whose targets return its current {@link EventWriter}s. It is a record
+ * because the JIT compiler constant-folds a record's fields: from a {@code static final} marker it sees the writer as a
+ * constant, inlines it (or nothing, while off), and deoptimizes the caller when the target changes.
  *
- * @param definition the recorder's own object, or null if these sites stay off
+ * @param definition the recorder's {@code Definition}, or null if these sites stay off
  */
-@SuppressWarnings("ReferenceEquality") // OFF is one particular handle.
+@SuppressWarnings("ReferenceEquality") // OFF is compared by identity.
 public record CallSites(
         MutableCallSite event,
         MutableCallSite span,
@@ -24,7 +24,7 @@ public record CallSites(
         this(new MutableCallSite(OFF), new MutableCallSite(OFF), definition);
     }
 
-    /** Takes {@link NoOp#INSTANCE} to switch the site off. */
+    /** Retargets the site to the writer. {@link NoOp#INSTANCE} switches it off. */
     public static void point(MutableCallSite site, EventWriter writer) {
         site.setTarget(writer == NoOp.INSTANCE ? OFF : MethodHandles.constant(EventWriter.class, writer));
     }

@@ -9,10 +9,12 @@ import org.jspecify.annotations.Nullable;
  */
 public interface EventWriter {
     /**
-     * Writes an event, or begins a span. An argument is in the {@code long} or the object of its position; of more than four, all are objects. A tracepoint's record is the first object. Once this is inlined, only the parameters that are used remain.
+     * Writes an event, or begins a span. Each argument is in the {@code long} or the object parameter of its position;
+     * with more than four, all are boxed. A tracepoint's record is the first object. Inlining removes the unused
+     * parameters.
      *
-     * <p>The recorder counts its own failures. It throws only if the stack is too full even for that, which must not
-     * look like a return.
+     * <p>The recorder catches its own failures and counts them as losses. This throws only if the stack overflows even
+     * while counting, so that an uncounted loss never looks like success.
      *
      * @param kinds see {@link ArgumentKinds}
      * @return the span that it began, or {@link RecorderSpan#OFF}

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Numbers stay numbers, so there is a marker for each level and list of argument types, defined at its first use.
  */
 public final class LogEvents {
-    /** The appender formats a message with more itself. */
+    /** With more arguments than this, the appender formats the message itself. */
     public static final int MAX_ARGUMENTS = 16;
 
     /** For templates with {@code {}}. */
@@ -24,7 +24,7 @@ public final class LogEvents {
     /** For templates with {@code {0}}. */
     public static final LogEvents NUMBERED = new LogEvents(" (MessageFormat)");
 
-    /** Past this many markers, a new list of types is recorded as texts. */
+    /** Past this many markers, a new list of argument types is recorded with every argument as text. */
     private static final int MAX_SHAPES = 1024;
 
     private static final int TEXT = 1;
@@ -33,7 +33,7 @@ public final class LogEvents {
     private static final int TYPE_BITS = 2;
     private static final long ALL_TEXT = 0x5555_5555L;
 
-    /** A key's lowest bits are the severity's three, and these two. The arguments' types follow. */
+    /** A key has the severity in its lowest three bits, then these two flags, then the arguments' types. */
     private static final int HAS_MDC = 8;
 
     private static final int HAS_THROWN = 16;
@@ -65,7 +65,7 @@ public final class LogEvents {
 
     private final String style;
 
-    /** A hash table that is less than half full. A race only has a marker defined again, which gives the same one. */
+    /** An open-addressing hash table, under half full. A race only redefines a marker, which returns the same one. */
     private final @Nullable Shape[] shapes = new Shape[4 * MAX_SHAPES];
 
     private int shapeCount;
@@ -74,14 +74,14 @@ public final class LogEvents {
         this.style = style;
     }
 
-    /** Lets recordings and {@code ringmark list} know the names before anything is logged. */
+    /** Defines a marker for each severity, so that recordings and {@code ringmark list} see them before any logging. */
     public void declare() {
         for (Severity severity : Severity.values()) {
             var unused = isEnabled(severity, NONE, false, false);
         }
     }
 
-    /** Ask this first: {@link #write} takes the text of its arguments in any case. */
+    /** Check this first: {@link #write} converts its arguments to text even while the marker is off. */
     public boolean isEnabled(
             Severity severity, @Nullable Object @Nullable [] arguments, boolean hasMdc, boolean hasThrown) {
         @Nullable Object[] given = arguments == null || arguments.length > MAX_ARGUMENTS ? NONE : arguments;
@@ -89,7 +89,7 @@ public final class LogEvents {
     }
 
     /**
-     * Takes the text of what is no number now, since it may change later.
+     * Converts non-numeric arguments to text at once, since they may be mutated later.
      *
      * @param arguments at most {@link #MAX_ARGUMENTS}
      * @param mdc from {@link #pairs}
@@ -119,7 +119,7 @@ public final class LogEvents {
         shape.marker().mark((Object) fields);
     }
 
-    /** The message that a logging library makes of the service's arguments, whatever those throw. */
+    /** Runs a logging library's formatter, and returns a placeholder if an argument makes it throw. */
     public static @Nullable String formatted(Supplier<@Nullable String> formatter) {
         try {
             return formatter.get();
@@ -128,12 +128,12 @@ public final class LogEvents {
         }
     }
 
-    /** Adds {@code key=value} to a list of them, or to null for none. */
+    /** Appends {@code key=value} to a comma-separated list, which is null while empty. */
     public static String pair(@Nullable String before, @Nullable String key, @Nullable Object value) {
         return (before == null ? "" : before + ", ") + key + "=" + LogTexts.ofArgument(value);
     }
 
-    /** Null if there are none. */
+    /** The entries as {@code key=value} pairs, or null if there are none. */
     public static @Nullable String pairs(@Nullable Map<String, ?> context) {
         if (context == null || context.isEmpty()) {
             return null;
@@ -166,7 +166,7 @@ public final class LogEvents {
         return shape != null && shape.key() == key ? shape : null;
     }
 
-    @SuppressWarnings("OrphanedFormatString") // It is a marker's.
+    @SuppressWarnings("OrphanedFormatString") // A marker's format, not String.format's.
     private Shape define(Severity severity, long key, boolean allText) {
         StringBuilder format = new StringBuilder("logger %s template %s");
         int position = 1;
@@ -193,7 +193,7 @@ public final class LogEvents {
         return slot;
     }
 
-    /** A {@code Float} would gain digits as a {@code double}. */
+    /** A {@code Float} counts as text, since widening it to {@code double} would add spurious digits. */
     private static int typeOf(@Nullable Object argument) {
         if (argument instanceof Long
                 || argument instanceof Integer

@@ -5,9 +5,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The text of a logged argument or exception. Their classes are the service's, and may throw. */
+/** Converts logged arguments and exceptions to text. Their methods are the service's code, and may throw. */
 final class LogTexts {
-    /** A recording cuts text at 4096 bytes, which would cost an exception its causes. */
+    /** A recording truncates text at 4096 bytes, which would cut off an exception's causes. */
     private static final int MAX_CHARS = 3900;
 
     private static final int MAX_PARTS = 12;
@@ -56,7 +56,7 @@ final class LogTexts {
         return text.toString();
     }
 
-    /** Suppressed exceptions get at most half of the places that are left, since the causes matter more. */
+    /** Suppressed exceptions get at most half of the remaining parts, since the causes matter more. */
     private static void addParts(Part part, int maxParts, List<Part> parts) {
         if (parts.size() >= maxParts || parts.stream().map(Part::thrown).anyMatch(part.thrown()::equals)) {
             return;

@@ -5,7 +5,7 @@ import dev.ringmark.Span;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in for an attachment that was not made, and for the writer of what is off. */
+/** The null object: an attachment that was not made, and the writer of a disabled marker or tracepoint. */
 public enum NoOp implements Attachment, EventWriter {
     INSTANCE;
 

@@ -6,7 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Serves a library whose service has no recorder. */
+/** The no-op recorder, used when only the API is on the class path. */
 final class NoRecorder implements Recorder {
     @Override
     public boolean isActive() {

@@ -6,7 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The service that gives markers, tracepoints and probes something to do. It reports arguments that are null. */
+/** The service provider interface behind markers, tracepoints and probes. It reports null arguments as mistakes. */
 public interface Recorder {
     /** The installed one, or one that does nothing. */
     static Recorder get() {
@@ -27,7 +27,7 @@ public interface Recorder {
 
     <T> Attachment attach(@Nullable String name, @Nullable Class<T> type, @Nullable Consumer<? super T> probe);
 
-    /** Attaches a probe that counts only while the marker is live. */
+    /** Attaches a probe that is called only while the marker is enabled. */
     <T> Attachment feed(String name, Class<T> type, @Nullable CallSites marker, @Nullable Consumer<? super T> probe);
 
     Attachment attach(@Nullable String patterns, @Nullable Probe probe);

@@ -6,19 +6,19 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every span, on or off. The JIT compiler leaves out the allocation of one that stays in its method, provided that it
- * inlines all that is done with it. On JDK 17 it does so in the handler of a {@code try} block only while {@link Span} has
- * this one implementation, and only for the shortest methods.
+ * The only implementation of {@link Span}, enabled or not. Escape analysis removes a span that stays in its method only
+ * if every call on it is inlined. In a {@code try} block's exception handler, JDK 17 inlines such a call only while
+ * {@link Span} has one implementation, and only if the method is very small.
  */
-@SuppressWarnings("ReferenceEquality") // OFF is one particular span.
+@SuppressWarnings("ReferenceEquality") // OFF is compared by identity.
 public final class RecorderSpan implements Span {
-    /** The fields for whatever else the end needs, such as the values of a span that is written whole. */
+    /** The number of spare {@code long} fields, and of object fields, for state such as a thresholded span's values. */
     public static final int SPARE_FIELDS_OF_A_KIND = 4;
 
-    /** Stands in for a span that nobody wants. */
+    /** The shared span that does nothing, returned while a definition is off. */
     public static final RecorderSpan OFF = begin(null, false, 0, 0, null, 0, 0, 0, 0, null, null, null, null);
 
-    /** The ids of the last spans that several threads ended in the same instant. */
+    /** The ids of recent spans that several threads raced to end. The first to store the id wins. */
     private static final AtomicLongArray CONTESTED = new AtomicLongArray(4096);
 
     private final @Nullable SpanEnding ending;
@@ -40,7 +40,7 @@ public final class RecorderSpan implements Span {
     private volatile boolean hasSoleContender;
     private volatile boolean isContested;
 
-    /** 0, or for a span of one thread 1 until it ends and then 2. */
+    /** 0 if any thread may end it. After {@link #confine}: 1 while open, 2 once ended. */
     private byte confinement;
 
     private volatile @Nullable Object failure;
@@ -74,7 +74,7 @@ public final class RecorderSpan implements Span {
         this.objectD = objectD;
     }
 
-    /** Takes no ending for a span that was refused. Only its ending knows what the other values mean. */
+    /** {@code ending} is null if the arguments were refused. The other values are opaque here, and are passed to it. */
     public static RecorderSpan begin(
             @Nullable SpanEnding ending,
             boolean usesSpares,
@@ -145,8 +145,8 @@ public final class RecorderSpan implements Span {
     }
 
     /**
-     * Compiled on its own this must stay under 625 bytes, or JDK 17 calls it from the handler. Hence the shorter call. It
-     * does not go through {@link #finish}, which is too large to be inlined at a call site that few spans reach.
+     * JDK 17 inlines this into an exception handler only if it compiles to under 625 bytes, hence the short
+     * {@code close} call. It bypasses {@link #finish}, which is too large to be inlined at a cold call site.
      */
     private void endWithoutResult() {
         if (!claimEnd() || ending == null) {
@@ -180,7 +180,7 @@ public final class RecorderSpan implements Span {
         }
     }
 
-    /** For a span that no other thread will see. If it is allocated, this spares its end three fences. */
+    /** Marks a span that no other thread will see. If it is allocated, that saves three memory fences at its end. */
     public static Span confine(Span span) {
         if (span instanceof RecorderSpan active && active != OFF) {
             active.confinement = 1;
@@ -189,11 +189,11 @@ public final class RecorderSpan implements Span {
     }
 
     /**
-     * True for one caller, though a time-out and a completion may race. It is one method, called before any test, since
-     * the JIT compiler does not inline a call that was rare while spans were off.
+     * Returns true for exactly one caller, even if a timeout and a completion race. It is one method, called
+     * unconditionally, since the JIT compiler does not inline a call that was cold while spans were off.
      *
-     * <p>Racing threads use Lamport's fast mutual exclusion. Escape analysis removes volatile fields, where an atomic
-     * operation would keep the span, and a lock would take over half of {@link #endWithoutResult}'s bytes.
+     * <p>Racing threads use Lamport's fast mutual exclusion on volatile fields, which escape analysis can remove. A CAS
+     * would force the span's allocation, and a lock would take over half of {@link #endWithoutResult}'s size limit.
      */
     private boolean claimEnd() {
         if (this == OFF || ended) {

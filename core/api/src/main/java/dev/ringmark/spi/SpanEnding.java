@@ -3,7 +3,7 @@ package dev.ringmark.spi;
 import dev.ringmark.TraceId;
 import org.jspecify.annotations.Nullable;
 
-/** The generated code that ends a {@link RecorderSpan}. It gets what the span has kept for it, and never the span. */
+/** The generated code that ends a {@link RecorderSpan}. It takes the span's fields, so the span does not escape. */
 public interface SpanEnding {
     /** Takes the failure as a {@code Throwable}, a {@code String} or null. Only for a span that uses no spare field. */
     void close(@Nullable Object failure, long id, long start, @Nullable TraceId traceId);

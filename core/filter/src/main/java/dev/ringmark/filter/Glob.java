@@ -4,16 +4,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Text in which {@code *} stands for any text. Matching takes each literal part at its first place, so it never
+ * A pattern in which {@code *} matches any text. Matching takes the first occurrence of each literal part, so it never
  * backtracks, and it allocates nothing.
  *
  * @param start what comes before the first star
  * @param middle the parts between stars
  * @param end what comes after the last star, or null if there is no star
  */
-@SuppressWarnings("ArrayRecordComponent") // A record so that the JIT compiler takes its components for constants.
+@SuppressWarnings("ArrayRecordComponent") // A record, so that the JIT compiler constant-folds its components.
 public record Glob(String start, String[] middle, @Nullable String end) {
-    /** For a pattern with no way to write a star itself. */
+    /** Every star is a wildcard; there is no escape. */
     public static Glob of(String pattern) {
         return ofParts(List.of(pattern.split("\\*", -1)));
     }

@@ -30,7 +30,7 @@ public final class NearestNames {
         return nearest.isEmpty() ? "" : "; nearest: " + String.join(", ", nearest);
     }
 
-    /** The edits that make the pattern match, with a star taking any text for nothing. */
+    /** The edit distance from the pattern to the name, where a star matches any text at no cost. */
     private static int distance(String pattern, String name) {
         int[] row = new int[name.length() + 1];
         Arrays.setAll(row, length -> length);

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the words, symbols and constants of a filter or a trigger. Every read passes over white space first. */
+/** Reads the words, symbols and constants of a filter or a trigger. Every read skips white space first. */
 final class Scanner {
     private static final int MAX_NUMBER_CHARS = 40;
     private static final int MAX_EXPONENT = 400;
@@ -26,7 +26,7 @@ final class Scanner {
         this.what = what;
     }
 
-    /** Of what comes next, from 1. */
+    /** The position of the next token, from 1. */
     int position() {
         while (index < text.length() && Character.isWhitespace(text.charAt(index))) {
             index++;
@@ -44,7 +44,7 @@ final class Scanner {
         return found;
     }
 
-    /** In any case, and not as the start of a longer name. */
+    /** Ignores case, and does not match the start of a longer name. */
     boolean skipWord(String word) {
         boolean found = text.regionMatches(true, position() - 1, word, 0, word.length())
                 && !isInName(charAt(index + word.length()));

@@ -7,7 +7,7 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** A comparison made ready for one type of value. They are records so that the JIT compiler can fold them. */
+/** A comparison specialized for one type of value. Each is a record, which the JIT compiler constant-folds. */
 public sealed interface ValueTest {
     /** Takes a {@code Long}, {@code Float}, {@code Double}, {@code Boolean}, {@code String}, JDK value or null. */
     boolean test(@Nullable Object value);
@@ -35,9 +35,9 @@ public sealed interface ValueTest {
         } else if (literal instanceof Literal.Elapsed elapsed && type == FieldType.Pair.DURATION) {
             return new Lengths(operator, Duration.ofNanos(elapsed.nanos()));
         } else if (literal instanceof Literal.Text text) {
-            boolean spelled =
+            boolean comparesAsText =
                     type instanceof FieldType.Text || type == FieldType.Pair.UUID || type == FieldType.Pair.INSTANT;
-            return spelled ? new Texts(text.glob(), negated) : null;
+            return comparesAsText ? new Texts(text.glob(), negated) : null;
         }
         return null;
     }
@@ -118,7 +118,7 @@ public sealed interface ValueTest {
         }
     }
 
-    /** Whether text, or the usual spelling of a JDK value, matches. */
+    /** Whether text, or the {@code toString} of a JDK value, matches. */
     record Texts(Glob glob, boolean negated) implements ValueTest {
         @Override
         public boolean test(@Nullable Object value) {

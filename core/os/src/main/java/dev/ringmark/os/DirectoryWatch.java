@@ -5,12 +5,13 @@ import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Tells when a directory is worth reading again, for one {@code stat} a call. The kernel's notifications are limited to a
- * few watchers for each user, need a thread that delays a JVM's exit, and miss changes on some shared volumes.
+ * Polls a directory's modification time, with one {@code stat} a call, to tell when to reread it. It avoids inotify,
+ * which allows each user few instances, needs a thread that delays the JVM's exit, and misses changes on some shared
+ * volumes.
  */
 public final class DirectoryWatch {
     /** Two changes this close together may leave the same time stamp. */
-    private static final long UNSETTLED_NS = TimeUnit.MILLISECONDS.toNanos(60);
+    private static final long SAME_STAMP_NS = TimeUnit.MILLISECONDS.toNanos(60);
 
     /** The same on file systems whose stamps are whole seconds. */
     private static final long COARSE_NS = TimeUnit.MILLISECONDS.toNanos(2100);
@@ -27,7 +28,7 @@ public final class DirectoryWatch {
         this(directory, DEFAULT_PERIOD_NS);
     }
 
-    /** It is also due once in each period, for what ends without changing the directory. */
+    /** It is also due once in each period, to catch changes that leave the modification time as it is. */
     public DirectoryWatch(Path directory, long periodNs) {
         this.directory = directory.toFile();
         this.periodNs = periodNs;
@@ -41,8 +42,8 @@ public final class DirectoryWatch {
             stampMs = stamp;
             changedNs = nowNs;
         }
-        boolean justSettled = readNs - changedNs < COARSE_NS && nowNs - changedNs >= COARSE_NS;
-        boolean due = changed || readNs - changedNs < UNSETTLED_NS || justSettled || nowNs - readNs >= periodNs;
+        boolean coarseTickPassed = readNs - changedNs < COARSE_NS && nowNs - changedNs >= COARSE_NS;
+        boolean due = changed || readNs - changedNs < SAME_STAMP_NS || coarseTickPassed || nowNs - readNs >= periodNs;
         if (due) {
             readNs = nowNs;
         }

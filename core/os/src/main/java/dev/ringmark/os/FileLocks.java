@@ -17,27 +17,28 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Locks that end with their process, however that ends. Closing any descriptor of a file drops all of a process's locks
- * on it, so one through which this JVM turns out to hold the lock stays open until that is released.
+ * File locks, which the OS releases however their process ends. Closing any descriptor of a file drops all of a
+ * process's {@code fcntl} locks on it. So a descriptor of a file that this JVM turns out to have locked already is
+ * "parked": kept open until that lock is released.
  */
 public final class FileLocks {
-    /** A literal is one object in the whole JVM, so every copy of Ringmark shares this monitor. */
+    /** A string literal is interned JVM-wide, so every copy of Ringmark shares this monitor. */
     public static final String JVM_WIDE = "dev.ringmark file locks";
 
-    /** Whoever only tests a lock holds it for an instant. */
+    /** A process that only tests a lock holds it briefly. */
     private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(2);
 
     private static final Map<Path, FileChannel> PARKED = new HashMap<>();
 
-    /** The files that this copy holds. Trying each of those again would make many locks cost their square. */
+    /** The locks that this copy holds. Their parked descriptors are not retested, which would take quadratic time. */
     private static final Map<Path, Held> HELD = new HashMap<>();
 
-    /** Also those whose file was deleted, and has been made again. */
+    /** Unlike {@code HELD}, it keeps locks whose file was deleted and recreated. */
     private static final Set<Held> ALL_HELD = new HashSet<>();
 
     private FileLocks() {}
 
-    /** An exclusive lock. It is taken in two halves, so that each can be renewed while the other keeps others out. */
+    /** An exclusive lock, taken as two byte ranges so that each can be renewed while the other keeps others out. */
     public static final class Held implements AutoCloseable {
         private final FileChannel channel;
         private final Path file;
@@ -73,7 +74,7 @@ public final class FileLocks {
         }
     }
 
-    /** Takes this copy's locks again. A service drops one unawares when it reads the file, as a backup does. */
+    /** Retakes this copy's locks. A service drops one unknowingly if it reads the lock file, as a backup does. */
     public static void renewAll() {
         synchronized (JVM_WIDE) {
             for (Held held : ALL_HELD) {
@@ -154,7 +155,7 @@ public final class FileLocks {
                 parked.remove();
                 channel.close();
             } catch (OverlappingFileLockException stillHeld) {
-                // It stays.
+                // It stays parked.
             }
         }
     }

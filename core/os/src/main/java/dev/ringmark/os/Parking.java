@@ -6,7 +6,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class Parking {
     private Parking() {}
 
-    /** Leaves an interrupt as it is, and waits all the same. Plain parking would return at once, and its loop would spin. */
+    /** Parks even if the thread is interrupted, and keeps the flag. Plain parking would make the caller spin. */
     public static void pause(long nanos) {
         boolean interrupted = Thread.interrupted();
         if (interrupted) {

@@ -22,7 +22,7 @@ public final class Platform {
 
     private Platform() {}
 
-    /** In shared memory where there is any. The user's number, because containers often know no name for it. */
+    /** In {@code /dev/shm} if that exists. It is named by user id, since containers often have no name for the user. */
     public static Path defaultRunDirectory() {
         Path sharedMemory = Path.of("/dev/shm");
         Path parent = Files.isDirectory(sharedMemory) ? sharedMemory : Path.of(System.getProperty("java.io.tmpdir"));
@@ -35,7 +35,7 @@ public final class Platform {
         return Path.of(home ? System.getProperty("user.home") + text.substring(1) : text);
     }
 
-    /** The absolute path whose bytes are that text in UTF-8. {@code Path.of} would go by the locale, and in C refuse it. */
+    /** Decodes an absolute path as UTF-8. {@code Path.of} uses the locale's charset, and under C rejects non-ASCII. */
     public static Path storedPath(String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         if (bytes.length == text.length() || !text.startsWith("/")) {
@@ -55,7 +55,7 @@ public final class Platform {
         return decoded.endsWith("/") ? decoded.substring(0, decoded.length() - 1) : decoded;
     }
 
-    /** Never from a name service, which would be a network connection. */
+    /** Never asks DNS, which would open a network connection. */
     public static String hostName() {
         String name = read("/proc/sys/kernel/hostname");
         if (name == null) {
@@ -69,7 +69,7 @@ public final class Platform {
         return ProcessHandle.current().pid();
     }
 
-    /** Tells this process from one that has its id later, or in another container. */
+    /** Distinguishes this process from one that has the same pid later, or in another container. */
     public static synchronized String processIdentity() {
         if (processIdentity == null) {
             processIdentity = readProcessIdentity(ProcessHandle.current(), "/proc/self");
@@ -77,7 +77,7 @@ public final class Platform {
         return processIdentity;
     }
 
-    /** What the process with that id here would give as its own {@link #processIdentity}, unless it has other ids. */
+    /** That process's own {@link #processIdentity}, provided that it is in the same pid namespace. */
     public static String processIdentity(ProcessHandle process) {
         return readProcessIdentity(process, "/proc/" + process.pid());
     }
@@ -90,7 +90,7 @@ public final class Platform {
                 return process.pid() + " " + startTicks + " " + Files.readSymbolicLink(Path.of(directory, "ns/pid"));
             }
         } catch (IOException | IndexOutOfBoundsException e) {
-            // The start time alone nearly always does.
+            // Falls back to the start time, which is nearly always enough.
         }
         return process.pid() + " " + process.info().startInstant().orElse(null);
     }
@@ -128,7 +128,7 @@ public final class Platform {
         return "tsc\n".equals(source) || "arch_sys_counter\n".equals(source);
     }
 
-    /** The kernel's takes microseconds; Java's first loads the security providers. */
+    /** The kernel's random UUID takes microseconds; the first {@code UUID.randomUUID} loads the security providers. */
     public static UUID randomId() {
         String id = read("/proc/sys/kernel/random/uuid");
         try {
@@ -157,7 +157,7 @@ public final class Platform {
         }
     }
 
-    /** Whether a shell started this process as the job that its terminal's keys signal. */
+    /** Whether this process leads its terminal's foreground process group, which is the one that Ctrl-C signals. */
     public static boolean leadsForegroundJob() {
         String stat = read("/proc/self/stat");
         if (stat == null) {

@@ -58,7 +58,7 @@ public final class PrivateFiles {
                 permissions(file, "rw-------"));
     }
 
-    /** Reads no more than that of a plain file. A pipe in its place would hold the reader up for ever. */
+    /** Reads up to {@code maxBytes} of a regular file. It refuses a FIFO, which would block forever. */
     public static String readText(Path file, int maxBytes) throws IOException {
         if (!Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
                 .isRegularFile()) {
@@ -69,7 +69,7 @@ public final class PrivateFiles {
         }
     }
 
-    /** Readers see the old text or the new, never a part. */
+    /** Replaces the file atomically, by renaming a draft over it. */
     public static void replace(Path file, String text) throws IOException {
         Path draft = draftOf(file);
         try {
@@ -84,12 +84,12 @@ public final class PrivateFiles {
         }
     }
 
-    /** Returns once a file's bytes, or a directory's entries, are on the disk. One that is gone needs nothing. */
+    /** Runs fsync on a file or a directory. A missing one is ignored. */
     public static void sync(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
             channel.force(false);
         } catch (NoSuchFileException deleted) {
-            // By retention, a sender or the user.
+            // Deleted by retention, a sender or the user.
         } catch (IOException e) {
             throw new IOException("cannot sync " + path + ": " + describe(e), e);
         }
@@ -104,7 +104,7 @@ public final class PrivateFiles {
                 sync(above);
             }
         } catch (IOException ofAnotherFileSystem) {
-            // Nothing new is above that.
+            // A different file system: no new directory is above it.
         }
     }
 
@@ -159,7 +159,7 @@ public final class PrivateFiles {
         return message != null && failure instanceof IOException ? message : failure.toString();
     }
 
-    /** The name under which a file or directory is prepared. Readers pass over dot files. */
+    /** The temporary name under which a file or directory is prepared before its rename. Readers skip dot files. */
     public static Path draftOf(Path path) {
         return path.resolveSibling("." + path.getFileName());
     }

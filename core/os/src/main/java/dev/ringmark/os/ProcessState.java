@@ -4,7 +4,7 @@ package dev.ringmark.os;
 public enum ProcessState {
     RUNNING,
     GONE,
-    /** It has its id in another namespace, or there is no {@code /proc} of this one. */
+    /** It is in another pid namespace, or this namespace has no {@code /proc}. */
     UNKNOWN;
 
     public static ProcessState of(String identity) {

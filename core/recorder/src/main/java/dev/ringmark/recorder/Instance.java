@@ -30,7 +30,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** This loaded copy of Ringmark. It comes to life with the first definition or recording, and lets no failure out. */
+/** One loaded copy of Ringmark, created by the first definition or recording. No failure in it reaches the service. */
 public final class Instance {
     private static @Nullable Instance instance;
 
@@ -60,7 +60,7 @@ public final class Instance {
     }
 
     /**
-     * Brings this copy to life as the agent, before anything else in its class loader has used it.
+     * Creates this copy as the agent's instance. Call it before anything else in its class loader uses Ringmark.
      *
      * @param role as in {@link InstanceInfo#agent}
      * @throws IllegalArgumentException if a setting is wrong
@@ -115,7 +115,7 @@ public final class Instance {
         }
     }
 
-    /** Those that are running, whoever started them. */
+    /** The running flight recorders, whoever started them. */
     public List<FlightRecorder> flightRecorders() throws IOException {
         return settings.enabled() ? control().flightRecorders() : List.of();
     }
@@ -196,7 +196,7 @@ public final class Instance {
         return control;
     }
 
-    /** A container that finds the thread still there takes it for a leak. */
+    /** An application server reports a thread that outlives undeployment as a leak. */
     private void awaitControlThread() {
         Thread thread;
         synchronized (this) {
@@ -212,7 +212,7 @@ public final class Instance {
         }
     }
 
-    /** Not a lambda, whose first use would add to a service's start. */
+    /** Not a lambda, since bootstrapping the first one would slow the service's startup. */
     private final class ControlLoop implements Runnable {
         @Override
         public void run() {
@@ -229,9 +229,9 @@ public final class Instance {
                     pauseNs = control().pauseNs();
                     reports.print();
                 } catch (NoClassDefFoundError loaderClosed) {
-                    // A container is done with this copy. What is recording goes on until the exit.
+                    // An application server has closed this class loader. Running recordings go on until exit.
                 } catch (RuntimeException | LinkageError | VirtualMachineError e) {
-                    // Such as the service running out of heap, which may pass.
+                    // Such as an OutOfMemoryError in the service, which may be temporary.
                     reportFailure(e);
                 }
             }

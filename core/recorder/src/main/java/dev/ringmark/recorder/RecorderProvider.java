@@ -16,8 +16,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@link java.util.ServiceLoader} finds. It turns a caller's mistake into a report and something inert, or in
- * strict mode into an exception.
+ * The {@link Recorder} that {@link java.util.ServiceLoader} finds. It reports a caller's mistake and returns a no-op,
+ * or in strict mode throws.
  */
 public final class RecorderProvider implements Recorder {
     public RecorderProvider() {}

@@ -52,7 +52,9 @@ public final class Recording implements AutoCloseable {
         return new Builder(output);
     }
 
-    /** The new directory that holds this recording's trace; with {@code RINGMARK_ENABLED=false}, the output as given. */
+    /**
+     * The new directory that holds this recording's trace; with {@code RINGMARK_ENABLED=false}, the output as given.
+     */
     public Path directory() {
         return running == null ? output : running.directory();
     }
@@ -67,7 +69,7 @@ public final class Recording implements AutoCloseable {
 
     /**
      * Saves what a flight recorder's rings hold as a new trace, after running the {@link StateDump}s on this thread. It
-     * holds no writer up, and the recording goes on.
+     * blocks no writer, and the recording goes on.
      *
      * @throws IllegalStateException if the recording has ended, or does not {@linkplain Builder#overwrite overwrite}
      */
@@ -80,7 +82,7 @@ public final class Recording implements AutoCloseable {
     }
 
     /**
-     * Finishes the present chunk, with the events so far, and starts the next. It takes about a fifth of a second.
+     * Finishes the current chunk, with the events so far, and starts the next. It takes about a fifth of a second.
      *
      * @throws IllegalStateException if the recording has ended, or overwrites
      */
@@ -122,7 +124,7 @@ public final class Recording implements AutoCloseable {
             return this;
         }
 
-        /** The least level. By default it is debug if a pattern names what is wanted, and otherwise info. */
+        /** The minimum level. By default it is debug if a pattern names what is wanted, and otherwise info. */
         public Builder level(Level least) {
             return set(OptionKey.LEVEL, least.name());
         }
@@ -145,14 +147,17 @@ public final class Recording implements AutoCloseable {
             return set(OptionKey.FILTER, filter);
         }
 
-        /** Makes it a flight recorder: it keeps the latest events in memory, and writes only snapshots and a last one. */
+        /**
+         * Makes it a flight recorder: it keeps the latest events in memory, and writes only snapshots and a last one.
+         */
         public Builder overwrite() {
             return set(OptionKey.WHEN_FULL, WhenFull.OVERWRITE.label());
         }
 
         /**
          * Sets any option of {@code ringmark record}, under its name and in its syntax, as in
-         * {@code option("max-size", "1g")} or {@code option("trigger", "db:query over 50ms")}. One that is a list is added to.
+         * {@code option("max-size", "1g")} or {@code option("trigger", "db:query over 50ms")}. One that is a list is
+         * added to.
          */
         public Builder option(String name, String value) {
             List<String> names = new ArrayList<>();

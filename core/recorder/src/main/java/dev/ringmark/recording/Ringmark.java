@@ -4,7 +4,7 @@ import dev.ringmark.recorder.Instance;
 import java.io.IOException;
 import java.util.List;
 
-/** What concerns all recordings of this copy of Ringmark, whoever started them. */
+/** Operations on all recordings of this copy of Ringmark, whoever started them. */
 public final class Ringmark {
     private Ringmark() {}
 
@@ -20,8 +20,8 @@ public final class Ringmark {
     }
 
     /**
-     * Ends all recordings of this copy for good, with its threads, shutdown hooks and files, so that its class loader can
-     * be collected. Call it when an application that bundles Ringmark is undeployed; a process that exits need not.
+     * Ends all recordings of this copy for good, with its threads, shutdown hooks and files, so that its class loader
+     * can be collected. Call it when an application that bundles Ringmark is undeployed; a process that exits need not.
      */
     public static void shutdown() {
         Instance.get().shutDown();

@@ -6,14 +6,14 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The options that only the agent can follow.
+ * The options that need the Java agent.
  *
- * @param maxMethods how many the selectors may match in one JVM
+ * @param maxMethods how many methods the selectors may match in one JVM
  */
 public record AgentOptions(List<MethodSelector> methods, int maxMethods, JvmOptions jvm) {
     public static final int DEFAULT_MAX_METHODS = 1000;
 
-    /** Each takes one of an instance's event types. */
+    /** Each probed method uses up one of an instance's event type ids. */
     private static final int MOST_METHODS = 50_000;
 
     static AgentOptions parse(Map<OptionKey, String> given) {
@@ -55,7 +55,10 @@ public record AgentOptions(List<MethodSelector> methods, int maxMethods, JvmOpti
         return !Set.of(JvmOptions.Kind.THROTTLE).containsAll(jvm.kinds());
     }
 
-    /** Whether a JDK that started without an agent discards all compiled code at its first retransformation (JDK-8324241). */
+    /**
+     * Whether a JDK that started without an agent discards all compiled code at its first retransformation
+     * (JDK-8324241).
+     */
     public static boolean attachingDiscardsCode(int jdk) {
         return jdk < 23;
     }

@@ -34,7 +34,7 @@ public record EventOptions(
         NameRules<String> omissions,
         List<Trigger> triggers) {
 
-    /** The one value of {@link OptionKey#CONTEXT} that asks for something. */
+    /** The only value of {@link OptionKey#CONTEXT} besides {@code none}. */
     public static final String TRACE_ID_CONTEXT = "trace-id";
 
     private static final String FAILURE = "failure";
@@ -50,7 +50,7 @@ public record EventOptions(
         String shares = given.get(OptionKey.SAMPLE);
         String limits = given.get(OptionKey.RATE_LIMIT);
         String omissions = given.get(OptionKey.OMIT);
-        // No method reference is linked for an option that is not set, which a service's start would pay for.
+        // The null checks avoid linking method references for unset options, which would slow a service's startup.
         return new EventOptions(
                 names == null ? EventSelection.ALL : EventSelection.parse(List.of(names)),
                 level == null ? null : EventLevel.parse(level),
@@ -69,7 +69,7 @@ public record EventOptions(
         List<String> omitted = omissions.allFor(type.name());
         EventType stored = omitted.isEmpty() ? type : without(type, omitted);
         long thresholdNs = thresholds.lastFor(type.name(), ownThresholdNs);
-        // Such a span can be judged only at its end, so it is written whole then.
+        // A filter on the result can only run at the span's end, so the span is written there as one event.
         if (thresholdNs == RecordedType.NO_THRESHOLD && filtersResultOf(stored)) {
             thresholdNs = 0;
         }
@@ -83,7 +83,7 @@ public record EventOptions(
     private static EventType without(EventType type, List<String> patterns) {
         List<Field> kept = without(type.fields(), patterns);
         List<Field> keptResults = without(type.result().fields(), patterns);
-        // A format would show fields that are not there.
+        // The format is dropped if it would name omitted fields.
         return new EventType(
                 type.id(),
                 type.name(),
@@ -112,7 +112,7 @@ public record EventOptions(
         return matching;
     }
 
-    /** Without regard to case, {@code _} and {@code -}, and at any depth: leaving out too much is the safer mistake. */
+    /** Matches at any depth, ignoring case, {@code _} and {@code -}: omitting too much is the safer mistake. */
     private static List<Field> without(List<Field> fields, List<String> patterns) {
         return without(fields, selectionOf(patterns), "");
     }

@@ -48,7 +48,7 @@ public record EventSelection(List<String> patterns) {
         return new EventSelection(all);
     }
 
-    /** Whether it names what it wants, and not only what it does not. */
+    /** Whether any pattern is not an exclusion. */
     public boolean hasInclusion() {
         for (String pattern : patterns) {
             if (!pattern.startsWith(EXCLUDE)) {

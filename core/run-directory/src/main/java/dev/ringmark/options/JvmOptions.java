@@ -19,7 +19,7 @@ public record JvmOptions(Map<Kind, Long> thresholdsNs) {
 
     private static final String ALL = "all";
 
-    /** JFR takes a stack for each wait that reaches its threshold, which is too dear for the shortest. */
+    /** Waits have a default threshold: JFR takes a stack trace for each one over it, too costly for short ones. */
     public enum Kind {
         GC(0),
         SAFEPOINT(0),

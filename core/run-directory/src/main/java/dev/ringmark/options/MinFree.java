@@ -2,7 +2,7 @@ package dev.ringmark.options;
 
 import dev.ringmark.ring.ByteSizes;
 
-/** How much of a file system traces leave free: that share of it, or so many bytes if that is less. */
+/** How much of a file system traces must leave free: the smaller of that share and that many bytes. */
 public record MinFree(double share, long bytes) {
     public static final MinFree DEFAULT = new MinFree(0.05, 1L << 30);
     public static final MinFree NONE = new MinFree(0, 0);

@@ -3,7 +3,9 @@ package dev.ringmark.options;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** An option of a recording. One name serves as its flag, its key in files and, after {@code RINGMARK_}, its variable. */
+/**
+ * A recording option. One name is its flag, its key in files and, after {@code RINGMARK_}, its environment variable.
+ */
 public enum OptionKey {
     EVENTS(","),
     LEVEL(null),
@@ -40,7 +42,7 @@ public enum OptionKey {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    /** What stands between its items, or null if it is no list. */
+    /** The separator between its items, or null if it is not a list. */
     public @Nullable String separator() {
         return separator;
     }

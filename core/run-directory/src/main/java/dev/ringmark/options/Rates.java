@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Shares and rates as people type them. */
+/** Parses sampling shares and rate limits. */
 public final class Rates {
     private Rates() {}
 

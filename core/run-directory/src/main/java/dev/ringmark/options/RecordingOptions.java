@@ -14,8 +14,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a recording asks of a service and its consumer. Each option is text in one syntax, whether it comes from a command
- * line, a setting, the API or a file. Whatever changes them throws {@link IllegalArgumentException} for a wrong value.
+ * The immutable options of a recording. Each is text in one syntax, whether it comes from a command line, a setting,
+ * the API or a file. The methods that derive new options throw {@link IllegalArgumentException} for a wrong value.
  */
 public final class RecordingOptions {
     public static final RecordingOptions DEFAULTS = new RecordingOptions(new EnumMap<>(OptionKey.class), List.of());
@@ -28,7 +28,7 @@ public final class RecordingOptions {
 
     private final EnumMap<OptionKey, String> given;
 
-    /** Patterns that were enabled or disabled since the start, each after its sign. The last that matches holds. */
+    /** Patterns enabled ({@code +}) or disabled ({@code -}) since the start. The last match wins. */
     private final List<String> switches;
 
     private final EventOptions events;
@@ -56,7 +56,7 @@ public final class RecordingOptions {
 
     /** These options with more items in one that is a list; any other is replaced. */
     public RecordingOptions adding(OptionKey key, String text) {
-        // Checked alone first, since a list would swallow an empty item and shift a mistake's position.
+        // Validated alone first, since a list would hide an empty item and shift an error's position.
         RecordingOptions alone = with(key, text);
         return given.containsKey(key) && key.separator() != null
                 ? with(key, given.get(key) + key.separator() + text)
@@ -67,7 +67,7 @@ public final class RecordingOptions {
         return with(OptionKey.EVENTS, selection.patterns().isEmpty() ? null : String.join(",", selection.patterns()));
     }
 
-    /** These options with the events that the patterns match enabled or disabled, whatever was said of them before. */
+    /** These options with the matching events enabled or disabled, overriding any earlier pattern. */
     public RecordingOptions switching(EventSelection selection, boolean enabled) {
         List<String> changed = new ArrayList<>(switches);
         for (String written : selection.patterns()) {
@@ -139,7 +139,7 @@ public final class RecordingOptions {
         return selected && type.level().compareTo(least) >= 0;
     }
 
-    /** For an event that the agent makes for this very recording, and that is wanted unless it is left out by name. */
+    /** Like {@link #selects}, for an event that the agent defined for this recording: kept unless excluded by name. */
     public boolean keeps(EventType type) {
         boolean kept = !events.names().excludes(type.name());
         for (String change : switches) {

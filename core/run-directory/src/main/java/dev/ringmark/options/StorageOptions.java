@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The options that say how a recording stamps its events, and how much it keeps in memory and on disk. A limit that is not set is {@link #NEVER}. */
+/**
+ * The options that say how a recording stamps its events, and how much it keeps in memory and on disk. A limit that is
+ * not set is {@link #NEVER}.
+ */
 public record StorageOptions(
         ClockChoice clock,
         RingChoice buffers,
@@ -24,7 +27,7 @@ public record StorageOptions(
         MinFree minFree) {
     public static final long NEVER = Long.MAX_VALUE;
 
-    /** Retention deletes whole chunks, so without a rotation of its own a limit is divided into this many. */
+    /** Retention deletes whole chunks, so unless rotation is set explicitly, a limit is divided into this many. */
     public static final int CHUNKS_PER_LIMIT = 8;
 
     private static final long MIN_DISK_BYTES = 64 << 10;

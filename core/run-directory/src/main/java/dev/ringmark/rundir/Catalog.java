@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The event types that a recording's rings may hold. The service appends them, and the ring file says how much of the
- * file is whole. One object either appends or reads, for one thread at a time.
+ * The file of event types that a recording's rings may hold. The service appends them, and publishes the valid length
+ * in the ring file. One object either appends or reads, for one thread at a time.
  */
 public final class Catalog {
     /** Bounds what a damaged ring file can make a consumer read. */
@@ -46,12 +46,12 @@ public final class Catalog {
         appendText(text.toString());
     }
 
-    /** Notes the names of types that the recording does not select, from which a consumer can suggest what was meant. */
+    /** Appends the names of types that the recording does not select, which a consumer suggests for a typo. */
     public void appendOthers(List<String> names) throws IOException {
         appendText(new KeyValues().withAll(OTHER, names).toText());
     }
 
-    /** Those that {@link #readNew} has met so far. */
+    /** The unselected names that {@link #readNew} has read so far. */
     public List<String> otherNames() {
         return List.copyOf(otherNames);
     }
@@ -60,7 +60,7 @@ public final class Catalog {
         appendText(note.toEntry().toText());
     }
 
-    /** The latest on each topic that {@link #readNew} has met. */
+    /** The latest note on each topic that {@link #readNew} has read. */
     public List<ServiceNote> notes() {
         return List.copyOf(notes.values());
     }

@@ -16,11 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 
-/** The text of an event type in a catalog. */
+/** Converts event types to and from catalog entries. */
 final class CatalogEntries {
     private static final String STACK_CONTEXT = "stack";
 
-    /** Stands where a field's type does, so that a release which knows no results refuses the entry. */
+    /** Goes in the position of a field's type, so that a release without span results rejects the entry. */
     private static final String RESULT = "result";
 
     private static final String RESULT_FORMAT = "result_format";

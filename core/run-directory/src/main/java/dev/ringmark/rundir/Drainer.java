@@ -9,7 +9,7 @@ public enum Drainer {
     SERVICE,
     /** The command that made the request. The recording ends if that dies. */
     COMMAND,
-    /** The daemon. While none runs, the rings wait. */
+    /** The daemon. While none is running, events stay in the rings. */
     DAEMON,
     /** Nobody: the request only asks for the list of what is defined. */
     NONE;

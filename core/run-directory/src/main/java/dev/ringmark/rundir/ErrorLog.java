@@ -24,7 +24,7 @@ public final class ErrorLog {
         this.file = file;
     }
 
-    /** For the file's one writer. Having no room for it is one more reason to have said it elsewhere too. */
+    /** Only one process may write the file. A failed write is ignored, so report the message elsewhere too. */
     public synchronized void add(String message) {
         if (recent.size() == MAX_ENTRIES) {
             recent.removeFirst();
@@ -39,7 +39,7 @@ public final class ErrorLog {
         try {
             PrivateFiles.replace(file, text.toString());
         } catch (IOException | SecurityException noRoom) {
-            // The next one tries again, with this one.
+            // The next add writes this entry too.
         }
     }
 

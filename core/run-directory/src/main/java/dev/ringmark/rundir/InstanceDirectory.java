@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The files of one loaded copy of Ringmark, as others see them. */
+/** One instance's directory in the run directory, as other processes see it. */
 public record InstanceDirectory(Path path) {
     static final String ALIVE = "alive";
     static final String INFO = "info";
@@ -66,12 +66,12 @@ public record InstanceDirectory(Path path) {
         return found;
     }
 
-    /** Where its answer to that request is, if it has given one. */
+    /** The directory of its recording for that request, which may not exist. */
     public RecordingDirectory recording(String requestId) {
         return new RecordingDirectory(path.resolve(RecordingDirectory.PREFIX + requestId));
     }
 
-    /** Why it does not record for that request, or null if it has not said so. */
+    /** Why it refused that request, or null if it has not. */
     public @Nullable String refusal(String requestId) throws IOException {
         try {
             return PrivateFiles.readText(path.resolve(REFUSAL_PREFIX + requestId), KeyValues.MAX_FILE_BYTES);
@@ -80,7 +80,7 @@ public record InstanceDirectory(Path path) {
         }
     }
 
-    /** Its answer to a request for {@link Drainer#NONE}, or null if there is none yet. */
+    /** The event list that it wrote for a {@link Drainer#NONE} request, or null if there is none yet. */
     public @Nullable List<DefinedEvent> definedEvents(String requestId) throws IOException {
         try {
             return DefinedEvent.readAll(path.resolve(EVENTS_PREFIX + requestId));
@@ -90,8 +90,8 @@ public record InstanceDirectory(Path path) {
     }
 
     /**
-     * Then its lock file is not opened at all. A descriptor that {@link FileLocks} keeps open is still closed when its
-     * copy of Ringmark is unloaded, and the other copy would be taken for dead.
+     * If so, its lock file must not be opened at all. Even a descriptor that {@link FileLocks} keeps open is closed
+     * when this copy of Ringmark is unloaded, which would drop the other copy's lock and make it look dead.
      */
     private boolean isInThisProcess() {
         try {
@@ -106,7 +106,7 @@ public record InstanceDirectory(Path path) {
         if (!recordings().isEmpty()) {
             return false;
         }
-        // The lock file last: without it nobody could tell that the rest is a dead instance's.
+        // The lock file goes last: without it nobody could tell that the remaining files belong to a dead instance.
         for (Path entry : PrivateFiles.list(path)) {
             if (!entry.endsWith(ALIVE)) {
                 PrivateFiles.deleteTree(entry);

@@ -5,12 +5,12 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * Who one loaded copy of Ringmark is.
+ * The identity of one loaded copy of Ringmark.
  *
  * @param labels {@code key=value} pairs separated by commas
- * @param pid as the process sees it, so containers repeat it
- * @param process the same for the copies in one JVM, and for no other
- * @param release Ringmark's
+ * @param pid in the process's own namespace, so not unique across containers
+ * @param process identifies the JVM, and is shared by all copies in it
+ * @param release Ringmark's version
  * @param agent empty for a service's own copy; {@link #RESIDENT}; or the id of the one request that it was attached for
  */
 public record InstanceInfo(

@@ -17,12 +17,12 @@ public final class KeyValues {
 
     private static final String LAYOUT = "layout";
 
-    /** Starts the keys that a later release may add, and an earlier one pass over. */
+    /** The prefix of keys that a later release may add, and an earlier one ignores. */
     private static final String OPTIONAL_PREFIX = "x-";
 
     private final Map<String, List<String>> values = new LinkedHashMap<>();
 
-    /** An entry that is a file of its own, and so names its layout. */
+    /** Starts an entry that is a whole file, and so states its layout version. */
     public static KeyValues forFile() {
         return new KeyValues().with(LAYOUT, RingFile.LAYOUT_VERSION).with(RELEASE, Platform.release());
     }
@@ -69,7 +69,7 @@ public final class KeyValues {
         return this;
     }
 
-    /** Like {@link #all}, and removes them for the sake of {@link #checkAllTaken}. */
+    /** Like {@link #all}, but also removes the key, so that {@link #checkAllTaken} finds only unknown ones. */
     public List<String> take(String key) {
         List<String> found = all(key);
         values.remove(key);

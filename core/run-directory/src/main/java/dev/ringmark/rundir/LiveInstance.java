@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 
-/** This process's own instance directory. The lock that it holds there ends with the process, however that ends. */
+/** This process's own instance directory, with a file lock that the OS releases however the process ends. */
 public final class LiveInstance {
     private final InstanceDirectory directory;
     private final FileLocks.Held alive;
@@ -23,7 +23,7 @@ public final class LiveInstance {
         errors = directory.errors();
     }
 
-    /** The directory gets its name only once it is locked, so that nobody takes a starting instance for dead. */
+    /** The directory is renamed into place only once it is locked, so that a starting instance never looks dead. */
     static LiveInstance create(Path path, InstanceInfo info) throws IOException {
         Path draft = PrivateFiles.createDirectory(PrivateFiles.draftOf(path));
         FileLocks.Held alive = null;
@@ -44,12 +44,12 @@ public final class LiveInstance {
         }
     }
 
-    /** Says that the path of its lock file is about to be another object's. */
+    /** Notes that a new instance object takes over the lock file's path, so {@link #close} must not mark it closed. */
     public void noteReplaced() {
         isReplaced = true;
     }
 
-    /** Takes up the directory again, of which somebody has deleted the lock file but not everything. */
+    /** Recreates the lock file in a directory from which it was deleted. */
     public LiveInstance restore(InstanceInfo info) throws IOException {
         Path file = directory.path().resolve(InstanceDirectory.ALIVE);
         FileLocks.Held again = FileLocks.hold(PrivateFiles.draftOf(file), 0);
@@ -85,7 +85,7 @@ public final class LiveInstance {
         return errors;
     }
 
-    /** False if somebody has cleaned the run directory. */
+    /** False if the lock file was deleted, as by a cleanup of the run directory. */
     public boolean exists() {
         return Files.exists(directory.path().resolve(InstanceDirectory.ALIVE));
     }
@@ -93,7 +93,7 @@ public final class LiveInstance {
     public RecordingFiles createRecording(String id, RecordingInfo info, RingPlan plan, long startTimeNs)
             throws IOException {
         RecordingFiles files = RecordingFiles.create(directory.recording(id), info, plan, startTimeNs);
-        // Consumers watch the directory above.
+        // Consumers poll the parent directory's modification time.
         File instances = directory.path().toFile().getParentFile();
         var unused = instances.setLastModified(System.currentTimeMillis());
         return files;
@@ -108,13 +108,13 @@ public final class LiveInstance {
                 directory.path().resolve(InstanceDirectory.EVENTS_PREFIX + requestId), DefinedEvent.toText(events));
     }
 
-    /** Deletes the refusal or the list with which it answered a request that is gone. */
+    /** Deletes the refusal or the event list that it wrote for a request that is gone. */
     public void forget(String requestId) throws IOException {
         Files.deleteIfExists(directory.path().resolve(InstanceDirectory.REFUSAL_PREFIX + requestId));
         Files.deleteIfExists(directory.path().resolve(InstanceDirectory.EVENTS_PREFIX + requestId));
     }
 
-    /** Leaves the run directory unless a recording still waits for its consumer, and says whether it has. */
+    /** Removes the directory and closes, unless a recording still waits for its consumer. Returns whether it did. */
     public boolean closeIfDrained() throws IOException {
         if (!directory.removeIfDrained()) {
             return false;

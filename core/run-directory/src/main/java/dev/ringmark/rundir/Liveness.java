@@ -17,17 +17,18 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Tells whether an instance lives. A free lock is not enough to say that it does not, since a process loses its locks on
- * a file by closing any descriptor of it. This keeps the lock's file open, so that deleting that is not taken for death.
+ * Tells whether an instance is alive. A free lock does not prove death, since a process loses its {@code fcntl} locks
+ * on a file by closing any descriptor of it. This keeps the lock file open, so that its deletion does not look like
+ * death.
  */
 public final class Liveness implements AutoCloseable {
-    /** How often an instance takes its lock again, and sets the time of its file. */
+    /** How often an instance retakes its lock, and updates the lock file's modification time. */
     public static final long RENEWAL_NS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    /** The time of the file of an instance that has ended before its process. */
+    /** The modification time that marks an instance as shut down, though its process may still run. */
     static final FileTime CLOSED = FileTime.fromMillis(0);
 
-    /** The key in an instance's description by which a copy of its directory is told from the original. */
+    /** The key of the lock file's inode in an instance's info, which tells a copied directory from the original. */
     static final String INODE_KEY = "lock_inode";
 
     private static final long GRACE_MS = 1000;
@@ -51,7 +52,7 @@ public final class Liveness implements AutoCloseable {
         return state() != ProcessState.GONE;
     }
 
-    /** Waits, if need be, until the instance has renewed its lock or has had the time to. */
+    /** If the state is unknown, waits up to the grace period for the instance to renew its lock. */
     boolean isCertainlyAlive() throws IOException {
         long startNs = System.nanoTime();
         ProcessState state = state();
@@ -85,7 +86,7 @@ public final class Liveness implements AutoCloseable {
             }
             renewedMs = Math.max(renewedMs, renewed.toMillis());
         } catch (NoSuchFileException cleanedAway) {
-            // The lock was last seen when this last looked.
+            // Keeps the last renewal time that was seen.
         }
         ProcessState state = ProcessState.of(process);
         boolean isOverdue = Math.abs(System.currentTimeMillis() - renewedMs) >= GRACE_MS;

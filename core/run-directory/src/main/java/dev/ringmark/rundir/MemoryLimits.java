@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** How much more memory Linux would give this process. Rings in shared memory count against its control group. */
+/** Checks how much more memory Linux would give this process. Rings in shared memory count against its cgroup. */
 final class MemoryLimits {
     private final Path root;
 
@@ -15,7 +15,7 @@ final class MemoryLimits {
         this.root = root;
     }
 
-    /** Throws if the rings would have the process killed or the machine swap. Says nothing where it cannot tell. */
+    /** Throws if the rings would cause an OOM kill or swapping. Passes if the limits cannot be read. */
     void check(long neededBytes) throws IOException {
         refuseIfShort(neededBytes, 1024 * valueIn(root.resolve("proc/meminfo"), "MemAvailable:"), "on this machine");
         String groups = Platform.read(root.resolve("proc/self/cgroup").toString());
@@ -35,7 +35,7 @@ final class MemoryLimits {
         }
     }
 
-    /** From the process's own group up to the top, which in a container is all that is there. */
+    /** Checks from the process's own cgroup up to the root, which in a container is the only one visible. */
     private void checkGroups(long neededBytes, String mount, String group, String limit, String usage, String prefix)
             throws IOException {
         Path top = root.resolve(mount);
@@ -43,7 +43,7 @@ final class MemoryLimits {
         for (Path at = own.startsWith(top) ? own : top; at != null && at.startsWith(top); at = at.getParent()) {
             long limitBytes = valueIn(at.resolve(limit), "");
             if (limitBytes >= 0) {
-                // The kernel gives up cached files before it kills.
+                // The kernel reclaims page cache before it OOM-kills.
                 long cached = Math.max(0, valueIn(at.resolve("memory.stat"), "\n" + prefix + "inactive_file "))
                         + Math.max(0, valueIn(at.resolve("memory.stat"), "\n" + prefix + "active_file "));
                 long usedBytes = Math.max(0, valueIn(at.resolve(usage), "") - cached);

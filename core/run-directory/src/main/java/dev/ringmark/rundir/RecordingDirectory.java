@@ -23,7 +23,7 @@ public record RecordingDirectory(Path path) {
 
     private static final String CONSUMER_LOCK = "consumer";
 
-    /** That of its request, if it has one. */
+    /** The id of its request, if it has one. */
     public String id() {
         return path.getFileName().toString().substring(PREFIX.length());
     }
@@ -53,7 +53,7 @@ public record RecordingDirectory(Path path) {
         return RecordingFiles.open(this);
     }
 
-    /** Only the holder drains the rings, serves their triggers or removes them. Returns null if there is one. */
+    /** Takes the consumer lock, needed to drain the rings, serve triggers or remove them. Null if it is taken. */
     public FileLocks.@Nullable Held claim(long waitNs) throws IOException {
         return FileLocks.hold(path.resolve(CONSUMER_LOCK), waitNs);
     }
@@ -67,7 +67,7 @@ public record RecordingDirectory(Path path) {
         return FileLocks.hold(path.resolve("snapshot"), waitNs);
     }
 
-    /** Takes its name away first, so that nobody meets half of it. */
+    /** Renames it first, so that nobody sees a half-deleted directory. */
     public void delete() throws IOException {
         Path draft = PrivateFiles.draftOf(path);
         try {

@@ -18,7 +18,7 @@ import java.nio.file.StandardOpenOption;
 
 /** One recording in one instance, with its rings mapped. */
 public final class RecordingFiles {
-    /** Loaded with this class, because a container may close the class loader before the rings are removed. */
+    /** Loaded eagerly, because an application server may close the class loader before the rings are removed. */
     static final Class<?> NEEDED_LATER = ProcessState.class;
 
     private static final int FILL_BYTES = 64 << 10;
@@ -35,7 +35,7 @@ public final class RecordingFiles {
         ringPath = directory.path().resolve(RecordingDirectory.RINGS).toFile();
     }
 
-    /** The directory gets its name only once it is whole. */
+    /** The directory is renamed into place only once it is complete. */
     static RecordingFiles create(RecordingDirectory directory, RecordingInfo info, RingPlan plan, long startTimeNs)
             throws IOException {
         Path draft = PrivateFiles.draftOf(directory.path());
@@ -87,7 +87,10 @@ public final class RecordingFiles {
         return new Catalog(path().resolve(RecordingDirectory.CATALOG), rings);
     }
 
-    /** Throws if the file was overwritten, or cut short, after which touching the mapping is a fault. One that was only deleted is whole. */
+    /**
+     * Throws if the ring file was overwritten, or truncated, after which touching the mapping raises SIGBUS. A file
+     * that was only deleted passes.
+     */
     public void checkWhole() throws IOException {
         long bytes = ringPath.length();
         if (bytes == 0 && !ringPath.exists() && rings.wasRemoved()) {
@@ -103,8 +106,9 @@ public final class RecordingFiles {
     }
 
     /**
-     * Frees the memory, once the rings are closed or their service is dead. A mapping lasts until it is collected and
-     * would keep a deleted file's pages, so the rings are cut off too, unless a writer may still touch them.
+     * Frees the memory, once the rings are closed or their service is dead. A mapping lasts until it is garbage
+     * collected and would pin a deleted file's pages, so the file is also truncated to its header, unless a writer may
+     * still touch the rings.
      */
     public void remove() throws IOException {
         boolean inUse = rings.wasClosedWithWriter();
@@ -121,7 +125,7 @@ public final class RecordingFiles {
                 file.truncate(RingFile.HEADER_BYTES);
             }
             if (writers == ProcessState.UNKNOWN) {
-                // Its death is only inferred. Should it come back, it finds empty pages instead of a fault.
+                // The service may not be dead. Restoring the length gives it zero pages instead of a SIGBUS.
                 file.write(ByteBuffer.allocate(1), rings.plan().fileBytes() - 1L);
             }
         } catch (NoSuchFileException alreadyGone) {
@@ -140,7 +144,7 @@ public final class RecordingFiles {
             for (int filled = 0; filled < bytes; filled += FILL_BYTES) {
                 PrivateFiles.writeFully(file, zeros.clear().limit(Math.min(FILL_BYTES, bytes - filled)), filled);
             }
-            // Loaded now, so that writers take no page faults on their first lap.
+            // Prefaulted, so that writers take no page faults on their first pass through a ring.
             return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes).load();
         }
     }

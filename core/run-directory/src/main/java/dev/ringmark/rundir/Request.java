@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * A consumer's wish for a recording. While its file is there, every instance that it selects records.
+ * A consumer's request for a recording. While its file exists, every instance that it selects records.
  *
  * @param id names its file and the recording's directory in each instance; never used twice
  * @param name what people call the recording
@@ -28,7 +28,7 @@ public record Request(
 
     private static final int ID_CHARS = 8;
 
-    /** Gives it a new id. Throws {@link IllegalArgumentException} for a wrong name or options that contradict. */
+    /** Creates one with a new id. Throws {@link IllegalArgumentException} for a wrong name or contradictory options. */
     public static Request create(
             String name, Drainer drainer, Path output, ServiceSelector selector, RecordingOptions options) {
         if (name.length() > MAX_NAME_CHARS || !RunDirectory.isPlainName(name)) {
@@ -39,7 +39,7 @@ public record Request(
         return new Request(id, name, drainer, output.toAbsolutePath().normalize(), selector, options.checked(), false);
     }
 
-    /** Services take up a change of the switches, and of nothing else. */
+    /** Running services apply only changes to the enable and disable switches. */
     public Request withOptions(RecordingOptions changed) {
         return new Request(id, name, drainer, output, selector, changed, fromConfig);
     }
@@ -52,7 +52,7 @@ public record Request(
         return new Request(id, name, drainer, output, selector, options, true);
     }
 
-    /** Whether that instance is to answer. Like the selector, it leaves the token to the instance. */
+    /** Whether the request is meant for that instance. The instance itself must check the launch token. */
     public boolean isFor(InstanceInfo instance) {
         if (instance.isAgent() && drainer != Drainer.NONE) {
             return instance.agent().equals(InstanceInfo.RESIDENT)
@@ -62,12 +62,12 @@ public record Request(
         return selector.selects(instance);
     }
 
-    /** The traces that share its limits on size and age: those of this run of a command, or of any with this name. */
+    /** Names the traces that share its size and age limits: those of this run of a command, or all with this name. */
     public String family() {
         return drainer == Drainer.DAEMON ? "named " + name : "command " + id;
     }
 
-    /** Refuses a key that it does not know, which might have been meant to keep a secret out of the trace. */
+    /** Rejects an unknown key, which might be an option meant to keep a secret out of the trace. */
     static Request from(String id, KeyValues entry) throws IOException {
         List<String> release = entry.take(KeyValues.RELEASE);
         try {

@@ -60,7 +60,7 @@ public final class RequestFiles {
         }
     }
 
-    /** Whether the command that made the request lives, and has not finished with it. */
+    /** Whether the command that made the request is alive and still holds its lock. */
     public boolean hasOwner(String id) throws IOException {
         return FileLocks.isHeld(ownerOf(id));
     }
@@ -70,12 +70,12 @@ public final class RequestFiles {
         return !hasOwner(id) && Files.exists(ownerOf(id));
     }
 
-    /** False only when the request is known to be gone, so that a passing error stops no recording. */
+    /** False only when the request is known to be gone, so that a transient error stops no recording. */
     public boolean exists(String id) throws IOException {
         return !Files.notExists(fileOf(id));
     }
 
-    /** Makes the instances that answered it close their rings. */
+    /** Deletes the request, which makes the instances that record for it close their rings. */
     public void withdraw(String id) throws IOException {
         Files.deleteIfExists(fileOf(id));
     }

@@ -42,7 +42,7 @@ public final class RunDirectory {
         instances = root.resolve("instances");
     }
 
-    /** Creates what is missing, and refuses a directory through which another user could read or plant files. */
+    /** Creates what is missing. Refuses a symbolic link, another user's directory and a world-writable one. */
     public static RunDirectory open(Path path) throws IOException {
         return open(path, true);
     }
@@ -59,12 +59,12 @@ public final class RunDirectory {
         return run;
     }
 
-    /** The one that this process's property or variable names, or the default. */
+    /** Opens the one that this process's system property or environment variable names, or the default. */
     public static RunDirectory openConfigured() throws IOException {
         return open(configured(), true);
     }
 
-    /** The same for those who start no recording. A missing one is empty: made by root, it would lock its user out. */
+    /** Like {@link #openConfigured}, but a missing one counts as empty: created by root, it would lock its user out. */
     public static RunDirectory findConfigured() throws IOException {
         return open(configured(), false);
     }
@@ -85,7 +85,7 @@ public final class RunDirectory {
         return new RequestFiles(root.resolve(REQUESTS));
     }
 
-    /** Makes this process the run directory's daemon, or returns null if another still is after that time. */
+    /** Takes the daemon's lock, or returns null if another process still holds it after that time. */
     public FileLocks.@Nullable Held lockAsDaemon(long waitNs) throws IOException {
         return FileLocks.hold(root.resolve(DAEMON_LOCK), waitNs);
     }
@@ -123,7 +123,7 @@ public final class RunDirectory {
         return LiveInstance.create(instances.resolve(info.id()), info);
     }
 
-    /** Due when an instance has come or gone, or has made a recording. */
+    /** A watch that fires when an instance appears, disappears or creates a recording. */
     public DirectoryWatch watchInstances() {
         return new DirectoryWatch(instances);
     }

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a recording's options say that fits none of the event types known so far: most likely typing mistakes.
+ * Finds the parts of a recording's options that match no known event type, which are most likely typos.
  *
  * @param mistakes comparisons that are of the wrong type in every event that has their field
  * @param warnings names that match nothing, though a class that loads later may define them
@@ -63,7 +63,7 @@ public record SelectionCheck(List<String> mistakes, List<String> warnings) {
             boolean hasAllFields) {
         SelectionCheck check = new SelectionCheck(new ArrayList<>(), new ArrayList<>());
         EventOptions events = options.events();
-        // A trace declares only what it selects, which with the agent is more than the patterns say.
+        // A trace's types are all selected already, and with the agent include some that no pattern names.
         List<EventType> selected = defined.stream()
                 .filter(type -> !hasAllFields || options.selects(type))
                 .toList();

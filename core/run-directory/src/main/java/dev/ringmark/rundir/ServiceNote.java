@@ -4,26 +4,26 @@ import java.io.IOException;
 import java.util.Locale;
 
 /**
- * What a service or its agent has to say to whoever records. It replaces the earlier note on its topic.
+ * A message from a service or its agent to whoever started the recording. It replaces the earlier note on its topic.
  *
- * @param text empty to withdraw that one
+ * @param text empty to withdraw the earlier note
  */
 public record ServiceNote(Kind kind, String topic, String text) {
     static final String KEY = "note";
 
-    /** When a note is worth showing. */
+    /** When a note is shown. */
     public enum Kind {
-        /** To someone who is watching. */
+        /** Only to someone who is watching. */
         PROGRESS,
         /** At once. */
         WARNING,
-        /** A class that loads later may settle it, so not while a program is starting. */
+        /** Not while a program is starting, since a class that loads later may resolve it. */
         DOUBT,
-        /** Never. It ends a doubt, also that of other JVMs in the same recording. */
+        /** Never. It cancels a {@link #DOUBT} on its topic, also from other JVMs in the same recording. */
         SETTLED
     }
 
-    /** Says that a pattern of {@code omit} has left something out, of which the declarations show no trace. */
+    /** Says that an {@code omit} pattern matched a field, which cannot be seen from the stored types. */
     public static ServiceNote ofOmission(String pattern) {
         return new ServiceNote(Kind.SETTLED, "omit " + pattern, "matched");
     }

@@ -21,10 +21,10 @@ public record CtfDirectory(Path path, boolean isChunk, int number) {
     static final String CHUNK = "chunk-";
     static final String SNAPSHOT = "snapshot-";
 
-    /** In a spool's part that goes on with a chunk: the bytes that its earlier parts held. */
+    /** A file in a spool's part that continues a chunk. It holds the size of the chunk's earlier parts. */
     public static final String CONTINUES = ".continues";
 
-    /** In a relay's chunk: the number of the last part that went into it. */
+    /** A file in a relay's chunk. It holds the number of the last part that went into the chunk. */
     public static final String RECEIVED = ".received";
 
     private static final String RING = "ring-";
@@ -32,7 +32,7 @@ public record CtfDirectory(Path path, boolean isChunk, int number) {
     private static final int DIGITS = 6;
     private static final int MAX_NUMBER_BYTES = 32;
 
-    /** In the order of their numbers. A link is none of ours. */
+    /** In the order of their numbers. Symbolic links are ignored. */
     public static List<CtfDirectory> listIn(Path directory) throws IOException {
         SortedMap<Integer, CtfDirectory> ctfDirectories = new TreeMap<>();
         for (Path entry : PrivateFiles.list(directory)) {
@@ -68,7 +68,7 @@ public record CtfDirectory(Path path, boolean isChunk, int number) {
         return path.resolve(TraceMetadata.FILE_NAME);
     }
 
-    /** The streams that Ringmark wrote, and nothing that somebody put beside them. */
+    /** The stream files that Ringmark wrote, ignoring any other file. */
     public List<Path> streams() throws IOException {
         List<Path> streams = new ArrayList<>();
         for (Path entry : PrivateFiles.list(path)) {
@@ -79,7 +79,7 @@ public record CtfDirectory(Path path, boolean isChunk, int number) {
         return streams;
     }
 
-    /** The metadata first, so that deleting them in order never leaves a part that looks like the whole. */
+    /** The metadata comes first, so that an interrupted deletion never leaves what looks like a complete trace. */
     public List<Path> ownFiles() throws IOException {
         List<Path> files = streams();
         for (Path file : List.of(
@@ -99,7 +99,7 @@ public record CtfDirectory(Path path, boolean isChunk, int number) {
         return bytes;
     }
 
-    /** Returns once it is on the disk, apart from its name. */
+    /** Runs fsync on its files and on itself. Its own name is durable only once the parent is synced too. */
     public void sync() throws IOException {
         for (Path file : ownFiles()) {
             PrivateFiles.sync(file);
@@ -107,7 +107,7 @@ public record CtfDirectory(Path path, boolean isChunk, int number) {
         PrivateFiles.sync(path);
     }
 
-    /** 0 unless it is a part that goes on with a chunk. */
+    /** The size of the chunk's earlier parts; 0 unless it is a spool's part that continues a chunk. */
     public long carriedBytes() throws IOException {
         return numberInFile(CONTINUES);
     }

@@ -10,9 +10,9 @@ import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Keeps writers from taking the last of a file system, which the service may need. For any thread. */
+/** Enforces {@code min-free}, so that traces do not fill a file system that the service may need. Thread-safe. */
 public final class DiskFloor {
-    /** Others write and delete too. */
+    /** Measured periodically, since other processes write and delete too. */
     private static final long MEASURE_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final long UNLIMITED = Long.MAX_VALUE / 2;
@@ -29,7 +29,7 @@ public final class DiskFloor {
         this.minFree = minFree;
     }
 
-    /** Throws, with the figures, if the floor is reached. */
+    /** Throws, with the figures, if free space is down to the minimum. */
     public void check() throws IOException {
         if (room() <= 0 && measure() <= 0) {
             throw new IOException(
@@ -42,7 +42,7 @@ public final class DiskFloor {
         roomBytes.addAndGet(-bytes);
     }
 
-    /** The bytes until the floor; none or fewer once it is reached. */
+    /** The bytes that may still be written, from a recent measurement; zero or negative at the minimum. */
     public long room() {
         long nowNs = System.nanoTime();
         long lastNs = measuredNs.get();
@@ -51,13 +51,13 @@ public final class DiskFloor {
                 : roomBytes.get();
     }
 
-    /** The same at this moment. */
+    /** Like {@link #room}, but measured now. */
     long measure() {
         File file = directory.toFile();
         long totalBytes = file.getTotalSpace();
         long usableBytes = file.getUsableSpace();
         if (totalBytes == 0) {
-            // A File cannot hold a name that the locale lacks. A FileStore can, but is slow and needs the mount table.
+            // File fails on a name that the locale cannot encode. FileStore is slow and needs the mount table.
             try {
                 FileStore store = Files.getFileStore(directory);
                 totalBytes = store.getTotalSpace();

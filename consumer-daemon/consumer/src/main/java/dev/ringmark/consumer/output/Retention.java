@@ -24,14 +24,16 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a family of traces in one output directory within a total size and an age, by deleting their oldest chunks and
- * snapshots. A finished one never changes, so any member of the family may delete it. Files that Ringmark did not write
- * stay, and so do traces that were written without limits.
+ * Keeps a family of traces (those that share limits) in one output directory within a total size and an age, by
+ * deleting their oldest chunks and snapshots. A finished chunk never changes, so any of the family's consumers may
+ * delete it. Files that Ringmark did not write stay, and so do traces that were written without limits.
  */
 public final class Retention {
     private static final int MAX_FAMILY_BYTES = 4096;
 
-    /** If the disk could spare less even without the traces, others have filled it, and deleting them would not help. */
+    /**
+     * If the disk could spare less even without the traces, others have filled it, and deleting them would not help.
+     */
     private static final long MIN_AFFORDABLE_BYTES = 1 << 20;
 
     private final Path output;
@@ -72,7 +74,7 @@ public final class Retention {
         }
     }
 
-    /** As in {@code TraceWriter}. */
+    /** Loaded eagerly, for the reason given in {@code TraceWriter}. */
     static final Class<?> NEEDED_LATER = Measured.class;
 
     private Retention(
@@ -91,9 +93,9 @@ public final class Retention {
         affordableBytes = afford(floor.room());
     }
 
-    /** Returns null if there are no limits, and for a spool, whose limits are the relay's to keep. */
+    /** Returns null if there are no limits, and for a spool, where the relay enforces them. */
     public static @Nullable Retention of(Path output, String family, StorageOptions limits, Consumer<String> problems) {
-        // A limit on size allows deleting the oldest for the newest. One on age alone does not.
+        // Only a size limit permits deleting old chunks to keep the disk above min-free. An age limit does not.
         MinFree minFree = limits.maxBytes() == StorageOptions.NEVER ? MinFree.NONE : limits.minFree();
         return limits.hasRetention() && !Spool.isSpool(output)
                 ? new Retention(output, family, limits, minFree, trace -> true, problems)
@@ -101,7 +103,8 @@ public final class Retention {
     }
 
     /**
-     * For a relay. It touches only the traces that pass the test, and none for a disk that other senders have filled.
+     * For a relay. It touches only traces that pass {@code isMember}, and ignores free space, which other senders use
+     * too.
      *
      * @param family null if the directory is a host's, with a directory of traces for each recording
      */
@@ -114,7 +117,7 @@ public final class Retention {
         return new Retention(directory, family, limits, MinFree.NONE, isMember, problems);
     }
 
-    /** The size at which a chunk is full. On a small disk that is less than the options say, or none could be deleted. */
+    /** The size at which a chunk is full. It shrinks on a small disk, so that there are finished chunks to delete. */
     public long chunkBytes() {
         return affordableBytes < limits.maxBytes()
                 ? Math.min(limits.rotateBytes(), affordableBytes / StorageOptions.CHUNKS_PER_LIMIT)
@@ -175,7 +178,7 @@ public final class Retention {
             bytes += ctf.bytes();
         }
         affordableBytes = afford(bytes + floor.measure());
-        // Room for an open chunk to fill before the next call, and at the floor also for the next snapshot.
+        // Leaves room for an open chunk to fill before the next call, and on a full disk for the next snapshot.
         boolean grows = openBytes > 0 && limits.rotateBytes() != StorageOptions.NEVER;
         bytes += grows ? chunkBytes() : 0;
         if (affordableBytes < limits.maxBytes() && !ctfDirectories.isEmpty()) {
@@ -185,7 +188,7 @@ public final class Retention {
         for (int i = 0; i < ctfDirectories.size(); i++) {
             Measured ctf = ctfDirectories.get(i);
             boolean tooOld = TimeUnit.MILLISECONDS.toNanos(nowMs - ctf.modifiedMs()) > limits.maxAgeNs();
-            // The newest stays even if it alone is too large: it is what somebody will come looking for.
+            // The newest stays even if it alone is too large, since it is the one most likely to be needed.
             if (tooOld || (bytes > affordableBytes && i < ctfDirectories.size() - 1)) {
                 delete(ctf.ctf());
                 bytes -= ctf.bytes();
@@ -224,7 +227,7 @@ public final class Retention {
                     members.add(trace);
                 }
             } catch (NoSuchFileException deletedByAnotherMember) {
-                // So much the better.
+                // Another consumer has deleted it.
             }
         }
         return members;
@@ -256,7 +259,7 @@ public final class Retention {
                 deleteUnlessInUse(trace);
             }
         } catch (NoSuchFileException deletedByAnotherMember) {
-            // So much the better.
+            // Another consumer has deleted it.
         }
     }
 
@@ -264,7 +267,7 @@ public final class Retention {
         try {
             Files.deleteIfExists(directory);
         } catch (DirectoryNotEmptyException hasSomebodysFiles) {
-            // They stay where they were put.
+            // Files that Ringmark did not write stay.
         }
     }
 }

@@ -18,14 +18,14 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An output directory whose traces are on their way to a relay. Its writers cut their chunks into small parts, which a
- * sender deletes once the relay has them. While it is full they leave their packets in the rings.
+ * An output directory that buffers traces for a relay. Trace writers cut their chunks into small parts, which a sender
+ * deletes once the relay has them. While it is full, packets stay in the rings.
  */
 public final class Spool {
     /** The properties file that makes a directory a spool. */
     public static final String SETTINGS = ".spool";
 
-    /** Marks a trace that the relay refuses. Such traces get half of the spool together, so that the others go on. */
+    /** Marks a trace that the relay refuses. Such traces may use half of the spool in total, so others go on. */
     public static final String REFUSED = ".refused";
 
     public static final String LIMIT_KEY = "spool-size";
@@ -126,7 +126,7 @@ public final class Spool {
         usedBytes.addAndGet(-bytes);
     }
 
-    /** Once the directory is deleted. */
+    /** Call it once the directory is deleted. */
     public void forget() {
         OPEN.remove(path);
     }
@@ -176,7 +176,7 @@ public final class Spool {
             try {
                 usedBytes.set(measure());
             } catch (IOException unreadable) {
-                // The count stands in, and the next write reports the cause.
+                // Keeps the running count. The next write reports the cause.
             }
         }
         return usedBytes.get() - bytesPastLimit >= limitBytes || stopped.contains(trace);

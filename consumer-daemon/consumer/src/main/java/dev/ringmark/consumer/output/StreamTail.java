@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param count its running total, if it is a loss packet
  */
 public record StreamTail(long fileBytes, PacketHeaders.Place place, long count) {
-    /** Cuts off what a killed writer left after the last whole packet. A file without one is deleted, which gives null. */
+    /** Truncates the file after its last whole packet. If it has none, deletes it and returns null. */
     public static @Nullable StreamTail repair(Path file) throws IOException {
         StreamTail tail = null;
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {

@@ -21,16 +21,16 @@ public final class TraceDirectory implements AutoCloseable {
     public static final String LOCK = ".lock";
     static final String SUMMARY = "summary.txt";
 
-    /** Names the traces that share limits. Retention touches no directory without it. */
+    /** The file that names the trace's family, which shares limits. Retention ignores a directory without it. */
     static final String FAMILY = ".family";
 
     /**
-     * Room that is set aside for the loss streams and the summary, so that a full disk cannot hide its own damage. It
-     * also shows that a chunk may end in half a packet.
+     * A file that reserves space for the loss streams and the summary, so that losses are recorded even on a full disk.
+     * While it exists the trace is unfinished, and its last chunk may end in half a packet.
      */
     public static final String RESERVE = ".reserve";
 
-    /** At a relay, stands for the token with which the trace came. */
+    /** At a relay, the file that identifies the token with which the trace was sent. */
     public static final String OWNER = ".owner";
 
     private static final int RESERVE_BYTES = 64 << 10;
@@ -52,7 +52,7 @@ public final class TraceDirectory implements AutoCloseable {
         this.lock = lock;
     }
 
-    /** Creates it, or takes it up where an earlier consumer left it. */
+    /** Creates it, or reopens what an earlier consumer left. */
     public static TraceDirectory open(Path output, RecordingFiles recording) throws IOException {
         OutputDirectory.prepare(output);
         RecordingInfo info = recording.info();
@@ -94,7 +94,7 @@ public final class TraceDirectory implements AutoCloseable {
         return "-" + info.origin().pid() + "-" + info.traceId().toString().substring(0, ID_CHARS);
     }
 
-    /** The chunks and snapshots that a killed writer had begun. */
+    /** Deletes the incomplete chunks and snapshots that a killed consumer left. */
     public static void deleteDrafts(Path directory) throws IOException {
         for (Path entry : PrivateFiles.list(directory)) {
             String name = entry.getFileName().toString();
@@ -108,7 +108,7 @@ public final class TraceDirectory implements AutoCloseable {
         return path;
     }
 
-    /** Makes the directory, its lock and its mark for retention again, if somebody has deleted them. */
+    /** Recreates the directory, its lock file and its family file, if they were deleted externally. */
     public void restore() throws IOException {
         if (!Files.exists(path.resolve(LOCK))) {
             lock.close();
@@ -120,7 +120,7 @@ public final class TraceDirectory implements AutoCloseable {
         }
     }
 
-    /** Returns once the names of its pieces, its summary and the way to it are on the disk. */
+    /** Runs fsync on its summary and marker files, on the directory itself and, the first time, on its parents. */
     public void sync() throws IOException {
         for (Path each : List.of(path.resolve(FAMILY), path.resolve(OWNER), path.resolve(SUMMARY), path)) {
             PrivateFiles.sync(each);
@@ -137,12 +137,12 @@ public final class TraceDirectory implements AutoCloseable {
         return ctfDirectories.isEmpty() ? null : ctfDirectories.get(ctfDirectories.size() - 1);
     }
 
-    /** What fills a piece's directory before it has its name. */
+    /** Writes the files of a chunk or snapshot into its draft directory. */
     public interface Filler {
         void fill(Path draft) throws IOException;
     }
 
-    /** Makes a piece appear whole, or not at all. */
+    /** Creates a chunk or snapshot atomically, by filling a draft directory and renaming it. */
     public CtfDirectory add(boolean chunk, int number, Filler filler) throws IOException {
         CtfDirectory ctf = CtfDirectory.numbered(path, chunk, number);
         try {
@@ -154,7 +154,7 @@ public final class TraceDirectory implements AutoCloseable {
         }
     }
 
-    /** The steps of {@link #add}, for a piece that arrives bit by bit. Returns the directory to fill. */
+    /** The first step of {@link #add}, for data that arrives in several steps. Returns the directory to fill. */
     public Path draft(CtfDirectory ctf) throws IOException {
         Path draft = PrivateFiles.draftOf(ctf.path());
         PrivateFiles.createDirectories(draft);
@@ -188,7 +188,7 @@ public final class TraceDirectory implements AutoCloseable {
         lock.close();
     }
 
-    /** Retention deletes a directory without pieces, which a new one is until it is locked. */
+    /** Retries, since retention may delete a new directory, which has no chunks yet, before it is locked. */
     private static FileLocks.Held createAndLock(Path path) throws IOException {
         if (Files.isSymbolicLink(path)) {
             throw new IOException(path + " is a symbolic link");

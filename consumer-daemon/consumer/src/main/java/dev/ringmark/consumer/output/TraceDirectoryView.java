@@ -11,7 +11,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A recording's directory of chunks or snapshots, for those who only look. From another container it may seem empty. */
+/** A read-only view of a recording's directory of chunks or snapshots. From another container it may seem empty. */
 public record TraceDirectoryView(Path path) {
     private static final int MAX_SUMMARY_BYTES = 64 << 10;
 

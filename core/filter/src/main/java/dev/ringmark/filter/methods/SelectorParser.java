@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads selectors, in the spellings that method references, Javadoc and stack traces give. */
+/** Parses method selectors, in the notations of method references, Javadoc and stack traces. */
 final class SelectorParser {
     private static final int MAX_CHARS = 16_384;
     private static final int MAX_VALUES = 64;
@@ -15,7 +15,7 @@ final class SelectorParser {
     private static final Pattern TYPE = Pattern.compile("[\\p{L}\\p{N}_$*][\\p{L}\\p{N}_$*.]*(?<!\\.)");
     private static final Pattern METHOD = Pattern.compile("[\\p{L}\\p{N}_$*-]+");
 
-    /** A dot before a method's name shows only by Java's conventions of case. */
+    /** In {@code Cart.add}, only Java's naming conventions tell the method from the class. */
     private static final Pattern DOTTED_METHOD = Pattern.compile("((?:.*\\.)?\\p{Lu}[^.]*)\\.(\\p{Ll}[^.]*|<init>)");
 
     private static final Pattern PACKAGE = Pattern.compile("[^\\p{Lu}*]*\\.[^\\p{Lu}*]*");
@@ -131,7 +131,7 @@ final class SelectorParser {
         return items.stream().map(ValuePath::parse).toList();
     }
 
-    /** At the separators that stand outside all brackets. */
+    /** Splits at the separators that are outside all brackets. */
     private static List<String> split(String list) {
         List<String> items = new ArrayList<>();
         int depth = 0;

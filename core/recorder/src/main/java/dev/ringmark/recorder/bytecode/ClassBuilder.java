@@ -11,7 +11,7 @@ import java.util.Map;
 
 /**
  * Builds a hidden class. Any object that its code uses is passed as class data and kept in a static final field, so the
- * JIT compiler treats it as a constant, and a record's components too.
+ * JIT compiler constant-folds it, and its components too if it is a record.
  */
 public final class ClassBuilder {
     private static final int MAGIC = 0xCAFEBABE;
@@ -35,7 +35,7 @@ public final class ClassBuilder {
 
     private record Constant(Object value, Class<?> type, int field) {}
 
-    /** The class will be in the package of the lookup's. */
+    /** The class is defined in the package of the lookup class. */
     public ClassBuilder(MethodHandles.Lookup lookup, String simpleName, List<Class<?>> implemented) {
         this.lookup = lookup;
         thisClass = pool.type(lookup.lookupClass().getPackageName() + "." + simpleName);
@@ -86,7 +86,7 @@ public final class ClassBuilder {
         return field;
     }
 
-    @SuppressWarnings("ReferenceEquality") // A record's equals would be linked on a service's thread.
+    @SuppressWarnings("ReferenceEquality") // Bootstrapping a record's equals would delay a service thread.
     int constantField(Object value, Class<?> type) {
         for (Constant constant : constants) {
             if (constant.value() == value && constant.type() == type) {
@@ -98,7 +98,7 @@ public final class ClassBuilder {
         return field;
     }
 
-    /** Returns the class data. The initializer adds an instance to that, which is quicker than reflection. */
+    /** Returns the class data, to which the static initializer appends an instance. That is faster than reflection. */
     private List<Object> addInitializer() {
         MethodBuilder code = staticMethod("<clinit>", void.class, List.of());
         Variable data = new Variable(List.class);

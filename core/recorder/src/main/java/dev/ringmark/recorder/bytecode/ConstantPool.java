@@ -20,7 +20,7 @@ final class ConstantPool {
     private final Bytes entries = new Bytes();
     private final Map<String, Integer> texts = new HashMap<>();
 
-    /** By the tag, above the content. */
+    /** Keyed by the tag in the high 32 bits and the content in the low. */
     private final Map<Long, Integer> others = new HashMap<>();
 
     private int next = 1;

@@ -3,7 +3,7 @@ package dev.ringmark.recorder.bytecode;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A later place in a method. The variables that are in scope there are those that were when it was made. */
+/** The target of forward jumps. Only the variables that were in scope at its creation are in scope there. */
 public final class Label {
     final int variablesInScope;
     final int madeAt;

@@ -12,10 +12,10 @@ import java.util.TreeMap;
 
 /**
  * Builds a method out of calls, assignments and forward jumps. A call leaves its result on the operand stack, and the
- * next step must take it. Code that cannot be reached is left out.
+ * next step must pop it. Unreachable code is not emitted.
  */
 public final class MethodBuilder {
-    /** HotSpot's {@code FreqInlineSize}: it inlines no longer method, however hot. */
+    /** HotSpot's {@code FreqInlineSize}: a method with more bytecode than this is not inlined, however hot. */
     private static final int MAX_INLINED_BYTES = 325;
 
     private static final int FULL_FRAME = 255;
@@ -113,7 +113,7 @@ public final class MethodBuilder {
         local(Opcodes.ILOAD, variable);
     }
 
-    /** Takes the value on the stack. The first store declares the variable. */
+    /** Pops the top of the stack into the variable. The first store declares it. */
     public void store(Variable variable) {
         if (!isInScope(variable)) {
             declare(variable);
@@ -180,7 +180,7 @@ public final class MethodBuilder {
         reachable = false;
     }
 
-    /** Takes the boolean on the stack. */
+    /** Pops a boolean, and jumps if it equals {@code value}. */
     public void jumpIf(boolean value, Label label) {
         branch(value ? Opcodes.IFNE : Opcodes.IFEQ, label);
     }
@@ -205,8 +205,8 @@ public final class MethodBuilder {
     }
 
     /**
-     * Starts the handler for whatever is thrown from where the label was made up to that offset, and returns the
-     * exception's variable. The code before must not run on into it.
+     * Starts a catch-all handler for the code from the label's creation up to that offset, and returns the exception's
+     * variable. The preceding code must not fall through into it.
      */
     public Variable catchAll(Label start, int endOffset) {
         inScope.subList(start.variablesInScope, inScope.size()).clear();
@@ -219,7 +219,7 @@ public final class MethodBuilder {
         return thrown;
     }
 
-    /** Makes the code go on from here after whatever is thrown since the label was made. */
+    /** Catches and ignores whatever the code since the label's creation throws, and continues here. */
     public void ignoreFailuresSince(Label start) {
         int endOffset = offset();
         if (start.madeAt < endOffset) {
@@ -264,7 +264,7 @@ public final class MethodBuilder {
         }
     }
 
-    /** As section 4.6 of the JVM specification has it. */
+    /** Writes the {@code method_info} of section 4.6 of the JVM specification. */
     void writeTo(Bytes file) {
         Bytes table = new Bytes().u2(frames.size());
         int previous = -1;
@@ -329,7 +329,7 @@ public final class MethodBuilder {
         }
     }
 
-    /** Tells the verifier what is in scope where a jump or an exception arrives. */
+    /** Adds the stack map frame that the verifier needs at a jump target or an exception handler. */
     private void addFrame(boolean withException) {
         Bytes frame = new Bytes().u2(inScope.size());
         for (Variable variable : inScope) {

@@ -1,4 +1,4 @@
-/** As much of a class file as the generated writers need, which keeps a bytecode library out of the service. Internal. */
+/** A minimal class file writer for the generated writers, so that the service needs no bytecode library. Internal. */
 @NullMarked
 package dev.ringmark.recorder.bytecode;
 

@@ -29,7 +29,7 @@ final class ExitHooks {
         reports.noteExit();
     }
 
-    /** Adds the hook that leaves the run directory, unless it is there. It may run at any point of the exit. */
+    /** Adds the hook that deregisters from the run directory, unless it exists. It runs in no particular order. */
     void addLeavingHook(Runnable leave) {
         try {
             if (leavingHook == null && !exiting) {
@@ -46,7 +46,7 @@ final class ExitHooks {
         return finishingHook != null;
     }
 
-    /** Adds the hook that finishes recordings, unless it is there. It runs after the service's own hooks. */
+    /** Adds the hook that finishes recordings, unless it exists. It runs after the service's own hooks. */
     void addFinishingHook(BooleanSupplier hasWork, Runnable finish) {
         if (finishingHook == null && !exiting) {
             finishingHook = LastShutdownHook.register(hasWork, finish);
@@ -70,11 +70,11 @@ final class ExitHooks {
                 Runtime.getRuntime().removeShutdownHook(leavingHook);
             }
         } catch (IllegalStateException shuttingDown) {
-            // Whatever runs finds nothing to do.
+            // Too late to remove it, but it will find nothing to do.
         }
     }
 
-    /** On a thread that can be left behind, so that a disk that hangs does not keep the process from ending. It needs no lock. */
+    /** Runs it on a daemon thread with a timeout, so that a hung disk cannot block the exit. Needs no lock. */
     void runWithTimeLimit(Runnable finish) {
         Thread finisher = BackgroundThreads.create(LastShutdownHook.NAME, finish);
         try {

@@ -22,7 +22,7 @@ public final class InProcessRecording {
     private final Path directory;
     private final StderrMessages reports;
 
-    /** Null once it has ended, like the next, so that whoever keeps this object does not keep the rings mapped. */
+    /** Cleared at the end, like {@code finish}, so that a reference to this object does not keep the rings mapped. */
     private volatile Consumers.@Nullable Attached consumer;
 
     private @Nullable Supplier<Summary> finish;

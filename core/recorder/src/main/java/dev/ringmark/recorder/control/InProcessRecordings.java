@@ -78,7 +78,7 @@ final class InProcessRecordings {
         }
     }
 
-    /** Those of predecessors whose rings went with their container. */
+    /** Repairs the traces of earlier runs whose rings were lost with their container. */
     private void repairEarlierTraces(Path output) {
         try {
             Recovery.repairTraces(output);
@@ -87,7 +87,7 @@ final class InProcessRecordings {
         }
     }
 
-    /** The disk is written without the lock. */
+    /** Does its disk I/O outside the lock. */
     private Summary finish(RingRecording recording, Consumers.Attached consumer) {
         try {
             synchronized (lock) {

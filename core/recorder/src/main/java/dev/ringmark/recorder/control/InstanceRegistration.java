@@ -32,14 +32,17 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** This instance's place in the run directory, where others find it and it creates rings. Guarded by {@link RecordingControl}. */
+/**
+ * This instance's entry in the run directory, where other processes find it and it creates its rings. Guarded by
+ * {@link RecordingControl}.
+ */
 final class InstanceRegistration {
     private final Settings settings;
     private final StderrMessages reports;
     private final InstanceInfo info;
     private final SystemClock clock = new SystemClock();
 
-    /** Directories that somebody deleted. Their locks still tell consumers that this instance lives. */
+    /** Entries that were deleted externally. Their locks stay held, so consumers still see this instance as alive. */
     private final List<LiveInstance> deleted = new ArrayList<>();
 
     private @Nullable RunDirectory run;
@@ -57,7 +60,7 @@ final class InstanceRegistration {
         return info;
     }
 
-    /** Checked anew whenever this instance is not in it, since it may have been removed or replaced. */
+    /** Checked again whenever this instance has no entry, since the directory may have been removed or replaced. */
     RunDirectory runDirectory() throws IOException {
         if (run == null || instance == null || !instance.exists()) {
             run = RunDirectory.open(settings.runDirectoryOrDefault());
@@ -65,7 +68,7 @@ final class InstanceRegistration {
         return run;
     }
 
-    /** Enters the run directory, unless this instance is in it. */
+    /** Creates this instance's entry in the run directory, unless it exists. */
     LiveInstance enter() throws IOException {
         RunDirectory directory = runDirectory();
         if (instance != null && !instance.exists()) {
@@ -110,7 +113,7 @@ final class InstanceRegistration {
         }
     }
 
-    /** Once no recording is left that was made in one of them. */
+    /** Releases the locks of the deleted entries. Call it once no recording that was made in one is left. */
     void forgetDeleted() {
         try {
             while (!deleted.isEmpty()) {
@@ -121,14 +124,14 @@ final class InstanceRegistration {
         }
     }
 
-    /** Deletes what it said about a request that is gone. */
+    /** Deletes this instance's response to a request that is gone. */
     void forget(String requestId) throws IOException {
         if (instance != null) {
             instance.forget(requestId);
         }
     }
 
-    /** Removes the small files of killed processes, which a host without a daemon would otherwise collect. */
+    /** Removes the small files of killed processes, which would otherwise pile up on a host without a daemon. */
     void sweep() {
         try {
             runDirectory().sweep();
@@ -140,7 +143,7 @@ final class InstanceRegistration {
     /**
      * Removes this instance's directory, unless a recording in it waits for its consumer.
      *
-     * @param forGood whether to count as dead even then, because no writer is left
+     * @param forGood whether to release the liveness lock even then, because no writer is left
      */
     void leave(boolean forGood) {
         try {
@@ -162,7 +165,7 @@ final class InstanceRegistration {
         recoverPredecessorsOnce(directory);
         directory.checkRoom(plan);
         WriterPath path = settings.nativePath() ? NativeLibrary.load() : WriterPath.TURNED_OFF;
-        // Before the rings, whose filling gives the counter the time to be calibrated.
+        // Created first, so that the counter calibrates while the ring file is being zero-filled.
         RecordingClock stamps = new RecordingClock(storage.clock(), RecordingClock.Host.of(path), reports);
         try {
             RecordingFiles files = enter().createRecording(id, recording, plan, clock.nowNs());
@@ -178,13 +181,13 @@ final class InstanceRegistration {
                 throw e;
             }
         } catch (IOException e) {
-            // When another process took the room meanwhile, the figures say more than the system's error.
+            // If another process took the space meanwhile, this throws a more useful error than the system's.
             directory.checkRoom(plan);
             throw new IOException("cannot create rings in " + directory.path() + ": " + PrivateFiles.describe(e), e);
         }
     }
 
-    /** Before the first rings, and not in the background: a crash loop may be quicker than that. */
+    /** Runs synchronously before the first rings: in a crash loop, a background thread might never finish. */
     private void recoverPredecessorsOnce(RunDirectory directory) {
         try {
             if (!predecessorsRecovered) {

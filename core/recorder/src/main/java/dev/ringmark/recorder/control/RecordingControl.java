@@ -27,10 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordingControl {
 
-    /** An unrecorded service is to spend under a thousandth of a core on waking. */
+    /** Keeps the wake-ups of a service that is not being recorded under 0.1% of a core. */
     private static final long IDLE_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(80);
 
-    /** Only for what changes without a new time stamp, such as a deleted lock file. */
+    /** Catches changes that leave the directory's modification time as it is, such as a deleted lock file. */
     private static final long REREAD_NS = TimeUnit.MINUTES.toNanos(1);
 
     private static final long AWAITING_REQUEST_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(5);
@@ -46,7 +46,7 @@ public final class RecordingControl {
     private @Nullable InProcessRecordings own;
     private @Nullable InProcessRecording untilExit;
 
-    /** It stays set if the service runs out of heap while they are read. */
+    /** Stays set if the service runs out of heap while reading them, so that the next tick retries. */
     private boolean hasUnreadRequests;
 
     private boolean swept;
@@ -70,7 +70,7 @@ public final class RecordingControl {
         watch = new DirectoryWatch(settings.runDirectoryOrDefault().resolve(RunDirectory.REQUESTS), REREAD_NS);
     }
 
-    /** Starts what is asked for already, so that it has the first event. */
+    /** Starts the recordings that are already requested or configured, so that they get the very first event. */
     public synchronized void startAtOnce(boolean hasRequests) {
         hookLeaving();
         Path output = settings.output();
@@ -98,7 +98,7 @@ public final class RecordingControl {
         updateHooks();
     }
 
-    /** Lets the command that attached this agent find it. Recording is left to the control thread. */
+    /** Registers in the run directory, where the command that attached this agent looks. The control thread records. */
     public synchronized void enter() {
         try {
             hookLeaving();
@@ -130,7 +130,7 @@ public final class RecordingControl {
         }
     }
 
-    /** Those of this instance, whoever started them. */
+    /** This instance's running flight recorders, whoever started them. */
     public synchronized List<FlightRecorder> flightRecorders() throws IOException {
         List<FlightRecorder> recorders = new ArrayList<>();
         for (RingRecording recording : running.all()) {
@@ -148,7 +148,7 @@ public final class RecordingControl {
         return recorders;
     }
 
-    /** Until the next {@link #tick}. */
+    /** How long to sleep before the next {@link #tick}. */
     public synchronized long pauseNs() {
         if (hooks.hasFinishingHook() || hooks.isExiting()) {
             return RingFile.TICK_NS;
@@ -156,7 +156,7 @@ public final class RecordingControl {
         return requests.expectsRequest() ? AWAITING_REQUEST_PAUSE_NS : IDLE_PAUSE_NS;
     }
 
-    /** Returns false once there is nothing more to do, ever. Most idle ones cost a single {@code stat}. */
+    /** One duty cycle of the control thread. Returns false after shutdown. Most idle ticks cost one {@code stat}. */
     public synchronized boolean tick() {
         if (shutDown) {
             return false;
@@ -212,13 +212,13 @@ public final class RecordingControl {
         }
     }
 
-    /** Says it once, whichever attempt meets it first. */
+    /** Reports each distinct cause once. */
     private void reportNotRecording(Throwable cause) {
         unusable = true;
         reports.addOnce("not recording: " + PrivateFiles.describe(cause));
     }
 
-    /** Has a hook to finish recordings exactly while there are any, and leaves the run directory if it is time. */
+    /** Keeps the finishing hook exactly while there are recordings. During exit, deregisters once none is left. */
     private void updateHooks() {
         boolean busy = (own != null && !own.all().isEmpty())
                 || !requests.requestedRecordings().isEmpty();
@@ -266,7 +266,7 @@ public final class RecordingControl {
         reports.print();
     }
 
-    /** Rings that another process drains stay open: it reads them to the last event once this process is gone. */
+    /** Rings that another process drains stay open: it reads them to the last event after this process has exited. */
     private void finishAll() {
         List<InProcessRecording> ours;
         List<RequestedRecording> unattended = new ArrayList<>();

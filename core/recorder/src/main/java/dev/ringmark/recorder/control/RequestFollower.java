@@ -22,7 +22,9 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps this instance's recordings in step with the requests in the run directory. Guarded by {@link RecordingControl}. */
+/**
+ * Keeps this instance's recordings in step with the requests in the run directory. Guarded by {@link RecordingControl}.
+ */
 final class RequestFollower {
     private static final String RECORD_ENDED = "the ringmark command that launched this process has ended";
 
@@ -37,12 +39,12 @@ final class RequestFollower {
     private final Registry registry;
     private final StderrMessages reports;
 
-    /** Requests that need nothing more: they are for others, or were refused, answered or ended. */
-    private final Set<String> settled = new HashSet<>();
+    /** Requests that need no further action: they are for other instances, or were refused, served or ended. */
+    private final Set<String> handled = new HashSet<>();
 
     private final Map<String, RequestedRecording> requestedRecordings = new LinkedHashMap<>();
 
-    /** Closed, but not yet taken away by a consumer. */
+    /** Closed recordings whose rings no consumer has removed yet. */
     private final List<RequestedRecording> closed = new ArrayList<>();
 
     private final long createdNs = System.nanoTime();
@@ -62,7 +64,7 @@ final class RequestFollower {
         this.reports = reports;
     }
 
-    /** Those that are running or closed. */
+    /** Both the running and the closed ones. */
     List<RequestedRecording> requestedRecordings() {
         List<RequestedRecording> all = new ArrayList<>(requestedRecordings.values());
         all.addAll(closed);
@@ -74,14 +76,14 @@ final class RequestFollower {
         return System.nanoTime() - askedNs < EXPECTING_NS;
     }
 
-    /** Whether an agent that was attached for that request has nothing left to do, or has waited for it in vain. */
+    /** Whether an agent that was attached for that request has nothing left to do, or has timed out waiting for it. */
     boolean isDoneWith(String id) {
         try {
             RequestFiles files = registration.runDirectory().requests();
-            boolean stands = files.exists(id) && !files.isAbandoned(id);
-            attachedRequestSeen |= stands || settled.contains(id);
+            boolean isActive = files.exists(id) && !files.isAbandoned(id);
+            attachedRequestSeen |= isActive || handled.contains(id);
             boolean expected = !attachedRequestSeen && System.nanoTime() - createdNs < ATTACHED_WAIT_NS;
-            return !stands && !expected && requestedRecordings().isEmpty();
+            return !isActive && !expected && requestedRecordings().isEmpty();
         } catch (IOException unusable) {
             return requestedRecordings().isEmpty();
         }
@@ -105,26 +107,26 @@ final class RequestFollower {
         RunDirectory run = registration.runDirectory();
         List<String> ids = run.requests().ids();
         for (RequestedRecording requested : List.copyOf(requestedRecordings.values())) {
-            // Without the directory, the request went in a cleaning and was not withdrawn.
+            // If the recording's directory is gone too, the run directory was wiped; nobody withdrew the request.
             if (!ids.contains(requested.id())
                     && !run.requests().exists(requested.id())
                     && requested.directory().exists()) {
                 close(requested);
             }
         }
-        for (String id : List.copyOf(settled)) {
+        for (String id : List.copyOf(handled)) {
             if (!ids.contains(id)) {
-                settled.remove(id);
+                handled.remove(id);
                 registration.forget(id);
             }
         }
         for (String id : ids) {
             RequestedRecording requested = requestedRecordings.get(id);
             if (requested != null) {
-                takeUpSwitches(run, requested);
-            } else if (mayStart && !settled.contains(id)) {
+                applySwitches(run, requested);
+            } else if (mayStart && !handled.contains(id)) {
                 consider(run, id);
-                settled.add(id);
+                handled.add(id);
             }
         }
     }
@@ -162,7 +164,7 @@ final class RequestFollower {
             }
             if (request.drainer() == Drainer.NONE) {
                 registration.enter().listEvents(id, registry.describe());
-                // Commands ask this just before they record, and the loading is a third of the time to switch on.
+                // Commands list events just before they record, and preloading is a third of the time to start.
                 WriterPreloader.runOnce();
                 askedNs = System.nanoTime();
             } else {
@@ -176,13 +178,13 @@ final class RequestFollower {
     private void record(RunDirectory run, Request request) throws IOException {
         List<Source> sources = running.prepare(request.options());
         RequestedRecording requested = new RequestedRecording(run, registration.allocate(request), reports);
-        settled.add(request.id());
+        handled.add(request.id());
         requestedRecordings.put(request.id(), requested);
         running.switchOn(requested.recording(), sources);
         running.dumpStateSoon();
     }
 
-    /** A request that cannot be read may be for others, so only whoever made it hears of that. */
+    /** An unreadable request may be for other instances, so then only the requester is told, not standard error. */
     private void refuse(RunDirectory run, String id, boolean ours, String reason) {
         try {
             if (ours && run.requests().exists(id)) {
@@ -190,11 +192,11 @@ final class RequestFollower {
             }
             registration.enter().refuse(id, reason);
         } catch (IOException noRoom) {
-            // It has been said where it could be.
+            // The refusal file is best effort.
         }
     }
 
-    private void takeUpSwitches(RunDirectory run, RequestedRecording requested) {
+    private void applySwitches(RunDirectory run, RequestedRecording requested) {
         try {
             RecordingOptions options = run.requests().read(requested.id()).options();
             if (!options.switches().equals(requested.recording().options().switches())) {
@@ -202,7 +204,7 @@ final class RequestFollower {
                 running.dumpStateSoon();
             }
         } catch (NoSuchFileException justWithdrawn) {
-            // The next reading closes it.
+            // The next follow() closes it.
         } catch (IOException e) {
             reports.addOnce("recording " + requested.id() + " goes on unchanged: " + PrivateFiles.describe(e));
         }

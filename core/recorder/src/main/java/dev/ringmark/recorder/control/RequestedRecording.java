@@ -20,17 +20,17 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A recording that another process asked for. That one consumes it, but where it is gone this instance stands in, so
- * that nothing is recorded for nobody and no rings are left. Guarded by {@link RecordingControl}.
+ * A recording that another process requested and normally consumes. If that process is gone, this instance takes over
+ * as the consumer, so that the trace is finished and no rings leak. Guarded by {@link RecordingControl}.
  */
 final class RequestedRecording {
-    /** The {@code stop} command finishes a recording whose daemon is gone, and gets the time to. */
+    /** How long to leave a recording whose daemon is gone for the {@code stop} command to finish. */
     private static final long STOP_COMMAND_NS = TimeUnit.SECONDS.toNanos(10);
 
-    /** For rings whose directory was deleted, and which only their draining shows to be wanted. */
+    /** Rings whose directory was deleted are closed after this long with packets committed but none drained. */
     private static final long UNDRAINED_NS = TimeUnit.SECONDS.toNanos(10);
 
-    /** For a trigger whose output only a daemon can reach. */
+    /** The retry interval for a trigger's snapshot, whose output only a daemon may be able to reach. */
     private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final RunDirectory run;
@@ -42,7 +42,7 @@ final class RequestedRecording {
     private long drainedNs = System.nanoTime();
     private long triedNs = drainedNs - RETRY_NS;
     private long closedNs;
-    private volatile @Nullable Thread standIn;
+    private volatile @Nullable Thread takeoverThread;
     private volatile boolean finishTried;
 
     RequestedRecording(RunDirectory run, RingRecording recording, StderrMessages reports) {
@@ -77,45 +77,45 @@ final class RequestedRecording {
 
     void serveTriggerIfNobodyWill() throws IOException {
         long nowNs = System.nanoTime();
-        if (files.rings().triggers().isPending() && nowNs - triedNs > RETRY_NS && !isStandingIn() && isUnattended()) {
+        if (files.rings().triggers().isPending() && nowNs - triedNs > RETRY_NS && !isTakingOver() && isUnattended()) {
             triedNs = nowNs;
-            standIn(this::serveTrigger);
+            takeOver(this::serveTrigger);
         }
     }
 
-    /** For a closed one. Returns whether this instance has nothing more to do with it. */
+    /** Finishes a closed recording if it has no consumer. Returns true once this instance is done with it. */
     boolean finishIfNobodyWill() throws IOException {
-        if (isStandingIn()) {
+        if (isTakingOver()) {
             return false;
         } else if (finishTried || !directory().exists()) {
             return true;
         }
         boolean waited = files.info().drainer() == Drainer.COMMAND || System.nanoTime() - closedNs > STOP_COMMAND_NS;
         if (waited && isUnattended()) {
-            standIn(this::finish);
+            takeOver(this::finish);
         }
         return false;
     }
 
-    /** Whether it falls to this instance when the process ends. Rings that waited for a daemon would fill the memory. */
+    /** Whether this instance must finish it at exit. Rings left waiting for a daemon would fill shared memory. */
     boolean needsFinishingAtExit() {
         try {
-            return isStandingIn() || (isUnattended() && directory().exists());
+            return isTakingOver() || (isUnattended() && directory().exists());
         } catch (IOException e) {
             return false;
         }
     }
 
-    /** For a closed one, without the lock. */
+    /** Finishes a closed recording on this thread. Call it without the lock. */
     void finishNow() {
-        Thread other = standIn;
+        Thread other = takeoverThread;
         while (other != null && other.isAlive()) {
             BackgroundThreads.pause(RingFile.TICK_NS / 10);
         }
         finish();
     }
 
-    /** For a flight recorder, without the lock. */
+    /** Only for a recording that overwrites. Needs no lock. */
     FlightRecorder flightRecorder() throws IOException {
         RecordingInfo info = files.info();
         if (!Recovery.reachesOutput(files)) {
@@ -145,16 +145,16 @@ final class RequestedRecording {
         return nowNs - drainedNs > UNDRAINED_NS;
     }
 
-    private boolean isStandingIn() {
-        Thread thread = standIn;
+    private boolean isTakingOver() {
+        Thread thread = takeoverThread;
         return thread != null && thread.isAlive();
     }
 
-    /** On a thread of its own, since a disk may hang. */
-    private void standIn(Runnable work) {
+    /** Does the consumer's work on a separate thread, since disk I/O may hang. */
+    private void takeOver(Runnable work) {
         Thread thread = BackgroundThreads.create("ringmark-stand-in", work);
         thread.start();
-        standIn = thread;
+        takeoverThread = thread;
     }
 
     private void serveTrigger() {

@@ -20,7 +20,7 @@ import java.util.Map;
 
 /** The recordings that writers are adding to, whoever drains them. Guarded by {@link RecordingControl}. */
 final class RunningRecordings {
-    /** Each has rings of its own, and adds to the time of every event that it takes. */
+    /** Each recording has its own rings, and adds latency to every event that it selects. */
     static final int MAX_RECORDINGS = 16;
 
     private final Registry registry;
@@ -28,10 +28,10 @@ final class RunningRecordings {
     private final List<SourceFactory> factories;
     private final StderrMessages reports;
 
-    /** With the last request for a state dump that each has been given. */
+    /** Maps each recording to the number of the last state dump request that was dispatched for it. */
     private final Map<RingRecording, Long> recordings = new LinkedHashMap<>();
 
-    /** Of those that have any. */
+    /** Only recordings that have sources have an entry. */
     private final Map<RingRecording, RecordingSources> sources = new HashMap<>();
 
     RunningRecordings(Registry registry, StateDumps stateDumps, List<SourceFactory> factories, StderrMessages reports) {
@@ -83,7 +83,7 @@ final class RunningRecordings {
         return !sources.isEmpty();
     }
 
-    /** For the exit, after which rings may stay open. */
+    /** Called at JVM exit, where the rings may stay open. */
     void stopAllSources() {
         for (RecordingSources ofOne : sources.values()) {
             ofOne.stop(true);
@@ -106,7 +106,7 @@ final class RunningRecordings {
         }
     }
 
-    /** Without closing the rings, since touching a file that somebody has cut short is a fault. */
+    /** Does not close the rings, since touching the mapping of a truncated file raises SIGBUS. */
     private void dropIfDamaged(RingRecording recording) {
         try {
             recording.files().checkWhole();

@@ -8,10 +8,13 @@ import dev.ringmark.recorder.registry.Registry;
 import dev.ringmark.rundir.SelectionCheck;
 import dev.ringmark.rundir.ServiceNote;
 
-/** Says how a recording that this process consumed turned out. A service's log stays clean unless something is wrong, or it is a terminal. */
+/**
+ * Prints the summary of a recording that this process consumed. To keep the service's log clean, it does so only if
+ * something is wrong or standard error is a terminal.
+ */
 record SummaryReporter(Settings settings, Registry registry, StderrMessages reports) {
     void report(Summary summary, boolean fromSettings) {
-        // Beside the agent, neither instance knows all the events that the options may mean.
+        // With an agent there are two instances, and neither knows every event that the options may name.
         if (!settings.agent().isEmpty()) {
             for (ServiceNote note : summary.types().notes()) {
                 if (note.kind() == ServiceNote.Kind.DOUBT) {

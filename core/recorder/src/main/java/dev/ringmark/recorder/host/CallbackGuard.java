@@ -8,13 +8,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows which threads are inside one callback, so that none enters twice and a closer can wait for the last to leave.
- * A thread takes the seat that its id picks, with one compare-and-set. If another sits there, it joins a counted crowd.
+ * Tracks the threads that are inside one callback, to prevent re-entry and to let a closer wait for the last to leave.
+ * A thread claims the slot for its id with one CAS. If another thread has that slot, it increments a shared overflow
+ * count instead.
  *
- * @param slots the id of the thread in each, a cache line apart
- * @param state the size of the crowd, plus {@link #CLOSED}
+ * @param slots the id of the thread in each slot, one slot per cache line
+ * @param state the overflow count, plus {@link #CLOSED}
  */
-@SuppressWarnings("ArrayRecordComponent") // A record so that the JIT compiler takes its components for constants.
+@SuppressWarnings("ArrayRecordComponent") // A record, so that the JIT compiler constant-folds its components.
 record CallbackGuard(long[] slots, AtomicInteger state, ThreadLocal<@Nullable Boolean> overflowed) {
     static final int SHUT_OUT = -1;
 
@@ -27,19 +28,19 @@ record CallbackGuard(long[] slots, AtomicInteger state, ThreadLocal<@Nullable Bo
     private static final long POLL_NS = TimeUnit.MICROSECONDS.toNanos(200);
     private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(long[].class);
 
-    /** The first line stays empty, since it holds the array's length. */
+    /** The first cache line holds no slot, since the array's length is in it. */
     CallbackGuard() {
         this(new long[(SLOTS + 1) * STRIDE], new AtomicInteger(), new ThreadLocal<>());
     }
 
-    /** Returns {@link #SHUT_OUT} if the gate is closed or this thread is inside; otherwise its place, for {@link #leave}. */
+    /** Returns a token for {@link #leave}, or {@link #SHUT_OUT} if the guard is closed or this thread is inside. */
     int enter() {
         long thread = Thread.currentThread().getId();
         int slot = slotOf(thread);
-        // Takes the seat and then reads the state, while close and await do the reverse: one of the two sees the other.
+        // Writes the slot, then reads the state; close and awaitEmpty do the reverse, so one side sees the other.
         boolean inSlot = SLOT.compareAndSet(slots, slot, EMPTY, thread);
         try {
-            return inSlot && state.get() == 0 ? slot : enterWithCare(thread, slot, inSlot);
+            return inSlot && state.get() == 0 ? slot : enterSlowPath(thread, slot, inSlot);
         } catch (VirtualMachineError noRoom) {
             // A plain store, since a call would overflow the stack again.
             if (inSlot) {
@@ -52,7 +53,7 @@ record CallbackGuard(long[] slots, AtomicInteger state, ThreadLocal<@Nullable Bo
     void leave(int place) {
         if (place == OVERFLOWED) {
             state.decrementAndGet();
-            // Removing would need more stack than entering did, and make the next entry allocate.
+            // ThreadLocal.remove would need more stack than entering did, and make the next entry allocate.
             overflowed.set(null);
         } else {
             SLOT.setRelease(slots, place, EMPTY);
@@ -87,7 +88,7 @@ record CallbackGuard(long[] slots, AtomicInteger state, ThreadLocal<@Nullable Bo
         return true;
     }
 
-    private int enterWithCare(long thread, int slot, boolean inSlot) {
+    private int enterSlowPath(long thread, int slot, boolean inSlot) {
         if (inSlot) {
             if (isOpen() && !isOverflowed()) {
                 return slot;
@@ -109,8 +110,8 @@ record CallbackGuard(long[] slots, AtomicInteger state, ThreadLocal<@Nullable Bo
     private boolean hasOthers() {
         long thread = Thread.currentThread().getId();
         for (int slot = STRIDE; slot < slots.length; slot += STRIDE) {
-            long sitting = (long) SLOT.getVolatile(slots, slot);
-            if (sitting != EMPTY && sitting != thread) {
+            long occupant = (long) SLOT.getVolatile(slots, slot);
+            if (occupant != EMPTY && occupant != thread) {
                 return true;
             }
         }

@@ -8,8 +8,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /**
- * Code of the service's that Ringmark calls: never within itself, never once closed, and with nothing that it throws
- * let through.
+ * Wraps a callback of the service's: it is never re-entered, never called once closed, and its exceptions are caught.
  *
  * @param label how messages name it
  */
@@ -43,7 +42,7 @@ public record GuardedCallback(
         }
     }
 
-    /** The service's handle on it. */
+    /** The handle with which the service detaches it. */
     public Attachment attachment(Runnable detach) {
         return new Attachment() {
             @Override
@@ -66,13 +65,13 @@ public record GuardedCallback(
         };
     }
 
-    /** Prints at once, since there may be no control thread; and from inside the gate, in case printing emits. */
+    /** Prints at once, since there may be no control thread, and inside the guard, in case printing emits an event. */
     private void report(Throwable failure) {
         if (failureReported.get()) {
             return;
         }
         try {
-            // Worded first, so that a stack too full for that leaves the report to the next failure.
+            // Built before the flag is set, so that after a stack overflow here the next failure is reported.
             String message = label + " threw " + FailureText.describe(failure) + origin(failure)
                     + "; it stays attached, and is not reported again";
             if (failureReported.compareAndSet(false, true)) {
@@ -80,11 +79,11 @@ public record GuardedCallback(
                 reports.print();
             }
         } catch (Throwable cannotReport) {
-            // Standard error may be the service's code too.
+            // System.err may be redirected to the service's code, which may throw too.
         }
     }
 
-    /** The exception is the service's, and may override the method. */
+    /** The service's exception class may override {@code getStackTrace}. */
     private static String origin(Throwable failure) {
         try {
             return " at " + failure.getStackTrace()[0];

@@ -11,28 +11,29 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does its work at exit after the service's own shutdown hooks, whose events belong in the trace too.
+ * A shutdown hook that runs after the service's own hooks, whose events belong in the trace too.
  *
- * <p>The JVM offers no order: one thread starts all hooks in an arbitrary sequence, then joins them in the same one. So
- * many hooks are registered, and only the one that is started last really runs. Those before it have ended when the
- * exiting thread arrives to join it, which shows because that thread blocks on its monitor. The rare hook after it is
- * recognized as an old thread that came alive only afterwards. That is a guess, so it gets a short wait.
+ * <p>The JVM does not order hooks: the exiting thread starts them all in arbitrary order, then joins them in the same
+ * order. So this registers many candidates, and only the one that is started last really runs. It holds its own
+ * monitor, so the exiting thread blocks on joining it, which shows that all earlier hooks have ended. A hook that is
+ * started later still, which is rare, shows as a thread that was created before the candidate started but came alive
+ * after it. That is a heuristic, so such a thread gets only a short wait.
  */
 public final class LastShutdownHook {
     public static final String NAME = "ringmark-exit";
     private static final int CANDIDATES = 64;
 
-    /** The JVM waits for these hooks anyway. The limit is for one that runs its hooks in another way. */
+    /** The JVM waits for these hooks anyway. The timeout is for a JVM that runs its hooks differently. */
     private static final long EARLIER_HOOKS_WAIT_NS = TimeUnit.SECONDS.toNanos(60);
 
     private static final long LATER_HOOKS_WAIT_NS = TimeUnit.SECONDS.toNanos(2);
 
-    /** A pool starts each thread sooner than this after creating it, and so is not taken for a hook. */
+    /** A thread pool starts a new thread within this time, so its threads are not mistaken for hooks. */
     private static final long OLD_THREAD_NS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    /** The exiting thread also blocks for an instant on the monitor of each hook that is ending. */
+    /** Several in a row, since the exiting thread also blocks briefly on the monitor of each hook that is ending. */
     private static final int POLLS_BLOCKED = 3;
 
     private final BooleanSupplier mustBeLast;
@@ -76,7 +77,7 @@ public final class LastShutdownHook {
                 Runtime.getRuntime().removeShutdownHook(candidate);
             }
         } catch (IllegalStateException shuttingDown) {
-            // Whatever runs finds nothing to do.
+            // Too late to remove them, but they will find nothing to do.
         }
     }
 
@@ -97,7 +98,7 @@ public final class LastShutdownHook {
                     }
                 }
             } catch (RuntimeException | Error e) {
-                // Letting it out would keep the service's remaining hooks from starting.
+                // Throwing would keep the service's remaining hooks from starting.
                 System.err.println("ringmark: cannot finish recording at exit: " + e);
             }
         }

@@ -1,6 +1,6 @@
 package dev.ringmark.recorder.host;
 
-/** Keeps a service thread's interrupt for it while Ringmark uses a file channel, which the interrupt would close. */
+/** Clears a service thread's interrupt flag during file I/O, then restores it: an interrupt closes a file channel. */
 public final class PendingInterrupt {
     private PendingInterrupt() {}
 

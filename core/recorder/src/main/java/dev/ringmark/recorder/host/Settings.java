@@ -63,7 +63,10 @@ public record Settings(
                 "");
     }
 
-    /** For the agent, which records by itself only what needs it, and if it was attached nothing but that request. */
+    /**
+     * The agent's settings. It follows {@code output} only if the options need an agent, and a dynamically attached
+     * agent records only for the request that it was attached for.
+     */
     public Settings asAgent(String role) {
         boolean resident = role.equals(InstanceInfo.RESIDENT);
         return new Settings(

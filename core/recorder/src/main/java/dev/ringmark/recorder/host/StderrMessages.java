@@ -12,8 +12,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages for standard error. Adding one never blocks; a thread that holds no lock and is not in a {@code mark} prints
- * them later, because the service may have redirected the stream into code of its own.
+ * Queues messages for standard error. Adding one never blocks. A thread that holds no lock and is not in a {@code mark}
+ * prints them later, because the service may have redirected the stream to its own code.
  */
 public final class StderrMessages {
     /** Bounds the noise and the memory of a service that builds wrong definitions from data. */
@@ -31,7 +31,7 @@ public final class StderrMessages {
     private volatile boolean exiting;
     private volatile boolean streamIsStuck;
 
-    /** Has what is printed from now on go there too, for {@code status}. */
+    /** Copies later messages to that log too, which {@code ringmark status} reads. */
     public void copyTo(@Nullable ErrorLog log) {
         copy = log;
     }
@@ -40,14 +40,14 @@ public final class StderrMessages {
         waiting.add(message);
     }
 
-    /** For a mistake in the service's code, which it may repeat. Not for writers, since it locks. */
+    /** For API misuse, which the service may repeat. It takes a lock, so never call it while writing an event. */
     public synchronized void addMistake(String message) {
         if (mistakes.size() < MAX_MISTAKES && mistakes.add(message.hashCode())) {
             add(mistakes.size() < MAX_MISTAKES ? message : message + "; further mistakes are not reported");
         }
     }
 
-    /** For a failure that may recur. However many there are, and however many mistakes, a new one is told. */
+    /** For a failure that may recur. Unlike {@link #addMistake} it has no cap: a new message is always printed. */
     public synchronized void addOnce(String message) {
         if (failures.add(message.hashCode())) {
             add(message);
@@ -57,13 +57,13 @@ public final class StderrMessages {
         }
     }
 
-    /** From now on {@link #print} waits for other threads' lines, since the JVM would halt a daemon in the middle of one. */
+    /** From now on {@link #print} waits for other printing threads, since exit would halt a daemon thread mid-line. */
     public void noteExit() {
         exiting = true;
     }
 
     public void print() {
-        // A redirected stream may come back here, and then leaves its messages to the loop that is running.
+        // A redirected stream may re-enter here. The outer call's loop then prints its messages.
         if ((waiting.isEmpty() && !exiting) || !printers.add(Thread.currentThread())) {
             return;
         }

@@ -1,4 +1,4 @@
-/** The recorder's dealings with the service: its settings, standard error, callbacks, interrupts and exit. Internal. */
+/** The recorder's interface to the host service: settings, standard error, callbacks, interrupts and exit. Internal. */
 @NullMarked
 package dev.ringmark.recorder.host;
 

@@ -39,7 +39,7 @@ public final class AttachedProbe {
         this.patterns = patterns;
     }
 
-    /** A probe that takes records. With {@code fed}, it counts only while that marker is live. */
+    /** A probe that takes records. With {@code fed}, it is called only while that marker is enabled. */
     @SuppressWarnings("unchecked")
     public // It is given only instances of the type.
     static AttachedProbe typed(
@@ -67,7 +67,7 @@ public final class AttachedProbe {
         return callback;
     }
 
-    /** Null for a generic probe, like the next. */
+    /** Null for a generic probe, as is {@link #type}. */
     @Nullable
     String name() {
         return name;
@@ -95,7 +95,7 @@ public final class AttachedProbe {
         return fed == null || (marker != null && marker.isLive());
     }
 
-    /** By identity: {@code equals} would be the service's code. */
+    /** Compares probes by identity, since {@code equals} would run the service's code. */
     @SuppressWarnings("ReferenceEquality")
     boolean repeats(AttachedProbe other) {
         return probe == other.probe

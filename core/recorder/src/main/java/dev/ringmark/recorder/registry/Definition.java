@@ -32,7 +32,7 @@ final class Definition implements EventRoute.Reporter {
     private @Nullable RingRecording owner;
     private @Nullable EventInfo info;
 
-    /** Takes no shapes for a marker. */
+    /** Both shapes are null for a marker. */
     Definition(
             EventType type,
             long thresholdNs,
@@ -50,7 +50,7 @@ final class Definition implements EventRoute.Reporter {
         return type;
     }
 
-    /** Its own, which a recording may override. */
+    /** The threshold given to {@code define}, which a recording may override. */
     long thresholdNs() {
         return thresholdNs;
     }
@@ -74,7 +74,7 @@ final class Definition implements EventRoute.Reporter {
                 : holder.valueClass(inResult < 0 ? field : inResult);
     }
 
-    /** Takes what {@link ProbeCalls} are given. */
+    /** Takes the payload and result that {@link ProbeCalls} receive. */
     @Nullable
     Object valueAt(Object payload, @Nullable Object result, int field) {
         int inResult = field - type.fields().size();
@@ -84,7 +84,7 @@ final class Definition implements EventRoute.Reporter {
         return result == null ? null : valueIn(resultShape, result, inResult);
     }
 
-    /** For {@code list}. Guarded by the {@link Registry}, like the next five. */
+    /** For {@code ringmark list}. This and the methods down to {@link #route} need the {@link Registry}'s lock. */
     DefinedEvent describe() {
         List<String> probesOnly = new ArrayList<>();
         for (RecordShape each : Arrays.asList(shape, resultShape)) {
@@ -105,7 +105,7 @@ final class Definition implements EventRoute.Reporter {
         return live;
     }
 
-    /** The one recording that it reaches, if a source made it. */
+    /** If a source defined it, the only recording that gets its events; otherwise null. */
     @Nullable
     RingRecording owner() {
         return owner;

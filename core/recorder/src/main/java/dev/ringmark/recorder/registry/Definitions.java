@@ -23,22 +23,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Every definition of this instance, and the ids that they were given. Guarded by the {@link Registry}. */
 final class Definitions {
-    /** Log messages have a marker for each list of argument types, which is no mistake. */
+    /** Log events define one name with many argument lists on purpose, so this signature prefix gets no warning. */
     private static final String OF_A_LOG = "\"logger %s template %s";
 
     private final StderrMessages reports;
 
-    /** By key. A class that is loaded anew gets the id that it had. */
+    /** By {@link #keyOf}. A reloaded class therefore keeps its id. */
     private final Map<String, EventType> types = new HashMap<>();
 
     private final Map<String, Definition> markers = new HashMap<>();
-    private final Map<String, Namesakes> byName = new LinkedHashMap<>();
+    private final Map<String, NameGroup> byName = new LinkedHashMap<>();
 
-    /** What sources have made, by recording and key. */
+    /** The definitions that sources made, by recording and key. */
     private final Map<RingRecording, Map<String, Definition>> reserved = new HashMap<>();
 
-    /** The definitions of one name, held weakly for the sake of {@link RecordClass}. */
-    private record Namesakes(String firstSignature, List<WeakReference<Definition>> definitions) {
+    /** The definitions of one name, held weakly so that class loaders can be collected; see {@link RecordClass}. */
+    private record NameGroup(String firstSignature, List<WeakReference<Definition>> definitions) {
         void addTo(List<Definition> found) {
             for (Iterator<WeakReference<Definition>> all = definitions.iterator(); all.hasNext(); ) {
                 Definition definition = all.next().get();
@@ -94,7 +94,7 @@ final class Definitions {
                         ? ""
                         : " with the result " + resultShape.layout().signature());
         String key = keyOf(name, signature, attributes);
-        // Another loader's result class may look the same, and shares only the id.
+        // A result class with the same signature from another class loader shares the id, but not the definition.
         String classKey = results == null ? key : key + '\0' + results.serial();
         Map<String, Definition> known = owner == null ? records.tracepoints : reservedFor(owner);
         Definition tracepoint = known.get(classKey);
@@ -113,8 +113,8 @@ final class Definitions {
 
     List<Definition> all() {
         List<Definition> found = new ArrayList<>();
-        for (Namesakes namesakes : byName.values()) {
-            namesakes.addTo(found);
+        for (NameGroup group : byName.values()) {
+            group.addTo(found);
         }
         for (Map<String, Definition> ofOne : reserved.values()) {
             found.addAll(ofOne.values());
@@ -122,16 +122,16 @@ final class Definitions {
         return found;
     }
 
-    /** Their ids stay, for a later recording that defines the same. */
+    /** Drops the definitions that its sources made. Their ids stay, for a later recording that defines the same. */
     void forgetThoseOf(RingRecording owner) {
         reserved.remove(owner);
     }
 
     List<Definition> named(String name) {
         List<Definition> found = new ArrayList<>();
-        Namesakes namesakes = byName.get(name);
-        if (namesakes != null) {
-            namesakes.addTo(found);
+        NameGroup group = byName.get(name);
+        if (group != null) {
+            group.addTo(found);
         }
         return found;
     }
@@ -147,15 +147,15 @@ final class Definitions {
             return;
         }
         String name = definition.type().name();
-        Namesakes namesakes = byName.get(name);
-        if (namesakes == null) {
-            namesakes = new Namesakes(signature, new ArrayList<>(1));
-            byName.put(name, namesakes);
-        } else if (!namesakes.firstSignature().equals(signature) && !signature.startsWith(OF_A_LOG)) {
-            reports.addMistake(name + " is defined both as " + namesakes.firstSignature() + " and as " + signature
+        NameGroup group = byName.get(name);
+        if (group == null) {
+            group = new NameGroup(signature, new ArrayList<>(1));
+            byName.put(name, group);
+        } else if (!group.firstSignature().equals(signature) && !signature.startsWith(OF_A_LOG)) {
+            reports.addMistake(name + " is defined both as " + group.firstSignature() + " and as " + signature
                     + "; both are recorded, each with its own fields");
         }
-        namesakes.definitions().add(new WeakReference<>(definition));
+        group.definitions().add(new WeakReference<>(definition));
     }
 
     private EventType typeFor(
@@ -188,7 +188,7 @@ final class Definitions {
         return threshold == null ? RecordedType.NO_THRESHOLD : Durations.saturatedNs(threshold);
     }
 
-    /** No part of a valid definition holds a NUL. */
+    /** NUL is a safe separator, since no part of a valid definition contains one. */
     private static String keyOf(String name, String signature, Attributes attributes) {
         return name
                 + '\0'

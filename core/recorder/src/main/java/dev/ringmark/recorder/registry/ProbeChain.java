@@ -10,15 +10,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The probes of one definition, in order. A record, so that the JIT compiler treats its components as constants.
+ * The probes of one definition, in order. A record, so that the JIT compiler constant-folds its components.
  *
  * @param info null if none of them is generic
- * @param first apart from the others, so that the JIT compiler can inline it
+ * @param first kept out of the list, so that the JIT compiler can inline it
  */
 record ProbeChain(Definition definition, @Nullable EventInfo info, Link first, List<Link> others, boolean hasOthers)
         implements ProbeCalls {
     record Link(GuardedCallback callback, boolean generic) {
-        /** Takes null where typed probes are not to hear of it. */
+        /** {@code record} is null for an event that typed probes do not get. */
         void call(@Nullable Object record, @Nullable ProbedEvent event) {
             Object argument = generic ? event : record;
             if (argument != null) {

@@ -8,7 +8,7 @@ import java.util.ServiceLoader;
 
 /** Installs the probe modules that Ringmark's class loader can see. */
 public final class ProbeModules {
-    /** A loader that cannot read its list may fail in the same way for ever. */
+    /** A class loader that cannot read its service files may throw from every {@code hasNext}. */
     private static final int MAX_FAILURES = 100;
 
     private ProbeModules() {}

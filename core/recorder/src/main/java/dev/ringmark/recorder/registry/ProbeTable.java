@@ -50,7 +50,7 @@ final class ProbeTable {
         return feeders.getOrDefault(marker, List.of());
     }
 
-    /** The probes that count for the definition now, or null if none does. */
+    /** The probes to call for the definition now, or null if there are none. */
     @Nullable
     ProbeChain chainFor(Definition definition) {
         List<AttachedProbe> named = typed.getOrDefault(definition.type().name(), List.of());
@@ -76,7 +76,7 @@ final class ProbeTable {
         return ProbeChain.of(definition, chain);
     }
 
-    /** Classes of one name in two loaders are copies of an application, each with its own probes. */
+    /** Same-named classes in two class loaders are not reported: each copy of an application has its own probes. */
     private void reportOtherType(AttachedProbe probe, Definition definition) {
         String wanted = Objects.requireNonNull(probe.type()).getName();
         Class<?> other = definition.recordClass();

@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An event for generic probes. A value is worked out only when it is asked for. */
+/** An event for generic probes. Its values are computed lazily. */
 final class ProbedEvent implements Event {
     /** What a span adds to an event. */
     record Moment(

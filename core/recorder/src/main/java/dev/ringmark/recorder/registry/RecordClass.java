@@ -10,8 +10,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of one record class, with its tracepoints. Only the class and those tracepoints keep it, so a class
- * loader that a container drops can be collected.
+ * The shape and tracepoints of one record class. Only the class and those tracepoints reference it strongly, so an
+ * undeployed application's class loader can be collected.
  */
 public final class RecordClass {
     private static final ClassValue<AtomicReference<@Nullable RecordClass>> KNOWN = new ClassValue<>() {
@@ -33,7 +33,7 @@ public final class RecordClass {
         this.shape = shape;
     }
 
-    /** May load classes, so call it without a lock. Throws {@link IllegalArgumentException} if the class is unfit. */
+    /** May load classes, so call it without a lock. Throws {@link IllegalArgumentException} for an unusable class. */
     public static RecordClass of(Class<?> type, MethodHandles.@Nullable Lookup lookup) {
         if (!type.isRecord()) {
             throw new IllegalArgumentException(type.getName() + " is not a record");
@@ -45,7 +45,7 @@ public final class RecordClass {
         return Objects.requireNonNull(known.get());
     }
 
-    /** Tells it from a class of the same name in another loader. */
+    /** Distinguishes it from a class of the same name in another class loader. */
     long serial() {
         return serial;
     }

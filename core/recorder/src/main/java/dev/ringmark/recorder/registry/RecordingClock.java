@@ -13,9 +13,12 @@ import dev.ringmark.ring.Clock;
 import dev.ringmark.ring.SystemClock;
 import java.util.function.BooleanSupplier;
 
-/** Picks one recording's clock, and gives up the counter when it can no longer be trusted. Guarded by {@code Control}. */
+/**
+ * Picks one recording's clock, and falls back to the system clock if the CPU's counter becomes unreliable. Guarded by
+ * {@code RecordingControl}.
+ */
 public final class RecordingClock {
-    /** Files are read once a second. */
+    /** Rereads the kernel's clock source once a second. */
     static final int TICKS_BETWEEN_LOOKS = 20;
 
     /** What the choice depends on, apart from the recording. */
@@ -60,7 +63,7 @@ public final class RecordingClock {
     void tick() {
         if (use.isCounter() && clock instanceof CounterClock counter) {
             counter.verify();
-            // The kernel watches the counter too, and gives it up when it misbehaves.
+            // The kernel monitors the counter too, and switches to another clock source if it is unstable.
             boolean distrusted = ++ticks % TICKS_BETWEEN_LOOKS == 0
                     && !host.kernelUsesCounter().getAsBoolean();
             if (counter.hasJumped() || distrusted) {

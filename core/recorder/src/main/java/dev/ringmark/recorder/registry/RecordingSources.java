@@ -12,9 +12,12 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The sources of one recording, and what they see of it. Starting, ticking and stopping are guarded by {@code Control}. */
+/**
+ * Runs the sources of one recording, and is their view of it. Starting, ticking and stopping are guarded by
+ * {@code RecordingControl}.
+ */
 public final class RecordingSources implements SourceTarget {
-    /** Whose definitions the current thread is making. The API's {@code define} has no parameter for that. */
+    /** The recording that the current thread is defining events for, since {@code define} has no such parameter. */
     private static final ThreadLocal<RingRecording> DEFINING = new ThreadLocal<>();
 
     private final List<Source> running;
@@ -42,7 +45,7 @@ public final class RecordingSources implements SourceTarget {
         running.forEach(source -> guarded(source::tick));
     }
 
-    /** The last first, so that probes are gone before anything that takes its time. */
+    /** Stops them in reverse order, so that probes are removed before any source that is slow to stop. */
     public void stop(boolean exiting) {
         while (!running.isEmpty()) {
             Source source = running.remove(running.size() - 1);

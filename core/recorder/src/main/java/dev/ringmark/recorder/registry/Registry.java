@@ -30,7 +30,7 @@ public final class Registry {
 
     public synchronized CallSites defineMarker(String name, String format, Attributes attributes) {
         RingRecording owner = RecordingSources.owner();
-        return hasEnded(owner) ? new CallSites(null) : introduce(definitions.marker(name, format, attributes, owner));
+        return hasEnded(owner) ? new CallSites(null) : routeIfOff(definitions.marker(name, format, attributes, owner));
     }
 
     public synchronized CallSites defineTracepoint(
@@ -38,10 +38,10 @@ public final class Registry {
         RingRecording owner = RecordingSources.owner();
         return hasEnded(owner)
                 ? new CallSites(null)
-                : introduce(definitions.tracepoint(name, records, results, attributes, owner));
+                : routeIfOff(definitions.tracepoint(name, records, results, attributes, owner));
     }
 
-    /** Says whether that was news, to a recording that is still running. */
+    /** Returns whether the recording is still running and the note changed anything. */
     synchronized boolean note(RingRecording recording, ServiceNote note) {
         return !hasEnded(recording) && recording.note(note);
     }
@@ -87,7 +87,7 @@ public final class Registry {
         return describe().stream().map(DefinedEvent::type).toList();
     }
 
-    /** Tries again to declare what the run directory had no room for. */
+    /** Retries the catalog writes that failed because the run directory was full. */
     public synchronized void retryDeclarations(RingRecording recording) {
         if (recording.declareWaiting()) {
             reroute(recording.selected(definitions.all()));
@@ -109,8 +109,8 @@ public final class Registry {
         return recording != null && !recordings.contains(recording);
     }
 
-    /** Routing one that is live already would only have its callers recompiled. */
-    private CallSites introduce(Definition definition) {
+    /** Skips a definition that is already enabled, since routing it again would only deoptimize its callers. */
+    private CallSites routeIfOff(Definition definition) {
         if (!definition.isLive()) {
             for (RingRecording recording : recordings) {
                 recording.offer(List.of(definition));

@@ -34,7 +34,7 @@ public final class RingRecording {
     private final StderrMessages reports;
     private RecordingOptions options;
 
-    /** The types that it has selected at some time, by their ids. How one is stored never changes. */
+    /** Every type that it has ever selected, by id. How a type is stored never changes. */
     private final Map<Integer, RecordingTarget> selected = new HashMap<>();
 
     private final List<RecordingTarget> waiting = new ArrayList<>();
@@ -70,7 +70,7 @@ public final class RingRecording {
         return options;
     }
 
-    /** Takes over which events the other options enable and disable, and nothing else. */
+    /** Copies only the enable and disable switches from the other options. */
     void switchAs(RecordingOptions other) {
         options = options.withSwitchesOf(other);
     }
@@ -81,7 +81,7 @@ public final class RingRecording {
                 : equals(definition.owner()) && options.keeps(definition.type());
     }
 
-    /** Says whether it differs from the last on its topic. */
+    /** Returns whether the note differs from the previous one on its topic. */
     boolean note(ServiceNote note) {
         ServiceNote before = note.text().isEmpty() ? notes.remove(note.topic()) : notes.put(note.topic(), note);
         if (before == null ? note.text().isEmpty() : before.text().equals(note.text())) {
@@ -100,7 +100,7 @@ public final class RingRecording {
         return true;
     }
 
-    /** For a definition that was offered and is selected. */
+    /** The definition must have been passed to {@link #offer}, and be selected. */
     RecordingTarget destinationOf(Definition definition) {
         return Objects.requireNonNull(selected.get(definition.type().id()));
     }
@@ -115,7 +115,7 @@ public final class RingRecording {
         return found;
     }
 
-    /** Declares the definitions that this recording selects, now or when there is room, and returns them. */
+    /** Returns the definitions that this recording selects, and adds them to the catalog, now or once there is room. */
     List<Definition> offer(List<Definition> definitions) {
         boolean failing = !waiting.isEmpty();
         List<Definition> found = new ArrayList<>();
@@ -136,7 +136,7 @@ public final class RingRecording {
         return found;
     }
 
-    /** Returns whether types were waiting and no longer are. */
+    /** Appends the waiting types to the catalog. Returns true if there were any and the write succeeded. */
     boolean declareWaiting() {
         if (waiting.isEmpty()) {
             return false;
@@ -201,7 +201,7 @@ public final class RingRecording {
                 });
             }
         } catch (IOException | SecurityException noRoom) {
-            // They only improve a warning.
+            // The names only serve the suggestions in a warning.
         }
     }
 }

@@ -8,12 +8,12 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The callbacks that emit the service's present state. They run with none of Ringmark's locks held. */
+/** The callbacks that emit the service's current state. They run with none of Ringmark's locks held. */
 public final class StateDumps {
     private final StderrMessages reports;
     private final Set<Registered> callbacks = new CopyOnWriteArraySet<>();
 
-    /** Equal only to itself. */
+    /** Not a record, since it needs identity equality. */
     private static final class Registered {
         final GuardedCallback callback;
         final AtomicInteger requests = new AtomicInteger();
@@ -27,7 +27,7 @@ public final class StateDumps {
         this.reports = reports;
     }
 
-    /** Asks the registry only once the callback is listed, so that a recording that starts meanwhile cannot miss it. */
+    /** Adds the callback before it checks the registry, so that a recording that starts meanwhile cannot miss it. */
     public Attachment add(Runnable dump, Registry registry) {
         Registered registered = new Registered(new GuardedCallback(unused -> dump.run(), "a state dump", reports));
         callbacks.add(registered);
@@ -44,8 +44,8 @@ public final class StateDumps {
     }
 
     /**
-     * Runs them on a new thread, which they may hold up. One that is still busy with an earlier request is passed over,
-     * and runs once more when it is done; so no callback ever holds more than one thread.
+     * Runs the callbacks on a new thread, since they may block. One that is still busy with an earlier request is
+     * skipped, and runs once more when it is done, so no callback ever occupies more than one thread.
      */
     public void runAllSoon(Runnable afterwards) {
         if (callbacks.isEmpty()) {

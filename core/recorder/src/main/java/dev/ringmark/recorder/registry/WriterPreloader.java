@@ -28,12 +28,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Generates a few writers and takes each of their paths once, into a ring that nobody reads, before the first real event.
- * Otherwise a service's thread would load and link those classes: slowly, under the JVM's locks, with a ring in its
- * hands, and perhaps at the end of its stack, where a failed initializer stays failed for good.
+ * Generates a few writers and runs each of their code paths into a throwaway ring, before the first real event.
+ * Otherwise a service thread would load and link those classes: slowly, under class loading locks, while holding a
+ * ring, and perhaps with its stack nearly full, where a failed static initializer breaks the class permanently.
  */
 public final class WriterPreloader {
-    /** Enough for the JIT compiler's first tier, which may not get a core once hundreds of threads are writing. */
+    /** Enough to trigger C1, whose threads may get no CPU time once hundreds of threads are writing. */
     private static final int REPEATS = 400;
 
     private static final int TEXT_AND_NUMBER = ArgumentKinds.OBJECT | ArgumentKinds.LONG << ArgumentKinds.BITS;
@@ -45,7 +45,7 @@ public final class WriterPreloader {
 
     private WriterPreloader() {}
 
-    /** Holds no lock, since a thread that attaches a probe may be initializing a class. */
+    /** Takes no lock, which could deadlock: a thread that attaches a probe may be inside a static initializer. */
     public static void runOnce() {
         if (done) {
             return;
@@ -76,7 +76,7 @@ public final class WriterPreloader {
         for (int i = 0; i < REPEATS; i++) {
             call(sites.event(), TEXT_AND_NUMBER, "e");
             Span span = call(sites.span(), TEXT_AND_NUMBER, "e");
-            // The compiler inlines no method that has seldom run, and a span that is passed to one is allocated.
+            // The JIT compiler does not inline a method that has seldom run, and a span passed to one escapes.
             span.fail("e");
             span.end("e", 1);
         }

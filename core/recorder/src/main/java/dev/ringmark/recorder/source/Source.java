@@ -1,18 +1,18 @@
 package dev.ringmark.recorder.source;
 
-/** Makes events for one recording. Its threads' names start with {@code ringmark-}, which keeps probes off them. */
+/** Produces events for one recording. Its threads' names start with {@code ringmark-}, so that probes ignore them. */
 public interface Source {
-    /** The rings are open. The recording counts as begun when this returns; a failure is for a note. */
+    /** Called once the rings are open. The recording counts as started when this returns; report failures as notes. */
     void start(SourceTarget target);
 
-    /** Twenty times a second, on the thread that tends all recordings. */
+    /** Called twenty times a second, on the control thread. */
     default void tick() {}
 
     /**
-     * Writes what is still owed, and then leaves no thread, file or changed code. It is called once, while the rings
-     * are still open, and returns within a few seconds.
+     * Writes any pending events, and leaves no thread, file or instrumented code behind. It is called once, while the
+     * rings are still open, and must return within a few seconds.
      *
-     * @param exiting whether the JVM is ending, and its other shutdown hooks have run
+     * @param exiting whether the JVM is exiting, and its other shutdown hooks have run
      */
     void stop(boolean exiting);
 }

@@ -4,24 +4,24 @@ import dev.ringmark.rundir.ServiceNote;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The recording of a {@link Source}. For any thread. */
+/** A {@link Source}'s view of its recording. Thread-safe. */
 public interface SourceTarget {
     /**
-     * Runs a {@code Marker.define} or {@code Tracepoint.define}. What it defines reaches this recording alone, whatever
-     * that includes by name; exclusions, filters and the other options apply.
+     * Runs a {@code Marker.define} or {@code Tracepoint.define}. The definition writes to this recording only, even if
+     * no pattern includes its name; exclusions, filters and the other options still apply.
      */
     <T> T define(Supplier<T> definition);
 
     /** What the trace adds to the time of a {@code SystemClock} to get nanoseconds since 1970. */
     long epochOffsetNs();
 
-    /** Tells whoever records something, in place of the earlier note on that topic. Null withdraws that. */
+    /** Warns whoever started the recording. It replaces the earlier note on that topic; null withdraws it. */
     default void note(String topic, @Nullable String text) {
         note(new ServiceNote(ServiceNote.Kind.WARNING, topic, text == null ? "" : text));
     }
 
     void note(ServiceNote note);
 
-    /** Counts an event that the source failed to make. For writers too. */
+    /** Counts an event that the source failed to produce. Safe to call on a thread that is writing an event. */
     void countLoss();
 }

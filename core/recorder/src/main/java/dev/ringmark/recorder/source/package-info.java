@@ -1,4 +1,4 @@
-/** How the agent adds events of its own making to a recording that asks for them. Internal. */
+/** How the agent adds its own events to a recording that asks for them. Internal. */
 @NullMarked
 package dev.ringmark.recorder.source;
 

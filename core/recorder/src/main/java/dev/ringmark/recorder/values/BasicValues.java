@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
 
-/** The few classes in which generic probes get values, whatever the service declared. */
+/** Normalizes values to the few classes that generic probes see, whatever types the service declared. */
 public final class BasicValues {
     private BasicValues() {}
 

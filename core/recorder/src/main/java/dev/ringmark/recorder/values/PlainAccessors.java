@@ -10,13 +10,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the accessors of a record that do nothing but return their field, by reading its class file. They are as safe to
- * call as the field is to read. On JDK 17 with G1, a record has to be allocated if a reference is read from it through a
- * field's handle, but not if it is read through a method.
+ * Finds the accessors of a record that only return their field, by reading its class file. They are as safe to call as
+ * the field is to read. On JDK 17 with G1, escape analysis cannot remove a record whose reference field is read through
+ * a getter handle, but can if it is read through a method.
  */
 final class PlainAccessors {
-    /** The first release that was seen not to need this. */
-    private static final int MENDED_IN = 25;
+    /** The first JDK that was seen not to need this. */
+    private static final int FIXED_IN_JDK = 25;
 
     private static final int ALOAD_0 = 0x2A;
     private static final int GETFIELD = 0xB4;
@@ -27,7 +27,7 @@ final class PlainAccessors {
     private final DataInputStream in;
     private final @Nullable String[] texts;
 
-    /** For a field's reference, its name and type; for that, its name. */
+    /** Constant pool links: from a Fieldref to its NameAndType, and from a NameAndType to its name. */
     private final int[] links;
 
     private PlainAccessors(byte[] classFile) throws IOException {
@@ -37,9 +37,9 @@ final class PlainAccessors {
         links = new int[texts.length];
     }
 
-    /** The names of those that return a reference. None if they are not needed, or the class file is not to be had. */
+    /** The plain accessors that return a reference. Empty if this JDK needs none, or the class file is unreadable. */
     static Set<String> of(Class<?> record) {
-        if (Runtime.version().feature() >= MENDED_IN) {
+        if (Runtime.version().feature() >= FIXED_IN_JDK) {
             return Set.of();
         }
         try (InputStream file =
@@ -67,7 +67,7 @@ final class PlainAccessors {
         return plain;
     }
 
-    /** Returns how many indexes it takes. */
+    /** Returns how many constant pool indexes the entry takes. */
     private int readConstant(int index) throws IOException {
         int tag = in.readUnsignedByte();
         switch (tag) {

@@ -58,7 +58,7 @@ final class ReflectedType implements JavaType {
         return type.isRecord() && access == null;
     }
 
-    /** Never an accessor with code of the service's, which could throw, wait, or give another value each time. */
+    /** Never uses a hand-written accessor, which could throw, block, or return a different value each time. */
     MethodHandle getter(Component component) throws ReflectiveOperationException {
         MethodHandles.Lookup lookup = Objects.requireNonNull(access);
         Class<?> componentType = ((ReflectedType) component.type()).type;

@@ -3,7 +3,7 @@ package dev.ringmark.recorder.writer;
 import dev.ringmark.spi.ArgumentKinds;
 import org.jspecify.annotations.Nullable;
 
-/** Arguments that do not fit a definition. It has no stack trace and no text until asked, since most are only counted. */
+/** Arguments that do not fit a definition. Most are only counted, so it has no stack trace and a lazy message. */
 final class ArgumentMismatch extends Exception {
     private static final long serialVersionUID = 1;
 

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Generates the code that takes the arguments of a call, or the result of a span, apart into {@link FieldVariables}s. */
+/** Generates the code that unpacks a call's arguments, or a span's result, into {@link FieldVariables}. */
 sealed interface Arguments permits MarkerArguments, RecordArguments {
     static Arguments ofCall(EventRoute route, Parameters parameters) {
         EventType type = route.type();
@@ -34,7 +34,7 @@ sealed interface Arguments permits MarkerArguments, RecordArguments {
                         !route.destinations().isEmpty());
     }
 
-    /** What the methods of the recordings take. */
+    /** The variables that are passed to each recording's method. */
     List<Variable> carried();
 
     /** What {@link #pushForProbes} reads. */
@@ -43,13 +43,13 @@ sealed interface Arguments permits MarkerArguments, RecordArguments {
     /** Sets the variables, which must be in scope, from the parameters. The code throws if those do not fit. */
     void accept(MethodBuilder code);
 
-    /** By the fields' names, in a method that has what is {@link #carried}. */
+    /** The variables by field name, in a method that takes {@link #carried} as parameters. */
     Map<String, FieldVariables> values(MethodBuilder code);
 
     /** Leaves what {@link ProbeCalls} takes on the stack. */
     void pushForProbes(MethodBuilder code);
 
-    /** What is carried and, if there are probes, what is probed. */
+    /** {@link #carried}, plus {@link #probed} if there are probes. */
     default List<Variable> variables(boolean withProbes) {
         List<Variable> all = new ArrayList<>(carried());
         for (Variable variable : withProbes ? probed() : List.<Variable>of()) {

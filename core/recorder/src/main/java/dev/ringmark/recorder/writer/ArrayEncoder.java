@@ -26,7 +26,7 @@ record ArrayEncoder(int elementBytes) {
             out.put(start, bytes, 0, length);
         } else {
             for (int i = 0; i < length; i++) {
-                // Each store overwrites what the one before wrote beyond its element.
+                // Always stores 8 bytes; the next store overwrites the excess.
                 out.putLong(start + i * elementBytes, bitsAt(array, i));
             }
         }

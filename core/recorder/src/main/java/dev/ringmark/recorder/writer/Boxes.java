@@ -5,7 +5,7 @@ import dev.ringmark.spi.ArgumentKinds;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
-/** Unboxes for generated code, in steps so small that the JIT compiler always inlines them and removes the box. */
+/** Unboxes for generated code, in methods so small that they are always inlined and escape analysis removes the box. */
 final class Boxes {
     static final Method IS_OF_KIND = Methods.of(Boxes.class, "isOfKind");
     static final Method BITS_OF = Methods.of(Boxes.class, "bitsOf");

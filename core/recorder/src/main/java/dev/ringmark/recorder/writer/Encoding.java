@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
-/** What generated code calls to size and store a {@link FieldVariables}. Each {@code put} returns the offset of its end. */
+/** What generated code calls to size and store a field. Each {@code put} returns the offset after what it wrote. */
 final class Encoding {
     private static final long NULL_TEXT = ByteBuffer.allocate(Long.BYTES)
             .order(ByteOrder.LITTLE_ENDIAN)
@@ -20,7 +20,7 @@ final class Encoding {
 
     private Encoding() {}
 
-    /** Each store overwrites what the one before wrote beyond its field. */
+    /** Always stores 8 bytes; the next store overwrites the excess. See {@link RingWriter#OVERRUN_BYTES}. */
     static int putScalar(int offset, ByteBuffer out, long bits, int bytes) {
         out.putLong(offset, bits);
         return offset + bytes;
@@ -47,10 +47,10 @@ final class Encoding {
     }
 
     static int putText(int offset, RingWriter ring, Object text, long bits) {
-        return text instanceof String string ? ring.putText(offset, string) : putSpelled(offset, ring, text, bits);
+        return text instanceof String string ? ring.putText(offset, string) : putFormatted(offset, ring, text, bits);
     }
 
-    /** Adds a bound on a text's bytes, past its length, that takes no look at its characters. */
+    /** Adds an upper bound on a text's UTF-8 bytes, excluding the length prefix, without scanning its characters. */
     static int addLooseBound(int bytes, @Nullable Object text) {
         return bytes
                 + (text instanceof String string
@@ -69,15 +69,15 @@ final class Encoding {
         return bytes + encoder.maxBytes(array);
     }
 
-    /** The text that a reader would find, except that it is not cut. */
+    /** The text as a trace reader would decode it, but not truncated. */
     static @Nullable String stringOf(@Nullable Object text, long bits) {
-        if (text instanceof PrimitiveText spelling) {
-            return spelling.spell(bits, new StringBuilder()).toString();
+        if (text instanceof PrimitiveText primitive) {
+            return primitive.spell(bits, new StringBuilder()).toString();
         }
         return text == null ? null : text.toString();
     }
 
-    /** The integer that a reader would find. */
+    /** The integer as a trace reader would decode it. */
     static long integerOf(FieldType.Int type, long bits) {
         int unusedBits = Long.SIZE - Byte.SIZE * type.fixedBytes();
         long atTop = type.bigEndian() ? Long.reverseBytes(bits) : bits << unusedBits;
@@ -99,13 +99,13 @@ final class Encoding {
         return Double.longBitsToDouble(bits);
     }
 
-    private static int putSpelled(int offset, RingWriter ring, Object text, long bits) {
+    private static int putFormatted(int offset, RingWriter ring, Object text, long bits) {
         ByteBuffer out = ring.bytes();
         int start = offset + TextLayout.LENGTH_BYTES;
-        CharSequence spelled = text instanceof Character character
+        CharSequence formatted = text instanceof Character character
                 ? PrimitiveText.CODE_POINT.spell(character, ring.scratch())
                 : ((PrimitiveText) text).spell(bits, ring.scratch());
-        int end = Utf8.put(out, start, spelled, PrimitiveText.MAX_BYTES);
+        int end = Utf8.put(out, start, formatted, PrimitiveText.MAX_BYTES);
         out.putShort(offset, (short) (end - start));
         return end;
     }

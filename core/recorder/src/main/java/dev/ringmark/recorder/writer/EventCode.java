@@ -44,7 +44,7 @@ final class EventCode {
     private static final Method COUNT_LOSS = Methods.of(RecordingTarget.class, "countLoss");
     private static final java.lang.reflect.Field RING_STATE = Methods.field(RingWriter.class, "state");
 
-    /** The clock's time, and once the event is claimed the time that it has. */
+    /** The clock's time, and after {@link #claim} the event's actual timestamp, which may be slightly later. */
     final Variable timeNs = new Variable(long.class);
 
     private final Variable reading = new Variable(long.class);
@@ -60,7 +60,7 @@ final class EventCode {
     private final Label guarded;
 
     /**
-     * Starts the code that {@link #catchFailures} guards.
+     * Starts the {@code try} range that {@link #catchFailures} ends.
      *
      * @param traceId in scope by the time of the event; it may hold null unless the recording stores it
      */
@@ -74,7 +74,7 @@ final class EventCode {
         guarded = code.label();
     }
 
-    /** Counts so many events and jumps, if sampling, a rate limit or a missing declaration keeps them out. */
+    /** If sampling, a rate limit or a missing declaration drops the event, counts {@code events} and jumps. */
     void admit(int events, Label skipped) {
         if (destination.maySkip()) {
             Label admitted = code.label();
@@ -88,7 +88,7 @@ final class EventCode {
         }
     }
 
-    /** Makes the event carry a stack, if the recording wants that. */
+    /** Captures a stack trace for the event, if the recording asks for one. */
     void captureStack() {
         if (destination.recorded().withStack()) {
             code.call(CAPTURE_STACK);
@@ -104,7 +104,7 @@ final class EventCode {
         code.store(timeNs);
     }
 
-    /** Takes a ring at the time that was read, or jumps once the loss is counted. */
+    /** Claims a ring by the fast path, then by the slow path. If both fail, the loss is counted and the code jumps. */
     void claim(int eventId, List<Field> fields, Map<String, FieldVariables> values, Label lost) {
         Variable cpu = new Variable(int.class);
         code.call(CPU_OF, destination.rings().clock(), reading);
@@ -123,7 +123,7 @@ final class EventCode {
         code.store(timeNs);
     }
 
-    /** Nothing that may throw must follow before {@link #catchFailures}, since the ring is then another's. */
+    /** Nothing that can throw may follow before {@link #catchFailures}, which would abandon a released ring. */
     void publish(List<Field> fields, Map<String, FieldVariables> values) {
         code.call(BYTES, ring);
         code.store(out);
@@ -139,12 +139,14 @@ final class EventCode {
         code.call(PUBLISH, ring, offset);
     }
 
-    /** Starts the handler, which gives up the ring and counts so many events. The code before must not run on into it. */
+    /**
+     * Starts the handler, which abandons the ring and counts the events as lost. Code must not fall through into it.
+     */
     void catchFailures(int events) {
         var unused = code.catchAll(guarded, code.offset());
         Label released = code.label();
         code.jumpIfNull(true, ring, released);
-        // A store and no call, which would overflow a full stack again.
+        // A field store, since a call could overflow the stack again.
         code.setField(ring, RING_STATE, RingWriter.ABANDONED);
         code.place(released);
         code.call(COUNT_LOSS, destination, LossCause.WRITER_FAILED, events);
@@ -209,7 +211,7 @@ final class EventCode {
         }
     }
 
-    /** Null is told apart here, so that each field has its own profile. A span's failure nearly always is. */
+    /** The null check is generated so that each field has its own branch profile. A span's failure is mostly null. */
     private void putText(FieldVariables.Text text) {
         Label done = code.label();
         Label isNull = code.label();

@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the calls of one definition go, until a recording or a probe changes that.
+ * The recordings and probes that one definition's calls go to. It is replaced whenever they change.
  *
  * @param shape null for a marker
  * @param resultShape null unless it is a tracepoint with a result
@@ -25,7 +25,7 @@ public record EventRoute(
         Reporter reporter) {
     /** Tells the user what went wrong with a definition's calls. */
     public interface Reporter {
-        /** True once, for the caller that is to {@link #report} such a problem. */
+        /** Returns true once for each problem, to the caller that should {@link #report} it. */
         boolean isFirst(Problem problem);
 
         void report(String message);
@@ -38,7 +38,7 @@ public record EventRoute(
         WRITER
     }
 
-    /** Points both sites at this route, or switches them off if it leads nowhere. */
+    /** Points both call sites at this route, or switches them off if it has no recording and no probe. */
     public void install(CallSites sites) {
         boolean wanted = !destinations.isEmpty() || probes != null;
         synchronized (sites) {
@@ -48,7 +48,7 @@ public record EventRoute(
         MutableCallSite.syncAll(new MutableCallSite[] {sites.event(), sites.span()});
     }
 
-    /** The consumers must hear that the type is in use before its first event. */
+    /** Flags the type as used, which consumers must see before its first event so that they add it to the metadata. */
     void flagUse(boolean forSpans) {
         for (RecordingTarget destination : destinations) {
             if (destination.declared()) {
@@ -58,7 +58,7 @@ public record EventRoute(
         }
     }
 
-    /** For a call whose arguments could not be taken. */
+    /** Counts a call whose arguments could not be converted, and reports the first. */
     void refuse(Throwable failure, boolean isSpan) {
         boolean ours = failure instanceof VirtualMachineError;
         if (!ours && reporter.isFirst(Problem.ARGUMENTS)) {

@@ -6,7 +6,7 @@ import java.util.Objects;
 public final class FailureText {
     private FailureText() {}
 
-    /** Its own text may fail too. */
+    /** Falls back to the class name if {@code toString} throws or returns null. */
     public static String describe(Throwable failure) {
         try {
             return Objects.requireNonNull(failure.toString());

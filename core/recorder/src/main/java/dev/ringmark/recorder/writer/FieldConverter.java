@@ -17,7 +17,7 @@ record FieldConverter(int position, String name, FieldType type, char letter, bo
     /** The array that holds all of a call's arguments, or null if they came one by one. Checks their number. */
     static @Nullable Object @Nullable [] argumentList(int fields, int kinds, @Nullable Object first)
             throws ArgumentMismatch {
-        // A String[] or the like is one argument, as is an array for a lone field that it does not fit as a list.
+        // Only a plain Object[] with one element per field is spread. Any other array is a single argument.
         boolean isList = kinds == ArgumentKinds.LIST
                 || (kinds == ArgumentKinds.OBJECT
                         && first instanceof Object[] array
@@ -33,7 +33,7 @@ record FieldConverter(int position, String name, FieldType type, char letter, bo
         return list;
     }
 
-    /** For more fields than can come unboxed. */
+    /** For formats with more than {@link ArgumentKinds#MAX_UNBOXED} fields. */
     static @Nullable Object[] boxedList(
             int fields,
             int kinds,
@@ -50,7 +50,7 @@ record FieldConverter(int position, String name, FieldType type, char letter, bo
         return list == null ? new Object[] {a, b, c, d, e, f, g, h} : list;
     }
 
-    /** The kind of argument that is stored as it comes, or {@link ArgumentKinds#ABSENT} if none is. */
+    /** The argument kind that needs no conversion, or {@link ArgumentKinds#ABSENT} if every kind does. */
     int directKind() {
         if (type instanceof FieldType.Int integer) {
             return integer.bigEndian() ? ArgumentKinds.ABSENT : ArgumentKinds.LONG;
@@ -62,13 +62,13 @@ record FieldConverter(int position, String name, FieldType type, char letter, bo
         return letter == 'c' ? ArgumentKinds.ABSENT : ArgumentKinds.OBJECT;
     }
 
-    /** Like the next two, it takes a call's kinds, the parameters of its position, and the {@link #argumentList}. */
+    /** Like the next two, takes the call's kinds, the parameters at this position, and the {@link #argumentList}. */
     long toBits(int kinds, long bits, @Nullable Object object, @Nullable Object @Nullable [] list)
             throws ArgumentMismatch {
         return list == null ? bits(ArgumentKinds.at(kinds, position), bits, object) : listedBits(list);
     }
 
-    /** A {@code String}, null, or how to spell out the bits. */
+    /** Returns a {@code String}, null, or the {@link PrimitiveText} that formats the bits. */
     @Nullable
     Object toText(int kinds, long bits, @Nullable Object object, @Nullable Object @Nullable [] list)
             throws ArgumentMismatch {

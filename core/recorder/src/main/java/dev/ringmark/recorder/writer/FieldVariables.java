@@ -21,7 +21,7 @@ sealed interface FieldVariables {
         }
     }
 
-    /** A {@code String}, a {@code Character}, null, or a {@link PrimitiveText} of the bits if it has any. */
+    /** A {@code String}, a {@code Character}, null, or a {@link PrimitiveText} that formats {@code bits}. */
     record Text(Variable text, @Nullable Variable bits) implements FieldVariables {
         @Override
         public void addVariablesTo(List<Variable> variables) {
@@ -44,7 +44,7 @@ sealed interface FieldVariables {
         }
     }
 
-    /** A box, a JDK value or a nested record. While it is absent, its parts hold 0 or null. */
+    /** A nullable value: a box, UUID, Instant, Duration or nested record. While absent, its parts hold 0 or null. */
     record Tagged(Variable present, Map<String, FieldVariables> parts) implements FieldVariables {
         /** The name of a box's only part. */
         static final String CONTENT = "value";

@@ -21,10 +21,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Generates a filter as jumps, which the JIT compiler reduces to the comparisons themselves.
+ * Compiles a filter to conditional jumps, which the JIT compiler reduces to plain comparisons.
  *
- * @param fields as the recording stores them. A filter cannot ask about an omitted field, which would give it away.
- * @param traceId may hold null for the current thread's
+ * @param fields as the recording stores them. A filter cannot test an omitted field, which would leak its value.
+ * @param traceId may hold null, meaning the current thread's
  */
 record FilterCode(
         MethodBuilder code,
@@ -43,7 +43,7 @@ record FilterCode(
     private static final Method TEST_REQUEST = Methods.of(FilterCode.class, "testRequest");
     private static final Method IS_REQUEST = Methods.of(FilterCode.class, "isRequest");
 
-    /** Every event passes no filter. */
+    /** A null filter accepts every event. */
     void jumpUnless(@Nullable Filter filter, Label target) {
         if (filter != null) {
             jumpIf(false, filter, target);
@@ -91,7 +91,7 @@ record FilterCode(
         }
     }
 
-    /** Jumps if the value is absent, or a record that holds it. */
+    /** Follows the path to a field, and jumps if it or any enclosing record is null. */
     private FieldVariables reach(List<String> path, Label ifNull) {
         FieldVariables value = Objects.requireNonNull(values.get(path.get(0)));
         for (int step = 1; value instanceof FieldVariables.Tagged tagged; step++) {

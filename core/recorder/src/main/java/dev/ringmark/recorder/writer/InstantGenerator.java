@@ -19,9 +19,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Generates the writer of one route's {@code mark} or {@code emit} calls. Its entry is small, so that the JIT compiler
- * inlines it and no argument has to be allocated. It calls one method for each recording, which is never inlined: a
- * caller that grew by all that would itself be left out of line.
+ * Generates the {@link EventWriter} for one route's {@code mark} or {@code emit} calls. Its entry method is small, so
+ * that it is inlined and escape analysis removes the boxes and the record. It calls one method for each recording,
+ * which is never inlined: that would make the service's calling method too large to be inlined itself.
  */
 final class InstantGenerator {
     private static final Method CURRENT_REQUEST = Methods.of(RequestContext.class, "current");
@@ -86,7 +86,7 @@ final class InstantGenerator {
         event.captureStack();
         event.readClock();
         if (withTraceId && !destination.maySkip()) {
-            // An ordered clock would wait for this chain of loads, which here runs beside the search for the ring.
+            // After the clock read, which would wait for these loads. Here they overlap with finding the ring.
             findRequest(code, traceId);
         }
         event.claim(stored.id(), stored.fields(), values, passed);
@@ -95,7 +95,7 @@ final class InstantGenerator {
         event.catchFailures(1);
         code.jump(rejected);
 
-        // After the event, so that the snapshot has it.
+        // Triggers fire after the event is written, so that the snapshot contains it.
         code.place(passed);
         Label watching = code.label();
         for (Trigger trigger : destination.triggers()) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments of a format. Those that need it are converted in place, once and before any ring is held. */
+/** Unpacks a marker's arguments. Any conversion happens in place, once, and before a ring is claimed. */
 final class MarkerArguments implements Arguments {
     private static final Method ARGUMENT_LIST = Methods.of(FieldConverter.class, "argumentList");
     private static final Method BOXED_LIST = Methods.of(FieldConverter.class, "boxedList");
@@ -30,14 +30,14 @@ final class MarkerArguments implements Arguments {
     private static final Method SET_SCALAR = Methods.of(MarkerArguments.class, "setScalar");
     private static final Method SET_TEXT = Methods.of(MarkerArguments.class, "setText");
 
-    /** Two methods of {@link FieldConverter} for one step. The second makes less code, which wide formats need. */
+    /** Two {@link FieldConverter} methods for one step. The second takes less bytecode to call, for wide formats. */
     private record Conversions(Method ofAny, Method ofListed) {
         static Conversions of(String ofAny, String ofListed) {
             return new Conversions(Methods.of(FieldConverter.class, ofAny), Methods.of(FieldConverter.class, ofListed));
         }
     }
 
-    /** Past the parameters' positions the variables are locals. */
+    /** Its variables are the method's parameters where the position has them, and locals otherwise. */
     private record Argument(
             FieldConverter converter,
             Variable bits,
@@ -97,7 +97,7 @@ final class MarkerArguments implements Arguments {
         Label done = code.label();
         Label convert = code.label();
         if (hasDirectKinds()) {
-            // A test in generated code has its own profile, so the compiler drops unused conversions.
+            // A generated branch has its own profile, so the JIT compiler prunes unused conversions.
             takeDirectly(code, convert);
             code.jump(done);
         }
@@ -174,7 +174,7 @@ final class MarkerArguments implements Arguments {
                 code.assign(argument.present(), true);
             }
         }
-        // Last, because a box that is still needed at a test of a text is allocated.
+        // Last, because escape analysis cannot remove a box that is still live at a text's type check.
         for (Argument argument : arguments) {
             if (argument.isText() && isBoxed) {
                 code.call(AS_TEXT, argument.converter(), argument.object());

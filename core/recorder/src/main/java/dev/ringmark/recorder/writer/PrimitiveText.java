@@ -1,6 +1,6 @@
 package dev.ringmark.recorder.writer;
 
-/** How a primitive becomes the text of a field. It is spelled out only in the ring, so no string is allocated. */
+/** How to format a primitive as a text field. It is formatted in the ring's scratch builder, to allocate no string. */
 enum PrimitiveText {
     INTEGER,
     REAL,
@@ -9,7 +9,7 @@ enum PrimitiveText {
     /** More than the longest, such as {@code -2.2250738585072014E-308}. */
     static final int MAX_BYTES = 32;
 
-    /** Replaces what {@code scratch} holds. */
+    /** Formats the bits into {@code scratch}, replacing its content. */
     CharSequence spell(long bits, StringBuilder scratch) {
         scratch.setLength(0);
         if (this == INTEGER) {

@@ -12,7 +12,7 @@ public interface ProbeCalls {
 
     void begin(Object payload, long spanId, TraceId traceId);
 
-    /** Takes null for a span that ends without a result. */
+    /** {@code result} is null for a span that ends without one. */
     void end(
             Object payload,
             @Nullable Object result,

@@ -20,11 +20,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The components of a record. They are read in the method that the JIT compiler inlines into the caller, so that neither
- * the record nor what it nests has to be allocated.
+ * Unpacks a tracepoint's record. Its components are read in the method that is inlined into the caller, so that escape
+ * analysis can remove the record and any nested ones.
  */
 final class RecordArguments implements Arguments {
-    /** A method takes 255 slots, and may need a span's fields and its result. A wider record is passed on whole. */
+    /** A method has 255 parameter slots for a span's fields and its result together. A wider record is passed whole. */
     private static final int MAX_CARRIED_SLOTS = 110;
 
     private static final Method CHECK = Methods.of(RecordArguments.class, "check");
@@ -42,7 +42,7 @@ final class RecordArguments implements Arguments {
     private final Map<String, FieldVariables> values;
     private final boolean isTakenApart;
 
-    /** Takes the fields as the type has them, which for a result may be renamed and boxed. */
+    /** {@code fields} come from the event type, where a result's may be renamed and boxed. */
     RecordArguments(RecordShape shape, List<Field> fields, Parameters parameters, boolean nullable, boolean recorded) {
         this.shape = shape;
         this.fields = fields;
@@ -201,7 +201,7 @@ final class RecordArguments implements Arguments {
         return constant == null ? null : ((Enum<?>) constant).name();
     }
 
-    /** Of the {@link FieldType.Pair#parts}, like the next. */
+    /** The first of the {@link FieldType.Pair#parts}. */
     static long firstOf(Object pair) {
         if (pair instanceof UUID uuid) {
             return uuid.getMostSignificantBits();

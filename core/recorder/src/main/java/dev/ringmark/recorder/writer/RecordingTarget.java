@@ -10,9 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One recording, as the events of one type reach it.
+ * One recording's rings and options, as they apply to one event type.
  *
- * @param declared whether its catalog has the type. Without that one event would make a whole trace unreadable.
+ * @param declared whether the catalog has the type. A single undeclared event would make the whole trace unreadable.
  * @param triggers those that watch the type
  */
 public record RecordingTarget(
@@ -29,7 +29,7 @@ public record RecordingTarget(
         return new RecordingTarget(rings, recorded, true, omitsFailure, filter, throttle, triggers, snapshotTrigger);
     }
 
-    /** Why the next event that passed the filter is not to be written, or null if it is. */
+    /** Why the next event that passed the filter is dropped, or null if it is to be written. */
     @Nullable
     LossCause skip(@Nullable TraceId traceId) {
         LossCause cause = throttle == null ? null : throttle.skip(traceId);
@@ -40,7 +40,7 @@ public record RecordingTarget(
         return throttle != null || !declared;
     }
 
-    /** Whether a span that never began would have reached a threshold is unknown, so it counts. */
+    /** The events that a dropped span counts as. It is assumed to have reached any threshold, since that is unknown. */
     int eventsPerSpan() {
         return recorded.spanParts().size();
     }

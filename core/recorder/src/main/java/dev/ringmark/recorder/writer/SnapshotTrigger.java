@@ -5,21 +5,21 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Asks for a snapshot of one recording when a trigger fires, but at most once in an interval. */
 public final class SnapshotTrigger {
-    private final SharedRequest signal;
+    private final SharedRequest snapshots;
     private final long intervalNs;
-    private final AtomicLong rungNs;
+    private final AtomicLong lastRequestNs;
 
-    public SnapshotTrigger(SharedRequest signal, long intervalNs) {
-        this.signal = signal;
+    public SnapshotTrigger(SharedRequest snapshots, long intervalNs) {
+        this.snapshots = snapshots;
         this.intervalNs = Math.min(intervalNs, Long.MAX_VALUE / 2);
-        rungNs = new AtomicLong(System.nanoTime() - this.intervalNs);
+        lastRequestNs = new AtomicLong(System.nanoTime() - this.intervalNs);
     }
 
     void request() {
-        long lastNs = rungNs.get();
+        long lastNs = lastRequestNs.get();
         long nowNs = System.nanoTime();
-        if (nowNs - lastNs >= intervalNs && rungNs.compareAndSet(lastNs, nowNs)) {
-            signal.request();
+        if (nowNs - lastNs >= intervalNs && lastRequestNs.compareAndSet(lastNs, nowNs)) {
+            snapshots.request();
         }
     }
 }

@@ -22,8 +22,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Generates the writer of one route's spans, which is also their ending. As in {@link InstantGenerator}, what touches an
- * argument or the span is small enough to inline, and the rest is never inlined.
+ * Generates one route's span writer, which also implements {@link SpanEnding}. As in {@link InstantGenerator}, code
+ * that touches an argument or the span is small enough to inline, and the rest is never inlined.
  */
 final class SpanGenerator {
     private static final Method NEW_ID = Methods.of(SpanGenerator.class, "newId");
@@ -52,7 +52,7 @@ final class SpanGenerator {
     /** What the span keeps for its end, in the order of {@link RecorderSpan#begin}. */
     private final List<Variable> inSpan = new ArrayList<>();
 
-    /** What it has no room for. Such a span has an ending of its own, with these in its fields. */
+    /** State that does not fit in the span's fields. If there is any, each span allocates its own ending to hold it. */
     private final Set<Variable> inEnding = new LinkedHashSet<>();
 
     /**
@@ -124,7 +124,9 @@ final class SpanGenerator {
         code.returnFromStack();
     }
 
-    /** A refused span is made by the same line, since the JIT compiler allocates an object that may be one of two. */
+    /**
+     * Refused spans share this allocation, since escape analysis fails on a reference that may be one of two objects.
+     */
     private MethodBuilder addBegin(Variable accepted) {
         ProbeCalls probes = route.probes();
         List<Variable> taken = span.arguments().variables(probes != null);
@@ -228,7 +230,7 @@ final class SpanGenerator {
         return code;
     }
 
-    /** The method returns the payload, or null if there was no room for it. */
+    /** The generated method returns the payload, or null if building it ran out of stack or heap. */
     private MethodBuilder addBeginProbes(ProbeCalls probes) {
         List<Variable> taken = new ArrayList<>(span.arguments().probed());
         taken.addAll(List.of(span.id(), span.traceId()));
@@ -268,7 +270,7 @@ final class SpanGenerator {
     private boolean needsTraceId() {
         boolean needed = route.probes() != null;
         for (RecordingTarget destination : route.destinations()) {
-            // A filter that is tested at the end asks about the request in which the span began.
+            // A filter that runs at the end must see the trace id from the span's beginning.
             needed |= destination.recorded().withTraceId()
                     || destination.filter() != null
                     || !destination.triggers().isEmpty();

@@ -25,12 +25,12 @@ final class SpanRecordingCode {
     private static final Method INVERT = Methods.of(SpanRecordingCode.class, "invert");
     private static final Method IS_BELOW = Methods.of(SpanRecordingCode.class, "isBelow");
 
-    /** In place of the start of a span that the recording has no more interest in. */
+    /** The value of {@link #start} for a span whose end this recording ignores. */
     private static final long IGNORED = Long.MIN_VALUE;
 
     /**
-     * The time at which the span began. Both its events are skipped or neither is, so that sampling leaves no halves; for
-     * a skipped span that a trigger watches, the time's bits are inverted.
+     * The span's start time. Both of its events are skipped or neither is, so that sampling leaves no half spans. For a
+     * skipped span that a trigger still watches, the bits are inverted, which makes it negative.
      */
     final Variable start = new Variable(long.class);
 
@@ -52,7 +52,7 @@ final class SpanRecordingCode {
         filtersAtEnd = isWhole && filter != null && filter.reads(stored.result().fields());
     }
 
-    /** What its end needs from its beginning. */
+    /** The variables that must survive from the span's beginning to its end. */
     List<Variable> kept() {
         List<Variable> kept = new ArrayList<>(List.of(start, span.id(), span.traceId()));
         if (isWhole || isWatched) {
@@ -61,7 +61,7 @@ final class SpanRecordingCode {
         return kept;
     }
 
-    /** The method returns the {@link #start}. */
+    /** The generated method returns the {@link #start}. */
     MethodBuilder addBegin(ClassBuilder type, String name) {
         List<Variable> taken = new ArrayList<>(List.of(span.id(), span.traceId()));
         taken.addAll(span.arguments().carried());
@@ -139,7 +139,7 @@ final class SpanRecordingCode {
         }
         if (isWhole) {
             jumpIfBelow(code, durationNs, destination.recorded().thresholdNs(), written);
-            // Throttled only now, so that the quick ones use up no part of a rate limit.
+            // Throttled after the threshold check, so that short spans do not use up the rate limit.
             event.admit(1, written);
             event.captureStack();
         }
@@ -181,7 +181,7 @@ final class SpanRecordingCode {
         return new FilterCode(code, stored.name(), fields, values, span.traceId());
     }
 
-    /** All fields of the part. It adds the values of the leading ones, under names that no definition's field can have. */
+    /** Returns the part's fields, and adds the leading ones to {@code values} under names no user field can have. */
     private List<Field> fieldsOf(SpanPart part, Map<String, FieldVariables> values) {
         List<FieldVariables> leading = List.of(
                 new FieldVariables.Scalar(span.id()),
@@ -207,7 +207,7 @@ final class SpanRecordingCode {
         return Math.max(0, endNs - startNs);
     }
 
-    /** The span is still seen to have failed. */
+    /** Hides the failure's text, but not that the span failed. */
     static @Nullable String omitText(@Nullable String failure) {
         return failure == null ? null : "(omitted)";
     }

@@ -13,7 +13,7 @@ public final class StackTraces {
 
     private StackTraces() {}
 
-    /** Never empty, which babeltrace2 2.0.4 would show as the stack before. */
+    /** Never empty: for an empty string, babeltrace2 2.0.4 would show the previous event's stack. */
     public static String capture() {
         String stack = WALKER.walk(frames -> frames.dropWhile(StackTraces::isOurs)
                 .limit(MAX_FRAMES)

@@ -9,7 +9,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Samples the events of one type, and then limits their rate. It never waits, and never retries. */
+/** Samples the events of one type, and then limits their rate in fixed windows. It is wait-free. */
 public final class Throttle {
     private static final long COUNT_MASK = 0xFFFF_FFFFL;
 
@@ -21,7 +21,7 @@ public final class Throttle {
     private final boolean byRequest;
     private final Rates.Limit limit;
 
-    /** The number of the period in the high half, and the events that it has had in the low. */
+    /** The window's number in the high 32 bits, and its event count in the low. */
     private final AtomicLong period = new AtomicLong();
 
     private final long startNs = System.nanoTime();
@@ -33,7 +33,7 @@ public final class Throttle {
         this.limit = limit;
     }
 
-    /** Returns null if the recording does neither for that name. */
+    /** Returns null if the recording neither samples nor rate-limits that name. */
     public static @Nullable Throttle of(EventOptions options, String name) {
         double share = options.shares().lastFor(name, 1.0);
         Rates.Limit limit = options.limits().lastFor(name, Rates.Limit.NONE);
@@ -53,7 +53,7 @@ public final class Throttle {
         return limit.events() > 0 && !isWithinLimit() ? LossCause.RATE_LIMITED : null;
     }
 
-    /** All events of a request draw the same number, in every service, so that it is sampled whole or not at all. */
+    /** Hashes the trace id if there is one, so that every service keeps or drops a request's events together. */
     private long draw(@Nullable TraceId given) {
         TraceId id = !byRequest ? TraceId.NONE : given == null ? RequestContext.current() : given;
         if ((id.high() | id.low()) == 0) {
@@ -65,10 +65,10 @@ public final class Throttle {
 
     private boolean isWithinLimit() {
         long seen = period.get();
-        // Read second, so that it is never behind what was seen.
+        // Read after the state, so that this window is never older than the one in it.
         int now = (int) ((System.nanoTime() - startNs) / limit.periodNs());
         if ((int) (seen >>> Integer.SIZE) != now) {
-            // If this fails, another thread has opened the period, or has taken a last place in the old one.
+            // If the CAS fails, another thread has started the window, or has counted an event in the old one.
             period.compareAndSet(seen, (long) now << Integer.SIZE);
         }
         return (period.get() & COUNT_MASK) < limit.events() && (period.getAndIncrement() & COUNT_MASK) < limit.events();

@@ -12,21 +12,21 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands at a call site when its route is new. It generates the writer at the first call, since most definitions that a
- * recording selects are never called. It puts the writer in its own place only once the JVM has a profile of that: a hot
- * caller is recompiled at once, and without the profile would neither inline the writer nor ever try again.
+ * The first writer at a call site after its route changes. It generates the real writer on the first call, since most
+ * selected definitions are never called. It then delegates to that writer, and installs it at the call site only once
+ * HotSpot has profiled it: a hot caller is recompiled at once, and without a profile would never inline the writer.
  */
 final class WarmUpWriter implements EventWriter {
-    /** HotSpot trusts a profile after 1,000 calls, and starts one some time after the first 200. */
+    /** HotSpot starts profiling some time after 200 calls, and treats a profile as mature after 1,000. */
     private static final int CALLS_A_ROUND = 1500;
 
-    /** On a busy machine the compiler that adds the profiling takes this long to get to a method. */
+    /** On a busy machine, a method can wait this long in the queue of C1, which adds the profiling. */
     private static final long PROFILE_START_NS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    /** After the JVM ran out of memory for a class, each try might cost a full collection. */
+    /** After an OutOfMemoryError in defining a class, each retry might cost a full GC. */
     private static final long RETRY_NS = TimeUnit.SECONDS.toNanos(1);
 
-    /** Not final, so that the compiler cannot inline the writer. One that it inlined too early would get no profile. */
+    /** Not final, so that the JIT compiler cannot inline the writer. If inlined too early, it would get no profile. */
     @SuppressWarnings("FieldCanBeFinal")
     private static MethodHandle outOfLine = Methods.handle(Methods.of(EventWriter.class, "write"));
 
@@ -36,7 +36,7 @@ final class WarmUpWriter implements EventWriter {
     private volatile @Nullable EventWriter generated;
     private volatile long retryAtNs = System.nanoTime();
 
-    /** Threads race on this and the next three, which at worst shortens or lengthens a round. */
+    /** This and the next three fields are racy, which at worst shortens or lengthens a round of calls. */
     private int callsInRound;
 
     private boolean hadRound;
@@ -80,7 +80,7 @@ final class WarmUpWriter implements EventWriter {
         }
     }
 
-    /** Threads that come at once each generate a writer, which is quicker than waiting for one that is descheduled. */
+    /** Racing threads each generate a writer, which is faster than waiting for a thread that may be descheduled. */
     private @Nullable EventWriter advance() {
         try {
             EventWriter writer = generated;
@@ -114,7 +114,7 @@ final class WarmUpWriter implements EventWriter {
 
     private void install(EventWriter writer) {
         MutableCallSite site = forSpans ? sites.span() : sites.event();
-        // The route may have changed meanwhile. Nothing that holds this lock waits for anything.
+        // The route may have changed meanwhile. No holder of this lock ever blocks.
         synchronized (sites) {
             if (equals(CallSites.writerAt(site))) {
                 CallSites.point(site, writer);
