@@ -40,14 +40,14 @@ spec:
     - name: ringmark
       image: ringmark:latest
       restartPolicy: Always
-      command: [/opt/ringmark/ringmark, daemon, --config, /etc/ringmark/daemon.conf, --metrics, "0.0.0.0:9464"]
+      command: [/opt/ringmark/ringmark, daemon, --config, /etc/ringmark/daemon.conf, --metrics, "0.0.0.0:9757"]
       env:
         # The volume itself belongs to root and anyone may write to it, so the run directory lies within it.
         - name: RINGMARK_DIR
           value: /rings/run
       ports:
         - name: metrics
-          containerPort: 9464
+          containerPort: 9757
       # The metrics answer once the recordings are requested, so the service is recorded from its first event.
       startupProbe:
         httpGet:
