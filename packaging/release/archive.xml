@@ -21,6 +21,7 @@
       <directoryMode>755</directoryMode>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>NOTICE</include>

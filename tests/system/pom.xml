@@ -56,7 +56,7 @@
     </dependency>
     <dependency>
       <groupId>dev.ringmark</groupId>
-      <artifactId>ringmark-analysis</artifactId>
+      <artifactId>ringmark-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -168,7 +168,7 @@
           <!-- Tests mostly wait for their processes, so three at once fill two cores. -->
           <forkCount>3</forkCount>
           <!-- The work is in child processes, which need the cores more than this JVM's compiler does. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${chronicle.opens}</argLine>
           <systemPropertyVariables>
             <ringmark.test.jdk>${ringmark.test.jdk}</ringmark.test.jdk>
             <ringmark.test.checkout>${project.basedir}/../..</ringmark.test.checkout>

@@ -39,7 +39,7 @@ final class PacketRing {
         return usedBytes() <= packetBytes;
     }
 
-    /** Claims a slot and returns its offset, or a negative number if the ring is full. Call {@link #settle} first. */
+    /** Claims a slot and returns its offset, or a negative number if the ring is full. Call {@link #commitOrRollBack} first. */
     int open(long firstTimeNs, int cpu) {
         long position = messages.producerPosition();
         long earlierEvents = position == 0 ? 0 : eventsThrough(position - packetBytes);
@@ -72,7 +72,7 @@ final class PacketRing {
      * Closes the open packet, if any: commits it if it has events, and otherwise rolls back its claim. Returns whether
      * it committed one.
      */
-    boolean settle(long lastTimeNs) {
+    boolean commitOrRollBack(long lastTimeNs) {
         long position = messages.producerPosition() - packetBytes;
         if (position < 0 || memory.getInt(slotAt(position)) > 0) {
             return false;

@@ -154,16 +154,16 @@ public final class RingSet {
             Thread thread = Thread.currentThread();
             int timeIndex = ThreadSlots.timeIndexOf(thread.getId());
             String name = thread.getName();
-            boolean suits = ring.suits(cpu, EventHeaders.maxEventBytes(fieldBytes, name));
+            boolean keepsPacketCpu = ring.keepsPacketCpu(cpu, EventHeaders.maxEventBytes(fieldBytes, name));
             if (entry == Entry.OVERWRITE) {
                 ring.allowOverwriting();
                 // Not with fewer rings than CPUs, where CPUs that share a ring would drop a packet for each event.
-                if (!suits && ringsAssigned.get() < rings.length) {
+                if (!keepsPacketCpu && ringsAssigned.get() < rings.length) {
                     ring.endPacket();
                 }
             }
             long earliestNs = Math.max(nowNs, slots.lastTimesNs()[timeIndex] + 1);
-            long timeNs = suits || entry != Entry.OWN
+            long timeNs = keepsPacketCpu || entry != Entry.OWN
                     ? ring.begin(eventId, fieldBytes, earliestNs, thread.getId(), name, cpu)
                     : -1;
             if (timeNs < 0) {
@@ -256,7 +256,7 @@ public final class RingSet {
             Entry entry = step < ownSteps ? Entry.OWN : Entry.SHARED;
             if (ring.isKnownFull(eventBytes, drainCount)
                     || eventBytes > ring.packetRoom()
-                    || (entry == Entry.OWN && !ring.suits(cpu, eventBytes))) {
+                    || (entry == Entry.OWN && !ring.keepsPacketCpu(cpu, eventBytes))) {
                 continue;
             }
             if (!ring.tryTakeOrRepair()) {
@@ -264,7 +264,7 @@ public final class RingSet {
             } else if (beginOrRelease(ring, entry, cpu, eventId, fieldBytes, nowNs)) {
                 slots.rings()[slot] = ring;
                 return ring;
-            } else if (entry == Entry.SHARED || ring.suits(cpu, eventBytes)) {
+            } else if (entry == Entry.SHARED || ring.keepsPacketCpu(cpu, eventBytes)) {
                 ring.noteFull(drainCount);
             }
         }

@@ -121,7 +121,7 @@ public final class RingWriter extends RingLock {
     }
 
     /** Whether an event from that CPU would keep the open packet's CPU number valid. Only a hint without the lock. */
-    boolean suits(int cpu, int eventBytes) {
+    boolean keepsPacketCpu(int cpu, int eventBytes) {
         return packetCpu == cpu || packetCpu == UNKNOWN_CPU || position + eventBytes > limit;
     }
 
@@ -244,7 +244,7 @@ public final class RingWriter extends RingLock {
     }
 
     private void commitPacket() {
-        if (packets.settle(lastTimeNs)) {
+        if (packets.commitOrRollBack(lastTimeNs)) {
             file.countCommit();
         }
     }

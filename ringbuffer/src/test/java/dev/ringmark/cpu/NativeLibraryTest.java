@@ -19,7 +19,9 @@ class NativeLibraryTest {
     void eachLibraryIsForItsMachineAndNeedsNoParticularCLibrary(String architecture, short elfMachine)
             throws Exception {
         try (InputStream in = NativeLibrary.open(architecture)) {
-            assumeTrue(in != null, "the build had no C compiler for " + architecture);
+            assumeTrue(
+                    in != null || "true".equals(System.getenv("CI")),
+                    "the build had no C compiler for " + architecture);
             byte[] library = in.readAllBytes();
 
             assertThat(ByteBuffer.wrap(library).order(ByteOrder.LITTLE_ENDIAN).getShort(18))
@@ -33,6 +35,7 @@ class NativeLibraryTest {
     @Test
     void theRealCounterKeepsToTheSystemClock() {
         WriterPath path = NativeLibrary.load();
+        assertThat(path).isNotIn(WriterPath.NOT_LOADED, WriterPath.NOT_UNPACKED);
         assumeTrue(path == WriterPath.NATIVE && Platform.kernelUsesCounter(), path.reason());
         long[] systemReads = {0};
         CounterClock clock = new CounterClock() {

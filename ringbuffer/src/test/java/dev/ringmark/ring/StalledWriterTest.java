@@ -81,7 +81,7 @@ class StalledWriterTest {
         RingWriter ring = rings.begin(MIN_FIELD_BYTES);
         SharedBuffer memory = rings.file.ringMemory(0);
         int packetBytes = PacketSlot.bytesFor(RingPlan.MIN_BYTES);
-        new PacketRing(memory).settle(new SystemClock().nowNs());
+        new PacketRing(memory).commitOrRollBack(new SystemClock().nowNs());
         // Agrona moves the tail first, and writes the message's header afterwards.
         memory.putLong(RingPlan.MIN_BYTES + RingBufferDescriptor.TAIL_POSITION_OFFSET, 2L * packetBytes);
         ring.state = RingWriter.ABANDONED;

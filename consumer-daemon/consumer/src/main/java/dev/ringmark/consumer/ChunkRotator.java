@@ -44,7 +44,7 @@ final class ChunkRotator {
     /** Only tries the write lock of {@code passes}. If that fails, the rotation stays pending. */
     void rotateIfDue(StampedLock passes) throws IOException {
         boolean requested = schedule.isRequested();
-        boolean wholeChunk = requested || chunks.isDisturbed() || schedule.isDue(chunks);
+        boolean wholeChunk = requested || chunks.wasChangedExternally() || schedule.isDue(chunks);
         pending = wholeChunk || chunks.isPartDue();
         long exclusive = pending ? passes.tryWriteLock() : 0;
         if (exclusive == 0) {
@@ -54,7 +54,7 @@ final class ChunkRotator {
         boolean isDone = false;
         try {
             if (requested) {
-                rotateIfDisturbed();
+                rotateIfChangedExternally();
                 streams.drainCommitted();
             }
             if (wholeChunk) {
@@ -64,7 +64,7 @@ final class ChunkRotator {
                 chunks.cut();
             }
             if (requested) {
-                syncer.answerLater(request);
+                syncer.acknowledgeLater(request);
             }
             isDone = true;
         } finally {
@@ -78,7 +78,7 @@ final class ChunkRotator {
     }
 
     /** Starts a new chunk if somebody has deleted or changed files of the open one. No pass may be running. */
-    void rotateIfDisturbed() throws IOException {
+    void rotateIfChangedExternally() throws IOException {
         if (chunks.inspect()) {
             chunks.rotate();
         }

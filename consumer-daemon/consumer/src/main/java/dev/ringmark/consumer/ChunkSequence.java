@@ -35,7 +35,7 @@ final class ChunkSequence {
 
     private final TraceDirectory trace;
     private final RingFile rings;
-    private final MetadataUpdater declarations;
+    private final MetadataUpdater metadataUpdater;
     private final long rotateBytes;
     private final @Nullable Retention retention;
     private final DiskFloor floor;
@@ -70,7 +70,7 @@ final class ChunkSequence {
             TraceDirectory trace,
             RecordingFiles recording,
             PacketWriter out,
-            MetadataUpdater declarations,
+            MetadataUpdater metadataUpdater,
             @Nullable Spool spool,
             @Nullable Retention retention,
             Listener listener)
@@ -79,7 +79,7 @@ final class ChunkSequence {
         this.listener = listener;
         this.spool = spool;
         this.trace = trace;
-        this.declarations = declarations;
+        this.metadataUpdater = metadataUpdater;
         rings = recording.rings();
         StorageOptions storage = recording.info().options().storage();
         rotateBytes = storage.rotateBytes();
@@ -87,7 +87,7 @@ final class ChunkSequence {
         for (LossCause cause : LossCause.values()) {
             lossStreams.add(new LossStream(cause, out, rings.startTimeNs()));
         }
-        declarations.update();
+        metadataUpdater.update();
         CtfDirectory last = trace.lastCtfDirectory();
         boolean resumed = last != null && last.isChunk() && Files.exists(last.metadata());
         current = new ChunkFiles(last != null && resumed ? last : create(last == null ? 1 : last.number() + 1, 0));
@@ -101,7 +101,7 @@ final class ChunkSequence {
         }
         takeUp();
         if (resumed) {
-            declarations.rewrite();
+            metadataUpdater.rewrite();
         }
     }
 
@@ -176,15 +176,15 @@ final class ChunkSequence {
     }
 
     /** Whether the open chunk's files were changed externally. Nothing is written until the next {@link #rotate}. */
-    boolean isDisturbed() {
+    boolean wasChangedExternally() {
         return disturbed;
     }
 
-    /** Looks at every file of the open chunk, and returns {@link #isDisturbed}. For any thread. */
+    /** Looks at every file of the open chunk, and returns {@link #wasChangedExternally}. For any thread. */
     boolean inspect() throws IOException {
         ChunkFiles chunk = current;
         // A rotation, and then retention, may have deleted that chunk meanwhile.
-        if ((!declarations.isFileIntact() || !chunk.missing().isEmpty()) && chunk.equals(current)) {
+        if ((!metadataUpdater.isFileIntact() || !chunk.missing().isEmpty()) && chunk.equals(current)) {
             disturbed = true;
         }
         return disturbed;
@@ -256,7 +256,7 @@ final class ChunkSequence {
             return;
         }
         updateLosses();
-        declarations.update();
+        metadataUpdater.update();
         CtfDirectory finished = current.ctf;
         long metadataBytes = PrivateFiles.sizeOf(finished.metadata());
         // A spool may have a hundred parts a second, and the relay keeps one metadata for all those of a chunk.
@@ -283,7 +283,7 @@ final class ChunkSequence {
             deleted = listener.eventsWritten() - deletedBefore;
         }
         if (Files.isDirectory(left.ctf.path(), LinkOption.NOFOLLOW_LINKS)) {
-            declarations.rewrite();
+            metadataUpdater.rewrite();
         }
         trace.restore();
         trace.takeReserve();
@@ -305,7 +305,7 @@ final class ChunkSequence {
     private void startNext(long carried, long finishedBytes) throws IOException {
         trace.restore();
         ChunkFiles next = new ChunkFiles(create(current.ctf.number() + 1, carried));
-        declarations.follow(next.ctf.metadata());
+        metadataUpdater.follow(next.ctf.metadata());
         current = next;
         carriedBytes = carried;
         partStartedNs = System.nanoTime();
@@ -323,12 +323,12 @@ final class ChunkSequence {
             for (LossStream stream : lossStreams) {
                 stream.repeatIn(draft);
             }
-            PrivateFiles.replace(draft.resolve(TraceMetadata.FILE_NAME), declarations.text());
+            PrivateFiles.replace(draft.resolve(TraceMetadata.FILE_NAME), metadataUpdater.text());
         });
     }
 
     private void takeUp() throws IOException {
-        declarations.follow(current.ctf.metadata());
+        metadataUpdater.follow(current.ctf.metadata());
         tails.putAll(StreamTail.repairAll(current.ctf));
         long bytes = 0;
         for (Map.Entry<String, StreamTail> tail : tails.entrySet()) {

@@ -139,7 +139,7 @@ public final class Consumers {
         }
         Attached one = null;
         try {
-            files.checkWhole();
+            files.checkIntact();
             one = new Attached(files, output, claim);
             start(one);
             return one;

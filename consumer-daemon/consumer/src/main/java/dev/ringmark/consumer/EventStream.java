@@ -23,7 +23,7 @@ final class EventStream {
     private final int index;
     private final RingReader ring;
     private final PacketWriter out;
-    private final MetadataUpdater declarations;
+    private final MetadataUpdater metadataUpdater;
     private final ChunkSequence chunks;
     private final DirectWrites direct;
 
@@ -38,14 +38,14 @@ final class EventStream {
             int index,
             RingReader ring,
             PacketWriter out,
-            MetadataUpdater declarations,
+            MetadataUpdater metadataUpdater,
             ChunkSequence chunks,
             DirectWrites direct) {
         this.direct = direct;
         this.index = index;
         this.ring = ring;
         this.out = out;
-        this.declarations = declarations;
+        this.metadataUpdater = metadataUpdater;
         this.chunks = chunks;
     }
 
@@ -140,7 +140,7 @@ final class EventStream {
     private void write(List<Packet> batch) throws IOException {
         Packet last = batch.get(batch.size() - 1);
         out.checkTimes(batch.get(0), lastTimeNs);
-        declarations.update();
+        metadataUpdater.update();
         // Nothing is allocated after the write: an OutOfMemoryError there would cause the batch to be written twice.
         long batchEvents = 0;
         long batchBytes = 0;

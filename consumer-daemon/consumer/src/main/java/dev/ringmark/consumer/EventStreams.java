@@ -28,7 +28,7 @@ final class EventStreams {
     EventStreams(
             RecordingFiles recording,
             PacketWriter out,
-            MetadataUpdater declarations,
+            MetadataUpdater metadataUpdater,
             ChunkSequence chunks,
             FailureReporter problems,
             Runnable afterRotation) {
@@ -40,7 +40,7 @@ final class EventStreams {
         isGivenUp = rings.losses().total(LossCause.NOT_WRITTEN) > 0;
         DirectWrites direct = new DirectWrites(this::isBehind, System::nanoTime);
         for (int i = 0; i < rings.plan().rings(); i++) {
-            streams.add(new EventStream(i, new RingReader(rings, i), out, declarations, chunks, direct));
+            streams.add(new EventStream(i, new RingReader(rings, i), out, metadataUpdater, chunks, direct));
         }
     }
 
@@ -66,7 +66,7 @@ final class EventStreams {
         if (commits == drainedCommits || isGivenUp) {
             return 0;
         }
-        recording.checkWhole();
+        recording.checkIntact();
         int used = rings.ringsUsed();
         int first = firstRing;
         int packets = 0;

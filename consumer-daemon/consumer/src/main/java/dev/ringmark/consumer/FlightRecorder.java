@@ -62,7 +62,7 @@ public final class FlightRecorder implements RingConsumer {
     private final Path output;
     private final @Nullable Retention retention;
     private final Consumer<String> problems;
-    private final MetadataUpdater declarations;
+    private final MetadataUpdater metadataUpdater;
     private volatile boolean broken;
     private boolean ended;
 
@@ -72,7 +72,7 @@ public final class FlightRecorder implements RingConsumer {
         this.output = output;
         this.retention = retention;
         this.problems = problems;
-        declarations = new MetadataUpdater(recording);
+        metadataUpdater = new MetadataUpdater(recording);
     }
 
     @Override
@@ -94,7 +94,7 @@ public final class FlightRecorder implements RingConsumer {
         if (ended) {
             throw new IOException("the recording has ended");
         }
-        recording.checkWhole();
+        recording.checkIntact();
         if (askForState) {
             awaitStateDump();
         }
@@ -123,7 +123,7 @@ public final class FlightRecorder implements RingConsumer {
     synchronized void maintain() {
         try {
             if (!ended && !broken) {
-                recording.checkWhole();
+                recording.checkIntact();
             }
         } catch (IOException e) {
             broken = true;
@@ -131,7 +131,7 @@ public final class FlightRecorder implements RingConsumer {
         }
         try {
             if (!ended && !broken) {
-                declarations.update();
+                metadataUpdater.update();
             }
         } catch (IOException e) {
             // The next snapshot hits the same error, and reports it.
@@ -155,7 +155,7 @@ public final class FlightRecorder implements RingConsumer {
         } catch (IOException e) {
             problems.accept("cannot take the last snapshot: " + PrivateFiles.describe(e) + "; the rings stay in "
                     + recording.path() + " for 'ringmark recover'");
-            return new Summary(directory(), 0, Map.of(), 0, declarations.types(), false);
+            return new Summary(directory(), 0, Map.of(), 0, metadataUpdater.types(), false);
         }
     }
 
@@ -165,7 +165,7 @@ public final class FlightRecorder implements RingConsumer {
     }
 
     private Summary save(boolean last) throws IOException {
-        recording.checkWhole();
+        recording.checkIntact();
         Spool spool = Spool.at(output);
         if (spool != null) {
             spool.checkRoom(directory(), last ? recording.rings().plan().fileBytes() : 0);
@@ -177,7 +177,7 @@ public final class FlightRecorder implements RingConsumer {
             // Measured before the rename, since a spool's sender may delete it right after.
             long[] bytes = {0};
             CtfDirectory ctf = trace.add(false, number, draft -> {
-                snapshot.writeTo(draft, declarations);
+                snapshot.writeTo(draft, metadataUpdater);
                 CtfDirectory whole = new CtfDirectory(draft, false, number);
                 bytes[0] = whole.bytes();
                 whole.sync();
@@ -188,7 +188,7 @@ public final class FlightRecorder implements RingConsumer {
             if (snapshot.damage() != null) {
                 problems.accept(snapshot.damage());
             }
-            Summary summary = snapshot.summary(ctf.path(), bytes[0], declarations.types());
+            Summary summary = snapshot.summary(ctf.path(), bytes[0], metadataUpdater.types());
             if (last) {
                 trace.saveSummary(summary.describe());
             }

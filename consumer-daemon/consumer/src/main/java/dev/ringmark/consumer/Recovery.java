@@ -74,7 +74,7 @@ public final class Recovery {
             if (claim == null) {
                 return null;
             }
-            files.checkWhole();
+            files.checkIntact();
             if (output != null && trusted) {
                 copyEarlierCtfDirectories(files, output);
             }

@@ -62,7 +62,7 @@ final class Snapshot {
     }
 
     /** Copies the newest rings first, so that writers that overtake the copy overwrite only the oldest events. */
-    void writeTo(Path directory, MetadataUpdater declarations) throws IOException {
+    void writeTo(Path directory, MetadataUpdater metadataUpdater) throws IOException {
         DiskFloor floor =
                 new DiskFloor(directory, recording.info().options().storage().minFree());
         Collections.sort(cuts);
@@ -78,8 +78,8 @@ final class Snapshot {
                 stream.write(total, cause == LossCause.OVERWRITTEN ? completeFromNs : lastLossNs, file);
             }
         }
-        declarations.update();
-        PrivateFiles.replace(directory.resolve(TraceMetadata.FILE_NAME), declarations.textFor(traceId));
+        metadataUpdater.update();
+        PrivateFiles.replace(directory.resolve(TraceMetadata.FILE_NAME), metadataUpdater.textFor(traceId));
     }
 
     /** What was wrong with a ring, or null. */

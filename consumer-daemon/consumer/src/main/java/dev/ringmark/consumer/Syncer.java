@@ -29,7 +29,7 @@ final class Syncer {
     }
 
     /** Acknowledges or fails a rotation request, once the chunks before it are synced. */
-    void answerLater(long rotation) {
+    void acknowledgeLater(long rotation) {
         steps.add(() -> {
             if (hasFailed) {
                 rings.publishFailedRotation(rotation);

@@ -49,7 +49,7 @@ public final class TraceWriter implements RingConsumer {
 
     private final RecordingFiles recording;
     private final TraceDirectory trace;
-    private final MetadataUpdater declarations;
+    private final MetadataUpdater metadataUpdater;
     private final ChunkSequence chunks;
     private final ChunkRotator rotator;
     private final @Nullable Retention retention;
@@ -86,11 +86,11 @@ public final class TraceWriter implements RingConsumer {
         trace.takeReserve();
         PacketWriter out =
                 PacketWriter.of(recording.info().traceId(), recording.info().origin());
-        declarations = new MetadataUpdater(recording);
+        metadataUpdater = new MetadataUpdater(recording);
         syncer = new Syncer(trace, recording.rings(), this.problems);
-        chunks = new ChunkSequence(trace, recording, out, declarations, spool, retention, new ChunkListener());
+        chunks = new ChunkSequence(trace, recording, out, metadataUpdater, spool, retention, new ChunkListener());
 
-        streams = new EventStreams(recording, out, declarations, chunks, this.problems, this::trim);
+        streams = new EventStreams(recording, out, metadataUpdater, chunks, this.problems, this::trim);
         rotator = new ChunkRotator(
                 recording.rings(), chunks, streams, new RotationSchedule(recording, retention), syncer, this::trim);
         if (resumed) {
@@ -160,7 +160,7 @@ public final class TraceWriter implements RingConsumer {
         } catch (IOException e) {
             if (!isNewDisturbance()) {
                 nextTryNs = nowNs + CHECK_PERIOD_NS;
-                if (checkWhole()) {
+                if (checkIntact()) {
                     problems.retryLater(e);
                 }
             }
@@ -178,8 +178,8 @@ public final class TraceWriter implements RingConsumer {
         end();
         chunks.allowPastLimit();
         try {
-            recording.checkWhole();
-            rotator.rotateIfDisturbed();
+            recording.checkIntact();
+            rotator.rotateIfChangedExternally();
             streams.drainCommitted();
         } catch (IOException e) {
             release();
@@ -198,9 +198,9 @@ public final class TraceWriter implements RingConsumer {
     @Override
     public void suspend() {
         endInAnyState();
-        if (!broken && checkWhole()) {
+        if (!broken && checkIntact()) {
             problems.attempt(() -> {
-                rotator.rotateIfDisturbed();
+                rotator.rotateIfChangedExternally();
                 streams.drainCommitted();
                 chunks.updateLosses();
             });
@@ -216,7 +216,7 @@ public final class TraceWriter implements RingConsumer {
     }
 
     private void endInAnyState() {
-        if (broken || !checkWhole()) {
+        if (broken || !checkIntact()) {
             endBroken();
         } else {
             end();
@@ -248,15 +248,15 @@ public final class TraceWriter implements RingConsumer {
     }
 
     private Summary finishEnded() {
-        if (broken || !checkWhole()) {
+        if (broken || !checkIntact()) {
             release();
-            return new Summary(trace.path(), streams.events(), Map.of(), 0, declarations.types(), false);
+            return new Summary(trace.path(), streams.events(), Map.of(), 0, metadataUpdater.types(), false);
         }
-        problems.attempt(rotator::rotateIfDisturbed);
-        problems.attempt(declarations::update);
+        problems.attempt(rotator::rotateIfChangedExternally);
+        problems.attempt(metadataUpdater::update);
         chunks.allowPastLimit();
         streams.drainToEnd();
-        problems.attempt(rotator::rotateIfDisturbed);
+        problems.attempt(rotator::rotateIfChangedExternally);
         problems.attempt(trace::freeReserve);
         problems.attempt(chunks::finishLosses);
         syncer.finish();
@@ -264,8 +264,8 @@ public final class TraceWriter implements RingConsumer {
         long[] bytes = {0};
         problems.attempt(() -> bytes[0] = chunks.bytes());
         long events = streams.events() - recording.rings().losses().total(LossCause.DELETED);
-        Summary summary =
-                new Summary(trace.path(), events, chunks.losses(), bytes[0], declarations.types(), problems.isIntact());
+        Summary summary = new Summary(
+                trace.path(), events, chunks.losses(), bytes[0], metadataUpdater.types(), problems.isIntact());
         problems.attempt(() -> {
             trace.saveSummary(summary.describe());
             trace.sync();
@@ -304,7 +304,7 @@ public final class TraceWriter implements RingConsumer {
             if (!ended && nowNs - checkedNs >= (idle ? IDLE_CHECK_PERIOD_NS : CHECK_PERIOD_NS)) {
                 checkedNs = nowNs;
                 checkedCommits = commits;
-                recording.checkWhole();
+                recording.checkIntact();
                 chunks.inspectIfChanged();
                 chunks.updateLosses();
                 reportFloor();
@@ -330,7 +330,7 @@ public final class TraceWriter implements RingConsumer {
 
     private boolean isNewDisturbance() {
         try {
-            return !chunks.isDisturbed() && chunks.inspect();
+            return !chunks.wasChangedExternally() && chunks.inspect();
         } catch (IOException unreadable) {
             return false;
         }
@@ -342,9 +342,9 @@ public final class TraceWriter implements RingConsumer {
         }
     }
 
-    private boolean checkWhole() {
+    private boolean checkIntact() {
         try {
-            recording.checkWhole();
+            recording.checkIntact();
             return true;
         } catch (IOException e) {
             broken = true;

@@ -185,7 +185,7 @@ public final class Daemon {
     }
 
     private void look(boolean changedJustNow) {
-        if (collector.takeUpIfChanged() || changedJustNow || System.nanoTime() - lookedNs >= DEATH_PERIOD_NS) {
+        if (collector.attachIfChanged() || changedJustNow || System.nanoTime() - lookedNs >= DEATH_PERIOD_NS) {
             lookedNs = System.nanoTime();
             collector.finishEnded();
         }
@@ -208,7 +208,7 @@ public final class Daemon {
         collector.finishEnded();
         while (collector.unfinished() > 0 && !impatient && System.nanoTime() - askedNs < settings.graceNs()) {
             BackgroundThreads.pause(POLL_NS);
-            collector.takeUpIfChanged();
+            collector.attachIfChanged();
             collector.finishEnded();
         }
     }
@@ -216,7 +216,7 @@ public final class Daemon {
     /** Writes to disk what a service that keeps running has recorded so far. */
     private void saveRecentEvents(Consumers.Attached consumer) {
         try {
-            consumer.files().checkWhole();
+            consumer.files().checkIntact();
             FlightRecorder recorder = consumer.flightRecorder();
             if (recorder != null) {
                 log.outcome("snapshot", recorder.snapshot(true));

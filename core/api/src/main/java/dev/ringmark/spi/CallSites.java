@@ -25,7 +25,7 @@ public record CallSites(
     }
 
     /** Retargets the site to the writer. {@link NoOp#INSTANCE} switches it off. */
-    public static void point(MutableCallSite site, EventWriter writer) {
+    public static void setWriter(MutableCallSite site, EventWriter writer) {
         site.setTarget(writer == NoOp.INSTANCE ? OFF : MethodHandles.constant(EventWriter.class, writer));
     }
 

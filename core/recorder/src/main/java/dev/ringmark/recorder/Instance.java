@@ -34,12 +34,12 @@ import org.jspecify.annotations.Nullable;
 public final class Instance {
     private static @Nullable Instance instance;
 
-    private final StderrMessages reports = new StderrMessages();
+    private final StderrMessages messages = new StderrMessages();
     private final Settings settings;
     private final @Nullable String wrongSetting;
     private final List<SourceFactory> sources;
-    private final Registry registry = new Registry(reports);
-    private final StateDumps stateDumps = new StateDumps(reports);
+    private final Registry registry = new Registry(messages);
+    private final StateDumps stateDumps = new StateDumps(messages);
     private final AtomicBoolean modulesWanted = new AtomicBoolean(true);
     private @Nullable RecordingControl control;
     private @Nullable Thread controlThread;
@@ -54,7 +54,7 @@ public final class Instance {
         Instance only = getOrCreate();
         // With no lock held: a module may load classes that other threads are initializing, which define markers.
         if (only.settings.enabled() && only.modulesWanted.getAndSet(false)) {
-            ProbeModules.installAll(only.reports);
+            ProbeModules.installAll(only.messages);
         }
         return only;
     }
@@ -73,7 +73,7 @@ public final class Instance {
         if (agent.settings.enabled()) {
             agent.start();
         }
-        agent.reports.print();
+        agent.messages.print();
     }
 
     private static synchronized Instance getOrCreate() {
@@ -85,7 +85,7 @@ public final class Instance {
                         ? FailureText.describe(Objects.requireNonNullElse(e.getCause(), e))
                         : String.valueOf(e.getMessage());
                 instance = new Instance(Settings.OFF, reason, List.of());
-                instance.reports.add(reason + "; markers stay off");
+                instance.messages.add(reason + "; markers stay off");
             }
             if (instance.settings.enabled()) {
                 instance.start();
@@ -107,11 +107,11 @@ public final class Instance {
                 throw new IllegalArgumentException(
                         "the options method and jvm are the agent's; use 'ringmark record' or -javaagent");
             }
-            InProcessRecording recording = control().startOwn("api", output, options);
+            InProcessRecording recording = control().startInProcess("api", output, options);
             stateDumps.runAll();
             return recording;
         } finally {
-            reports.print();
+            messages.print();
         }
     }
 
@@ -127,7 +127,7 @@ public final class Instance {
             stateDumps.runAll();
         }
         for (FlightRecorder recorder : recorders) {
-            snapshots.add(PendingInterrupt.setAsideFor(() -> recorder.snapshot(false)));
+            snapshots.add(PendingInterrupt.runWithFlagCleared(() -> recorder.snapshot(false)));
         }
         return snapshots;
     }
@@ -135,7 +135,7 @@ public final class Instance {
     public void shutDown() {
         if (settings.enabled()) {
             RecordingControl ending = control();
-            PendingInterrupt.setAsideFor(() -> {
+            PendingInterrupt.runWithFlagCleared(() -> {
                 ending.shutDown();
                 return ending;
             });
@@ -147,8 +147,8 @@ public final class Instance {
         return settings;
     }
 
-    StderrMessages reports() {
-        return reports;
+    StderrMessages messages() {
+        return messages;
     }
 
     Registry registry() {
@@ -178,10 +178,10 @@ public final class Instance {
                 }
             }
             if (settings.output() != null && settings.options().agent().needsAgent() && !hasAgent()) {
-                reports.add("RINGMARK_METHOD and RINGMARK_JVM have no effect without -javaagent:ringmark-agent.jar");
+                messages.add("RINGMARK_METHOD and RINGMARK_JVM have no effect without -javaagent:ringmark-agent.jar");
             }
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-            reports.add("not recording: " + PrivateFiles.describe(e));
+            messages.add("not recording: " + PrivateFiles.describe(e));
         }
     }
 
@@ -191,7 +191,7 @@ public final class Instance {
 
     private synchronized RecordingControl control() {
         if (control == null) {
-            control = new RecordingControl(settings, registry, stateDumps, sources, reports);
+            control = new RecordingControl(settings, registry, stateDumps, sources, messages);
         }
         return control;
     }
@@ -227,7 +227,7 @@ public final class Instance {
                         more = false;
                     }
                     pauseNs = control().pauseNs();
-                    reports.print();
+                    messages.print();
                 } catch (NoClassDefFoundError loaderClosed) {
                     // An application server has closed this class loader. Running recordings go on until exit.
                 } catch (RuntimeException | LinkageError | VirtualMachineError e) {
@@ -239,7 +239,7 @@ public final class Instance {
 
         private void reportFailure(Throwable failure) {
             try {
-                reports.addOnce("tending the recordings failed: " + PrivateFiles.describe(failure));
+                messages.addOnce("tending the recordings failed: " + PrivateFiles.describe(failure));
             } catch (OutOfMemoryError stillNoHeap) {
                 // The next failure is reported instead.
             }

@@ -38,7 +38,7 @@ public final class RecorderProvider implements Recorder {
         } catch (IllegalArgumentException | SecurityException | LinkageError e) {
             refuse(instance, "marker " + name, "stays off", e);
         } finally {
-            instance.reports().print();
+            instance.messages().print();
         }
         return new CallSites(null);
     }
@@ -61,7 +61,7 @@ public final class RecorderProvider implements Recorder {
         } catch (IllegalArgumentException | SecurityException | LinkageError e) {
             refuse(instance, "tracepoint " + name, "stays off", e);
         } finally {
-            instance.reports().print();
+            instance.messages().print();
         }
         return new CallSites(null);
     }
@@ -70,8 +70,8 @@ public final class RecorderProvider implements Recorder {
     public <T> Attachment attach(@Nullable String name, @Nullable Class<T> type, @Nullable Consumer<? super T> probe) {
         return attachProbe(
                 name,
-                reports -> AttachedProbe.typed(
-                        given(name, "the name"), given(type, "the class"), null, given(probe, "it"), reports));
+                messages -> AttachedProbe.typed(
+                        given(name, "the name"), given(type, "the class"), null, given(probe, "it"), messages));
     }
 
     @Override
@@ -79,14 +79,14 @@ public final class RecorderProvider implements Recorder {
             String name, Class<T> type, @Nullable CallSites marker, @Nullable Consumer<? super T> probe) {
         return attachProbe(
                 name,
-                reports -> AttachedProbe.typed(name, type, given(marker, "its marker"), given(probe, "it"), reports));
+                messages -> AttachedProbe.typed(name, type, given(marker, "its marker"), given(probe, "it"), messages));
     }
 
     @Override
     public Attachment attach(@Nullable String patterns, @Nullable Probe probe) {
         return attachProbe(
                 patterns,
-                reports -> AttachedProbe.generic(given(patterns, "the pattern"), given(probe, "it"), reports));
+                messages -> AttachedProbe.generic(given(patterns, "the pattern"), given(probe, "it"), messages));
     }
 
     @Override
@@ -99,7 +99,7 @@ public final class RecorderProvider implements Recorder {
         } catch (IllegalArgumentException | SecurityException | LinkageError e) {
             refuse(instance, "a state dump", "is refused", e);
         } finally {
-            instance.reports().print();
+            instance.messages().print();
         }
         return NoOp.INSTANCE;
     }
@@ -108,7 +108,7 @@ public final class RecorderProvider implements Recorder {
         Instance instance = Instance.get();
         try {
             if (instance.settings().enabled()) {
-                AttachedProbe probe = create.apply(instance.reports());
+                AttachedProbe probe = create.apply(instance.messages());
                 WriterPreloader.runOnce();
                 instance.registry().attach(probe);
                 return probe.callback().attachment(() -> instance.registry().detach(probe));
@@ -116,7 +116,7 @@ public final class RecorderProvider implements Recorder {
         } catch (IllegalArgumentException | SecurityException | LinkageError e) {
             refuse(instance, "a probe on " + where, "is refused", e);
         } finally {
-            instance.reports().print();
+            instance.messages().print();
         }
         return NoOp.INSTANCE;
     }
@@ -129,7 +129,7 @@ public final class RecorderProvider implements Recorder {
         if (instance.settings().strict() && cause instanceof IllegalArgumentException) {
             throw new IllegalArgumentException(what + " is wrong: " + cause.getMessage(), cause);
         }
-        instance.reports()
+        instance.messages()
                 .addMistake(what + " " + outcome + ": " + (cause instanceof LinkageError ? cause : cause.getMessage()));
     }
 

@@ -91,7 +91,7 @@ public final class RecordingFiles {
      * Throws if the ring file was overwritten, or truncated, after which touching the mapping raises SIGBUS. A file
      * that was only deleted passes.
      */
-    public void checkWhole() throws IOException {
+    public void checkIntact() throws IOException {
         long bytes = ringPath.length();
         if (bytes == 0 && !ringPath.exists() && rings.wasRemoved()) {
             throw new IOException("the recording has ended");

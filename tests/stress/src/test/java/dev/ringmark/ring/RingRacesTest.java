@@ -24,6 +24,9 @@ class RingRacesTest {
     @Test
     @Timeout(value = 12, unit = TimeUnit.HOURS)
     void noRaceHasAForbiddenOutcome(@TempDir Path temp) throws Exception {
+        assumeTrue(
+                Boolean.getBoolean("ringmark.test.slow") || System.getProperty("jcstress.options") != null,
+                "slow; -Dringmark.test.slow runs it");
         assumeTrue(Runtime.getRuntime().availableProcessors() >= 2, "jcstress needs two cores");
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

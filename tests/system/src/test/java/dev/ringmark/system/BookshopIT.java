@@ -86,16 +86,8 @@ class BookshopIT {
     }
 
     private JsonNode explain(String page) throws Exception {
-        Exit exit = sandbox.tool(
-                        "explain",
-                        sandbox.output(),
-                        "-e",
-                        REQUEST,
-                        "--filter",
-                        "page == \"" + page + "\"",
-                        "--format",
-                        "json")
-                .run();
+        Exit exit = sandbox.reader(
+                "explain", sandbox.output(), "-e", REQUEST, "--filter", "page == \"" + page + "\"", "--format", "json");
         return new ObjectMapper().readTree(exit.output()).path("slowest");
     }
 }

@@ -14,6 +14,9 @@ import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
+import japicmp.model.JApiCompatibility;
+import japicmp.model.JApiCompatibilityChange;
+import japicmp.model.JApiHasAccessModifier;
 import java.io.File;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
@@ -156,9 +159,26 @@ class CompatibilityIT {
                                         .toList())
                         .stream()
                         .filter(type -> type.getOldClass().isPresent()
-                                && !(type.isBinaryCompatible() && type.isSourceCompatible()))
+                                && visibleChanges(type)
+                                        .anyMatch(
+                                                change -> !change.isBinaryCompatible() || !change.isSourceCompatible()))
                         .map(JApiClass::getFullyQualifiedName)
                         .toList();
+    }
+
+    /** japicmp also reports members that only their package can see. */
+    private static Stream<JApiCompatibilityChange> visibleChanges(JApiClass type) {
+        Set<AccessModifier> visible = Set.of(AccessModifier.PUBLIC, AccessModifier.PROTECTED);
+        Stream<JApiCompatibility> members = Stream.of(type.getMethods(), type.getConstructors(), type.getFields())
+                .<JApiHasAccessModifier>flatMap(List::stream)
+                .filter(member -> member.getAccessModifier()
+                        .getOldModifier()
+                        .map(visible::contains)
+                        .orElse(true))
+                .map(JApiCompatibility.class::cast);
+        return Stream.of(Stream.of(type, type.getSuperclass()), type.getInterfaces().stream(), members)
+                .<JApiCompatibility>flatMap(parts -> parts)
+                .flatMap(part -> part.getCompatibilityChanges().stream());
     }
 
     private Path copy(String name) throws IOException {

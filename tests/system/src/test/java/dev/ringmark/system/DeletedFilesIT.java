@@ -55,8 +55,7 @@ class DeletedFilesIT {
         Child.Pause halfWay = record.awaitPause("half");
         Patience.await("the first half")
                 .ignoreExceptions()
-                .until(() -> sandbox.tool("print", sandbox.output(), "--filter", "n == " + (EVENTS_EACH_SIDE - 1))
-                        .run()
+                .until(() -> sandbox.reader("print", sandbox.output(), "--filter", "n == " + (EVENTS_EACH_SIDE - 1))
                         .output()
                         .contains("n "));
         sandbox.command("rm", "-r", directory).run().assertSilent();

@@ -44,8 +44,7 @@ class JvmEventsIT {
         assertWaits(exit);
         assertThat(temporary).isEmptyDirectory();
         JsonNode slowest = new ObjectMapper()
-                .readTree(sandbox.tool("explain", sandbox.output(), "-e", "*::lock", "--format", "json")
-                        .run()
+                .readTree(sandbox.reader("explain", sandbox.output(), "-e", "*::lock", "--format", "json")
                         .assertSilent()
                         .output())
                 .get("slowest")
@@ -53,9 +52,7 @@ class JvmEventsIT {
         assertThat(slowest.get("cause").textValue()).endsWith("in jvm:monitor_enter java.lang.Object, held by holder");
         assertThat(slowest.at("/delays/0/owner/span").textValue()).endsWith("Waiting::hold");
         assertThat(slowest.at("/delays/0/owner/wait/name").textValue()).isEqualTo("jvm:park");
-        assertThat(sandbox.tool("print", sandbox.output(), "-e", "jvm:sleep")
-                        .run()
-                        .output())
+        assertThat(sandbox.reader("print", sandbox.output(), "-e", "jvm:sleep").output())
                 .contains("waiter=\"main\"", "\n    at com.shop.Programs$Waiting.sleep:")
                 .doesNotContain("frames=");
     }
@@ -69,8 +66,7 @@ class JvmEventsIT {
         pause.resume();
         pause = service.awaitPause("idle-done");
         Patience.await("the stream")
-                .until(() -> sandbox.tool("print", sandbox.output(), "-e", "jvm:file_force")
-                        .run()
+                .until(() -> sandbox.reader("print", sandbox.output(), "-e", "jvm:file_force")
                         .output()
                         .contains("ledger"));
         Unmarked.detach(record);

@@ -31,8 +31,7 @@ class LevelsIT {
 
         assertThat(exit.reported("debug")).isEqualTo("false");
         assertThat(levelsIn(sandbox.output())).containsExactly("info", "warn", "error");
-        assertThat(sandbox.tool("print", sandbox.output())
-                        .run()
+        assertThat(sandbox.reader("print", sandbox.output())
                         .assertSilent()
                         .output()
                         .lines())

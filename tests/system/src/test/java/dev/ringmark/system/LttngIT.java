@@ -67,8 +67,7 @@ class LttngIT {
             emitted.add(ours.events().size() + ours.lost());
         }
         assertThat(emitted).containsExactly(900L, 20_000L, 150L);
-        assertThat(sandbox.tool("print", "--filter", "phase == \"busy\" && address == 2", sessions.get(0))
-                        .run()
+        assertThat(sandbox.reader("print", "--filter", "phase == \"busy\" && address == 2", sessions.get(0))
                         .assertSilent()
                         .output()
                         .lines())
@@ -86,7 +85,7 @@ class LttngIT {
                 lttng start; "${@:2}"; lttng destroy
                 """, traces).run().assertStatus(0);
 
-        Exit printed = sandbox.tool("print", sandbox.output(), traces).run().assertSilent();
+        Exit printed = sandbox.reader("print", sandbox.output(), traces).assertSilent();
 
         assertThat(printed.output().lines().map(line -> line.replaceAll(".* (ask|probe:echo) n.(\\d+).*", "$1 $2")))
                 .isEqualTo(IntStream.range(0, ROUNDS)

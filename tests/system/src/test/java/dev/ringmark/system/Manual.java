@@ -31,7 +31,7 @@ final class Manual {
     }
 
     static List<String> pages() throws IOException {
-        List<String> pages = new ArrayList<>(List.of("README.md", "CONTRIBUTING.md"));
+        List<String> pages = new ArrayList<>(List.of("README.md", "CHANGELOG.md", "CONTRIBUTING.md"));
         for (String directory : List.of("docs", "format-spec")) {
             try (Stream<Path> files = Files.list(Product.CHECKOUT.resolve(directory))) {
                 files.map(file -> directory + "/" + file.getFileName())

@@ -86,7 +86,7 @@ final class ManualStage {
                 .replace("--duration 30s", "--duration 300ms")
                 .replace("--from 10:15:00", "--from +0s")
                 .replace("0.0.0.0:7464", "localhost:0")
-                .replace("--metrics 9464", "--metrics 0")
+                .replace("--metrics 9757", "--metrics 0")
                 .replace("7464", freePort)
                 .replace(
                         "~/lttng-traces/kernel-20261225-101500",

@@ -116,8 +116,7 @@ class MethodProbesIT {
     void printShowsTheCallTree() throws Exception {
         shop("-m", "Cart::checkout", "-m", "Cart::add{sku}", "-m", "Cart::priceOf{return}", "-m", "!Cart::add(String)");
 
-        List<String> lines = sandbox.tool("print", "--tree", sandbox.output())
-                .run()
+        List<String> lines = sandbox.reader("print", "--tree", sandbox.output())
                 .assertSilent()
                 .output()
                 .lines()
@@ -307,7 +306,7 @@ class MethodProbesIT {
 
         assertThat(exit.summaries()).extracting(SummaryLine::events).containsExactly(2L, 2L);
         assertThat(exit.messages()).anyMatch(message -> message.contains("Ringmark does not trace itself"));
-        assertThat(sandbox.tool("print", "--tree", sandbox.output()).run().output())
+        assertThat(sandbox.reader("print", "--tree", sandbox.output()).output())
                 .matches("\\S+ main\n\\S+ +\\S+ \\w+  shop:visit\n\\S+ +\\S+ \\w+    com.shop.Cart::checkout\n");
     }
 

@@ -14,6 +14,7 @@ import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.FileTrees;
 import dev.ringmark.system.support.Needs;
+import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Program;
 import dev.ringmark.system.support.Sandbox;
@@ -22,6 +23,7 @@ import dev.ringmark.system.support.Totals;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -65,18 +67,22 @@ class NativePathIT {
     }
 
     /** Fast for long enough that its consumer writes past the page cache. */
+    /** Writes fast enough for direct writes, until the test has seen one. */
     static final class Torrent {
-        static final int EVENTS = 30_000;
+        static final String ENOUGH = "enough";
+        static final int MAX_EVENTS = 500_000;
         static final Marker DROP = Marker.define("test:drop", "n %d text %s");
 
         public static void main(String[] args) throws InterruptedException {
             String text = "x".repeat(4000);
-            for (int n = 0; n < EVENTS; n++) {
-                DROP.mark(n, text);
-                if (n % 200 == 0) {
-                    Thread.sleep(5);
+            int n = 0;
+            while (n < MAX_EVENTS && !Files.exists(Path.of(ENOUGH))) {
+                for (int i = 0; i < 200; i++) {
+                    DROP.mark(n++, text);
                 }
+                Thread.sleep(5);
             }
+            Program.report("events", n);
         }
     }
 
@@ -181,22 +187,27 @@ class NativePathIT {
 
     @Test
     void everyReaderAgreesOnPaddedPackets() throws Exception {
-        sandbox.java(Torrent.class)
+        Child torrent = sandbox.java(Torrent.class)
                 .recordingItself()
                 .env("RINGMARK_WHEN_FULL", "block:1m")
-                .run()
-                .assertSilent();
+                .start();
+        Patience.await("a padded packet").ignoreExceptions().until(this::hasPaddedPacket);
+        Files.createFile(sandbox.directory().resolve(Torrent.ENOUGH));
+        long events = torrent.awaitExit().assertSilent().number("events");
 
-        assertThat(sandbox.count()).isEqualTo(Totals.lossless(Torrent.EVENTS));
-        assumeTrue(hasPaddedPacket(), "the machine was too slow for direct writes");
+        assertThat(sandbox.count()).isEqualTo(Totals.lossless(events));
     }
 
     private boolean hasPaddedPacket() throws IOException {
         for (Path stream : FileTrees.eventStreams(sandbox.output())) {
-            ByteBuffer in = ByteBuffer.wrap(Files.readAllBytes(stream)).order(ByteOrder.LITTLE_ENDIAN);
-            for (int at = 0; at < in.limit(); at += (int) (in.getLong(at + 56) / Byte.SIZE)) {
-                if (in.getLong(at + 48) < in.getLong(at + 56)) {
-                    return true;
+            try (FileChannel file = FileChannel.open(stream)) {
+                ByteBuffer header = ByteBuffer.allocate(64).order(ByteOrder.LITTLE_ENDIAN);
+                for (long at = 0;
+                        file.read(header.clear(), at) == header.limit();
+                        at += header.getLong(56) / Byte.SIZE) {
+                    if (header.getLong(48) < header.getLong(56)) {
+                        return true;
+                    }
                 }
             }
         }

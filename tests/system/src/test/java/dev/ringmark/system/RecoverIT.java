@@ -113,7 +113,7 @@ class RecoverIT {
         try (FileChannel file = FileChannel.open(stream, StandardOpenOption.WRITE)) {
             file.truncate(file.size() - 5);
         }
-        sandbox.tool("stats", sandbox.output()).run().assertStatus(3);
+        sandbox.reader("stats", sandbox.output()).assertStatus(3);
 
         assertThat(recover(sandbox.output()).assertSilent().output())
                 .isEqualTo("repaired " + stream.getParent().getParent() + "\n");

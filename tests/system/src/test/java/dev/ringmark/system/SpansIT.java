@@ -157,8 +157,7 @@ class SpansIT {
         running.resume();
         Child.Pause spanned = record.awaitPause("spanned");
         Patience.await("the spans in a trace that is still written")
-                .until(() -> sandbox.tool("print", sandbox.output())
-                        .run()
+                .until(() -> sandbox.reader("print", sandbox.output())
                         .output()
                         .contains("late:" + (LateFirstSpan.TYPES - 1) + " [end "));
         spanned.resume();
@@ -207,7 +206,7 @@ class SpansIT {
     }
 
     private String text(String command) throws Exception {
-        return sandbox.tool(command, sandbox.output()).run().assertSilent().output();
+        return sandbox.reader(command, sandbox.output()).assertSilent().output();
     }
 
     private static List<String> summaries(List<Event> events) {

@@ -30,12 +30,14 @@ class TextIT {
         assertThat(trace.column("text"))
                 .containsExactlyElementsOf(
                         Awkward.TEXTS.stream().map(Sample::stored).toList());
-        List<String> lines = sandbox.readWithBabeltrace1();
-        assertThat(lines).hasSameSizeAs(Awkward.TEXTS);
-        for (int n = 0; n < lines.size(); n++) {
-            String stored = String.valueOf(Awkward.TEXTS.get(n).stored());
-            assertThat(lines.get(n)).endsWith(" text = \"" + stored.replaceFirst("\0.*", "") + "\", n = " + n + " }");
-        }
+        sandbox.checkWithBabeltrace1(lines -> {
+            assertThat(lines).hasSameSizeAs(Awkward.TEXTS);
+            for (int n = 0; n < lines.size(); n++) {
+                String stored = String.valueOf(Awkward.TEXTS.get(n).stored());
+                assertThat(lines.get(n))
+                        .endsWith(" text = \"" + stored.replaceFirst("\0.*", "") + "\", n = " + n + " }");
+            }
+        });
     }
 
     @Test

@@ -81,10 +81,10 @@ class TracepointIT {
         kept.add("…+1");
         assertThat(limits.get(1).values()).containsExactly("00".repeat(4096) + "…+100000", kept, 2L);
 
-        assertThat(sandbox.readWithBabeltrace1())
+        sandbox.checkWithBabeltrace1(lines -> assertThat(lines)
                 .hasSameSizeAs(trace.events())
-                .anyMatch(line -> line.contains("{ uuid = { high = 0xFFFFFFFFFFFFFFFF, low = 0x1 } }"));
-        assertThat(sandbox.tool("print", sandbox.output()).run().assertSilent().output())
+                .anyMatch(line -> line.contains("{ uuid = { high = 0xFFFFFFFFFFFFFFFF, low = 0x1 } }")));
+        assertThat(sandbox.reader("print", sandbox.output()).assertSilent().output())
                 .contains(" jdk text=\"null\" side=\"SELL\" id=ffffffff-ffff-ffff-0000-000000000001"
                         + " at=-1000000000-01-01T00:00:00Z took=PT-1.5S\n")
                 .contains(" arrays z=[true,false] b=0x00ff7f s=[-1] ", "00…+100000 longs=[0,1,", ",511,\"…+1\"] n=2\n")
@@ -115,7 +115,7 @@ class TracepointIT {
             assertThat(event.fields().keySet())
                     .contains("x", "_x_length", "_y_tag", "struct", "grosse", "span_begin", "failure");
         }
-        assertThat(sandbox.readWithBabeltrace1()).hasSameSizeAs(trace.events());
+        sandbox.checkWithBabeltrace1(lines -> assertThat(lines).hasSameSizeAs(trace.events()));
     }
 
     @Test
@@ -139,7 +139,7 @@ class TracepointIT {
         assertThat(sandbox.read().events())
                 .<Object>extracting(Event::fields)
                 .containsExactlyElementsOf(records.expected());
-        assertThat(sandbox.readWithBabeltrace1()).hasSameSizeAs(records.expected());
+        sandbox.checkWithBabeltrace1(lines -> assertThat(lines).hasSameSizeAs(records.expected()));
     }
 
     @Test

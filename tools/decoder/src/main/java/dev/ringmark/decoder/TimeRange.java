@@ -20,7 +20,7 @@ public record TimeRange(long fromNs, long toNs) {
             TraceLayout layout = trace.layout(decoding, reportedInItsTurn -> {});
             for (int i = 0; layout != null && i < trace.files().streams(); i++) {
                 StreamFile file = trace.files().stream(i);
-                StreamReader head = decoding.glanceAt(file, layout, new StreamPosition(false));
+                StreamReader head = decoding.peekReader(file, layout, new StreamPosition(false));
                 if (nextEvent(head)) {
                     firstNs = Math.min(firstNs, head.timeNs());
                     lastNs = Math.max(lastNs, head.timeNs());
@@ -35,7 +35,7 @@ public record TimeRange(long fromNs, long toNs) {
     private static long lastTimeNs(StreamFile file, TraceLayout layout, DecodingContext decoding) {
         StreamPosition place =
                 new PacketSearch(decoding, file, layout).placeBefore(Long.MAX_VALUE, new StreamPosition(false));
-        StreamReader tail = decoding.glanceAt(file, layout, place);
+        StreamReader tail = decoding.peekReader(file, layout, place);
         long lastNs = Long.MIN_VALUE;
         while (nextEvent(tail)) {
             lastNs = Math.max(lastNs, tail.timeNs());

@@ -91,7 +91,7 @@ public final class NamedRecordings {
         warnings.forEach(messages);
         RequestResponses responses = awaitAnswers(request);
         responses.refusals().forEach(messages);
-        responses.silences().forEach(messages);
+        responses.timeoutMessages().forEach(messages);
         if (responses.lacksAgent(request)) {
             withdraw(request.id());
             throw new IOException(name + " was not started, since every agent that it selects refuses");
@@ -116,7 +116,7 @@ public final class NamedRecordings {
         openRings(RequestResponses.to(changed, run), changed)
                 .forEach((service, rings) -> waiting.put(service, new HeartbeatWatch(rings)));
         Preflight.checkSwitch(run, changed, events, enabled).forEach(messages);
-        awaitEach(waiting, HeartbeatWatch::hasTakenUpChange);
+        awaitEach(waiting, HeartbeatWatch::hasAppliedChange);
         waiting.keySet()
                 .forEach(service -> messages.accept(
                         RequestResponses.silence(service.describe()) + "; it will follow when it runs again"));

@@ -109,7 +109,7 @@ public final class ForegroundRecording {
 
     /** Starts traces for new instances, and finishes those of instances that have stopped or died. */
     public void poll() {
-        collector.takeUpIfChanged();
+        collector.attachIfChanged();
         collector.finishEnded();
         if (request.options().agent().needsAgent()) {
             begun().forEach(files -> notes.follow(files, !request.selector().launchedOnly()));

@@ -57,7 +57,7 @@ public final class ProgramRecording {
         NativeAccess.grant(program);
         try {
             Process process = program.start();
-            signals.relayTo(process);
+            signals.forwardTo(process);
             return new ProgramRecording(recording, process);
         } catch (IOException e) {
             recording.stop();

@@ -104,7 +104,7 @@ public final class RingCollector {
      * Attaches new rings if the run directory has changed, and returns whether it scanned. Otherwise it costs one
      * {@code stat}.
      */
-    public boolean takeUpIfChanged() {
+    public boolean attachIfChanged() {
         boolean due = watch.isDue();
         if (due) {
             takeUp();
@@ -144,7 +144,7 @@ public final class RingCollector {
                 continue;
             }
             try {
-                consumer.files().checkWhole();
+                consumer.files().checkIntact();
                 if (!entry.getValue().liveness().isAlive()
                         || consumer.files().rings().isClosed()) {
                     handOver(entry.getKey(), entry.getKey(), () -> finish(entry.getKey()));

@@ -194,7 +194,7 @@ public final class ServiceRecording {
             waitForAnswer.start();
         }
         if (waitForAnswer.isOver()) {
-            responses.silences().forEach(messages);
+            responses.timeoutMessages().forEach(messages);
             return false;
         }
         return !responses.silent().isEmpty() || (!responses.recording().isEmpty() && !recording.hasFailed());

@@ -23,14 +23,14 @@ final class SignalForwarder {
         this.problems = problems;
     }
 
-    /** Signals that arrive before {@link #relayTo} are held until then. */
+    /** Signals that arrive before {@link #forwardTo} are held until then. */
     static SignalForwarder install(Consumer<String> problems) {
         SignalForwarder relay = new SignalForwarder(problems);
         Signals.handle(SIGNALS, relay::relay, problems);
         return relay;
     }
 
-    synchronized void relayTo(Process started) {
+    synchronized void forwardTo(Process started) {
         program = started;
         early.forEach(this::relay);
     }

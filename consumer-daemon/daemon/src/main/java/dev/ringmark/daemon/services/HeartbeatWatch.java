@@ -28,7 +28,7 @@ public final class HeartbeatWatch {
      * Whether changes made before this watch was created are in effect, or no longer matter. Call it more often than
      * the service ticks.
      */
-    public boolean hasTakenUpChange() {
+    public boolean hasAppliedChange() {
         long latestNs = recording.rings().heartbeatNs();
         seen += latestNs == heartbeatNs ? 0 : 1;
         heartbeatNs = latestNs;

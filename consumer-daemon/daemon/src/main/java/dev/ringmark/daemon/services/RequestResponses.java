@@ -54,7 +54,7 @@ public record RequestResponses(List<RunningService> recording, List<String> refu
     }
 
     /** A sentence for each service that has not answered in time. */
-    public List<String> silences() {
+    public List<String> timeoutMessages() {
         return silent.stream().map(service -> silence(service.describe())).toList();
     }
 

@@ -24,7 +24,7 @@ public final class MetricsServer {
     private static final int MAX_CONNECTIONS = 64;
 
     private static final int CLIENT_SECONDS = 10;
-    private static final int EXAMPLE_PORT = 9464;
+    private static final int EXAMPLE_PORT = 9757;
 
     private final HttpServer server;
     private final String host;

@@ -10,16 +10,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MetricsServerTest {
     @ParameterizedTest
-    @CsvSource({"9464, true", ":9464, true", "'[::1]:9464', true", "0.0.0.0:9464, false"})
+    @CsvSource({"9757, true", ":9757, true", "'[::1]:9757', true", "0.0.0.0:9757, false"})
     void anAddressIsOnLoopbackUnlessItsHostIsNot(String text, boolean loopback) {
         InetSocketAddress address = MetricsServer.parseAddress(text);
 
-        assertThat(address.getPort()).isEqualTo(9464);
+        assertThat(address.getPort()).isEqualTo(9757);
         assertThat(address.getAddress().isLoopbackAddress()).isEqualTo(loopback);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "localhost", "65536", "-1", "::1:9464", "http://localhost:9464"})
+    @ValueSource(strings = {"", "localhost", "65536", "-1", "::1:9757", "http://localhost:9757"})
     void refusesAnythingElse(String text) {
         assertThatThrownBy(() -> MetricsServer.parseAddress(text)).hasMessageContaining("is not [HOST:]PORT");
     }

@@ -124,7 +124,7 @@ final class RelayConnection implements AutoCloseable {
     }
 
     /** Waits until everything is acknowledged, and returns whether anything was pending. */
-    boolean settle() throws IOException {
+    boolean awaitAcks() throws IOException {
         boolean any = unsyncedBytes > 0 || !releases.isEmpty() || !pendingSyncs.isEmpty();
         if (any) {
             sync(0);

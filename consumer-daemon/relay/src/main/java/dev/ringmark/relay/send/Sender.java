@@ -173,7 +173,7 @@ public final class Sender implements AutoCloseable {
             }
         }
         if (connection != null) {
-            settle(connection);
+            awaitAcks(connection);
         }
         refused.endRound(present);
         for (Map.Entry<Path, SpooledTrace> trace : List.copyOf(traces.entrySet())) {
@@ -188,15 +188,15 @@ public final class Sender implements AutoCloseable {
         trace.sendNews(this::connection);
         if (isAlone) {
             if (connection != null) {
-                settle(connection);
+                awaitAcks(connection);
             }
             refused.accepted(path);
         }
     }
 
-    private void settle(RelayConnection open) throws IOException {
+    private void awaitAcks(RelayConnection open) throws IOException {
         long nowNs = System.nanoTime();
-        if (open.settle()) {
+        if (open.awaitAcks()) {
             activeNs = nowNs;
             succeed();
         } else if (nowNs - activeNs >= IDLE_NS) {

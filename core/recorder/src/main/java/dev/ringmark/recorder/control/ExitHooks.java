@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 final class ExitHooks {
     private static final int FINISH_SECONDS = 20;
 
-    private final StderrMessages reports;
+    private final StderrMessages messages;
     private @Nullable Thread leavingHook;
     private @Nullable LastShutdownHook finishingHook;
     private boolean exiting;
 
-    ExitHooks(StderrMessages reports) {
-        this.reports = reports;
+    ExitHooks(StderrMessages messages) {
+        this.messages = messages;
     }
 
     boolean isExiting() {
@@ -26,7 +26,7 @@ final class ExitHooks {
 
     void noteExit() {
         exiting = true;
-        reports.noteExit();
+        messages.noteExit();
     }
 
     /** Adds the hook that deregisters from the run directory, unless it exists. It runs in no particular order. */
@@ -86,7 +86,7 @@ final class ExitHooks {
             Thread.currentThread().interrupt();
         }
         if (finisher.isAlive()) {
-            reports.add("the trace was not finished within " + FINISH_SECONDS
+            messages.add("the trace was not finished within " + FINISH_SECONDS
                     + " s; its rings stay for 'ringmark recover'");
         }
     }

@@ -20,7 +20,7 @@ public final class InProcessRecording {
     private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private final Path directory;
-    private final StderrMessages reports;
+    private final StderrMessages messages;
 
     /** Cleared at the end, like {@code finish}, so that a reference to this object does not keep the rings mapped. */
     private volatile Consumers.@Nullable Attached consumer;
@@ -28,9 +28,9 @@ public final class InProcessRecording {
     private @Nullable Supplier<Summary> finish;
     private @Nullable Summary summary;
 
-    InProcessRecording(Consumers.Attached consumer, StderrMessages reports, Supplier<Summary> finish) {
+    InProcessRecording(Consumers.Attached consumer, StderrMessages messages, Supplier<Summary> finish) {
         this.consumer = consumer;
-        this.reports = reports;
+        this.messages = messages;
         this.finish = finish;
         directory = consumer.directory();
     }
@@ -68,7 +68,7 @@ public final class InProcessRecording {
     /** Finishes the trace, or waits for the thread that is doing so. */
     public Summary stop() {
         Summary result = finishOnce();
-        reports.print();
+        messages.print();
         return result;
     }
 
@@ -85,7 +85,7 @@ public final class InProcessRecording {
             Supplier<Summary> once = finish;
             finish = null;
             try {
-                summary = PendingInterrupt.setAsideFor(once::get);
+                summary = PendingInterrupt.runWithFlagCleared(once::get);
             } finally {
                 consumer = null;
             }

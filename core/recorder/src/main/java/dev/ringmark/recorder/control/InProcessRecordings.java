@@ -21,7 +21,7 @@ final class InProcessRecordings {
     private final Object lock;
     private final InstanceRegistration registration;
     private final RunningRecordings running;
-    private final StderrMessages reports;
+    private final StderrMessages messages;
     private final Runnable onEnd;
     private final Consumers consumers;
     private final Map<RingRecording, InProcessRecording> started = new LinkedHashMap<>();
@@ -30,14 +30,14 @@ final class InProcessRecordings {
             Object lock,
             InstanceRegistration registration,
             RunningRecordings running,
-            StderrMessages reports,
+            StderrMessages messages,
             Runnable onEnd) {
         this.lock = lock;
         this.registration = registration;
         this.running = running;
-        this.reports = reports;
+        this.messages = messages;
         this.onEnd = onEnd;
-        consumers = new Consumers(reports::add, snapshot -> {});
+        consumers = new Consumers(messages::add, snapshot -> {});
     }
 
     List<InProcessRecording> all() {
@@ -56,7 +56,7 @@ final class InProcessRecordings {
         RingRecording recording = registration.allocateOwn(name, output, options);
         repairEarlierTraces(output);
         Consumers.Attached consumer = attach(recording, output);
-        InProcessRecording own = new InProcessRecording(consumer, reports, () -> finish(recording, consumer));
+        InProcessRecording own = new InProcessRecording(consumer, messages, () -> finish(recording, consumer));
         started.put(recording, own);
         running.switchOn(recording, sources);
         return own;
@@ -83,7 +83,7 @@ final class InProcessRecordings {
         try {
             Recovery.repairTraces(output);
         } catch (IOException e) {
-            reports.add("cannot repair an earlier trace: " + PrivateFiles.describe(e));
+            messages.add("cannot repair an earlier trace: " + PrivateFiles.describe(e));
         }
     }
 

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class InstanceRegistration {
     private final Settings settings;
-    private final StderrMessages reports;
+    private final StderrMessages messages;
     private final InstanceInfo info;
     private final SystemClock clock = new SystemClock();
 
@@ -50,9 +50,9 @@ final class InstanceRegistration {
     private boolean predecessorsRecovered;
     private long renewedNs = System.nanoTime();
 
-    InstanceRegistration(Settings settings, StderrMessages reports) {
+    InstanceRegistration(Settings settings, StderrMessages messages) {
         this.settings = settings;
-        this.reports = reports;
+        this.messages = messages;
         info = InstanceInfo.ofThisProcess(settings.service(), settings.labels(), settings.agent());
     }
 
@@ -79,7 +79,7 @@ final class InstanceRegistration {
         }
         if (instance == null) {
             instance = directory.createInstance(info);
-            reports.copyTo(instance.errors());
+            messages.copyTo(instance.errors());
         }
         return instance;
     }
@@ -120,7 +120,7 @@ final class InstanceRegistration {
                 deleted.remove(0).close();
             }
         } catch (IOException e) {
-            reports.add("cannot close a lock file: " + PrivateFiles.describe(e));
+            messages.add("cannot close a lock file: " + PrivateFiles.describe(e));
         }
     }
 
@@ -147,14 +147,14 @@ final class InstanceRegistration {
      */
     void leave(boolean forGood) {
         try {
-            reports.copyTo(null);
+            messages.copyTo(null);
             if (instance != null && (instance.closeIfDrained() || forGood)) {
                 instance.close();
                 instance = null;
                 forgetDeleted();
             }
         } catch (IOException e) {
-            reports.add("cannot clean up the run directory: " + PrivateFiles.describe(e));
+            messages.add("cannot clean up the run directory: " + PrivateFiles.describe(e));
         }
     }
 
@@ -166,14 +166,14 @@ final class InstanceRegistration {
         directory.checkRoom(plan);
         WriterPath path = settings.nativePath() ? NativeLibrary.load() : WriterPath.TURNED_OFF;
         // Created first, so that the counter calibrates while the ring file is being zero-filled.
-        RecordingClock stamps = new RecordingClock(storage.clock(), RecordingClock.Host.of(path), reports);
+        RecordingClock stamps = new RecordingClock(storage.clock(), RecordingClock.Host.of(path), messages);
         try {
             RecordingFiles files = enter().createRecording(id, recording, plan, clock.nowNs());
             try {
                 files.rings().publishFlagsInstants();
                 files.rings().publishStamping(stamps.stamping());
                 RingSet rings = new RingSet(files.rings(), storage.buffers(), storage.whenFull(), stamps.forWriters());
-                return new RingRecording(files, rings, stamps, reports);
+                return new RingRecording(files, rings, stamps, messages);
             } catch (OutOfMemoryError e) {
                 // A consumer may have them mapped already.
                 files.rings().abandon();
@@ -192,10 +192,10 @@ final class InstanceRegistration {
         try {
             if (!predecessorsRecovered) {
                 predecessorsRecovered = true;
-                LeftoverRings.recover(directory, info.service(), reports::add);
+                LeftoverRings.recover(directory, info.service(), messages::add);
             }
         } catch (IOException | InternalError e) {
-            reports.add("cannot recover earlier runs: " + PrivateFiles.describe(e));
+            messages.add("cannot recover earlier runs: " + PrivateFiles.describe(e));
         }
     }
 

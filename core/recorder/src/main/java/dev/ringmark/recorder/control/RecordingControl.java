@@ -36,13 +36,14 @@ public final class RecordingControl {
     private static final long AWAITING_REQUEST_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private final Settings settings;
-    private final Registry registry;
-    private final StderrMessages reports;
+
+    private final StderrMessages messages;
     private final InstanceRegistration registration;
     private final RunningRecordings running;
     private final RequestFollower requests;
     private final DirectoryWatch watch;
     private final ExitHooks hooks;
+    private final SummaryReporter summaries;
     private @Nullable InProcessRecordings own;
     private @Nullable InProcessRecording untilExit;
 
@@ -59,14 +60,15 @@ public final class RecordingControl {
             Registry registry,
             StateDumps stateDumps,
             List<SourceFactory> sources,
-            StderrMessages reports) {
+            StderrMessages messages) {
         this.settings = settings;
-        this.registry = registry;
-        this.reports = reports;
-        hooks = new ExitHooks(reports);
-        registration = new InstanceRegistration(settings, reports);
-        running = new RunningRecordings(registry, stateDumps, sources, reports);
-        requests = new RequestFollower(settings.token(), registration, running, registry, reports);
+
+        this.messages = messages;
+        hooks = new ExitHooks(messages);
+        summaries = new SummaryReporter(settings, registry, messages);
+        registration = new InstanceRegistration(settings, messages);
+        running = new RunningRecordings(registry, stateDumps, sources, messages);
+        requests = new RequestFollower(settings.token(), registration, running, registry, messages);
         watch = new DirectoryWatch(settings.runDirectoryOrDefault().resolve(RunDirectory.REQUESTS), REREAD_NS);
     }
 
@@ -76,7 +78,7 @@ public final class RecordingControl {
         Path output = settings.output();
         try {
             if (hasRequests) {
-                PendingInterrupt.setAsideFor(() -> {
+                PendingInterrupt.runWithFlagCleared(() -> {
                     requests.start();
                     return requests;
                 });
@@ -90,7 +92,7 @@ public final class RecordingControl {
                         "the first marker or tracepoint was defined when the JVM was already shutting down,"
                                 + " too late to finish a trace; define one earlier, or use 'ringmark record'");
             } else if (output != null) {
-                untilExit = startOwn("default", output, settings.options());
+                untilExit = startInProcess("default", output, settings.options());
             }
         } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
             reportNotRecording(e);
@@ -114,17 +116,17 @@ public final class RecordingControl {
     }
 
     /** Starts a recording with its consumer. */
-    public synchronized InProcessRecording startOwn(String name, Path output, RecordingOptions options)
+    public synchronized InProcessRecording startInProcess(String name, Path output, RecordingOptions options)
             throws IOException {
         if (shutDown) {
             throw new IOException("this copy of Ringmark has been shut down");
         }
         hookLeaving();
         InProcessRecordings recordings =
-                own == null ? new InProcessRecordings(this, registration, running, reports, this::updateHooks) : own;
+                own == null ? new InProcessRecordings(this, registration, running, messages, this::updateHooks) : own;
         own = recordings;
         try {
-            return PendingInterrupt.setAsideFor(() -> recordings.start(name, output.toAbsolutePath(), options));
+            return PendingInterrupt.runWithFlagCleared(() -> recordings.start(name, output.toAbsolutePath(), options));
         } finally {
             updateHooks();
         }
@@ -194,7 +196,7 @@ public final class RecordingControl {
             hooks.removeAll();
             registration.leave(true);
         }
-        reports.print();
+        messages.print();
     }
 
     private void readRequests() throws IOException {
@@ -215,7 +217,7 @@ public final class RecordingControl {
     /** Reports each distinct cause once. */
     private void reportNotRecording(Throwable cause) {
         unusable = true;
-        reports.addOnce("not recording: " + PrivateFiles.describe(cause));
+        messages.addOnce("not recording: " + PrivateFiles.describe(cause));
     }
 
     /** Keeps the finishing hook exactly while there are recordings. During exit, deregisters once none is left. */
@@ -242,7 +244,7 @@ public final class RecordingControl {
             hooks.noteExit();
             updateHooks();
         }
-        reports.print();
+        messages.print();
     }
 
     private synchronized boolean hasWorkAtExit() {
@@ -263,7 +265,7 @@ public final class RecordingControl {
             hooks.noteExit();
             registration.leave(false);
         }
-        reports.print();
+        messages.print();
     }
 
     /** Rings that another process drains stay open: it reads them to the last event after this process has exited. */
@@ -288,7 +290,7 @@ public final class RecordingControl {
             requested.finishNow();
         }
         for (InProcessRecording recording : ours) {
-            new SummaryReporter(settings, registry, reports).report(recording.stop(), recording.equals(fromSettings));
+            summaries.report(recording.stop(), recording.equals(fromSettings));
         }
     }
 }

@@ -37,7 +37,7 @@ final class RequestFollower {
     private final InstanceRegistration registration;
     private final RunningRecordings running;
     private final Registry registry;
-    private final StderrMessages reports;
+    private final StderrMessages messages;
 
     /** Requests that need no further action: they are for other instances, or were refused, served or ended. */
     private final Set<String> handled = new HashSet<>();
@@ -56,12 +56,12 @@ final class RequestFollower {
             InstanceRegistration registration,
             RunningRecordings running,
             Registry registry,
-            StderrMessages reports) {
+            StderrMessages messages) {
         this.token = token;
         this.registration = registration;
         this.running = running;
         this.registry = registry;
-        this.reports = reports;
+        this.messages = messages;
     }
 
     /** Both the running and the closed ones. */
@@ -93,7 +93,7 @@ final class RequestFollower {
     void start() throws IOException {
         RunDirectory run = registration.runDirectory();
         if (token != null && (!run.requests().exists(token) || run.requests().isAbandoned(token))) {
-            reports.add("not recording: " + RECORD_ENDED + ", or uses another run directory than " + run.path());
+            messages.add("not recording: " + RECORD_ENDED + ", or uses another run directory than " + run.path());
         }
         follow(true);
     }
@@ -136,11 +136,11 @@ final class RequestFollower {
             if (!running.has(requested.recording()) || requested.shouldClose()) {
                 close(requested);
             } else {
-                requested.serveTriggerIfNobodyWill();
+                requested.serveTriggerIfUnattended();
             }
         }
         for (Iterator<RequestedRecording> waiting = closed.iterator(); waiting.hasNext(); ) {
-            if (waiting.next().finishIfNobodyWill()) {
+            if (waiting.next().finishIfUnattended()) {
                 waiting.remove();
             }
         }
@@ -177,7 +177,7 @@ final class RequestFollower {
 
     private void record(RunDirectory run, Request request) throws IOException {
         List<Source> sources = running.prepare(request.options());
-        RequestedRecording requested = new RequestedRecording(run, registration.allocate(request), reports);
+        RequestedRecording requested = new RequestedRecording(run, registration.allocate(request), messages);
         handled.add(request.id());
         requestedRecordings.put(request.id(), requested);
         running.switchOn(requested.recording(), sources);
@@ -188,7 +188,7 @@ final class RequestFollower {
     private void refuse(RunDirectory run, String id, boolean ours, String reason) {
         try {
             if (ours && run.requests().exists(id)) {
-                reports.add("not recording" + (id.equals(token) ? "" : " for " + id) + ": " + reason);
+                messages.add("not recording" + (id.equals(token) ? "" : " for " + id) + ": " + reason);
             }
             registration.enter().refuse(id, reason);
         } catch (IOException noRoom) {
@@ -206,7 +206,7 @@ final class RequestFollower {
         } catch (NoSuchFileException justWithdrawn) {
             // The next follow() closes it.
         } catch (IOException e) {
-            reports.addOnce("recording " + requested.id() + " goes on unchanged: " + PrivateFiles.describe(e));
+            messages.addOnce("recording " + requested.id() + " goes on unchanged: " + PrivateFiles.describe(e));
         }
     }
 }

@@ -36,7 +36,7 @@ final class RequestedRecording {
     private final RunDirectory run;
     private final RingRecording recording;
     private final RecordingFiles files;
-    private final StderrMessages reports;
+    private final StderrMessages messages;
     private long commitsSeen;
     private long drainsSeen;
     private long drainedNs = System.nanoTime();
@@ -45,10 +45,10 @@ final class RequestedRecording {
     private volatile @Nullable Thread takeoverThread;
     private volatile boolean finishTried;
 
-    RequestedRecording(RunDirectory run, RingRecording recording, StderrMessages reports) {
+    RequestedRecording(RunDirectory run, RingRecording recording, StderrMessages messages) {
         this.run = run;
         this.recording = recording;
-        this.reports = reports;
+        this.messages = messages;
         files = recording.files();
     }
 
@@ -75,7 +75,7 @@ final class RequestedRecording {
         closedNs = System.nanoTime();
     }
 
-    void serveTriggerIfNobodyWill() throws IOException {
+    void serveTriggerIfUnattended() throws IOException {
         long nowNs = System.nanoTime();
         if (files.rings().triggers().isPending() && nowNs - triedNs > RETRY_NS && !isTakingOver() && isUnattended()) {
             triedNs = nowNs;
@@ -84,7 +84,7 @@ final class RequestedRecording {
     }
 
     /** Finishes a closed recording if it has no consumer. Returns true once this instance is done with it. */
-    boolean finishIfNobodyWill() throws IOException {
+    boolean finishIfUnattended() throws IOException {
         if (isTakingOver()) {
             return false;
         } else if (finishTried || !directory().exists()) {
@@ -123,8 +123,8 @@ final class RequestedRecording {
                     "recording " + info.name() + " goes to " + info.output() + ", which this process lacks");
         }
         Retention retention =
-                Retention.of(info.output(), info.family(), info.options().storage(), reports::add);
-        return new FlightRecorder(files, info.output(), retention, reports::add);
+                Retention.of(info.output(), info.family(), info.options().storage(), messages::add);
+        return new FlightRecorder(files, info.output(), retention, messages::add);
     }
 
     private boolean isUnattended() throws IOException {
@@ -163,7 +163,7 @@ final class RequestedRecording {
                 flightRecorder().serveTrigger();
             }
         } catch (IOException e) {
-            reports.addOnce("cannot take a trigger's snapshot: " + PrivateFiles.describe(e));
+            messages.addOnce("cannot take a trigger's snapshot: " + PrivateFiles.describe(e));
         }
     }
 
@@ -172,14 +172,14 @@ final class RequestedRecording {
         try {
             boolean orphaned = files.info().drainer() == Drainer.COMMAND;
             Summary summary = directory().exists() && Recovery.reachesOutput(files)
-                    ? Recovery.finish(files, null, reports::add)
+                    ? Recovery.finish(files, null, messages::add)
                     : null;
             if (summary != null && (orphaned || summary.isAlarming())) {
-                reports.add((orphaned ? "the command that recorded this process is gone: " : "") + summary.describe());
+                messages.add((orphaned ? "the command that recorded this process is gone: " : "") + summary.describe());
             }
             run.requests().removeAbandoned();
         } catch (IOException e) {
-            reports.add("cannot finish recording " + id() + ": " + PrivateFiles.describe(e));
+            messages.add("cannot finish recording " + id() + ": " + PrivateFiles.describe(e));
         }
     }
 }

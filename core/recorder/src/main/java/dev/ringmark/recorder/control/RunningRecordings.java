@@ -26,7 +26,7 @@ final class RunningRecordings {
     private final Registry registry;
     private final StateDumps stateDumps;
     private final List<SourceFactory> factories;
-    private final StderrMessages reports;
+    private final StderrMessages messages;
 
     /** Maps each recording to the number of the last state dump request that was dispatched for it. */
     private final Map<RingRecording, Long> recordings = new LinkedHashMap<>();
@@ -34,9 +34,10 @@ final class RunningRecordings {
     /** Only recordings that have sources have an entry. */
     private final Map<RingRecording, RecordingSources> sources = new HashMap<>();
 
-    RunningRecordings(Registry registry, StateDumps stateDumps, List<SourceFactory> factories, StderrMessages reports) {
+    RunningRecordings(
+            Registry registry, StateDumps stateDumps, List<SourceFactory> factories, StderrMessages messages) {
         this.factories = factories;
-        this.reports = reports;
+        this.messages = messages;
         this.registry = registry;
         this.stateDumps = stateDumps;
     }
@@ -73,7 +74,7 @@ final class RunningRecordings {
         recording.files().rings().publishHasStateDumps(stateDumps.hasAny());
         registry.add(recording);
         if (!prepared.isEmpty()) {
-            RecordingSources started = new RecordingSources(prepared, recording, registry, reports);
+            RecordingSources started = new RecordingSources(prepared, recording, registry, messages);
             sources.put(recording, started);
             started.start();
         }
@@ -109,7 +110,7 @@ final class RunningRecordings {
     /** Does not close the rings, since touching the mapping of a truncated file raises SIGBUS. */
     private void dropIfDamaged(RingRecording recording) {
         try {
-            recording.files().checkWhole();
+            recording.files().checkIntact();
         } catch (IOException reportedByItsConsumer) {
             recordings.remove(recording);
             registry.remove(recording);
@@ -137,7 +138,7 @@ final class RunningRecordings {
         for (Map.Entry<RingRecording, Long> entry : recordings.entrySet()) {
             RingRecording recording = entry.getKey();
             RingFile rings = recording.files().rings();
-            recording.tendClock();
+            recording.checkClock();
             recording.rings().flush();
             registry.retryDeclarations(recording);
             rings.publishHasStateDumps(stateDumps.hasAny());

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // A record, so that the JIT compiler constant-folds its components.
 record CallbackGuard(long[] slots, AtomicInteger state, ThreadLocal<@Nullable Boolean> overflowed) {
-    static final int SHUT_OUT = -1;
+    static final int REJECTED = -1;
 
     private static final int OVERFLOWED = 0;
     private static final int CLOSED = Integer.MIN_VALUE;
@@ -33,7 +33,7 @@ record CallbackGuard(long[] slots, AtomicInteger state, ThreadLocal<@Nullable Bo
         this(new long[(SLOTS + 1) * STRIDE], new AtomicInteger(), new ThreadLocal<>());
     }
 
-    /** Returns a token for {@link #leave}, or {@link #SHUT_OUT} if the guard is closed or this thread is inside. */
+    /** Returns a token for {@link #leave}, or {@link #REJECTED} if the guard is closed or this thread is inside. */
     int enter() {
         long thread = Thread.currentThread().getId();
         int slot = slotOf(thread);
@@ -94,15 +94,15 @@ record CallbackGuard(long[] slots, AtomicInteger state, ThreadLocal<@Nullable Bo
                 return slot;
             }
             slots[slot] = EMPTY;
-            return SHUT_OUT;
+            return REJECTED;
         }
         if (slots[slot] == thread || !isOpen() || isOverflowed()) {
-            return SHUT_OUT;
+            return REJECTED;
         }
         overflowed.set(true);
         if (state.getAndIncrement() < 0) {
             leave(OVERFLOWED);
-            return SHUT_OUT;
+            return REJECTED;
         }
         return OVERFLOWED;
     }

@@ -16,17 +16,17 @@ public record GuardedCallback(
         CallbackGuard guard,
         Consumer<Object> code,
         String label,
-        StderrMessages reports,
+        StderrMessages messages,
         AtomicBoolean failureReported) {
-    public GuardedCallback(Consumer<Object> code, String label, StderrMessages reports) {
-        this(new CallbackGuard(), code, label, reports, new AtomicBoolean());
+    public GuardedCallback(Consumer<Object> code, String label, StderrMessages messages) {
+        this(new CallbackGuard(), code, label, messages, new AtomicBoolean());
     }
 
     /** Throws only if there is no stack or heap for the call. */
     public void call(Object argument) {
         long[] slots = guard.slots();
         int place = guard.enter();
-        if (place == CallbackGuard.SHUT_OUT) {
+        if (place == CallbackGuard.REJECTED) {
             return;
         }
         try {
@@ -75,8 +75,8 @@ public record GuardedCallback(
             String message = label + " threw " + FailureText.describe(failure) + origin(failure)
                     + "; it stays attached, and is not reported again";
             if (failureReported.compareAndSet(false, true)) {
-                reports.add(message);
-                reports.print();
+                messages.add(message);
+                messages.print();
             }
         } catch (Throwable cannotReport) {
             // System.err may be redirected to the service's code, which may throw too.

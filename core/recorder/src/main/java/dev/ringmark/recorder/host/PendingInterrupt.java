@@ -8,7 +8,7 @@ public final class PendingInterrupt {
         T run() throws E;
     }
 
-    public static <T, E extends Exception> T setAsideFor(Work<T, E> work) throws E {
+    public static <T, E extends Exception> T runWithFlagCleared(Work<T, E> work) throws E {
         boolean pending = Thread.interrupted();
         try {
             return work.run();

@@ -43,15 +43,15 @@ public final class AttachedProbe {
     @SuppressWarnings("unchecked")
     public // It is given only instances of the type.
     static AttachedProbe typed(
-            String name, Class<?> type, @Nullable CallSites fed, Consumer<?> probe, StderrMessages reports) {
-        GuardedCallback callback = new GuardedCallback((Consumer<Object>) probe, "a probe on " + name, reports);
+            String name, Class<?> type, @Nullable CallSites fed, Consumer<?> probe, StderrMessages messages) {
+        GuardedCallback callback = new GuardedCallback((Consumer<Object>) probe, "a probe on " + name, messages);
         return new AttachedProbe(probe, callback, name, type, fed, EventSelection.ALL);
     }
 
     /** A probe that takes {@link Event}s. */
-    public static AttachedProbe generic(String patterns, Probe probe, StderrMessages reports) {
+    public static AttachedProbe generic(String patterns, Probe probe, StderrMessages messages) {
         GuardedCallback callback =
-                new GuardedCallback(event -> probe.onEvent((Event) event), "a probe on " + patterns, reports);
+                new GuardedCallback(event -> probe.onEvent((Event) event), "a probe on " + patterns, messages);
         return new AttachedProbe(probe, callback, null, null, null, EventSelection.parse(List.of(patterns)));
     }
 

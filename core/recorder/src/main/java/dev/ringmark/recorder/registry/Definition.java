@@ -24,7 +24,7 @@ final class Definition implements EventRoute.Reporter {
     private final long thresholdNs;
     private final @Nullable RecordShape shape;
     private final @Nullable RecordShape resultShape;
-    private final StderrMessages reports;
+    private final StderrMessages messages;
     private final CallSites sites = new CallSites(this);
     private final Set<EventRoute.Problem> reported = ConcurrentHashMap.newKeySet(1);
     private volatile boolean recorded;
@@ -38,12 +38,12 @@ final class Definition implements EventRoute.Reporter {
             long thresholdNs,
             @Nullable RecordShape shape,
             @Nullable RecordShape resultShape,
-            StderrMessages reports) {
+            StderrMessages messages) {
         this.type = type;
         this.thresholdNs = thresholdNs;
         this.shape = shape;
         this.resultShape = resultShape;
-        this.reports = reports;
+        this.messages = messages;
     }
 
     EventType type() {
@@ -142,10 +142,10 @@ final class Definition implements EventRoute.Reporter {
     public void report(String message) {
         String label =
                 shape == null ? "marker " + type.name() + " (\"" + type.format() + "\")" : "tracepoint " + type.name();
-        reports.add(label + ": " + message);
+        messages.add(label + ": " + message);
         // With probes alone there is no control thread to print it.
         if (!recorded) {
-            reports.print();
+            messages.print();
         }
     }
 

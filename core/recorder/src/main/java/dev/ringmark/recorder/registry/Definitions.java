@@ -26,7 +26,7 @@ final class Definitions {
     /** Log events define one name with many argument lists on purpose, so this signature prefix gets no warning. */
     private static final String OF_A_LOG = "\"logger %s template %s";
 
-    private final StderrMessages reports;
+    private final StderrMessages messages;
 
     /** By {@link #keyOf}. A reloaded class therefore keeps its id. */
     private final Map<String, EventType> types = new HashMap<>();
@@ -51,8 +51,8 @@ final class Definitions {
         }
     }
 
-    Definitions(StderrMessages reports) {
-        this.reports = reports;
+    Definitions(StderrMessages messages) {
+        this.messages = messages;
     }
 
     /** The same arguments give the same definition. Throws {@link IllegalArgumentException} if they are wrong. */
@@ -71,7 +71,7 @@ final class Definitions {
             SpanResult result = resultFormat == null ? SpanResult.NONE : MarkerFormat.parseResult(resultFormat, fields);
             long thresholdNs = thresholdOf(attributes);
             marker = new Definition(
-                    typeFor(key, name, format, fields, result, attributes), thresholdNs, null, null, reports);
+                    typeFor(key, name, format, fields, result, attributes), thresholdNs, null, null, messages);
             known.put(key, marker);
             add(marker, signature, owner);
         }
@@ -104,7 +104,7 @@ final class Definitions {
                     : SpanResult.of("", resultShape.layout().fields(), layout.fields());
             long thresholdNs = thresholdOf(attributes);
             EventType type = typeFor(key, name, "", layout.fields(), result, attributes);
-            tracepoint = new Definition(type, thresholdNs, records.shape(), resultShape, reports);
+            tracepoint = new Definition(type, thresholdNs, records.shape(), resultShape, messages);
             known.put(classKey, tracepoint);
             add(tracepoint, signature, owner);
         }
@@ -152,7 +152,7 @@ final class Definitions {
             group = new NameGroup(signature, new ArrayList<>(1));
             byName.put(name, group);
         } else if (!group.firstSignature().equals(signature) && !signature.startsWith(OF_A_LOG)) {
-            reports.addMistake(name + " is defined both as " + group.firstSignature() + " and as " + signature
+            messages.addMistake(name + " is defined both as " + group.firstSignature() + " and as " + signature
                     + "; both are recorded, each with its own fields");
         }
         group.definitions().add(new WeakReference<>(definition));

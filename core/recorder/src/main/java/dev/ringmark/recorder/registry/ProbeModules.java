@@ -13,7 +13,7 @@ public final class ProbeModules {
 
     private ProbeModules() {}
 
-    public static void installAll(StderrMessages reports) {
+    public static void installAll(StderrMessages messages) {
         Iterator<ProbeModule> modules = ServiceLoader.load(ProbeModule.class, ProbeModule.class.getClassLoader())
                 .iterator();
         for (int failures = 0; failures < MAX_FAILURES; ) {
@@ -28,7 +28,7 @@ public final class ProbeModules {
             } catch (Throwable failure) {
                 failures++;
                 Throwable cause = failure.getCause();
-                reports.addMistake(name + " failed: " + FailureText.describe(failure)
+                messages.addMistake(name + " failed: " + FailureText.describe(failure)
                         + (cause == null ? "" : ", because of " + FailureText.describe(cause)));
             }
         }

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The probes that are attached, whether or not anything is defined for them yet. Guarded by the {@link Registry}. */
 final class ProbeTable {
-    private final StderrMessages reports;
+    private final StderrMessages messages;
     private final List<AttachedProbe> generic = new ArrayList<>();
     private final Map<String, List<AttachedProbe>> typed = new HashMap<>();
     private final Map<Definition, List<AttachedProbe>> feeders = new HashMap<>();
 
-    ProbeTable(StderrMessages reports) {
-        this.reports = reports;
+    ProbeTable(StderrMessages messages) {
+        this.messages = messages;
     }
 
     /** Throws {@link IllegalArgumentException} if the probe is attached there already. */
@@ -81,7 +81,7 @@ final class ProbeTable {
         String wanted = Objects.requireNonNull(probe.type()).getName();
         Class<?> other = definition.recordClass();
         if (other == null || !other.getName().equals(wanted)) {
-            reports.addMistake(probe.callback().label() + " takes " + wanted + ", so it gets no events of "
+            messages.addMistake(probe.callback().label() + " takes " + wanted + ", so it gets no events of "
                     + (other == null
                             ? "the marker of that name"
                             : "the tracepoint of that name for " + other.getName()));

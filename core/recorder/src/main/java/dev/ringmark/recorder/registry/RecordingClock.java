@@ -31,15 +31,15 @@ public final class RecordingClock {
 
     private final ClockChoice choice;
     private final Host host;
-    private final StderrMessages reports;
+    private final StderrMessages messages;
     private final Clock clock;
     private ClockUse use;
     private long ticks;
 
-    public RecordingClock(ClockChoice choice, Host host, StderrMessages reports) {
+    public RecordingClock(ClockChoice choice, Host host, StderrMessages messages) {
         this.choice = choice;
         this.host = host;
-        this.reports = reports;
+        this.messages = messages;
         use = firstUse();
         if (use.isCounter()) {
             CounterClock counter = CounterClock.of(use == ClockUse.ORDERED_COUNTER);
@@ -89,7 +89,7 @@ public final class RecordingClock {
 
     private void reportIfRefused() {
         if (choice == ClockChoice.COUNTER) {
-            reports.addOnce("the counter clock was asked for, but events are stamped on the "
+            messages.addOnce("the counter clock was asked for, but events are stamped on the "
                     + stamping().describe());
         }
     }

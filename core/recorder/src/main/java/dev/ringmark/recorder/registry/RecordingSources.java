@@ -23,13 +23,13 @@ public final class RecordingSources implements SourceTarget {
     private final List<Source> running;
     private final RingRecording recording;
     private final Registry registry;
-    private final StderrMessages reports;
+    private final StderrMessages messages;
 
-    public RecordingSources(List<Source> sources, RingRecording recording, Registry registry, StderrMessages reports) {
+    public RecordingSources(List<Source> sources, RingRecording recording, Registry registry, StderrMessages messages) {
         running = new ArrayList<>(sources);
         this.recording = recording;
         this.registry = registry;
-        this.reports = reports;
+        this.messages = messages;
     }
 
     /** Null unless a source is defining something on this thread. */
@@ -75,7 +75,7 @@ public final class RecordingSources implements SourceTarget {
                 && hasNoCommand
                 && note.kind() == ServiceNote.Kind.WARNING
                 && !note.text().isEmpty()) {
-            reports.addOnce(note.text());
+            messages.addOnce(note.text());
         }
     }
 

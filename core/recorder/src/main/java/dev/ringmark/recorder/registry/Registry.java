@@ -23,9 +23,9 @@ public final class Registry {
     private final List<RingRecording> recordings = new ArrayList<>();
     private final ProbeTable probes;
 
-    public Registry(StderrMessages reports) {
-        definitions = new Definitions(reports);
-        probes = new ProbeTable(reports);
+    public Registry(StderrMessages messages) {
+        definitions = new Definitions(messages);
+        probes = new ProbeTable(messages);
     }
 
     public synchronized CallSites defineMarker(String name, String format, Attributes attributes) {
@@ -143,7 +143,7 @@ public final class Registry {
         List<RecordingTarget> destinations = new ArrayList<>();
         for (RingRecording recording : recordings) {
             if (recording.selects(definition)) {
-                destinations.add(recording.destinationOf(definition));
+                destinations.add(recording.targetOf(definition));
             }
         }
         boolean wasLive = definition.isLive();

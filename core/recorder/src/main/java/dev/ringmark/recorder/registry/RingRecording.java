@@ -31,7 +31,7 @@ public final class RingRecording {
     private final RecordingClock clock;
     private final Catalog catalog;
     private final SnapshotTrigger snapshotTrigger;
-    private final StderrMessages reports;
+    private final StderrMessages messages;
     private RecordingOptions options;
 
     /** Every type that it has ever selected, by id. How a type is stored never changes. */
@@ -42,11 +42,11 @@ public final class RingRecording {
     private final Map<String, ServiceNote> notes = new HashMap<>();
     private boolean failureReported;
 
-    public RingRecording(RecordingFiles files, RingSet rings, RecordingClock clock, StderrMessages reports) {
+    public RingRecording(RecordingFiles files, RingSet rings, RecordingClock clock, StderrMessages messages) {
         this.clock = clock;
         this.files = files;
         this.rings = rings;
-        this.reports = reports;
+        this.messages = messages;
         options = files.info().options();
         catalog = files.catalog();
         snapshotTrigger =
@@ -61,7 +61,7 @@ public final class RingRecording {
         return rings;
     }
 
-    public void tendClock() {
+    public void checkClock() {
         clock.tick();
         files.rings().publishStamping(clock.stamping());
     }
@@ -88,20 +88,20 @@ public final class RingRecording {
             return false;
         }
         try {
-            PendingInterrupt.setAsideFor(() -> {
+            PendingInterrupt.runWithFlagCleared(() -> {
                 catalog.appendNote(note);
                 return note;
             });
         } catch (IOException | SecurityException noRoom) {
             if (note.kind() == ServiceNote.Kind.WARNING && !note.text().isEmpty()) {
-                reports.addOnce(note.text());
+                messages.addOnce(note.text());
             }
         }
         return true;
     }
 
     /** The definition must have been passed to {@link #offer}, and be selected. */
-    RecordingTarget destinationOf(Definition definition) {
+    RecordingTarget targetOf(Definition definition) {
         return Objects.requireNonNull(selected.get(definition.type().id()));
     }
 
@@ -146,14 +146,14 @@ public final class RingRecording {
             types.add(type.recorded());
         }
         try {
-            PendingInterrupt.setAsideFor(() -> {
+            PendingInterrupt.runWithFlagCleared(() -> {
                 catalog.append(types);
                 return types;
             });
         } catch (IOException | SecurityException e) {
             if (!failureReported) {
                 failureReported = true;
-                reports.add("cannot declare " + types.get(0).type().name() + " in " + files.path() + ": "
+                messages.add("cannot declare " + types.get(0).type().name() + " in " + files.path() + ": "
                         + PrivateFiles.describe(e) + "; events of new types are counted as lost until there is room");
             }
             return false;
@@ -195,7 +195,7 @@ public final class RingRecording {
     private void noteOthers(List<String> names) {
         try {
             if (!names.isEmpty()) {
-                PendingInterrupt.setAsideFor(() -> {
+                PendingInterrupt.runWithFlagCleared(() -> {
                     catalog.appendOthers(names);
                     return names;
                 });

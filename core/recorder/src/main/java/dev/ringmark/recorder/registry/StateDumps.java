@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The callbacks that emit the service's current state. They run with none of Ringmark's locks held. */
 public final class StateDumps {
-    private final StderrMessages reports;
+    private final StderrMessages messages;
     private final Set<Registered> callbacks = new CopyOnWriteArraySet<>();
 
     /** Not a record, since it needs identity equality. */
@@ -23,13 +23,13 @@ public final class StateDumps {
         }
     }
 
-    public StateDumps(StderrMessages reports) {
-        this.reports = reports;
+    public StateDumps(StderrMessages messages) {
+        this.messages = messages;
     }
 
     /** Adds the callback before it checks the registry, so that a recording that starts meanwhile cannot miss it. */
     public Attachment add(Runnable dump, Registry registry) {
-        Registered registered = new Registered(new GuardedCallback(unused -> dump.run(), "a state dump", reports));
+        Registered registered = new Registered(new GuardedCallback(unused -> dump.run(), "a state dump", messages));
         callbacks.add(registered);
         if (registry.isRecording()) {
             registered.callback.call(this);
@@ -71,7 +71,7 @@ public final class StateDumps {
             try {
                 registered.callback.call(this);
             } catch (VirtualMachineError e) {
-                reports.addOnce("a state dump is incomplete: " + e);
+                messages.addOnce("a state dump is incomplete: " + e);
             }
         }
     }

@@ -35,7 +35,7 @@ sealed interface Arguments permits MarkerArguments, RecordArguments {
     }
 
     /** The variables that are passed to each recording's method. */
-    List<Variable> carried();
+    List<Variable> recordedVariables();
 
     /** What {@link #pushForProbes} reads. */
     List<Variable> probed();
@@ -43,15 +43,15 @@ sealed interface Arguments permits MarkerArguments, RecordArguments {
     /** Sets the variables, which must be in scope, from the parameters. The code throws if those do not fit. */
     void accept(MethodBuilder code);
 
-    /** The variables by field name, in a method that takes {@link #carried} as parameters. */
+    /** The variables by field name, in a method that takes {@link #recordedVariables} as parameters. */
     Map<String, FieldVariables> values(MethodBuilder code);
 
     /** Leaves what {@link ProbeCalls} takes on the stack. */
     void pushForProbes(MethodBuilder code);
 
-    /** {@link #carried}, plus {@link #probed} if there are probes. */
+    /** {@link #recordedVariables}, plus {@link #probed} if there are probes. */
     default List<Variable> variables(boolean withProbes) {
-        List<Variable> all = new ArrayList<>(carried());
+        List<Variable> all = new ArrayList<>(recordedVariables());
         for (Variable variable : withProbes ? probed() : List.<Variable>of()) {
             if (!all.contains(variable)) {
                 all.add(variable);

@@ -42,8 +42,8 @@ public record EventRoute(
     public void install(CallSites sites) {
         boolean wanted = !destinations.isEmpty() || probes != null;
         synchronized (sites) {
-            CallSites.point(sites.span(), wanted ? new WarmUpWriter(this, sites, true) : NoOp.INSTANCE);
-            CallSites.point(sites.event(), wanted ? new WarmUpWriter(this, sites, false) : NoOp.INSTANCE);
+            CallSites.setWriter(sites.span(), wanted ? new WarmUpWriter(this, sites, true) : NoOp.INSTANCE);
+            CallSites.setWriter(sites.event(), wanted ? new WarmUpWriter(this, sites, false) : NoOp.INSTANCE);
         }
         MutableCallSite.syncAll(new MutableCallSite[] {sites.event(), sites.span()});
     }

@@ -68,7 +68,7 @@ final class InstantGenerator {
     private MethodBuilder addRecording(int index) {
         RecordingTarget destination = route.destinations().get(index);
         EventType stored = destination.recorded().type();
-        MethodBuilder code = type.staticMethod("record" + index, void.class, arguments.carried());
+        MethodBuilder code = type.staticMethod("record" + index, void.class, arguments.recordedVariables());
         Map<String, FieldVariables> values = arguments.values(code);
         Variable traceId = new Variable(TraceId.class);
         code.clear(traceId);

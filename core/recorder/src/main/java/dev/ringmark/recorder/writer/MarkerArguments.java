@@ -78,13 +78,13 @@ final class MarkerArguments implements Arguments {
     }
 
     @Override
-    public List<Variable> carried() {
+    public List<Variable> recordedVariables() {
         return FieldVariables.variablesOf(values);
     }
 
     @Override
     public List<Variable> probed() {
-        return carried();
+        return recordedVariables();
     }
 
     @Override

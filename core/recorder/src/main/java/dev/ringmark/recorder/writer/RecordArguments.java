@@ -58,7 +58,7 @@ final class RecordArguments implements Arguments {
     }
 
     @Override
-    public List<Variable> carried() {
+    public List<Variable> recordedVariables() {
         return isTakenApart ? FieldVariables.variablesOf(values) : List.of(record);
     }
 

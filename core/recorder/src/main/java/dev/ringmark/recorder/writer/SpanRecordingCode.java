@@ -56,7 +56,7 @@ final class SpanRecordingCode {
     List<Variable> kept() {
         List<Variable> kept = new ArrayList<>(List.of(start, span.id(), span.traceId()));
         if (isWhole || isWatched) {
-            kept.addAll(span.arguments().carried());
+            kept.addAll(span.arguments().recordedVariables());
         }
         return kept;
     }
@@ -64,7 +64,7 @@ final class SpanRecordingCode {
     /** The generated method returns the {@link #start}. */
     MethodBuilder addBegin(ClassBuilder type, String name) {
         List<Variable> taken = new ArrayList<>(List.of(span.id(), span.traceId()));
-        taken.addAll(span.arguments().carried());
+        taken.addAll(span.arguments().recordedVariables());
         MethodBuilder code = type.staticMethod(name, long.class, taken);
         Map<String, FieldVariables> values = new HashMap<>(span.arguments().values(code));
         Label ignored = code.label();
@@ -103,7 +103,7 @@ final class SpanRecordingCode {
     MethodBuilder addEnd(ClassBuilder type, String name) {
         List<Variable> taken = kept();
         taken.add(span.failure());
-        taken.addAll(span.result().carried());
+        taken.addAll(span.result().recordedVariables());
         MethodBuilder code = type.staticMethod(name, void.class, taken);
         Label done = code.label();
         jumpIfBelow(code, start, isWatched ? IGNORED + 1 : 0, done);

@@ -117,7 +117,7 @@ final class WarmUpWriter implements EventWriter {
         // The route may have changed meanwhile. No holder of this lock ever blocks.
         synchronized (sites) {
             if (equals(CallSites.writerAt(site))) {
-                CallSites.point(site, writer);
+                CallSites.setWriter(site, writer);
             }
         }
     }

@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class StderrMessagesTest {
     private final PrintStream realErr = System.err;
-    private final StderrMessages reports = new StderrMessages();
-    private final Thread firstPrinter = new Thread(reports::print);
+    private final StderrMessages messages = new StderrMessages();
+    private final Thread firstPrinter = new Thread(messages::print);
     private final CompletableFuture<Boolean> lineBegun = new CompletableFuture<>();
     private final CompletableFuture<Boolean> lineMayEnd = new CompletableFuture<>();
     private final List<String> printed = new CopyOnWriteArrayList<>();
@@ -33,7 +33,7 @@ class StderrMessagesTest {
                 printed.add(line.toString());
             }
         });
-        reports.add("no room");
+        messages.add("no room");
         firstPrinter.start();
         lineBegun.join();
     }
@@ -47,9 +47,9 @@ class StderrMessagesTest {
 
     @Test
     void theExitWaitsForIt() throws Exception {
-        reports.noteExit();
+        messages.noteExit();
         FutureTask<List<String>> printedAtExit = new FutureTask<>(() -> {
-            reports.print();
+            messages.print();
             return List.copyOf(printed);
         });
         Thread hook = new Thread(printedAtExit);
@@ -65,10 +65,10 @@ class StderrMessagesTest {
 
     @Test
     void aStuckStreamDoesNotKeepTheProcessFromEnding() {
-        reports.noteExit();
+        messages.noteExit();
 
         for (int i = 0; i < 1000; i++) {
-            reports.print();
+            messages.print();
         }
 
         assertThat(firstPrinter.isAlive()).isTrue();

@@ -73,7 +73,7 @@ public final class CallbackGuardRaces {
 
         int call() {
             int place = guard.enter();
-            if (place == CallbackGuard.SHUT_OUT) {
+            if (place == CallbackGuard.REJECTED) {
                 return 0;
             }
             calls++;

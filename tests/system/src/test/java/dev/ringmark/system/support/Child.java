@@ -63,7 +63,8 @@ public final class Child {
     }
 
     public void awaitMessage(String text) {
-        Patience.await("the message " + text).until(() -> Files.readString(err).contains(text));
+        Patience.await("the message " + text)
+                .untilAsserted(() -> assertThat(Files.readString(err)).contains(text));
     }
 
     public String messages() throws IOException {

@@ -14,13 +14,17 @@ public final class Needs {
     private Needs() {}
 
     /** In CI a missing reader is a failure, since the suite would otherwise pass without checking a trace. */
+    public static boolean hasOutsideReader(String program) {
+        boolean installed = isInstalled(program);
+        assertThat(installed || !"true".equals(System.getenv("CI")))
+                .as("%s is installed, as CI requires", program)
+                .isTrue();
+        return installed;
+    }
+
+    /** For a test that is about nothing but that program. */
     public static void outsideReader(String program) {
-        if ("true".equals(System.getenv("CI"))) {
-            assertThat(isInstalled(program))
-                    .as("%s is installed, as CI requires", program)
-                    .isTrue();
-        }
-        program(program);
+        assumeTrue(hasOutsideReader(program), program + " is not installed");
     }
 
     public static void program(String program) {

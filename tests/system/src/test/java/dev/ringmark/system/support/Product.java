@@ -48,7 +48,11 @@ public final class Product {
         Files.createDirectories(link.getParent());
         Files.createSymbolicLink(link, LIB);
         // Run through bash: a file that was just written cannot be executed while a concurrent fork holds it open.
-        return Files.copy(CHECKOUT.resolve("ringmark"), home.resolve("ringmark"));
+        String launcher = Files.readString(CHECKOUT.resolve("ringmark"));
+        String jar = "-jar \"$lib/tools/ringmark-cli.jar\"";
+        assertThat(launcher).containsOnlyOnce(jar);
+        Path copy = Files.copy(CHECKOUT.resolve("ringmark"), home.resolve("ringmark"));
+        return Files.writeString(copy, launcher.replace(jar, "'" + SharedClasses.OPTION + "' " + jar));
     }
 
     private static Path property(String name) {

@@ -3,6 +3,8 @@ package dev.ringmark.system.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.TraceException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
@@ -17,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads a directory of traces with {@code ringmark} and with {@code babeltrace2}, and fails unless they agree. */
+/** Reads a directory of traces with {@code ringmark} and, where it is installed, with {@code babeltrace2}, and fails unless they agree. */
 final class Readers {
     private static final Pattern DISCARDED =
             Pattern.compile("WARNING: Tracer discarded (\\d+) events? between .* within stream \".*/lost-(\\w+)\" .*");
@@ -39,14 +42,11 @@ final class Readers {
     }
 
     Trace read() throws IOException, InterruptedException {
-        Child babeltrace = startBabeltrace();
-        Child stats = startTool("stats");
+        Optional<Child> babeltrace = startBabeltrace();
         List<Event> events = new ArrayList<>();
         forEachEvent(events::add);
-        Exit shown = babeltrace.awaitExit().assertStatus(0);
-        JsonNode statistics = statisticsOf(stats);
-        Totals totals = agreedTotals(shown, statistics);
-
+        JsonNode statistics = statistics();
+        Totals totals = totalsIn(statistics);
         assertThat(events.size()).as("the events that print gives").isEqualTo(totals.events());
         assertThat(events).isSortedAccordingTo(Comparator.comparingLong(Event::timeNs));
         if (!events.isEmpty()) {
@@ -56,49 +56,59 @@ final class Readers {
                     .isEqualTo(events.get(events.size() - 1).timeNs());
         }
         assertSpansCounted(events, statistics);
-        Agreement.check(
-                events,
-                Files.readAllLines(shown.outputFile()).stream()
-                        .map(ShownEvent::parse)
-                        .toList());
+        if (babeltrace.isPresent()) {
+            Exit shown = awaitSameTotals(babeltrace.get(), totals);
+            Agreement.check(
+                    events,
+                    Files.readAllLines(shown.outputFile()).stream()
+                            .map(ShownEvent::parse)
+                            .toList());
+        }
         return new Trace(events, totals.losses(), totals.skips());
     }
 
     Totals count() throws IOException, InterruptedException {
-        Child babeltrace = startBabeltrace();
-        JsonNode statistics = statisticsOf(startTool("stats"));
-        return agreedTotals(babeltrace.awaitExit().assertStatus(0), statistics);
+        Optional<Child> babeltrace = startBabeltrace();
+        Totals totals = totalsIn(statistics());
+        if (babeltrace.isPresent()) {
+            awaitSameTotals(babeltrace.get(), totals);
+        }
+        return totals;
     }
 
     void forEachEvent(Consumer<Event> action) throws IOException, InterruptedException {
-        Exit print = startTool("print").awaitExit().assertStatus(0);
+        Exit print = sandbox.reader("print", "--format", "json", traces).assertStatus(0);
         assertThat(print.errors()).allMatch(line -> line.matches("ringmark: [\\d,]+ events? (lost|skipped) .*"));
         try (Stream<String> lines = Files.lines(print.outputFile())) {
             lines.map(Event::parse).forEach(action);
         }
     }
 
-    /** Negative while there is no trace, or a packet is half written. */
-    long eventsSoFar() throws IOException, InterruptedException {
-        Exit stats = startTool("stats").awaitExit();
-        return stats.status() == 0
-                ? Event.JSON.readTree(stats.output()).required("events").longValue()
-                : -1;
+    /** Negative while there is no trace. */
+    long eventsSoFar() {
+        long events = 0;
+        try (EventCursor cursor = EventCursor.open(List.of(traces), halfWritten -> {})) {
+            while (cursor.next()) {
+                events += cursor.loss() == null ? 1 + cursor.skipAlike() : 0;
+            }
+            return events;
+        } catch (TraceException none) {
+            return -1;
+        }
     }
 
     /** As text even for counting, because only that output gives the number of discarded events. */
-    private Child startBabeltrace() throws IOException {
-        Needs.outsideReader("babeltrace2");
-        return sandbox.command("babeltrace2", "--clock-seconds", "--no-delta", "--color=never", traces)
-                .start();
+    private Optional<Child> startBabeltrace() throws IOException {
+        return Needs.hasOutsideReader("babeltrace2")
+                ? Optional.of(sandbox.command("babeltrace2", "--clock-seconds", "--no-delta", "--color=never", traces)
+                        .start())
+                : Optional.empty();
     }
 
-    JsonNode statistics() throws IOException, InterruptedException {
-        return statisticsOf(startTool("stats"));
-    }
-
-    private Child startTool(String command) throws IOException {
-        return sandbox.tool(command, "--format", "json", traces).start();
+    JsonNode statistics() throws IOException {
+        return Event.JSON.readTree(sandbox.reader("stats", "--format", "json", traces)
+                .assertSilent()
+                .output());
     }
 
     private static void assertSpansCounted(List<Event> events, JsonNode statistics) {
@@ -115,17 +125,17 @@ final class Readers {
         assertThat(counted).as("the spans that stats counts").isEqualTo(ended);
     }
 
-    private static JsonNode statisticsOf(Child stats) throws IOException, InterruptedException {
-        return Event.JSON.readTree(stats.awaitExit().assertSilent().output());
+    private static Totals totalsIn(JsonNode statistics) {
+        return new Totals(
+                statistics.required("events").longValue(), byCause(statistics, "lost"), byCause(statistics, "skipped"));
     }
 
-    private Totals agreedTotals(Exit babeltrace, JsonNode statistics) throws IOException, InterruptedException {
-        Totals totals = new Totals(
-                statistics.required("events").longValue(), byCause(statistics, "lost"), byCause(statistics, "skipped"));
-        assertThat(totalsOf(babeltrace))
+    private Exit awaitSameTotals(Child babeltrace, Totals totals) throws IOException, InterruptedException {
+        Exit shown = babeltrace.awaitExit().assertStatus(0);
+        assertThat(totalsOf(shown))
                 .as("the totals of babeltrace2, against those of stats")
                 .isEqualTo(totals);
-        return totals;
+        return shown;
     }
 
     private static Map<String, Long> byCause(JsonNode statistics, String key) {

@@ -3,6 +3,7 @@ package dev.ringmark.system.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ringmark.cli.InProcess;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,9 +72,14 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
     /** Like {@link #ringmark} but without the launcher, to choose the compiler that starts sooner. */
     public Command tool(Object... arguments) {
         return command(arguments)
-                .under(Product.java(), NO_COUNTERS, "-jar", Product.LIB + "/tools/ringmark-cli.jar")
+                .under(Product.java(), NO_COUNTERS, SharedClasses.OPTION, "-jar", SharedClasses.TOOLS_JAR.toString())
                 .jvm("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dsun.misc.unsafe.memory.access=allow")
                 .withDefaultSignals();
+    }
+
+    /** Runs a command that only reads traces, in this JVM. Its paths must be absolute. */
+    public Exit reader(Object... arguments) throws IOException {
+        return InProcess.run(Files.createTempFile(logs, "out", null), arguments);
     }
 
     /** What {@code stats --format json} says about the output directory. */
@@ -106,12 +112,13 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
         new Readers(this, output()).forEachEvent(action);
     }
 
-    /** What babeltrace 1.5 prints for the output directory. Unlike babeltrace2 2.0.4, it shows empty text rightly. */
-    public List<String> readWithBabeltrace1() throws IOException, InterruptedException {
-        Needs.outsideReader("babeltrace");
-        Exit exit = command("babeltrace", output()).run().assertStatus(0);
-        assertThat(exit.errors()).allMatch(line -> line.startsWith("[warning] Tracer discarded "));
-        return exit.output().lines().toList();
+    /** Checks what babeltrace 1.5 prints, if it is installed. Unlike babeltrace2 2.0.4, it shows empty text rightly. */
+    public void checkWithBabeltrace1(Consumer<List<String>> check) throws IOException, InterruptedException {
+        if (Needs.hasOutsideReader("babeltrace")) {
+            Exit exit = command("babeltrace", output()).run().assertStatus(0);
+            assertThat(exit.errors()).allMatch(line -> line.startsWith("[warning] Tracer discarded "));
+            check.accept(exit.output().lines().toList());
+        }
     }
 
     /** Waits until a recording that is still running has enough events on disk. */

@@ -50,7 +50,7 @@ public record LogEntry(
         String template = String.valueOf(fields.text("template"));
         String message = event.definition().format().endsWith(NUMBERED)
                 ? numbered(template, arguments)
-                : anchored(template, arguments);
+                : formatSlf4j(template, arguments);
         return new LogEntry(
                 Objects.requireNonNullElse(fields.text("logger"), ""),
                 message.length() > MAX_CHARS ? message.substring(0, MAX_CHARS) + "…" : message,
@@ -59,7 +59,7 @@ public record LogEntry(
     }
 
     /** Formats as SLF4J does: a backslash escapes a placeholder, and two backslashes stand for one. */
-    static String anchored(String template, List<@Nullable Object> arguments) {
+    static String formatSlf4j(String template, List<@Nullable Object> arguments) {
         StringBuilder message = new StringBuilder();
         int copied = 0;
         int used = 0;

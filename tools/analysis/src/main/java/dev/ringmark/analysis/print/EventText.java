@@ -73,7 +73,7 @@ public final class EventText {
         }
         values.appendFields(templates.get(definition.index(), definition), cursor);
         JvmEvent reported = jvm.read(cursor);
-        if (reported == null || reported.frames().isEmpty() || !values.takeBackLast(JvmEvent.FRAMES)) {
+        if (reported == null || reported.frames().isEmpty() || !values.removeLast(JvmEvent.FRAMES)) {
             return List.of();
         }
         return reported.frames().stream().map(frame -> "at " + frame).toList();

@@ -48,7 +48,7 @@ final class TextValues implements SpellingVisitor {
     }
 
     /** Removes the last field from the line if it has that name, and returns whether it did. */
-    boolean takeBackLast(String name) {
+    boolean removeLast(String name) {
         if (lastName.equals(name)) {
             line.cutTo(lastStart);
         }
@@ -144,9 +144,9 @@ final class TextValues implements SpellingVisitor {
     }
 
     @Override
-    public void spelled(String plain) {
+    public void formatted(String plain) {
         if (depth > 0) {
-            json.spelled(plain);
+            json.formatted(plain);
         } else {
             line.ascii(plain);
         }

@@ -245,9 +245,9 @@ final class ValueText implements SpellingVisitor {
         needsComma = true;
     }
 
-    private void value(String spelled) {
+    private void value(String formatted) {
         if (separate()) {
-            byte[] bytes = spelled.getBytes(UTF_8);
+            byte[] bytes = formatted.getBytes(UTF_8);
             append(bytes, 0, bytes.length);
         }
     }

@@ -69,7 +69,7 @@ final class ResultRows {
         for (int i = 1; i <= shape.getColumnCount(); i++) {
             String type = shape.getColumnTypeName(i);
             String value = "#" + i;
-            String spelled = switch (type) {
+            String formatted = switch (type) {
                 case "BIGINT", "FLOAT", "DOUBLE", "VARCHAR" -> value;
                 case "TIMESTAMP_NS" ->
                     "if(isfinite(" + value + "), epoch_ns(" + value + "), if(" + value + " > 'epoch', " + Long.MAX_VALUE
@@ -80,7 +80,7 @@ final class ResultRows {
                 case "BLOB" -> "lower(hex(" + value + "))";
                 default -> (Kind.of(type) == Kind.JSON ? "to_json(" + value + ")" : value) + "::VARCHAR";
             };
-            list.add(spelled + " AS c" + i);
+            list.add(formatted + " AS c" + i);
         }
         return list.toString();
     }

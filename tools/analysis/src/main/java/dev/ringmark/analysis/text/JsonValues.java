@@ -67,7 +67,7 @@ public final class JsonValues implements SpellingVisitor {
     }
 
     @Override
-    public void spelled(String plain) {
+    public void formatted(String plain) {
         quoted(plain);
     }
 

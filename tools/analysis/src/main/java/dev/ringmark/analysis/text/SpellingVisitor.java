@@ -8,22 +8,22 @@ import java.util.UUID;
 /** For outputs that show UUIDs, instants and durations as text, so that all format them the same way. */
 public interface SpellingVisitor extends ValueVisitor {
     /** Receives a formatted value, in ASCII that needs no escaping for JSON or a terminal. */
-    default void spelled(String plain) {
+    default void formatted(String plain) {
         label(plain);
     }
 
     @Override
     default void uuid(long high, long low) {
-        spelled(new UUID(high, low).toString());
+        formatted(new UUID(high, low).toString());
     }
 
     @Override
     default void instant(long epochSeconds, int nanos) {
-        spelled(Instant.ofEpochSecond(epochSeconds, nanos).toString());
+        formatted(Instant.ofEpochSecond(epochSeconds, nanos).toString());
     }
 
     @Override
     default void duration(long seconds, int nanos) {
-        spelled(Duration.ofSeconds(seconds, nanos).toString());
+        formatted(Duration.ofSeconds(seconds, nanos).toString());
     }
 }

@@ -124,11 +124,11 @@ public final class ExportCommand implements Callable<Integer> {
                 case CTF -> writeCut(cursor, path);
             };
             notes.forEach(terminal::report);
-            if (!AtomicOutput.isStream(path)) {
+            if (!isStream(path)) {
                 terminal.report("wrote " + path);
             }
         } catch (IOException e) {
-            if (AtomicOutput.isStream(path)) {
+            if (isStream(path)) {
                 throw e;
             }
             failed = true;
@@ -154,7 +154,7 @@ public final class ExportCommand implements Callable<Integer> {
         if (path.equals(STDOUT)) {
             return writer.write(cursor, terminal.out());
         }
-        if (AtomicOutput.isStream(path)) {
+        if (isStream(path)) {
             return writeFile(cursor, path, path, writer);
         }
         try (AtomicOutput destination = AtomicOutput.file(path, this::checkForce)) {
@@ -177,5 +177,9 @@ public final class ExportCommand implements Callable<Integer> {
         if (!force) {
             throw new IOException("it exists; add --force to replace it");
         }
+    }
+
+    private static boolean isStream(Path path) {
+        return path.equals(STDOUT) || AtomicOutput.isStream(path);
     }
 }

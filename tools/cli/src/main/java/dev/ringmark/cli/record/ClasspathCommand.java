@@ -36,8 +36,7 @@ public final class ClasspathCommand implements Callable<Integer> {
             names = "--with",
             paramLabel = "NAME",
             split = ",",
-            description =
-                    "Add an integration: logback, log4j, jul or opentelemetry. The service supplies the library.")
+            description = "Add an integration: logback, log4j, jul or opentelemetry. The service supplies the library.")
     List<String> integrations = new ArrayList<>();
 
     @Option(names = "--agent", description = "Print the agent's jar instead, for -javaagent.")

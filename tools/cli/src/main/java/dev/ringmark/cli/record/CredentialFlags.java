@@ -18,8 +18,7 @@ final class CredentialFlags {
     @Option(
             names = "--tls-ca",
             paramLabel = "FILE",
-            description =
-                    "The CA certificates, in PEM, that the other end's certificate must chain to. Default: a"
+            description = "The CA certificates, in PEM, that the other end's certificate must chain to. Default: a"
                     + " sender uses the JDK's trust store, and a relay requires no client certificate.")
     @Nullable
     Path authorities;

@@ -25,12 +25,12 @@ public final class ProgressLine {
 
     synchronized void release(Progress progress) {
         if (progress.equals(owner)) {
-            giveWay();
+            clear();
         }
     }
 
     /** Erases the current progress line, since results are about to be printed there. */
-    synchronized void giveWay() {
+    synchronized void clear() {
         erase();
         owner = null;
     }

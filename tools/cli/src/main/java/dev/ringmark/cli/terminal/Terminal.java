@@ -63,7 +63,7 @@ public record Terminal(OutputStream out, PrintWriter err, ProgressLine progressL
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
             if (length > 0) {
-                line.giveWay();
+                line.clear();
                 out.write(bytes, offset, length);
             }
         }

@@ -48,9 +48,9 @@ final class FollowedStream {
             // Without a uuid to check, a match found by searching may not be a real packet.
             if (growth.layout().uuid != null && growth.file().bytes() > TAIL_BYTES) {
                 place.nextStart = (growth.file().bytes() - TAIL_BYTES) * Byte.SIZE;
-                place.adrift = true;
+                place.needsResync = true;
             }
-            decoding.glanceAtPackets(growth.file(), growth.layout(), place).skipAll();
+            decoding.peekPackets(growth.file(), growth.layout(), place).skipAll();
         }
         place.missedPackets = 0;
     }

@@ -63,11 +63,11 @@ public final class DecodingContext {
     }
 
     /** A reader for a few events, which reads little ahead and reports no damage. */
-    public StreamReader glanceAt(StreamFile file, TraceLayout layout, StreamPosition from) {
-        return new StreamReader(glanceAtPackets(file, layout, from), 0, Long.MAX_VALUE, names, catalog);
+    public StreamReader peekReader(StreamFile file, TraceLayout layout, StreamPosition from) {
+        return new StreamReader(peekPackets(file, layout, from), 0, Long.MAX_VALUE, names, catalog);
     }
 
-    public PacketReader glanceAtPackets(StreamFile file, TraceLayout layout, StreamPosition from) {
+    public PacketReader peekPackets(StreamFile file, TraceLayout layout, StreamPosition from) {
         return packetsOf(new BitInput(file, pool, pool.reserveWindow(0)), layout, from, found -> {});
     }
 

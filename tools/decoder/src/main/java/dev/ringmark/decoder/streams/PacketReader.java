@@ -62,7 +62,7 @@ public final class PacketReader {
     boolean next() {
         while (!stopped && place.nextStart < fileBits) {
             try {
-                place.nextStart = place.adrift ? findMagic(place.nextStart) : place.nextStart;
+                place.nextStart = place.needsResync ? findMagic(place.nextStart) : place.nextStart;
                 if (place.nextStart < fileBits && open(place.nextStart)) {
                     return true;
                 }
@@ -157,13 +157,13 @@ public final class PacketReader {
         if (e.kind() == Kind.FILE_FAILED) {
             report(place.nextStart, e.problem());
             stop();
-        } else if (cutOff && (place.growing || (!place.adrift && hasGrown()))) {
+        } else if (cutOff && (place.growing || (!place.needsResync && hasGrown()))) {
             stop();
         } else {
-            if (!place.adrift) {
+            if (!place.needsResync) {
                 report(place.nextStart, cutOff ? CUT_OFF : e.problem());
             }
-            place.adrift = true;
+            place.needsResync = true;
             place.nextStart = trace.startsWithMagic() ? place.nextStart + Byte.SIZE : fileBits;
         }
     }
@@ -185,7 +185,7 @@ public final class PacketReader {
             if (fresh) {
                 accept(found, at);
             }
-            place.adrift = false;
+            place.needsResync = false;
             place.nextStart = at + packetBits(found, at);
             input.limit(fresh ? contentEnd : input.position());
             return fresh;
@@ -285,7 +285,7 @@ public final class PacketReader {
         long missed = place.counted && forward ? gap : 0;
         place.missedPackets += missed;
         place.nextSequence = number + 1;
-        if (missed > 0 && place.gapsAreDamage && !place.adrift) {
+        if (missed > 0 && place.gapsAreDamage && !place.needsResync) {
             report(start, missed + (missed == 1 ? " packet is" : " packets are") + " missing before this one");
         }
         return trace.ringmark ? 0 : missed;

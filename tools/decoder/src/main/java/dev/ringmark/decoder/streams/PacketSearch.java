@@ -30,7 +30,7 @@ public final class PacketSearch {
         StreamPosition found = from;
         StreamPosition place = from.copy();
         place.nextStart = halveTowards(timeNs);
-        PacketReader packets = decoding.glanceAtPackets(file, layout, place);
+        PacketReader packets = decoding.peekPackets(file, layout, place);
         for (StreamPosition before = place.copy();
                 packets.next() && beginsBefore(packets, timeNs);
                 before = place.copy()) {
@@ -48,8 +48,8 @@ public final class PacketSearch {
             long middle = ((low + high) >>> 1) & -Byte.SIZE;
             StreamPosition place = new StreamPosition(false);
             place.nextStart = middle;
-            place.adrift = true;
-            PacketReader packets = decoding.glanceAtPackets(file, layout, place);
+            place.needsResync = true;
+            PacketReader packets = decoding.peekPackets(file, layout, place);
             if (packets.next() && packets.hasEvents() && beginsBefore(packets, timeNs)) {
                 low = packets.start();
             } else {

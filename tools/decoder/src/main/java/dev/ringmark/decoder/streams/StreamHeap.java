@@ -21,7 +21,7 @@ public final class StreamHeap {
             streams = Arrays.copyOf(streams, 2 * size);
             timesNs = Arrays.copyOf(timesNs, 2 * size);
         }
-        long timeNs = stream.turnNs();
+        long timeNs = stream.dueNs();
         int index = size++;
         for (; index > 0 && !precedes((index - 1) / 2, timeNs, stream); index = (index - 1) / 2) {
             move((index - 1) / 2, index);
@@ -48,11 +48,11 @@ public final class StreamHeap {
     public boolean advanceEarliest() {
         StreamReader stream = earliest();
         if (stream.advance()) {
-            long turnNs = stream.turnNs();
-            if (turnNs < runnerUpNs) {
-                timesNs[0] = turnNs;
+            long dueNs = stream.dueNs();
+            if (dueNs < runnerUpNs) {
+                timesNs[0] = dueNs;
             } else {
-                sink(turnNs, stream);
+                sink(dueNs, stream);
             }
             return true;
         }

@@ -11,7 +11,7 @@ public final class StreamPosition {
     public long nextStart;
 
     /** Whether {@link #nextStart} may be inside a packet, so that the next has to be searched for. */
-    public boolean adrift;
+    public boolean needsResync;
 
     /** Whether a gap in the numbers of Ringmark's packets is damage, as no loss can account for it. */
     boolean gapsAreDamage;
@@ -38,13 +38,13 @@ public final class StreamPosition {
     /** Continues in the stream's next file. */
     public void enterFile() {
         nextStart = 0;
-        adrift = false;
+        needsResync = false;
     }
 
     StreamPosition copy() {
         StreamPosition copy = new StreamPosition(growing);
         copy.nextStart = nextStart;
-        copy.adrift = adrift;
+        copy.needsResync = needsResync;
         copy.endNs = endNs;
         copy.endCycles = endCycles;
         copy.counted = counted;

@@ -130,7 +130,7 @@ public final class StreamReader {
     }
 
     /** The time by which the event or loss is merged with those of other streams. */
-    long turnNs() {
+    long dueNs() {
         return timeNs - leadNs;
     }
 

@@ -18,7 +18,7 @@ record StreamStart(
         long sequence = 0;
         String identity = null;
         boolean countsUnwritten = false;
-        PacketReader packets = decoding.glanceAtPackets(file, layout, new StreamPosition(false));
+        PacketReader packets = decoding.peekPackets(file, layout, new StreamPosition(false));
         if (packets.next()) {
             beginNs = packets.beginNs();
             sequence = packets.place.nextSequence;
@@ -26,7 +26,7 @@ record StreamStart(
             countsUnwritten = packets.countsUnwritten();
         }
         packets.close();
-        StreamReader events = decoding.glanceAt(file, layout, new StreamPosition(false));
+        StreamReader events = decoding.peekReader(file, layout, new StreamPosition(false));
         long firstNs = Long.MAX_VALUE;
         if (events.advance()) {
             firstNs = events.timeNs();

@@ -6,10 +6,10 @@ import java.io.InputStream;
 /** Limits the bytes read from several streams in total, since a small archive can unpack to any size. */
 final class ByteBudget {
     /** Ends the whole search, unlike damage to one entry. */
-    static final class Spent extends IOException {
+    static final class ExhaustedException extends IOException {
         private static final long serialVersionUID = 1;
 
-        Spent(String message) {
+        ExhaustedException(String message) {
             super(message);
         }
     }
@@ -42,10 +42,10 @@ final class ByteBudget {
         };
     }
 
-    private void use(int bytes) throws Spent {
+    private void use(int bytes) throws ExhaustedException {
         usedBytes += bytes;
         if (usedBytes > limitBytes) {
-            throw new Spent("it holds more than " + (limitBytes >> 20) + " MiB of " + what);
+            throw new ExhaustedException("it holds more than " + (limitBytes >> 20) + " MiB of " + what);
         }
     }
 }

@@ -199,10 +199,10 @@ public final class JarSearch {
         void run() throws IOException;
     }
 
-    private void attempt(String origin, Step step) throws ByteBudget.Spent {
+    private void attempt(String origin, Step step) throws ByteBudget.ExhaustedException {
         try {
             step.run();
-        } catch (ByteBudget.Spent spent) {
+        } catch (ByteBudget.ExhaustedException spent) {
             throw spent;
         } catch (IOException | IllegalArgumentException e) {
             gaps.add(origin + ": " + describe(e));
