@@ -1,6 +1,7 @@
 package dev.ringmark;
 
 import java.time.Duration;
+import java.util.Arrays;
 
 /**
  * An optional property of a marker or tracepoint, passed to {@code define}: a {@link Level}, or one of those below.
@@ -18,6 +19,14 @@ public sealed interface Attribute permits Level, GivenAttribute {
     /** The unit of the field with that name, such as {@code bytes} or {@code ms}, in up to 32 characters. */
     static Attribute unit(String field, String unit) {
         return new GivenAttribute.Unit(field, unit);
+    }
+
+    /**
+     * The fields whose values tell the operations of its spans apart, such as a route or a statement. They may be of the
+     * result. The tools compare a span only with others of its operation, so choose fields that have few distinct values.
+     */
+    static Attribute operation(String... fields) {
+        return new GivenAttribute.Operation(fields == null ? null : Arrays.asList(fields.clone()));
     }
 
     /** Only spans that last at least this long are written, each as one event. A recording may override it. */

@@ -3,6 +3,7 @@ package dev.ringmark;
 import dev.ringmark.spi.Attributes;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,8 @@ sealed interface GivenAttribute extends Attribute {
     record Description(@Nullable String text) implements GivenAttribute {}
 
     record Unit(@Nullable String field, @Nullable String unit) implements GivenAttribute {}
+
+    record Operation(@Nullable List<String> fields) implements GivenAttribute {}
 
     record Threshold(@Nullable Duration least) implements GivenAttribute {}
 
@@ -24,6 +27,7 @@ sealed interface GivenAttribute extends Attribute {
         Level level = Level.INFO;
         String description = "";
         Map<String, String> units = new LinkedHashMap<>();
+        List<String> operation = List.of();
         Duration threshold = null;
         String resultFormat = null;
         Class<?> resultClass = null;
@@ -34,6 +38,10 @@ sealed interface GivenAttribute extends Attribute {
                 description = given.text();
             } else if (attribute instanceof Unit given && given.field() != null && given.unit() != null) {
                 units.put(given.field(), given.unit());
+            } else if (attribute instanceof Operation given
+                    && given.fields() != null
+                    && !given.fields().contains(null)) {
+                operation = given.fields();
             } else if (attribute instanceof Threshold given && given.least() != null) {
                 threshold = given.least();
             } else if (attribute instanceof Result given && (given.format() != null || given.type() != null)) {
@@ -43,6 +51,6 @@ sealed interface GivenAttribute extends Attribute {
                 return null;
             }
         }
-        return new Attributes(level, description, units, threshold, resultFormat, resultClass);
+        return new Attributes(level, description, units, operation, threshold, resultFormat, resultClass);
     }
 }

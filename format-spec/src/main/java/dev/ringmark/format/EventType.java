@@ -78,7 +78,8 @@ public record EventType(
         List<Field> all = new ArrayList<>();
         List<String> names = new ArrayList<>();
         for (Field field : allFields()) {
-            all.add(new Field(field.name(), field.type(), units.getOrDefault(field.name(), field.unit())));
+            all.add(new Field(
+                    field.name(), field.type(), units.getOrDefault(field.name(), field.unit()), field.inOperation()));
             names.add(field.name());
         }
         for (String named : units.keySet()) {
@@ -87,8 +88,45 @@ public record EventType(
                         "a unit is given for \"" + named + "\", but the recorded fields are " + names);
             }
         }
-        SpanResult measured = new SpanResult(result.format(), all.subList(fields.size(), all.size()));
-        return new EventType(id, name, format, all.subList(0, fields.size()), level, description, measured);
+        return withAllFields(all);
+    }
+
+    /** Marks the fields, its result's included, that tell its operations apart. Each must hold a single value. */
+    public EventType withOperation(List<String> names) {
+        if (names.isEmpty()) {
+            return this;
+        }
+        List<Field> all = new ArrayList<>();
+        List<String> usable = new ArrayList<>();
+        for (Field field : allFields()) {
+            if (!(field.type() instanceof FieldType.Array || field.type() instanceof FieldType.Struct)) {
+                usable.add(field.name());
+            }
+            all.add(new Field(field.name(), field.type(), field.unit(), names.contains(field.name())));
+        }
+        for (String named : names) {
+            if (!usable.contains(named)) {
+                throw new IllegalArgumentException("the operation names \"" + named
+                        + "\", but the recorded fields that hold a single value are " + usable);
+            }
+        }
+        return withAllFields(all);
+    }
+
+    /** The names of the fields that tell its operations apart, in the order of their declaration. */
+    public List<String> operation() {
+        List<String> names = new ArrayList<>();
+        for (Field field : allFields()) {
+            if (field.inOperation()) {
+                names.add(field.name());
+            }
+        }
+        return names;
+    }
+
+    private EventType withAllFields(List<Field> all) {
+        SpanResult changed = new SpanResult(result.format(), all.subList(fields.size(), all.size()));
+        return new EventType(id, name, format, all.subList(0, fields.size()), level, description, changed);
     }
 
     private static List<Field> join(List<Field> first, List<Field> second) {

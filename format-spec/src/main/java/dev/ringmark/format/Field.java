@@ -4,8 +4,9 @@ package dev.ringmark.format;
  * One value of an event, under the name that readers show.
  *
  * @param unit empty if it has none
+ * @param inOperation whether its value tells the operations of a span apart
  */
-public record Field(String name, FieldType type, String unit) {
+public record Field(String name, FieldType type, String unit, boolean inOperation) {
     public static final int MAX_UNIT_CHARS = 32;
 
     public Field {
@@ -13,6 +14,10 @@ public record Field(String name, FieldType type, String unit) {
             throw new IllegalArgumentException(
                     "the unit of " + name + " must have at most " + MAX_UNIT_CHARS + " characters, all printable");
         }
+    }
+
+    public Field(String name, FieldType type, String unit) {
+        this(name, type, unit, false);
     }
 
     public Field(String name, FieldType type) {

@@ -21,6 +21,8 @@ public final class TraceMetadata {
      */
     public static final String DESCRIPTION_KEY = "description";
 
+    public static final String OPERATION_KEY = "operation";
+
     public static final String UNIT_KEY_PREFIX = "unit_";
     public static final String SPAN_KEY = "span";
     public static final String THRESHOLD_KEY = "threshold_ns";
@@ -126,6 +128,9 @@ public final class TraceMetadata {
         described.set(type.index());
         if (!type.description().isEmpty()) {
             put(head, eventKey(type.id(), DESCRIPTION_KEY), type.description());
+        }
+        if (!type.operation().isEmpty()) {
+            put(head, eventKey(type.id(), OPERATION_KEY), String.join(",", type.operation()));
         }
         for (Field field : type.allFields()) {
             if (!field.unit().isEmpty()) {

@@ -2,6 +2,7 @@ package dev.ringmark.spi;
 
 import dev.ringmark.Level;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ public record Attributes(
         Level level,
         String description,
         Map<String, String> units,
+        List<String> operation,
         @Nullable Duration threshold,
         @Nullable String resultFormat,
         @Nullable Class<?> resultClass) {}

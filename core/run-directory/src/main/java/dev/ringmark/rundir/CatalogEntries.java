@@ -60,7 +60,7 @@ final class CatalogEntries {
                 entry.with("unit", field.name() + " " + field.unit());
             }
         }
-        return entry;
+        return entry.withAll("operation", type.operation());
     }
 
     static RecordedType fromEntry(KeyValues entry, Path file) throws IOException {
@@ -104,7 +104,7 @@ final class CatalogEntries {
                 new SpanResult(entry.all(RESULT_FORMAT).isEmpty() ? "" : entry.text(RESULT_FORMAT), results));
         boolean hasThreshold = !entry.all("threshold_ns").isEmpty();
         return new RecordedType(
-                type.withUnits(units),
+                type.withUnits(units).withOperation(entry.all("operation")),
                 context.contains(EventOptions.TRACE_ID_CONTEXT),
                 context.contains(STACK_CONTEXT),
                 hasThreshold ? entry.number("threshold_ns") : RecordedType.NO_THRESHOLD);

@@ -13,6 +13,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
@@ -33,6 +34,7 @@ final class AttributeCheck {
     private final Set<Aspect> unknown = EnumSet.noneOf(Aspect.class);
     private EventLevel level = EventLevel.INFO;
     private String description = "";
+    private List<String> operation = List.of();
     private @Nullable Duration threshold;
     private GivenResult result = GivenResult.NONE;
 
@@ -55,7 +57,8 @@ final class AttributeCheck {
         } else if (path.getLeaf() instanceof MethodInvocationTree call
                 && javac.trees().getElement(path) instanceof ExecutableElement method
                 && Javac.ownerOf(method).equals(ATTRIBUTE)
-                && method.getParameters().size() == call.getArguments().size()) {
+                && (method.isVarArgs()
+                        || method.getParameters().size() == call.getArguments().size())) {
             addCall(method, Javac.children(path, call.getArguments()), argument);
         } else if (Javac.bare(argument).getLeaf() instanceof NewArrayTree array && array.getInitializers() != null) {
             Javac.children(path, array.getInitializers()).forEach(this::add);
@@ -89,7 +92,8 @@ final class AttributeCheck {
         }
         return new EventType(
                         plain.id(), plain.name(), plain.format(), plain.fields(), level, description, result.result())
-                .withUnits(applied);
+                .withUnits(applied)
+                .withOperation(knowsAllFields() ? operation : List.of());
     }
 
     /** The last result attribute whose argument is constant. */
@@ -116,6 +120,11 @@ final class AttributeCheck {
                 setKnown(Aspect.DESCRIPTION, text != null);
             }
             case "unit" -> addUnit(constants.text(arguments.get(0)), constants.text(arguments.get(1)), place);
+            case "operation" ->
+                operation = arguments.stream()
+                        .map(constants::text)
+                        .filter(Objects::nonNull)
+                        .toList();
             case "result" ->
                 addResult(
                         arguments.get(0),

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param thresholdNs shorter spans were left out; 0 if none were
  * @param resultFields how many of the last fields were added at the span's end. An end event has only these.
  * @param resultFormat the marker's format string for those, or the empty string
+ * @param operation the names of the fields whose values tell a span's operations apart. They may be of either of its events.
  */
 public record EventDefinition(
         int index,
@@ -29,8 +30,9 @@ public record EventDefinition(
         @Nullable SpanPart spanPart,
         long thresholdNs,
         int resultFields,
-        String resultFormat) {
-    /** Creates a definition without result fields. */
+        String resultFormat,
+        List<String> operation) {
+    /** Creates a definition without result fields or an operation. */
     public EventDefinition(
             int index,
             String name,
@@ -41,7 +43,7 @@ public record EventDefinition(
             String description,
             @Nullable SpanPart spanPart,
             long thresholdNs) {
-        this(index, name, format, fields, context, level, description, spanPart, thresholdNs, 0, "");
+        this(index, name, format, fields, context, level, description, spanPart, thresholdNs, 0, "", List.of());
     }
 
     /**

@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param label the field's name in the trace, if one was given
  * @param root {@link #THIS}, {@link #RETURN}, {@link #ALL_ARGUMENTS}, {@code arg1} and so on, or a parameter's name
  * @param fields that lead from the root to the value
+ * @param inOperation whether it was marked with {@code by}, as one that tells operations apart
  */
-public record ValuePath(@Nullable String label, String root, List<String> fields) {
+public record ValuePath(@Nullable String label, String root, List<String> fields, boolean inOperation) {
     public static final String THIS = "this";
     public static final String RETURN = "return";
     public static final String ALL_ARGUMENTS = "args";
@@ -18,7 +19,8 @@ public record ValuePath(@Nullable String label, String root, List<String> fields
     private static final int MAX_FIELDS = 8;
     private static final String NAME = "[\\p{L}_$][\\p{L}\\p{N}_$]*";
 
-    static ValuePath parse(String text) {
+    static ValuePath parse(String item) {
+        String text = item.replaceFirst("^by(\\s*:|\\s+(?![\\s=.]))\\s*", "");
         int equals = text.indexOf('=');
         String label = equals < 0 ? null : text.substring(0, equals).strip();
         String path = text.substring(equals + 1).strip();
@@ -39,7 +41,7 @@ public record ValuePath(@Nullable String label, String root, List<String> fields
             throw new IllegalArgumentException(
                     "\"" + label + "\" cannot name a field; use up to 64 ASCII letters, digits and _");
         }
-        return new ValuePath(label, steps.get(0), steps.subList(1, steps.size()));
+        return new ValuePath(label, steps.get(0), steps.subList(1, steps.size()), !text.equals(item));
     }
 
     /** Without its label. */

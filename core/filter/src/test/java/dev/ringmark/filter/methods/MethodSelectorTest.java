@@ -40,7 +40,7 @@ class MethodSelectorTest {
                 .isTrue();
         assertThat(selector.matchesParameters(List.of("java.util.Map", "int"))).isFalse();
         assertThat(selector.matchesParameters(List.of("java.util.Map"))).isFalse();
-        assertThat(selector.values()).containsExactly(new ValuePath("n", "items", List.of("size")));
+        assertThat(selector.values()).containsExactly(new ValuePath("n", "items", List.of("size"), false));
     }
 
     @Test

@@ -174,7 +174,8 @@ final class Definitions {
                             EventLevel.parse(attributes.level().name()),
                             attributes.description(),
                             result)
-                    .withUnits(attributes.units());
+                    .withUnits(attributes.units())
+                    .withOperation(attributes.operation());
             types.put(key, type);
         }
         return type;
@@ -199,6 +200,8 @@ final class Definitions {
                 + attributes.description()
                 + '\0'
                 + attributes.units()
+                + '\0'
+                + attributes.operation()
                 + '\0'
                 + attributes.threshold();
     }

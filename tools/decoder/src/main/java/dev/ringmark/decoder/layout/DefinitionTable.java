@@ -35,9 +35,10 @@ public final class DefinitionTable {
         long thresholdNs = part == SpanPart.WHOLE ? notes.thresholdNs() : 0;
         int resultFields = part == SpanPart.END || part == SpanPart.WHOLE ? notes.resultFields(declared.size()) : 0;
         String resultFormat = resultFields == 0 ? "" : notes.resultFormat();
+        List<String> operation = notes.operation();
         // The key is not the record itself: its first hashCode links method handles, which slows every start.
-        List<@Nullable Object> key = new ArrayList<>(
-                Arrays.asList(name, format, level, description, part, thresholdNs, resultFields, resultFormat));
+        List<@Nullable Object> key = new ArrayList<>(Arrays.asList(
+                name, format, level, description, part, thresholdNs, resultFields, resultFormat, operation));
         List<Field> fields = new ArrayList<>();
         for (Field field : declared) {
             fields.add(new Field(field.name(), field.type(), notes.unit(field.name())));
@@ -57,7 +58,8 @@ public final class DefinitionTable {
                         part,
                         thresholdNs,
                         resultFields,
-                        resultFormat));
+                        resultFormat,
+                        operation));
     }
 
     private static void addToKey(List<Field> fields, List<@Nullable Object> key) {

@@ -6,6 +6,7 @@ import dev.ringmark.decoder.model.EventClass;
 import dev.ringmark.format.EventLayout;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.TraceMetadata;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a Ringmark trace says about one event besides its layout. An invalid annotation counts as absent. */
@@ -32,6 +33,11 @@ record EventAnnotations(Environment environment, EventClass event) {
 
     String description() {
         return note(instantId(), TraceMetadata.DESCRIPTION_KEY);
+    }
+
+    List<String> operation() {
+        String names = note(instantId(), TraceMetadata.OPERATION_KEY);
+        return names.isEmpty() ? List.of() : List.of(names.split(","));
     }
 
     String unit(String field) {

@@ -11,6 +11,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -74,12 +75,17 @@ final class ProbeFactory {
         List<ProbeField> results =
                 choice.columns().stream().filter(ProbeField::isResult).toList();
         Class<? extends Record> record = records.of(arguments);
-        // With a threshold a call is one event, which has both its arguments and its result.
-        Attribute[] attributes = results.isEmpty()
-                ? new Attribute[0]
-                : new Attribute[] {Attribute.threshold(Duration.ZERO), Attribute.result(records.of(results))};
-        Tracepoint<?> tracepoint =
-                target.define(() -> Tracepoint.define(SpanNames.fit(choice.name()), record, attributes));
+        List<Attribute> attributes = new ArrayList<>();
+        attributes.add(Attribute.operation(choice.columns().stream()
+                .filter(ProbeField::inOperation)
+                .map(ProbeField::name)
+                .toArray(String[]::new)));
+        if (!results.isEmpty()) {
+            // With a threshold a call is one event, which has both its arguments and its result.
+            attributes.addAll(List.of(Attribute.threshold(Duration.ZERO), Attribute.result(records.of(results))));
+        }
+        Tracepoint<?> tracepoint = target.define(
+                () -> Tracepoint.define(SpanNames.fit(choice.name()), record, attributes.toArray(Attribute[]::new)));
         MethodHandle span = LOOKUP.findVirtual(
                         Tracepoint.class, "span", MethodType.methodType(Span.class, Record.class))
                 .bindTo(tracepoint)

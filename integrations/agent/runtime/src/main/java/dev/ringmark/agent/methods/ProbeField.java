@@ -10,7 +10,7 @@ import org.objectweb.asm.Type;
  * @param local where the method has the root when it begins, or {@link #RESULT}
  * @param fields that lead from the root to the value
  */
-record ProbeField(String name, Class<?> type, int local, Type root, List<String> fields) {
+record ProbeField(String name, Class<?> type, int local, Type root, List<String> fields, boolean inOperation) {
     static final int RESULT = -1;
 
     boolean isResult() {

@@ -68,7 +68,7 @@ final class ProbeFields {
     /** Says whether the method has such a value. */
     boolean add(ValuePath value) {
         if (value.root().equals(ValuePath.ALL_ARGUMENTS)) {
-            parameters.forEach(parameter -> add(parameter.name(), parameter, List.of()));
+            parameters.forEach(parameter -> add(parameter.name(), parameter, List.of(), value.inOperation()));
             return true;
         }
         Root root = find(value.root());
@@ -78,7 +78,7 @@ final class ProbeFields {
         }
         List<String> fields = value.fields();
         String last = fields.isEmpty() ? value.root() : fields.get(fields.size() - 1);
-        add(Objects.requireNonNullElse(value.label(), last), root, fields);
+        add(Objects.requireNonNullElse(value.label(), last), root, fields, value.inOperation());
         return true;
     }
 
@@ -86,18 +86,31 @@ final class ProbeFields {
         return List.copyOf(columns);
     }
 
-    private void add(String name, Root root, List<String> fields) {
-        boolean isKnown = columns.stream()
-                .anyMatch(known -> known.name().equals(name)
-                        && known.local() == root.local()
-                        && known.fields().equals(fields));
-        if (!isKnown && columns.size() < MOST) {
+    private void add(String name, Root root, List<String> fields, boolean inOperation) {
+        for (int i = 0; i < columns.size(); i++) {
+            ProbeField known = columns.get(i);
+            if (known.name().equals(name)
+                    && known.local() == root.local()
+                    && known.fields().equals(fields)) {
+                columns.set(
+                        i,
+                        new ProbeField(
+                                name,
+                                known.type(),
+                                known.local(),
+                                known.root(),
+                                fields,
+                                inOperation || known.inOperation()));
+                return;
+            }
+        }
+        if (columns.size() < MOST) {
             Class<?> stored = storedAs(files.typeAt(root.type(), fields));
             // There is no number if a field on the way is null.
             if (!fields.isEmpty()) {
                 stored = MethodType.methodType(stored).wrap().returnType();
             }
-            columns.add(new ProbeField(names.claim(name), stored, root.local(), root.type(), fields));
+            columns.add(new ProbeField(names.claim(name), stored, root.local(), root.type(), fields, inOperation));
         }
     }
 
