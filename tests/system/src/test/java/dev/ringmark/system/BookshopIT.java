@@ -47,7 +47,8 @@ class BookshopIT {
 
         JsonNode search = slowest("search");
         assertThat(search.get("cause").textValue())
-                .contains("of own time in org.h2.jdbc.JdbcPreparedStatement::executeQuery");
+                .contains(
+                        "of own time in SELECT COUNT(*) FROM book a, book b", "(JdbcPreparedStatement::executeQuery)");
         assertThat(search.get("calls").toString()).contains("FROM book a, book b");
         JsonNode wait = heldUp();
         assertThat(wait.get("subject").textValue()).endsWith(".Ledger");

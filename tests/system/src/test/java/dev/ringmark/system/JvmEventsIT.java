@@ -49,7 +49,8 @@ class JvmEventsIT {
                         .output())
                 .get("slowest")
                 .get(0);
-        assertThat(slowest.get("cause").textValue()).endsWith("in jvm:monitor_enter java.lang.Object, held by holder");
+        assertThat(slowest.get("cause").textValue())
+                .contains("in jvm:monitor_enter java.lang.Object, held by holder, in ");
         assertThat(slowest.at("/delays/0/owner/span").textValue()).endsWith("Waiting::hold");
         assertThat(slowest.at("/delays/0/owner/wait/name").textValue()).isEqualTo("jvm:park");
         assertThat(sandbox.reader("print", sandbox.output(), "-e", "jvm:sleep").output())

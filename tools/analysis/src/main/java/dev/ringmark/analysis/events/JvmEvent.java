@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.events;
 
 import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.spans.TimedSpan;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.EventDefinition;
 import java.time.Duration;
@@ -28,7 +29,8 @@ public record JvmEvent(
         @Nullable String threadName,
         long ownerId,
         @Nullable String ownerName,
-        List<String> frames) {
+        List<String> frames)
+        implements TimedSpan {
     public static final String FRAMES = "frames";
     public static final String GC_PAUSE = "jvm:gc_pause";
     public static final String SAFEPOINT = "jvm:safepoint";
@@ -76,6 +78,15 @@ public record JvmEvent(
             Role role = roles.get(event.definition().index(), event.definition());
             return role == Role.NONE ? null : JvmEvent.read(event, role);
         }
+    }
+
+    /** Whether its thread waited for a signal from another, which may have been doing its work meanwhile. */
+    public boolean awaitsSignal() {
+        return name.equals("jvm:park") || name.equals("jvm:monitor_wait");
+    }
+
+    public JvmEvent withFrames(List<String> others) {
+        return new JvmEvent(name, role, startNs, durationNs, subject, threadId, threadName, ownerId, ownerName, others);
     }
 
     public long endNs() {

@@ -1,47 +1,52 @@
 package dev.ringmark.analysis.explain;
 
-import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.spans.Operation;
+import dev.ringmark.analysis.spans.Operations;
+import dev.ringmark.analysis.spans.RequestId;
 import dev.ringmark.analysis.spans.SlowestSpans;
+import dev.ringmark.analysis.spans.SpanNode;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
-import dev.ringmark.decoder.EventDefinition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** The first pass: keeps the slowest spans, and a sample of each name from which to take typical ones. */
+/** The first pass: keeps the slowest spans, and a sample of each operation from which to take typical ones. */
 public final class Candidates {
     public static final int MOST = 100;
+
+    /** With fewer other spans of its operation, nothing is called typical. */
+    static final int LEAST_OTHERS = 5;
+
+    static final int MAX_OPERATIONS = 20_000;
 
     private static final int SAMPLE = 63;
     private static final int TYPICAL = 9;
 
-    /** Past this many sampled spans in all, a name's sample grows only to {@link #TYPICAL}. */
+    /** Past this many sampled spans in all, an operation's sample grows only to {@link #TYPICAL}. */
     private static final int MAX_SAMPLED = 200_000;
 
     /** For those that turn out to be the bulk of another. */
     private static final int SPARE = 32;
 
-    private static final Comparator<Occurrence> BY_DURATION = Comparator.comparingLong(Occurrence::durationNs);
-
-    private record Beginning(long threadId, @Nullable String threadName) {}
+    private record Beginning(
+            Operation operation, long threadId, @Nullable String threadName) {}
 
     private static final class Sample {
         final List<Occurrence> spans = new ArrayList<>(1);
         long count;
     }
 
+    final List<String> chosenFields;
     private final int wanted;
+    private final Operations operations;
     private final SlowestSpans<Occurrence> slowest;
-    private final Map<String, Sample> samples = new HashMap<>();
-    private final ByIndex<EventDefinition, Sample> byDefinition =
-            new ByIndex<>(definition -> samples.computeIfAbsent(definition.name(), first -> new Sample()));
+    private final Map<Operation, Sample> samples = new HashMap<>();
     private final SpanPairs<Beginning> pairs = new SpanPairs<>(new Joining());
 
     /** Seeded, so that one trace has one explanation. */
@@ -49,9 +54,23 @@ public final class Candidates {
 
     private int sampled;
 
-    public Candidates(int wanted) {
+    /** The {@code chosenFields} tell operations apart, in the spans that have any of them. */
+    public Candidates(EventCursor cursor, int wanted, List<String> chosenFields) {
         this.wanted = wanted;
+        this.chosenFields = chosenFields;
+        operations = new Operations(cursor, chosenFields);
         slowest = new SlowestSpans<>(wanted + SPARE);
+    }
+
+    /** Reads the rest of the cursor. */
+    public static Candidates read(EventCursor cursor, int wanted, List<String> chosenFields) {
+        Candidates candidates = new Candidates(cursor, wanted, chosenFields);
+        while (cursor.next()) {
+            if (cursor.loss() == null) {
+                candidates.add(cursor);
+            }
+        }
+        return candidates;
     }
 
     /** Takes the event that the cursor is at, which must not be a loss. */
@@ -63,66 +82,72 @@ public final class Candidates {
         return slowest.slowestFirst().stream().limit(wanted).toList();
     }
 
-    long countOf(String name) {
-        return sampleOf(name).count;
+    /** {@link Explanation#UNKNOWN} for an operation that came after {@link #MAX_OPERATIONS} others. */
+    long countOf(Operation operation) {
+        Sample sample = samples.get(operation);
+        return sample == null ? Explanation.UNKNOWN : sample.count;
     }
 
-    /** A few from the middle of the sample, by duration. */
+    /** A few from the middle of its operation's sample, by duration, or none if there are too few. */
     List<Occurrence> typicalFor(Occurrence slow) {
-        List<Occurrence> others = sampleOf(slow.name()).spans.stream()
+        List<Occurrence> others = samples.getOrDefault(slow.operation(), new Sample()).spans.stream()
                 .filter(span -> !span.equals(slow))
-                .sorted(BY_DURATION)
+                .sorted(Comparator.comparingLong(Occurrence::durationNs))
                 .toList();
-        int count = Math.min(others.size(), Math.max(1, Math.min(TYPICAL, others.size() / 3)));
+        int count = others.size() < LEAST_OTHERS ? 0 : Math.min(TYPICAL, others.size() / 3);
         int first = (others.size() - count) / 2;
         return others.subList(first, first + count);
     }
 
-    private Sample sampleOf(String name) {
-        return Objects.requireNonNull(samples.get(name));
-    }
-
-    private void offer(Occurrence span) {
-        // One that is half of another or more would only have its story told twice. It ends before that one.
-        slowest.removeIf(inner -> inner.durationNs() >= span.durationNs() / 2 && span.holds(inner));
-        slowest.offer(span);
+    /** Reservoir sampling. Returns where in the sample the next span goes, or -1. */
+    private int nextPlaceIn(Sample sample) {
+        int size = sample.spans.size();
+        boolean grows = size == sample.count && size < (sampled < MAX_SAMPLED ? SAMPLE : TYPICAL);
+        long place = grows ? size : random.nextLong(sample.count + 1);
+        sample.count++;
+        return grows || place < size ? (int) place : -1;
     }
 
     private final class Joining implements SpanPairs.Listener<Beginning> {
         @Override
         public Beginning began(EventCursor beginning) {
-            return new Beginning(beginning.threadId(), beginning.threadName());
+            return new Beginning(operations.of(beginning), beginning.threadId(), beginning.threadName());
         }
 
         @Override
         public void finished(EventCursor end, @Nullable Beginning beginning) {
-            long durationNs = end.spanDurationNs();
-            Sample sample = byDefinition.get(end.definition().index(), end.definition());
-            int size = sample.spans.size();
-            boolean grows = size == sample.count && size < (sampled < MAX_SAMPLED ? SAMPLE : TYPICAL);
-            long place = grows ? size : random.nextLong(sample.count + 1);
-            sample.count++;
-            boolean isSlow = slowest.mayKeep(durationNs);
-            if (!grows && place >= size && !isSlow) {
+            Operation operation =
+                    beginning == null ? operations.of(end) : operations.complete(beginning.operation(), end);
+            Sample sample = samples.computeIfAbsent(
+                    operation,
+                    first -> samples.size() < MAX_OPERATIONS || first.label().isEmpty() ? new Sample() : null);
+            int place = sample == null ? -1 : nextPlaceIn(sample);
+            boolean isSlow = slowest.mayKeep(end.spanDurationNs());
+            if (place < 0 && !isSlow) {
                 return;
             }
-            Beginning thread = beginning == null ? began(end) : beginning;
+            long threadId = beginning == null ? end.threadId() : beginning.threadId();
+            String threadName = Labels.thread(threadId, beginning == null ? end.threadName() : beginning.threadName());
+            long startNs = SpanNode.startOf(end);
             Occurrence span = new Occurrence(
-                    end.definition().name(),
+                    operation,
                     end.spanId(),
                     end.process(),
-                    thread.threadId(),
-                    Labels.thread(thread.threadId(), thread.threadName()),
-                    end.timeNs() - durationNs,
-                    durationNs);
-            if (grows) {
+                    threadId,
+                    threadName,
+                    RequestId.of(end),
+                    startNs,
+                    end.spanDurationNs());
+            if (sample != null && place == sample.spans.size()) {
                 sample.spans.add(span);
                 sampled++;
-            } else if (place < size) {
-                sample.spans.set((int) place, span);
+            } else if (sample != null && place >= 0) {
+                sample.spans.set(place, span);
             }
             if (isSlow) {
-                offer(span);
+                // One that is half of another or more would only be explained twice. It ends before that one.
+                slowest.removeIf(inner -> inner.durationNs() >= span.durationNs() / 2 && span.holds(inner));
+                slowest.offer(span);
             }
         }
     }

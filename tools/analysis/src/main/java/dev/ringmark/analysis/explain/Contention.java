@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.spans.SpanName;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Selection;
@@ -33,14 +34,14 @@ final class Contention {
     }
 
     private final JvmEvent blocked;
-    private final Place process;
+    private final ThreadIdentity process;
     private final long fromNs;
     private final long toNs;
     private final Map<Long, Activity> byThread = new HashMap<>();
 
     Contention(JvmEvent blocked, TracedProcess process) {
         this.blocked = blocked;
-        this.process = Place.of(process);
+        this.process = ThreadIdentity.of(process);
         fromNs = blocked.startNs();
         toNs = blocked.endNs();
     }
@@ -59,7 +60,7 @@ final class Contention {
             JvmEvent reported = jvm.read(cursor);
             SpanPart part = cursor.definition().spanPart();
             if (reported != null || (part != null && cursor.spanDurationNs() >= shortestNs / 2)) {
-                Place process = Place.of(cursor.process());
+                ThreadIdentity process = ThreadIdentity.of(cursor.process());
                 all.stream().filter(one -> one.process.equals(process)).forEach(one -> one.add(cursor, reported));
             }
         }
@@ -106,7 +107,7 @@ final class Contention {
             activity.wait = reported;
             activity.waitNs = overlapNs;
         } else if (reported == null && endNs - startNs < activity.spanNs) {
-            activity.span = event.definition().name();
+            activity.span = SpanName.of(event.definition()).text();
             activity.spanNs = endNs - startNs;
         }
     }

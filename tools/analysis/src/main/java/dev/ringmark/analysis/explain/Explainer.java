@@ -1,22 +1,29 @@
 package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.events.JvmEvent;
-import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
 import dev.ringmark.format.Durations;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the traces again for what lies behind the candidates. */
 public final class Explainer {
+    private static final long MAX_EVIDENCE_BYTES = 48 << 20;
     private static final int MAX_DELAYS = 10;
     private static final int MAX_OWNERS = 3;
+
+    /** Where all spans of an operation are slow, a brief pause can be their whole difference, yet explains little. */
+    private static final int LEAST_CAUSE_PERCENT = 10;
 
     /** Opens all of the traces, since a selection picks what is explained and not what explains it. */
     @FunctionalInterface
@@ -25,8 +32,8 @@ public final class Explainer {
     }
 
     private final Candidates candidates;
-    private final Map<Occurrence, Inside> insides = new LinkedHashMap<>();
-    private final Map<Delays.Sum, Contention> contentions = new LinkedHashMap<>();
+    private final Map<Occurrence, Evidence> evidence = new LinkedHashMap<>();
+    private final Map<JvmEvent, Contention> contentions = new LinkedHashMap<>();
 
     private Explainer(Candidates candidates) {
         this.candidates = candidates;
@@ -34,107 +41,123 @@ public final class Explainer {
 
     /** The slowest first. */
     public static List<Explanation> explain(Candidates candidates, Traces traces) throws TraceException {
-        return candidates.slowest().isEmpty() ? List.of() : new Explainer(candidates).explain(traces);
+        return explain(candidates, traces, MAX_EVIDENCE_BYTES);
     }
 
-    private List<Explanation> explain(Traces traces) throws TraceException {
-        List<Occurrence> slowest = candidates.slowest();
-        slowest.forEach(span -> insides.put(span, new Inside(span, true)));
-        for (Occurrence span : slowest) {
-            candidates.typicalFor(span).forEach(typical -> insides.putIfAbsent(typical, new Inside(typical, false)));
+    static List<Explanation> explain(Candidates candidates, Traces traces, long maxBytes) throws TraceException {
+        return candidates.slowest().isEmpty() ? List.of() : new Explainer(candidates).explain(traces, maxBytes);
+    }
+
+    private List<Explanation> explain(Traces traces, long maxBytes) throws TraceException {
+        for (Occurrence span : candidates.slowest()) {
+            evidence.computeIfAbsent(span, Evidence::new);
+            candidates.typicalFor(span).forEach(typical -> evidence.computeIfAbsent(typical, Evidence::new));
         }
-        InsidePass pass;
+        EvidencePass pass;
         try (EventCursor cursor = traces.open()) {
-            pass = new InsidePass(List.copyOf(insides.values()), cursor);
+            pass = new EvidencePass(List.copyOf(evidence.values()), cursor, candidates.chosenFields, maxBytes);
             pass.run();
         }
-        insides.values().forEach(inside -> inside.delays.finish());
-        for (Occurrence span : slowest) {
-            insideOf(span).delays.finish().stream()
-                    .filter(sum -> sum.longest.ownerId() != EventCursor.UNKNOWN)
-                    .limit(MAX_OWNERS)
-                    .forEach(sum -> contentions.put(sum, new Contention(sum.longest, span.process())));
-        }
+        List<SpanTree> slowest = treesOf(candidates.slowest());
+        slowest.forEach(this::findContentions);
         if (!contentions.isEmpty()) {
             try (EventCursor cursor = traces.open()) {
                 Contention.investigate(List.copyOf(contentions.values()), cursor);
             }
         }
-        return slowest.stream().map(span -> explain(insideOf(span), pass)).toList();
+        return slowest.stream().map(tree -> explain(tree, pass)).toList();
     }
 
-    private Explanation explain(Inside slow, InsidePass pass) {
-        List<Inside> typical =
-                candidates.typicalFor(slow.span).stream().map(this::insideOf).toList();
-        List<Explanation.Call> calls = Comparison.of(slow, typical, pass::nameOf);
-        List<Explanation.Delay> delays = slow.delays.finish().stream()
-                .limit(MAX_DELAYS)
-                .map(sum -> delay(sum, typical))
-                .toList();
-        List<String> notes = new ArrayList<>();
-        if (slow.lost > 0) {
-            notes.add("Up to " + Labels.events(slow.lost)
-                    + " of that time were lost or skipped, so calls may be missing.");
+    private List<SpanTree> treesOf(List<Occurrence> spans) {
+        List<SpanTree> trees = new ArrayList<>();
+        for (Occurrence span : spans) {
+            Evidence found = Objects.requireNonNull(evidence.get(span));
+            if (found.root != null) {
+                SpanTree tree = new SpanTree(found, found.root);
+                tree.root().operation = span.operation();
+                trees.add(tree);
+            }
         }
-        if (slow.paths.leastNs() > 0 || slow.paths.incomplete() > 0) {
-            notes.add("It has too many call paths to follow all, so own times may include callees.");
-        }
-        if (!pass.sawJvmEventsOf(slow.span.process())) {
-            notes.add("The JVM's pauses and waits are not in the trace; --jvm all records them.");
-        }
+        return trees;
+    }
+
+    private void findContentions(SpanTree tree) {
+        Set<Long> threads =
+                tree.nodes.stream().map(node -> node.call.thread.id()).collect(Collectors.toSet());
+        tree.evidence.reported.slowestFirst().stream()
+                .filter(event -> event.ownerId() != EventCursor.UNKNOWN && threads.contains(event.threadId()))
+                .limit(MAX_OWNERS)
+                .forEach(event -> contentions.put(event, new Contention(event, tree.evidence.span.process())));
+    }
+
+    private Explanation explain(SpanTree tree, EvidencePass pass) {
+        Occurrence span = tree.evidence.span;
+        List<SpanTree> typicalTrees = treesOf(candidates.typicalFor(span));
+        InferredOperations.apply(tree, typicalTrees);
+        Profile slow = new Profile(tree);
+        List<Profile> typical = typicalTrees.stream().map(Profile::new).toList();
+        PartComparison comparison = new PartComparison(slow, typical, this::ownerDuring);
+        List<Part> parts = comparison.parts();
+        List<Explanation.Delay> slowdowns = slowdowns(tree.evidence);
         return new Explanation(
-                slow.span,
-                candidates.countOf(slow.span.name()),
-                slow.failure,
-                slow.traceId,
-                calls,
-                delays,
-                cause(calls, delays),
-                notes);
+                span,
+                candidates.countOf(span.operation()),
+                tree.root().call.failure,
+                parts,
+                cause(parts, slowdowns, slow.rootPath().totalNs),
+                PathComparison.of(slow, typical),
+                Stream.concat(comparison.delays(any -> true).limit(MAX_DELAYS), slowdowns.stream())
+                        .toList(),
+                ExplanationNotes.of(tree, typicalTrees, pass));
     }
 
-    private Explanation.Delay delay(Delays.Sum sum, List<Inside> typical) {
-        Contention contention = contentions.get(sum);
-        long typicalNs = (long) typical.stream()
-                .mapToLong(inside -> inside.delays.overlapNsLike(sum.longest))
-                .average()
-                .orElse(Explanation.NO_TYPICAL);
-        return new Explanation.Delay(
-                sum.longest, sum.count, sum.overlapNs, typicalNs, contention == null ? null : contention.owner());
+    private Explanation.@Nullable Owner ownerDuring(JvmEvent wait) {
+        Contention contention = contentions.get(wait);
+        Explanation.Owner head = contention == null ? null : contention.owner();
+        String name = wait.ownerName();
+        return head != null || name == null ? head : new Explanation.Owner(name, wait.ownerId(), null, null, 0);
     }
 
-    /**
-     * A delay is part of some call's own time, and names the reason where that only names the place. Instrumentation slows
-     * all code by an unknown share, so it is named beside the cause, and hides none.
-     */
-    private static String cause(List<Explanation.Call> calls, List<Explanation.Delay> delays) {
-        Explanation.Call place =
-                Collections.max(calls, Comparator.comparingLong(call -> excess(call.ownNs(), call.typicalOwnNs())));
-        long placeNs = excess(place.ownNs(), place.typicalOwnNs());
-        List<Explanation.Delay> large = delays.stream()
-                .filter(delay -> excess(delay.totalNs(), delay.typicalNs()) > Math.max(0, placeNs / 2))
-                // Where all spans of a name are slow, a brief pause can be their whole difference, yet explains little.
-                .filter(delay -> delay.totalNs() >= calls.get(0).totalNs() / 10)
-                .toList();
-        String cause = large.stream()
-                .filter(delay -> !isInstrumentation(delay))
-                .max(Comparator.comparingLong(delay -> excess(delay.totalNs(), delay.typicalNs())))
-                .map(delay -> Durations.rounded(delay.totalNs()) + " in " + ExplanationText.describe(delay))
-                .orElse(Durations.rounded(place.ownNs()) + " of own time in " + place.name());
-        return large.stream().anyMatch(Explainer::isInstrumentation)
-                ? cause + ", while Ringmark's agent slowed the process down"
-                : cause;
+    /** Throttling and instrumentation slow all code by an unknown share, so they are no parts, and hide none. */
+    private static List<Explanation.Delay> slowdowns(Evidence evidence) {
+        Map<String, Explanation.Delay> byName = new TreeMap<>();
+        for (JvmEvent event : evidence.reported.slowestFirst()) {
+            if (event.role() == JvmEvent.Role.THROTTLE) {
+                long ns = event.overlapNs(evidence.span.startNs(), evidence.span.endNs());
+                byName.merge(
+                        event.name(),
+                        new Explanation.Delay(event, event.subject(), 1, ns, Explanation.UNKNOWN, null),
+                        (sum, next) -> new Explanation.Delay(
+                                sum.longest(),
+                                sum.subject(),
+                                sum.count() + 1,
+                                sum.totalNs() + ns,
+                                Explanation.UNKNOWN,
+                                null));
+            }
+        }
+        return List.copyOf(byName.values());
     }
 
-    private static boolean isInstrumentation(Explanation.Delay delay) {
-        return delay.longest().name().equals(JvmEvent.INSTRUMENTATION);
-    }
-
-    private static long excess(long ns, long typicalNs) {
-        return ns - Math.max(0, typicalNs);
-    }
-
-    private Inside insideOf(Occurrence span) {
-        return Objects.requireNonNull(insides.get(span));
+    private static String cause(List<Part> parts, List<Explanation.Delay> slowdowns, long durationNs) {
+        long leastNs = durationNs / 100 * LEAST_CAUSE_PERCENT;
+        Part cause = parts.stream()
+                .filter(part -> part.ns() >= leastNs && part.kind() != Part.Kind.REST)
+                .max(Comparator.comparingLong(Part::excessNs))
+                .orElse(parts.get(0));
+        StringBuilder text = new StringBuilder(Durations.rounded(cause.ns()))
+                .append(" (" + ExplanationText.shares(parts).get(parts.indexOf(cause)) + ")")
+                .append(cause.kind() == Part.Kind.OWN ? " of " : " in ")
+                .append(cause.text());
+        for (Explanation.Delay slowdown : slowdowns) {
+            if (slowdown.totalNs() >= durationNs / 4) {
+                boolean isOurs = slowdown.longest().name().equals(JvmEvent.INSTRUMENTATION);
+                text.append(
+                        isOurs
+                                ? ", while Ringmark's agent slowed the process down"
+                                : ", while the process was throttled by its CPU limit");
+            }
+        }
+        return text.toString();
     }
 }

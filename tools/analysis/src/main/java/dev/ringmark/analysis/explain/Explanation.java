@@ -1,44 +1,59 @@
 package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.spans.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why one span was slow. A typical time is the mean over a few spans of its name from around their median, or {@link
- * #NO_TYPICAL}. Values and the failure are fit for a terminal; other text is as it was traced.
+ * Why one span was slow. A typical figure is the mean over a few spans of its operation from around their median.
+ * Values and the failure are fit for a terminal; other text is as it was traced.
  *
- * @param count of the spans with its name
+ * @param count of the spans of its operation
+ * @param parts the largest first; they add up to its duration
+ * @param cause the part that added most to the typical time, as a phrase
  * @param calls itself, and then each path before its callees
- * @param cause a phrase for what added most to the typical time
  * @param notes on what it may lack
  */
 public record Explanation(
         Occurrence span,
         long count,
         @Nullable String failure,
-        @Nullable String traceId,
-        List<Call> calls,
-        List<Delay> delays,
+        List<Part> parts,
         String cause,
+        List<Path> calls,
+        List<Delay> delays,
         List<String> notes) {
-    /** No other span has its name. */
-    public static final long NO_TYPICAL = -1;
+    /** In place of a typical figure or a count. */
+    public static final long UNKNOWN = -1;
 
-    /** The calls on one path, with the values of the longest. */
-    public record Call(
+    /**
+     * The calls on one path.
+     *
+     * @param ownNs outside their callees, and outside the time that went to a parallel call
+     * @param values those of the longest
+     */
+    public record Path(
             int depth,
-            String name,
+            Operation operation,
             long calls,
             long totalNs,
             long ownNs,
+            long typicalCalls,
             long typicalNs,
             long typicalOwnNs,
-            String values) {}
+            String values,
+            boolean valuesDiffer) {}
 
-    /** Waits or pauses that are alike, by their overlap with the span. */
+    /**
+     * Waits or pauses that are alike, by their time in the span.
+     *
+     * @param subject that of all, or empty if they differ
+     * @param owner during the longest
+     */
     public record Delay(
             JvmEvent longest,
+            String subject,
             long count,
             long totalNs,
             long typicalNs,

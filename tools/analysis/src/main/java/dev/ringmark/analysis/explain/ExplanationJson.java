@@ -3,11 +3,15 @@ package dev.ringmark.analysis.explain;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.spans.Operation;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Timestamps;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Writes explanations as one JSON object. A key whose value is not known has null. */
 public final class ExplanationJson {
@@ -33,21 +37,26 @@ public final class ExplanationJson {
     private void write(Explanation explanation) throws IOException {
         Occurrence span = explanation.span();
         json.writeStartObject();
-        json.writeStringField("name", span.name());
+        write(span.operation());
         json.writeStringField("id", Labels.spanId(span.id()));
         json.writeStringField("start", Timestamps.format(span.startNs()));
         json.writeNumberField("duration_ns", span.durationNs());
         known("typical_ns", explanation.typicalNs());
-        json.writeNumberField("count", explanation.count());
+        known("count", explanation.count());
         json.writeStringField("service", span.process().service());
         known("pid", span.process().pid());
         json.writeStringField("thread", span.threadName());
         known("tid", span.threadId());
-        json.writeStringField("trace_id", explanation.traceId());
+        json.writeStringField("trace_id", Objects.toString(span.request(), null));
         json.writeBooleanField("failed", explanation.failure() != null);
         json.writeStringField("cause", explanation.cause());
+        json.writeArrayFieldStart("parts");
+        for (Part part : explanation.parts()) {
+            write(part);
+        }
+        json.writeEndArray();
         json.writeArrayFieldStart("calls");
-        for (Explanation.Call call : explanation.calls()) {
+        for (Explanation.Path call : explanation.calls()) {
             write(call);
         }
         json.writeEndArray();
@@ -60,29 +69,46 @@ public final class ExplanationJson {
         json.writeEndObject();
     }
 
-    private void write(Explanation.Call call) throws IOException {
+    private void write(@Nullable Operation operation) throws IOException {
+        json.writeStringField(
+                "name", operation == null ? null : operation.name().text());
+        json.writeStringField(
+                "operation", operation == null || operation.label().isEmpty() ? null : operation.label());
+    }
+
+    private void write(Part part) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("kind", part.kind().name().toLowerCase(Locale.ROOT));
+        json.writeStringField("text", part.text());
+        json.writeNumberField("total_ns", part.ns());
+        known("typical_total_ns", part.typicalNs());
+        write(part.operation());
+        known("calls", part.operation() == null ? Explanation.UNKNOWN : part.calls());
+        known("typical_calls", part.typicalCalls());
+        json.writeEndObject();
+    }
+
+    private void write(Explanation.Path call) throws IOException {
         json.writeStartObject();
         json.writeNumberField("depth", call.depth());
-        json.writeStringField("name", call.name());
+        write(call.operation());
         json.writeNumberField("calls", call.calls());
         json.writeNumberField("total_ns", call.totalNs());
         json.writeNumberField("own_ns", call.ownNs());
         known("typical_total_ns", call.typicalNs());
         known("typical_own_ns", call.typicalOwnNs());
+        known("typical_calls", call.typicalCalls());
         json.writeStringField("values", call.values());
+        json.writeBooleanField("values_differ", call.valuesDiffer());
         json.writeEndObject();
     }
 
     private void write(Explanation.Delay delay) throws IOException {
         json.writeStartObject();
-        members(delay.longest(), delay.totalNs());
+        members(delay.longest(), delay.subject(), delay.totalNs());
         json.writeNumberField("count", delay.count());
         known("typical_total_ns", delay.typicalNs());
         Explanation.Owner owner = delay.owner();
-        if (owner == null && delay.longest().ownerName() != null) {
-            owner = new Explanation.Owner(
-                    delay.longest().ownerName(), delay.longest().ownerId(), null, null, 0);
-        }
         json.writeFieldName("owner");
         if (owner == null) {
             json.writeNull();
@@ -102,15 +128,15 @@ public final class ExplanationJson {
             json.writeNull();
         } else {
             json.writeStartObject();
-            members(owner.waitedIn(), owner.waitedNs());
+            members(owner.waitedIn(), owner.waitedIn().subject(), owner.waitedNs());
             json.writeEndObject();
         }
         json.writeEndObject();
     }
 
-    private void members(JvmEvent event, long totalNs) throws IOException {
+    private void members(JvmEvent event, String subject, long totalNs) throws IOException {
         json.writeStringField("name", event.name());
-        json.writeStringField("subject", event.subject());
+        json.writeStringField("subject", subject);
         json.writeNumberField("total_ns", totalNs);
         texts("stack", event.frames());
     }

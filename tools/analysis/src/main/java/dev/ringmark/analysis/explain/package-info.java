@@ -1,4 +1,4 @@
-/** Says why the slowest spans were slow, in three passes: which they are, what happened in them, and what the owners of their locks did. Internal. */
+/** Says why the slowest spans were slow, in three passes: which they are, what happened during them, and what the owners of their locks did. Internal. */
 @NullMarked
 package dev.ringmark.analysis.explain;
 

@@ -72,7 +72,7 @@ final class ChromeEncoder implements TimelineEncoder {
     @Override
     public void slice(Slice slice) throws IOException {
         boolean finished = slice.endNs() != Slice.UNFINISHED;
-        if (slice.nested()) {
+        if (slice.row() != Slice.Row.OWN) {
             begin(finished ? "X" : "B", slice.name(), slice.track(), slice.startNs());
             if (finished) {
                 microseconds(",\"dur\":", slice.endNs() - slice.startNs());

@@ -92,10 +92,16 @@ final class PerfettoEncoder implements TimelineEncoder {
 
     @Override
     public void slice(Slice slice) throws IOException {
-        long uuid = slice.nested() ? uuid(slice.track()) : nextSpanTrack++;
-        if (!slice.nested()) {
-            // Perfetto shows the tracks of one parent and name as one.
-            beginTrack(uuid).integer(TRACK_PARENT_UUID, slice.track().pid()).text(TRACK_NAME, slice.name());
+        long uuid = slice.row() == Slice.Row.THREAD ? uuid(slice.track()) : nextSpanTrack++;
+        if (slice.row() != Slice.Row.THREAD) {
+            // Perfetto shows the tracks of one parent and name as one. On a shared track it would pair ends by their
+            // order.
+            boolean isWait = slice.row() == Slice.Row.WAITS;
+            beginTrack(uuid)
+                    .integer(
+                            TRACK_PARENT_UUID,
+                            isWait ? uuid(slice.track()) : slice.track().pid())
+                    .text(TRACK_NAME, isWait ? "waits" : slice.name());
             endPacket();
         }
         beginEvent(SLICE_BEGIN, uuid, slice.startNs())

@@ -2,6 +2,8 @@ package dev.ringmark.analysis.export;
 
 import dev.ringmark.analysis.Chronicle;
 import dev.ringmark.analysis.MissingEvents;
+import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.spans.RequestId;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Timestamps;
@@ -17,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes traces for viewers of time lines: spans as slices, and other events and losses as instants. The arguments that
+ * Writes traces for viewers of time lines: spans and the JVM's events as slices, and other events and losses as instants. The arguments that
  * are not fields start with {@code @}, as no field can.
  */
 public final class Timeline {
@@ -32,6 +34,7 @@ public final class Timeline {
     private final Tracks tracks;
     private final SpanPairs<Beginning> spans = new SpanPairs<>(new Pairing());
     private final MissingEvents missing = new MissingEvents();
+    private final JvmEvent.Reader jvm = new JvmEvent.Reader();
     private long originNs;
     private long heldBytes;
     private long split;
@@ -67,7 +70,13 @@ public final class Timeline {
             boolean nested = span.track().release(span.opening());
             long startNs = relative(span.opening().startNs());
             encoder.slice(new Slice(
-                    span.track(), span.name(), startNs, Slice.UNFINISHED, nested, span.arguments(), NO_ARGUMENTS));
+                    span.track(),
+                    span.name(),
+                    startNs,
+                    Slice.UNFINISHED,
+                    Slice.Row.of(nested),
+                    span.arguments(),
+                    NO_ARGUMENTS));
         }
         encoder.finish();
         List<String> notes = new ArrayList<>(missing.summaries());
@@ -85,8 +94,11 @@ public final class Timeline {
 
     private void add(EventCursor cursor) throws IOException {
         Loss loss = cursor.loss();
+        JvmEvent reported = loss == null ? jvm.read(cursor) : null;
         if (loss != null) {
             addLoss(cursor, loss);
+        } else if (reported != null) {
+            addReported(cursor, reported);
         } else if (cursor.definition().spanPart() == null) {
             addInstant(cursor);
         } else {
@@ -96,6 +108,20 @@ public final class Timeline {
 
     private void addInstant(EventCursor event) throws IOException {
         encoder.instant(tracks.ofEvent(event), event.definition().name(), relative(event.timeNs()), arguments(event));
+    }
+
+    /** At its own time and with the thread that waited, not where and when the agent wrote it. */
+    private void addReported(EventCursor event, JvmEvent reported) throws IOException {
+        boolean isWait = reported.role() == JvmEvent.Role.WAIT && reported.threadId() != EventCursor.UNKNOWN;
+        Track track = isWait ? tracks.ofWaiter(event, reported) : tracks.ofJvm(event);
+        encoder.slice(new Slice(
+                track,
+                reported.name(),
+                relative(reported.startNs()),
+                relative(reported.endNs()),
+                isWait ? Slice.Row.WAITS : Slice.Row.OWN,
+                arguments(event),
+                NO_ARGUMENTS));
     }
 
     private void addLoss(EventCursor cursor, Loss loss) throws IOException {
@@ -125,11 +151,11 @@ public final class Timeline {
         Track track = beginning == null ? here : beginning.track();
         long startNs = end.timeNs() - end.spanDurationNs();
         boolean nested = beginning == null
-                ? track.isFreeFrom(startNs)
+                ? track.isFreeFrom(startNs, RequestId.of(end))
                 : track.release(beginning.opening()) && track.equals(here);
         if (nested) {
             startNs = beginning == null ? startNs : beginning.opening().startNear(startNs);
-            track.place(startNs, end.timeNs());
+            track.place(startNs, end.timeNs(), RequestId.of(end));
         }
         byte[] arguments = beginning == null ? arguments(end) : beginning.arguments();
         if (beginning != null) {
@@ -141,7 +167,8 @@ public final class Timeline {
         }
         byte[] outcome = encoder.takeArguments();
         String name = end.definition().name();
-        encoder.slice(new Slice(track, name, relative(startNs), relative(end.timeNs()), nested, arguments, outcome));
+        encoder.slice(new Slice(
+                track, name, relative(startNs), relative(end.timeNs()), Slice.Row.of(nested), arguments, outcome));
     }
 
     private byte[] arguments(EventCursor event) {
@@ -191,7 +218,10 @@ public final class Timeline {
                 }
                 Track track = tracks.ofEvent(event);
                 return new Beginning(
-                        track, track.open(event.timeNs()), event.definition().name(), arguments);
+                        track,
+                        track.open(event.timeNs(), RequestId.of(event)),
+                        event.definition().name(),
+                        arguments);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

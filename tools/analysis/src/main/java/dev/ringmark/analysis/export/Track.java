@@ -1,11 +1,12 @@
 package dev.ringmark.analysis.export;
 
+import dev.ringmark.analysis.spans.RequestId;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A thread's row in a viewer, which can only show slices that nest. Spans need not: they may overlap, or end on another
- * thread. Of two that conflict, the first to end gets the row.
+ * thread. Of two that conflict, the first to end gets the row. A span never nests with one of another request.
  *
  * <p>Two that start at the same time conflict too, since a viewer would take the one that is written first, which is the
  * inner, for the outer.
@@ -17,11 +18,15 @@ final class Track {
     static final class Opening {
         private final long startNs;
         private final long earliestNs;
+        /** Its own, or else that of the span around it. */
+        private final @Nullable RequestId request;
+
         private @Nullable Opening earlier;
         private @Nullable Opening later;
         private boolean listed = true;
 
-        private Opening(long startNs, long earliestNs) {
+        private Opening(long startNs, long earliestNs, @Nullable RequestId request) {
+            this.request = request;
             this.startNs = startNs;
             this.earliestNs = earliestNs;
         }
@@ -47,6 +52,11 @@ final class Track {
 
     private int coveredSize;
 
+    // The latest request to have a slice on the row, when that ended, and when the last of any other request did.
+    private @Nullable RequestId placedRequest;
+    private long placedEndNs = Long.MIN_VALUE;
+    private long otherRequestEndNs = Long.MIN_VALUE;
+
     /** Nothing is known of its slices before {@code sinceNs}. */
     Track(int pid, int tid, long sinceNs) {
         this.pid = pid;
@@ -62,9 +72,16 @@ final class Track {
         return tid;
     }
 
-    Opening open(long startNs) {
+    Opening open(long startNs, @Nullable RequestId request) {
         long afterOuterNs = latest == null ? Long.MIN_VALUE : latest.startNs + 1;
-        Opening opening = new Opening(startNs, Math.max(covered[coveredSize - 1], afterOuterNs));
+        Opening opening = new Opening(
+                startNs,
+                Math.max(covered[coveredSize - 1], afterOuterNs),
+                request != null || latest == null ? request : latest.request);
+        if (!fitsInLatest(request)) {
+            opening.listed = false;
+            return opening;
+        }
         opening.earlier = latest;
         if (latest != null) {
             latest.later = opening;
@@ -93,7 +110,13 @@ final class Track {
     }
 
     /** Whether a span that ends now, and whose beginning was not seen, can have the row. */
-    boolean isFreeFrom(long startNs) {
+    boolean isFreeFrom(long startNs, @Nullable RequestId request) {
+        boolean holdsAnother = !RequestId.mayBeSame(request, placedRequest)
+                ? placedEndNs > startNs
+                : request != null && otherRequestEndNs > startNs;
+        if (holdsAnother || !fitsInLatest(request)) {
+            return false;
+        }
         for (int i = 0; i < coveredSize; i += 2) {
             if (covered[i] == startNs || (covered[i] < startNs && startNs < covered[i + 1])) {
                 return false;
@@ -103,11 +126,20 @@ final class Track {
     }
 
     /** Gives the row to a span that ends now, and so denies it to those that began since and are still open. */
-    void place(long startNs, long endNs) {
+    void place(long startNs, long endNs, @Nullable RequestId request) {
+        if (request != null) {
+            otherRequestEndNs = request.equals(placedRequest) ? otherRequestEndNs : placedEndNs;
+            placedRequest = request;
+            placedEndNs = endNs;
+        }
         while (latest != null && latest.startNs >= startNs) {
             release(latest);
         }
         cover(startNs, endNs);
+    }
+
+    private boolean fitsInLatest(@Nullable RequestId request) {
+        return latest == null || RequestId.mayBeSame(latest.request, request);
     }
 
     private void cover(long startNs, long endNs) {

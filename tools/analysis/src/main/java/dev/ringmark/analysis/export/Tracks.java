@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.export;
 
+import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
@@ -9,6 +10,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Finds the track of an event, and describes each process and thread when it first appears. */
@@ -21,6 +23,7 @@ final class Tracks {
 
     private static final int LOSSES = MADE_UP_IDS;
     private static final int NO_THREAD = MADE_UP_IDS + 1;
+    private static final int JVM = MADE_UP_IDS - 1;
     private static final int FIRST_CPU = MADE_UP_IDS + 2;
 
     private record Named(Track track, String name) {}
@@ -45,16 +48,32 @@ final class Tracks {
                 : find(event, FIRST_CPU + event.cpu(), "CPU " + event.cpu());
     }
 
+    Track ofWaiter(EventCursor event, JvmEvent wait) throws IOException {
+        return find(
+                event,
+                (int) wait.threadId() & Integer.MAX_VALUE,
+                Objects.requireNonNullElse(wait.threadName(), ""),
+                false);
+    }
+
+    Track ofJvm(EventCursor event) throws IOException {
+        return find(event, JVM, "JVM");
+    }
+
     Track ofLosses(EventCursor loss) throws IOException {
         return find(loss, LOSSES, "losses");
     }
 
     private Track find(EventCursor cursor, int tid, String name) throws IOException {
+        return find(cursor, tid, name, true);
+    }
+
+    private Track find(EventCursor cursor, int tid, String name, boolean renames) throws IOException {
         // Scrambled, since Long.hashCode XORs the two halves, and both are small.
         long key =
                 ((long) cursor.process().index() << Integer.SIZE | Integer.toUnsignedLong(tid)) * 0x9E3779B97F4A7C15L;
         Named known = threads.get(key);
-        if (known != null && known.name().equals(name)) {
+        if (known != null && (!renames || known.name().equals(name))) {
             return known.track();
         }
         Track track = known == null ? new Track(pid(cursor.process()), tid, lastForgottenNs) : known.track();

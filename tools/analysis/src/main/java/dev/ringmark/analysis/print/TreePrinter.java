@@ -1,7 +1,12 @@
 package dev.ringmark.analysis.print;
 
+import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.spans.Nesting;
+import dev.ringmark.analysis.spans.RequestId;
+import dev.ringmark.analysis.spans.SpanName;
+import dev.ringmark.analysis.spans.SpanNode;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.spans.ThreadKey;
 import dev.ringmark.analysis.text.Escapes;
@@ -9,25 +14,24 @@ import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
 import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.Loss;
+import dev.ringmark.decoder.TracedProcess;
 import dev.ringmark.format.Durations;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Prints spans as call trees: one line for each, indented below the span of its thread in which it began. A line is
- * known only when its span ends, so lines are held, and printed in batches of bounded size.
+ * Prints spans as call trees: one line for each, indented below its parent. That is known only when the spans around
+ * it have ended, so lines are held, and printed in batches of bounded size.
  */
 public final class TreePrinter {
     private static final long BATCH_BYTES = 48 << 20;
-    private static final int LINE_BYTES = 120;
+    private static final int LINE_BYTES = 200;
     private static final int MAX_VALUE_CHARS = 1000;
 
     /** Deeper lines give their depth as a number. */
@@ -35,42 +39,38 @@ public final class TreePrinter {
 
     private static final int DURATION_CHARS = 10;
 
-    private static final long OPEN = Long.MAX_VALUE;
-    private static final long NONE = -1;
+    private static final long NO_DURATION = -1;
 
-    private static final class Line {
-        final ThreadKey thread;
-        final String heading;
-        final String name;
-        final long startNs;
-        final boolean isSpan;
+    private static final class Line extends SpanNode {
+        final TracedProcess process;
+        final String threadName;
+        long shownStartNs;
+        long shownDurationNs = NO_DURATION;
         boolean isWait;
-        long durationNs;
-        String rest;
+        String rest = "";
+
+        @Nullable
+        Line firstChild;
+
+        @Nullable
+        Line nextSibling;
+
+        int depth;
 
         Line(
-                ThreadKey thread,
-                String heading,
-                String name,
-                long startNs,
-                long durationNs,
-                boolean isSpan,
-                String rest) {
-            this.thread = thread;
-            this.heading = heading;
-            this.name = name;
-            this.startNs = startNs;
-            this.durationNs = durationNs;
-            this.isSpan = isSpan;
-            this.rest = rest;
-        }
-
-        boolean holds(Line later) {
-            return isSpan && later.startNs - startNs < durationNs;
+                SpanName name,
+                EventCursor event,
+                long threadId,
+                String threadName,
+                @Nullable RequestId request,
+                long timeNs,
+                long endNs) {
+            super(name, new ThreadKey(event.process().index(), threadId), request, timeNs, endNs);
+            process = event.process();
+            this.threadName = threadName;
+            shownStartNs = timeNs;
         }
     }
-
-    private record Placed(Line line, int depth) {}
 
     private final EventCursor cursor;
     private final LineBuffer out;
@@ -79,6 +79,7 @@ public final class TreePrinter {
     private final Timestamps timestamps = new Timestamps();
     private final JvmEvent.Reader jvm = new JvmEvent.Reader();
     private final SpanPairs<Line> pairs = new SpanPairs<>(new Joining());
+    private final ByIndex<EventDefinition, SpanName> names = new ByIndex<>(SpanName::of);
     private final List<Line> held = new ArrayList<>();
     private long heldBytes;
     private String heading = "";
@@ -112,117 +113,114 @@ public final class TreePrinter {
 
     private void add() {
         Loss loss = cursor.loss();
+        JvmEvent reported = loss == null ? jvm.read(cursor) : null;
+        long timeNs = cursor.timeNs();
         if (loss != null) {
-            ThreadKey nobody = new ThreadKey(cursor.process().index(), Long.MIN_VALUE);
-            hold(new Line(
-                    nobody,
-                    Labels.process(cursor.process()),
-                    "-- " + MissingEvents.describe(loss),
-                    cursor.timeNs(),
-                    NONE,
-                    false,
-                    ""));
-            return;
-        }
-        JvmEvent reported = jvm.read(cursor);
-        if (reported != null) {
-            ThreadKey thread = new ThreadKey(cursor.process().index(), reported.threadId());
-            String label = reported.role() == JvmEvent.Role.WAIT
-                    ? Labels.thread(reported.threadId(), reported.threadName())
-                    : "JVM";
-            Line line = hold(new Line(
-                    thread,
-                    Labels.process(cursor.process()) + " " + label,
-                    reported.describe(),
-                    reported.startNs(),
-                    reported.durationNs(),
-                    false,
-                    ""));
-            line.isWait = reported.role() == JvmEvent.Role.WAIT;
+            SpanName name = SpanName.plain("-- " + MissingEvents.describe(loss));
+            hold(new Line(name, cursor, Long.MIN_VALUE, "", null, timeNs, timeNs));
+        } else if (reported != null) {
+            hold(lineOf(reported));
         } else if (cursor.definition().spanPart() == null) {
-            hold(lineOfEvent(cursor.timeNs(), NONE));
+            hold(lineOfEvent(timeNs, timeNs));
         } else {
             pairs.add(cursor);
         }
     }
 
-    private Line lineOfEvent(long startNs, long durationNs) {
+    /** It nests by its middle, since JFR's clock may differ from the trace's by a little. */
+    private Line lineOf(JvmEvent reported) {
+        boolean isWait = reported.role() == JvmEvent.Role.WAIT;
+        String thread = isWait ? Labels.thread(reported.threadId(), reported.threadName()) : "JVM";
+        long atNs = reported.startNs() + (isWait ? reported.durationNs() / 2 : 0);
+        Line line =
+                new Line(SpanName.plain(reported.describe()), cursor, reported.threadId(), thread, null, atNs, atNs);
+        line.shownStartNs = reported.startNs();
+        line.shownDurationNs = reported.durationNs();
+        line.isWait = isWait;
+        return line;
+    }
+
+    private Line lineOfEvent(long startNs, long endNs) {
+        SpanName name = names.get(cursor.definition().index(), cursor.definition());
+        String thread = Labels.thread(cursor.threadId(), cursor.threadName());
+        Line line = new Line(name, cursor, cursor.threadId(), thread, RequestId.of(cursor), startNs, endNs);
         String values = text.values(MAX_VALUE_CHARS);
-        return new Line(
-                ThreadKey.of(cursor),
-                Labels.process(cursor.process()) + " " + Labels.thread(cursor.threadId(), cursor.threadName()),
-                cursor.definition().name(),
-                startNs,
-                durationNs,
-                durationNs != NONE,
-                values.isEmpty() ? "" : " " + values);
+        line.rest = values.isEmpty() ? "" : " " + values;
+        return line;
     }
 
     private Line hold(Line line) {
         held.add(line);
-        heldBytes += LINE_BYTES + 2L * (line.heading.length() + line.name.length() + line.rest.length());
+        heldBytes += LINE_BYTES + 2L * (line.name.text().length() + line.rest.length());
         return line;
     }
 
     private void printHeld() throws IOException {
-        held.sort(Comparator.<Line>comparingLong(line -> line.startNs).thenComparingLong(line -> -line.durationNs));
-        List<List<Placed>> trees = new ArrayList<>();
-        Map<ThreadKey, List<Placed>> growing = new HashMap<>();
-        Map<ThreadKey, ArrayDeque<Line>> stacks = new HashMap<>();
-        for (Line line : held) {
-            ArrayDeque<Line> stack = stacks.computeIfAbsent(line.thread, first -> new ArrayDeque<>(2));
-            while (!stack.isEmpty() && !stack.getFirst().holds(line)) {
-                stack.pop();
+        Nesting.nest(held);
+        ArrayDeque<Line> work = new ArrayDeque<>();
+        for (int i = held.size() - 1; i >= 0; i--) {
+            Line line = held.get(i);
+            if (line.isMerged()) {
+                continue;
+            } else if (line.caller() instanceof Line caller) {
+                line.nextSibling = caller.firstChild;
+                caller.firstChild = line;
+            } else if (!line.isWait) { // A wait outside all spans is that of an idle thread.
+                line.nextSibling = null;
+                work.push(line);
             }
-            if (stack.isEmpty() && line.isWait) {
-                continue; // Such as a pool's thread that waits for work.
-            }
-            List<Placed> tree = growing.get(line.thread);
-            if (stack.isEmpty() || tree == null) {
-                tree = new ArrayList<>(1);
-                trees.add(tree);
-                growing.put(line.thread, tree);
-            }
-            tree.add(new Placed(line, stack.size()));
-            stack.push(line);
         }
-        for (List<Placed> tree : trees) {
-            for (Placed placed : tree) {
-                print(placed.line(), placed.depth());
+        while (!work.isEmpty()) {
+            Line line = work.pop();
+            print(line);
+            if (line.nextSibling != null) {
+                work.push(line.nextSibling);
             }
+            if (line.firstChild != null) {
+                work.push(line.firstChild);
+            }
+            line.firstChild = null;
         }
         held.clear();
         heldBytes = 0;
     }
 
-    private void print(Line line, int depth) throws IOException {
-        if (depth == 0 && !line.heading.equals(heading)) {
-            heading = line.heading;
+    private void print(Line line) throws IOException {
+        Line caller = (Line) line.caller();
+        int depth = caller == null ? 0 : caller.depth + 1;
+        line.depth = depth;
+        String place =
+                caller == null ? (Labels.process(line.process) + " " + line.threadName).stripTrailing() : heading;
+        if (!place.equals(heading)) {
+            heading = place;
             out.text(Escapes.forTerminal(heading)).endLine();
         }
-        String duration =
-                line.durationNs == NONE ? "" : line.durationNs == OPEN ? "open" : Durations.rounded(line.durationNs);
-        timestamps.append(out, line.startNs);
+        String duration = line.isOpen()
+                ? "open"
+                : line.shownDurationNs == NO_DURATION ? "" : Durations.rounded(line.shownDurationNs);
+        boolean isHandedOver = caller != null && !caller.thread.equals(line.thread);
+        timestamps.append(out, line.shownStartNs);
         out.ascii(" ".repeat(Math.max(1, DURATION_CHARS - duration.length())))
                 .ascii(duration)
                 .ascii("  ".repeat(1 + Math.min(depth, MAX_INDENT)))
                 .ascii(depth > MAX_INDENT ? "[" + depth + "] " : "")
-                .text(Escapes.forTerminal(line.name))
+                .text(Escapes.forTerminal(line.name.text()))
                 .text(line.rest)
+                .text(isHandedOver ? Escapes.forTerminal(" [on " + line.threadName + "]") : "")
                 .endLine();
     }
 
     private final class Joining implements SpanPairs.Listener<Line> {
         @Override
         public Line began(EventCursor beginning) {
-            return hold(lineOfEvent(beginning.timeNs(), OPEN));
+            return hold(lineOfEvent(beginning.timeNs(), SpanNode.OPEN));
         }
 
         @Override
         public void finished(EventCursor end, @Nullable Line beginning) {
-            long durationNs = Math.min(end.spanDurationNs(), OPEN - 1);
-            Line line = beginning == null ? hold(lineOfEvent(end.timeNs() - durationNs, durationNs)) : beginning;
-            line.durationNs = durationNs;
+            Line line = beginning == null ? hold(lineOfEvent(SpanNode.startOf(end), SpanNode.OPEN)) : beginning;
+            line.endAfter(end.spanDurationNs());
+            line.shownDurationNs = end.spanDurationNs();
             if (beginning != null && end.definition().resultFields() > 0) {
                 append(line, " " + text.values(MAX_VALUE_CHARS));
             }

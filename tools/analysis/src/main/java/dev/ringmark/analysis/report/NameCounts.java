@@ -40,9 +40,6 @@ final class NameCounts {
     private final List<Name> all = new ArrayList<>();
     private final Map<String, Name> byText = new HashMap<>();
     private final ByIndex<EventDefinition, Name> byDefinition = new ByIndex<>(this::learn);
-    private final List<String> texts = new ArrayList<>();
-    private final Map<String, Integer> numbers = new HashMap<>();
-    private final ByIndex<EventDefinition, Integer> numberByDefinition = new ByIndex<>(this::number);
     private int timed;
 
     NameCounts(TimeGrid grid, int maxNames) {
@@ -52,15 +49,6 @@ final class NameCounts {
 
     Name of(EventDefinition definition) {
         return byDefinition.get(definition.index(), definition);
-    }
-
-    /** A distinct number for every name, including those past the limit. */
-    int numberOf(EventDefinition definition) {
-        return numberByDefinition.get(definition.index(), definition);
-    }
-
-    String textOf(int number) {
-        return texts.get(number);
     }
 
     void addSpan(Name name, long durationNs, boolean failed) {
@@ -80,13 +68,6 @@ final class NameCounts {
 
     boolean overflowed() {
         return all.size() > maxNames;
-    }
-
-    private int number(EventDefinition definition) {
-        return numbers.computeIfAbsent(definition.name(), text -> {
-            texts.add(text);
-            return texts.size() - 1;
-        });
     }
 
     private Name learn(EventDefinition definition) {

@@ -3,7 +3,6 @@ package dev.ringmark.analysis.report;
 import dev.ringmark.analysis.spans.CallPaths;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Bounds the memory for the values of open spans. The oldest lose theirs first, since they have most likely leaked. */
 final class OpenSpans {
@@ -11,11 +10,11 @@ final class OpenSpans {
     private static final int SMALL_BYTES = 48;
 
     static final class Open {
-        final CallPaths.@Nullable Frame frame;
+        final CallPaths.Call call;
         Row beginning;
 
-        private Open(Row beginning, CallPaths.@Nullable Frame frame) {
-            this.frame = frame;
+        private Open(Row beginning, CallPaths.Call call) {
+            this.call = call;
             this.beginning = beginning;
         }
     }
@@ -29,8 +28,8 @@ final class OpenSpans {
         this.maxBytes = maxBytes;
     }
 
-    Open add(Row beginning, CallPaths.@Nullable Frame frame) {
-        Open open = new Open(beginning, frame);
+    Open add(Row beginning, CallPaths.Call call) {
+        Open open = new Open(beginning, call);
         if (beginning.valueBytes() > SMALL_BYTES) {
             large.add(open);
             bytes += beginning.valueBytes();

@@ -50,7 +50,7 @@ final class PageData {
         json.writeEndArray();
         Json.objects(json, "names", digest.names.all(), this::writeName);
         new RowData(json, contents, digest.names, threads).write();
-        PathData.write(json, digest.paths, digest.names);
+        PathData.write(json, digest.paths);
         Json.objects(json, "explanations", digest.explanations, explanation -> {
             json.writeStringField("span", Labels.spanId(explanation.span().id()));
             json.writeStringField("headline", ExplanationText.headline(explanation));

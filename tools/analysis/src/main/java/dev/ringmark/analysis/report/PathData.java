@@ -14,7 +14,7 @@ final class PathData {
 
     private PathData() {}
 
-    static void write(JsonGenerator json, CallPaths<?> paths, NameCounts names) throws IOException {
+    static void write(JsonGenerator json, CallPaths paths) throws IOException {
         List<Path> all = new ArrayList<>();
         ArrayDeque<Path> work = new ArrayDeque<>();
         paths.root().callees().forEach(tree -> work.push(new Path(tree, 0)));
@@ -23,13 +23,13 @@ final class PathData {
             all.add(path);
             path.tree.callees().forEach(tree -> work.push(new Path(tree, path.depth + 1)));
         }
-        Json.Numbering<Integer> used = new Json.Numbering<>();
+        Json.Numbering<String> used = new Json.Numbering<>();
         json.writeObjectFieldStart("paths");
         Json.array(json, "depth", all, path -> json.writeNumber(path.depth));
-        Json.array(json, "name", all, path -> json.writeNumber(used.of(path.tree.name)));
-        Json.array(json, "calls", all, path -> json.writeNumber(path.tree.calls));
-        Json.array(json, "total", all, path -> json.writeNumber((long) path.tree.totalNs));
-        Json.array(json, "names", used.all(), name -> json.writeString(Texts.name(names.textOf(name))));
+        Json.array(json, "name", all, path -> json.writeNumber(used.of(paths.nameOf(path.tree))));
+        Json.array(json, "calls", all, path -> json.writeNumber(path.tree.calls()));
+        Json.array(json, "total", all, path -> json.writeNumber(path.tree.totalNs()));
+        Json.array(json, "names", used.all(), name -> json.writeString(Texts.name(name)));
         json.writeEndObject();
     }
 }

@@ -46,6 +46,7 @@ final class RowData {
             previousNs = row.startNs();
         });
         Json.array(json, "duration", rows, row -> Json.exact(json, row.durationNs()));
+        Json.array(json, "parent", RowParents.distances(rows), json::writeNumber);
         Json.array(json, "depth", rows, row -> json.writeNumber(contents.complete() ? 0 : row.depth()));
         Json.array(json, "kind", rows, row -> json.writeNumber(kindOf(row)));
         Json.array(json, "thread", rows, row -> json.writeNumber(threads.of(row.thread())));

@@ -100,8 +100,9 @@ final class ThreadActivity {
         return state;
     }
 
-    void spanBegan(State state) {
-        state.openSpans++;
+    /** Returns how many were open on the thread before. */
+    int spanBegan(State state) {
+        return state.openSpans++;
     }
 
     /** Returns the thread that began the span, which may be another than the one that ends it. */

@@ -8,6 +8,7 @@ import dev.ringmark.analysis.report.OpenSpans.Open;
 import dev.ringmark.analysis.report.Row.Extras;
 import dev.ringmark.analysis.spans.CallPaths;
 import dev.ringmark.analysis.spans.SlowestSpans;
+import dev.ringmark.analysis.spans.SpanNode;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.Loss;
@@ -34,12 +35,12 @@ final class TraceDigest {
     final SlowestSpans<Row> longest;
     final SlowestSpans<Row> longestReported;
     final SlowestByName slowest;
-    final CallPaths<TracedThread.Key> paths;
+    final CallPaths paths;
 
     /** The slowest spans across all names. These keep their inner rows even when there are many names. */
     final SlowestByName slowestOfAll;
 
-    final Candidates candidates = new Candidates(EXPLAINED);
+    final Candidates candidates;
     List<Explanation> explanations = List.of();
     long events;
     long firstNs = Long.MAX_VALUE;
@@ -50,7 +51,8 @@ final class TraceDigest {
     private final SpanPairs<Open> pairs = new SpanPairs<>(new Joining());
     private ThreadActivity.@Nullable State current;
 
-    private TraceDigest(Limits limits) {
+    private TraceDigest(EventCursor cursor, Limits limits) {
+        candidates = new Candidates(cursor, EXPLAINED, List.of());
         this.limits = limits;
         threadGrid = new TimeGrid(limits.cells());
         nameGrid = new TimeGrid(limits.cells());
@@ -63,12 +65,12 @@ final class TraceDigest {
         longest = new SlowestSpans<>(Integer.MAX_VALUE, limits.longestBytes(), Row::bytes);
         longestReported = new SlowestSpans<>(Integer.MAX_VALUE, limits.longestBytes(), Row::bytes);
         slowest = new SlowestByName(threads, limits.slowestBytes());
-        paths = new CallPaths<>(4 * limits.paths());
+        paths = new CallPaths(2 * limits.paths(), 4 * limits.paths());
         slowestOfAll = new SlowestByName(threads, limits.slowestBytes() / 2);
     }
 
     static TraceDigest of(EventCursor cursor, Limits limits) {
-        TraceDigest digest = new TraceDigest(limits);
+        TraceDigest digest = new TraceDigest(cursor, limits);
         while (cursor.next()) {
             Loss loss = cursor.loss();
             if (loss == null) {
@@ -159,18 +161,7 @@ final class TraceDigest {
             name.open++;
             sample.offer(name.index, span.beginning);
         }
-        // The innermost first, so that each is counted in the one around it.
-        List<Open> inFlight = pairs.inFlight();
-        for (int i = inFlight.size() - 1; i >= 0; i--) {
-            abandon(inFlight.get(i));
-        }
         paths.finish(limits.paths());
-    }
-
-    private void abandon(Open span) {
-        if (span.frame != null) {
-            paths.abandon(span.frame);
-        }
     }
 
     private Row row(EventCursor event, TracedThread thread, long durationNs, int depth, boolean withValues) {
@@ -199,16 +190,14 @@ final class TraceDigest {
         @Override
         public Open began(EventCursor event) {
             ThreadActivity.State thread = Objects.requireNonNull(current);
-            threads.spanBegan(thread);
-            CallPaths.Frame frame =
-                    paths.began(thread.thread.key(), names.numberOf(event.definition()), event.timeNs());
-            return open.add(row(event, thread.thread, Row.OPEN, frame == null ? 0 : frame.depth, true), frame);
+            int depth = threads.spanBegan(thread);
+            return open.add(row(event, thread.thread, Row.OPEN, depth, true), paths.began(event));
         }
 
         @Override
         public void forgot(Open span) {
             open.drop(span);
-            abandon(span);
+            paths.drop(span.call);
         }
 
         @Override
@@ -224,16 +213,7 @@ final class TraceDigest {
             slowest.offer(name.index, span, thread);
             slowestOfAll.offer(0, span, thread);
             threads.remember(thread, span);
-            if (begun != null && begun.frame != null) {
-                paths.ended(begun.frame, span.durationNs(), null);
-            } else {
-                paths.whole(
-                        span.thread().key(),
-                        names.numberOf(event.definition()),
-                        span.startNs(),
-                        span.durationNs(),
-                        null);
-            }
+            paths.ended(event, begun == null ? null : begun.call);
         }
 
         private Row join(@Nullable Row beginning, EventCursor end, TracedThread ending) {
@@ -242,8 +222,7 @@ final class TraceDigest {
             byte[] known = first.values();
             boolean addsResult = !whole && end.definition().resultFields() > 0;
             long durationNs = end.spanDurationNs();
-            // Only a damaged duration reaches back past the earliest time there is.
-            long startNs = end.timeNs() - durationNs > end.timeNs() ? Long.MIN_VALUE : end.timeNs() - durationNs;
+            long startNs = SpanNode.startOf(end);
             return new Row(
                     events,
                     addsResult && known == null ? end.definition() : first.definition(),

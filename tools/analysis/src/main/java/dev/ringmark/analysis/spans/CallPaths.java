@@ -1,108 +1,87 @@
 package dev.ringmark.analysis.spans;
 
-import java.util.ArrayDeque;
+import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sums the time of every span by its path: its name and those of the spans around it on its thread.
- *
- * <p>Trees are built bottom-up, since a span that is written as one event comes after its callees. So a finished call
- * stays loose (not attached to a caller) for as long as memory allows, in case such a caller follows.
- *
- * @param <K> what tells threads apart
+ * Sums the time of every span by its path: its name and those of its ancestors. A span's parent is known only once the
+ * spans around it have ended, so spans are held, and nested in batches of bounded size.
  */
-public final class CallPaths<K> {
-    /** Leaked spans would grow a stack without bound. Spans above this depth are treated as if written as one event. */
-    private static final int MAX_FRAMES = 1000;
+public final class CallPaths {
+    /** Leaked spans would make a path without end. */
+    private static final int MAX_OPEN_DEPTH = 1000;
 
-    private static final int NO_NAME = -1;
+    /** One span, from its beginning until it is counted. */
+    public static final class Call extends SpanNode {
+        private final int nameNumber;
+        private @Nullable CallTree tree;
+        private int depth;
+        private boolean isDue;
 
-    private record Call(CallTree tree, long startNs) {}
-
-    /** A span that has begun, or the bottom of a thread's stack. */
-    public static final class Frame {
-        /** How many spans were open on its thread when it began. */
-        public final int depth;
-
-        private final List<Frame> stack;
-        private final CallTree tree;
-        private final long startNs;
-        private final ArrayList<Call> loose = new ArrayList<>(0);
-        private long settledUpToNs = Long.MIN_VALUE;
-
-        private Frame(List<Frame> stack, CallTree tree, long startNs) {
-            this.stack = stack;
-            this.tree = tree;
-            this.startNs = startNs;
-            depth = stack.size() - 1;
-            stack.add(this);
+        private Call(EventCursor event, SpanName name, int nameNumber, long startNs) {
+            super(name, ThreadKey.of(event), RequestId.of(event), startNs, OPEN);
+            this.nameNumber = nameNumber;
         }
     }
 
-    private final CallTree root = new CallTree(NO_NAME);
-    private final Map<K, List<Frame>> stacks = new HashMap<>();
-    private final ArrayDeque<CallTree> work = new ArrayDeque<>();
+    private final CallTree root = new CallTree(-1);
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final List<String> names = new ArrayList<>();
+    private final ByIndex<EventDefinition, SpanName> nameByDefinition = new ByIndex<>(SpanName::of);
+    private final int batchSize;
     private final int maxNodes;
+    /** Those that are open, and some that have ended or were dropped since. */
+    private final List<Call> begun = new ArrayList<>();
+    /** In the order of their ends. */
+    private final List<Call> ended = new ArrayList<>();
+
+    private long countedUpToNs = Long.MIN_VALUE;
     private int nodes;
-    private int openFrames;
     private long leastNs;
     private long incomplete;
 
-    public CallPaths(int maxNodes) {
+    public CallPaths(int batchSize, int maxNodes) {
+        this.batchSize = batchSize;
         this.maxNodes = maxNodes;
     }
 
-    public @Nullable Frame began(K thread, int name, long startNs) {
-        List<Frame> stack = stackOf(thread);
-        if (stack.size() > MAX_FRAMES) {
-            return null;
+    public Call began(EventCursor beginning) {
+        Call call = callOf(beginning, beginning.timeNs());
+        begun.add(call);
+        if (begun.size() > 2 * Math.max(batchSize, SpanPairs.MAX_IN_FLIGHT)) {
+            begun.removeIf(each -> !each.isOpen() || each.isDue);
         }
-        openFrames++;
-        return new Frame(stack, new CallTree(name), startNs);
+        return call;
     }
 
-    public void ended(Frame frame, long durationNs, @Nullable String note) {
-        frame.tree.note = note;
-        Frame caller = leave(frame);
-        add(caller, frame.tree, frame.startNs, (double) durationNs);
-    }
-
-    /** Adds a span that has no frame, such as one that was written as one event. */
-    public void whole(K thread, int name, long startNs, long durationNs, @Nullable String note) {
-        List<Frame> stack = stackOf(thread);
-        int at = stack.size() - 1;
-        while (stack.get(at).startNs > startNs) {
-            at--;
-        }
-        Frame caller = stack.get(at);
-        CallTree tree = new CallTree(name);
-        tree.note = note;
-        List<Call> loose = caller.loose;
-        while (!loose.isEmpty() && loose.get(loose.size() - 1).startNs >= startNs) {
-            nodes -= tree.adopt(loose.remove(loose.size() - 1).tree, work);
-        }
-        incomplete += loose.isEmpty() && caller.settledUpToNs > startNs ? 1 : 0;
-        add(caller, tree, startNs, (double) durationNs);
-    }
-
-    /** Closes a span whose end is not known. Its duration is taken as the sum of the calls inside it. */
-    public void abandon(Frame frame) {
-        Frame caller = leave(frame);
-        List<CallTree> callees = frame.tree.callees();
-        if (!callees.isEmpty()) {
-            double calleesNs =
-                    callees.stream().mapToDouble(tree -> tree.totalNs).sum();
-            add(caller, frame.tree, frame.startNs, calleesNs);
+    /** Takes null for a span whose beginning was not seen. */
+    public void ended(EventCursor end, @Nullable Call beginning) {
+        Call call = beginning == null ? callOf(end, SpanNode.startOf(end)) : beginning;
+        call.endAfter(end.spanDurationNs());
+        incomplete += beginning == null && call.startNs() < countedUpToNs ? 1 : 0;
+        ended.add(call);
+        if (ended.size() >= batchSize) {
+            // The latest stay, for a caller that is written as one event and so comes after its callees.
+            count(ended.size() - batchSize / 4);
         }
     }
 
-    /** Called once no frame is open. */
+    /** For a span that is no longer followed. */
+    public void drop(Call call) {
+        call.isDue = true;
+    }
+
+    /** A span that never ended has no call, and the time of the calls inside it. */
     public void finish(int keptNodes) {
-        settle(0);
+        count(ended.size());
+        begun.clear();
         prune(keptNodes);
     }
 
@@ -114,74 +93,56 @@ public final class CallPaths<K> {
         return root;
     }
 
+    public String nameOf(CallTree tree) {
+        return names.get(tree.name);
+    }
+
     /** Paths with less total time than this were dropped when memory ran out; 0 if none were. */
     public long leastNs() {
         return leastNs;
     }
 
-    /** How many single-event spans came after their first callees had already been attached to the enclosing frame. */
+    /** How many single-event spans came after spans that ended during them had already been counted. */
     public long incomplete() {
         return incomplete;
     }
 
-    private List<Frame> stackOf(K thread) {
-        List<Frame> stack = stacks.get(thread);
-        if (stack == null) {
-            stack = new Frame(new ArrayList<>(2), root, Long.MIN_VALUE).stack;
-            stacks.put(thread, stack);
+    private Call callOf(EventCursor event, long startNs) {
+        SpanName name = nameByDefinition.get(event.definition().index(), event.definition());
+        int number = numbers.computeIfAbsent(name.text(), text -> {
+            names.add(text);
+            return names.size() - 1;
+        });
+        return new Call(event, name, number, startNs);
+    }
+
+    private void count(int due) {
+        begun.removeIf(call -> !call.isOpen() || call.isDue);
+        List<Call> all = new ArrayList<>(begun);
+        all.addAll(ended);
+        for (Call call : ended.subList(0, due)) {
+            call.isDue = true;
+            countedUpToNs = call.endNs();
         }
-        return stack;
-    }
-
-    /** Removes the frame and returns the one below. The frame need not be the top one, since spans may overlap. */
-    private Frame leave(Frame frame) {
-        int at = frame.stack.lastIndexOf(frame);
-        frame.stack.remove(at);
-        openFrames--;
-        settle(frame, 0);
-        return frame.stack.get(at - 1);
-    }
-
-    private void add(Frame caller, CallTree tree, long startNs, double durationNs) {
-        tree.calls = 1;
-        tree.totalNs = durationNs;
-        tree.longestNs = (long) durationNs;
-        caller.loose.add(new Call(tree, startNs));
-        nodes++;
-        // A stack costs about as much as four nodes. Open frames are bounded elsewhere, and keep their stacks.
-        if (nodes + 4L * Math.max(0, stacks.size() - openFrames) > maxNodes) {
-            makeRoom();
-        }
-    }
-
-    /** Attaches loose calls in the frames with the most first, so a span that stalls with a few callees keeps them. */
-    private void makeRoom() {
-        for (int kept = maxNodes / 4; kept > 0; kept /= 4) {
-            settle(kept);
-            if (nodes + 4L * Math.max(0, stacks.size() - openFrames) <= maxNodes / 2) {
-                return;
+        ended.subList(0, due).clear();
+        Nesting.nest(all);
+        for (Call call : all) {
+            Call parent = (Call) call.parent();
+            CallTree above = parent == null ? root : Objects.requireNonNull(parent.tree);
+            int depth = parent == null ? 0 : parent.depth;
+            boolean isLeftOut = call.isMerged() || (call.isOpen() && depth >= MAX_OPEN_DEPTH);
+            call.depth = isLeftOut ? depth : depth + 1;
+            call.tree = isLeftOut ? above : above.callee(call.nameNumber);
+            if (call.isDue && !isLeftOut) {
+                call.tree.calls++;
+                call.tree.totalNs += (double) call.durationNs();
             }
         }
-        settle(0);
-        prune(maxNodes / 2);
-    }
-
-    private void settle(int kept) {
-        stacks.values().forEach(stack -> stack.forEach(frame -> settle(frame, kept)));
-        stacks.values()
-                .removeIf(stack -> stack.size() == 1 && stack.get(0).loose.isEmpty());
-    }
-
-    /** Attaches all but the latest {@code kept} loose calls to the frame as its callees. */
-    private void settle(Frame frame, int kept) {
-        int settled = frame.loose.size() - kept;
-        if (settled > 0) {
-            for (int i = 0; i < settled; i++) {
-                nodes -= frame.tree.adopt(frame.loose.get(i).tree, work);
-            }
-            frame.settledUpToNs = frame.loose.get(settled - 1).startNs;
-            frame.loose.subList(0, settled).clear();
-            frame.loose.trimToSize();
+        // Links to counted calls would keep whole batches alive.
+        all.forEach(call -> call.parent = null);
+        nodes = root.prune(0) - 1;
+        if (nodes > maxNodes) {
+            prune(maxNodes / 2);
         }
     }
 
@@ -189,11 +150,6 @@ public final class CallPaths<K> {
         for (double boundNs = Math.max(1, leastNs); nodes > keptNodes; boundNs *= 2) {
             leastNs = (long) boundNs;
             nodes = root.prune(boundNs) - 1;
-            for (List<Frame> stack : stacks.values()) {
-                for (Frame frame : stack.subList(1, stack.size())) {
-                    nodes += frame.tree.prune(boundNs) - 1;
-                }
-            }
         }
     }
 }

@@ -95,7 +95,7 @@ function showDetails(view, lanes, panels) {
     button("Same name", () => panels.find(nameQuery(kind.name))),
   ];
   const more = [
-    ["Mostly", explanation?.cause],
+    ["Cause", explanation?.cause],
     ["Level", kind.level],
     ["Format", kind.format],
     ["Result format", kind.resultFormat],

@@ -4,7 +4,7 @@ const SECOND = 1000000000n;
 const UNITS = [
   ["s", 9],
   ["ms", 6],
-  ["µs", 3],
+  ["us", 3],
   ["ns", 0],
 ];
 const LONG_UNITS = [

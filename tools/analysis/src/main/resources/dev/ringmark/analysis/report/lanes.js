@@ -64,13 +64,13 @@ class Lane {
     this.top = 0;
   }
 
-  /** Returns the row's level, which is negative if it has none, and the row of the span around it or -1. */
+  /** Returns the row's level, which is negative if it has none. */
   add(row) {
     const { model, levels } = this;
     this.rows.push(row);
     if (model.isInstant(row) || model.kind(row).role === "wait") {
       (model.isInstant(row) ? this.instants : this.waits).add(row);
-      return [-1, -1];
+      return -1;
     }
     const [start, end] = [model.starts[row], model.ends[row]];
     while (this.busy > 0 && levels[this.busy - 1].isFreeAt(start)) {
@@ -80,7 +80,6 @@ class Lane {
     while (around >= 0 && !(model.ends[levels[around].last] >= end && !levels[around].isFreeAt(start))) {
       around--;
     }
-    const caller = around < 0 ? -1 : levels[around].last;
     // A sampled call keeps its true depth, and so does not pass for a callee of whatever else was kept.
     let depth = Math.min(Math.max(around + 1, model.rows.depth[row]), MAX_LEVELS - 1);
     while (depth < Math.min(this.busy, MAX_LEVELS - 1) && !levels[depth].isFreeAt(start)) {
@@ -91,7 +90,7 @@ class Lane {
     }
     levels[depth].add(row);
     this.busy = Math.max(this.busy, depth + 1);
-    return [depth, caller];
+    return depth;
   }
 
   get canFold() {
@@ -120,7 +119,8 @@ class Lanes {
     this.depths = new Int16Array(model.size);
     this.callers = new Int32Array(model.size);
     for (let row = 0; row < model.size; row++) {
-      [this.depths[row], this.callers[row]] = this.of(row).add(row);
+      this.depths[row] = this.of(row).add(row);
+      this.callers[row] = model.rows.parent[row] === 0 ? -1 : row - model.rows.parent[row];
     }
     const order = new Intl.Collator("en", { numeric: true });
     const used = this.all.filter((lane) => lane.events.total > 0 || lane.rows.length > 0);

@@ -22,28 +22,36 @@ class ExplainerTest {
         List<Explanation> explanations = explain(Incident.write(root), 3);
 
         assertThat(explanations).extracting(one -> one.span().id()).containsExactly(2L, 3L, 1L);
-        assertThat(ExplanationText.headline(explanations.get(0))).isEqualTo("request took 110 ms; typical of 32: 2 ms");
+        assertThat(ExplanationText.headline(explanations.get(0)))
+                .isEqualTo("request path /<b>slow</b>\\x1b took 110 ms; typical of 32: 2 ms");
         assertThat(ExplanationText.headline(explanations.get(1)))
-                .isEqualTo("audit took 101 ms; no other span has its name");
+                .isEqualTo("audit took 101 ms; the only one of its kind");
         assertThat(ExplanationText.body(explanations.get(0))).isEqualTo("""
-                Mostly 99 ms in jvm:monitor_enter Ledger, held by auditor
-                Began 2023-11-14T22:14:00.100000000Z in shop[42] second [span 0000000000000002]
+                Cause: 99 ms (90%) in jvm:monitor_enter Ledger, held by auditor, in pay
                 Failed: "late"
 
-                 Total  Typical     Own  Typical  Calls  Span
-                110 ms     2 ms    5 ms     1 ms      1  request path /<b>slow</b>\\x1b
-                105 ms        0  102 ms        0      1    pay
-                  3 ms        0    3 ms        0      1      query sql update
-
-                Total  Typical  Count  Pauses and waits
-                99 ms        0      1  jvm:monitor_enter Ledger, held by auditor
+                 Time  Share  Typical  Part
+                99 ms    90%        0  jvm:monitor_enter Ledger, held by auditor, in pay
                                            at Ledger.charge:7
                                            at Page.get:3
                                          auditor was in audit
                                          auditor spent 97 ms of that in jvm:sleep
+                                           ... 1 library frame
                                            at java.lang.Thread.sleep
                                            at Ledger.audit:9
-                 2 ms        0      1  jvm:gc_pause G1New
+                 3 ms     3%        0  own time in pay
+                 3 ms     2%        0  own time in update (query)
+                 2 ms     2%        0  jvm:gc_pause G1New
+                 2 ms     2%     1 ms  own time in request
+                 1 ms     1%        -  smaller parts
+
+                 Total  Typical     Own  Calls  Typical  Span
+                110 ms     2 ms    5 ms      1        1  request path /<b>slow</b>\\x1b
+                105 ms        0  102 ms      1        0    pay
+                  3 ms        0    3 ms      1        0      query sql update
+
+                Began 2023-11-14T22:14:00.100000000Z in shop[42] second [span 0000000000000002]
+                The typical spans have another path; --by path compares like with like.
                 """);
     }
 
@@ -51,7 +59,7 @@ class ExplainerTest {
     void aSpanAndItsCallsAreShownWithTheirResults() throws Exception {
         assertThat(explain(Requests.write(root), 5))
                 .flatMap(Explanation::calls)
-                .extracting(Explanation.Call::values)
+                .extracting(Explanation.Path::values)
                 .containsExactly(
                         "path /a size 10 status 200 route /{x}",
                         "rows 99 asked rows 1f in 7 ms",
@@ -75,8 +83,8 @@ class ExplainerTest {
         assertThat(explain(trace.finish(), 2))
                 .extracting(Explanation::cause)
                 .containsExactly(
-                        "50 ms of own time in early, while Ringmark's agent slowed the process down",
-                        "40 ms of own time in late");
+                        "50 ms (100%) of own time in early, while Ringmark's agent slowed the process down",
+                        "40 ms (100%) of own time in late");
     }
 
     @Test
@@ -84,11 +92,16 @@ class ExplainerTest {
         TimedTrace trace = new TimedTrace(root, "shop");
         EventType search = trace.define("search", "");
         EventType pause = trace.defineReported("jvm:gc_pause", "collector %s");
-        trace.at(0).begin(search, 1).at(900 * MS).end(search, 1, 900 * MS, null);
-        trace.at(1000 * MS).begin(search, 2).at(1950 * MS).end(search, 2, 950 * MS, null);
-        trace.reported(pause, 1100 * MS, 50 * MS, "G1New");
+        for (long i = 0; i < 9; i++) {
+            long durationNs = (i == 8 ? 950 : 900) * MS;
+            trace.at(i * 1000 * MS)
+                    .begin(search, i + 1)
+                    .at(i * 1000 * MS + durationNs)
+                    .end(search, i + 1, durationNs, null);
+        }
+        trace.reported(pause, 8100 * MS, 50 * MS, "G1New");
 
-        assertThat(explain(trace.finish(), 1).get(0).cause()).isEqualTo("950 ms of own time in search");
+        assertThat(explain(trace.finish(), 1).get(0).cause()).isEqualTo("900 ms (95%) of own time in search");
     }
 
     @Test
@@ -106,7 +119,7 @@ class ExplainerTest {
 
         Explanation explanation = explain(trace.finish(), 5).get(0);
 
-        assertThat(explanation.cause()).isEqualTo("49 ms of own time in request");
+        assertThat(explanation.cause()).isEqualTo("49 ms (100%) of own time in request");
         assertThat(String.join(" ", explanation.notes())).contains("Up to 1 event", "--jvm all");
     }
 
@@ -132,22 +145,16 @@ class ExplainerTest {
 
         Explanation explanation = explain(trace.finish(), 1).get(0);
 
-        assertThat(explanation.span().name()).isEqualTo("level0");
-        assertThat(explanation.cause()).isEqualTo("450 us of own time in small");
+        assertThat(explanation.span().operation().title()).isEqualTo("level0");
+        assertThat(explanation.cause()).isEqualTo("450 us (75%) in 50,000 calls of small");
         assertThat(explanation.calls().get(80))
-                .extracting(Explanation.Call::depth, Explanation.Call::calls)
+                .extracting(Explanation.Path::depth, Explanation.Path::calls)
                 .containsExactly(80, 50_000L);
     }
 
-    private static List<Explanation> explain(Path trace, int count) throws Exception {
-        Candidates candidates = new Candidates(count);
+    static List<Explanation> explain(Path trace, int count, String... by) throws Exception {
         try (EventCursor cursor = TimedTrace.open(trace)) {
-            while (cursor.next()) {
-                if (cursor.loss() == null) {
-                    candidates.add(cursor);
-                }
-            }
+            return Explainer.explain(Candidates.read(cursor, count, List.of(by)), () -> TimedTrace.open(trace));
         }
-        return Explainer.explain(candidates, () -> TimedTrace.open(trace));
     }
 }

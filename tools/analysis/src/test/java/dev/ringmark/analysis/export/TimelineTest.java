@@ -9,6 +9,8 @@ import static dev.ringmark.format.SpanPart.WHOLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.analysis.Requests;
+import dev.ringmark.analysis.explain.Incident;
+import dev.ringmark.analysis.report.TimedTrace;
 import dev.ringmark.analysis.sql.SampleTrace;
 import dev.ringmark.format.EventType;
 import java.nio.file.Path;
@@ -184,5 +186,44 @@ class TimelineTest {
     void aTraceWithoutEventsIsAValidFile() throws Exception {
         assertThat(Viewed.inBothFormats(new SampleTrace(root).write(), ORIGIN_NS))
                 .isEmpty();
+    }
+
+    @Test
+    void theJvmsEventsAreSlicesAtTheirOwnTimesWithTheirWaiters(@TempDir Path directory) throws Exception {
+        List<Viewed> viewed = Viewed.inBothFormats(Incident.write(directory), 1_700_000_040_000_000_000L);
+
+        assertThat(viewed)
+                .filteredOn(slice -> slice.name().startsWith("jvm:"))
+                .map(slice -> slice.row() + " " + slice.name() + " " + slice.startNs() / 1_000_000 + " "
+                        + slice.endNs() / 1_000_000)
+                .containsExactly(
+                        "shop/auditor jvm:sleep 100 199",
+                        "shop/second jvm:monitor_enter 102 201",
+                        "shop/first jvm:monitor_enter 111 200",
+                        "shop/- jvm:safepoint 207 213",
+                        "shop/- jvm:gc_pause 208 212");
+    }
+
+    @Test
+    void aSpanIsNotDrawnInsideOneOfAnotherRequest(@TempDir Path directory) throws Exception {
+        TimedTrace trace = new TimedTrace(directory, "shop").withRequests();
+        EventType request = trace.define("request", "");
+        EventType query = trace.define("query", "");
+        trace.in(1)
+                .at(10)
+                .begin(request, 1)
+                .in(2)
+                .at(20)
+                .begin(request, 2)
+                .in(1)
+                .at(30)
+                .begin(query, 3)
+                .at(40)
+                .end(query, 3, 10, null);
+        trace.in(2).at(50).end(request, 2, 30, null).in(1).at(60).end(request, 1, 50, null);
+
+        assertThat(Viewed.inBothFormats(trace.finish(), 1_700_000_040_000_000_000L))
+                .map(slice -> slice.row() + " " + slice.name())
+                .containsExactly("shop/main request", "shop/- request", "shop/main query");
     }
 }

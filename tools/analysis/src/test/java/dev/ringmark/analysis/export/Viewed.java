@@ -69,7 +69,9 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
                     rows.put(number(track, 1), processes.get(number(thread, 1)) + "/" + text(thread, 5));
                 }
                 if (track.hasField(5)) {
-                    assertThat(rows.put(number(track, 1), rows.get(number(track, 5)) + "/-"))
+                    assertThat(rows.put(
+                                    number(track, 1),
+                                    rows.get(number(track, 5)) + (text(track, 2).equals("waits") ? "" : "/-")))
                             .isNull();
                 }
             }

@@ -2,6 +2,7 @@ package dev.ringmark.analysis.print;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.analysis.explain.EventLoop;
 import dev.ringmark.analysis.explain.Incident;
 import dev.ringmark.analysis.report.TimedTrace;
 import dev.ringmark.decoder.EventCursor;
@@ -46,7 +47,7 @@ class TreePrinterTest {
                 .at(5)
                 .mark(step, 3L);
 
-        assertThat(print(trace.finish(), 300)).isEqualTo("""
+        assertThat(print(trace.finish(), 400)).isEqualTo("""
                 shop[42] main
                 000000001Z      open  main
                 000000002Z              step n 1
@@ -54,6 +55,20 @@ class TreePrinterTest {
                 000000003Z              step n 2
                 000000005Z            step n 3
                 """);
+    }
+
+    @Test
+    void interleavedRequestsHaveTheirOwnCallsOrNone() throws Exception {
+        assertThat(print(EventLoop.write(root.resolve("ids"), true), Long.MAX_VALUE))
+                .isEqualTo("""
+                shop[42] loop
+                000000000Z     70 ms  first
+                020000000Z     30 ms    query
+                010000000Z    100 ms  second
+                075000000Z     20 ms    job [on worker]
+                """);
+        assertThat(print(EventLoop.write(root.resolve("none"), false), Long.MAX_VALUE))
+                .contains("ms  first\n", "ms  second\n", "ms  query\n", "ms  job\n");
     }
 
     private static String print(Path trace, long batchBytes) throws Exception {

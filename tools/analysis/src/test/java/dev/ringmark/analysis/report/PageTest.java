@@ -24,7 +24,7 @@ import org.openqa.selenium.interactions.WheelInput.ScrollOrigin;
 class PageTest {
     private static final String SLOW_QUERY =
             "22:14:00.002000001|5.000007 ms|db:query|worker|failed: \"timeout\" table=\"orders\"";
-    private static final String QUICK_QUERY = "22:14:00.009000000|1.000 µs|db:query|main|table=\"stock\"";
+    private static final String QUICK_QUERY = "22:14:00.009000000|1.000 us|db:query|main|table=\"stock\"";
     private static final String ORDER = "22:14:00.003000000||shop:order|worker|id=9007199254740993 symbol=\"ACME Inc\"";
 
     private static Browser browser;
@@ -77,11 +77,11 @@ class PageTest {
         assertThat(browser.rows("slowest")).noneMatch(row -> row.contains("jvm:"));
 
         browser.find("#slowest .body .row").click();
-        assertThat(browser.text("#details")).contains("99 ms in jvm:monitor_enter Ledger, held by auditor");
+        assertThat(browser.text("#details")).contains("99 ms (90%) in jvm:monitor_enter Ledger, held by auditor");
         browser.find("#details .actions button:nth-child(4)").click();
 
         assertThat(browser.text("#why details[open]"))
-                .contains("request took 110 ms", "path /<b>slow</b>", "auditor was in audit");
+                .contains("took 110 ms", "path /<b>slow</b>", "auditor was in audit");
         assertThat(search("monitor_enter Page.get"))
                 .singleElement()
                 .asString()
@@ -180,7 +180,7 @@ class PageTest {
         assertThat(browser.rows("losses"))
                 .containsExactly("22:14:00.000000000|22:14:00.008000000|17 events lost (rings_full)|shop[42]");
         browser.press("2");
-        assertThat(browser.rows("latency")).containsExactly("db:query|2|1 µs|5 ms|5 ms|5 ms|5 ms|5 ms|1|1");
+        assertThat(browser.rows("latency")).containsExactly("db:query|2|1 us|5 ms|5 ms|5 ms|5 ms|5 ms|1|1");
 
         int toLastBar = (int) (browser.find("#histogram").getSize().getWidth() * 0.46) - 18;
         browser.act()

@@ -24,6 +24,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.UUID;
 
@@ -40,6 +41,9 @@ public final class TimedTrace {
     private final OutputStream stream;
     private final ByteArrayOutputStream losses = new ByteArrayOutputStream();
     private final ByteBuffer events = ByteBuffer.allocate(2 * PACKET_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final BitSet typesWithRequests = new BitSet();
+    private boolean withRequests;
+    private long request;
     private int types;
     private long packets;
     private long packetStartNs;
@@ -54,22 +58,35 @@ public final class TimedTrace {
         stream = Files.newOutputStream(directory.resolve("ring-000"));
     }
 
-    public EventType define(String name, String format) {
+    /** From now on, types are defined with request ids. */
+    public TimedTrace withRequests() {
+        withRequests = true;
+        return this;
+    }
+
+    /** Takes 0 for none. */
+    public TimedTrace in(long requestId) {
+        request = requestId;
+        return this;
+    }
+
+    public EventType define(String name, String format, String... operation) {
         EventType type = new EventType(
-                EventType.idOf(types++),
-                name,
-                format,
-                MarkerFormat.parse(format).fields());
-        metadata.declare(RecordedType.plain(type));
-        metadata.declareSpans(RecordedType.plain(type));
+                        EventType.idOf(types++),
+                        name,
+                        format,
+                        MarkerFormat.parse(format).fields())
+                .withOperation(List.of(operation));
+        metadata.declare(recorded(type, RecordedType.NO_THRESHOLD));
+        metadata.declareSpans(recorded(type, RecordedType.NO_THRESHOLD));
         return type;
     }
 
     /** Its spans are written whole. */
     public EventType defineWhole(String name) {
         EventType type = new EventType(EventType.idOf(types++), name, "", List.of());
-        metadata.declare(new RecordedType(type, false, false, 0));
-        metadata.declareSpans(new RecordedType(type, false, false, 0));
+        metadata.declare(recorded(type, 0));
+        metadata.declareSpans(recorded(type, 0));
         return type;
     }
 
@@ -166,6 +183,11 @@ public final class TimedTrace {
         return page;
     }
 
+    private RecordedType recorded(EventType type, long thresholdNs) {
+        typesWithRequests.set(type.index(), withRequests);
+        return new RecordedType(type, withRequests, false, thresholdNs);
+    }
+
     private void putLoss(long timeNs) {
         ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.LOSS_PACKET_BYTES);
         Place place = new Place(losses.size() / PacketHeaders.LOSS_PACKET_BYTES, timeNs, timeNs);
@@ -175,6 +197,9 @@ public final class TimedTrace {
 
     private TimedTrace header(int id) {
         events.putShort((short) (id + 1)).putInt((int) nowNs).putInt(thread).put((threadName + "\0").getBytes(UTF_8));
+        if (typesWithRequests.get(id / EventType.IDS_PER_TYPE)) {
+            events.putLong(0).putLong(request);
+        }
         return this;
     }
 

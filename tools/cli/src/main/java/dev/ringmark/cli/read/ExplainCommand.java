@@ -5,15 +5,19 @@ import dev.ringmark.analysis.explain.Explainer;
 import dev.ringmark.analysis.explain.Explanation;
 import dev.ringmark.analysis.explain.ExplanationJson;
 import dev.ringmark.analysis.explain.ExplanationText;
+import dev.ringmark.analysis.spans.Operations;
 import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.FormatOption;
 import dev.ringmark.cli.terminal.HelpOption;
 import dev.ringmark.cli.terminal.OutputFormat;
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.TraceException;
+import dev.ringmark.filter.NearestNames;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -25,15 +29,14 @@ import picocli.CommandLine.Option;
         description = {
             "Say why the slowest spans were slow.",
             "",
-            "For each: the calls inside it with their self time, and the pauses and waits that overlap it, with owner"
-                    + " and stack, compared with a typical span of its name. Pauses and waits need a recording with"
-                    + " --jvm. Options that select events choose among the spans; everything in the traces serves to"
-                    + " explain them.",
+            "For each: its cause, the parts that its time divides into, and the calls inside it, beside those of typical spans of"
+                    + " its operation. Pauses and waits need a recording with --jvm. Options that select events choose among the"
+                    + " spans; everything in the traces serves to explain them.",
             ""
         },
         footerHeading = "%nExamples:%n",
         footer = {
-            "  ringmark explain traces --slowest 5",
+            "  ringmark explain traces --slowest 5 --by route",
             "  ringmark explain traces -e 'com.shop.Cart::checkout' --from 10:15:00",
             "  ringmark explain traces --format json | jq '.slowest[].cause'"
         })
@@ -49,6 +52,15 @@ public final class ExplainCommand implements Callable<Integer> {
             paramLabel = "COUNT",
             description = "How many spans, up to " + Candidates.MOST + ". Default: 5.")
     int slowest = 5;
+
+    @Option(
+            names = "--by",
+            paramLabel = "FIELD",
+            split = "\\s*,\\s*",
+            splitSynopsisLabel = ",",
+            description =
+                    "Compare a span only with those that have the same values in these fields. Default: the fields that its definition names as its operation.")
+    List<String> by = new ArrayList<>();
 
     @Mixin
     FormatOption output = new FormatOption();
@@ -71,12 +83,21 @@ public final class ExplainCommand implements Callable<Integer> {
     }
 
     private void explain(EventCursor cursor) throws IOException {
-        Candidates candidates = new Candidates(slowest);
-        while (cursor.next()) {
-            if (cursor.loss() == null) {
-                candidates.add(cursor);
+        for (String field : by) {
+            if (cursor.definitions().stream().noneMatch(definition -> Operations.has(definition, field))) {
+                List<String> known = cursor.definitions().stream()
+                        .filter(definition -> definition.spanPart() != null)
+                        .flatMap(definition -> definition.fields().stream())
+                        .map(EventDefinition.Field::name)
+                        .distinct()
+                        .toList();
+                terminal.report("--by: no span has a single value named \"" + field + "\""
+                        + NearestNames.suggest(field, known));
+                status = ExitStatus.WRONG_USAGE;
+                return;
             }
         }
+        Candidates candidates = Candidates.read(cursor, slowest, by);
         List<Explanation> explanations;
         try {
             explanations = Explainer.explain(candidates, TraceReading.again(options.directories));

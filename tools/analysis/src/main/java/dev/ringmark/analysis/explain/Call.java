@@ -1,0 +1,40 @@
+package dev.ringmark.analysis.explain;
+
+import dev.ringmark.analysis.spans.Operation;
+import dev.ringmark.analysis.spans.RequestId;
+import dev.ringmark.analysis.spans.SpanNode;
+import dev.ringmark.analysis.spans.ThreadKey;
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.decoder.EventCursor;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A span that ran during one that is being explained, on its thread or for its request. */
+final class Call extends SpanNode {
+    /** A text field of a span whose definition names no operation. */
+    record Text(String field, String value) {}
+
+    final long id;
+    final String threadName;
+    Operation operation;
+    List<Text> texts = List.of();
+
+    /** Escaped for a terminal, like the failure. */
+    String values = "";
+
+    @Nullable
+    String failure;
+
+    /** Its thread then did other things, whose waits are not this call's. */
+    boolean endedElsewhere;
+
+    int bytes = 160;
+
+    /** All calls that are nested together are of one process. */
+    Call(EventCursor event, Operation operation, long startNs) {
+        super(operation.name(), new ThreadKey(0, event.threadId()), RequestId.of(event), startNs, OPEN);
+        this.operation = operation;
+        id = event.spanId();
+        threadName = Labels.thread(event.threadId(), event.threadName());
+    }
+}

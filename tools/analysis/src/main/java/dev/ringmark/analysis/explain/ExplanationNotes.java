@@ -1,0 +1,46 @@
+package dev.ringmark.analysis.explain;
+
+import dev.ringmark.analysis.text.Labels;
+import dev.ringmark.format.Durations;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Says what an explanation may lack, and how to get it. */
+final class ExplanationNotes {
+    private ExplanationNotes() {}
+
+    static List<String> of(SpanTree slow, List<SpanTree> typical, EvidencePass pass) {
+        Evidence evidence = slow.evidence;
+        List<String> notes = new ArrayList<>();
+        if (evidence.lost > 0) {
+            notes.add("Up to " + Labels.events(evidence.lost)
+                    + " of that time were lost or skipped, so calls may be missing.");
+        }
+        if (evidence.calls.boundNs() >= 0) {
+            notes.add("It has too many calls to follow all. Only those over "
+                    + Durations.rounded(evidence.calls.boundNs()) + " are sure to be counted.");
+        }
+        if (evidence.reported.boundNs() >= 0) {
+            notes.add("It has too many waits to follow all. Those of up to "
+                    + Durations.rounded(evidence.reported.boundNs()) + " may count as own time.");
+        }
+        if (evidence.span.request() == null
+                && slow.others.stream().anyMatch(other -> other.startNs() > evidence.span.startNs())) {
+            notes.add(
+                    "Spans overlap on its thread without nesting. Request ids (--context trace-id) would tell whose calls they are.");
+        }
+        List<Call.Text> mixed = slow.root().call.texts.stream()
+                .filter(text -> typical.stream()
+                        .anyMatch(other -> !other.root().call.texts.contains(text)))
+                .toList();
+        if (!mixed.isEmpty()) {
+            String field = mixed.get(0).field();
+            notes.add("The typical spans have another " + field + "; --by " + field + " compares like with like.");
+        }
+        if (!pass.sawJvmEventsOf(evidence.span.process())) {
+            notes.add(
+                    "The JVM's pauses and waits are not in the trace, so own time includes them; --jvm all records them.");
+        }
+        return notes;
+    }
+}

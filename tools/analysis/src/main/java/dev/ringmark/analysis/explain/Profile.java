@@ -1,0 +1,131 @@
+package dev.ringmark.analysis.explain;
+
+import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.events.StackFrames;
+import dev.ringmark.analysis.spans.Operation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Where the time of one span went, summed by kind of part, by operation and by call path. */
+final class Profile implements TimeSplit.Stretches {
+    /**
+     * What parts of different spans have in common if they are alike.
+     *
+     * @param operation null for a pause, which has nothing to do with the call that it interrupts
+     * @param site of a wait, the service's frame in which it happened, or else its subject
+     */
+    record Key(Part.Kind kind, @Nullable Operation operation, String event, String site) {}
+
+    static final class Sum {
+        long ns;
+        /** Its waits or pauses, with their time in it. */
+        final Map<JvmEvent, Long> events = new IdentityHashMap<>(1);
+    }
+
+    /** The calls of one operation, or of one path. */
+    static final class Calls {
+        final Operation operation;
+        final Map<Operation, Calls> callees = new LinkedHashMap<>(2);
+        long count;
+        long totalNs;
+        /** The time that they were given, waits and pauses included. */
+        long ownNs;
+
+        Call longest;
+        boolean valuesDiffer;
+
+        private Calls(SpanTree.Node first) {
+            operation = first.operation;
+            longest = first.call;
+        }
+
+        private Calls add(Call call) {
+            count++;
+            totalNs += Math.min(call.durationNs(), Long.MAX_VALUE - totalNs);
+            valuesDiffer |= !call.values.equals(longest.values);
+            longest = call.durationNs() > longest.durationNs() ? call : longest;
+            return this;
+        }
+    }
+
+    final SpanTree tree;
+    final Map<Key, Sum> parts = new LinkedHashMap<>();
+    final Map<Operation, Calls> byOperation = new HashMap<>();
+    private final List<Calls> pathOfNode = new ArrayList<>();
+    private final Map<List<String>, String> sites = new IdentityHashMap<>();
+
+    Profile(SpanTree tree) {
+        this.tree = tree;
+        for (SpanTree.Node node : tree.nodes) {
+            Calls path = node.caller == null
+                    ? new Calls(node)
+                    : pathOfNode
+                            .get(node.caller.index)
+                            .callees
+                            .computeIfAbsent(node.operation, first -> new Calls(node));
+            pathOfNode.add(path.add(node.call));
+            byOperation
+                    .computeIfAbsent(node.operation, first -> new Calls(node))
+                    .add(node.call);
+        }
+        TimeSplit.split(tree, this);
+    }
+
+    Calls rootPath() {
+        return pathOfNode.get(0);
+    }
+
+    long timeOf(Key key) {
+        Sum sum = parts.get(key);
+        return sum == null ? 0 : sum.ns;
+    }
+
+    /** Its own time and its waits. */
+    long timeOf(Operation operation) {
+        return parts.entrySet().stream()
+                .filter(part -> operation.equals(part.getKey().operation()))
+                .mapToLong(part -> part.getValue().ns)
+                .sum();
+    }
+
+    long countOf(Operation operation) {
+        Calls calls = byOperation.get(operation);
+        return calls == null ? 0 : calls.count;
+    }
+
+    @Override
+    public void own(SpanTree.Node node, long ns) {
+        add(new Key(Part.Kind.OWN, node.operation, "", ""), node, ns);
+    }
+
+    @Override
+    public void delayed(SpanTree.Node node, JvmEvent delay, long ns) {
+        String frame = sites.computeIfAbsent(
+                delay.frames(), frames -> Objects.requireNonNullElse(StackFrames.firstOwn(frames), ""));
+        boolean isWait = delay.role() == JvmEvent.Role.WAIT;
+        Key key = new Key(
+                isWait ? Part.Kind.WAIT : Part.Kind.PAUSE,
+                isWait ? node.operation : null,
+                delay.name(),
+                frame.isEmpty() ? delay.subject() : frame);
+        add(key, node, ns).events.merge(delay, ns, Long::sum);
+    }
+
+    @Override
+    public void displaced(SpanTree.Node node, long ns) {
+        add(new Key(Part.Kind.UNKNOWN, null, "", ""), node, ns);
+    }
+
+    private Sum add(Key key, SpanTree.Node node, long ns) {
+        pathOfNode.get(node.index).ownNs += ns;
+        Sum sum = parts.computeIfAbsent(key, first -> new Sum());
+        sum.ns += ns;
+        return sum;
+    }
+}
