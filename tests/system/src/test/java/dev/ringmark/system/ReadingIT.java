@@ -45,6 +45,10 @@ class ReadingIT {
                         .output()
                         .lines())
                 .isEqualTo(all.subList(2, 5));
+        assertThat(print("--to", timeOf(all.get(11)).substring(0, "2026-12-25".length()))
+                        .output()
+                        .lines())
+                .isEqualTo(all);
         assertThat(print("--from", "-0s").output().lines()).isEqualTo(all.subList(11, 12));
         assertThat(print("--filter", "table == \"t1\"", "--service", "sh*")
                         .assertSilent()

@@ -14,8 +14,12 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** A time as people give it to {@code --from} and {@code --to}. Some forms need the traces' own range. */
-record TimeBound(String text, Form form, long ns) {
+/**
+ * A time as people give it to {@code --from} and {@code --to}. Some forms need the traces' own range.
+ *
+ * @param unitNs the length of the last unit that it names, such as a day or a fraction's last digit; 1 for an offset
+ */
+record TimeBound(String text, Form form, long ns, long unitNs) {
     enum Form {
         ABSOLUTE,
         AFTER_FIRST,
@@ -42,7 +46,7 @@ record TimeBound(String text, Form form, long ns) {
         }
     }
 
-    long resolveNs(TimeRange traces) {
+    long firstNs(TimeRange traces) {
         return switch (form) {
             case ABSOLUTE -> ns;
             case AFTER_FIRST -> traces.fromNs() + ns < traces.fromNs() ? Long.MAX_VALUE : traces.fromNs() + ns;
@@ -51,11 +55,17 @@ record TimeBound(String text, Form form, long ns) {
         };
     }
 
-    /** Its first occurrence within the traces, or else the one that is closer to them. */
+    /** The last nanosecond of the unit that it names. */
+    long lastNs(TimeRange traces) {
+        return Math.min(firstNs(traces), Long.MAX_VALUE - (unitNs - 1)) + (unitNs - 1);
+    }
+
+    /** Its first occurrence that overlaps the traces, or else the one that is closer to them. */
     private long nearest(TimeRange traces) {
-        long next = traces.fromNs() + Math.floorMod(ns - traces.fromNs(), NS_PER_DAY);
+        long earliest = traces.fromNs() - (unitNs - 1);
+        long next = earliest + Math.floorMod(ns - earliest, NS_PER_DAY);
         long previous = next - NS_PER_DAY;
-        return next - traces.toNs() <= traces.fromNs() - previous ? next : previous;
+        return next - traces.toNs() <= earliest - previous ? next : previous;
     }
 
     private static TimeBound parse(String text) {
@@ -66,7 +76,8 @@ record TimeBound(String text, Form form, long ns) {
             return new TimeBound(
                     text,
                     Form.ABSOLUTE,
-                    number.movePointRight(9 - finer).toBigInteger().longValueExact());
+                    number.movePointRight(9 - finer).toBigInteger().longValueExact(),
+                    lastDigitNs(finer + number.scale()));
         }
         Matcher clock = CLOCK.matcher(text.toUpperCase(Locale.ROOT));
         if (clock.matches() && (clock.group(1) != null || clock.group(2) != null)) {
@@ -74,7 +85,7 @@ record TimeBound(String text, Form form, long ns) {
         }
         boolean back = text.startsWith("-");
         long ns = Durations.parseNs(back || text.startsWith("+") ? text.substring(1) : text);
-        return new TimeBound(text, back ? Form.BEFORE_LAST : Form.AFTER_FIRST, ns);
+        return new TimeBound(text, back ? Form.BEFORE_LAST : Form.AFTER_FIRST, ns, 1);
     }
 
     private static TimeBound onClock(String text, Matcher clock) {
@@ -86,10 +97,21 @@ record TimeBound(String text, Form form, long ns) {
                         (hour.length() == 1 ? "0" : "") + hour + clock.group(3).replace(',', '.'));
         ZoneOffset offset = zone == null || zone.equals("UTC") ? ZoneOffset.UTC : ZoneOffset.of(zone);
         long ns = time.toNanoOfDay() - TimeUnit.SECONDS.toNanos(offset.getTotalSeconds());
+        long unitNs = hour == null ? NS_PER_DAY : lastUnitNs(clock.group(3));
         if (clock.group(1) == null) {
-            return new TimeBound(text, Form.TIME_OF_DAY, ns);
+            return new TimeBound(text, Form.TIME_OF_DAY, ns, unitNs);
         }
         long midnightNs = Math.multiplyExact(LocalDate.parse(clock.group(1)).toEpochDay(), NS_PER_DAY);
-        return new TimeBound(text, Form.ABSOLUTE, Math.addExact(midnightNs, ns));
+        return new TimeBound(text, Form.ABSOLUTE, Math.addExact(midnightNs, ns), unitNs);
+    }
+
+    private static long lastUnitNs(String afterHour) {
+        return afterHour.length() == ":mm".length()
+                ? TimeUnit.MINUTES.toNanos(1)
+                : lastDigitNs(Math.max(0, afterHour.length() - ":mm:ss.".length()));
+    }
+
+    private static long lastDigitNs(int decimalsOfSecond) {
+        return (long) Math.pow(10, Math.max(0, 9 - decimalsOfSecond));
     }
 }

@@ -29,7 +29,8 @@ final class TraceOptions {
             names = "--to",
             paramLabel = "TIME",
             converter = TimeBound.Converter.class,
-            description = "Only events up to and at this time.")
+            description = "Only events up to this time, including all of its last unit: 2026-12-25 includes that"
+                    + " day, and 10:15 that minute. An offset such as +2s is a point.")
     @Nullable
     TimeBound to;
 

@@ -76,8 +76,8 @@ final class TraceSelection {
     private void selectTimes(EventCursor cursor, @Nullable TimeBound from, @Nullable TimeBound to) {
         TimeRange found = cursor.timeRange();
         TimeRange traces = found == null ? new TimeRange(0, 0) : found;
-        long fromNs = from == null ? Long.MIN_VALUE : from.resolveNs(traces);
-        long toNs = to == null ? Long.MAX_VALUE : to.resolveNs(traces);
+        long fromNs = from == null ? Long.MIN_VALUE : from.firstNs(traces);
+        long toNs = to == null ? Long.MAX_VALUE : to.lastNs(traces);
         if (from != null && to != null && fromNs > toNs) {
             throw new IllegalArgumentException("--from " + from.text() + " (" + Timestamps.format(fromNs)
                     + ") is after --to " + to.text() + " (" + Timestamps.format(toNs) + ")");

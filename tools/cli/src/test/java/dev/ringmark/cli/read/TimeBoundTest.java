@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ringmark.decoder.TimeRange;
 import java.time.Duration;
 import java.time.Instant;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,7 +34,40 @@ class TimeBoundTest {
             -250ms                         | 2026-12-26T00:09:59.75Z
             """)
     void readsTheUsualSpellings(String text, String expected) {
-        assertThat(new TimeBound.Converter().convert(text).resolveNs(TRACES)).isEqualTo(ns(expected));
+        assertThat(new TimeBound.Converter().convert(text).firstNs(TRACES)).isEqualTo(ns(expected));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2026-12-25                     | 2026-12-25T23:59:59.999999999Z
+            2026-12-25+01:00               | 2026-12-25T22:59:59.999999999Z
+            2026-12-25 10:15               | 2026-12-25T10:15:59.999999999Z
+            2026-12-25T10:15:00Z           | 2026-12-25T10:15:00.999999999Z
+            2026-12-25T10:15:00,5Z         | 2026-12-25T10:15:00.599999999Z
+            2026-12-25T10:15:00.500Z       | 2026-12-25T10:15:00.500999999Z
+            2026-12-25T10:15:00.412070113Z | 2026-12-25T10:15:00.412070113Z
+            23:59                          | 2026-12-25T23:59:59.999999999Z
+            0:05:07                        | 2026-12-26T00:05:07.999999999Z
+            1798193700                     | 2026-12-25T10:15:00.999999999Z
+            1798193700.20                  | 2026-12-25T10:15:00.209999999Z
+            1798193700250                  | 2026-12-25T10:15:00.250999999Z
+            1798193700250.5                | 2026-12-25T10:15:00.250599999Z
+            1798193700000000007.5          | 2026-12-25T10:15:00.000000007Z
+            2262-04-11                     | 2262-04-11T23:47:16.854775807Z
+            +5s                            | 2026-12-25T23:59:05Z
+            -1m                            | 2026-12-26T00:09:00Z
+            """)
+    void anEndIncludesAllOfItsLastUnit(String text, String expected) {
+        assertThat(new TimeBound.Converter().convert(text).lastNs(TRACES)).isEqualTo(ns(expected));
+    }
+
+    @Test
+    void theMinuteInWhichLongTracesBeginIsOnTheirFirstDay() {
+        TimeRange days = new TimeRange(ns("2026-12-25T10:15:30Z"), ns("2026-12-28T00:00:00Z"));
+        TimeBound minute = new TimeBound.Converter().convert("10:15");
+
+        assertThat(minute.firstNs(days)).isEqualTo(ns("2026-12-25T10:15:00Z"));
+        assertThat(minute.lastNs(days)).isEqualTo(ns("2026-12-25T10:15:59.999999999Z"));
     }
 
     @ParameterizedTest
