@@ -3,14 +3,17 @@ package dev.ringmark.decoder.tsdl;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.model.Type;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** The assignments between one pair of braces. As CTF asks, a value or scope that nobody looks up is ignored. */
 final class Block {
     private final String keyword;
     private final int line;
     private final Map<String, Token> values = new HashMap<>();
-    private final Map<String, Type.Struct> scopes = new HashMap<>();
+    private final Map<String, Type> scopes = new HashMap<>();
+    private final Set<String> repeated = new HashSet<>();
 
     Block(String keyword, int line) {
         this.keyword = keyword;
@@ -19,21 +22,22 @@ final class Block {
 
     void put(String key, Token value) {
         if (values.put(key, value) != null) {
-            throw mistake("sets " + key + " twice");
+            repeated.add(key);
         }
     }
 
     void putScope(String key, Type type) {
-        if (!(type instanceof Type.Struct struct)) {
-            throw mistake("has a " + key + " that is not a struct");
-        }
-        if (scopes.put(key, struct) != null) {
-            throw mistake("sets " + key + " twice");
+        if (scopes.put(key, type) != null) {
+            repeated.add(key);
         }
     }
 
     Type.Struct scope(String key) {
-        return scopes.getOrDefault(key, Type.Struct.EMPTY);
+        refuseRepeated(key);
+        if (!(scopes.getOrDefault(key, Type.Struct.EMPTY) instanceof Type.Struct struct)) {
+            throw mistake("has a " + key + " that is not a struct");
+        }
+        return struct;
     }
 
     int size() {
@@ -56,10 +60,11 @@ final class Block {
         return has(key) ? text(key) : fallback;
     }
 
+    /** Has the last value of a key that is repeated. */
     Map<String, String> texts() {
         Map<String, String> texts = new HashMap<>();
-        for (String key : values.keySet()) {
-            texts.put(key, text(key));
+        for (Map.Entry<String, Token> value : values.entrySet()) {
+            texts.put(value.getKey(), value.getValue().text());
         }
         return texts;
     }
@@ -77,6 +82,9 @@ final class Block {
     }
 
     boolean flag(String key) {
+        if (isNumber(key)) {
+            return number(key) != 0;
+        }
         return switch (text(key, "false")) {
             case "true", "TRUE", "1" -> true;
             case "false", "FALSE", "0" -> false;
@@ -102,7 +110,14 @@ final class Block {
         return new MetadataException(line, "the " + keyword + " block " + predicate);
     }
 
+    private void refuseRepeated(String key) {
+        if (repeated.contains(key)) {
+            throw mistake("sets " + key + " twice");
+        }
+    }
+
     private Token required(String key) {
+        refuseRepeated(key);
         Token value = values.get(key);
         if (value == null) {
             throw mistake("has no " + key);

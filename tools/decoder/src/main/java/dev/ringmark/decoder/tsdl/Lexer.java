@@ -29,26 +29,33 @@ final class Lexer {
 
     Token next() {
         skipBlanksAndComments();
+        int start = position;
         int c = peek();
         if (c == END) {
-            return new Token(Kind.END, "", 0, line);
+            return new Token(Kind.END, "", 0, line, start);
         }
-        if (c == '"') {
-            return new Token(Kind.STRING, readString(), 0, line);
+        if (c == '"' || c == '\'') {
+            return new Token(Kind.STRING, readString(), 0, line, start);
         }
         if (isWordPart(c)) {
             String word = readWord();
             return c <= '9'
-                    ? new Token(Kind.NUMBER, word, parseNumber(word), line)
-                    : new Token(Kind.WORD, word, 0, line);
+                    ? new Token(Kind.NUMBER, word, parseNumber(word), line, start)
+                    : new Token(Kind.WORD, word, 0, line, start);
         }
         for (String symbol : SYMBOLS) {
             if (skip(symbol)) {
-                return new Token(Kind.SYMBOL, symbol, 0, line);
+                return new Token(Kind.SYMBOL, symbol, 0, line, start);
             }
         }
         String shown = c > ' ' && c < 0x7F ? "character " + (char) c : "byte 0x" + Integer.toHexString(c);
         throw new MetadataException(line, "unexpected " + shown);
+    }
+
+    /** Makes that word the next token again. */
+    void seek(Token word) {
+        position = word.offset();
+        line = word.line();
     }
 
     /** Whether all input is consumed, and its last non-blank character is not a semicolon. */
@@ -112,9 +119,9 @@ final class Lexer {
 
     private String readString() {
         int firstLine = line;
-        take();
+        int quote = take();
         ByteArrayOutputStream content = new ByteArrayOutputStream();
-        for (int c = take(); c != '"'; c = take()) {
+        for (int c = take(); c != quote; c = take()) {
             if (c == END) {
                 throw new MetadataException(firstLine, "a string is not closed");
             }

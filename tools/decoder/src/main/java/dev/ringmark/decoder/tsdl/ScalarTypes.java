@@ -34,6 +34,13 @@ final class ScalarTypes {
         return new Type.Real((int) (exponent + mantissa), alignment(block, Byte.SIZE), block.byteOrder());
     }
 
+    /** An integer that is declared as a pointer is shown in hex. */
+    static Type asPointer(Type type) {
+        return type instanceof Type.Int old
+                ? new Type.Int(old.bits(), old.alignment(), old.signed(), old.order(), 16, old.character(), old.clock())
+                : type;
+    }
+
     static boolean isAlignment(long bits) {
         return Long.bitCount(bits) == 1 && bits == (int) bits;
     }
@@ -64,12 +71,14 @@ final class ScalarTypes {
         return (int) bits;
     }
 
+    /** Babeltrace ignores a map to anything but a clock, and takes one that lacks the final {@code .value}. */
     private static @Nullable String clock(Block block) {
-        if (!block.has("map")) {
+        String map = block.text("map", "");
+        if (!map.startsWith("clock.")) {
             return null;
         }
-        String[] path = block.text("map").split("\\.", -1);
-        if (path.length != 3 || !path[0].equals("clock") || !path[2].equals("value")) {
+        String[] path = map.split("\\.", -1);
+        if (path.length > 3 || (path.length == 3 && !path[2].equals("value"))) {
             throw block.invalid("map", "clock.NAME.value");
         }
         return path[1];

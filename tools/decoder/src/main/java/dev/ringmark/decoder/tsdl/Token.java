@@ -5,8 +5,9 @@ package dev.ringmark.decoder.tsdl;
  *
  * @param text a string's content with its escapes resolved; otherwise as written
  * @param number the 64 bits of a number
+ * @param offset of its first byte in the text
  */
-record Token(Kind kind, String text, long number, int line) {
+record Token(Kind kind, String text, long number, int line, int offset) {
     enum Kind {
         WORD,
         NUMBER,

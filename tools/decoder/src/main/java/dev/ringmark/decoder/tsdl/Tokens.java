@@ -15,6 +15,13 @@ final class Tokens {
         second = lexer.next();
     }
 
+    /** Makes that word the next token again. */
+    void seek(Token word) {
+        lexer.seek(word);
+        first = lexer.next();
+        second = lexer.next();
+    }
+
     /** Whether a syntax error is due to the text ending in the middle of a declaration. */
     boolean ranOut() {
         return at(Kind.END) || lexer.endedAbruptly();
@@ -60,9 +67,14 @@ final class Tokens {
         return take().text();
     }
 
+    String wordOrString() {
+        return at(Kind.STRING) ? take().text() : word();
+    }
+
     /** Words joined by dots. */
     String path() {
-        StringBuilder path = new StringBuilder(word());
+        StringBuilder path = new StringBuilder(wordOrString());
+        checkLength(path);
         while (skip(".")) {
             checkLength(path.append('.').append(word()));
         }
@@ -76,24 +88,51 @@ final class Tokens {
     }
 
     long number() {
-        boolean negative = !skip("+") && skip("-");
-        if (!at(Kind.NUMBER)) {
-            throw expected("a number");
-        }
-        return negative ? -take().number() : take().number();
+        return expression(true).number();
     }
 
     /** What follows an attribute's equals sign: a string, a path, or a number, whose text is then decimal. */
     Token value() {
-        int line = first.line();
-        if (at(Kind.STRING)) {
-            return take();
+        return expression(false);
+    }
+
+    /** A value inside any signs and parentheses. */
+    private Token expression(boolean mustBeNumber) {
+        int parentheses = 0;
+        boolean hasSign = false;
+        boolean negative = false;
+        while (at(Kind.SYMBOL) && (first.is("(") || first.is("+") || first.is("-"))) {
+            Token prefix = take();
+            parentheses += prefix.is("(") ? 1 : 0;
+            hasSign |= !prefix.is("(");
+            negative ^= prefix.is("-");
         }
-        if (at(Kind.WORD)) {
-            return new Token(Kind.WORD, path(), 0, line);
+        Token start = first;
+        Token value;
+        if (at(Kind.NUMBER)) {
+            long number = negative ? -take().number() : take().number();
+            value = new Token(Kind.NUMBER, Long.toString(number), number, start.line(), start.offset());
+        } else if (mustBeNumber || hasSign || !(at(Kind.STRING) || at(Kind.WORD))) {
+            throw expected("a number");
+        } else {
+            value = at(Kind.STRING) ? take() : new Token(Kind.WORD, path(), 0, start.line(), start.offset());
         }
-        long number = number();
-        return new Token(Kind.NUMBER, Long.toString(number), number, line);
+        for (; parentheses > 0; parentheses--) {
+            expect(")");
+        }
+        return value;
+    }
+
+    /** Skips to the end of the next pair of braces. */
+    void skipBraces() {
+        expect("{");
+        for (int depth = 1; depth > 0; ) {
+            if (at(Kind.END)) {
+                throw expected("\"}\"");
+            }
+            Token token = take();
+            depth += token.is("{") ? 1 : token.is("}") ? -1 : 0;
+        }
     }
 
     MetadataException expected(String what) {

@@ -19,16 +19,23 @@ import org.jspecify.annotations.Nullable;
 /** Turns the content of a {@code metadata} file into a {@link TraceClass}. */
 public final class TsdlParser {
     private final Tokens tokens;
-    private final TypeParser types;
+    private final DeclarationParser declarations;
     private final Map<String, String> environment = new HashMap<>();
     private final Map<String, ClockClass> clocks = new HashMap<>();
     private final Map<Long, Block> streams = new LinkedHashMap<>();
     private final Map<Long, Map<Long, EventClass>> eventsByStream = new HashMap<>();
+
+    /** The first words of the blocks that use a type before its declaration. They are parsed last. */
+    private final List<Token> deferredBlocks = new ArrayList<>();
+
+    /** The events that name no stream, and come before any. */
+    private final List<Block> earlyEvents = new ArrayList<>();
+
     private @Nullable Block trace;
 
     private TsdlParser(byte[] source) {
         tokens = new Tokens(source);
-        types = new TypeParser(tokens);
+        declarations = new DeclarationParser(tokens);
     }
 
     /**
@@ -45,18 +52,22 @@ public final class TsdlParser {
         String problem = metadata.damage;
         try {
             while (!parser.tokens.at(Token.Kind.END)) {
-                if (!parser.types.skipDeclaration()) {
-                    parser.readBlock(environmentCheck);
+                if (!parser.declarations.skipDeclaration()) {
+                    parser.readOrDeferBlock(environmentCheck);
                 }
             }
         } catch (MetadataException e) {
             if (!parser.tokens.ranOut()) {
                 throw e;
             }
-            if (parser.eventsByStream.isEmpty()) {
+            if (parser.eventsByStream.isEmpty() && parser.earlyEvents.isEmpty()) {
                 throw problem == null ? e : new MetadataException(problem);
             }
             problem = Objects.requireNonNullElse(problem, "it is cut off at offset " + source.length);
+        }
+        for (Token start : parser.deferredBlocks) {
+            parser.tokens.seek(start);
+            parser.readBlock(environmentCheck);
         }
         TraceClass trace = parser.finish();
         if (problem != null) {
@@ -65,17 +76,31 @@ public final class TsdlParser {
         return trace;
     }
 
+    private void readOrDeferBlock(Consumer<Map<String, String>> environmentCheck) {
+        Token start = tokens.peek();
+        try {
+            readBlock(environmentCheck);
+        } catch (TypeNames.UndeclaredException e) {
+            declarations.abandonBlock();
+            tokens.seek(start);
+            tokens.take();
+            tokens.skipBraces();
+            tokens.expect(";");
+            deferredBlocks.add(start);
+        }
+    }
+
     private void readBlock(Consumer<Map<String, String>> environmentCheck) {
         int line = tokens.peek().line();
         String keyword = tokens.word();
         switch (keyword) {
-            case "trace" -> addTrace(types.topBlock(keyword));
-            case "clock" -> addClock(types.topBlock(keyword));
-            case "stream" -> addStream(types.topBlock(keyword));
-            case "event" -> addEvent(types.topBlock(keyword));
-            case "callsite" -> types.topBlock(keyword);
+            case "trace" -> addTrace(declarations.topBlock(keyword));
+            case "clock" -> addClock(declarations.topBlock(keyword));
+            case "stream" -> addStream(declarations.topBlock(keyword));
+            case "event" -> addEvent(declarations.topBlock(keyword));
+            case "callsite" -> declarations.topBlock(keyword);
             case "env" -> {
-                environment.putAll(types.topBlock(keyword).texts());
+                environment.putAll(declarations.topBlock(keyword).texts());
                 environmentCheck.accept(environment);
             }
             default -> throw new MetadataException(line, "\"" + keyword + "\" does not start a declaration");
@@ -84,7 +109,6 @@ public final class TsdlParser {
     }
 
     private void addTrace(Block block) {
-
         if (trace != null) {
             throw block.mistake("is the second of its kind");
         }
@@ -100,13 +124,13 @@ public final class TsdlParser {
             throw block.invalid("freq", "positive");
         }
         ClockClass clock = new ClockClass(frequencyHz, block.number("offset_s", 0), block.number("offset", 0));
-        if (clocks.put(block.text("name"), clock) != null) {
+        ClockClass earlier = clocks.put(block.text("name"), clock);
+        if (earlier != null && !earlier.equals(clock)) {
             throw block.mistake("repeats the name " + block.text("name"));
         }
     }
 
     private void addStream(Block block) {
-
         long id = block.number("id", 0);
         if (streams.put(id, block) != null) {
             throw block.mistake("repeats the id " + id);
@@ -114,9 +138,20 @@ public final class TsdlParser {
     }
 
     private void addEvent(Block block) {
+        if (streams.size() > 1 || block.has("stream_id")) {
+            addEvent(block, block.number("stream_id"));
+        } else if (streams.isEmpty()) {
+            earlyEvents.add(block);
+        } else {
+            addEvent(block, defaultStreamId());
+        }
+    }
 
-        long onlyStream = streams.size() == 1 ? streams.keySet().iterator().next() : 0;
-        long streamId = streams.size() > 1 ? block.number("stream_id") : block.number("stream_id", onlyStream);
+    private long defaultStreamId() {
+        return streams.size() == 1 ? streams.keySet().iterator().next() : 0;
+    }
+
+    private void addEvent(Block block, long streamId) {
         EventClass event = new EventClass(
                 block.number("id", 0),
                 block.text("name"),
@@ -138,6 +173,9 @@ public final class TsdlParser {
         }
         if (streams.isEmpty()) {
             streams.put(0L, new Block("stream", 0));
+        }
+        for (Block event : earlyEvents) {
+            addEvent(event, defaultStreamId());
         }
         for (long id : eventsByStream.keySet()) {
             if (!streams.containsKey(id)) {
