@@ -10,7 +10,9 @@ import dev.ringmark.format.Field;
  * @param width the least width, or {@link #NONE}
  * @param precision the number after the point, or {@link #NONE}
  * @param letter the conversion character
+ * @param statesType whether it has a length or a stored type
  */
-public record Conversion(String textBefore, Field field, String flags, int width, int precision, char letter) {
+public record Conversion(
+        String textBefore, Field field, String flags, int width, int precision, char letter, boolean statesType) {
     public static final int NONE = -1;
 }

@@ -101,7 +101,8 @@ final class FormatParser {
         FieldType type = stored == null ? shown : combine(stored, shown, letter, start);
         String textBefore = literal.toString();
         Field field = new Field(names.claim(FieldLabels.find(textBefore, !conversions.isEmpty())), type);
-        conversions.add(new Conversion(textBefore, field, flags, width, precision, letter));
+        conversions.add(new Conversion(
+                textBefore, field, flags, width, precision, letter, stored != null || !length.isEmpty()));
         literal.setLength(0);
     }
 

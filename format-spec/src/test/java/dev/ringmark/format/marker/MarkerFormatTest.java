@@ -87,7 +87,7 @@ class MarkerFormatTest {
 
         assertThat(format.conversions())
                 .containsExactly(
-                        new Conversion("100% #a% at ", new Field("at", new FieldType.Real(4)), "-", 8, 2, 'f'));
+                        new Conversion("100% #a% at ", new Field("at", new FieldType.Real(4)), "-", 8, 2, 'f', true));
         assertThat(format.textAfter()).isEqualTo("\nend");
     }
 

@@ -22,7 +22,7 @@ class PrintersTest {
     @Test
     void textShowsMarkersThroughTheirFormatAndLossesInPlace() throws Exception {
         MarkerTrace trace = new MarkerTrace(root)
-                .define("shop:order", "id %ld qty #4d%03d symbol %s ok %b at %f%%")
+                .define("shop:order", "id %ld qty #4d%03d symbol %s ok %b at %.9f%%")
                 .event(1, "main", 7L, 2, "größe", true, 1e-9)
                 .lose(LossCause.RINGS_FULL, 17)
                 .event(9, null, -8L, -1, null, false, 2.5)
@@ -32,7 +32,7 @@ class PrintersTest {
         assertThat(trace.render(TextPrinter::print)).isEqualTo("""
                 2023-11-14T22:14:00.000000000Z shop[42] main shop:order id 7 qty 002 symbol größe ok true at 0.000000001%
                 2023-11-14T22:14:00.000000001Z shop[42] -- lost 17 events (rings_full) since 2023-11-14T22:14:00.000000000Z
-                2023-11-14T22:14:00.000000002Z shop[42] #9 shop:order id -8 qty -01 symbol null ok false at 2.5%
+                2023-11-14T22:14:00.000000002Z shop[42] #9 shop:order id -8 qty -01 symbol null ok false at 2.500000000%
                 2023-11-14T22:14:00.000000003Z shop[42] main tick
                 """);
         assertThat(trace.render((cursor, out) -> TextPrinter.print(cursor, out, 2)))

@@ -32,7 +32,9 @@ final class MarkerTemplate {
             this.bits = bits;
             boolean bare = conversion.flags().isEmpty() && conversion.width() == Conversion.NONE;
             plain = bare && conversion.precision() == Conversion.NONE && "dis".indexOf(conversion.letter()) >= 0;
-            plainDecimals = bare && conversion.letter() == 'f' ? conversion.precision() : Conversion.NONE;
+            int decimals =
+                    conversion.precision() == Conversion.NONE ? RealDigits.DEFAULT_PRECISION : conversion.precision();
+            plainDecimals = bare && conversion.letter() == 'f' ? decimals : Conversion.NONE;
         }
     }
 

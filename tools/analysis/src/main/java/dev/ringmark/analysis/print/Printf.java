@@ -4,10 +4,7 @@ import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.format.marker.Conversion;
 import java.util.Locale;
 
-/**
- * Shows one value as C's {@code printf} would in the C locale. Widths and precisions of text count characters, not
- * bytes. As in Java, the flag {@code ,} (or {@code '}) groups thousands and {@code (} encloses a negative number.
- */
+/** Shows one value by the rule under "Showing values" in {@code format-spec/marker-format.md}. */
 final class Printf {
     private Printf() {}
 
@@ -21,28 +18,33 @@ final class Printf {
         }
         boolean showsSign = letter == 'd' || letter == 'i';
         boolean negative = showsSign && signed && value < 0;
-        long magnitude = negative ? -value : value & (-1L >>> (Long.SIZE - bits));
+        long magnitude = negative ? -value : value & (-1L >>> (Long.SIZE - shownBits(conversion, value, bits)));
         int radix = showsSign || letter == 'u' ? 10 : letter == 'o' ? 8 : 16;
         String digits = magnitude == 0 && conversion.precision() == 0 ? "" : Long.toUnsignedString(magnitude, radix);
         digits = "0".repeat(Math.max(0, conversion.precision() - digits.length())) + digits;
+        // Java has no precision for integers, so with one the prefixes are C's.
+        boolean isJava = conversion.precision() == Conversion.NONE;
         String prefix = "";
         if (radix == 10) {
             digits = grouped(conversion, digits);
             prefix = showsSign ? sign(conversion, negative) : "";
         } else if (radix == 8) {
-            prefix = has(conversion, '#') && !digits.startsWith("0") ? "0" : "";
-        } else if (letter == 'p' || (has(conversion, '#') && magnitude != 0)) {
+            prefix = has(conversion, '#') && (isJava || !digits.startsWith("0")) ? "0" : "";
+        } else if (letter == 'p' || (has(conversion, '#') && (isJava || magnitude != 0))) {
             prefix = "0x";
         }
-        return number(conversion, prefix, digits, conversion.precision() == Conversion.NONE);
+        return number(conversion, prefix, digits, isJava);
     }
 
-    static String real(Conversion conversion, double value, boolean binary32) {
-        String sign = sign(conversion, !Double.isNaN(value) && Math.copySign(1, value) < 0);
-        if (!Double.isFinite(value)) {
-            return number(conversion, sign, Double.isNaN(value) ? "nan" : "inf", false);
+    static String real(Conversion conversion, double value) {
+        if (Double.isNaN(value)) {
+            return number(conversion, "", "NaN", false);
         }
-        String digits = RealDigits.of(conversion, Math.abs(value), binary32);
+        String sign = sign(conversion, Math.copySign(1, value) < 0);
+        if (Double.isInfinite(value)) {
+            return number(conversion, sign, "Infinity", false);
+        }
+        String digits = RealDigits.of(conversion, Math.abs(value));
         return Character.toLowerCase(conversion.letter()) == 'a'
                 ? number(conversion, sign + "0x", digits, true)
                 : number(conversion, sign, grouped(conversion, digits), true);
@@ -50,10 +52,33 @@ final class Printf {
 
     /** Cuts before escaping and pads after it, so that no escape is cut and columns still line up. */
     static String text(Conversion conversion, String value) {
-        int precision = conversion.letter() == 'c' ? Conversion.NONE : conversion.precision();
-        boolean cut = precision != Conversion.NONE && value.codePointCount(0, value.length()) > precision;
-        String kept = cut ? value.substring(0, value.offsetByCodePoints(0, precision)) : value;
+        int end = conversion.letter() == 'c' ? Conversion.NONE : conversion.precision();
+        String kept = end == Conversion.NONE || end >= value.length()
+                ? value
+                : value.substring(0, Character.isLowSurrogate(value.charAt(end)) ? end - 1 : end);
         return padded(conversion, Escapes.forTerminal(inCase(conversion, kept)));
+    }
+
+    /** Java would cut it to the precision, as {@code nu} for {@code %.2f}, and show {@code false} for {@code %b}. */
+    static String nullValue(Conversion conversion) {
+        return padded(conversion, inCase(conversion, "null"));
+    }
+
+    /**
+     * The recorder widens every integer to a {@code long}. A format such as {@code %02x} is written for one Java type,
+     * so its width gives back the type of a negative value.
+     */
+    private static int shownBits(Conversion conversion, long value, int storedBits) {
+        if (value >= 0
+                || conversion.statesType()
+                || conversion.precision() != Conversion.NONE
+                || Character.toLowerCase(conversion.letter()) != 'x'
+                || !has(conversion, '0')) {
+            return storedBits;
+        }
+        int bits = 4 * (conversion.width() - (has(conversion, '#') ? "0x".length() : 0));
+        boolean isJavaType = bits == Byte.SIZE || bits == Short.SIZE || bits == Integer.SIZE;
+        return isJavaType && value >> (bits - 1) == -1 ? bits : storedBits;
     }
 
     private static String character(long value) {
@@ -94,7 +119,7 @@ final class Printf {
     }
 
     private static String padded(Conversion conversion, String text) {
-        String padding = " ".repeat(Math.max(0, conversion.width() - text.codePointCount(0, text.length())));
+        String padding = " ".repeat(Math.max(0, conversion.width() - text.length()));
         return has(conversion, '-') ? text + padding : padding + text;
     }
 

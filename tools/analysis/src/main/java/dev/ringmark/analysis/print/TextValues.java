@@ -92,8 +92,8 @@ final class TextValues implements SpellingVisitor {
     public void binary32(float value) {
         if (slot == null) {
             json.binary32(value);
-        } else if (!RealDigits.appendFixed(line, value, slot.plainDecimals)) {
-            line.ascii(Printf.real(slot.conversion, value, true));
+        } else {
+            binary64(value);
         }
     }
 
@@ -102,7 +102,7 @@ final class TextValues implements SpellingVisitor {
         if (slot == null) {
             json.binary64(value);
         } else if (!RealDigits.appendFixed(line, value, slot.plainDecimals)) {
-            line.ascii(Printf.real(slot.conversion, value, false));
+            line.ascii(Printf.real(slot.conversion, value));
         }
     }
 
@@ -139,7 +139,7 @@ final class TextValues implements SpellingVisitor {
         if (slot == null) {
             json.nullValue();
         } else {
-            line.ascii(Printf.text(slot.conversion, "null"));
+            line.ascii(Printf.nullValue(slot.conversion));
         }
     }
 

@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ringmark.format.FieldType;
 import dev.ringmark.format.marker.Conversion;
 import dev.ringmark.format.marker.MarkerFormat;
-import net.jqwik.api.Assume;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,10 +22,19 @@ class PrintfTest {
             %+u     | -1                   | 18446744073709551615
             #4d%x   | -1                   | ffffffff
             %#06X   | 255                  | 0X00FF
-            %#x     | 0                    | 0
+            %#x     | 0                    | 0x0
+            %02x    | -1                   | ff
+            %02X    | -128                 | 80
+            %02x    | -129                 | ffffffffffffff7f
+            %#06x   | -2                   | 0xfffe
+            %08x    | -2                   | fffffffe
+            %08lx   | -2                   | fffffffffffffffe
+            #4x%02x | -2                   | fffffffe
+            %x      | -1                   | ffffffffffffffff
+            %'d     | 1234                 | 1,234
             %#o     | 8                    | 010
             %p      | 255                  | 0xff
-            #4u%2c  | 128512               | " 😀"
+            #4u%3c  | 128512               | " 😀"
             #1u%c   | 10                   | \\n
             """)
     void integers(String format, long value, String expected) {
@@ -41,46 +47,37 @@ class PrintfTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            %.2f    | 2.675     | 2.67
-            %.0f    | 2.5       | 2
-            %#.0f   | 3         | 3.
-            %08.2f  | -1.5      | -0001.50
-            %,.1f   | 1234567   | 1,234,567.0
-            %f      | -0.0      | -0.0
-            %f      | 1e10      | 10000000000.0
-            %e      | 0         | 0.000000e+00
-            %.1E    | 9.99e-101 | 1.0E-100
-            %g      | 100000    | 100000
-            %g      | 999999.5  | 1e+06
-            %g      | 0.0001234 | 0.0001234
-            %#.3g   | 1         | 1.00
-            %a      | 3         | 0x1.8p+1
-            %.0a    | 1.5       | 0x2p+0
-            %a      | 4.9e-324  | 0x0.0000000000001p-1022
-            %06F    | -Infinity | "  -INF"
-            %f      | NaN       | nan
+            %.2f    | 2.675     | 2.68
+            %.2lf   | 0.125     | 0.13
+            %.0f    | 2.5       | 3
+            %f      | 1e-9      | 0.000000
+            %.0f    | 2e23      | 200000000000000000000000
+            %g      | 999999.5  | 1.00000e+06
+            %#.3g   | 100       | 100.
+            %-0.1f  | 0.25      | 0.3
+            %012.3a | 3         | 0x0001.800p1
+            %010F   | -Infinity | " -INFINITY"
+            %f      | NaN       | NaN
             """)
     void reals(String format, double value, String expected) {
-        assertThat(Printf.real(parse(format), value, false)).isEqualTo(expected);
+        assertThat(Printf.real(parse(format), value)).isEqualTo(expected);
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             %-4s  | ü    | "ü   "
-            %3.2s | a😀b | " a😀"
+            %4.3s | a😀b | " a😀"
+            %.2s  | a😀b | a
             %S    | ab   | AB
             """)
     void text(String format, String value, String expected) {
         assertThat(Printf.text(parse(format), value)).isEqualTo(expected);
     }
 
-    @Property(tries = 500, seed = "1")
-    void aBareFloatingPointConversionLosesNoDigit(@ForAll long bits) {
-        double value = Double.longBitsToDouble(bits);
-        Assume.that(Double.isFinite(value));
-
-        assertThat(Double.parseDouble(Printf.real(parse("%f"), value, false))).isEqualTo(value);
-        assertThat(Double.parseDouble(Printf.real(parse("%a"), value, false))).isEqualTo(value);
+    @ParameterizedTest
+    @CsvSource({"%.2f, null", "%.0e, null", "%b, null", "%05X, ' NULL'"})
+    void nullIsNeverCut(String format, String expected) {
+        assertThat(Printf.nullValue(parse(format))).isEqualTo(expected);
     }
 
     private static Conversion parse(String format) {

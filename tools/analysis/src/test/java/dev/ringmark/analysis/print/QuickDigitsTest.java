@@ -6,8 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ringmark.analysis.text.LineBuffer;
 import dev.ringmark.format.Durations;
 import java.io.OutputStream;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.util.Locale;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +16,7 @@ class QuickDigitsTest {
     private final Random random = new Random(1);
 
     @Test
-    void fixedDecimalsRoundAsExactArithmeticDoes() {
+    void fixedDecimalsRoundAsStringFormatDoes() {
         int quick = 0;
         for (int i = 0; i < 50_000; i++) {
             int decimals = 1 + i % 9;
@@ -26,11 +25,7 @@ class QuickDigitsTest {
                     i % 4 == 0 ? half : i % 4 == 1 ? Math.nextUp(half) : i % 4 == 2 ? Math.nextDown(half) : half / 3;
             if (RealDigits.appendFixed(line, -value, decimals)) {
                 quick++;
-                assertThat(take())
-                        .isEqualTo("-"
-                                + new BigDecimal(value)
-                                        .setScale(decimals, RoundingMode.HALF_EVEN)
-                                        .toPlainString());
+                assertThat(take()).isEqualTo(String.format(Locale.ROOT, "%." + decimals + "f", -value));
             }
         }
         assertThat(quick).isGreaterThan(25_000);
