@@ -83,6 +83,12 @@ public record EventOptions(
     private static EventType without(EventType type, List<String> patterns) {
         List<Field> kept = without(type.fields(), patterns);
         List<Field> keptResults = without(type.result().fields(), patterns);
+        for (Field own : type.fields()) {
+            // A result field that repeats an omitted name has a suffix, which the pattern lacks.
+            if (without(List.of(own), patterns).isEmpty()) {
+                keptResults = without(keptResults, List.of(own.name() + "_2"));
+            }
+        }
         // The format is dropped if it would name omitted fields.
         return new EventType(
                 type.id(),

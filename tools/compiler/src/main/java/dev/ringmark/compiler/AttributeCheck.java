@@ -9,11 +9,11 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
@@ -35,6 +35,7 @@ final class AttributeCheck {
     private EventLevel level = EventLevel.INFO;
     private String description = "";
     private List<String> operation = List.of();
+    private @Nullable TreePath operationPlace;
     private @Nullable Duration threshold;
     private GivenResult result = GivenResult.NONE;
 
@@ -66,25 +67,27 @@ final class AttributeCheck {
             unknown.add(Aspect.LEVEL);
         } else {
             unknown.addAll(EnumSet.allOf(Aspect.class));
+            // It may be another operation, which would win.
+            operation = List.of();
         }
     }
 
     /**
-     * The argument that gives a unit for a field that is certainly not recorded, or null. A unit may come before the
-     * result that declares its field.
+     * The argument to blame if {@link #applyTo} throws, or null for the last. A unit or an operation may come before
+     * the result that declares its field.
      */
     @Nullable
-    TreePath strayUnit() {
+    TreePath argumentToBlame() {
         List<String> names = fieldNames();
         for (Map.Entry<String, TreePath> unit : unitPlaces.entrySet()) {
             if (knowsAllFields() && !names.contains(unit.getKey())) {
                 return unit.getValue();
             }
         }
-        return null;
+        return knowsAllFields() && !operation.isEmpty() && names.size() <= EventType.MAX_FIELDS ? operationPlace : null;
     }
 
-    /** Throws {@link IllegalArgumentException} for a {@link #strayUnit}, and for too many fields. */
+    /** Throws {@link IllegalArgumentException} for a unit or operation that names a wrong field, and for too many fields. */
     EventType applyTo(EventType plain) {
         Map<String, String> applied = new LinkedHashMap<>(units);
         if (!knowsAllFields()) {
@@ -120,11 +123,10 @@ final class AttributeCheck {
                 setKnown(Aspect.DESCRIPTION, text != null);
             }
             case "unit" -> addUnit(constants.text(arguments.get(0)), constants.text(arguments.get(1)), place);
-            case "operation" ->
-                operation = arguments.stream()
-                        .map(constants::text)
-                        .filter(Objects::nonNull)
-                        .toList();
+            case "operation" -> {
+                operation = constantNames(arguments);
+                operationPlace = place;
+            }
             case "result" ->
                 addResult(
                         arguments.get(0),
@@ -138,6 +140,22 @@ final class AttributeCheck {
             }
             default -> unknown.addAll(EnumSet.allOf(Aspect.class));
         }
+    }
+
+    /** Those of the arguments of a varargs call, or of the array that is written in their place. */
+    private List<String> constantNames(List<TreePath> arguments) {
+        List<String> names = new ArrayList<>();
+        for (TreePath argument : arguments) {
+            DefineCheck.refuseNull(argument, "a field of the operation");
+            TreePath bare = Javac.bare(argument);
+            String name = constants.text(argument);
+            if (name != null) {
+                names.add(name);
+            } else if (bare.getLeaf() instanceof NewArrayTree array && array.getInitializers() != null) {
+                names.addAll(constantNames(Javac.children(bare, array.getInitializers())));
+            }
+        }
+        return names;
     }
 
     private void addResult(TreePath argument, boolean isFormat) {

@@ -56,7 +56,7 @@ final class DefineCheck {
                 blamed = attribute;
                 attributes.add(attribute);
             }
-            blamed = Objects.requireNonNullElse(attributes.strayUnit(), blamed);
+            blamed = Objects.requireNonNullElse(attributes.argumentToBlame(), blamed);
             EventType type = attributes.applyTo(plain);
             GivenResult result = attributes.result();
             if (name == null || fields == null) {
