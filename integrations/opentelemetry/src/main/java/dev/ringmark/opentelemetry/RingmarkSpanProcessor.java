@@ -1,5 +1,6 @@
 package dev.ringmark.opentelemetry;
 
+import dev.ringmark.Attribute;
 import dev.ringmark.Marker;
 import dev.ringmark.RequestContext;
 import dev.ringmark.Span;
@@ -10,19 +11,18 @@ import io.opentelemetry.sdk.trace.ReadWriteSpan;
 import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.SpanProcessor;
 import io.opentelemetry.sdk.trace.data.SpanData;
-import io.opentelemetry.sdk.trace.data.StatusData;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records each span that the SDK records as a span named {@code otel:NAME}, under its trace id. What is known only at
- * its end, the attributes and the final name, goes into an event {@code otel:attributes}.
+ * Records each sampled span as a span named {@code otel:NAME}, under its trace id. Its result and operation is the name
+ * that it has at its end. Its attributes, events and exceptions are written just before that end.
  */
 public final class RingmarkSpanProcessor implements SpanProcessor {
     /** Each name is an event type, and some services put ids into names. */
@@ -34,8 +34,11 @@ public final class RingmarkSpanProcessor implements SpanProcessor {
     private static final int MAX_OPEN = 100_000;
 
     private static final String FIELDS = "otel_id %s parent_id %s kind %s";
-    private static final Marker OTHER = Marker.define("otel:other", "otel_id %s parent_id %s kind %s name %s");
+    private static final Attribute FINAL_NAME = Attribute.result("name %s");
+    private static final Marker OTHER =
+            Marker.define("otel:other", FIELDS + " name %s", FINAL_NAME, Attribute.operation("name_2"));
     private static final Marker ATTRIBUTES = Marker.define("otel:attributes", "otel_id %s name %s attributes %s");
+    private static final Set<String> RESERVED_NAMES = Set.of("other", "attributes", "span_event", "exception");
 
     private record Open(Span span, long sinceNs) {}
 
@@ -43,15 +46,21 @@ public final class RingmarkSpanProcessor implements SpanProcessor {
     private final Map<SpanContext, Open> open = new ConcurrentHashMap<>();
     private final AtomicBoolean isEvicting = new AtomicBoolean();
 
-    public RingmarkSpanProcessor() {}
+    public RingmarkSpanProcessor() {
+        SpanEvents.declare();
+    }
 
     @Override
     public void onStart(Context parentContext, ReadWriteSpan started) {
+        SpanContext own = started.getSpanContext();
+        // The SDK also passes the spans that its sampler decided to RECORD_ONLY.
+        if (!own.isSampled()) {
+            return;
+        }
         Marker named = markerOf(started.getName());
         if (!(named == null ? OTHER : named).enabled()) {
             return;
         }
-        SpanContext own = started.getSpanContext();
         SpanContext parent = started.getParentSpanContext();
         String parentId = parent.isValid() ? parent.getSpanId() : null;
         String kind = started.getKind().name();
@@ -69,22 +78,18 @@ public final class RingmarkSpanProcessor implements SpanProcessor {
 
     @Override
     public void onEnd(ReadableSpan ended) {
-        Open begun = open.isEmpty() ? null : open.remove(ended.getSpanContext());
-        if (begun == null) {
+        SpanContext own = ended.getSpanContext();
+        Open begun = open.isEmpty() ? null : open.remove(own);
+        if (begun == null && !(own.isSampled() && SpanEvents.enabled())) {
             return;
         }
-        RequestContext.Scope request = RequestContext.open(RingmarkContext.idOf(ended.getSpanContext()));
+        RequestContext.Scope request = RequestContext.open(RingmarkContext.idOf(own));
         try (request;
-                Span span = begun.span()) {
+                Span span = begun == null ? null : begun.span()) {
             SpanData data = ended.toSpanData();
-            StatusData status = data.getStatus();
-            if (status.getStatusCode() == StatusCode.ERROR) {
-                span.fail(status.getDescription().isEmpty() ? "error" : status.getDescription());
-            }
-            if (ATTRIBUTES.enabled() && !data.getAttributes().isEmpty()) {
-                StringJoiner pairs = new StringJoiner(", ");
-                data.getAttributes().forEach((key, value) -> pairs.add(key.getKey() + "=" + value));
-                ATTRIBUTES.mark(data.getSpanId(), data.getName(), pairs.toString());
+            SpanEvents.write(data);
+            if (span != null) {
+                end(span, data);
             }
         }
     }
@@ -99,21 +104,31 @@ public final class RingmarkSpanProcessor implements SpanProcessor {
         return true;
     }
 
+    private static void end(Span span, SpanData data) {
+        if (data.getStatus().getStatusCode() == StatusCode.ERROR) {
+            String description = data.getStatus().getDescription();
+            span.fail(description.isEmpty() ? SpanEvents.lastException(data, "error") : description);
+        }
+        if (ATTRIBUTES.enabled() && !data.getAttributes().isEmpty()) {
+            ATTRIBUTES.mark(data.getSpanId(), data.getName(), SpanEvents.pairs(data.getAttributes(), Set.of()));
+        }
+        span.end(data.getName());
+    }
+
     /** Null for a name that gets no marker of its own. */
     private @Nullable Marker markerOf(String name) {
         Marker known = markers.get(name);
         if (known != null || markers.size() >= MAX_NAMES || !isFit(name)) {
             return known;
         }
-        Marker defined = Marker.define("otel:" + name, FIELDS);
+        Marker defined = Marker.define("otel:" + name, FIELDS, FINAL_NAME, Attribute.operation("name"));
         markers.put(name, defined);
         return defined;
     }
 
     private static boolean isFit(String name) {
         return name.length() <= MAX_NAME_CHARS
-                && !name.equals("other")
-                && !name.equals("attributes")
+                && !RESERVED_NAMES.contains(name)
                 && name.chars().noneMatch(c -> Character.isISOControl(c) || Character.isSurrogate((char) c));
     }
 

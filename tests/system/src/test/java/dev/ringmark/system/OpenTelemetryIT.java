@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.ringmark.Marker;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.opentelemetry.RingmarkContext;
 import dev.ringmark.opentelemetry.RingmarkSpanProcessor;
 import dev.ringmark.system.support.Event;
 import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.FileTrees;
 import dev.ringmark.system.support.Program;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Trace;
+import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.api.trace.StatusCode;
@@ -18,7 +22,16 @@ import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import io.opentelemetry.sdk.trace.data.LinkData;
+import io.opentelemetry.sdk.trace.samplers.Sampler;
+import io.opentelemetry.sdk.trace.samplers.SamplingResult;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -68,6 +81,118 @@ class OpenTelemetryIT {
             }
             Program.report("installed", RingmarkContext.install());
         }
+    }
+
+    public static final class Server {
+        static final Instant EARLIER = Instant.parse("2026-12-25T10:15:00.000000007Z");
+
+        public static void main(String[] args) {
+            Tracer tracer = SdkTracerProvider.builder()
+                    .setSampler(new RecordingOnlyHealth())
+                    .addSpanProcessor(new RingmarkSpanProcessor())
+                    .build()
+                    .get("shop");
+            Span health = tracer.spanBuilder("health").startSpan();
+            Program.report("recording", health.isRecording());
+            health.setAttribute("ok", true)
+                    .addEvent("checked")
+                    .recordException(new IOException())
+                    .end();
+
+            Span request =
+                    tracer.spanBuilder("GET").setSpanKind(SpanKind.SERVER).startSpan();
+            request.updateName("GET /orders/{id}")
+                    .addEvent(
+                            "cache miss",
+                            Attributes.builder().put("key", "secret-key").build(),
+                            EARLIER)
+                    .recordException(
+                            new IllegalStateException("secret-message", new IOException("secret-cause")),
+                            Attributes.builder().put("retry", 2).build())
+                    .setStatus(StatusCode.ERROR)
+                    .end();
+            Program.report("trace", request.getSpanContext().getTraceId());
+            Program.report("span", request.getSpanContext().getSpanId());
+
+            tracer.spanBuilder("exception")
+                    .startSpan()
+                    .updateName("secret-name")
+                    .recordException(new IOException("handled"))
+                    .end();
+        }
+    }
+
+    static final class RecordingOnlyHealth implements Sampler {
+        @Override
+        public SamplingResult shouldSample(
+                Context parent, String traceId, String name, SpanKind kind, Attributes given, List<LinkData> links) {
+            return name.equals("health") ? SamplingResult.recordOnly() : SamplingResult.recordAndSample();
+        }
+
+        @Override
+        public String getDescription() {
+            return "records health checks without sampling them";
+        }
+    }
+
+    @Test
+    void aSampledSpanHasItsLastNameItsEventsAndItsExceptions() throws Exception {
+        Exit exit = recordServer("--context", "trace-id");
+
+        Trace trace = sandbox.read();
+        List<Event> events = trace.events();
+        String span = exit.reported("span");
+        assertThat(exit.reported("recording")).isEqualTo("true");
+        assertThat(trace.names())
+                .containsExactly(
+                        "otel:GET",
+                        "otel:span_event",
+                        "otel:exception",
+                        "otel:GET",
+                        "otel:other",
+                        "otel:exception",
+                        "otel:other");
+        assertThat(events.subList(0, 4)).extracting(Event::traceId).containsOnly(exit.reported("trace"));
+        assertThat(events.get(1).values())
+                .containsExactly(span, Server.EARLIER.toString(), "cache miss", "key=secret-key");
+        assertThat(events.get(2).fields())
+                .containsEntry("otel_id", span)
+                .containsEntry("type", "java.lang.IllegalStateException")
+                .containsEntry("attributes", "retry=2");
+        assertThat((String) events.get(2).fields().get("failure"))
+                .startsWith("java.lang.IllegalStateException: secret-message\n\tat ")
+                .contains("Caused by: java.io.IOException: secret-cause");
+        assertThat(events.get(3).fields()).isEqualTo(Map.of("name", "GET /orders/{id}"));
+        assertThat(events.get(3).span().failure()).isEqualTo("java.lang.IllegalStateException: secret-message");
+        assertThat(events.get(4).fields()).containsEntry("name", "exception");
+        assertThat(events.get(6).fields()).isEqualTo(Map.of("name_2", "secret-name"));
+        assertThat(events.get(6).span().failure())
+                .as("an exception alone is no failure")
+                .isNull();
+        try (EventCursor cursor = EventCursor.open(List.of(sandbox.output()), damage -> {})) {
+            assertThat(cursor.definitions())
+                    .filteredOn(definition -> definition.spanPart() != null)
+                    .extracting(EventDefinition::name, EventDefinition::operation)
+                    .containsOnly(tuple("otel:GET", List.of("name")), tuple("otel:other", List.of("name_2")));
+        }
+    }
+
+    @Test
+    void omittedValuesReachNoFileAndEventsAreSelectedWithoutTheirSpan() throws Exception {
+        recordServer("--omit", "attributes,failure,name", "-x", "otel:GET");
+
+        assertThat(sandbox.read().names())
+                .containsExactly("otel:span_event", "otel:exception", "otel:other", "otel:exception", "otel:other");
+        for (Path file : FileTrees.files(sandbox.output())) {
+            assertThat(file).content(StandardCharsets.ISO_8859_1).doesNotContain("secret");
+        }
+    }
+
+    private Exit recordServer(String... options) throws Exception {
+        return Libraries.java(sandbox, Server.class, "otel", "opentelemetry-")
+                .recorded(options)
+                .run()
+                .assertClean();
     }
 
     @Test
