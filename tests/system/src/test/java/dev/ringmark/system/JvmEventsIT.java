@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.shop.Programs;
+import com.shop.VirtualWaits;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Event;
 import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.Needs;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Trace;
@@ -15,7 +17,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -23,6 +30,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class JvmEventsIT {
     /** Between the trace's clock and JFR's. */
     private static final long SLACK_NS = 200_000;
+
+    private static final String COVERAGE = "jvm:wait_coverage";
 
     private static final String[] OPTIONS = {
         "--jvm", "all,file=0", "-m", "Waiting::*, !*::main, !*::contend", "--clock", "system"
@@ -79,12 +88,48 @@ class JvmEventsIT {
     void onlyTheKindsAndDurationsThatAreAskedForAreRecordedBesideAnotherJfrRecording() throws Exception {
         Unmarked.java(sandbox, Programs.Waiting.class)
                 .jvm("-XX:StartFlightRecording:settings=profile,filename=theirs.jfr")
-                .recorded("--jvm", "Sleeps, park=1h")
+                .recorded("--jvm", "Sleeps, park=1h, socket", "-x", "jvm:socket_*")
                 .run()
                 .assertStatus(0);
 
-        assertThat(sandbox.read().names()).containsExactly("jvm:sleep");
+        Trace trace = sandbox.read();
+        assertThat(trace.names()).filteredOn(name -> !name.equals(COVERAGE)).containsExactly("jvm:sleep");
+        assertThat(trace.named(COVERAGE))
+                .extracting(event -> Stream.of("monitor", "park", "sleep", "socket", "file")
+                        .map(event.fields()::get)
+                        .toList())
+                .containsOnly(Arrays.asList(null, "PT1H", "PT0.001S", null, null));
         assertThat(sandbox.directory().resolve("theirs.jfr")).isNotEmptyFile();
+    }
+
+    @Test
+    void aVirtualThreadsWaitsAreItsOwnOrAreSaidToBeUnseen() throws Exception {
+        Needs.virtualThreads();
+        Exit exit = Unmarked.java(sandbox, VirtualWaits.class)
+                .recorded("--jvm", "monitor,park,sleep,socket,file=0")
+                .run()
+                .assertStatus(0);
+
+        Trace trace = sandbox.read();
+        List<String> unseen = List.of(trace.named(COVERAGE)
+                .get(0)
+                .fields()
+                .get("unseen_on_virtual")
+                .toString()
+                .split(",", -1));
+        Set<Long> platform = platformThreads(trace);
+        for (String way : List.of("sleep", "park", "monitor_wait", "monitor_enter", "socket_read", "file_force")) {
+            long thread = exit.number(way);
+            assertThat(trace.named("jvm:" + way))
+                    .as(way)
+                    .filteredOn(event -> event.number("waiter_tid") == thread)
+                    .hasSize(unseen.contains(way.replaceFirst("_.*", "")) ? 0 : 1);
+            assertThat(platform).doesNotContain(thread);
+        }
+        assertThat(trace.named("jvm:park"))
+                .extracting(event -> event.number("waiter_tid"))
+                .contains(exit.number("pinned"));
+        assertThat(platform).contains(exit.number("main"), exit.number("nameless"));
     }
 
     @Test
@@ -118,6 +163,33 @@ class JvmEventsIT {
                         trace.named("com.shop.Programs$Waiting::hold").get(0).tid());
         assertThat(trace.events())
                 .noneMatch(event -> String.valueOf(event.fields().get("waiter")).startsWith("ringmark-"));
+        assertCovered(
+                trace,
+                trace.named("com.shop.Programs$Waiting::sleep").get(0),
+                trace.named("com.shop.Programs$Waiting::force").get(1));
+    }
+
+    /** Without a gap, from the one event to the other. */
+    private static void assertCovered(Trace trace, Event first, Event last) {
+        Instant reached = Instant.ofEpochSecond(0, first.timeNs());
+        for (Event covered : trace.named(COVERAGE)) {
+            assertThat(Instant.parse((String) covered.fields().get("since"))).isBeforeOrEqualTo(reached);
+            Instant until = Instant.parse((String) covered.fields().get("until"));
+            reached = until.isAfter(reached) ? until : reached;
+        }
+        assertThat(reached).isAfter(Instant.ofEpochSecond(0, last.timeNs()));
+    }
+
+    private static Set<Long> platformThreads(Trace trace) {
+        Set<Long> ids = new HashSet<>();
+        for (Event covered : trace.named(COVERAGE)) {
+            for (String range : covered.fields().get("platform_tids").toString().split(",", -1)) {
+                String[] ends = range.split("-", -1);
+                LongStream.rangeClosed(Long.parseLong(ends[0]), Long.parseLong(ends[ends.length - 1]))
+                        .forEach(ids::add);
+            }
+        }
+        return ids;
     }
 
     /** The one event of that name in the span of that method. */

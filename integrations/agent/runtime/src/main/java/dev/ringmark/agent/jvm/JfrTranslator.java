@@ -21,6 +21,7 @@ final class JfrTranslator {
     private final long source;
     private final WaitEvents waits;
     private final PauseEvents pauses;
+    private final WaitCoverage coverage;
     private final Map<String, String> settings = new HashMap<>();
     private final JfrClock clock = new JfrClock();
     private final List<RecordedEvent> waiting = new ArrayList<>();
@@ -37,6 +38,8 @@ final class JfrTranslator {
         pauses = new PauseEvents(wanted, target);
         waits.forEachNeed((name, kind) -> enable(name, wanted.thresholdsNs().getOrDefault(kind, 0L), true));
         pauses.forEachNeed((name, thresholdNs) -> enable(name, thresholdNs, false));
+        coverage = new WaitCoverage(waits, target);
+        coverage.needs().forEach(name -> enable(name, 0, false));
         enable(ClockReading.NAME, 0, false);
         enable(DATA_LOSS, 0, false);
     }
@@ -56,6 +59,8 @@ final class JfrTranslator {
             reading(event);
         } else if (name.equals(DATA_LOSS)) {
             lose("JFR's buffers overflowed");
+        } else if (coverage.needs().contains(name)) {
+            coverage.accept(event);
         } else if (waiting.add(event) && waiting.size() >= MAX_WAITING) {
             flush();
         }
@@ -86,15 +91,18 @@ final class JfrTranslator {
             readingsSeen = readingsDue;
         }
         readingsDue = readingsTaken;
+        coverage.report();
     }
 
     /** Events that have ended before this call are ignored. */
     void begin() {
         beganNs = System.nanoTime();
+        coverage.begin(beganNs);
     }
 
     /** JFR does not say how many events were lost, so each loss counts as one. */
     void lose(String reason) {
+        coverage.interrupt();
         target.countLoss();
         target.note("jfr-loss", "JVM events are missing, more of them than are counted as lost: " + reason);
     }
@@ -114,6 +122,7 @@ final class JfrTranslator {
     private void reading(RecordedEvent event) {
         if (event.getLong("source") == source) {
             readingsSeen++;
+            coverage.reach(event);
             readingsTaken = Math.max(readingsTaken, event.getLong("number") + 1);
             clock.observe(event.getLong("startTime"), event.getDuration().toNanos(), event.getLong("nanoTime"));
         }

@@ -84,7 +84,7 @@ final class WaitEvents {
             int tid,
             @Nullable String frames) {}
 
-    private record Route(Kind kind, BiConsumer<RecordedEvent, Wait> writer) {}
+    private record Route(Kind kind, Tracepoint<?> tracepoint, BiConsumer<RecordedEvent, Wait> writer) {}
 
     private final Map<String, Route> routes = new HashMap<>();
     private final StackText frames = new StackText();
@@ -165,6 +165,19 @@ final class WaitEvents {
         routes.forEach((name, route) -> action.accept(name, route.kind()));
     }
 
+    /** Null unless all events of that kind are being recorded. The recording may exclude one by its name. */
+    @Nullable
+    Duration thresholdOf(Kind kind) {
+        Long thresholdNs = wanted.thresholdsNs().get(kind);
+        boolean isWhole = routes.values().stream()
+                .allMatch(route -> route.kind() != kind || route.tracepoint().enabled());
+        return thresholdNs != null && isWhole ? Duration.ofNanos(thresholdNs) : null;
+    }
+
+    boolean isEmpty() {
+        return routes.isEmpty();
+    }
+
     /** Another JFR recording may have lowered a threshold, since the JVM has one for all. */
     void accept(RecordedEvent event, EventTiming timing) {
         Route route = routes.get(event.getEventType().getName());
@@ -195,7 +208,9 @@ final class WaitEvents {
             BiFunction<RecordedEvent, Wait, T> maker) {
         if (wanted.kinds().contains(kind)) {
             Tracepoint<T> tracepoint = JvmTracepoints.define(target, name, type, description);
-            routes.put("jdk." + jfrName, new Route(kind, (event, wait) -> tracepoint.emit(maker.apply(event, wait))));
+            routes.put(
+                    "jdk." + jfrName,
+                    new Route(kind, tracepoint, (event, wait) -> tracepoint.emit(maker.apply(event, wait))));
         }
     }
 
