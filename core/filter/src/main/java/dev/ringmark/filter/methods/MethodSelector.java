@@ -28,6 +28,18 @@ public record MethodSelector(
         return SelectorParser.parseAll(list);
     }
 
+    /**
+     * Whether it also matches what implements the interfaces and abstract methods that it names. A pattern for a
+     * package or an annotation names none.
+     */
+    public boolean matchesImplementations() {
+        return !excludes
+                && !type.isAnnotation()
+                && !type.text().endsWith("*")
+                && !method.text().equals(CONSTRUCTOR)
+                && !(method.text().equals("*") && SelectorParser.isPackage(type));
+    }
+
     /** For the names of a method's parameter types, such as {@code java.lang.String[]}. */
     public boolean matchesParameters(List<String> types) {
         if (parameters == null) {

@@ -60,10 +60,14 @@ final class SelectorParser {
         selectors.add(new MethodSelector(text, excludes, type, method, parameters, values));
         if (names.size() == 1 && type.isAnnotation()) {
             selectors.add(new MethodSelector(text, excludes, NamePattern.ANY, type, parameters, values));
-        } else if (names.size() == 1 && PACKAGE.matcher(type.text()).matches()) {
+        } else if (names.size() == 1 && isPackage(type)) {
             selectors.add(new MethodSelector(text, excludes, type(type.text() + ".*"), method, parameters, values));
         }
         return selectors;
+    }
+
+    static boolean isPackage(NamePattern type) {
+        return PACKAGE.matcher(type.text()).matches();
     }
 
     /** The class, and the method if there is one. */

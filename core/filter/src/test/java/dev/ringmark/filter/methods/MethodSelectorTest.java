@@ -2,6 +2,7 @@ package dev.ringmark.filter.methods;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,45 @@ class MethodSelectorTest {
         assertThat(selector.values()).containsExactly(new ValuePath("n", "items", List.of("size"), false));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "by route=arg1.path, route, arg1.path, true",
+        "by:route = arg1.path, route, arg1.path, true",
+        "by : return, , return, true",
+        "by args, , args, true",
+        "by by, , by, true",
+        "by, , by, false",
+        "by.name, , by.name, false",
+        "by .name, , by.name, false",
+        "by = arg1, by, arg1, false",
+        "bytes, , bytes, false"
+    })
+    void byMarksAValueOfTheOperationAndIsStillAName(String text, String label, String path, boolean inOperation) {
+        List<ValuePath> values =
+                MethodSelector.parseAll("Cart::add{" + text + ", this}").get(0).values();
+
+        assertThat(values)
+                .extracting(ValuePath::label, ValuePath::path, ValuePath::inOperation)
+                .containsExactly(tuple(label, path, inOperation), tuple(null, "this", false));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "java.sql.PreparedStatement::execute*, true",
+        "Store, true",
+        "*Repository::find*, true",
+        "Store::@Timed, true",
+        "com.shop.*, false",
+        "com.shop, false",
+        "*::read, false",
+        "@Service, false",
+        "Store::new, false",
+        "!Store, false"
+    })
+    void onlyASelectorThatNamesATypeMatchesImplementations(String text, boolean matches) {
+        assertThat(MethodSelector.parseAll(text)).allMatch(selector -> selector.matchesImplementations() == matches);
+    }
+
     @Test
     void aPackageStandsForItsClasses() {
         assertThat(MethodSelector.parseAll("com.shop"))
@@ -55,6 +95,7 @@ class MethodSelectorTest {
             value = {
                 "Cart::add{this.total()} | calls a method",
                 "Cart::add{arg0} | the first argument is arg1",
+                "Cart::add{by:} | is not a value",
                 "Cart::add(int | the brackets are wrong",
                 "::add | the class is missing",
                 "!Cart{args} | an exclusion cannot have values",
