@@ -21,11 +21,17 @@ final class Libraries {
                         .output()
                         .strip())
                 .add(Product.TEST_CLASSES.toString());
+        return sandbox.command(Product.java(), "-cp", classPath.add(classPath(jars)), program.getName());
+    }
+
+    /** The jars of the tests' own class path whose names start with that pattern. */
+    static String classPath(String jars) {
+        StringJoiner classPath = new StringJoiner(File.pathSeparator);
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             if (new File(entry).getName().matches("(" + jars + ").*\\.jar")) {
                 classPath.add(entry);
             }
         }
-        return sandbox.command(Product.java(), "-cp", classPath, program.getName());
+        return classPath.toString();
     }
 }

@@ -1,9 +1,12 @@
 package dev.ringmark.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.shop.Programs;
+import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Event;
 import dev.ringmark.system.support.Exit;
@@ -67,7 +70,7 @@ class MethodProbesIT {
     void valuesAreReadWithoutTheServicesMethods() throws Exception {
         shop(
                 "-m",
-                "Cart::add(String, int){args, return, this.total, who=this.customer.name, this.customer.age}",
+                "Cart::add(String, int){args, by return, this.total, by who=this.customer.name, this.customer.age}",
                 "-m",
                 "Cart::checkout{tier, arg2}",
                 "-m",
@@ -86,6 +89,12 @@ class MethodProbesIT {
         assertThat(Unmarked.calls(trace, "com.shop.Cart::wide").get(0).fields().toString())
                 .matches("\\{z=true, b=-1, c=é, s=-2, f=1.5, d=-2.25, j=-9223372036854775808, array=int\\[3],"
                         + " object=com.shop.Cart\\$Customer@\\p{XDigit}+, n=3, name=Ada}");
+        try (EventCursor cursor = EventCursor.open(List.of(sandbox.output()), damage -> fail(damage.message()))) {
+            assertThat(cursor.definitions())
+                    .filteredOn(definition -> !definition.operation().isEmpty())
+                    .extracting(EventDefinition::name, definition -> Set.copyOf(definition.operation()))
+                    .containsOnly(tuple("com.shop.Cart::add", Set.of("who", "return")));
+        }
     }
 
     @Test
@@ -145,7 +154,7 @@ class MethodProbesIT {
                 "-m",
                 "com.shop.Crat::add; Cart::chekout; Cart::add(int); Cart::wide{arg12, object.nme}; @Gone",
                 "-m",
-                "Socket::connect; java.util.List::size; java.lang.Thread::sleep");
+                "Socket::connect; java.util.RandomAccess::size; java.lang.Thread::sleep");
 
         assertThat(String.join("\n", exit.messages()))
                 .contains(
@@ -155,7 +164,7 @@ class MethodProbesIT {
                         "has the value arg12",
                         "com.shop.Cart$Customer has no field nme, so null is recorded; nearest: name",
                         "@Gone matches no method",
-                        "in java.util.List it is abstract; try ",
+                        "java.util.RandomAccess::size matches no method that java.util.RandomAccess declares itself",
                         "probes themselves run on java.lang.Thread");
     }
 

@@ -24,6 +24,9 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class ArgumentPacking {
     private static final int SLOTS_OF_A_KIND = 4;
 
+    /** Among the parameters of {@link #TYPE}. */
+    static final int FIRST_REFERENCE = SLOTS_OF_A_KIND;
+
     static final MethodType TYPE = MethodType.methodType(Object.class, Collections.nCopies(SLOTS_OF_A_KIND, long.class))
             .appendParameterTypes(Collections.nCopies(SLOTS_OF_A_KIND, Object.class));
 
@@ -66,6 +69,11 @@ final class ArgumentPacking {
         int index = ofKindOf(column).indexOf(Local.of(column));
         return MethodHandles.insertArguments(MethodHandles.arrayElementGetter(carried.arrayType()), 1, index)
                 .asType(MethodType.methodType(carried, Object.class));
+    }
+
+    /** Takes the parameters of {@link #TYPE}, and returns a root that is a reference. */
+    MethodHandle getter(ProbeField column) {
+        return MethodHandles.permuteArguments(unpacker(column), TYPE, slotOf(column));
     }
 
     /** Pushes the parameters of {@link #TYPE}. */

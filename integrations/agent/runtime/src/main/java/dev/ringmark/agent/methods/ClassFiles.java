@@ -15,19 +15,35 @@ record ClassFiles(@Nullable ClassLoader loader) {
     /** Bounds cycles: files on a class path may name each other as superclasses. */
     private static final int MAX_ANCESTORS = 64;
 
+    /** The files among which a class that this loader sees is found soonest. */
+    ClassFiles of(String className) {
+        return JdkClasses.contains(className) ? new ClassFiles(null) : this;
+    }
+
     /** Null for a class that was generated, or whose file cannot be read. */
     @Nullable
-    ClassNode read(String className, int parsingOptions) {
+    ClassReader open(String className) {
         ClassLoader finder = loader == null ? ClassLoader.getPlatformClassLoader() : loader;
         try (InputStream file = finder.getResourceAsStream(className.replace('.', '/') + ".class")) {
-            if (file == null) {
-                return null;
-            }
-            ClassNode type = new ClassNode();
-            new ClassReader(file.readAllBytes()).accept(type, parsingOptions);
-            return type;
+            return file == null ? null : new ClassReader(file.readAllBytes());
         } catch (IOException | RuntimeException | LinkageError unreadable) {
             // Such as from the loader of a web application that has been stopped.
+            return null;
+        }
+    }
+
+    /** Null as for {@link #open}. */
+    @Nullable
+    ClassNode read(String className, int parsingOptions) {
+        ClassReader file = open(className);
+        if (file == null) {
+            return null;
+        }
+        try {
+            ClassNode type = new ClassNode();
+            file.accept(type, parsingOptions);
+            return type;
+        } catch (RuntimeException damaged) {
             return null;
         }
     }

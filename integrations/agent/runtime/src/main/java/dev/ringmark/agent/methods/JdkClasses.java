@@ -2,11 +2,18 @@ package dev.ringmark.agent.methods;
 
 import dev.ringmark.filter.methods.MethodSelector;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.module.ModuleReader;
 import java.lang.module.ResolvedModule;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the JDK's classes that selectors name, loaded or not. They are loaded before probing begins: to transform one
@@ -15,7 +22,32 @@ import java.util.stream.Stream;
 final class JdkClasses {
     private static final String SUFFIX = ".class";
 
+    private static final Map<String, ResolvedModule> MODULES_BY_PACKAGE = modulesByPackage();
+
     private JdkClasses() {}
+
+    static boolean contains(String className) {
+        return moduleOf(className) != null;
+    }
+
+    /** Shows the files of all classes in the modules of these, where the JDK keeps their implementations. */
+    static void forEachBeside(List<String> classNames, BiConsumer<String, byte[]> action) throws IOException {
+        Set<ResolvedModule> modules = new HashSet<>();
+        for (String className : classNames) {
+            ResolvedModule module = moduleOf(className);
+            if (module == null || !modules.add(module)) {
+                continue;
+            }
+            try (ModuleReader reader = module.reference().open()) {
+                for (String name : classesIn(reader)) {
+                    try (InputStream file =
+                            reader.open(name.replace('.', '/') + SUFFIX).orElseThrow()) {
+                        action.accept(name, file.readAllBytes());
+                    }
+                }
+            }
+        }
+    }
 
     static List<String> namedBy(List<MethodSelector> selectors) throws IOException {
         List<String> starts = selectors.stream()
@@ -26,11 +58,8 @@ final class JdkClasses {
         List<String> names = new ArrayList<>();
         for (ResolvedModule module : ModuleLayer.boot().configuration().modules()) {
             if (ProbeExclusions.isJdk(ModuleLayer.boot().findLoader(module.name())) && hasPackageFor(module, starts)) {
-                try (ModuleReader reader = module.reference().open();
-                        Stream<String> files = reader.list()) {
-                    files.filter(file -> file.endsWith(SUFFIX))
-                            .map(file -> file.substring(0, file.length() - SUFFIX.length())
-                                    .replace('/', '.'))
+                try (ModuleReader reader = module.reference().open()) {
+                    classesIn(reader).stream()
                             .filter(name -> starts.stream().anyMatch(name.replace('$', '.')::startsWith))
                             .forEach(names::add);
                 }
@@ -46,6 +75,29 @@ final class JdkClasses {
         } catch (ClassNotFoundException | LinkageError e) {
             // Then the service cannot call it either.
         }
+    }
+
+    private static List<String> classesIn(ModuleReader reader) throws IOException {
+        try (Stream<String> files = reader.list()) {
+            return files.filter(file -> file.endsWith(SUFFIX))
+                    .map(file ->
+                            file.substring(0, file.length() - SUFFIX.length()).replace('/', '.'))
+                    .toList();
+        }
+    }
+
+    private static @Nullable ResolvedModule moduleOf(String className) {
+        return MODULES_BY_PACKAGE.get(className.substring(0, Math.max(0, className.lastIndexOf('.'))));
+    }
+
+    private static Map<String, ResolvedModule> modulesByPackage() {
+        Map<String, ResolvedModule> modules = new HashMap<>();
+        for (ResolvedModule module : ModuleLayer.boot().configuration().modules()) {
+            if (ProbeExclusions.isJdk(ModuleLayer.boot().findLoader(module.name()))) {
+                module.reference().descriptor().packages().forEach(name -> modules.put(name, module));
+            }
+        }
+        return modules;
     }
 
     private static boolean hasPackageFor(ResolvedModule module, List<String> starts) {

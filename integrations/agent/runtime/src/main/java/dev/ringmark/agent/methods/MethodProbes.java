@@ -7,6 +7,7 @@ import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The probes of one recording, from their installation to their removal. */
@@ -14,53 +15,63 @@ final class MethodProbes implements Source {
     private final PackageOpener access;
     private final Instrumentation instrumentation;
     private final SelectedMethods selected;
-    private final Set<Class<?>> unaffected;
-    private final List<String> jdkClasses;
+    private final Set<Class<?>> surveyed;
     private final WarningQueue warnings = new WarningQueue();
+    private final LateRetransformation late = new LateRetransformation(warnings);
     private @Nullable Running running;
     private boolean hasRetransformed;
 
-    private record Running(SourceTarget target, ProbeTransformer transformer, UnmatchedSelectors unmatched) {}
+    private record Running(
+            SourceTarget target, ProbeFactory maker, ProbeTransformer transformer, UnmatchedSelectors unmatched) {}
 
-    /** @param unaffected loaded classes whose files show nothing to probe */
-    MethodProbes(PackageOpener access, SelectedMethods selected, Set<Class<?>> unaffected, List<String> jdkClasses) {
+    /** @param surveyed loaded classes whose methods have been selected from their files */
+    MethodProbes(PackageOpener access, SelectedMethods selected, Set<Class<?>> surveyed) {
         this.access = access;
         this.selected = selected;
-        this.unaffected = unaffected;
-        this.jdkClasses = jdkClasses;
+        this.surveyed = surveyed;
         instrumentation = access.instrumentation();
     }
 
-    /** The loaded classes whose names allow a match. */
-    static List<Class<?>> candidates(Instrumentation instrumentation, SelectorMatcher selection) {
-        List<Class<?>> candidates = new ArrayList<>();
+    static List<Class<?>> loadedClasses(Instrumentation instrumentation, Predicate<Class<?>> wanted) {
+        List<Class<?>> classes = new ArrayList<>();
         for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
-            if (instrumentation.isModifiableClass(loaded)
-                    && selection.mayHaveMethodsIn(loaded.getName(), ProbeExclusions.isJdk(loaded.getClassLoader()))) {
-                candidates.add(loaded);
+            if (instrumentation.isModifiableClass(loaded) && wanted.test(loaded)) {
+                classes.add(loaded);
             }
         }
-        return candidates;
+        return classes;
+    }
+
+    /** Tests for a loaded class whose name or supertypes allow a match. */
+    static Predicate<Class<?>> candidates(SelectedMethods selected) {
+        Predicate<Class<?>> subtypes = selected.implementations().loadedSubtypes();
+        return loaded -> (ProbeExclusions.obstacle(loaded.getName()) == null && subtypes.test(loaded))
+                || selected.selection()
+                        .mayHaveMethodsIn(loaded.getName(), ProbeExclusions.isJdk(loaded.getClassLoader()));
     }
 
     @Override
     public void start(SourceTarget target) {
         quietly(() -> {
-            ProbeTransformer transformer =
-                    new ProbeTransformer(selected, new ProbeFactory(target, access, warnings), warnings);
+            ProbeFactory maker = new ProbeFactory(target, access, warnings);
+            ProbeTransformer transformer = new ProbeTransformer(selected, maker, late, warnings);
             Running started =
-                    new Running(target, transformer, new UnmatchedSelectors(selected, instrumentation, target));
+                    new Running(target, maker, transformer, new UnmatchedSelectors(selected, instrumentation, target));
             running = started;
-            jdkClasses.forEach(JdkClasses::load);
+            loadThoseOfJdk(selected.classes());
             instrumentation.addTransformer(transformer, true);
-            List<Class<?>> affected = candidates(instrumentation, selected.selection());
-            affected.removeAll(unaffected);
-            unaffected.clear();
+            Predicate<Class<?>> candidates = candidates(selected);
+            List<Class<?>> affected = loadedClasses(
+                    instrumentation,
+                    loaded -> selected.hasAnyIn(loaded.getName())
+                            || (!surveyed.contains(loaded) && candidates.test(loaded)));
+            surveyed.clear();
             hasRetransformed = !affected.isEmpty();
             retransform(affected, "is not probed");
+            late.serve(this::probeLate);
             if (transformer.probeCount() > 0) {
                 String count = counted(transformer.probeCount(), "method", "methods") + " in "
-                        + counted(selected.classCount(), "class", "classes");
+                        + counted(selected.classes().size(), "class", "classes");
                 target.note(new ServiceNote(ServiceNote.Kind.PROGRESS, "probes", "probing " + count));
             }
             started.unmatched().raise();
@@ -77,6 +88,8 @@ final class MethodProbes implements Source {
         if (running == null) {
             return;
         }
+        quietly(() -> late.serve(this::probeLate));
+        running.maker().forgetCollectedCalls();
         for (long failures = running.transformer().takeFailures(); failures > 0; failures--) {
             running.target().countLoss();
         }
@@ -95,19 +108,29 @@ final class MethodProbes implements Source {
         }
         quietly(() -> {
             try {
+                late.close();
                 tick();
             } finally {
                 ending.transformer().close();
                 instrumentation.removeTransformer(ending.transformer());
             }
             if (!exiting) {
-                List<Class<?>> probed = candidates(instrumentation, selected.selection());
-                probed.removeIf(loaded -> !selected.hasAnyIn(loaded.getName()));
+                List<Class<?>> probed = loadedClasses(instrumentation, loaded -> selected.hasAnyIn(loaded.getName()));
                 retransform(probed, "keeps its probes, which are silent");
             }
             ending.unmatched().raise();
             warnings.tell(ending.target());
         });
+    }
+
+    /** Those that are not loaded yet get their probes as they load. */
+    private void probeLate(Set<String> classNames) {
+        loadThoseOfJdk(classNames);
+        retransform(loadedClasses(instrumentation, loaded -> classNames.contains(loaded.getName())), "is not probed");
+    }
+
+    private static void loadThoseOfJdk(Set<String> classNames) {
+        classNames.stream().filter(JdkClasses::contains).forEach(JdkClasses::load);
     }
 
     private void retransform(List<Class<?>> classes, String outcomeOfFailure) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
@@ -34,22 +35,9 @@ public final class MethodSources implements SourceFactory {
                 new SelectedMethods(selection, options.agent().maxMethods());
         boolean wasBusy = Bridge.setBusy(true);
         try {
-            Set<Class<?>> unaffected = new HashSet<>();
-            for (Class<?> loaded : MethodProbes.candidates(access.instrumentation(), selection)) {
-                if (survey(loaded.getName(), new ClassFiles(loaded.getClassLoader()), selected)
-                        && !selected.hasAnyIn(loaded.getName())) {
-                    unaffected.add(loaded);
-                }
-            }
-            List<String> jdkClasses = new ArrayList<>();
-            for (String name : JdkClasses.namedBy(selection.selectors())) {
-                if (selection.mayHaveMethodsIn(name, true)
-                        && survey(name, new ClassFiles(null), selected)
-                        && selected.hasAnyIn(name)) {
-                    jdkClasses.add(name);
-                }
-            }
-            latest = new MethodProbes(access, selected, unaffected, jdkClasses);
+            Set<Class<?>> surveyed = surveyLoaded(selected);
+            surveyJdk(selected);
+            latest = new MethodProbes(access, selected, surveyed);
             return latest;
         } finally {
             Bridge.setBusy(wasBusy);
@@ -63,11 +51,49 @@ public final class MethodSources implements SourceFactory {
         return has;
     }
 
+    /** Returns the candidates that have a class file. */
+    private Set<Class<?>> surveyLoaded(SelectedMethods selected) throws IOException {
+        Predicate<Class<?>> subtypes = selected.implementations().loadedSubtypes();
+        Set<Class<?>> surveyed = new HashSet<>();
+        for (Class<?> loaded :
+                MethodProbes.loadedClasses(access.instrumentation(), MethodProbes.candidates(selected))) {
+            if (survey(loaded.getName(), subtypes.test(loaded), new ClassFiles(loaded.getClassLoader()), selected)) {
+                surveyed.add(loaded);
+            }
+        }
+        return surveyed;
+    }
+
+    private static void surveyJdk(SelectedMethods selected) throws IOException {
+        ClassFiles files = new ClassFiles(null);
+        Implementations implementations = selected.implementations();
+        List<String> named = JdkClasses.namedBy(selected.selection().selectors()).stream()
+                .filter(name -> selected.selection().mayHaveMethodsIn(name, true))
+                .toList();
+        List<String> subtypes = new ArrayList<>();
+        JdkClasses.forEachBeside(
+                named.stream()
+                        .filter(name -> implementations.areSelectedOf(name, files))
+                        .toList(),
+                (name, file) -> {
+                    if (implementations.isSubtype(name, file, files)) {
+                        subtypes.add(name);
+                    }
+                });
+        for (String name : subtypes) {
+            survey(name, true, files, selected);
+        }
+        for (String name : named) {
+            survey(name, false, files, selected);
+        }
+    }
+
     /** Selects the class's methods from its class file, and returns whether it has one. */
-    private static boolean survey(String className, ClassFiles files, SelectedMethods selected) throws IOException {
+    private static boolean survey(String className, boolean isSubtype, ClassFiles files, SelectedMethods selected)
+            throws IOException {
         ClassNode type = files.read(className, ClassReader.SKIP_FRAMES);
         if (type != null) {
-            type.methods.forEach(method -> selected.choose(type, method, files));
+            selected.select(type, isSubtype, files);
         }
         if (selected.excess() != null) {
             throw new IOException(selected.excess());

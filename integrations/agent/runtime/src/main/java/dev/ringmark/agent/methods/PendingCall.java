@@ -2,7 +2,6 @@ package dev.ringmark.agent.methods;
 
 import dev.ringmark.Span;
 import java.lang.invoke.MethodHandle;
-import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ending ends a span with the result, from the two values of {@code exitWith}
  */
-record PendingCall(MethodHandle ending, Span span) implements ObjLongConsumer<@Nullable Object> {
+record PendingCall(MethodHandle ending, Span span) implements OpenCall {
     @Override
     public void accept(@Nullable Object object, long bits) {
         try {
@@ -18,5 +17,10 @@ record PendingCall(MethodHandle ending, Span span) implements ObjLongConsumer<@N
         } catch (Throwable noRoom) {
             span.close();
         }
+    }
+
+    @Override
+    public void fail(@Nullable String reason) {
+        OpenCall.endFailed(span, reason);
     }
 }

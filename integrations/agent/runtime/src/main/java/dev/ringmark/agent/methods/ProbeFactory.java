@@ -26,6 +26,8 @@ final class ProbeFactory {
     private final PackageOpener access;
     private final Consumer<String> warnings;
     private final RecordClasses records = new RecordClasses();
+    private final ImplementationGuards guards = new ImplementationGuards();
+    private final SuspendedCalls suspended;
 
     /** Read directly, since the service may override {@code getMessage}. */
     private final Field message;
@@ -39,6 +41,7 @@ final class ProbeFactory {
         } catch (NoSuchFieldException e) {
             throw new LinkageError(e.toString(), e);
         }
+        suspended = new SuspendedCalls(new Continuations(access), this::describe, target::countLoss);
         loadClassesOfFailures();
     }
 
@@ -47,29 +50,59 @@ final class ProbeFactory {
      * assertion.
      */
     private void loadClassesOfFailures() {
-        var unused = describe(new Throwable(SafeText.of(this)));
+        fail(RecorderSpan.OFF, new Throwable(SafeText.of(this)));
         // Looked up when an error passes through a buffer's methods. Its name differs between JDKs.
         JdkClasses.load("jdk.internal.misc.ScopedMemoryAccess$Scope$ScopedAccessError");
         JdkClasses.load("jdk.internal.misc.ScopedMemoryAccess$ScopedAccessError");
     }
 
     /** Returns the probe's id. */
-    int make(SelectedMethods.Choice choice) {
+    int make(ProbeChoice choice) {
         try {
             MethodHandle begin = choice.columns().isEmpty() ? plain(choice) : withValues(choice);
-            return Bridge.add(begin.asType(ArgumentPacking.TYPE), this::fail, choice.isInJdk());
+            return Bridge.add(guarded(begin.asType(ArgumentPacking.TYPE), choice), this::fail, choice.isInJdk());
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.toString(), e);
         }
     }
 
-    private MethodHandle plain(SelectedMethods.Choice choice) throws ReflectiveOperationException {
-        Marker marker = target.define(() -> Marker.define(SpanNames.fit(choice.name()), ""));
-        MethodHandle span = LOOKUP.findVirtual(Marker.class, "span", MethodType.methodType(Span.class));
-        return MethodHandles.dropArguments(confined(span.bindTo(marker)), 0, ArgumentPacking.TYPE.parameterList());
+    /** Returns the id of the probe that ends the calls of {@code suspend} functions. */
+    int makeResumption() {
+        try {
+            return Bridge.add(suspended.resumption(), this::fail, false);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.toString(), e);
+        }
     }
 
-    private MethodHandle withValues(SelectedMethods.Choice choice) throws ReflectiveOperationException {
+    void forgetCollectedCalls() {
+        suspended.forgetCollected();
+    }
+
+    /** Leaves out the entries into the method that are not calls of their own. */
+    private MethodHandle guarded(MethodHandle begin, ProbeChoice choice) throws ReflectiveOperationException {
+        ProbeChoice.Supertype supertype = choice.supertype();
+        ProbeField continuation = choice.continuation();
+        String group = supertype == null ? null : supertype.group();
+        MethodHandle once = begin;
+        if (continuation != null) {
+            once = suspended.around(begin, choice.packing().getter(continuation), group);
+        } else if (group != null) {
+            once = guards.ifOutermost(group, begin);
+        }
+        return supertype == null
+                ? once
+                : guards.ifInstanceOf(supertype.name(), choice.packing().getter(ProbeChoice.RECEIVER), once);
+    }
+
+    private MethodHandle plain(ProbeChoice choice) throws ReflectiveOperationException {
+        Marker marker = target.define(() -> Marker.define(SpanNames.fit(choice.name()), ""));
+        MethodHandle span = LOOKUP.findVirtual(Marker.class, "span", MethodType.methodType(Span.class));
+        return MethodHandles.dropArguments(
+                confined(span.bindTo(marker), choice), 0, ArgumentPacking.TYPE.parameterList());
+    }
+
+    private MethodHandle withValues(ProbeChoice choice) throws ReflectiveOperationException {
         List<ProbeField> arguments =
                 choice.columns().stream().filter(column -> !column.isResult()).toList();
         List<ProbeField> results =
@@ -90,8 +123,10 @@ final class ProbeFactory {
                         Tracepoint.class, "span", MethodType.methodType(Span.class, Record.class))
                 .bindTo(tracepoint)
                 .asType(MethodType.methodType(Span.class, record));
-        MethodHandle begin =
-                fedFromRoots(MethodHandles.filterReturnValue(constructorOf(record), confined(span)), arguments);
+        MethodHandle begin = fedFromRoots(
+                MethodHandles.filterReturnValue(constructorOf(record), confined(span, choice)),
+                arguments,
+                choice.packing());
         if (results.isEmpty()) {
             return begin;
         }
@@ -118,8 +153,11 @@ final class ProbeFactory {
                 end, MethodType.methodType(void.class, Span.class, long.class, Object.class), sources);
     }
 
-    /** A call ends on the thread on which it began. */
-    private static MethodHandle confined(MethodHandle begin) throws ReflectiveOperationException {
+    /** A call ends on the thread on which it began, unless it can suspend. */
+    private static MethodHandle confined(MethodHandle begin, ProbeChoice choice) throws ReflectiveOperationException {
+        if (choice.continuation() != null) {
+            return begin;
+        }
         return MethodHandles.filterReturnValue(
                 begin, LOOKUP.findStatic(RecorderSpan.class, "confine", MethodType.methodType(Span.class, Span.class)));
     }
@@ -129,9 +167,8 @@ final class ProbeFactory {
     }
 
     /** Adapts a handle that takes the fields' values to one that takes what {@link ArgumentPacking} passes. */
-    private MethodHandle fedFromRoots(MethodHandle consumer, List<ProbeField> columns)
+    private MethodHandle fedFromRoots(MethodHandle consumer, List<ProbeField> columns, ArgumentPacking passing)
             throws ReflectiveOperationException {
-        ArgumentPacking passing = new ArgumentPacking(columns);
         MethodHandle[] readers = new MethodHandle[columns.size()];
         int[] slots = new int[columns.size()];
         for (int i = 0; i < readers.length; i++) {
@@ -161,8 +198,11 @@ final class ProbeFactory {
     }
 
     private void fail(Object call, Throwable thrown) {
-        try (Span span = call instanceof PendingCall pending ? pending.span() : (Span) call) {
-            span.fail(describe(thrown));
+        String reason = null;
+        try {
+            reason = describe(thrown);
+        } finally {
+            OpenCall.endFailed(call, reason);
         }
     }
 

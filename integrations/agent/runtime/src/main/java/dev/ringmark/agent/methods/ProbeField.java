@@ -13,6 +13,11 @@ import org.objectweb.asm.Type;
 record ProbeField(String name, Class<?> type, int local, Type root, List<String> fields, boolean inOperation) {
     static final int RESULT = -1;
 
+    /** A reference that the probe needs for itself. */
+    static ProbeField unrecorded(int local, Type root) {
+        return new ProbeField("", Object.class, local, root, List.of(), false);
+    }
+
     boolean isResult() {
         return local == RESULT;
     }

@@ -47,22 +47,37 @@ final class ProbeFields {
     private final List<Root> others = new ArrayList<>();
     private final List<ProbeField> columns = new ArrayList<>();
     private final FieldNames names = new FieldNames();
+    private @Nullable ProbeField continuation;
 
     private record Root(String name, int local, Type type) {}
 
-    ProbeFields(ClassNode type, MethodNode method, ClassFiles files) {
+    /** @param declared the method that it implements, or itself. Its parameters' names are preferred. */
+    ProbeFields(ClassNode type, MethodNode method, MethodNode declared, ClassFiles files) {
         this.files = files;
         int local = 0;
         if ((method.access & Opcodes.ACC_STATIC) == 0) {
             others.add(new Root(ValuePath.THIS, local++, Type.getObjectType(type.name)));
         }
+        MethodNode naming = declared.parameters != null ? declared : method;
         for (Type parameter : Type.getArgumentTypes(method.desc)) {
-            parameters.add(new Root(parameterName(method, parameters.size(), local), local, parameter));
+            parameters.add(new Root(parameterName(naming, parameters.size(), local), local, parameter));
             local += parameter.getSize();
         }
-        if (Type.getReturnType(method.desc).getSort() != Type.VOID) {
-            others.add(new Root(ValuePath.RETURN, ProbeField.RESULT, Type.getReturnType(method.desc)));
+        Type result = Type.getReturnType(method.desc);
+        if (KotlinBytecode.isSuspendFunction(method)) {
+            Root last = parameters.remove(parameters.size() - 1);
+            continuation = ProbeField.unrecorded(last.local(), last.type());
+            result = KotlinBytecode.resultOf(method);
         }
+        if (result.getSort() != Type.VOID) {
+            others.add(new Root(ValuePath.RETURN, ProbeField.RESULT, result));
+        }
+    }
+
+    /** Null unless the method is a Kotlin {@code suspend} function. */
+    @Nullable
+    ProbeField continuation() {
+        return continuation;
     }
 
     /** Says whether the method has such a value. */

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -18,16 +19,20 @@ import org.objectweb.asm.tree.MethodNode;
 final class ProbeTransformer implements ClassFileTransformer {
     private final SelectedMethods selected;
     private final ProbeFactory maker;
+    private final LateRetransformation late;
     private final Consumer<String> warnings;
 
-    /** By the key of their choice. Guarded by this, like the next. */
+    /** By the key of their choice. Guarded by this, like the rest. */
     private final Map<String, Integer> ids = new HashMap<>();
 
+    private final Set<String> probedMethods = new HashSet<>();
     private boolean isClosed;
 
-    ProbeTransformer(SelectedMethods selected, ProbeFactory maker, Consumer<String> warnings) {
+    ProbeTransformer(
+            SelectedMethods selected, ProbeFactory maker, LateRetransformation late, Consumer<String> warnings) {
         this.selected = selected;
         this.maker = maker;
+        this.late = late;
         this.warnings = warnings;
     }
 
@@ -47,7 +52,18 @@ final class ProbeTransformer implements ClassFileTransformer {
         String className = "a class";
         try {
             className = (name == null ? new ClassReader(file).getClassName() : name).replace('/', '.');
-            return selected.selection().mayHaveMethodsIn(className, isJdk) ? weave(file, new ClassFiles(loader)) : null;
+            ClassFiles files = new ClassFiles(loader);
+            // Such as the JDK's reflection accessors, each of which has a class loader of its own.
+            if (ProbeExclusions.obstacle(className) != null) {
+                return null;
+            }
+            boolean isSubtype = selected.implementations().isSubtype(className, file, files);
+            if (isSubtype || selected.selection().mayHaveMethodsIn(className, isJdk)) {
+                ClassNode type = new ClassNode();
+                new ClassReader(file).accept(type, ClassReader.SKIP_FRAMES);
+                probeOthers(selected.select(type, isSubtype, files), loader, wasBusy);
+            }
+            return selected.hasAnyIn(className) ? weave(file, files) : null;
         } catch (RuntimeException | LinkageError | VirtualMachineError e) {
             warnings.accept(className + " is not probed: " + e);
             return null;
@@ -57,7 +73,7 @@ final class ProbeTransformer implements ClassFileTransformer {
     }
 
     synchronized int probeCount() {
-        return ids.size();
+        return probedMethods.size();
     }
 
     synchronized long takeFailures() {
@@ -75,6 +91,16 @@ final class ProbeTransformer implements ClassFileTransformer {
         return loader == ProbeTransformer.class.getClassLoader();
     }
 
+    private void probeOthers(Set<String> classNames, @Nullable ClassLoader loader, boolean isInRingmark) {
+        // Asked here first, since the first answer may need the loader's lock, which this thread may hold.
+        if (!classNames.isEmpty() && PackageOpener.isBridgeVisibleTo(loader)) {
+            late.request(classNames);
+            if (!isInRingmark) {
+                late.await(classNames);
+            }
+        }
+    }
+
     private byte @Nullable [] weave(byte[] file, ClassFiles files) {
         ClassReader reader = new ClassReader(file);
         Set<String> tooLarge = new HashSet<>();
@@ -83,7 +109,7 @@ final class ProbeTransformer implements ClassFileTransformer {
             reader.accept(type, ClassReader.EXPAND_FRAMES);
             boolean changed = false;
             for (MethodNode method : type.methods) {
-                changed |= !tooLarge.contains(method.name + method.desc) && weave(type, method, files);
+                changed |= !tooLarge.contains(method.name + method.desc) && weave(type, method);
             }
             if (!changed) {
                 return null;
@@ -106,22 +132,37 @@ final class ProbeTransformer implements ClassFileTransformer {
         }
     }
 
-    private boolean weave(ClassNode type, MethodNode method, ClassFiles files) {
-        SelectedMethods.Choice choice = selected.choose(type, method, files);
-        if (choice == null) {
-            return false;
-        } else if (!ProbeWeaver.canWeave(method)) {
-            warnings.accept(choice.name() + " is not probed: it chooses among several constructors to call");
-            return false;
+    private boolean weave(ClassNode type, MethodNode method) {
+        boolean changed = false;
+        if (method.name.equals(KotlinBytecode.RESUMING_METHOD)
+                && selected.reportsResumptions(SelectorMatcher.nameOf(type))) {
+            Integer id = idOf(KotlinBytecode.RESUMING_CLASS, maker::makeResumption);
+            if (id != null) {
+                ProbeWeaver.weaveResumptions(method, id);
+                changed = true;
+            }
         }
-        Integer id = idOf(choice);
-        if (id != null) {
-            new ProbeWeaver(method, choice, id).weave(type.version);
+        for (ProbeChoice choice : selected.choicesOf(type, method)) {
+            if (!ProbeWeaver.canWeave(method)) {
+                warnings.accept(choice.name() + " is not probed: it chooses among several constructors to call");
+                break;
+            }
+            Integer id = idOf(choice);
+            if (id != null) {
+                new ProbeWeaver(method, choice, id).weave(type.version);
+                changed = true;
+            }
         }
-        return id != null;
+        return changed;
     }
 
-    private synchronized @Nullable Integer idOf(SelectedMethods.Choice choice) {
-        return isClosed ? null : ids.computeIfAbsent(choice.key(), first -> maker.make(choice));
+    private synchronized @Nullable Integer idOf(ProbeChoice choice) {
+        Integer id = idOf(choice.key(), () -> maker.make(choice));
+        probedMethods.add(choice.method());
+        return id;
+    }
+
+    private synchronized @Nullable Integer idOf(String key, IntSupplier make) {
+        return isClosed ? null : ids.computeIfAbsent(key, first -> make.getAsInt());
     }
 }

@@ -30,13 +30,13 @@ final class ProbeWeaver {
     private static final int EXTRA_STACK = 16;
 
     private final MethodNode method;
-    private final SelectedMethods.Choice choice;
+    private final ProbeChoice choice;
     private final int id;
 
     /** The new local, which holds what {@code enter} returned. */
     private final int call;
 
-    ProbeWeaver(MethodNode method, SelectedMethods.Choice choice, int id) {
+    ProbeWeaver(MethodNode method, ProbeChoice choice, int id) {
         this.method = method;
         this.choice = choice;
         this.id = id;
@@ -49,6 +49,29 @@ final class ProbeWeaver {
      */
     static boolean canWeave(MethodNode method) {
         return !isConstructor(method) || initializingCall(method) != null;
+    }
+
+    /** Makes Kotlin's library show a probe each continuation that it resumes and the result, as two references. */
+    static void weaveResumptions(MethodNode method, int id) {
+        int continuation = method.maxLocals++;
+        int result = method.maxLocals++;
+        method.maxStack += EXTRA_STACK;
+        for (AbstractInsnNode step : method.instructions.toArray()) {
+            if (KotlinBytecode.passesResult(step)) {
+                InsnList code = new InsnList();
+                code.add(new InsnNode(Opcodes.DUP2));
+                code.add(new VarInsnNode(Opcodes.ASTORE, result));
+                code.add(new VarInsnNode(Opcodes.ASTORE, continuation));
+                Type object = Type.getObjectType(OBJECT);
+                new ArgumentPacking(List.of(
+                                ProbeField.unrecorded(continuation, object), ProbeField.unrecorded(result, object)))
+                        .push(code);
+                code.add(new LdcInsnNode(id));
+                code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, BRIDGE, "enter", ENTER_WITH_VALUES));
+                code.add(new InsnNode(Opcodes.POP));
+                method.instructions.insertBefore(step, code);
+            }
+        }
     }
 
     void weave(int classVersion) {
@@ -85,7 +108,7 @@ final class ProbeWeaver {
 
     private InsnList entering() {
         InsnList code = new InsnList();
-        ArgumentPacking passing = new ArgumentPacking(choice.columns());
+        ArgumentPacking passing = choice.packing();
         if (!passing.isEmpty()) {
             passing.push(code);
         }
@@ -98,7 +121,7 @@ final class ProbeWeaver {
 
     private InsnList leaving() {
         InsnList code = new InsnList();
-        if (!choice.hasResult()) {
+        if (!choice.needsReturnValue()) {
             end("exit", "", code);
             return code;
         }

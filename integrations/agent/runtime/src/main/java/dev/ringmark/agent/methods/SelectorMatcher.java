@@ -36,7 +36,7 @@ record SelectorMatcher(List<MethodSelector> selectors) {
         for (MethodSelector selector : selectors) {
             if ((selector.excludes() || mayMatch(selector.type(), className, isJdk))
                     && matchesType(selector.type(), type)
-                    && matchesMethod(selector, method)) {
+                    && matchesMethod(selector, type, method)) {
                 if (selector.excludes()) {
                     return List.of();
                 }
@@ -44,6 +44,23 @@ record SelectorMatcher(List<MethodSelector> selectors) {
             }
         }
         return matching;
+    }
+
+    /** Whether nothing excludes a method that was selected through a supertype. */
+    boolean allows(ClassNode type, MethodNode method) {
+        return ProbeExclusions.obstacle(nameOf(type)) == null
+                && selectors.stream()
+                        .noneMatch(selector -> selector.excludes()
+                                && matchesType(selector.type(), type)
+                                && matchesMethod(selector, type, method));
+    }
+
+    /** A {@code suspend} function's may be written without its continuation, as they are in its source. */
+    static boolean matchesParameters(MethodSelector selector, MethodNode method) {
+        List<String> types = parametersOf(method);
+        return selector.matchesParameters(types)
+                || (KotlinBytecode.isSuspendFunction(method)
+                        && selector.matchesParameters(types.subList(0, types.size() - 1)));
     }
 
     static String nameOf(ClassNode type) {
@@ -78,12 +95,14 @@ record SelectorMatcher(List<MethodSelector> selectors) {
                 : pattern.matchesType(nameOf(type));
     }
 
-    private static boolean matchesMethod(MethodSelector selector, MethodNode method) {
+    private static boolean matchesMethod(MethodSelector selector, ClassNode type, MethodNode method) {
         NamePattern pattern = selector.method();
         boolean isGenerated = (method.access & (Opcodes.ACC_SYNTHETIC | Opcodes.ACC_BRIDGE)) != 0;
         boolean named;
         if (method.name.equals("<clinit>") || (isGenerated && !pattern.text().startsWith(LAMBDA))) {
             named = false;
+        } else if (KotlinBytecode.isStateMachine(type) && !selector.excludes()) {
+            named = pattern.text().equals(nameOf(method));
         } else if (pattern.isAnnotation()) {
             named = carries(method.visibleAnnotations, pattern) || carries(method.invisibleAnnotations, pattern);
         } else if (method.name.equals("<init>") && !selector.excludes()) {
@@ -91,7 +110,7 @@ record SelectorMatcher(List<MethodSelector> selectors) {
         } else {
             named = pattern.glob().matches(nameOf(method));
         }
-        return named && selector.matchesParameters(parametersOf(method));
+        return named && matchesParameters(selector, method);
     }
 
     private static boolean carries(@Nullable List<AnnotationNode> annotations, NamePattern pattern) {

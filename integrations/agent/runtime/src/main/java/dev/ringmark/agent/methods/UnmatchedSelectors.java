@@ -6,6 +6,7 @@ import dev.ringmark.filter.methods.ValuePath;
 import dev.ringmark.recorder.source.SourceTarget;
 import dev.ringmark.rundir.ServiceNote;
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -96,7 +97,7 @@ final class UnmatchedSelectors {
         }
         for (Class<?> type : named) {
             if (selected.selection().mayHaveMethodsIn(type.getName(), ProbeExclusions.isJdk(type.getClassLoader()))) {
-                return reasonWithin(type, selector, all);
+                return reasonWithin(type, selector);
             }
         }
         Class<?> first = named.get(0);
@@ -109,41 +110,64 @@ final class UnmatchedSelectors {
                 : ": it is excluded";
     }
 
-    private String reasonWithin(Class<?> loaded, MethodSelector selector, List<Class<?>> all) {
-        ClassNode type = new ClassFiles(loaded.getClassLoader()).read(loaded.getName(), ClassReader.SKIP_CODE);
-        if (type == null) {
-            return "";
-        }
+    private String reasonWithin(Class<?> loaded, MethodSelector selector) {
         List<String> overloads = new ArrayList<>();
-        for (MethodNode method : type.methods) {
-            if (selector.method().glob().matches(SelectorMatcher.nameOf(method))) {
-                String obstacle = ProbeExclusions.obstacle(method);
-                if (obstacle != null && selector.matchesParameters(SelectorMatcher.parametersOf(method))) {
-                    return " with code: in " + loaded.getName() + " it is " + obstacle + implementations(loaded, all);
+        List<String> names = new ArrayList<>();
+        for (Class<?> owner : ClassHierarchy.lineageOf(loaded)) {
+            ClassNode type = new ClassFiles(owner.getClassLoader()).read(owner.getName(), ClassReader.SKIP_CODE);
+            if (type == null) {
+                return ": the class file of " + owner.getName() + " cannot be read; name a class that has the code";
+            }
+            boolean isOwn = owner == loaded || (loaded.isInterface() && selector.matchesImplementations());
+            for (MethodNode method : type.methods) {
+                String name = SelectorMatcher.nameOf(method);
+                if (isOwn && !name.contains("<")) {
+                    names.add(name);
                 }
-                overloads.add(SelectorMatcher.nameOf(method) + "("
-                        + String.join(", ", SelectorMatcher.parametersOf(method)) + ")");
+                if (!selector.method().glob().matches(name)) {
+                    continue;
+                }
+                boolean fits = SelectorMatcher.matchesParameters(selector, method);
+                String obstacle = ProbeExclusions.obstacle(method);
+                if (fits && ClassOutline.isAbstract(method) && Modifier.isAbstract(loaded.getModifiers())) {
+                    return " with code: in " + loaded.getName() + " it is abstract" + implementations(loaded, selector);
+                } else if (fits && isOwn && obstacle != null) {
+                    return " with code: in " + loaded.getName() + " it is " + obstacle;
+                } else if (isOwn) {
+                    overloads.add(name + "(" + String.join(", ", SelectorMatcher.parametersOf(method)) + ")");
+                } else if (fits && overloads.isEmpty() && owner != Object.class) {
+                    return " that " + loaded.getName() + " declares itself; it inherits " + name + " from "
+                            + owner.getName();
+                }
             }
         }
         if (!overloads.isEmpty()) {
             return " that is not excluded; " + loaded.getName() + " has "
                     + String.join(", ", overloads.stream().limit(SHOWN).toList());
         }
-        List<String> names = type.methods.stream()
-                .map(SelectorMatcher::nameOf)
-                .filter(name -> !name.contains("<"))
-                .toList();
         return " that " + loaded.getName() + " declares itself"
                 + NearestNames.suggest(selector.method().text(), names);
     }
 
-    private static String implementations(Class<?> type, List<Class<?>> all) {
+    private String implementations(Class<?> type, MethodSelector selector) {
+        if (!selector.matchesImplementations()) {
+            return "; to match its implementations, name that type in full";
+        }
+        List<Class<?>> all = Arrays.<Class<?>>stream(instrumentation.getAllLoadedClasses())
+                .filter(loaded -> type.isAssignableFrom(loaded) && !Modifier.isAbstract(loaded.getModifiers()))
+                .toList();
         List<String> names = all.stream()
-                .filter(loaded -> loaded != type && !loaded.isInterface() && type.isAssignableFrom(loaded))
+                .filter(loaded -> !loaded.isHidden())
                 .map(Class::getName)
                 .sorted()
                 .limit(SHOWN)
                 .toList();
-        return names.isEmpty() ? "" : "; try " + String.join(", ", names);
+        if (!names.isEmpty()) {
+            return ", and its implementations are excluded or cannot be probed: " + String.join(", ", names);
+        } else if (all.isEmpty()) {
+            return ", and no class that implements it is loaded";
+        }
+        String host = all.get(0).getName().replaceFirst("\\$\\$Lambda.*", "");
+        return ", and only lambdas implement it; try " + host + "::lambda$*";
     }
 }
