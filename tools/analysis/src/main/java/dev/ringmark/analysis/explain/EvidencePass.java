@@ -1,5 +1,7 @@
 package dev.ringmark.analysis.explain;
 
+import dev.ringmark.analysis.events.WaitCoverage;
+
 import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.events.StackFrames;
@@ -43,7 +45,7 @@ final class EvidencePass implements SpanPairs.Listener<EvidencePass.Begun> {
 
     private final Map<ThreadIdentity, List<Evidence>> byThread = new HashMap<>();
     private final Map<RequestId, List<Evidence>> byRequest = new HashMap<>();
-    private final Set<ThreadIdentity> withJvmEvents = new HashSet<>();
+    private final Map<ThreadIdentity, KnownWaits> knownWaits = new HashMap<>();
     /** One instance of each value that many calls or waits have. */
     private final Map<Object, Object> shared = new HashMap<>();
 
@@ -88,15 +90,14 @@ final class EvidencePass implements SpanPairs.Listener<EvidencePass.Begun> {
                 lost(loss);
             } else if (reported != null) {
                 reported(reported);
-            } else {
-                pairs.add(cursor);
+} else if (cursor.definition().spanPart() == null) {
+covered(WaitCoverage.read(cursor));
+} else {
+pairs.add(cursor);
             }
         }
         pairs.inFlight().forEach(this::neverEnded);
-    }
-
-    boolean sawJvmEventsOf(TracedProcess process) {
-        return withJvmEvents.contains(ThreadIdentity.of(process));
+all.forEach(evidence -> evidence.knownWaits = knownWaits.get(ThreadIdentity.of(evidence.span.process())));
     }
 
     @Override
@@ -182,7 +183,7 @@ final class EvidencePass implements SpanPairs.Listener<EvidencePass.Begun> {
 
     private void reported(JvmEvent read) {
         ThreadIdentity process = ThreadIdentity.of(cursor.process());
-        withJvmEvents.add(process);
+        knownWaits.computeIfAbsent(process, first -> new KnownWaits());
         JvmEvent event = null;
         for (Evidence evidence : read.role() == JvmEvent.Role.WORK ? List.<Evidence>of() : at(process)) {
             // A request may have calls on any thread, and one that is written whole is not known yet.
@@ -198,7 +199,15 @@ final class EvidencePass implements SpanPairs.Listener<EvidencePass.Begun> {
         }
     }
 
-    private void lost(Loss loss) {
+    private void covered(@Nullable WaitCoverage coverage) {
+if (coverage != null) {
+ThreadIdentity process = ThreadIdentity.of(cursor.process());
+knownWaits.computeIfAbsent(process, first -> new KnownWaits()).add(coverage);
+at(process).forEach(evidence -> evidence.cover(coverage));
+}
+}
+
+private void lost(Loss loss) {
         for (Evidence evidence : at(ThreadIdentity.of(cursor.process()))) {
             if (loss.fromNs() <= evidence.span.endNs() && loss.toNs() >= evidence.span.startNs()) {
                 evidence.lost += Math.min(Math.max(1, loss.events()), Long.MAX_VALUE - evidence.lost);

@@ -53,10 +53,8 @@ public final class Explainer {
             evidence.computeIfAbsent(span, Evidence::new);
             candidates.typicalFor(span).forEach(typical -> evidence.computeIfAbsent(typical, Evidence::new));
         }
-        EvidencePass pass;
         try (EventCursor cursor = traces.open()) {
-            pass = new EvidencePass(List.copyOf(evidence.values()), cursor, candidates.chosenFields, maxBytes);
-            pass.run();
+            new EvidencePass(List.copyOf(evidence.values()), cursor, candidates.chosenFields, maxBytes).run();
         }
         List<SpanTree> slowest = treesOf(candidates.slowest());
         slowest.forEach(this::findContentions);
@@ -65,7 +63,7 @@ public final class Explainer {
                 Contention.investigate(List.copyOf(contentions.values()), cursor);
             }
         }
-        return slowest.stream().map(tree -> explain(tree, pass)).toList();
+        return slowest.stream().map(this::explain).toList();
     }
 
     private List<SpanTree> treesOf(List<Occurrence> spans) {
@@ -90,7 +88,7 @@ public final class Explainer {
                 .forEach(event -> contentions.put(event, new Contention(event, tree.evidence.span.process())));
     }
 
-    private Explanation explain(SpanTree tree, EvidencePass pass) {
+    private Explanation explain(SpanTree tree) {
         Occurrence span = tree.evidence.span;
         List<SpanTree> typicalTrees = treesOf(candidates.typicalFor(span));
         InferredOperations.apply(tree, typicalTrees);
@@ -108,7 +106,7 @@ public final class Explainer {
                 PathComparison.of(slow, typical),
                 Stream.concat(comparison.delays(any -> true).limit(MAX_DELAYS), slowdowns.stream())
                         .toList(),
-                ExplanationNotes.of(tree, typicalTrees, pass));
+                ExplanationNotes.of(tree, typicalTrees));
     }
 
     private Explanation.@Nullable Owner ownerDuring(JvmEvent wait) {

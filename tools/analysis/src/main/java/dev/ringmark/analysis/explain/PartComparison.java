@@ -140,7 +140,9 @@ final class PartComparison {
         } else if (key.kind() == Part.Kind.UNKNOWN) {
             text = "unknown work, while its thread was in spans that the trace does not tie to it";
         } else {
-            text = (slow.tree.evidence.calls.boundNs() < 0 ? "own time in " : "own time and short calls in ") + place;
+            Evidence evidence = slow.tree.evidence;
+boolean hidesWaits = operation != null && !evidence.unseenIn(callsOf(operation).longest).isEmpty();
+text = "own time" + (hidesWaits ? " or unseen waits" : "") + (evidence.calls.boundNs() < 0 ? "" : " or short calls") + " in " + place;
         }
         long typicalCalls = operation == null ? Explanation.UNKNOWN : typicalOf(one -> one.countOf(operation));
         return new Part(
