@@ -7,6 +7,7 @@ import dev.ringmark.format.ClockUse;
 import dev.ringmark.format.WriterPath;
 import dev.ringmark.os.Platform;
 import dev.ringmark.ring.Clock;
+import dev.ringmark.ring.SuspendAwareClock;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -95,6 +96,6 @@ final class ClockFigures {
         if (ordered && !NativeCpu.hasOrderedCounter()) {
             throw new IllegalStateException(ClockUse.NO_ORDERED_COUNTER.reason());
         }
-        return CounterClock.of(ordered);
+        return CounterClock.of(ordered, new SuspendAwareClock());
     }
 }

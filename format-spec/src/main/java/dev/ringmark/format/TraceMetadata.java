@@ -193,6 +193,9 @@ public final class TraceMetadata {
         put(head, "hostname", origin.host());
         put(head, "procname", origin.service());
         put(head, "vpid", origin.pid());
+        if (origin.uptimeOffsetNs().isPresent()) {
+            put(head, "ringmark_uptime_offset_ns", origin.uptimeOffsetNs().getAsLong());
+        }
     }
 
     private void putClock(TraceOrigin origin) {

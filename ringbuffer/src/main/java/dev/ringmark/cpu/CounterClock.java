@@ -4,7 +4,7 @@ import static dev.ringmark.cpu.NativeCpu.CPU_BITS;
 import static dev.ringmark.cpu.NativeCpu.CPU_MASK;
 
 import dev.ringmark.ring.Clock;
-import dev.ringmark.ring.SystemClock;
+import dev.ringmark.ring.SuspendAwareClock;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
@@ -33,9 +33,10 @@ public class CounterClock implements Clock {
     private static final int SLOPE_BITS = 32;
     private static final long NO_LINE = -1;
     private static final long NEVER = -1;
-    private static final SystemClock SYSTEM = new SystemClock();
     private static final AtomicIntegerFieldUpdater<CounterClock> COMPARING =
             AtomicIntegerFieldUpdater.newUpdater(CounterClock.class, "comparing");
+
+    private final SuspendAwareClock system;
 
     private volatile boolean inUse = true;
     private volatile boolean jumped;
@@ -62,14 +63,20 @@ public class CounterClock implements Clock {
     private long comparedReading;
     private long comparedNs;
 
-    CounterClock() {}
+    CounterClock(SuspendAwareClock system) {
+        this.system = system;
+    }
 
     /** {@code ordered} chooses {@link NativeCpu#orderedCounter} over the unordered read. */
-    public static CounterClock of(boolean ordered) {
-        return ordered ? new CounterClock() : new Unordered();
+    public static CounterClock of(boolean ordered, SuspendAwareClock system) {
+        return ordered ? new CounterClock(system) : new Unordered(system);
     }
 
     private static final class Unordered extends CounterClock {
+        Unordered(SuspendAwareClock system) {
+            super(system);
+        }
+
         @Override
         long counter() {
             return NativeCpu.counter();
@@ -116,7 +123,7 @@ public class CounterClock implements Clock {
     }
 
     long systemNs() {
-        return SYSTEM.nowNs();
+        return system.read();
     }
 
     /** Correct across a wrap-around of the counter. */

@@ -1,5 +1,6 @@
 package dev.ringmark.ring;
 
+import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -11,6 +12,11 @@ public final class RingCopier {
     /** An attempt fails only if writers wrap around the whole ring between two of its reads. */
     private static final int ATTEMPTS = 100;
 
+    /** More packets than writers can fill between two copies. A larger gap means that the ring is damaged. */
+    private static final long MAX_GAP = 1 << 20;
+
+    private final SavedPackets saved;
+    private final int ring;
     private final SharedBuffer memory;
     private final int capacity;
     private final int packetBytes;
@@ -19,8 +25,14 @@ public final class RingCopier {
     private long lastOpenedNs;
     private long events;
 
-    /** Notes where the ring ends now. Later events are no part of the copy. */
-    public RingCopier(RingFile file, int ring) {
+    /**
+     * Notes where the ring ends now. Later events are no part of the copy.
+     *
+     * @param saved where to look for the packets that writers have overwritten
+     */
+    public RingCopier(RingFile file, int ring, SavedPackets saved) {
+        this.saved = saved;
+        this.ring = ring;
         memory = file.ringMemory(ring);
         capacity = file.plan().capacityOf(ring);
         packetBytes = PacketSlot.bytesFor(capacity);
@@ -43,22 +55,51 @@ public final class RingCopier {
         return lastOpenedNs;
     }
 
-    /** The oldest packet that may still be there. */
+    /** The oldest packet that may still be there, or was saved. */
     public long firstSequence() {
-        return Math.max(0, Math.max(headSequence(), lastSequence - capacity / packetBytes));
+        long firstSaved = saved.firstSequence(ring);
+        return lastSequence - firstSaved > MAX_GAP ? firstInRing() : Math.min(firstSaved, firstInRing());
     }
 
     public long lastSequence() {
         return lastSequence;
     }
 
-    /** Copies the packet into {@code room} and returns it, or null if writers have overwritten it. */
-    public @Nullable Packet copy(long sequence, ByteBuffer room) throws DamagedRingException {
+    /** Copies the packet into {@code room} and returns it, or null if it is overwritten and was not saved. */
+    public @Nullable Packet copy(long sequence, ByteBuffer room) throws IOException {
+        Packet packet = copyFromRing(sequence, room);
+        return packet != null || !saved.has(ring, sequence)
+                ? packet
+                : saved.load(ring, sequence, firstTimeAfter(sequence), room);
+    }
+
+    long firstInRing() {
+        return Math.max(0, Math.max(headSequence(), lastSequence - capacity / packetBytes));
+    }
+
+    /** Leaves the whole slot in {@code room}. */
+    @Nullable
+    Packet copyFromRing(long sequence, ByteBuffer room) throws DamagedRingException {
+        if (headSequence() > sequence) {
+            return null;
+        }
         int slot = slotOf(sequence);
         long progress =
                 sequence == lastSequence ? lastProgress : memory.getLongVolatile(slot + PacketSlot.PROGRESS_OFFSET);
         room.clear().put(0, memory.byteBuffer(), slot, packetBytes).order(ByteOrder.LITTLE_ENDIAN);
+        room.putLong(PacketSlot.PROGRESS_OFFSET, progress);
         return isStillThere(sequence) ? PacketSlot.read(room, 0, packetBytes, sequence, progress) : null;
+    }
+
+    /** When the oldest later packet that is still in the ring was opened. */
+    private long firstTimeAfter(long sequence) {
+        for (long later = Math.max(sequence + 1, firstInRing()); later <= lastSequence; later++) {
+            long openedNs = memory.getLong(slotOf(later) + PacketSlot.FIRST_TIME_OFFSET);
+            if (isStillThere(later)) {
+                return openedNs;
+            }
+        }
+        return Long.MAX_VALUE;
     }
 
     private boolean noteEnd(long sequence) {

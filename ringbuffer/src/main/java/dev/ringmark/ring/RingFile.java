@@ -24,12 +24,14 @@ import java.util.concurrent.atomic.AtomicLong;
  *   64    rings used (32)                service: raised atomically, before a ring's first packet
  *   68    {@link Stamping} (32)          service: release, before the first event and when the clock changes
  *   72    flags instants (32)            service, once, before the catalog has a type
+ *   80    late events written until (64) service: release, after those events
  *  128    drain count (64)               consumer: release, after it frees room
  *  192    stop request (32)              consumer: release
  *  196    removed (32)                   consumer: release, before it deletes the file and truncates it
  *  200    {@link SharedRequest}s         for a state dump, a rotation and a trigger's snapshot
  *  248    failed rotation (64)           consumer: release; the request that it could not serve
  *  256    commit count (64)              service: atomic add, after it commits a packet
+ *  384    {@link SharedRequest}          for a snapshot, since another instance of the process has had a trigger
  *  512    {@link UseFlags} of instants   service: atomic or, before a type's first instant
  * 2048    {@link LossCounters}
  * 4096    {@link UseFlags} of spans      service: atomic or, before a type's first span
@@ -61,6 +63,7 @@ public final class RingFile {
     private static final int RINGS_USED_OFFSET = 64;
     private static final int STAMPING_OFFSET = 68;
     private static final int FLAGS_INSTANTS_OFFSET = 72;
+    private static final int WRITTEN_UNTIL_OFFSET = 80;
     private static final int DRAIN_COUNT_OFFSET = 128;
     private static final int STOP_REQUEST_OFFSET = 192;
     private static final int REMOVED_OFFSET = 196;
@@ -69,6 +72,7 @@ public final class RingFile {
     private static final int TRIGGERS_OFFSET = 232;
     private static final int FAILED_ROTATION_OFFSET = 248;
     private static final int COMMIT_COUNT_OFFSET = 256;
+    private static final int SIBLING_TRIGGERS_OFFSET = 384;
     private static final int INSTANT_FLAGS_OFFSET = 512;
     private static final int LOSSES_OFFSET = 2048;
     private static final int SPAN_FLAGS_OFFSET = 4096;
@@ -89,6 +93,7 @@ public final class RingFile {
     private final SharedRequest stateDumps;
     private final SharedRequest rotations;
     private final SharedRequest triggers;
+    private final SharedRequest siblingTriggers;
     private final AtomicLong drains;
 
     private RingFile(ByteBuffer memory, RingPlan plan) {
@@ -104,6 +109,7 @@ public final class RingFile {
         stateDumps = new SharedRequest(new SharedBuffer(memory, STATE_DUMPS_OFFSET, SharedRequest.BYTES));
         rotations = new SharedRequest(new SharedBuffer(memory, ROTATIONS_OFFSET, SharedRequest.BYTES));
         triggers = new SharedRequest(new SharedBuffer(memory, TRIGGERS_OFFSET, SharedRequest.BYTES));
+        siblingTriggers = new SharedRequest(new SharedBuffer(memory, SIBLING_TRIGGERS_OFFSET, SharedRequest.BYTES));
         drains = new AtomicLong();
     }
 
@@ -289,6 +295,28 @@ public final class RingFile {
     /** Asks a flight recorder's consumer for a snapshot. */
     public SharedRequest triggers() {
         return triggers;
+    }
+
+    /** The same for a trigger that has fired in another instance of the process, such as the agent. */
+    public SharedRequest siblingTriggers() {
+        return siblingTriggers;
+    }
+
+    public boolean hasPendingTrigger() {
+        return triggers.isPending() || siblingTriggers.isPending();
+    }
+
+    /**
+     * The time up to which the events that reach the rings late, as the JVM's do, are all written.
+     * {@link Long#MAX_VALUE} if there are none to wait for.
+     */
+    public long writtenUntilNs() {
+        long timeNs = header.getLongVolatile(WRITTEN_UNTIL_OFFSET);
+        return timeNs == 0 ? Long.MAX_VALUE : timeNs;
+    }
+
+    public void publishWrittenUntil(long timeNs) {
+        header.putLongRelease(WRITTEN_UNTIL_OFFSET, timeNs == Long.MAX_VALUE ? 0 : Math.max(1, timeNs));
     }
 
     /** Rings from this index on have never had a packet, so a consumer need not touch their pages. */

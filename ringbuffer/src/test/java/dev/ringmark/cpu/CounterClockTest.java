@@ -2,6 +2,7 @@ package dev.ringmark.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.ring.SuspendAwareClock;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,10 @@ class CounterClockTest {
         double count = 1e12;
         long systemReads;
         double interruptions;
+
+        Machine() {
+            super(new SuspendAwareClock());
+        }
 
         void pass(long ns) {
             trueNs += ns;

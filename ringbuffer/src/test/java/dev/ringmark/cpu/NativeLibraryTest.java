@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ringmark.format.WriterPath;
 import dev.ringmark.os.Platform;
+import dev.ringmark.ring.SuspendAwareClock;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -38,7 +39,7 @@ class NativeLibraryTest {
         assertThat(path).isNotIn(WriterPath.NOT_LOADED, WriterPath.NOT_UNPACKED);
         assumeTrue(path == WriterPath.NATIVE && Platform.kernelUsesCounter(), path.reason());
         long[] systemReads = {0};
-        CounterClock clock = new CounterClock() {
+        CounterClock clock = new CounterClock(new SuspendAwareClock()) {
             @Override
             long counter() {
                 return NativeCpu.counter();

@@ -59,7 +59,7 @@ final class ChunkRotator {
             }
             if (wholeChunk) {
                 chunks.rotate();
-                schedule.rotated(requested);
+                schedule.rotated(requested, chunks.ctf().number());
             } else {
                 chunks.cut();
             }

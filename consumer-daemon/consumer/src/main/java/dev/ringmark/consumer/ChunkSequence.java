@@ -134,7 +134,12 @@ final class ChunkSequence {
     }
 
     boolean isFull() {
-        return carriedBytes + eventBytes.get() >= fullBytes();
+        return streamBytes() >= fullBytes();
+    }
+
+    /** What the open chunk's streams hold, in all of its parts. */
+    long streamBytes() {
+        return carriedBytes + eventBytes.get();
     }
 
     private long fullBytes() {
@@ -142,7 +147,7 @@ final class ChunkSequence {
     }
 
     boolean isEmpty() {
-        return carriedBytes + eventBytes.get() == 0;
+        return streamBytes() == 0;
     }
 
     boolean isSpooled() {
@@ -319,6 +324,9 @@ final class ChunkSequence {
         return trace.add(true, number, draft -> {
             if (carried > 0) {
                 PrivateFiles.replace(draft.resolve(CtfDirectory.CONTINUES), Long.toString(carried));
+                if (rings.hasStateDumps()) {
+                    PrivateFiles.replace(draft.resolve(CtfDirectory.LACKS_DUMP), "");
+                }
             }
             for (LossStream stream : lossStreams) {
                 stream.repeatIn(draft);

@@ -211,12 +211,12 @@ public final class Consumers {
                 long nowNs = System.nanoTime();
                 boolean check = nowNs - checkedNs >= SLOW_MAINTENANCE_NS;
                 checkedNs = check ? nowNs : checkedNs;
-                boolean hasTriggers = maintainFlightRecorders(check);
+                long pauseNs = maintainFlightRecorders(check);
                 if (nowNs - retainedNs >= RETENTION_PERIOD_NS) {
                     retainedNs = nowNs;
                     applyRetention();
                 }
-                BackgroundThreads.pause(hasTriggers ? MAINTENANCE_PAUSE_NS : SLOW_MAINTENANCE_NS);
+                BackgroundThreads.pause(pauseNs);
             } catch (RuntimeException | VirtualMachineError e) {
                 problems.accept("tending the traces failed: " + PrivateFiles.describe(e));
                 BackgroundThreads.pause(RETENTION_PERIOD_NS);
@@ -224,8 +224,9 @@ public final class Consumers {
         }
     }
 
-    private boolean maintainFlightRecorders(boolean check) {
-        boolean hasTriggers = false;
+    /** Returns how long to pause before the next call. */
+    private long maintainFlightRecorders(boolean check) {
+        long pauseNs = SLOW_MAINTENANCE_NS;
         for (Attached one : attached) {
             if (one.consumer instanceof FlightRecorder recorder) {
                 if (check) {
@@ -233,14 +234,19 @@ public final class Consumers {
                 }
                 boolean triggers =
                         !one.files.info().options().events().triggers().isEmpty();
-                Summary snapshot = triggers ? recorder.serveTrigger() : null;
+                // Even without triggers of its own, one in another instance of its process may ask for a snapshot.
+                Summary snapshot = triggers || check || recorder.isServingTrigger() ? recorder.serveTrigger() : null;
                 if (snapshot != null) {
                     triggered.accept(snapshot);
                 }
-                hasTriggers |= triggers;
+                if (recorder.isServingTrigger()) {
+                    pauseNs = PendingSnapshot.POLL_NS;
+                } else if (triggers) {
+                    pauseNs = Math.min(pauseNs, MAINTENANCE_PAUSE_NS);
+                }
             }
         }
-        return hasTriggers;
+        return pauseNs;
     }
 
     private void applyRetention() {

@@ -1,27 +1,17 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.consumer.output.CtfDirectory;
-import dev.ringmark.consumer.output.DiskFloor;
-import dev.ringmark.consumer.output.OutputDirectory;
 import dev.ringmark.consumer.output.Retention;
-import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.consumer.output.TraceDirectory;
-import dev.ringmark.format.PacketHeaders;
-import dev.ringmark.os.FileLocks;
-import dev.ringmark.os.Parking;
 import dev.ringmark.os.PrivateFiles;
-import dev.ringmark.ring.ByteSizes;
-import dev.ringmark.ring.Packet;
-import dev.ringmark.ring.RingCopier;
 import dev.ringmark.ring.RingFile;
-import dev.ringmark.rundir.KnownTypes;
+import dev.ringmark.ring.SavedPackets;
 import dev.ringmark.rundir.RecordingFiles;
+import dev.ringmark.rundir.RecordingInfo;
+import dev.ringmark.rundir.SiblingRecordings;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,50 +19,40 @@ import org.jspecify.annotations.Nullable;
  * Takes snapshots of rings that are being overwritten. Any process may create one and take a snapshot; only the holder
  * of the consumer lock serves triggers and finishes the recording. Between snapshots it does no disk I/O.
  */
-@SuppressWarnings("try") // A lock is held, not used.
 public final class FlightRecorder implements RingConsumer {
-    /** Two ticks of the service plus a quick callback. Short, since the oldest events are overwritten meanwhile. */
-    private static final long STATE_DUMP_WAIT_NS = TimeUnit.MILLISECONDS.toNanos(200);
-
-    private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(2);
-    private static final long OTHER_SNAPSHOT_WAIT_NS = TimeUnit.SECONDS.toNanos(30);
-
-    /** Loaded eagerly, for the reason given in {@link TraceWriter}. */
-    static final List<Class<?>[]> NEEDED_LATER = List.of(
-            Snapshot.class.getNestMembers(),
-            TraceDirectory.class.getNestMembers(),
-            PacketHeaders.class.getNestMembers(),
-            new Class<?>[] {
-                RingCopier.class,
-                PacketWriter.class,
-                LossStream.class,
-                StreamFile.class,
-                DiskFloor.class,
-                Parking.class,
-                CtfDirectory.class,
-                Packet.class,
-                Summary.class,
-                Spool.class,
-                KnownTypes.class,
-                ByteSizes.class,
-                OutputDirectory.class
-            });
-
     private final RecordingFiles recording;
     private final Path output;
-    private final @Nullable Retention retention;
     private final Consumer<String> problems;
     private final MetadataUpdater metadataUpdater;
+    private final SnapshotWriter writer;
     private volatile boolean broken;
     private boolean ended;
+
+    /** The snapshot for a trigger while it waits, and the requests that it serves. */
+    private @Nullable PendingSnapshot triggered;
+
+    private long trigger;
+    private long siblingTrigger;
 
     public FlightRecorder(
             RecordingFiles recording, Path output, @Nullable Retention retention, Consumer<String> problems) {
         this.recording = recording;
         this.output = output;
-        this.retention = retention;
         this.problems = problems;
         metadataUpdater = new MetadataUpdater(recording);
+        writer = new SnapshotWriter(recording, output, retention, metadataUpdater, problems);
+    }
+
+    /** One that writes where the recording's own consumer does, within its limits on size and age. */
+    public static FlightRecorder inPlace(RecordingFiles recording, Consumer<String> problems) {
+        RecordingInfo info = recording.info();
+        Retention retention =
+                Retention.of(info.output(), info.family(), info.options().storage(), problems);
+        return new FlightRecorder(recording, info.output(), retention, problems);
+    }
+
+    public RecordingFiles recording() {
+        return recording;
     }
 
     @Override
@@ -86,37 +66,80 @@ public final class FlightRecorder implements RingConsumer {
     }
 
     /**
-     * Saves what the rings hold. The summary names the snapshot's own directory.
+     * A snapshot for {@link PendingSnapshot#takeAll}.
      *
-     * @param askForState whether to ask a live service for a state dump first
+     * @param waitsForService whether to ask the service for a state dump, and to wait for that and for its late events
      */
-    public synchronized Summary snapshot(boolean askForState) throws IOException {
-        if (ended) {
-            throw new IOException("the recording has ended");
-        }
-        recording.checkIntact();
-        if (askForState) {
-            awaitStateDump();
-        }
-        try (FileLocks.Held _lock = lock()) {
-            return save(false);
-        }
+    public PendingSnapshot prepareSnapshot(boolean waitsForService) {
+        return new PendingSnapshot(this, recording.rings(), waitsForService);
     }
 
-    /** Takes a snapshot if a trigger has fired, and returns it. A failure is reported, and not retried. */
+    /** Takes one snapshot of this instance alone. */
+    public Summary snapshot(boolean waitsForService) throws IOException {
+        PendingSnapshot snapshot = prepareSnapshot(waitsForService);
+        PendingSnapshot.takeAll(List.of(snapshot));
+        return snapshot.result();
+    }
+
+    /**
+     * Advances the snapshot for a trigger that has fired, and returns it once it is taken. Call it again soon while
+     * {@link #isServingTrigger}. A failure is reported, and not retried.
+     */
     public synchronized @Nullable Summary serveTrigger() {
-        if (ended || broken || !recording.rings().triggers().isPending()) {
+        RingFile rings = recording.rings();
+        if (ended || broken || (triggered == null && !rings.hasPendingTrigger())) {
             return null;
         }
-        long fired = recording.rings().triggers().latest();
+        if (triggered == null) {
+            boolean hasAskedSiblings = SiblingRecordings.passTriggerOn(recording);
+            trigger = rings.triggers().latest();
+            siblingTrigger = rings.siblingTriggers().latest();
+            triggered = prepareSnapshot(true);
+            if (hasAskedSiblings) {
+                // This thread may serve them too. They can then save their packets before it waits for an fsync.
+                return null;
+            }
+        }
+        PendingSnapshot snapshot = triggered;
+        boolean isOver = true;
         try {
-            return snapshot(true);
+            isOver = snapshot.advance();
+            return isOver ? snapshot.result() : null;
         } catch (IOException e) {
             problems.accept("cannot take a trigger's snapshot: " + PrivateFiles.describe(e));
             return null;
         } finally {
-            recording.rings().triggers().serve(fired);
+            if (isOver) {
+                dropTriggered();
+                rings.triggers().serve(trigger);
+                rings.siblingTriggers().serve(siblingTrigger);
+            }
         }
+    }
+
+    public synchronized boolean isServingTrigger() {
+        return triggered != null && !broken;
+    }
+
+    synchronized void checkRunning() throws IOException {
+        if (ended) {
+            throw new IOException("the recording has ended");
+        }
+        recording.checkIntact();
+    }
+
+    synchronized void savePackets(SavedPackets saved) {
+        writer.savePackets(saved);
+    }
+
+    synchronized Summary saveSnapshot(SavedPackets saved) throws IOException {
+        checkRunning();
+        return writer.write(saved);
+    }
+
+    void reportLateEventsMissing(long waitedSeconds) {
+        problems.accept("process " + recording.info().origin().pid() + " has not delivered the JVM's latest events in "
+                + waitedSeconds + " s, so its snapshot lacks them; it may be suspended or overloaded");
     }
 
     /** Checks the ring file for damage, and reads the catalog early in case the run directory is wiped. */
@@ -141,10 +164,10 @@ public final class FlightRecorder implements RingConsumer {
     /** Takes a last snapshot and removes the rings. If that fails they stay, for another attempt. */
     synchronized Summary finishOrKeep() throws IOException {
         ended = true;
-        try (FileLocks.Held _lock = lock()) {
-            Summary summary = save(true);
-            recording.remove();
-            return summary;
+        try {
+            return writer.writeLastAndRemoveRings(triggered == null ? new SavedPackets() : triggered.saved);
+        } finally {
+            dropTriggered();
         }
     }
 
@@ -162,66 +185,13 @@ public final class FlightRecorder implements RingConsumer {
     @Override
     public synchronized void suspend() {
         ended = true;
+        dropTriggered();
     }
 
-    private Summary save(boolean last) throws IOException {
-        recording.checkIntact();
-        Spool spool = Spool.at(output);
-        if (spool != null) {
-            spool.checkRoom(directory(), last ? recording.rings().plan().fileBytes() : 0);
-        }
-        Snapshot snapshot = new Snapshot(recording);
-        try (TraceDirectory trace = TraceDirectory.open(output, recording)) {
-            CtfDirectory before = trace.lastCtfDirectory();
-            int number = before == null ? 1 : before.number() + 1;
-            // Measured before the rename, since a spool's sender may delete it right after.
-            long[] bytes = {0};
-            CtfDirectory ctf = trace.add(false, number, draft -> {
-                snapshot.writeTo(draft, metadataUpdater);
-                CtfDirectory whole = new CtfDirectory(draft, false, number);
-                bytes[0] = whole.bytes();
-                whole.sync();
-            });
-            if (spool != null) {
-                spool.finishedCtfDirectory(bytes[0]);
-            }
-            if (snapshot.damage() != null) {
-                problems.accept(snapshot.damage());
-            }
-            Summary summary = snapshot.summary(ctf.path(), bytes[0], metadataUpdater.types());
-            if (last) {
-                trace.saveSummary(summary.describe());
-            }
-            trace.sync();
-            return summary;
-        } finally {
-            if (retention != null) {
-                retention.apply();
-            }
-        }
-    }
-
-    /** Null if the run directory is gone. Then no other process can reach the rings. */
-    private FileLocks.@Nullable Held lock() throws IOException {
-        try {
-            FileLocks.Held lock = recording.directory().lockForSnapshot(OTHER_SNAPSHOT_WAIT_NS);
-            if (lock == null) {
-                throw new IOException("another snapshot of " + recording.path() + " does not end");
-            }
-            return lock;
-        } catch (NoSuchFileException gone) {
-            return null;
-        }
-    }
-
-    private void awaitStateDump() {
-        RingFile rings = recording.rings();
-        if (rings.hasStateDumps() && !rings.isClosed()) {
-            long request = rings.stateDumps().request();
-            long startNs = System.nanoTime();
-            while (!rings.stateDumps().isServed(request) && System.nanoTime() - startNs < STATE_DUMP_WAIT_NS) {
-                Parking.pause(POLL_NS);
-            }
+    private void dropTriggered() {
+        if (triggered != null) {
+            triggered.saved.close();
+            triggered = null;
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.ringmark.consumer;
 
 import dev.ringmark.consumer.output.Retention;
+import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.RecordingFiles;
+import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +15,10 @@ final class RotationSchedule {
 
     private static final long AFTER_DUMP_NS = TimeUnit.SECONDS.toNanos(1);
 
+    private static final long RELAY_LOOK_NS = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final RingFile rings;
+    private final Path trace;
     private final long periodNs;
     private final @Nullable Retention retention;
     private long startedNs = System.nanoTime();
@@ -24,7 +29,15 @@ final class RotationSchedule {
     private volatile long takenRequest = -1;
     private @Nullable FlushWait flush;
 
-    RotationSchedule(RecordingFiles recording, @Nullable Retention retention) {
+    /** In a spool: the open chunk's first part, and its size once it had its state dump. */
+    private int firstPart;
+
+    private long bytesWithDump;
+    private long relayLookedNs = startedNs;
+    private boolean isWantedByRelay;
+
+    RotationSchedule(RecordingFiles recording, Path trace, @Nullable Retention retention) {
+        this.trace = trace;
         rings = recording.rings();
         periodNs = recording.info().options().storage().rotateNs();
         this.retention = retention;
@@ -60,10 +73,16 @@ final class RotationSchedule {
             excessesSeen = excesses();
             return false;
         }
-        return chunks.isFull() || System.nanoTime() - startedNs >= periodNs || excesses() != excessesSeen;
+        return chunks.isFull()
+                || System.nanoTime() - startedNs >= periodNs
+                || excesses() != excessesSeen
+                || isWantedByRelay(chunks);
     }
 
-    void rotated(boolean requested) {
+    void rotated(boolean requested, int number) {
+        firstPart = number;
+        bytesWithDump = 0;
+        isWantedByRelay = false;
         long nowNs = System.nanoTime();
         boolean mayBeDumpsDoing = !requested && nowNs - startedNs < periodNs && nowNs - dumpingNs < AFTER_DUMP_NS;
         quickRotations = mayBeDumpsDoing ? quickRotations + 1 : 0;
@@ -73,6 +92,20 @@ final class RotationSchedule {
         }
         startedNs = nowNs;
         excessesSeen = excesses();
+    }
+
+    /** Only once the chunk has more than its state dump, or a dump that fills the relay's chunk would never end. */
+    private boolean isWantedByRelay(ChunkSequence chunks) {
+        long nowNs = System.nanoTime();
+        if (nowNs - dumpingNs < AFTER_DUMP_NS) {
+            bytesWithDump = chunks.streamBytes();
+        } else if (chunks.isSpooled()
+                && chunks.streamBytes() > bytesWithDump
+                && nowNs - relayLookedNs >= RELAY_LOOK_NS) {
+            relayLookedNs = nowNs;
+            isWantedByRelay = Spool.isChunkWanted(trace, firstPart);
+        }
+        return isWantedByRelay;
     }
 
     private long excesses() {

@@ -11,6 +11,7 @@ import dev.ringmark.ring.Packet;
 import dev.ringmark.ring.RingCopier;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.RingPlan;
+import dev.ringmark.ring.SavedPackets;
 import dev.ringmark.rundir.KnownTypes;
 import dev.ringmark.rundir.RecordingFiles;
 import java.io.IOException;
@@ -48,12 +49,12 @@ final class Snapshot {
     }
 
     /** Notes where each ring ends now, which takes microseconds. */
-    Snapshot(RecordingFiles recording) {
+    Snapshot(RecordingFiles recording, SavedPackets saved) {
         this.recording = recording;
         out = PacketWriter.of(traceId, recording.info().origin());
         RingFile rings = recording.rings();
         for (int ring = 0; ring < rings.ringsUsed(); ring++) {
-            cuts.add(new Cut(ring, new RingCopier(rings, ring)));
+            cuts.add(new Cut(ring, new RingCopier(rings, ring, saved)));
         }
         for (LossCause cause : LossCause.values()) {
             losses.put(cause, rings.losses().total(cause));
@@ -110,7 +111,7 @@ final class Snapshot {
                     floor.count(out.write(List.of(packet), cut.ring(), packets++, file));
                     copied += packet.events();
                     previousNs = packet.lastTimeNs();
-                    gapEndNs = afterGap ? Math.min(gapEndNs, packet.firstTimeNs()) : gapEndNs;
+                    gapEndNs = afterGap ? packet.firstTimeNs() : gapEndNs;
                 }
                 afterGap = packet == null;
             }

@@ -92,7 +92,12 @@ public final class TraceWriter implements RingConsumer {
 
         streams = new EventStreams(recording, out, metadataUpdater, chunks, this.problems, this::trim);
         rotator = new ChunkRotator(
-                recording.rings(), chunks, streams, new RotationSchedule(recording, retention), syncer, this::trim);
+                recording.rings(),
+                chunks,
+                streams,
+                new RotationSchedule(recording, trace.path(), retention),
+                syncer,
+                this::trim);
         if (resumed) {
             streams.resume();
         }

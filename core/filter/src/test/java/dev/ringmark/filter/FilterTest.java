@@ -3,6 +3,7 @@ package dev.ringmark.filter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ringmark.format.EventType;
 import dev.ringmark.format.Field;
 import dev.ringmark.format.FieldType;
 import java.math.BigDecimal;
@@ -118,6 +119,23 @@ class FilterTest {
         assertThatThrownBy(() -> Trigger.parseAll("db:query over 50"))
                 .hasMessageContaining("position 15 of the trigger");
         assertThatThrownBy(() -> Trigger.parseAll("shop:order qty > 1")).hasMessageContaining("\"if\"");
+    }
+
+    @Test
+    void overComparesTheDurationOfAnEventOfTheJvmIfThePatternNamesIt() {
+        List<Field> fields = List.of(
+                new Field("duration", FieldType.Pair.DURATION), new Field("throttled", FieldType.Pair.DURATION));
+        EventType pause = new EventType(0, "jvm:gc_pause", "", fields);
+        Trigger named = Trigger.parseAll("jvm:* over 50ms").get(0);
+        Trigger any = Trigger.parseAll("* over 50ms").get(0);
+
+        assertThat(named.appliedTo(pause))
+                .isEqualTo(new Trigger("jvm:*", Trigger.ANY_EVENT, Filter.parse("duration > 50000000ns")));
+        assertThat(named.appliedTo(new EventType(0, "jvm:throttle", "", fields)).filter())
+                .isEqualTo(Filter.parse("throttled > 50000000ns"));
+        assertThat(named.appliedTo(new EventType(0, "jvm:own_span", "", List.of())))
+                .isEqualTo(named);
+        assertThat(any.appliedTo(pause)).isEqualTo(any);
     }
 
     @Test

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that Ringmark assumes about Linux, each with a fallback for other systems. */
 public final class Platform {
+    /** The resolution of {@link #uptimeNs}. */
+    public static final long UPTIME_STEP_NS = 10_000_000;
+
     private static final long UNKNOWN_USER = -1;
     private static final long USER_ID = readUserId();
 
@@ -107,6 +110,18 @@ public final class Platform {
             return id == null ? null : UUID.fromString(id.strip());
         } catch (IllegalArgumentException e) {
             return null;
+        }
+    }
+
+    /** The time since the boot, including suspends, rounded down to 10 ms. Negative if it is unknown. */
+    public static long uptimeNs() {
+        String uptime = read("/proc/uptime");
+        try {
+            return uptime == null
+                    ? -1
+                    : Long.parseLong(uptime.substring(0, uptime.indexOf(' ')).replace(".", "")) * UPTIME_STEP_NS;
+        } catch (NumberFormatException | IndexOutOfBoundsException e) {
+            return -1;
         }
     }
 

@@ -2,6 +2,8 @@ package dev.ringmark.recorder;
 
 import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.FlightRecorder;
+import dev.ringmark.consumer.PendingSnapshot;
+import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.PrivateFiles;
@@ -17,7 +19,9 @@ import dev.ringmark.recorder.source.SourceFactory;
 import dev.ringmark.recorder.writer.FailureText;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.SiblingRecordings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -115,19 +119,42 @@ public final class Instance {
         }
     }
 
-    /** The running flight recorders, whoever started them. */
-    public List<FlightRecorder> flightRecorders() throws IOException {
-        return settings.enabled() ? control().flightRecorders() : List.of();
+    /** Takes a snapshot of each flight recorder in this process, whoever started it. */
+    public List<Summary> snapshotAll() throws IOException {
+        return settings.enabled()
+                ? PendingInterrupt.runWithFlagCleared(
+                        () -> snapshot(control().flightRecorders(), control().siblingRecordings()))
+                : List.of();
     }
 
-    /** Runs the state dumps on this thread, and then takes a snapshot of each. */
-    public List<Summary> snapshot(List<FlightRecorder> recorders) throws IOException {
-        List<Summary> snapshots = new ArrayList<>();
-        if (!recorders.isEmpty()) {
+    /** Takes a snapshot of that one, which it returns, and of its siblings in this process's other instances. */
+    public Summary snapshot(FlightRecorder recorder) throws IOException {
+        return PendingInterrupt.runWithFlagCleared(
+                        () -> snapshot(List.of(recorder), SiblingRecordings.of(recorder.recording())))
+                .get(0);
+    }
+
+    /** This instance's state dumps run on this thread. */
+    private List<Summary> snapshot(List<FlightRecorder> own, List<RecordingFiles> siblings) throws IOException {
+        List<PendingSnapshot> pending = new ArrayList<>();
+        for (FlightRecorder recorder : own) {
+            pending.add(recorder.prepareSnapshot(false));
+        }
+        for (RecordingFiles sibling : siblings) {
+            if (Recovery.reachesOutput(sibling)) {
+                pending.add(FlightRecorder.inPlace(sibling, messages::add).prepareSnapshot(true));
+            } else {
+                messages.addOnce("no snapshot of recording " + sibling.info().name() + ", which goes to "
+                        + sibling.info().output() + ", since this process lacks that");
+            }
+        }
+        if (!own.isEmpty()) {
             stateDumps.runAll();
         }
-        for (FlightRecorder recorder : recorders) {
-            snapshots.add(PendingInterrupt.runWithFlagCleared(() -> recorder.snapshot(false)));
+        PendingSnapshot.takeAll(pending);
+        List<Summary> snapshots = new ArrayList<>();
+        for (PendingSnapshot taken : pending) {
+            snapshots.add(taken.result());
         }
         return snapshots;
     }

@@ -69,7 +69,8 @@ public final class Recording implements AutoCloseable {
 
     /**
      * Saves what a flight recorder's rings hold as a new trace, after running the {@link StateDump}s on this thread. It
-     * blocks no writer, and the recording goes on.
+     * blocks no writer, and the recording goes on. An agent that is a flight recorder with the same output directory
+     * takes a snapshot too.
      *
      * @throws IllegalStateException if the recording has ended, or does not {@linkplain Builder#overwrite overwrite}
      */
@@ -77,8 +78,7 @@ public final class Recording implements AutoCloseable {
         if (running == null) {
             return RecordingSummary.ofNothing(output);
         }
-        return new RecordingSummary(
-                Instance.get().snapshot(List.of(running.flightRecorder())).get(0));
+        return new RecordingSummary(Instance.get().snapshot(running.flightRecorder()));
     }
 
     /**

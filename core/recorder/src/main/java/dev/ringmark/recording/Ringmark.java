@@ -10,13 +10,11 @@ public final class Ringmark {
 
     /**
      * Takes a snapshot of every flight recorder that is recording this process, such as one from the settings or from
-     * {@code ringmark start}. The result is empty if there is none.
+     * {@code ringmark start}. The result is empty if there is none. Each copy of Ringmark in the process, such as the
+     * agent, gives its own summary. If the JVM's events are recorded, it waits about a second for them.
      */
     public static List<RecordingSummary> snapshot() throws IOException {
-        Instance instance = Instance.get();
-        return instance.snapshot(instance.flightRecorders()).stream()
-                .map(RecordingSummary::new)
-                .toList();
+        return Instance.get().snapshotAll().stream().map(RecordingSummary::new).toList();
     }
 
     /**

@@ -5,6 +5,7 @@ import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.Platform;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.OptionalLong;
 import java.util.UUID;
 
 /**
@@ -24,6 +25,8 @@ public record RecordingInfo(
         String family,
         RecordingOptions options) {
 
+    private static final String UPTIME_OFFSET = "uptime_offset_ns";
+
     static RecordingInfo from(KeyValues entry) throws IOException {
         try {
             return new RecordingInfo(
@@ -36,7 +39,10 @@ public record RecordingInfo(
                             entry.number("pid"),
                             UUID.fromString(entry.text("clock_id")),
                             entry.number("epoch_offset_ns"),
-                            String.join("", entry.all("process"))),
+                            String.join("", entry.all("process")),
+                            entry.all(UPTIME_OFFSET).isEmpty()
+                                    ? OptionalLong.empty()
+                                    : OptionalLong.of(entry.number(UPTIME_OFFSET))),
                     entry.text("name"),
                     Drainer.parse(entry.text("consumer")),
                     Platform.storedPath(entry.text("output")),
@@ -67,6 +73,7 @@ public record RecordingInfo(
                 .with("consumer", drainer.label())
                 .with("output", Platform.storedText(output))
                 .with("family", family);
+        origin.uptimeOffsetNs().ifPresent(offsetNs -> entry.with(UPTIME_OFFSET, offsetNs));
         options.store(entry::with);
         return entry;
     }

@@ -130,6 +130,10 @@ public final class RunDirectory {
 
     /** Living and dead. */
     public List<InstanceDirectory> instances() throws IOException {
+        return instancesIn(instances);
+    }
+
+    static List<InstanceDirectory> instancesIn(Path instances) throws IOException {
         List<InstanceDirectory> found = new ArrayList<>();
         for (Path entry : PrivateFiles.list(instances)) {
             if (!entry.getFileName().toString().startsWith(".")

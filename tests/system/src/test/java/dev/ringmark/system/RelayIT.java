@@ -3,20 +3,25 @@ package dev.ringmark.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ringmark.Marker;
+import dev.ringmark.StateDump;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Event;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.FileTrees;
 import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Program;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Slow;
 import dev.ringmark.system.support.Totals;
+import dev.ringmark.system.support.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -173,6 +178,25 @@ class RelayIT {
     }
 
     @Test
+    void chunksThatEndByTheRelaysScheduleHaveTheStateDump() throws Exception {
+        int port = relays.start("--rotate-every", "200ms").port();
+        Child record = relays.sending(sandbox.java(Stateful.class), port).start();
+        Child.Pause running = record.awaitPause("running");
+        Patience.await("the third chunk")
+                .until(() -> !DaemonRig.find(sandbox.output(), "chunk-000003").isEmpty());
+        running.resume();
+        record.awaitExit().assertStatus(0);
+
+        for (String chunk : List.of("chunk-000001", "chunk-000002")) {
+            assertThat(sandbox.read(DaemonRig.find(sandbox.output(), chunk).get(0))
+                            .names())
+                    .as(chunk)
+                    .contains("test:state");
+        }
+        Trace.assertCountsUp(sandbox.read().named("test:count"), 0);
+    }
+
+    @Test
     void theRelayKeepsItsOwnLimitAndTheRecordings() throws Exception {
         int port = relays.start("--max-size", "3m").port();
         relays.sending(sandbox.java(Counting.class, 400_000), port, "--spool-size=1m", "--when-full=block")
@@ -245,6 +269,23 @@ class RelayIT {
         }
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(500));
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
+    }
+
+    static final class Stateful {
+        private static final Marker STATE = Marker.define("test:state", "");
+
+        public static void main(String[] arguments) throws IOException {
+            StateDump.register(STATE::mark);
+            Thread writer = new Thread(() -> {
+                for (int n = 0; ; n++) {
+                    Counting.COUNT.mark(n);
+                    LockSupport.parkNanos(10_000_000);
+                }
+            });
+            writer.setDaemon(true);
+            writer.start();
+            Program.pause("running");
+        }
     }
 
     private static long number(Path metadata, String key) throws IOException {

@@ -24,6 +24,9 @@ public record CtfDirectory(Path path, boolean isChunk, int number) {
     /** A file in a spool's part that continues a chunk. It holds the size of the chunk's earlier parts. */
     public static final String CONTINUES = ".continues";
 
+    /** An empty file in such a part if the service has state dumps, which a chunk that began there would lack. */
+    public static final String LACKS_DUMP = ".lacks-dump";
+
     /** A file in a relay's chunk. It holds the number of the last part that went into the chunk. */
     public static final String RECEIVED = ".received";
 
@@ -83,7 +86,11 @@ public record CtfDirectory(Path path, boolean isChunk, int number) {
     public List<Path> ownFiles() throws IOException {
         List<Path> files = streams();
         for (Path file : List.of(
-                path.resolve(CONTINUES), path.resolve(RECEIVED), PrivateFiles.draftOf(metadata()), metadata())) {
+                path.resolve(CONTINUES),
+                path.resolve(LACKS_DUMP),
+                path.resolve(RECEIVED),
+                PrivateFiles.draftOf(metadata()),
+                metadata())) {
             if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
                 files.add(0, file);
             }

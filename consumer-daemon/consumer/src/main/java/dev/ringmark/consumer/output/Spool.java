@@ -28,10 +28,17 @@ public final class Spool {
     /** Marks a trace that the relay refuses. Such traces may use half of the spool in total, so others go on. */
     public static final String REFUSED = ".refused";
 
+    /**
+     * A file in a trace's directory, with the number of the last part at which the relay wanted a new chunk. It is
+     * named like a chunk's draft, so that a consumer that resumes the trace deletes it.
+     */
+    private static final String CHUNK_WANTED = ".chunk-wanted";
+
     public static final String LIMIT_KEY = "spool-size";
     public static final String RELAY_KEY = "to";
 
     private static final int MAX_SETTINGS_BYTES = 64 << 10;
+    private static final int MAX_NUMBER_BYTES = 16;
     private static final int PARTS = 8;
     private static final long MAX_PART_BYTES = 8 << 20;
 
@@ -73,6 +80,22 @@ public final class Spool {
 
     public static boolean isRefused(Path trace) {
         return Files.exists(trace.resolve(REFUSED));
+    }
+
+    /** Asks the trace's consumer to end the chunk that has this part. */
+    public static void askForChunk(Path trace, int part) throws IOException {
+        PrivateFiles.replace(trace.resolve(CHUNK_WANTED), Integer.toString(part));
+    }
+
+    /** Whether {@link #askForChunk} has named that part or a later one. */
+    public static boolean isChunkWanted(Path trace, int firstPart) {
+        Path file = trace.resolve(CHUNK_WANTED);
+        try {
+            return Files.exists(file) && Integer.parseInt(PrivateFiles.readText(file, MAX_NUMBER_BYTES)) >= firstPart;
+        } catch (IOException | NumberFormatException unreadable) {
+            // The relay asks again with the next part.
+            return false;
+        }
     }
 
     public static boolean isSpool(Path output) {

@@ -1,18 +1,19 @@
 package dev.ringmark.daemon.named;
 
 import dev.ringmark.consumer.FlightRecorder;
+import dev.ringmark.consumer.PendingSnapshot;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.consumer.output.OutputDirectory;
-import dev.ringmark.consumer.output.Retention;
 import dev.ringmark.daemon.services.RunningService;
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
-import dev.ringmark.rundir.RecordingInfo;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,18 +35,31 @@ public final class Snapshots {
         if (output != null) {
             OutputDirectory.prepare(output);
         }
+        Map<RecordingFiles, PendingSnapshot> pending = new LinkedHashMap<>();
         for (RecordingFiles files : recorders) {
             try {
                 boolean alive = files.directory().instance().isAlive();
-                Summary snapshot = recorderOf(files, output, problems).snapshot(alive);
+                pending.put(files, recorderOf(files, output, problems).prepareSnapshot(alive));
+            } catch (IOException e) {
+                problems.accept(describeFailure(files, e));
+            }
+        }
+        PendingSnapshot.takeAll(List.copyOf(pending.values()));
+        pending.forEach((files, taken) -> {
+            try {
+                Summary snapshot = taken.result();
                 messages.accept(snapshot.describe());
                 snapshots.add(snapshot.directory());
             } catch (IOException e) {
-                problems.accept("cannot take a snapshot of " + RunningService.describe(files.info()) + ": "
-                        + PrivateFiles.describe(e));
+                problems.accept(describeFailure(files, e));
             }
-        }
+        });
         return new SavedTraces(snapshots, failures.isEmpty());
+    }
+
+    private static String describeFailure(RecordingFiles files, IOException cause) {
+        return "cannot take a snapshot of " + RunningService.describe(files.info()) + ": "
+                + PrivateFiles.describe(cause);
     }
 
     private static FlightRecorder recorderOf(RecordingFiles files, @Nullable Path output, Consumer<String> problems)
@@ -55,9 +69,6 @@ public final class Snapshots {
         } else if (!Platform.isOwnedByThisUser(files.path())) {
             throw new IOException(files.path() + " belongs to another user, so name an output directory");
         }
-        RecordingInfo info = files.info();
-        Retention retention =
-                Retention.of(info.output(), info.family(), info.options().storage(), problems);
-        return new FlightRecorder(files, info.output(), retention, problems);
+        return FlightRecorder.inPlace(files, problems);
     }
 }

@@ -77,6 +77,11 @@ public final class FramePayload {
         return this;
     }
 
+    /** False where a peer's release lacks the fields that follow. */
+    public boolean hasMore() {
+        return bytes.readRemaining() > 0;
+    }
+
     public int takeByte() throws ProtocolException {
         return expect(Byte.BYTES).readUnsignedByte();
     }

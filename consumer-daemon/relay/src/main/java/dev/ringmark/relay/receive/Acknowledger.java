@@ -3,6 +3,7 @@ package dev.ringmark.relay.receive;
 import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.relay.protocol.FrameChannel;
+import dev.ringmark.relay.protocol.FramePayload;
 import dev.ringmark.relay.protocol.FrameType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,9 +12,11 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +34,9 @@ final class Acknowledger implements AutoCloseable {
     /** A file system serves concurrent fsyncs with one commit of its journal. */
     private static final int SYNCS_AT_ONCE = 16;
 
+    /** As many as fit a frame, with the longest names. */
+    static final int MAX_WANTED_CHUNKS = 100;
+
     private static final ExecutorService THREADS =
             Executors.newCachedThreadPool(work -> BackgroundThreads.create("ringmark-sync", work));
 
@@ -38,9 +44,10 @@ final class Acknowledger implements AutoCloseable {
     private final FrameChannel wire;
     private final InstantSource clock;
 
-    /** Guarded by this, like the next two. */
+    /** Guarded by this, like the next three. */
     private final Set<Path> unsynced = new HashSet<>();
 
+    private final Queue<Map<String, Integer>> wantedChunks = new ArrayDeque<>();
     private int pendingSyncs;
     private boolean isAnswering;
 
@@ -54,8 +61,15 @@ final class Acknowledger implements AutoCloseable {
         this.clock = clock;
     }
 
-    /** Queues a {@code SYNC}, with the files and directories that have changed since the previous one. */
-    synchronized void ask(Set<Path> changed) {
+    /**
+     * Queues a {@code SYNC}, with the files and directories that have changed since the previous one.
+     *
+     * @param wanted the traces that should start a new chunk, each with its latest part
+     */
+    synchronized void ask(Set<Path> changed, Map<String, Integer> wanted) {
+        if (!wanted.isEmpty()) {
+            wantedChunks.add(wanted);
+        }
         unsynced.addAll(changed);
         pendingSyncs++;
         if (!isAnswering) {
@@ -110,10 +124,18 @@ final class Acknowledger implements AutoCloseable {
         }
         syncAll(paths);
         for (int i = 0; i < group; i++) {
-            wire.next().putLong(ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant()));
+            Map<String, Integer> wanted = takeWantedChunks();
+            FramePayload ack = wire.next()
+                    .putLong(ChronoUnit.NANOS.between(Instant.EPOCH, clock.instant()))
+                    .putByte(wanted.size());
+            wanted.forEach((trace, part) -> ack.putText(trace).putInt(part));
             wire.send(FrameType.ACK);
         }
         return group > 0;
+    }
+
+    private synchronized Map<String, Integer> takeWantedChunks() {
+        return wantedChunks.isEmpty() ? Map.of() : wantedChunks.remove();
     }
 
     private RuntimeException stopReceiving(RuntimeException failure) {

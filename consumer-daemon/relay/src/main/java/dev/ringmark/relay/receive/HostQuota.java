@@ -130,6 +130,11 @@ final class HostQuota {
         openBytes.addAndGet(bytes);
     }
 
+    /** Whether the open chunks alone exceed the limit, which only ending them can mend. */
+    boolean isOverLimit() {
+        return openBytes.get() > limits.maxBytes();
+    }
+
     /** A counter that increases whenever the open chunks together exceed the limit. */
     long excesses() {
         return retention.excesses();

@@ -10,9 +10,11 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ final class ReceivedTrace implements AutoCloseable {
     private long lastPart;
     private long lastPartMs;
     private long excessesSeen;
+    private OptionalInt chunkRequest = OptionalInt.empty();
     private @Nullable CtfDirectory snapshot;
     private @Nullable IncomingStreams streams;
     private State state = State.BEFORE_PART;
@@ -77,8 +80,12 @@ final class ReceivedTrace implements AutoCloseable {
         }
     }
 
-    /** Says which part the packets that follow are from, and puts new metadata in place. */
-    void part(int number, PartKind kind) throws IOException {
+    /**
+     * Says which part the packets that follow are from, and puts new metadata in place.
+     *
+     * @param lacksStateDump whether a chunk that began with this part would lack the service's state dump
+     */
+    void part(int number, PartKind kind, boolean lacksStateDump) throws IOException {
         boolean isSnapshot = kind == PartKind.SNAPSHOT;
         if (number <= 0 || snapshot != null || (last != null && last.isChunk() == isSnapshot)) {
             throw new ProtocolException("part " + number + " does not fit the trace");
@@ -90,24 +97,18 @@ final class ReceivedTrace implements AutoCloseable {
                     noteUnsynced(ctf);
                 }
             }
-            return;
         } else if (isSnapshot) {
             beginSnapshot(number);
-        } else if (last == null
-                || streams == null
-                || (number > lastPart && (kind == PartKind.NEW_CHUNK || isDue(streams)))) {
-            beginChunk(number);
         } else {
-            if (number > lastPart) {
-                PrivateFiles.replace(last.path().resolve(CtfDirectory.RECEIVED), Integer.toString(number));
-            }
-            if (metadata.moveTo(last.path())) {
-                streams.countMetadata();
-            }
-            unsynced.addAll(List.of(last.metadata(), last.path().resolve(CtfDirectory.RECEIVED), last.path()));
+            addToChunks(number, kind, lacksStateDump);
         }
-        lastPart = isSnapshot ? lastPart : number;
-        lastPartMs = clock.millis();
+    }
+
+    /** The part after which the sender should start a new chunk, if it has not been told yet. */
+    OptionalInt takeChunkRequest() {
+        OptionalInt taken = chunkRequest;
+        chunkRequest = OptionalInt.empty();
+        return taken;
     }
 
     void append(String stream, ByteBuffer packets) throws IOException {
@@ -175,6 +176,35 @@ final class ReceivedTrace implements AutoCloseable {
             }
             trace.freeReserve();
         }
+    }
+
+    /** Only the sender can have the service dump its state. So a chunk that is due may wait for that to end it. */
+    private void addToChunks(int number, PartKind kind, boolean lacksStateDump) throws IOException {
+        boolean isDue = streams == null || isDue(streams);
+        boolean waits = isDue && lacksStateDump && !host.isOverLimit();
+        chunkRequest = isDue && lacksStateDump ? OptionalInt.of(number) : OptionalInt.empty();
+        if (last == null
+                || streams == null
+                || (number > lastPart && (kind == PartKind.NEW_CHUNK || (isDue && !waits)))) {
+            beginChunk(number);
+            lastPartMs = clock.millis();
+        } else {
+            Path received = last.path().resolve(CtfDirectory.RECEIVED);
+            if (number > lastPart) {
+                PrivateFiles.replace(received, Integer.toString(number));
+            }
+            if (waits) {
+                // The old time keeps the chunk due, also for a later connection.
+                Files.setLastModifiedTime(received, FileTime.fromMillis(lastPartMs));
+            } else {
+                lastPartMs = clock.millis();
+            }
+            if (metadata.moveTo(last.path())) {
+                streams.countMetadata();
+            }
+            unsynced.addAll(List.of(last.metadata(), received, last.path()));
+        }
+        lastPart = number;
     }
 
     /** Periods are counted from the epoch, so that they need no state, and all hosts' chunks end together. */

@@ -83,10 +83,14 @@ final class SenderSession implements AutoCloseable {
 
     private void ask() throws IOException {
         Set<Path> changed = new HashSet<>();
-        for (ReceivedTrace trace : traces.values()) {
-            changed.addAll(trace.takeUnsynced());
+        Map<String, Integer> wantedChunks = new LinkedHashMap<>();
+        for (Map.Entry<String, ReceivedTrace> trace : traces.entrySet()) {
+            changed.addAll(trace.getValue().takeUnsynced());
+            if (wantedChunks.size() < Acknowledger.MAX_WANTED_CHUNKS) {
+                trace.getValue().takeChunkRequest().ifPresent(part -> wantedChunks.put(trace.getKey(), part));
+            }
         }
-        acknowledger.ask(changed);
+        acknowledger.ask(changed, wantedChunks);
     }
 
     @Override
@@ -108,7 +112,11 @@ final class SenderSession implements AutoCloseable {
             case SYNC -> ask();
             case TRACE -> select(RemoteNames.check("trace", payload.takeText()));
             case METADATA -> trace().metadata.add(payload.takeInt(), payload.takeRest());
-            case PART -> trace().part(payload.takeInt(), PartKind.of(payload.takeByte()));
+            case PART ->
+                trace().part(
+                                payload.takeInt(),
+                                PartKind.of(payload.takeByte()),
+                                payload.hasMore() && payload.takeByte() != 0);
             case PACKETS -> trace().append(payload.takeText(), payload.takeRest());
             case SEAL -> trace().seal();
             case END -> end(payload.takeText());

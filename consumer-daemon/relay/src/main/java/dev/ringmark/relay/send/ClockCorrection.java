@@ -2,6 +2,7 @@ package dev.ringmark.relay.send;
 
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.ring.SuspendAwareClock;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -26,10 +27,16 @@ record ClockCorrection(long offsetNs, long errorNs) {
     private static final Pattern CLOCK = Pattern.compile(
             "\nclock \\{\n[^}]*?uuid = \"([^\"]*)\";[^}]*?offset_s = (-?\\d{1,18};\n    offset = \\d{1,9});");
 
+    private static final Pattern UPTIME_OFFSET = Pattern.compile("\n    ringmark_uptime_offset_ns = (-?\\d{1,18});");
+
+    /** Of the difference between two offsets from the uptime. */
+    private static final long SUSPEND_ERROR_NS = 2 * Platform.UPTIME_STEP_NS;
+
     /** No offset if the trace agrees with the relay within the error of measurement: its host's clock may be better. */
     static ClockCorrection measure(String metadata, RelayClock relay) throws IOException {
-        long differenceNs = differenceNs(clockIn(metadata), relay);
-        long errorNs = relay.errorAt(System.nanoTime());
+        ClockCorrection local = toLocalClock(metadata, relay.local());
+        long differenceNs = local.offsetNs + relay.offsetNs();
+        long errorNs = local.errorNs + relay.errorAt(relay.local().nowNs());
         return Math.abs(differenceNs) <= errorNs
                 ? new ClockCorrection(0, errorNs + Math.abs(differenceNs))
                 : new ClockCorrection(differenceNs, errorNs);
@@ -62,12 +69,26 @@ record ClockCorrection(long offsetNs, long errorNs) {
                                 + errorNs + ";\n");
     }
 
-    /** For a trace from before a reboot, the best estimate is how far off the wall clock is now. */
-    private static long differenceNs(Matcher clock, RelayClock relay) {
-        if (clock.group(1).equals(String.valueOf(Platform.bootId()))) {
-            return relay.offsetNs() - epochOffsetNs(clock);
+    /** What to add to a trace's wall-clock times to get those of a clock of this process. */
+    private static ClockCorrection toLocalClock(String metadata, SuspendAwareClock local) throws IOException {
+        Matcher clock = clockIn(metadata);
+        if (!clock.group(1).equals(String.valueOf(Platform.bootId()))) {
+            // For a trace from before a reboot, the best estimate is how far off the wall clock is now.
+            return new ClockCorrection(local.nowNs() - ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()), 0);
         }
-        return relay.offsetNs() - (ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()) - System.nanoTime());
+        // The two clocks differ by the suspends between their starts, which only the earlier one has counted.
+        Matcher uptime = UPTIME_OFFSET.matcher(metadata);
+        long suspendedNs = uptime.find() && local.uptimeOffsetNs().isPresent()
+                ? local.uptimeOffsetNs().getAsLong() - Long.parseLong(uptime.group(1))
+                : 0;
+        if (Math.abs(suspendedNs) <= SUSPEND_ERROR_NS) {
+            return new ClockCorrection(-epochOffsetNs(clock), 0);
+        }
+        // The wall clock gives that time more exactly, unless it was set meanwhile.
+        long stepNs = local.epochOffsetNs() - epochOffsetNs(clock) - suspendedNs;
+        return Math.abs(stepNs) <= SUSPEND_ERROR_NS
+                ? new ClockCorrection(-local.epochOffsetNs(), SUSPEND_ERROR_NS + Math.abs(stepNs))
+                : new ClockCorrection(stepNs - local.epochOffsetNs(), SUSPEND_ERROR_NS);
     }
 
     private static Matcher clockIn(String metadata) throws IOException {

@@ -8,6 +8,7 @@ import dev.ringmark.relay.protocol.FrameType;
 import dev.ringmark.relay.protocol.RefusedException;
 import dev.ringmark.relay.protocol.SocketWatchdog;
 import dev.ringmark.relay.protocol.Tls;
+import dev.ringmark.ring.SuspendAwareClock;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -42,6 +43,11 @@ final class RelayConnection implements AutoCloseable {
         void run() throws IOException;
     }
 
+    /** Told when the relay wants the trace of that name to end the chunk that has that part. */
+    interface ChunkListener {
+        void wanted(String trace, int part) throws IOException;
+    }
+
     private record PendingSync(long askedNs, long bytes, List<Release> releases) {}
 
     private final SocketWatchdog watchdog;
@@ -50,8 +56,10 @@ final class RelayConnection implements AutoCloseable {
     private List<Release> releases = new ArrayList<>();
     private long unsyncedBytes;
     private final AtomicLong acknowledgedBytes = new AtomicLong();
+    private final SuspendAwareClock localClock = new SuspendAwareClock();
     private @Nullable RelayClock clock;
     private String selected = "";
+    private ChunkListener chunkListener = (trace, part) -> {};
 
     private RelayConnection(SocketWatchdog watchdog, Socket socket) throws IOException {
         this.watchdog = watchdog;
@@ -83,6 +91,10 @@ final class RelayConnection implements AutoCloseable {
             watchdog.close();
             throw watchdog.explain(e);
         }
+    }
+
+    void listen(ChunkListener listener) {
+        chunkListener = listener;
     }
 
     RelayClock clock() {
@@ -194,16 +206,20 @@ final class RelayConnection implements AutoCloseable {
 
     private void sync(int maxPending) throws IOException {
         next();
-        pendingSyncs.add(new PendingSync(System.nanoTime(), unsyncedBytes, releases));
+        pendingSyncs.add(new PendingSync(localClock.nowNs(), unsyncedBytes, releases));
         releases = new ArrayList<>();
         unsyncedBytes = 0;
         write(FrameType.SYNC);
         while (pendingSyncs.size() > maxPending) {
-            long relayNs = receive(FrameType.ACK).takeLong();
+            FramePayload ack = receive(FrameType.ACK);
+            long relayNs = ack.takeLong();
             PendingSync pending = pendingSyncs.remove();
             acknowledgedBytes.addAndGet(pending.bytes());
-            RelayClock reading = RelayClock.of(pending.askedNs(), relayNs, System.nanoTime());
+            RelayClock reading = RelayClock.of(localClock, pending.askedNs(), relayNs, localClock.nowNs());
             clock = clock == null ? reading : clock.betterOf(reading);
+            for (int wanted = ack.hasMore() ? ack.takeByte() : 0; wanted > 0; wanted--) {
+                chunkListener.wanted(ack.takeText(), ack.takeInt());
+            }
             for (Release release : pending.releases()) {
                 release.run();
             }

@@ -217,11 +217,21 @@ public final class Sender implements AutoCloseable {
                     watchdog.close();
                 }
             });
+            connection.listen(this::askForChunk);
             if (refused.isEmpty()) {
                 Files.deleteIfExists(spool.path().resolve(PROBLEM));
             }
         }
         return connection;
+    }
+
+    /** The name comes from the relay, so it is never made into a path. */
+    private void askForChunk(String name, int part) throws IOException {
+        for (Path trace : traces.keySet()) {
+            if (trace.getFileName().toString().equals(name)) {
+                Spool.askForChunk(trace, part);
+            }
+        }
     }
 
     private void succeed() throws IOException {

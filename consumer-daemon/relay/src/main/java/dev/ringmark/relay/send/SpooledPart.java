@@ -8,6 +8,7 @@ import dev.ringmark.relay.protocol.PartKind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -19,12 +20,14 @@ import java.util.TreeMap;
 final class SpooledPart {
     final CtfDirectory ctf;
     final PartKind kind;
+    final boolean lacksStateDump;
 
     private final Map<Path, Long> sentBytes = new HashMap<>();
 
     SpooledPart(CtfDirectory ctf) throws IOException {
         this.ctf = ctf;
         kind = !ctf.isChunk() ? PartKind.SNAPSHOT : ctf.carriedBytes() > 0 ? PartKind.SAME_CHUNK : PartKind.NEW_CHUNK;
+        lacksStateDump = Files.exists(ctf.path().resolve(CtfDirectory.LACKS_DUMP));
     }
 
     /** The streams that have grown, with their sizes now. */

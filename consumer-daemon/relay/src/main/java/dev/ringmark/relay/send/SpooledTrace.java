@@ -142,7 +142,11 @@ final class SpooledTrace {
         if (!connection.equals(withMetadata) || !Arrays.equals(digest, metadataDigest)) {
             sendMetadata(metadata, connection);
         }
-        connection.next().putInt(current.ctf.number()).putByte(current.kind.code);
+        connection
+                .next()
+                .putInt(current.ctf.number())
+                .putByte(current.kind.code)
+                .putByte(current.lacksStateDump ? 1 : 0);
         connection.send(FrameType.PART, 0);
         told = connection;
         withMetadata = connection;

@@ -17,6 +17,8 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
@@ -76,12 +78,37 @@ final class RawSender implements AutoCloseable {
         return this;
     }
 
+    /** As release 1.0.0 sends it. */
     RawSender part(int number, PartKind kind) throws IOException {
-        byte[] metadata = (TraceMetadata.SIGNATURE + number).getBytes(UTF_8);
-        send(FrameType.METADATA, wire.next().putInt(metadata.length), ByteBuffer.wrap(metadata));
-        wire.next().putInt(number).putByte(kind.code);
+        beginPart(number, kind);
         wire.send(FrameType.PART);
         return this;
+    }
+
+    RawSender partWithoutStateDump(int number) throws IOException {
+        beginPart(number, PartKind.SAME_CHUNK).putByte(1);
+        wire.send(FrameType.PART);
+        return this;
+    }
+
+    /** Syncs, and returns the part of each trace at which the relay wants a new chunk. */
+    Map<String, Integer> wantedChunks() throws IOException {
+        wire.next();
+        wire.send(FrameType.SYNC);
+        assertThat(wire.awaitFrame()).isEqualTo(FrameType.ACK);
+        FramePayload ack = wire.receive();
+        assertThat(ack.takeLong()).isPositive();
+        Map<String, Integer> wanted = new HashMap<>();
+        for (int left = ack.takeByte(); left > 0; left--) {
+            wanted.put(ack.takeText(), ack.takeInt());
+        }
+        return wanted;
+    }
+
+    private FramePayload beginPart(int number, PartKind kind) throws IOException {
+        byte[] metadata = (TraceMetadata.SIGNATURE + number).getBytes(UTF_8);
+        send(FrameType.METADATA, wire.next().putInt(metadata.length), ByteBuffer.wrap(metadata));
+        return wire.next().putInt(number).putByte(kind.code);
     }
 
     RawSender stream(String name, ByteBuffer packets) throws IOException {

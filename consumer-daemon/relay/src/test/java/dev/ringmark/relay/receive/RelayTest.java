@@ -2,6 +2,7 @@ package dev.ringmark.relay.receive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
 import com.github.luben.zstd.Zstd;
@@ -216,6 +217,38 @@ class RelayTest {
         }
 
         assertThat(files()).filteredOn(file -> file.endsWith("metadata")).hasSize(3);
+    }
+
+    @Test
+    void aChunkThatIsDueWaitsForAPartWithAStateDumpEvenAcrossConnections() throws IOException {
+        AtomicLong nowMs = new AtomicLong(System.currentTimeMillis());
+        clock = () -> Instant.ofEpochMilli(nowMs.get());
+        limits = limits.with(OptionKey.ROTATE_EVERY, "1m");
+        RawSender sender = begun("h").stream("ring-000", RawSender.packets(0, 1));
+        assertThat(sender.partWithoutStateDump(2).wantedChunks()).isEmpty();
+
+        nowMs.addAndGet(60_000);
+        assertThat(sender.partWithoutStateDump(3).wantedChunks()).containsExactly(entry("t", 3));
+        assertThat(sender.wantedChunks()).isEmpty();
+        stopRelay();
+        RawSender again = greeted("h").trace("t");
+        assertThat(again.partWithoutStateDump(4).wantedChunks()).containsExactly(entry("t", 4));
+        assertThat(files()).filteredOn(file -> file.endsWith("metadata")).hasSize(1);
+
+        assertThat(again.part(5, PartKind.NEW_CHUNK).wantedChunks()).isEmpty();
+        assertThat(files()).filteredOn(file -> file.endsWith("metadata")).hasSize(2);
+    }
+
+    @Test
+    void noChunkWaitsForAStateDumpPastTheRelaysLimit() throws IOException {
+        limits = limits.with(OptionKey.MAX_SIZE, "1m");
+        RawSender sender = begun("h");
+        for (int part = 2; part <= 30; part++) {
+            sender.partWithoutStateDump(part).stream("ring-000", RawSender.packets(part * 200L, 200));
+        }
+        sender.sync();
+
+        assertThat(sequences("h")).hasSizeLessThan(3000).endsWith(30 * 200L + 199);
     }
 
     @Test

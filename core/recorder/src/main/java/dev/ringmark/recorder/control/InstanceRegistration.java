@@ -14,7 +14,7 @@ import dev.ringmark.recorder.registry.RecordingClock;
 import dev.ringmark.recorder.registry.RingRecording;
 import dev.ringmark.ring.RingPlan;
 import dev.ringmark.ring.RingSet;
-import dev.ringmark.ring.SystemClock;
+import dev.ringmark.ring.SuspendAwareClock;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.LiveInstance;
@@ -26,7 +26,6 @@ import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -40,7 +39,6 @@ final class InstanceRegistration {
     private final Settings settings;
     private final StderrMessages messages;
     private final InstanceInfo info;
-    private final SystemClock clock = new SystemClock();
 
     /** Entries that were deleted externally. Their locks stay held, so consumers still see this instance as alive. */
     private final List<LiveInstance> deleted = new ArrayList<>();
@@ -85,11 +83,13 @@ final class InstanceRegistration {
     }
 
     RingRecording allocate(Request request) throws IOException {
+        SuspendAwareClock clock = new SuspendAwareClock();
         return allocate(
                 request.id(),
+                clock,
                 new RecordingInfo(
                         Platform.randomId(),
-                        origin(),
+                        origin(clock),
                         request.name(),
                         request.drainer(),
                         request.output(),
@@ -100,9 +100,11 @@ final class InstanceRegistration {
     RingRecording allocateOwn(String name, Path output, RecordingOptions options) throws IOException {
         UUID traceId = Platform.randomId();
         String family = "service " + info.service();
+        SuspendAwareClock clock = new SuspendAwareClock();
         return allocate(
                 traceId.toString(),
-                new RecordingInfo(traceId, origin(), name, Drainer.SERVICE, output, family, options));
+                clock,
+                new RecordingInfo(traceId, origin(clock), name, Drainer.SERVICE, output, family, options));
     }
 
     void renewIfDue() {
@@ -158,7 +160,7 @@ final class InstanceRegistration {
         }
     }
 
-    private RingRecording allocate(String id, RecordingInfo recording) throws IOException {
+    private RingRecording allocate(String id, SuspendAwareClock clock, RecordingInfo recording) throws IOException {
         StorageOptions storage = recording.options().storage();
         RingPlan plan = RingPlan.forSize(storage.bufferBytes());
         RunDirectory directory = runDirectory();
@@ -166,7 +168,7 @@ final class InstanceRegistration {
         directory.checkRoom(plan);
         WriterPath path = settings.nativePath() ? NativeLibrary.load() : WriterPath.TURNED_OFF;
         // Created first, so that the counter calibrates while the ring file is being zero-filled.
-        RecordingClock stamps = new RecordingClock(storage.clock(), RecordingClock.Host.of(path), messages);
+        RecordingClock stamps = new RecordingClock(storage.clock(), RecordingClock.Host.of(path), clock, messages);
         try {
             RecordingFiles files = enter().createRecording(id, recording, plan, clock.nowNs());
             try {
@@ -199,7 +201,7 @@ final class InstanceRegistration {
         }
     }
 
-    private TraceOrigin origin() {
+    private TraceOrigin origin(SuspendAwareClock clock) {
         UUID bootId = Platform.bootId();
         return new TraceOrigin(
                 info.id(),
@@ -208,7 +210,8 @@ final class InstanceRegistration {
                 info.host(),
                 info.pid(),
                 bootId == null ? UUID.fromString(info.id()) : bootId,
-                clock.epochOffsetNs(InstantSource.system()),
-                info.process());
+                clock.epochOffsetNs(),
+                info.process(),
+                clock.uptimeOffsetNs());
     }
 }

@@ -14,6 +14,7 @@ import dev.ringmark.recorder.source.SourceFactory;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RunDirectory;
+import dev.ringmark.rundir.SiblingRecordings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -148,6 +149,15 @@ public final class RecordingControl {
             }
         }
         return recorders;
+    }
+
+    /** The flight recorders of this process's other instances. */
+    public synchronized List<RecordingFiles> siblingRecordings() {
+        try {
+            return SiblingRecordings.allBeside(registration.runDirectory(), registration.info());
+        } catch (IOException unusable) {
+            return List.of();
+        }
     }
 
     /** How long to sleep before the next {@link #tick}. */

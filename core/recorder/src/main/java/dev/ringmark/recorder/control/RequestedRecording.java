@@ -2,9 +2,9 @@ package dev.ringmark.recorder.control;
 
 import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.FlightRecorder;
+import dev.ringmark.consumer.PendingSnapshot;
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Summary;
-import dev.ringmark.consumer.output.Retention;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.recorder.host.StderrMessages;
@@ -77,7 +77,7 @@ final class RequestedRecording {
 
     void serveTriggerIfUnattended() throws IOException {
         long nowNs = System.nanoTime();
-        if (files.rings().triggers().isPending() && nowNs - triedNs > RETRY_NS && !isTakingOver() && isUnattended()) {
+        if (files.rings().hasPendingTrigger() && nowNs - triedNs > RETRY_NS && !isTakingOver() && isUnattended()) {
             triedNs = nowNs;
             takeOver(this::serveTrigger);
         }
@@ -122,9 +122,7 @@ final class RequestedRecording {
             throw new IOException(
                     "recording " + info.name() + " goes to " + info.output() + ", which this process lacks");
         }
-        Retention retention =
-                Retention.of(info.output(), info.family(), info.options().storage(), messages::add);
-        return new FlightRecorder(files, info.output(), retention, messages::add);
+        return FlightRecorder.inPlace(files, messages::add);
     }
 
     private boolean isUnattended() throws IOException {
@@ -160,7 +158,10 @@ final class RequestedRecording {
     private void serveTrigger() {
         try (FileLocks.Held claim = directory().claim(0)) {
             if (claim != null) {
-                flightRecorder().serveTrigger();
+                FlightRecorder recorder = flightRecorder();
+                while (recorder.serveTrigger() == null && recorder.isServingTrigger()) {
+                    BackgroundThreads.pause(PendingSnapshot.POLL_NS);
+                }
             }
         } catch (IOException e) {
             messages.addOnce("cannot take a trigger's snapshot: " + PrivateFiles.describe(e));

@@ -138,7 +138,7 @@ final class RunningRecordings {
         for (Map.Entry<RingRecording, Long> entry : recordings.entrySet()) {
             RingRecording recording = entry.getKey();
             RingFile rings = recording.files().rings();
-            recording.checkClock();
+            recording.tick();
             recording.rings().flush();
             registry.retryDeclarations(recording);
             rings.publishHasStateDumps(stateDumps.hasAny());

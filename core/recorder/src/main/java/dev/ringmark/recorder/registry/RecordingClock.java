@@ -10,7 +10,7 @@ import dev.ringmark.format.WriterPath;
 import dev.ringmark.os.Platform;
 import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.ring.Clock;
-import dev.ringmark.ring.SystemClock;
+import dev.ringmark.ring.SuspendAwareClock;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -36,18 +36,18 @@ public final class RecordingClock {
     private ClockUse use;
     private long ticks;
 
-    public RecordingClock(ClockChoice choice, Host host, StderrMessages messages) {
+    public RecordingClock(ClockChoice choice, Host host, SuspendAwareClock system, StderrMessages messages) {
         this.choice = choice;
         this.host = host;
         this.messages = messages;
         use = firstUse();
         if (use.isCounter()) {
-            CounterClock counter = CounterClock.of(use == ClockUse.ORDERED_COUNTER);
+            CounterClock counter = CounterClock.of(use == ClockUse.ORDERED_COUNTER, system);
             // Starts the calibration.
             counter.verify();
             clock = counter;
         } else {
-            clock = host.path() == WriterPath.NATIVE ? new NativeSystemClock() : new SystemClock();
+            clock = host.path() == WriterPath.NATIVE ? new NativeSystemClock(system) : system;
             reportIfRefused();
         }
     }

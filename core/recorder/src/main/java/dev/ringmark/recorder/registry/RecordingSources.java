@@ -8,7 +8,10 @@ import dev.ringmark.recorder.source.SourceTarget;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.ServiceNote;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,9 @@ public final class RecordingSources implements SourceTarget {
     private final RingRecording recording;
     private final Registry registry;
     private final StderrMessages messages;
+
+    /** Guarded by this. */
+    private final Map<Source, Long> writtenUntilNs = new HashMap<>();
 
     public RecordingSources(List<Source> sources, RingRecording recording, Registry registry, StderrMessages messages) {
         running = new ArrayList<>(sources);
@@ -50,6 +56,7 @@ public final class RecordingSources implements SourceTarget {
         while (!running.isEmpty()) {
             Source source = running.remove(running.size() - 1);
             guarded(() -> source.stop(exiting));
+            guarded(() -> reportWrittenUntil(source, Long.MAX_VALUE));
         }
     }
 
@@ -61,6 +68,17 @@ public final class RecordingSources implements SourceTarget {
         } finally {
             DEFINING.remove();
         }
+    }
+
+    @Override
+    public long nowNs() {
+        return recording.rings().clock().nowNs();
+    }
+
+    @Override
+    public synchronized void reportWrittenUntil(Source source, long timeNs) {
+        writtenUntilNs.put(source, timeNs);
+        recording.files().rings().publishWrittenUntil(Collections.min(writtenUntilNs.values()));
     }
 
     @Override

@@ -61,9 +61,10 @@ public final class RingRecording {
         return rings;
     }
 
-    public void checkClock() {
+    public void tick() {
         clock.tick();
         files.rings().publishStamping(clock.stamping());
+        snapshotTrigger.noteSiblingTriggers(files.rings().siblingTriggers().latest());
     }
 
     public RecordingOptions options() {
@@ -172,7 +173,7 @@ public final class RingRecording {
             List<Trigger> triggers = new ArrayList<>();
             for (Trigger trigger : events.triggers()) {
                 if (trigger.watches(type.name())) {
-                    triggers.add(trigger);
+                    triggers.add(trigger.appliedTo(type));
                 }
             }
             RecordingTarget added = new RecordingTarget(

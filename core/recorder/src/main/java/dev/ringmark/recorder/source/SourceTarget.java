@@ -12,8 +12,18 @@ public interface SourceTarget {
      */
     <T> T define(Supplier<T> definition);
 
-    /** What the trace adds to the time of a {@code SystemClock} to get nanoseconds since 1970. */
+    /** The time on the trace's clock: {@code System.nanoTime()} plus any suspends since the recording started. */
+    long nowNs();
+
+    /** What the trace adds to a time on its clock to get nanoseconds since 1970. */
     long epochOffsetNs();
+
+    /**
+     * For a source that writes events some time after they end. From its first call on, snapshots wait for it.
+     *
+     * @param timeNs it has written all that ended before this time; {@link Long#MAX_VALUE} if no more are coming
+     */
+    void reportWrittenUntil(Source source, long timeNs);
 
     /** Warns whoever started the recording. It replaces the earlier note on that topic; null withdraws it. */
     default void note(String topic, @Nullable String text) {

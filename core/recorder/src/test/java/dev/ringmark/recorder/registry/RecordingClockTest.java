@@ -11,6 +11,7 @@ import dev.ringmark.format.ClockUse;
 import dev.ringmark.format.WriterPath;
 import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.ring.Clock;
+import dev.ringmark.ring.SuspendAwareClock;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,6 +61,9 @@ class RecordingClockTest {
 
     private RecordingClock clock(ClockChoice choice, WriterPath path, boolean ordered) {
         return new RecordingClock(
-                choice, new RecordingClock.Host(path, () -> kernelUsesCounter, ordered), new StderrMessages());
+                choice,
+                new RecordingClock.Host(path, () -> kernelUsesCounter, ordered),
+                new SuspendAwareClock(),
+                new StderrMessages());
     }
 }

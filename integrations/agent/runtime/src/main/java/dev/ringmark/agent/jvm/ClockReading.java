@@ -1,5 +1,6 @@
 package dev.ringmark.agent.jvm;
 
+import dev.ringmark.recorder.source.SourceTarget;
 import jdk.jfr.Enabled;
 import jdk.jfr.Event;
 import jdk.jfr.Label;
@@ -18,12 +19,12 @@ final class ClockReading extends Event {
     long number;
     long nanoTime;
 
-    static void take(long source, long number) {
+    static void take(long source, long number, SourceTarget target) {
         ClockReading reading = new ClockReading();
         reading.source = source;
         reading.number = number;
         reading.begin();
-        reading.nanoTime = System.nanoTime();
+        reading.nanoTime = target.nowNs();
         reading.end();
         reading.commit();
     }

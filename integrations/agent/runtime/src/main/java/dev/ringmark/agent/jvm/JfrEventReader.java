@@ -4,6 +4,8 @@ import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
 import jdk.jfr.consumer.EventStream;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedThread;
@@ -12,11 +14,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes on each JFR event once: from the live stream, and then from a file that overlaps it in the same order. */
 final class JfrEventReader {
+    /** A flush visits the threads in turn, so it may have a clock reading and lack an event from just before it. */
+    private static final long FLUSH_NS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final long source;
+    private final LongConsumer writtenUntil;
+
     /** Guarded by this, like the rest. */
     private final JfrTranslator translator;
 
     private @Nullable RecordedEvent last;
     private EventStream stream;
+    private long latestReadingNs;
     private boolean wasStarted;
     private boolean hasLeft;
 
@@ -28,7 +37,14 @@ final class JfrEventReader {
         }
     }
 
-    JfrEventReader(JfrTranslator translator, Instant startTime) throws IOException {
+    /**
+     * @param source what marks its own {@link ClockReading}s
+     * @param writtenUntil told the time on the trace's clock up to which the stream has brought every event
+     */
+    JfrEventReader(JfrTranslator translator, Instant startTime, long source, LongConsumer writtenUntil)
+            throws IOException {
+        this.source = source;
+        this.writtenUntil = writtenUntil;
         this.translator = translator;
         stream = open(startTime);
     }
@@ -43,6 +59,7 @@ final class JfrEventReader {
         } catch (IOException | RuntimeException | LinkageError closedOrFailed) {
             // Such as when JFR deletes its files at the JVM's exit.
         }
+        noteStreamEnd();
     }
 
     void leaveStream() {
@@ -56,6 +73,13 @@ final class JfrEventReader {
 
     synchronized void lose(String reason) {
         translator.lose(reason);
+    }
+
+    /** After {@link #leaveStream} the last events are still to come, from the file. */
+    private synchronized void noteStreamEnd() {
+        if (!hasLeft) {
+            writtenUntil.accept(Long.MAX_VALUE);
+        }
     }
 
     /** A stream ends if the heap runs out, so each call after the first opens a new one from that moment. */
@@ -129,6 +153,9 @@ final class JfrEventReader {
         if (!hasLeft && translator.reads(event)) {
             last = event;
             translator.accept(event);
+            if (event.getEventType().getName().equals(ClockReading.NAME) && event.getLong("source") == source) {
+                latestReadingNs = Math.max(latestReadingNs, event.getLong("nanoTime"));
+            }
         }
     }
 
@@ -136,6 +163,7 @@ final class JfrEventReader {
         if (!hasLeft) {
             translator.flush();
             translator.checkForGap();
+            writtenUntil.accept(latestReadingNs - FLUSH_NS);
         }
     }
 }

@@ -30,7 +30,8 @@ final class JfrSource implements Source {
     private @Nullable Running running;
     private long readings;
 
-    private record Running(Recording recording, JfrEventReader follower, Path lastFile, JfrSpace space) {}
+    private record Running(
+            Recording recording, JfrEventReader follower, Path lastFile, JfrSpace space, SourceTarget target) {}
 
     private JfrSource(JvmOptions wanted) {
         this.wanted = wanted;
@@ -61,9 +62,11 @@ final class JfrSource implements Source {
             recording.setDumpOnExit(true);
             recording.start();
             translator.begin();
-            JfrEventReader follower = new JfrEventReader(translator, recording.getStartTime());
-            running = new Running(recording, follower, lastFile, space);
-            ClockReading.take(id, readings++);
+            JfrEventReader follower = new JfrEventReader(
+                    translator, recording.getStartTime(), id, timeNs -> target.reportWrittenUntil(this, timeNs));
+            running = new Running(recording, follower, lastFile, space, target);
+            ClockReading.take(id, readings++, target);
+            target.reportWrittenUntil(this, target.nowNs());
             BackgroundThreads.createRestarting("ringmark-jfr", follower::follow).start();
         } catch (IOException | IllegalStateException | SecurityException | InternalError e) {
             target.countLoss();
@@ -79,7 +82,7 @@ final class JfrSource implements Source {
         }
         String shortage = running.space().shortage();
         if (shortage == null) {
-            ClockReading.take(id, readings++);
+            ClockReading.take(id, readings++, running.target());
         } else {
             JfrEventReader follower = running.follower();
             stop(false);
@@ -95,7 +98,7 @@ final class JfrSource implements Source {
         }
         try {
             ending.space().release();
-            ClockReading.take(id, readings++);
+            ClockReading.take(id, readings++, ending.target());
             ending.follower().leaveStream();
             if (ending.recording().getState() == RecordingState.RUNNING) {
                 ending.recording().stop();
@@ -103,6 +106,7 @@ final class JfrSource implements Source {
             ending.follower().finishFrom(ending.lastFile());
         } finally {
             running = null;
+            ending.target().reportWrittenUntil(this, Long.MAX_VALUE);
             discard(ending.recording(), ending.lastFile(), ending.space());
         }
     }

@@ -28,7 +28,7 @@ public final class ThrottleSources implements SourceFactory {
         private final JvmOptions wanted;
         private final CpuGroups groups;
         private @Nullable Tracepoint<Throttle> throttle;
-        private long epochOffsetNs;
+        private @Nullable SourceTarget target;
         private long lookedNs;
 
         Watch(JvmOptions wanted, CpuGroups groups) {
@@ -38,9 +38,9 @@ public final class ThrottleSources implements SourceFactory {
 
         @Override
         public void start(SourceTarget target) {
-            epochOffsetNs = target.epochOffsetNs();
+            this.target = target;
             throttle = JvmTracepoints.define(target, "throttle", Throttle.class, "The cgroup ran out of its CPU quota");
-            lookedNs = System.nanoTime();
+            lookedNs = target.nowNs();
             var unused = groups.newlyThrottledNs();
             if (groups.isEmpty() && wanted.kinds().size() < JvmOptions.Kind.values().length) {
                 target.note(
@@ -50,15 +50,19 @@ public final class ThrottleSources implements SourceFactory {
 
         @Override
         public void tick() {
+            if (target == null || throttle == null || groups.isEmpty()) {
+                return;
+            }
             long sinceNs = lookedNs;
             long throttledNs = groups.newlyThrottledNs();
-            lookedNs = System.nanoTime();
-            if (throttle != null && throttledNs > 0 && wanted.wants(JvmOptions.Kind.THROTTLE, throttledNs)) {
+            lookedNs = target.nowNs();
+            if (throttledNs > 0 && wanted.wants(JvmOptions.Kind.THROTTLE, throttledNs)) {
                 throttle.emit(new Throttle(
-                        Instant.ofEpochSecond(0, sinceNs + epochOffsetNs),
+                        Instant.ofEpochSecond(0, sinceNs + target.epochOffsetNs()),
                         Duration.ofNanos(lookedNs - sinceNs),
                         Duration.ofNanos(throttledNs)));
             }
+            target.reportWrittenUntil(this, lookedNs);
         }
 
         @Override

@@ -81,7 +81,7 @@ final class SetupCost implements Source {
     private static void emit(SourceTarget target, Tracepoint<Disturbance> event, long sinceNs, String cause) {
         event.emit(new Disturbance(
                 Instant.ofEpochSecond(0, sinceNs + target.epochOffsetNs()),
-                Duration.ofNanos(System.nanoTime() - sinceNs),
+                Duration.ofNanos(target.nowNs() - sinceNs),
                 cause));
     }
 

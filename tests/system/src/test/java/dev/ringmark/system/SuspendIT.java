@@ -1,0 +1,196 @@
+package dev.ringmark.system;
+
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringmark.Marker;
+import dev.ringmark.system.support.Child;
+import dev.ringmark.system.support.Command;
+import dev.ringmark.system.support.Event;
+import dev.ringmark.system.support.Needs;
+import dev.ringmark.system.support.Patience;
+import dev.ringmark.system.support.Product;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Trace;
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/**
+ * Suspends a host's processes, as far as a test can. They are stopped, and {@code suspend.c} takes that time off their
+ * monotonic clock, while the real wall clock, uptime and CPU counter go on. The relay is another host, and stays awake.
+ */
+class SuspendIT {
+    private static final long MILLISECOND_NS = 1_000_000;
+    private static final long SLEEP_NS = 500 * MILLISECOND_NS;
+    private static final long STEP_NS = TimeUnit.HOURS.toNanos(1);
+
+    /** Of a sender's estimate of the relay's clock, on a busy machine. */
+    private static final long RELAY_SLACK_NS = SLEEP_NS / 5;
+
+    @RegisterExtension
+    final Sandbox sandbox = new Sandbox();
+
+    private final DaemonRig daemons = new DaemonRig(sandbox);
+    private final Path library = sandbox.directory().resolve("suspend.so");
+    private final Path shifts = sandbox.directory().resolve("shifts");
+
+    @Test
+    void everyEventHasItsWallClockTimeAfterASuspendAndAStepMovesNone() throws Exception {
+        compileLibrary();
+        int port = new RelayRig(sandbox).start().port();
+        daemons.configure(
+                "[local]",
+                "output = chunks",
+                "jvm = sleep",
+                "buffer-size = 1m",
+                "[web]",
+                "to = " + port,
+                "buffer-size = 1m",
+                "[box]",
+                "to = " + port,
+                "when-full = overwrite",
+                "buffer-size = 1m");
+        Child daemon = daemons.start(onHost(daemons.daemon("--grace", "0")));
+        Child service = onHost(sandbox.java(Ticking.class))
+                .jvm("-javaagent:" + Product.AGENT_JAR, "-XX:TieredStopAtLevel=1")
+                .env("RINGMARK_OUTPUT", "recovered")
+                .env("RINGMARK_WHEN_FULL", "overwrite")
+                .env("RINGMARK_BUFFER_SIZE", "1m")
+                .env("RINGMARK_CLOCK", "system")
+                .start();
+        service.awaitOutput("ticking");
+        sandbox.awaitEventsOnDisk(events -> events > 40);
+
+        suspend(service, daemon);
+        awaitTickAfter(wallNs());
+        setShifts(SLEEP_NS, STEP_NS);
+        long steppedNs = wallNs();
+        Path chunks = sandbox.directory().resolve("chunks");
+        Patience.await("the JVM's later events")
+                .until(() -> sandbox.reader("print", chunks, "-e", "jvm:sleep", "--format", "json")
+                        .output()
+                        .lines()
+                        .anyMatch(line -> startOf(Event.parse(line)) > steppedNs));
+        DaemonRig.kill(service);
+        daemons.awaitFinishedTraces(chunks, 2);
+        daemons.awaitFinishedTraces(sandbox.output(), 2);
+        daemons.stop(daemon);
+        sandbox.tool("recover").run().assertStatus(0);
+
+        Trace local = sandbox.read(chunks);
+        assertTicks(local, MILLISECOND_NS);
+        assertSleeps(local);
+        assertTicks(sandbox.read(sandbox.directory().resolve("recovered")), MILLISECOND_NS);
+        for (String recording : List.of("web", "box")) {
+            assertTicks(sandbox.read(DaemonRig.find(sandbox.output(), recording).get(0)), RELAY_SLACK_NS);
+        }
+    }
+
+    private void compileLibrary() throws IOException, InterruptedException {
+        Needs.program("gcc");
+        Path source = Product.CHECKOUT.resolve("tests/system/src/test/foreign/suspend.c");
+        sandbox.command("gcc", "-O1", "-shared", "-fPIC", "-o", library, source, "-ldl", "-pthread")
+                .run()
+                .assertStatus(0);
+        Files.write(shifts, new byte[2 * Long.BYTES]);
+    }
+
+    private Command onHost(Command command) {
+        return command.env("LD_PRELOAD", library).env("CLOCKS_FILE", shifts);
+    }
+
+    /** The monotonic clock misses less than the whole stop, as it runs while a real machine freezes its processes. */
+    private void suspend(Child... processes) throws IOException, InterruptedException {
+        for (Child process : processes) {
+            process.signal("STOP");
+        }
+        TimeUnit.NANOSECONDS.sleep(SLEEP_NS + 200 * MILLISECOND_NS);
+        setShifts(SLEEP_NS, 0);
+        for (Child process : processes) {
+            process.signal("CONT");
+        }
+    }
+
+    private void setShifts(long missedNs, long stepNs) throws IOException {
+        try (FileChannel file = FileChannel.open(shifts, READ, WRITE)) {
+            file.map(FileChannel.MapMode.READ_WRITE, 0, 2 * Long.BYTES)
+                    .order(ByteOrder.nativeOrder())
+                    .putLong(missedNs)
+                    .putLong(stepNs);
+        }
+    }
+
+    private void awaitTickAfter(long timeNs) {
+        Patience.await("a tick after the suspend")
+                .until(() -> sandbox.reader("print", sandbox.output(), "--format", "json")
+                        .output()
+                        .lines()
+                        .anyMatch(line -> Event.parse(line).number("wall") > timeNs));
+    }
+
+    /** Each tick lies between its own reading of the wall clock and the next tick's. */
+    private static void assertTicks(Trace trace, long slackNs) {
+        List<Event> ticks = trace.named("test:tick");
+        assertThat(trace.losses()).isEmpty();
+        assertThat(ticks.get(ticks.size() - 1).number("wall"))
+                .as("after the step")
+                .isGreaterThan(wallNs());
+        for (int i = 0; i < ticks.size() - 1; i++) {
+            assertThat(ticks.get(i).timeNs())
+                    .as("tick %d", i)
+                    .isBetween(trueTimeOf(ticks.get(i)) - slackNs, trueTimeOf(ticks.get(i + 1)) + slackNs);
+        }
+    }
+
+    /** Each lies between two ticks. Those within a tick of the service from the suspend may be on its wrong side. */
+    private static void assertSleeps(Trace trace) {
+        List<Event> ticks = trace.named("test:tick");
+        List<Event> sleeps = trace.named("jvm:sleep");
+        int misplaced = 0;
+        for (int i = 0; i < Math.min(sleeps.size(), ticks.size() - 1); i++) {
+            long startNs = startOf(sleeps.get(i));
+            boolean isBetween = startNs > ticks.get(i).timeNs() - MILLISECOND_NS
+                    && startNs < ticks.get(i + 1).timeNs();
+            misplaced += isBetween ? 0 : 1;
+        }
+        assertThat(misplaced).as("of %d sleeps", sleeps.size()).isLessThanOrEqualTo(5);
+    }
+
+    private static long startOf(Event wait) {
+        return nanosOf(Instant.parse((String) wait.fields().get("start")));
+    }
+
+    private static long trueTimeOf(Event tick) {
+        return tick.number("wall") > wallNs() ? tick.number("wall") - STEP_NS : tick.number("wall");
+    }
+
+    private static long wallNs() {
+        return nanosOf(Instant.now());
+    }
+
+    private static long nanosOf(Instant time) {
+        return Duration.between(Instant.EPOCH, time).toNanos();
+    }
+
+    static final class Ticking {
+        private static final Marker TICK = Marker.define("test:tick", "wall %ld");
+
+        public static void main(String[] arguments) throws InterruptedException {
+            System.out.println("ticking");
+            for (int i = 0; i < 10_000; i++) {
+                TICK.mark(Duration.between(Instant.EPOCH, Instant.now()).toNanos());
+                Thread.sleep(20);
+            }
+        }
+    }
+}
