@@ -58,7 +58,7 @@
                 </relocation>
                 <!-- A JVM keeps the first one that it is given, so a change to that class takes a new number. -->
                 <relocation>
-                  <pattern>dev.ringmark.agent.methods.Bridge</pattern>
+                  <pattern>dev.ringmark.agent.weaving.Bridge</pattern>
                   <shadedPattern>java.lang.RingmarkProbe1</shadedPattern>
                 </relocation>
               </relocations>

@@ -107,7 +107,7 @@ class JvmEventsIT {
     void aVirtualThreadsWaitsAreItsOwnOrAreSaidToBeUnseen() throws Exception {
         Needs.virtualThreads();
         Exit exit = Unmarked.java(sandbox, VirtualWaits.class)
-                .recorded("--jvm", "monitor,park,sleep,socket,file=0")
+                .recorded("--jvm", "monitor,park,sleep,socket,file=0", "-m", "VirtualWaits::lambda$start*")
                 .run()
                 .assertStatus(0);
 
@@ -131,6 +131,8 @@ class JvmEventsIT {
                 .extracting(event -> event.number("waiter_tid"))
                 .contains(exit.number("pinned"));
         assertThat(platform).contains(exit.number("main"), exit.number("nameless"));
+        assertThat(sandbox.reader("explain", sandbox.output(), "-n", 20).output())
+                .contains("It ran on a virtual thread", "own time or unseen waits in");
     }
 
     @Test

@@ -1,12 +1,12 @@
 package dev.ringmark.analysis.events;
 
+import dev.ringmark.decoder.EventCursor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import dev.ringmark.decoder.EventCursor;
 
 /**
  * Which of a JVM's waits the trace has for some time.
@@ -15,23 +15,29 @@ import dev.ringmark.decoder.EventCursor;
  * @param unseenOnVirtual the kinds that this JDK does not report for virtual threads; empty if it has none
  * @param platformThreads some of the ids of the threads that are not virtual, as in {@code 1,9-12}
  */
-public record WaitCoverage(long sinceNs, long untilNs, List<String> unrecorded, List<String> unseenOnVirtual, String platformThreads) {
-private static final List<String> KINDS = List.of("monitor", "park", "sleep", "socket", "file");
+public record WaitCoverage(
+        long sinceNs, long untilNs, List<String> unrecorded, List<String> unseenOnVirtual, String platformThreads) {
+    private static final List<String> KINDS = List.of("monitor", "park", "sleep", "socket", "file");
 
-/** Null for any other event. */
-public static @Nullable WaitCoverage read(EventCursor event) {
-if (!event.definition().name().equals("jvm:wait_coverage")) {
-return null;
-}
-FieldsByName fields = new FieldsByName(event);
-if (!(fields.get("since") instanceof Instant since && fields.get("until") instanceof Instant until)) {
-return null;
-}
-String unseen = fields.text("unseen_on_virtual");
-return new WaitCoverage(nanosOf(since), nanosOf(until), KINDS.stream().filter(kind -> fields.get(kind) == null).toList(), unseen == null ? List.of() : List.of(unseen.split(",")), Objects.requireNonNullElse(fields.text("platform_tids"), ""));
-}
+    /** Null for any other event. */
+    public static @Nullable WaitCoverage read(EventCursor event) {
+        if (!event.definition().name().equals("jvm:wait_coverage")) {
+            return null;
+        }
+        FieldsByName fields = new FieldsByName(event);
+        if (!(fields.get("since") instanceof Instant since && fields.get("until") instanceof Instant until)) {
+            return null;
+        }
+        String unseen = fields.text("unseen_on_virtual");
+        return new WaitCoverage(
+                nanosOf(since),
+                nanosOf(until),
+                KINDS.stream().filter(kind -> fields.get(kind) == null).toList(),
+                unseen == null ? List.of() : List.of(unseen.split(",")),
+                Objects.requireNonNullElse(fields.text("platform_tids"), ""));
+    }
 
-private static long nanosOf(Instant time) {
-return TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, time));
-}
+    private static long nanosOf(Instant time) {
+        return TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, time));
+    }
 }

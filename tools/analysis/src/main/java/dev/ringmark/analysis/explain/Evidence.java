@@ -1,8 +1,7 @@
 package dev.ringmark.analysis.explain;
 
-import dev.ringmark.analysis.events.WaitCoverage;
-
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.events.WaitCoverage;
 import dev.ringmark.analysis.spans.SlowestSpans;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,29 +24,31 @@ final class Evidence {
 
     long lost;
 
-/** Null if the trace has none of the JVM's events for its process. */
-@Nullable KnownWaits knownWaits;
+    /** Null if the trace has none of the JVM's events for its process. */
+    @Nullable
+    KnownWaits knownWaits;
 
-/** The trace has the waits that ended from its start up to here. */
-private long coveredUpToNs;
+    /** The trace has the waits that ended from its start up to here. */
+    private long coveredUpToNs;
 
     Evidence(Occurrence span) {
         this.span = span;
-coveredUpToNs = span.startNs();
-}
+        coveredUpToNs = span.startNs();
+    }
 
-void cover(WaitCoverage coverage) {
-coveredUpToNs = coverage.sinceNs() <= coveredUpToNs ? Math.max(coveredUpToNs, coverage.untilNs()) : coveredUpToNs;
-}
+    void cover(WaitCoverage coverage) {
+        coveredUpToNs =
+                coverage.sinceNs() <= coveredUpToNs ? Math.max(coveredUpToNs, coverage.untilNs()) : coveredUpToNs;
+    }
 
-boolean isCovered() {
-return coveredUpToNs >= span.endNs();
-}
+    boolean isCovered() {
+        return coveredUpToNs >= span.endNs();
+    }
 
-/** The kinds of wait that the JVM does not report for that call, since its thread is virtual. */
-List<String> unseenIn(Call call) {
-return knownWaits != null && isCovered() ? knownWaits.unseenOn(call.thread.id()) : List.of();
-}
+    /** The kinds of wait that the JVM does not report for that call, since its thread is virtual. */
+    List<String> unseenIn(Call call) {
+        return knownWaits != null && isCovered() ? knownWaits.unseenOn(call.thread.id()) : List.of();
+    }
 
     boolean overlaps(long fromNs, long toNs) {
         return fromNs < span.endNs() && toNs >= span.startNs();

@@ -1,10 +1,9 @@
 package dev.ringmark.analysis.explain;
 
-import dev.ringmark.analysis.events.WaitCoverage;
-
 import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.events.StackFrames;
+import dev.ringmark.analysis.events.WaitCoverage;
 import dev.ringmark.analysis.print.EventText;
 import dev.ringmark.analysis.spans.Operations;
 import dev.ringmark.analysis.spans.RequestId;
@@ -15,17 +14,14 @@ import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.FieldValue;
 import dev.ringmark.decoder.Loss;
 import dev.ringmark.decoder.Selection;
-import dev.ringmark.decoder.TracedProcess;
 import dev.ringmark.decoder.ValueType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,14 +86,14 @@ final class EvidencePass implements SpanPairs.Listener<EvidencePass.Begun> {
                 lost(loss);
             } else if (reported != null) {
                 reported(reported);
-} else if (cursor.definition().spanPart() == null) {
-covered(WaitCoverage.read(cursor));
-} else {
-pairs.add(cursor);
+            } else if (cursor.definition().spanPart() == null) {
+                covered(WaitCoverage.read(cursor));
+            } else {
+                pairs.add(cursor);
             }
         }
         pairs.inFlight().forEach(this::neverEnded);
-all.forEach(evidence -> evidence.knownWaits = knownWaits.get(ThreadIdentity.of(evidence.span.process())));
+        all.forEach(evidence -> evidence.knownWaits = knownWaits.get(ThreadIdentity.of(evidence.span.process())));
     }
 
     @Override
@@ -200,14 +196,14 @@ all.forEach(evidence -> evidence.knownWaits = knownWaits.get(ThreadIdentity.of(e
     }
 
     private void covered(@Nullable WaitCoverage coverage) {
-if (coverage != null) {
-ThreadIdentity process = ThreadIdentity.of(cursor.process());
-knownWaits.computeIfAbsent(process, first -> new KnownWaits()).add(coverage);
-at(process).forEach(evidence -> evidence.cover(coverage));
-}
-}
+        if (coverage != null) {
+            ThreadIdentity process = ThreadIdentity.of(cursor.process());
+            knownWaits.computeIfAbsent(process, first -> new KnownWaits()).add(coverage);
+            at(process).forEach(evidence -> evidence.cover(coverage));
+        }
+    }
 
-private void lost(Loss loss) {
+    private void lost(Loss loss) {
         for (Evidence evidence : at(ThreadIdentity.of(cursor.process()))) {
             if (loss.fromNs() <= evidence.span.endNs() && loss.toNs() >= evidence.span.startNs()) {
                 evidence.lost += Math.min(Math.max(1, loss.events()), Long.MAX_VALUE - evidence.lost);

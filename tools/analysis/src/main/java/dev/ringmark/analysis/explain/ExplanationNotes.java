@@ -37,23 +37,32 @@ final class ExplanationNotes {
             String field = mixed.get(0).field();
             notes.add("The typical spans have another " + field + "; --by " + field + " compares like with like.");
         }
-addOnWaits(slow, notes);
-return notes;
-}
+        addOnWaits(slow, notes);
+        return notes;
+    }
 
-private static void addOnWaits(SpanTree slow, List<String> notes) {
-KnownWaits known = slow.evidence.knownWaits;
-if (known == null) {
-notes.add("The JVM's pauses and waits are not in the trace, so own time includes them; --jvm all records them.");
-return;
-}
-if (known.hasCoverage() && !slow.evidence.isCovered()) {
-notes.add("The JVM's waits are not known for all of that time, so own time may include some.");
-}
-if (!known.unrecorded().isEmpty()) {
-notes.add("Own time includes the waits that were not recorded: " + String.join(", ", known.unrecorded()) + ".");
-}
-slow.nodes.stream().map(node -> slow.evidence.unseenIn(node.call)).filter(unseen -> !unseen.isEmpty()).findFirst()
-.ifPresent(unseen -> notes.add("It ran on a virtual thread, whose " + (unseen.contains("monitor") ? "waits for monitors and " : "") + "parks, as for a lock or a future, this JDK does not report. They cannot be told from own time."));
-}
+    private static void addOnWaits(SpanTree slow, List<String> notes) {
+        KnownWaits known = slow.evidence.knownWaits;
+        if (known == null) {
+            notes.add(
+                    "The JVM's pauses and waits are not in the trace, so own time includes them; --jvm all records them.");
+            return;
+        }
+        if (known.hasCoverage() && !slow.evidence.isCovered()) {
+            notes.add("The JVM's waits are not known for all of that time, so own time may include some.");
+        }
+        if (!known.unrecorded().isEmpty()) {
+            notes.add("Own time includes the waits that were not recorded: " + String.join(", ", known.unrecorded())
+                    + ".");
+        }
+        slow.nodes.stream()
+                .map(node -> slow.evidence.unseenIn(node.call))
+                .filter(unseen -> !unseen.isEmpty())
+                .findFirst()
+                .ifPresent(
+                        unseen -> notes.add(
+                                "It ran on a virtual thread, whose "
+                                        + (unseen.contains("monitor") ? "waits for monitors and " : "")
+                                        + "parks, as for a lock or a future, this JDK does not report. They cannot be told from own time."));
+    }
 }

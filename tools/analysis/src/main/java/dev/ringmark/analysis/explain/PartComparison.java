@@ -141,8 +141,10 @@ final class PartComparison {
             text = "unknown work, while its thread was in spans that the trace does not tie to it";
         } else {
             Evidence evidence = slow.tree.evidence;
-boolean hidesWaits = operation != null && !evidence.unseenIn(callsOf(operation).longest).isEmpty();
-text = "own time" + (hidesWaits ? " or unseen waits" : "") + (evidence.calls.boundNs() < 0 ? "" : " or short calls") + " in " + place;
+            boolean hidesWaits = operation != null
+                    && !evidence.unseenIn(callsOf(operation).longest).isEmpty();
+            text = "own time" + (hidesWaits ? " or unseen waits" : "")
+                    + (evidence.calls.boundNs() < 0 ? "" : " or short calls") + " in " + place;
         }
         long typicalCalls = operation == null ? Explanation.UNKNOWN : typicalOf(one -> one.countOf(operation));
         return new Part(

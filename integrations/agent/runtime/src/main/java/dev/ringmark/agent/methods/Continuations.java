@@ -1,5 +1,7 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.KotlinBytecode;
+import dev.ringmark.agent.weaving.PackageOpener;
 import java.lang.reflect.Field;
 import java.util.Optional;
 import java.util.function.Function;

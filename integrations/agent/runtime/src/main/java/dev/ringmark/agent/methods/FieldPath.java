@@ -1,5 +1,8 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.ClassFiles;
+import dev.ringmark.agent.weaving.PackageOpener;
+import dev.ringmark.agent.weaving.ProbeField;
 import dev.ringmark.filter.NearestNames;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -11,8 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a path of fields from an object, using the run-time class of each object. */
-final class FieldPath {
-    static final String LENGTH = "length";
+public final class FieldPath {
 
     private final Class<?> wanted;
     private final Step[] steps;
@@ -52,7 +54,7 @@ final class FieldPath {
 
         @Nullable
         Object read(Object owner) throws IllegalAccessException {
-            if (owner.getClass().isArray() && name.equals(LENGTH)) {
+            if (owner.getClass().isArray() && name.equals(ClassFiles.ARRAY_LENGTH)) {
                 return Array.getLength(owner);
             }
             Optional<Field> field = get(owner.getClass());

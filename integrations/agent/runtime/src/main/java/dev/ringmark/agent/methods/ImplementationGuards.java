@@ -1,5 +1,7 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.ArgumentPacking;
+import dev.ringmark.agent.weaving.ClassHierarchy;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

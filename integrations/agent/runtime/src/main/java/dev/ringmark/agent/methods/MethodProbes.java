@@ -1,5 +1,11 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.Bridge;
+import dev.ringmark.agent.weaving.JdkClasses;
+import dev.ringmark.agent.weaving.PackageOpener;
+import dev.ringmark.agent.weaving.ProbeExclusions;
+import dev.ringmark.agent.weaving.Retransformation;
+import dev.ringmark.agent.weaving.WarningQueue;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceTarget;
 import dev.ringmark.rundir.ServiceNote;

@@ -1,5 +1,9 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.Bridge;
+import dev.ringmark.agent.weaving.ClassFiles;
+import dev.ringmark.agent.weaving.JdkClasses;
+import dev.ringmark.agent.weaving.PackageOpener;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceFactory;

@@ -1,5 +1,9 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.ClassFiles;
+import dev.ringmark.agent.weaving.ClassHierarchy;
+import dev.ringmark.agent.weaving.ClassOutline;
+import dev.ringmark.agent.weaving.JdkClasses;
 import dev.ringmark.filter.methods.MethodSelector;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,6 +1,7 @@
 package dev.ringmark.agent.methods;
 
 import dev.ringmark.Span;
+import dev.ringmark.agent.weaving.Bridge;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 

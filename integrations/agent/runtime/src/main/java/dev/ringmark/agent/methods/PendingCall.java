@@ -1,6 +1,7 @@
 package dev.ringmark.agent.methods;
 
 import dev.ringmark.Span;
+import dev.ringmark.agent.weaving.Bridge;
 import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 

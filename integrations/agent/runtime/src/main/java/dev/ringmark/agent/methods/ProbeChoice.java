@@ -1,5 +1,7 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.ArgumentPacking;
+import dev.ringmark.agent.weaving.ProbeField;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +15,7 @@ import org.objectweb.asm.Type;
  * @param supertype null if the method was selected by its own class
  * @param continuation the last parameter of a Kotlin {@code suspend} function; otherwise null
  */
-record ProbeChoice(
+public record ProbeChoice(
         String method,
         String name,
         boolean isInJdk,
@@ -39,11 +41,11 @@ record ProbeChoice(
     }
 
     /** A {@code suspend} function's return value also says whether it has suspended. */
-    boolean needsReturnValue() {
+    public boolean needsReturnValue() {
         return continuation != null || columns.stream().anyMatch(ProbeField::isResult);
     }
 
-    ArgumentPacking packing() {
+    public ArgumentPacking packing() {
         List<ProbeField> passed = new ArrayList<>(columns);
         if (supertype != null) {
             passed.add(RECEIVER);

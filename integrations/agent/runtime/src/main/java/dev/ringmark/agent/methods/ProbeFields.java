@@ -1,5 +1,8 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.ClassFiles;
+import dev.ringmark.agent.weaving.KotlinBytecode;
+import dev.ringmark.agent.weaving.ProbeField;
 import dev.ringmark.filter.methods.ValuePath;
 import dev.ringmark.format.FieldNames;
 import java.lang.invoke.MethodType;

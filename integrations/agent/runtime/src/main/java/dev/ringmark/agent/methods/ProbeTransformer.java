@@ -1,5 +1,11 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.Bridge;
+import dev.ringmark.agent.weaving.ClassFiles;
+import dev.ringmark.agent.weaving.KotlinBytecode;
+import dev.ringmark.agent.weaving.PackageOpener;
+import dev.ringmark.agent.weaving.ProbeExclusions;
+import dev.ringmark.agent.weaving.ProbeWeaver;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.HashMap;
@@ -149,7 +155,7 @@ final class ProbeTransformer implements ClassFileTransformer {
             }
             Integer id = idOf(choice);
             if (id != null) {
-                new ProbeWeaver(method, choice, id).weave(type.version);
+                new ProbeWeaver(method, choice.packing(), choice.needsReturnValue(), id).weave(type.version);
                 changed = true;
             }
         }

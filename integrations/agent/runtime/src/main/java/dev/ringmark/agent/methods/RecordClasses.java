@@ -1,5 +1,6 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.ProbeField;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.HashMap;

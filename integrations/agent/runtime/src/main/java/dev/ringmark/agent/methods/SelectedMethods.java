@@ -1,5 +1,10 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.ClassFiles;
+import dev.ringmark.agent.weaving.ClassOutline;
+import dev.ringmark.agent.weaving.KotlinBytecode;
+import dev.ringmark.agent.weaving.ProbeExclusions;
+import dev.ringmark.agent.weaving.ProbeField;
 import dev.ringmark.filter.methods.MethodSelector;
 import dev.ringmark.filter.methods.ValuePath;
 import java.util.ArrayList;

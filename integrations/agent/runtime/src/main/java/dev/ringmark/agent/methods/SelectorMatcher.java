@@ -1,5 +1,7 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.KotlinBytecode;
+import dev.ringmark.agent.weaving.ProbeExclusions;
 import dev.ringmark.filter.methods.MethodSelector;
 import dev.ringmark.filter.methods.NamePattern;
 import java.util.ArrayList;
@@ -13,7 +15,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Matches a recording's selectors against classes and methods. */
-record SelectorMatcher(List<MethodSelector> selectors) {
+public record SelectorMatcher(List<MethodSelector> selectors) {
     private static final String LAMBDA = "lambda$";
 
     /** By its name alone, so that most classes need not be read. */
@@ -63,7 +65,7 @@ record SelectorMatcher(List<MethodSelector> selectors) {
                         && selector.matchesParameters(types.subList(0, types.size() - 1)));
     }
 
-    static String nameOf(ClassNode type) {
+    public static String nameOf(ClassNode type) {
         return type.name.replace('/', '.');
     }
 

@@ -1,5 +1,6 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.ArgumentPacking;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -57,7 +58,7 @@ final class SuspendedCalls {
                 MethodHandles.empty(ArgumentPacking.TYPE));
     }
 
-    /** For {@link ProbeWeaver#weaveResumptions}. */
+    /** For {@code ProbeWeaver#weaveResumptions}. */
     MethodHandle resumption() throws ReflectiveOperationException {
         MethodHandle resume =
                 LOOKUP.bind(this, "resume", MethodType.methodType(void.class, Object.class, Object.class));

@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.objectweb.asm.tree.VarInsnNode;
  * Puts the calls to {@link Bridge} into one method, which was read with expanded frames. It extends those frames
  * itself, since recomputing them would load the service's classes.
  */
-final class ProbeWeaver {
+public final class ProbeWeaver {
     private static final String BRIDGE = Type.getInternalName(Bridge.class);
     private static final String OBJECT = "java/lang/Object";
     private static final String ENTER_WITH_VALUES =
@@ -30,15 +30,17 @@ final class ProbeWeaver {
     private static final int EXTRA_STACK = 16;
 
     private final MethodNode method;
-    private final ProbeChoice choice;
+    private final ArgumentPacking passing;
+    private final boolean passesResult;
     private final int id;
 
     /** The new local, which holds what {@code enter} returned. */
     private final int call;
 
-    ProbeWeaver(MethodNode method, ProbeChoice choice, int id) {
+    public ProbeWeaver(MethodNode method, ArgumentPacking passing, boolean passesResult, int id) {
         this.method = method;
-        this.choice = choice;
+        this.passing = passing;
+        this.passesResult = passesResult;
         this.id = id;
         call = method.maxLocals;
     }
@@ -47,12 +49,12 @@ final class ProbeWeaver {
      * No exception handler may span the call of the superclass's constructor, so there must be just one such call,
      * before the rest.
      */
-    static boolean canWeave(MethodNode method) {
+    public static boolean canWeave(MethodNode method) {
         return !isConstructor(method) || initializingCall(method) != null;
     }
 
     /** Makes Kotlin's library show a probe each continuation that it resumes and the result, as two references. */
-    static void weaveResumptions(MethodNode method, int id) {
+    public static void weaveResumptions(MethodNode method, int id) {
         int continuation = method.maxLocals++;
         int result = method.maxLocals++;
         method.maxStack += EXTRA_STACK;
@@ -74,7 +76,7 @@ final class ProbeWeaver {
         }
     }
 
-    void weave(int classVersion) {
+    public void weave(int classVersion) {
         InsnList code = method.instructions;
         LabelNode start = new LabelNode();
         InsnList entering = entering();
@@ -108,7 +110,6 @@ final class ProbeWeaver {
 
     private InsnList entering() {
         InsnList code = new InsnList();
-        ArgumentPacking passing = choice.packing();
         if (!passing.isEmpty()) {
             passing.push(code);
         }
@@ -121,7 +122,7 @@ final class ProbeWeaver {
 
     private InsnList leaving() {
         InsnList code = new InsnList();
-        if (!choice.needsReturnValue()) {
+        if (!passesResult) {
             end("exit", "", code);
             return code;
         }

@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.lang.invoke.MethodHandle;
 import java.util.function.BiConsumer;

@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -13,17 +13,17 @@ import org.objectweb.asm.tree.MethodNode;
  * Recognizes what Kotlin makes of a {@code suspend} function. That takes its caller's continuation as a last parameter,
  * and either returns its result or returns {@code COROUTINE_SUSPENDED} and later resumes that continuation with it.
  */
-final class KotlinBytecode {
+public final class KotlinBytecode {
     /** Its final method {@code resumeWith} resumes every compiled continuation, and then that one's caller. */
-    static final String RESUMING_CLASS = "kotlin.coroutines.jvm.internal.BaseContinuationImpl";
+    public static final String RESUMING_CLASS = "kotlin.coroutines.jvm.internal.BaseContinuationImpl";
 
-    static final String RESUMING_METHOD = "resumeWith";
+    public static final String RESUMING_METHOD = "resumeWith";
 
     /** The enum of {@code COROUTINE_SUSPENDED}. No function returns its other values. */
-    static final String SUSPENDED_CLASS = "kotlin.coroutines.intrinsics.CoroutineSingletons";
+    public static final String SUSPENDED_CLASS = "kotlin.coroutines.intrinsics.CoroutineSingletons";
 
     /** The superclasses of the state machines of functions. */
-    static final Set<String> FUNCTION_STATES = Set.of(
+    public static final Set<String> FUNCTION_STATES = Set.of(
             "kotlin.coroutines.jvm.internal.ContinuationImpl",
             "kotlin.coroutines.jvm.internal.RestrictedContinuationImpl");
 
@@ -35,12 +35,12 @@ final class KotlinBytecode {
 
     private KotlinBytecode() {}
 
-    static boolean isSuspendFunction(MethodNode method) {
+    public static boolean isSuspendFunction(MethodNode method) {
         return method.desc.endsWith("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
     }
 
     /** The return type in the source, boxed, or {@code Object} if it is generic. {@code Unit} is void. */
-    static Type resultOf(MethodNode suspendFunction) {
+    public static Type resultOf(MethodNode suspendFunction) {
         Matcher result = RESULT.matcher(suspendFunction.signature == null ? "" : suspendFunction.signature);
         if (!result.find()) {
             return Type.getType(Object.class);
@@ -49,7 +49,7 @@ final class KotlinBytecode {
     }
 
     /** The methods of such a generated class run at each resumption, and are no calls in the source. */
-    static boolean isStateMachine(ClassNode type) {
+    public static boolean isStateMachine(ClassNode type) {
         if (type.superName == null || !type.superName.startsWith("kotlin/")) {
             return false;
         }

@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import dev.ringmark.recorder.source.SourceTarget;
 import java.util.LinkedHashSet;
@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Takes warnings from the service's threads, which must not wait for a file, and passes the first few on later. */
-final class WarningQueue implements Consumer<String> {
+public final class WarningQueue implements Consumer<String> {
     private static final int MOST = 20;
 
     private final Set<String> all = new LinkedHashSet<>();
@@ -22,7 +22,7 @@ final class WarningQueue implements Consumer<String> {
         }
     }
 
-    void tell(SourceTarget target) {
+    public void tell(SourceTarget target) {
         for (String warning : takeNew()) {
             target.note(warning, warning);
         }

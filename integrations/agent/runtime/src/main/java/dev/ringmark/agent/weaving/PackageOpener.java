@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,13 +11,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Opens packages to the agent alone. The service gains no access that it did not have. */
-record PackageOpener(Instrumentation instrumentation) {
+public record PackageOpener(Instrumentation instrumentation) {
     /**
      * A string, since the class must not be loaded before it is defined. The build relocates this name with the class.
      */
-    private static final String BRIDGE = "dev.ringmark.agent.methods.Bridge";
+    private static final String BRIDGE = "dev.ringmark.agent.weaving.Bridge";
 
-    Field open(Field field) {
+    public Field open(Field field) {
         openPackageOf(field.getDeclaringClass());
         field.setAccessible(true);
         return field;
@@ -26,7 +26,7 @@ record PackageOpener(Instrumentation instrumentation) {
     /**
      * Does nothing if an earlier agent defined it. Appending to the boot class path instead would make the JVM warn.
      */
-    void defineBridge() throws IOException {
+    public void defineBridge() throws IOException {
         if (isBridgeVisibleTo(null)) {
             return;
         }
@@ -42,7 +42,7 @@ record PackageOpener(Instrumentation instrumentation) {
         }
     }
 
-    static boolean isBridgeVisibleTo(@Nullable ClassLoader loader) {
+    public static boolean isBridgeVisibleTo(@Nullable ClassLoader loader) {
         try {
             Class.forName(BRIDGE, false, loader);
             return true;

@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import dev.ringmark.filter.methods.MethodSelector;
 import java.io.IOException;
@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
  * Finds the JDK's classes that selectors name, loaded or not. They are loaded before probing begins: to transform one
  * while it loads, the agent might need that very class.
  */
-final class JdkClasses {
+public final class JdkClasses {
     private static final String SUFFIX = ".class";
 
     private static final Map<String, ResolvedModule> MODULES_BY_PACKAGE = modulesByPackage();
 
     private JdkClasses() {}
 
-    static boolean contains(String className) {
+    public static boolean contains(String className) {
         return moduleOf(className) != null;
     }
 
     /** Shows the files of all classes in the modules of these, where the JDK keeps their implementations. */
-    static void forEachBeside(List<String> classNames, BiConsumer<String, byte[]> action) throws IOException {
+    public static void forEachBeside(List<String> classNames, BiConsumer<String, byte[]> action) throws IOException {
         Set<ResolvedModule> modules = new HashSet<>();
         for (String className : classNames) {
             ResolvedModule module = moduleOf(className);
@@ -49,7 +49,7 @@ final class JdkClasses {
         }
     }
 
-    static List<String> namedBy(List<MethodSelector> selectors) throws IOException {
+    public static List<String> namedBy(List<MethodSelector> selectors) throws IOException {
         List<String> starts = selectors.stream()
                 .filter(selector -> !selector.excludes() && !selector.type().isAnnotation())
                 .map(selector -> selector.type().glob().start())
@@ -69,7 +69,7 @@ final class JdkClasses {
     }
 
     /** Loads the class without initializing it. */
-    static void load(String name) {
+    public static void load(String name) {
         try {
             Class.forName(name, false, ClassLoader.getPlatformClassLoader());
         } catch (ClassNotFoundException | LinkageError e) {

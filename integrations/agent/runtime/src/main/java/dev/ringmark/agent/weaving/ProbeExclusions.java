@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +7,7 @@ import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** What is never probed, whatever the selectors say. */
-final class ProbeExclusions {
+public final class ProbeExclusions {
     /** What {@link Bridge} runs on, what the JVM treats specially, and the agent's own machinery. */
     private static final List<String> FORBIDDEN = List.of(
             "java.lang.Ringmark",
@@ -32,13 +32,14 @@ final class ProbeExclusions {
 
     private ProbeExclusions() {}
 
-    @SuppressWarnings("ReferenceEquality") // A service's class loader may override equals.
+    @SuppressWarnings("ReferenceEquality")
+    public // A service's class loader may override equals.
     static boolean isJdk(@Nullable ClassLoader loader) {
         return loader == null || loader == PLATFORM;
     }
 
     /** Why a class cannot be probed, or null. */
-    static @Nullable String obstacle(String className) {
+    public static @Nullable String obstacle(String className) {
         if (className.startsWith("dev.ringmark.") && !className.startsWith("dev.ringmark.example.")) {
             return "Ringmark does not trace itself";
         }
@@ -51,7 +52,7 @@ final class ProbeExclusions {
     }
 
     /** Why a method cannot be probed, or null. */
-    static @Nullable String obstacle(MethodNode method) {
+    public static @Nullable String obstacle(MethodNode method) {
         if ((method.access & Opcodes.ACC_ABSTRACT) != 0) {
             return "abstract";
         } else if ((method.access & Opcodes.ACC_NATIVE) != 0) {

@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -17,7 +17,7 @@ import org.objectweb.asm.tree.ClassNode;
  * Finds supertypes by name without loading them: the JVM shows a class to an agent before it loads that class's
  * supertypes. It reads each class file once. Thread-safe, and it holds no lock while it calls a class loader.
  */
-final class ClassHierarchy {
+public final class ClassHierarchy {
     private static final String OBJECT = "java.lang.Object";
 
     /** By the loader's unnamed module, which lives as long as the loader and cannot override {@code equals}. */
@@ -34,15 +34,15 @@ final class ClassHierarchy {
     }
 
     /** Saves reading the class's file later. A generated class has none. */
-    void remember(String className, ClassReader file, ClassFiles files) {
+    public void remember(String className, ClassReader file, ClassFiles files) {
         knownTo(files.loader()).parents.put(className, parentsIn(file));
     }
 
-    void remember(ClassOutline outline, ClassFiles files) {
+    public void remember(ClassOutline outline, ClassFiles files) {
         knownTo(files.loader()).outlines.put(outline.name(), Optional.of(outline));
     }
 
-    void remember(Class<?> loaded) {
+    public void remember(Class<?> loaded) {
         for (Class<?> type : lineageOf(loaded)) {
             List<String> parents = new ArrayList<>();
             if (type.isInterface()) {
@@ -54,7 +54,7 @@ final class ClassHierarchy {
     }
 
     /** The class, its superclasses from the nearest, and then all their interfaces. */
-    Set<String> lineageOf(String className, ClassFiles files) {
+    public Set<String> lineageOf(String className, ClassFiles files) {
         Set<String> lineage = new LinkedHashSet<>();
         List<String> interfaces = new ArrayList<>();
         for (String type = className; lineage.add(type); ) {
@@ -73,7 +73,7 @@ final class ClassHierarchy {
     }
 
     /** The class and all its supertypes, the nearer ones first. Reflection loads nothing for this. */
-    static Set<Class<?>> lineageOf(Class<?> loaded) {
+    public static Set<Class<?>> lineageOf(Class<?> loaded) {
         Set<Class<?>> lineage = new LinkedHashSet<>();
         List<Class<?>> found = new ArrayList<>(List.of(loaded));
         for (int i = 0; i < found.size(); i++) {
@@ -84,7 +84,7 @@ final class ClassHierarchy {
         return lineage;
     }
 
-    static List<Class<?>> parentsOf(Class<?> loaded) {
+    public static List<Class<?>> parentsOf(Class<?> loaded) {
         List<Class<?>> parents = new ArrayList<>(List.of(loaded.getInterfaces()));
         if (loaded.getSuperclass() != null) {
             parents.add(0, loaded.getSuperclass());
@@ -93,8 +93,7 @@ final class ClassHierarchy {
     }
 
     /** Null if the class has no file and was not remembered. */
-    @Nullable
-    ClassOutline outlineOf(String className, ClassFiles files) {
+    public @Nullable ClassOutline outlineOf(String className, ClassFiles files) {
         Map<String, Optional<ClassOutline>> outlines = knownOf(className, files.loader()).outlines;
         Optional<ClassOutline> outline = outlines.get(className);
         if (outline == null) {

@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.util.List;
 import org.objectweb.asm.Type;
@@ -10,19 +10,19 @@ import org.objectweb.asm.Type;
  * @param local where the method has the root when it begins, or {@link #RESULT}
  * @param fields that lead from the root to the value
  */
-record ProbeField(String name, Class<?> type, int local, Type root, List<String> fields, boolean inOperation) {
-    static final int RESULT = -1;
+public record ProbeField(String name, Class<?> type, int local, Type root, List<String> fields, boolean inOperation) {
+    public static final int RESULT = -1;
 
     /** A reference that the probe needs for itself. */
-    static ProbeField unrecorded(int local, Type root) {
+    public static ProbeField unrecorded(int local, Type root) {
         return new ProbeField("", Object.class, local, root, List.of(), false);
     }
 
-    boolean isResult() {
+    public boolean isResult() {
         return local == RESULT;
     }
 
-    boolean hasPrimitiveRoot() {
+    public boolean hasPrimitiveRoot() {
         return root.getSort() < Type.ARRAY;
     }
 }

@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -21,13 +21,14 @@ import org.objectweb.asm.tree.VarInsnNode;
  * unboxed: in four {@code long}s and four references. If there are more of either kind, the first two references are
  * arrays that hold them all.
  */
-final class ArgumentPacking {
+public final class ArgumentPacking {
     private static final int SLOTS_OF_A_KIND = 4;
 
     /** Among the parameters of {@link #TYPE}. */
-    static final int FIRST_REFERENCE = SLOTS_OF_A_KIND;
+    public static final int FIRST_REFERENCE = SLOTS_OF_A_KIND;
 
-    static final MethodType TYPE = MethodType.methodType(Object.class, Collections.nCopies(SLOTS_OF_A_KIND, long.class))
+    public static final MethodType TYPE = MethodType.methodType(
+                    Object.class, Collections.nCopies(SLOTS_OF_A_KIND, long.class))
             .appendParameterTypes(Collections.nCopies(SLOTS_OF_A_KIND, Object.class));
 
     private final List<Local> primitives = new ArrayList<>();
@@ -39,7 +40,7 @@ final class ArgumentPacking {
         }
     }
 
-    ArgumentPacking(List<ProbeField> columns) {
+    public ArgumentPacking(List<ProbeField> columns) {
         for (ProbeField column : columns) {
             List<Local> ofItsKind = ofKindOf(column);
             if (!column.isResult() && !ofItsKind.contains(Local.of(column))) {
@@ -53,7 +54,7 @@ final class ArgumentPacking {
     }
 
     /** Which parameter of {@link #TYPE} holds the field's root. */
-    int slotOf(ProbeField column) {
+    public int slotOf(ProbeField column) {
         if (usesArrays()) {
             return SLOTS_OF_A_KIND + (column.hasPrimitiveRoot() ? 0 : 1);
         }
@@ -61,7 +62,7 @@ final class ArgumentPacking {
     }
 
     /** Converts that parameter to the root, as a {@code long} or an {@code Object}. */
-    MethodHandle unpacker(ProbeField column) {
+    public MethodHandle unpacker(ProbeField column) {
         Class<?> carried = column.hasPrimitiveRoot() ? long.class : Object.class;
         if (!usesArrays()) {
             return MethodHandles.identity(carried);
@@ -72,7 +73,7 @@ final class ArgumentPacking {
     }
 
     /** Takes the parameters of {@link #TYPE}, and returns a root that is a reference. */
-    MethodHandle getter(ProbeField column) {
+    public MethodHandle getter(ProbeField column) {
         return MethodHandles.permuteArguments(unpacker(column), TYPE, slotOf(column));
     }
 
@@ -109,7 +110,7 @@ final class ArgumentPacking {
     }
 
     /** Undoes {@link #widen}. */
-    static MethodHandle narrower(Type type) throws ReflectiveOperationException {
+    public static MethodHandle narrower(Type type) throws ReflectiveOperationException {
         Class<?> primitive = MethodType.fromMethodDescriptorString("()" + type.getDescriptor(), null)
                 .returnType();
         MethodHandle fromBits = switch (type.getSort()) {

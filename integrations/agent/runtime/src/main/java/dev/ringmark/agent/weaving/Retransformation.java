@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -25,7 +25,7 @@ import org.objectweb.asm.tree.ParameterNode;
  * Retransforms classes so that reflection sees no change. JDK 17 drops their {@code MethodParameters} (JDK-8240908), from
  * which Spring and Jackson take the names of parameters, so this puts that attribute back each time.
  */
-final class Retransformation implements ClassFileTransformer {
+public final class Retransformation implements ClassFileTransformer {
     private static final boolean JVM_DROPS_PARAMETERS = Runtime.version().feature() < 21;
 
     /** By the methods' names and descriptors. */
@@ -40,7 +40,8 @@ final class Retransformation implements ClassFileTransformer {
     }
 
     /** In one batch, since each retransform stops the JVM at a safepoint and scans all compiled code. */
-    static void run(Instrumentation instrumentation, List<Class<?>> classes, BiConsumer<Class<?>, Throwable> refused) {
+    public static void run(
+            Instrumentation instrumentation, List<Class<?>> classes, BiConsumer<Class<?>, Throwable> refused) {
         Retransformation batch = new Retransformation(instrumentation, refused);
         List<Class<?>> safe = new ArrayList<>();
         for (Class<?> type : classes) {

@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,12 +11,15 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
 
 /** Reads one class loader's class files, to inspect a class without loading it or anything that it refers to. */
-record ClassFiles(@Nullable ClassLoader loader) {
+public record ClassFiles(@Nullable ClassLoader loader) {
+    /** Counts as a field of an array. */
+    public static final String ARRAY_LENGTH = "length";
+
     /** Bounds cycles: files on a class path may name each other as superclasses. */
     private static final int MAX_ANCESTORS = 64;
 
     /** The files among which a class that this loader sees is found soonest. */
-    ClassFiles of(String className) {
+    public ClassFiles of(String className) {
         return JdkClasses.contains(className) ? new ClassFiles(null) : this;
     }
 
@@ -33,8 +36,7 @@ record ClassFiles(@Nullable ClassLoader loader) {
     }
 
     /** Null as for {@link #open}. */
-    @Nullable
-    ClassNode read(String className, int parsingOptions) {
+    public @Nullable ClassNode read(String className, int parsingOptions) {
         ClassReader file = open(className);
         if (file == null) {
             return null;
@@ -49,8 +51,7 @@ record ClassFiles(@Nullable ClassLoader loader) {
     }
 
     /** The declared type at the end of the field path, or null if only the run-time classes can tell. */
-    @Nullable
-    Type typeAt(Type root, List<String> fields) {
+    public @Nullable Type typeAt(Type root, List<String> fields) {
         Type type = root;
         for (String field : fields) {
             type = type == null ? null : fieldType(type, field);
@@ -60,7 +61,7 @@ record ClassFiles(@Nullable ClassLoader loader) {
 
     private @Nullable Type fieldType(Type owner, String name) {
         if (owner.getSort() != Type.OBJECT) {
-            return owner.getSort() == Type.ARRAY && name.equals(FieldPath.LENGTH) ? Type.INT_TYPE : null;
+            return owner.getSort() == Type.ARRAY && name.equals(ARRAY_LENGTH) ? Type.INT_TYPE : null;
         }
         String className = owner.getClassName();
         for (int ancestors = 0; className != null && ancestors < MAX_ANCESTORS; ancestors++) {

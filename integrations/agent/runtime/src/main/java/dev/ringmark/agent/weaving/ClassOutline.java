@@ -1,4 +1,4 @@
-package dev.ringmark.agent.methods;
+package dev.ringmark.agent.weaving;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -15,9 +15,9 @@ import org.objectweb.asm.tree.MethodNode;
  * @param type has only the methods that can override or be overridden, without their code and without bridges
  * @param bridges the descriptor of the method that each bridge calls, by the bridge's name and descriptor
  */
-record ClassOutline(ClassNode type, Map<String, String> bridges) {
+public record ClassOutline(ClassNode type, Map<String, String> bridges) {
     /** The class must have been read with its code. */
-    static ClassOutline of(ClassNode whole) {
+    public static ClassOutline of(ClassNode whole) {
         ClassNode type = new ClassNode();
         type.name = whole.name;
         type.superName = whole.superName;
@@ -37,20 +37,20 @@ record ClassOutline(ClassNode type, Map<String, String> bridges) {
         return new ClassOutline(type, bridges);
     }
 
-    String name() {
-        return SelectorMatcher.nameOf(type);
+    public String name() {
+        return type.name.replace('/', '.');
     }
 
-    boolean isInterface() {
+    public boolean isInterface() {
         return (type.access & Opcodes.ACC_INTERFACE) != 0;
     }
 
     /** An interface is abstract too. */
-    boolean isAbstract() {
+    public boolean isAbstract() {
         return (type.access & Opcodes.ACC_ABSTRACT) != 0;
     }
 
-    static boolean isAbstract(MethodNode method) {
+    public static boolean isAbstract(MethodNode method) {
         return (method.access & Opcodes.ACC_ABSTRACT) != 0;
     }
 
