@@ -109,7 +109,7 @@ public final class Instance {
             }
             if (options.agent().needsAgent()) {
                 throw new IllegalArgumentException(
-                        "the options method and jvm are the agent's; use 'ringmark record' or -javaagent");
+                        "the options auto, method and jvm are the agent's; use 'ringmark record' or -javaagent");
             }
             InProcessRecording recording = control().startInProcess("api", output, options);
             stateDumps.runAll();

@@ -10,7 +10,7 @@ import java.util.Set;
  *
  * @param maxMethods how many methods the selectors may match in one JVM
  */
-public record AgentOptions(List<MethodSelector> methods, int maxMethods, JvmOptions jvm) {
+public record AgentOptions(List<MethodSelector> methods, int maxMethods, JvmOptions jvm, AutoOptions auto) {
     public static final int DEFAULT_MAX_METHODS = 1000;
 
     /** Each probed method uses up one of an instance's event type ids. */
@@ -23,15 +23,16 @@ public record AgentOptions(List<MethodSelector> methods, int maxMethods, JvmOpti
         return new AgentOptions(
                 methods == null ? List.of() : MethodSelector.parseAll(methods),
                 maxMethods == null ? DEFAULT_MAX_METHODS : count(maxMethods),
-                jvm == null ? JvmOptions.NONE : JvmOptions.parse(jvm));
+                jvm == null ? JvmOptions.NONE : JvmOptions.parse(jvm), AutoOptions.parse(given.get(OptionKey.AUTO), given.get(OptionKey.PROPAGATE)));
     }
 
     /** Whether they ask for anything. */
     public boolean needsAgent() {
-        return !methods.isEmpty() || !jvm.isEmpty();
+        return !methods.isEmpty() || !jvm.isEmpty() || !auto.isEmpty();
     }
 
     void check() {
+auto.check();
         if (!methods.isEmpty() && methods.stream().allMatch(MethodSelector::excludes)) {
             throw new IllegalArgumentException(
                     "method has nothing but exclusions; add what to probe, as in com.shop.*");
@@ -48,7 +49,7 @@ public record AgentOptions(List<MethodSelector> methods, int maxMethods, JvmOpti
 
     /** Whether the JVM has to retransform classes, which JFR's start does too. */
     public boolean changesCode() {
-        return !methods.isEmpty() || needsJfr();
+        return !methods.isEmpty() || !auto.isEmpty() || needsJfr();
     }
 
     public boolean needsJfr() {

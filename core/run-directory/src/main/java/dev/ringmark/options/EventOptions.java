@@ -58,7 +58,7 @@ public record EventOptions(
                 thresholds == null ? NameRules.none() : NameRules.parse(thresholds, EventOptions::thresholdNs),
                 shares == null ? NameRules.none() : NameRules.parse(shares, Rates::parseShare),
                 limits == null ? NameRules.none() : NameRules.parse(limits, Rates.Limit::parse),
-                context != null && asksForTraceId(context),
+                context == null ? given.containsKey(OptionKey.AUTO) : asksForTraceId(context),
                 stacks == null ? null : EventSelection.parse(List.of(stacks)),
                 omissions == null ? NameRules.none() : NameRules.parse(omissions, EventOptions::fieldPattern),
                 triggers == null ? List.of() : Trigger.parseAll(triggers));

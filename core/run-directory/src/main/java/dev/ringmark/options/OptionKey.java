@@ -16,6 +16,8 @@ public enum OptionKey {
     CONTEXT(null),
     STACK(","),
     OMIT(","),
+    AUTO(","),
+    PROPAGATE(null),
     METHOD(";"),
     MAX_METHODS(null),
     JVM(","),

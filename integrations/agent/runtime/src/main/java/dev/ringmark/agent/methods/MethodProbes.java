@@ -38,15 +38,6 @@ final class MethodProbes implements Source {
         instrumentation = access.instrumentation();
     }
 
-    static List<Class<?>> loadedClasses(Instrumentation instrumentation, Predicate<Class<?>> wanted) {
-        List<Class<?>> classes = new ArrayList<>();
-        for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
-            if (instrumentation.isModifiableClass(loaded) && wanted.test(loaded)) {
-                classes.add(loaded);
-            }
-        }
-        return classes;
-    }
 
     /** Tests for a loaded class whose name or supertypes allow a match. */
     static Predicate<Class<?>> candidates(SelectedMethods selected) {
@@ -67,7 +58,7 @@ final class MethodProbes implements Source {
             loadThoseOfJdk(selected.classes());
             instrumentation.addTransformer(transformer, true);
             Predicate<Class<?>> candidates = candidates(selected);
-            List<Class<?>> affected = loadedClasses(
+            List<Class<?>> affected = Retransformation.loadedClasses(
                     instrumentation,
                     loaded -> selected.hasAnyIn(loaded.getName())
                             || (!surveyed.contains(loaded) && candidates.test(loaded)));
@@ -121,7 +112,7 @@ final class MethodProbes implements Source {
                 instrumentation.removeTransformer(ending.transformer());
             }
             if (!exiting) {
-                List<Class<?>> probed = loadedClasses(instrumentation, loaded -> selected.hasAnyIn(loaded.getName()));
+                List<Class<?>> probed = Retransformation.loadedClasses(instrumentation, loaded -> selected.hasAnyIn(loaded.getName()));
                 retransform(probed, "keeps its probes, which are silent");
             }
             ending.unmatched().raise();
@@ -132,7 +123,7 @@ final class MethodProbes implements Source {
     /** Those that are not loaded yet get their probes as they load. */
     private void probeLate(Set<String> classNames) {
         loadThoseOfJdk(classNames);
-        retransform(loadedClasses(instrumentation, loaded -> classNames.contains(loaded.getName())), "is not probed");
+        retransform(Retransformation.loadedClasses(instrumentation, loaded -> classNames.contains(loaded.getName())), "is not probed");
     }
 
     private static void loadThoseOfJdk(Set<String> classNames) {

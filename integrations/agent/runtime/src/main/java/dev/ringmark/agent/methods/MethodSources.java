@@ -1,5 +1,7 @@
 package dev.ringmark.agent.methods;
 
+import dev.ringmark.agent.weaving.Retransformation;
+
 import dev.ringmark.agent.weaving.Bridge;
 import dev.ringmark.agent.weaving.ClassFiles;
 import dev.ringmark.agent.weaving.JdkClasses;
@@ -60,7 +62,7 @@ public final class MethodSources implements SourceFactory {
         Predicate<Class<?>> subtypes = selected.implementations().loadedSubtypes();
         Set<Class<?>> surveyed = new HashSet<>();
         for (Class<?> loaded :
-                MethodProbes.loadedClasses(access.instrumentation(), MethodProbes.candidates(selected))) {
+                Retransformation.loadedClasses(access.instrumentation(), MethodProbes.candidates(selected))) {
             if (survey(loaded.getName(), subtypes.test(loaded), new ClassFiles(loaded.getClassLoader()), selected)) {
                 surveyed.add(loaded);
             }

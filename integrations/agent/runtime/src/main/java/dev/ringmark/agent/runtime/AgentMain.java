@@ -1,5 +1,7 @@
 package dev.ringmark.agent.runtime;
 
+import dev.ringmark.agent.weaving.PackageOpener;
+
 import dev.ringmark.agent.jvm.JvmSources;
 import dev.ringmark.agent.jvm.ThrottleSources;
 import dev.ringmark.agent.methods.MethodSources;
@@ -54,11 +56,11 @@ public final class AgentMain {
             // What is set up before the service's own code runs disturbs no request.
             boolean wasServing = isServing.get();
             BooleanSupplier disturbed =
-                    () -> (methods.takeHasRetransformed() || options.agent().needsJfr()) && wasServing;
+                    () -> (methods.takeHasRetransformed() || options.agent().needsJfr() || !options.agent().auto().isEmpty()) && wasServing;
             return options.agent().changesCode() ? new SetupCost(setupNs.get(), disturbed, discardsCode) : null;
         };
         // Probes come after JFR, so that they never see it start.
-        Instance.startAgent(properties, role, List.of(first, new JvmSources(), new ThrottleSources(), methods, last));
+        Instance.startAgent(properties, role, List.of(first, new JvmSources(), new ThrottleSources(), methods, new AutoSources(new PackageOpener(instrumentation)), last));
         isServing.set(true);
     }
 

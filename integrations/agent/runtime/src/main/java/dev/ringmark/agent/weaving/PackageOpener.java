@@ -51,7 +51,7 @@ public record PackageOpener(Instrumentation instrumentation) {
         }
     }
 
-    private void openPackageOf(Class<?> type) {
+    public void openPackageOf(Class<?> type) {
         Module agent = PackageOpener.class.getModule();
         if (!type.getModule().isOpen(type.getPackageName(), agent)) {
             Map<String, Set<Module>> opens = Map.of(type.getPackageName(), Set.of(agent));

@@ -127,12 +127,16 @@ public final class ProbeWeaver {
             return code;
         }
         Type result = Type.getReturnType(method.desc);
-        code.add(new InsnNode(result.getSize() == 2 ? Opcodes.DUP2 : Opcodes.DUP));
-        if (result.getSort() < Type.ARRAY) {
+        if (result.getSort() == Type.VOID) {
+code.add(new InsnNode(Opcodes.LCONST_0));
+code.add(new InsnNode(Opcodes.ACONST_NULL));
+} else if (result.getSort() < Type.ARRAY) {
+code.add(new InsnNode(result.getSize() == 2 ? Opcodes.DUP2 : Opcodes.DUP));
             ArgumentPacking.widen(result, code);
             code.add(new InsnNode(Opcodes.ACONST_NULL));
         } else {
-            // Puts a zero long beneath the copied reference.
+            code.add(new InsnNode(Opcodes.DUP));
+// Puts a zero long beneath the copied reference.
             code.add(new InsnNode(Opcodes.LCONST_0));
             code.add(new InsnNode(Opcodes.DUP2_X1));
             code.add(new InsnNode(Opcodes.POP2));

@@ -1,5 +1,7 @@
 package dev.ringmark.agent.weaving;
 
+import java.util.function.Predicate;
+
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -39,7 +41,18 @@ public final class Retransformation implements ClassFileTransformer {
         this.refused = refused;
     }
 
-    /** In one batch, since each retransform stops the JVM at a safepoint and scans all compiled code. */
+    /** Those that can be retransformed. */
+public static List<Class<?>> loadedClasses(Instrumentation instrumentation, Predicate<Class<?>> wanted) {
+        List<Class<?>> classes = new ArrayList<>();
+        for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+            if (instrumentation.isModifiableClass(loaded) && wanted.test(loaded)) {
+                classes.add(loaded);
+            }
+        }
+        return classes;
+    }
+
+/** In one batch, since each retransform stops the JVM at a safepoint and scans all compiled code. */
     public static void run(
             Instrumentation instrumentation, List<Class<?>> classes, BiConsumer<Class<?>, Throwable> refused) {
         Retransformation batch = new Retransformation(instrumentation, refused);
