@@ -10,6 +10,15 @@ public final class TraceMetadata {
     public static final String SIGNATURE = "/* CTF 1.8 */";
     public static final String TRACER_NAME = "ringmark";
 
+    /** The {@code env} key of the recording's id, which its chunks, snapshots and cuts share. */
+    public static final String RECORDING_KEY = "ringmark_recording";
+
+    /** The {@code env} key that marks a selection from another trace. */
+    public static final String CUT_KEY = "ringmark_cut";
+
+    /** The name of the event in a loss packet. */
+    public static final String LOSS_EVENT_NAME = "ringmark:lost";
+
     /** The version of trace-format.md. */
     public static final int FORMAT_VERSION = 1;
 
@@ -72,7 +81,7 @@ public final class TraceMetadata {
                     uint64_t packet_seq_num;
             """;
 
-    private static final String EVENT_START = """
+    private static final String EVENT_HEADER = """
                 event.header := struct {
                     enum : uint16_t { compact = 0 ... 65534, extended = 65535 } id;
                     variant <id> {
@@ -80,7 +89,6 @@ public final class TraceMetadata {
                         struct { uint32_t id; time64_t timestamp; } extended;
                     } v;
                 } align(8);
-                event.context := struct { uint32_t _vtid; };
             """;
 
     /** Not a sequence like other text: babeltrace2 2.0 aborts on one in this scope. */
@@ -97,14 +105,19 @@ public final class TraceMetadata {
     private final StringBuilder stamping = new StringBuilder();
     private final StringBuilder body = new StringBuilder("};\n");
 
+    /** For a chunk, whose uuid is its recording's id. */
     public TraceMetadata(UUID traceId, TraceOrigin origin) {
+        this(traceId, traceId, origin);
+    }
+
+    public TraceMetadata(UUID traceId, UUID recordingId, TraceOrigin origin) {
         head.append(SIGNATURE).append("\n\n").append(ALIASES);
         head.append("\ntrace {\n");
         put(head, "major", 1);
         put(head, "minor", 8);
         put(head, "uuid", traceId.toString());
         head.append("    byte_order = le;\n").append(PACKET_HEADER).append("};\n");
-        putEnvironment(origin);
+        putEnvironment(recordingId, origin);
         putClock(origin);
         putStreamClasses();
     }
@@ -179,13 +192,14 @@ public final class TraceMetadata {
         return head.toString() + stamping + body;
     }
 
-    private void putEnvironment(TraceOrigin origin) {
+    private void putEnvironment(UUID recordingId, TraceOrigin origin) {
         head.append("\nenv {\n");
         put(head, "domain", "ust");
         put(head, "tracer_name", TRACER_NAME);
         put(head, "ringmark_format", FORMAT_VERSION);
         put(head, "ringmark_marker_format", MARKER_FORMAT_VERSION);
         put(head, "ringmark_instance", origin.instance());
+        put(head, RECORDING_KEY, recordingId.toString());
         if (!origin.process().isEmpty()) {
             put(head, "ringmark_process", origin.process());
         }
@@ -209,10 +223,15 @@ public final class TraceMetadata {
         body.append("\nstream {\n");
         put(body, "id", PacketHeaders.EVENT_STREAM_CLASS);
         body.append(PACKET_CONTEXT_START).append("        int32_t cpu_id;\n    };\n");
-        body.append(EVENT_START).append("};\n");
+        body.append(EVENT_HEADER).append("    event.context := struct { uint32_t _vtid; };\n};\n");
 
         putCountingStreamClass(PacketHeaders.LOSS_STREAM_CLASS, "events_discarded", false);
         putCountingStreamClass(PacketHeaders.SKIP_STREAM_CLASS, "_events_skipped", true);
+        body.append("\nevent {\n");
+        put(body, "name", LOSS_EVENT_NAME);
+        put(body, "id", 0);
+        put(body, "stream_id", PacketHeaders.LOSS_STREAM_CLASS);
+        body.append("    fields := struct { uint64_t _events; };\n};\n");
     }
 
     private void putCountingStreamClass(int id, String count, boolean skips) {
@@ -224,7 +243,9 @@ public final class TraceMetadata {
                 body.append("            " + cause.label() + " = " + cause.code() + ",\n");
             }
         }
-        body.append("        } _cause;\n    };\n};\n");
+        body.append("        } _cause;\n    };\n")
+                .append(skips ? "" : EVENT_HEADER)
+                .append("};\n");
     }
 
     /** One line per event, without blanks: a service may have tens of thousands. */

@@ -321,7 +321,7 @@ final class ChunkSequence {
                 PrivateFiles.replace(draft.resolve(CtfDirectory.CONTINUES), Long.toString(carried));
             }
             for (LossStream stream : lossStreams) {
-                stream.repeatIn(draft);
+                stream.repeatIn(draft, carried > 0);
             }
             PrivateFiles.replace(draft.resolve(TraceMetadata.FILE_NAME), metadataUpdater.text());
         });

@@ -16,6 +16,9 @@ final class LossStream {
     private long written;
     private long lastTimeNs;
 
+    /** The total before this chunk. Trace Compass takes the count in a file's first packet for a loss. */
+    private long base;
+
     /** Up to this time nothing more was lost, which narrows down when the next loss happened. */
     private long quietUntilNs;
 
@@ -29,6 +32,7 @@ final class LossStream {
     void resume(StreamTail tail) {
         packets = tail.place().sequence() + 1;
         written = tail.count();
+        base = tail.base();
         lastTimeNs = tail.place().lastTimeNs();
         quietUntilNs = lastTimeNs;
     }
@@ -37,6 +41,7 @@ final class LossStream {
     void startOver() {
         packets = 0;
         written = 0;
+        base = 0;
     }
 
     /** Returns whether the total has grown since the last write. Read {@code timeNs} before {@code total}. */
@@ -51,14 +56,17 @@ final class LossStream {
     long write(long total, long lastLossNs, StreamFile file) throws IOException {
         long beginNs = nextBeginNs();
         long sequence = packets;
-        ByteBuffer both = ByteBuffer.allocate(2 * PacketHeaders.LOSS_PACKET_BYTES);
-        // Readers report the increase between two packets' ends, so a packet with the old total comes first.
+        ByteBuffer both = ByteBuffer.allocate(2 * PacketHeaders.LOSS_PACKET_BYTES + PacketHeaders.LOSS_EVENT_BYTES);
         if (sequence == 0 || quietUntilNs > lastTimeNs) {
-            put(both, new PacketHeaders.Place(sequence++, beginNs, beginNs), written);
+            // A packet with the old total says when the increase began. Among losses it would stop Trace Compass,
+            // so there the loss event says it.
+            if (sequence == 0 || cause.isSkip()) {
+                put(both, new PacketHeaders.Place(sequence++, beginNs, beginNs), written, base);
+            }
             beginNs++;
         }
         long endNs = Math.max(beginNs, valid(lastLossNs));
-        put(both, new PacketHeaders.Place(sequence++, beginNs, endNs), total);
+        put(both, new PacketHeaders.Place(sequence++, beginNs, endNs), total, base);
         long bytes = file.append(both.flip());
         packets = sequence;
         written = total;
@@ -67,11 +75,21 @@ final class LossStream {
         return bytes;
     }
 
-    /** Starts its stream in a new chunk with the total so far, if there is any. Call {@link #resume} afterwards. */
-    void repeatIn(Path chunk) throws IOException {
+    /**
+     * Starts its stream in a new directory with the total so far, if there is any. Call {@link #resume} afterwards.
+     *
+     * @param continuesChunk whether it is a spool's part that a relay adds to the same chunk
+     */
+    void repeatIn(Path chunk, boolean continuesChunk) throws IOException {
         if (packets > 0) {
+            // The relay drops a packet with the number of the one before, so no empty one gets into a file's middle.
+            long sequence = continuesChunk ? packets - 1 : packets;
             ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.LOSS_PACKET_BYTES);
-            put(packet, new PacketHeaders.Place(packets, nextBeginNs(), nextBeginNs()), written);
+            put(
+                    packet,
+                    new PacketHeaders.Place(sequence, nextBeginNs(), nextBeginNs()),
+                    written,
+                    continuesChunk ? base : written);
             new StreamFile(chunk.resolve(CtfDirectory.lossStream(cause)), 0).append(packet.flip());
         }
     }
@@ -91,8 +109,14 @@ final class LossStream {
         return packets == 0 ? quietUntilNs : Math.max(quietUntilNs, lastTimeNs + 1);
     }
 
-    private void put(ByteBuffer into, PacketHeaders.Place place, long total) {
-        out.headers().putLossPacket(into, cause, place, total);
+    private void put(ByteBuffer into, PacketHeaders.Place place, long total, long fromBase) {
+        int start = into.position();
+        if (total > written && !cause.isSkip()) {
+            out.headers().putLossPacket(into, cause, place, total, total - written);
+        } else {
+            out.headers().putLossPacket(into, cause, place, total);
+        }
+        PacketHeaders.rebase(into.slice(start, PacketHeaders.LOSS_PACKET_BYTES), fromBase);
     }
 
     private long valid(long timeNs) {

@@ -119,7 +119,7 @@ final class MetadataUpdater {
         boolean isWhole = true;
 
         Declared(UUID traceId) {
-            metadata = new TraceMetadata(traceId, info.origin());
+            metadata = new TraceMetadata(traceId, info.traceId(), info.origin());
         }
 
         void addUsed() {

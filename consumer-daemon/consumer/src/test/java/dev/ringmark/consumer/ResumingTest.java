@@ -98,6 +98,9 @@ class ResumingTest {
         assertThat(PacketHeaders.countOf(losses))
                 .as("the total that the chunk opens with")
                 .isOne();
+        assertThat(PacketHeaders.baseOf(losses))
+                .as("so the chunk counts from 0")
+                .isOne();
     }
 
     private static Summary assertFinishesWith(TestService service, int events) throws IOException {

@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fileBytes where it ends
  * @param count its running total, if it is a loss packet
+ * @param base the part of that total which is from before the chunk
  */
-public record StreamTail(long fileBytes, PacketHeaders.Place place, long count) {
+public record StreamTail(long fileBytes, PacketHeaders.Place place, long count, long base) {
     /** Truncates the file after its last whole packet. If it has none, deletes it and returns null. */
     public static @Nullable StreamTail repair(Path file) throws IOException {
         StreamTail tail = null;
@@ -35,7 +36,11 @@ public record StreamTail(long fileBytes, PacketHeaders.Place place, long count) 
                     break;
                 }
                 end += packetBytes;
-                tail = new StreamTail(end, PacketHeaders.placeOf(header), PacketHeaders.countOf(header));
+                tail = new StreamTail(
+                        end,
+                        PacketHeaders.placeOf(header),
+                        PacketHeaders.countOf(header),
+                        PacketHeaders.baseOf(header));
             }
             channel.truncate(end);
         }

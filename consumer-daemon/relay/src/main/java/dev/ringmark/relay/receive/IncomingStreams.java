@@ -3,6 +3,7 @@ package dev.ringmark.relay.receive;
 import dev.ringmark.consumer.StreamFile;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.StreamTail;
+import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.relay.protocol.Packets;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import java.util.Set;
 
 /** The streams of the chunk or snapshot that a relay is filling. It keeps no file open, since a fleet has too many. */
 final class IncomingStreams {
-    private record End(long bytes, long sequence) {}
+    private record End(long bytes, long sequence, long lossBase) {}
 
     private final Path directory;
     private final HostQuota host;
@@ -34,7 +35,7 @@ final class IncomingStreams {
         this.host = host;
         for (Map.Entry<String, StreamTail> stream : StreamTail.repairAll(ctf).entrySet()) {
             StreamTail tail = stream.getValue();
-            ends.put(stream.getKey(), new End(tail.fileBytes(), tail.place().sequence()));
+            ends.put(stream.getKey(), new End(tail.fileBytes(), tail.place().sequence(), tail.base()));
             bytes += tail.fileBytes();
         }
         host.count(bytes);
@@ -50,7 +51,8 @@ final class IncomingStreams {
         if (!CtfDirectory.isStream(stream)) {
             throw new ProtocolException("a stream's name is none of Ringmark's");
         }
-        End end = ends.getOrDefault(stream, new End(0, -1));
+        End end = ends.getOrDefault(stream, new End(0, -1, 0));
+        long lossBase = end.lossBase();
         int firstNew = 0;
         long sequence = -1;
         for (int index = 0; index < packets.limit(); ) {
@@ -59,6 +61,10 @@ final class IncomingStreams {
                 throw new ProtocolException("a frame of " + stream + " does not hold whole packets in order");
             }
             sequence = Packets.sequenceAt(packets, index);
+            // A chunk counts its losses from 0, also one that the relay started in the middle of the sender's.
+            ByteBuffer packet = packets.slice(index, size);
+            lossBase = end.bytes() == 0 && index == 0 ? PacketHeaders.countOf(packet) : lossBase;
+            PacketHeaders.rebase(packet, lossBase);
             index += size;
             firstNew = sequence <= end.sequence() ? index : firstNew;
         }
@@ -69,7 +75,7 @@ final class IncomingStreams {
             Path file = directory.resolve(stream);
             unsynced.addAll(end.bytes() == 0 ? List.of(file, directory) : List.of(file));
             long appended = new StreamFile(file, end.bytes()).append(packets.position(firstNew));
-            ends.put(stream, new End(end.bytes() + appended, sequence));
+            ends.put(stream, new End(end.bytes() + appended, sequence, lossBase));
         }
     }
 

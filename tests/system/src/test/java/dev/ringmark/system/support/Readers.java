@@ -25,7 +25,7 @@ final class Readers {
     private static final Pattern DISCARDED =
             Pattern.compile("WARNING: Tracer discarded (\\d+) events? between .* within stream \".*/lost-(\\w+)\" .*");
 
-    /** For the packet that opens a later chunk with the total so far, which spans no time. */
+    /** For the packet that opens a spool's later part with the chunk's count so far, which spans no time. */
     private static final Pattern REPEATED_TOTAL = Pattern.compile(
             "WARNING: Tracer may have discarded events between (\\S+) and \\1 in .*/chunk-(?!0+1/)\\d+/lost-.*");
 
@@ -61,6 +61,7 @@ final class Readers {
             Agreement.check(
                     events,
                     Files.readAllLines(shown.outputFile()).stream()
+                            .filter(line -> !isLossEvent(line))
                             .map(ShownEvent::parse)
                             .toList());
         }
@@ -97,9 +98,21 @@ final class Readers {
         }
     }
 
+    /** babeltrace2 repeats the events that a recording's snapshots share, so it gets each of those alone. */
+    private boolean checkSnapshotsAlone() throws IOException, InterruptedException {
+        List<Path> snapshots = FileTrees.all(traces).stream()
+                .filter(path -> path.getFileName().toString().startsWith("snapshot-"))
+                .toList();
+        boolean overlap = snapshots.stream().map(Path::getParent).distinct().count() < snapshots.size();
+        for (Path snapshot : overlap ? snapshots : List.<Path>of()) {
+            new Readers(sandbox, snapshot).count();
+        }
+        return overlap;
+    }
+
     /** As text even for counting, because only that output gives the number of discarded events. */
-    private Optional<Child> startBabeltrace() throws IOException {
-        return Needs.hasOutsideReader("babeltrace2")
+    private Optional<Child> startBabeltrace() throws IOException, InterruptedException {
+        return Needs.hasOutsideReader("babeltrace2") && !checkSnapshotsAlone()
                 ? Optional.of(sandbox.command("babeltrace2", "--clock-seconds", "--no-delta", "--color=never", traces)
                         .start())
                 : Optional.empty();
@@ -189,7 +202,11 @@ final class Readers {
             losses.merge(discarded.group(2), Long.parseLong(discarded.group(1)), Long::sum);
         }
         try (Stream<String> lines = Files.lines(babeltrace.outputFile())) {
-            return new Totals(lines.count(), losses, skipsInBabeltrace());
+            return new Totals(lines.filter(line -> !isLossEvent(line)).count(), losses, skipsInBabeltrace());
         }
+    }
+
+    static boolean isLossEvent(String line) {
+        return line.contains(" ringmark:lost: ");
     }
 }

@@ -117,7 +117,10 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
         if (Needs.hasOutsideReader("babeltrace")) {
             Exit exit = command("babeltrace", output()).run().assertStatus(0);
             assertThat(exit.errors()).allMatch(line -> line.startsWith("[warning] Tracer discarded "));
-            check.accept(exit.output().lines().toList());
+            check.accept(exit.output()
+                    .lines()
+                    .filter(line -> !Readers.isLossEvent(line))
+                    .toList());
         }
     }
 
