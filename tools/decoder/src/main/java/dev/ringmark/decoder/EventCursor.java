@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Steps through the events and losses of any number of traces in time order, without allocating for an event. Those of
- * equal time keep the order of the directories, then of the paths below each. Not thread-safe.
+ * equal time keep the order of the directories, then of the paths below each. What several snapshots, copies or
+ * cuts of one recording hold comes once. Not thread-safe.
  *
  * <pre>{@code
  * try (EventCursor cursor = EventCursor.open(directories, damage -> log(damage.message()))) {
@@ -109,6 +110,27 @@ public final class EventCursor implements AutoCloseable {
             lookahead = SpanLookahead.of(
                     criteria, this, this::reopen, at -> at.stream().packets.file.path());
         }
+    }
+
+    /**
+     * Describes the events and losses of the Ringmark traces as text, for another cursor's {@link #exclude}. It ignores
+     * the selection, and lacks what this cursor excludes and the events of cuts.
+     */
+    public String coverage() {
+        return supply.coverage().toText();
+    }
+
+    /**
+     * Leaves out what another cursor's traces held, even if those are gone. May be called several times, before the
+     * first {@link #next} or {@link #coverage}. A {@link TraceFollower}'s cursor ignores it.
+     *
+     * @throws IllegalArgumentException if the text is not from {@link #coverage}
+     */
+    public void exclude(String coverage) {
+        if (started) {
+            throw new IllegalStateException("events must be excluded before next()");
+        }
+        decoding.excluded.addText(coverage);
     }
 
     /** Whether events of this kind can be selected. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.ringmark.decoder.cut.CutStream;
 import dev.ringmark.decoder.files.StreamException;
+import dev.ringmark.decoder.layout.TraceIdentity;
 import dev.ringmark.decoder.layout.TraceLayout;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.streams.StoredTrace;
@@ -47,7 +48,8 @@ public final class TraceCut {
 
     /**
      * Writes the remaining events of a cursor over stored traces, and returns their number. The traces keep their
-     * relative paths. Each gets a new uuid, so that no reader mistakes it for a part of its source.
+     * relative paths. Each gets a new uuid, so that no reader mistakes it for a part of its source. One of Ringmark's
+     * still names its recording, so beside its source it adds nothing.
      *
      * @param target an empty directory
      */
@@ -76,7 +78,7 @@ public final class TraceCut {
         CutStream stream = busy.get(source);
         if (stream == null) {
             Path file = source.packets.file.path();
-            Copy copy = copyOf(Objects.requireNonNull(absolute(file).getParent()), source.trace.declaredUuid);
+            Copy copy = copyOf(Objects.requireNonNull(absolute(file).getParent()), source.trace);
             // The files of a split stream have one rank, and become one file.
             stream = copy.streamsByRank()
                     .computeIfAbsent(
@@ -92,15 +94,13 @@ public final class TraceCut {
         return stream;
     }
 
-    private Copy copyOf(Path directory, @Nullable UUID oldUuid) throws IOException {
+    private Copy copyOf(Path directory, @Nullable TraceLayout layout) throws IOException {
         Copy copy = copies.get(directory);
         if (copy == null) {
             copy = new Copy(target.resolve(commonParent.relativize(directory)), UUID.randomUUID(), new HashMap<>());
             byte[] stored = Files.readAllBytes(directory.resolve(TraceMetadata.FILE_NAME));
             String text = new String(MetadataText.of(stored).text, ISO_8859_1);
-            if (oldUuid != null) {
-                text = text.replaceAll("(?i)" + oldUuid, copy.uuid().toString());
-            }
+            text = layout == null ? text : asCut(text, layout, copy.uuid());
             Files.writeString(
                     Files.createDirectories(copy.directory()).resolve(TraceMetadata.FILE_NAME), text, ISO_8859_1);
             copies.put(directory, copy);
@@ -108,11 +108,24 @@ public final class TraceCut {
         return copy;
     }
 
+    private static String asCut(String metadata, TraceLayout layout, UUID uuid) {
+        TraceIdentity identity = layout.identity;
+        if (identity == null) {
+            return layout.declaredUuid == null
+                    ? metadata
+                    : metadata.replaceAll("(?i)" + layout.declaredUuid, uuid.toString());
+        }
+        // The first is the trace's uuid. The same text may follow as the recording's id.
+        String renamed = metadata.replaceFirst("(?i)" + identity.uuid(), uuid.toString());
+        return identity.cut()
+                ? renamed
+                : renamed.replaceFirst("\nenv \\{\n", "$0    " + TraceMetadata.CUT_KEY + " = 1;\n");
+    }
+
     /** Writes the metadata even if no event was selected, so that the output is still a trace. */
     private void finish(StoredTrace any) throws IOException {
         if (copies.isEmpty()) {
-            TraceLayout layout = any.keptLayout();
-            copyOf(absolute(any.files().directory()), layout == null ? null : layout.declaredUuid);
+            copyOf(absolute(any.files().directory()), any.keptLayout());
         }
         for (Copy copy : copies.values()) {
             for (CutStream stream : copy.streamsByRank().values()) {

@@ -11,7 +11,8 @@ import java.util.function.LongSupplier;
 
 /**
  * Reads traces while they are being written, new chunks and new processes included. Its cursor stops at the end of the
- * data found so far, and continues after the next {@link #poll}. Not thread-safe.
+ * data found so far, and continues after the next {@link #poll}. Of a new snapshot, copy or cut it gives only what
+ * is later than all that it has given or skipped of that ring. Not thread-safe.
  */
 public final class TraceFollower implements AutoCloseable {
     private final FollowedStreams streams;

@@ -27,13 +27,18 @@ import java.util.stream.Stream;
 final class TestTrace {
     final Path directory;
     private final UUID id;
+    private final UUID recordingId;
+    private final long offsetNs;
     private final PacketHeaders headers;
 
     TestTrace(Path directory, String... formats) throws IOException {
-        this(directory, directory.getFileName(), formats);
+        this(directory, directory.getFileName(), directory.getFileName(), 0, formats);
     }
 
-    private TestTrace(Path directory, Path identity, String... formats) throws IOException {
+    private TestTrace(Path directory, Path identity, Path recording, long offsetNs, String... formats)
+            throws IOException {
+        this.offsetNs = offsetNs;
+        recordingId = UUID.nameUUIDFromBytes(recording.toString().getBytes(UTF_8));
         this.directory = Files.createDirectories(directory);
         id = UUID.nameUUIDFromBytes(identity.toString().getBytes(UTF_8));
         headers = new PacketHeaders(id);
@@ -50,7 +55,37 @@ final class TestTrace {
 
     /** One of the traces that share the recording's uuid. For a chunk that exists, it replaces the metadata. */
     static TestTrace chunk(Path recording, int number, String... formats) throws IOException {
-        return new TestTrace(recording.resolve("chunk-%06d".formatted(number)), recording, formats);
+        return new TestTrace(recording.resolve("chunk-%06d".formatted(number)), recording, recording, 0, formats);
+    }
+
+    /** One with a uuid of its own, and one event type with one number. */
+    static TestTrace snapshot(Path recording, int number, long offsetNs) throws IOException {
+        Path directory = recording.resolve("snapshot-%06d".formatted(number));
+        return new TestTrace(directory, directory, recording, offsetNs, "v %ld");
+    }
+
+    /** Copies a directory with all below it. */
+    static Path copy(Path from, Path to) throws IOException {
+        Files.createDirectories(to.getParent());
+        try (Stream<Path> all = Files.walk(from)) {
+            for (Path path : all.toList()) {
+                Files.copy(path, to.resolve(from.relativize(path)));
+            }
+        }
+        return to;
+    }
+
+    /** Takes out what release 1.0.0 did not state. */
+    void forgetRecording() throws IOException {
+        editMetadata(TraceMetadata.RECORDING_KEY, "unknown");
+    }
+
+    /** A loss as a consumer writes it: the total before it at one time, and then a packet with a loss event. */
+    void firstLoss(LossCause cause, long fromNs, long toNs, long events) throws IOException {
+        lossTotal(cause, fromNs, 0);
+        ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.LOSS_PACKET_BYTES + PacketHeaders.LOSS_EVENT_BYTES);
+        headers.putLossPacket(packet, cause, new Place(1, fromNs + 1, toNs), events, events);
+        append("lost-" + cause.label(), packet.array());
     }
 
     static void delete(Path trace) throws IOException {
@@ -73,7 +108,8 @@ final class TestTrace {
     }
 
     private TraceMetadata newMetadata() {
-        return new TraceMetadata(id, new TraceOrigin(id.toString(), "shop", "", "host", 1, id, 0));
+        return new TraceMetadata(
+                id, recordingId, new TraceOrigin(recordingId.toString(), "shop", "", "host", 1, id, offsetNs));
     }
 
     Packet packet(long beginNs) {
@@ -150,8 +186,12 @@ final class TestTrace {
         }
 
         byte[] bytes() {
+            return bytes(0, 0);
+        }
+
+        byte[] bytes(int ring, long sequence) {
             ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES + events.position());
-            headers.putEventHeader(packet, 0, new Place(0, beginNs, lastNs), -1, events.position());
+            headers.putEventHeader(packet, ring, new Place(sequence, beginNs, lastNs), -1, events.position());
             return packet.put(Arrays.copyOf(events.array(), events.position())).array();
         }
     }

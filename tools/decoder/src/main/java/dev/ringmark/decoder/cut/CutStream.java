@@ -14,6 +14,7 @@ import dev.ringmark.decoder.streams.EventContent;
 import dev.ringmark.decoder.streams.PacketReader;
 import dev.ringmark.decoder.streams.StreamReader;
 import dev.ringmark.format.EventLayout;
+import dev.ringmark.format.PacketHeaders;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -61,11 +62,11 @@ public final class CutStream {
         }
         Loss loss = source.loss();
         if (loss != null) {
-            addLoss(loss, from);
+            addLoss(loss, source.lossFromCycles(), from);
             return;
         }
         if (packet == null) {
-            open(from, Math.min(from.beginCycles(), source.timeCycles()));
+            openFor(source, Math.min(from.beginCycles(), source.timeCycles()));
         }
         if (!copyEvent(source)) {
             splitAt(source);
@@ -87,15 +88,21 @@ public final class CutStream {
         close(Math.max(sourceEndCycles, readerCycles));
     }
 
-    /** Writes an empty packet before the loss, which gives readers its start time and the previous total. */
-    private void addLoss(Loss loss, PacketReader from) throws IOException {
-        if (packets == 0 || endCycles != from.lossFromCycles()) {
-            open(from, Math.min(from.lossFromCycles(), from.beginCycles()));
+    /** An empty packet before the loss gives readers the previous total. That or a loss event gives its start time. */
+    private void addLoss(Loss loss, long fromCycles, PacketReader from) throws IOException {
+        StreamLayout layout = from.layout();
+        if (packets == 0 || (endCycles != fromCycles && !layout.declaresLossEvent)) {
+            open(from, layout.onlyCounts ? fromCycles : Math.min(fromCycles, from.beginCycles()));
             close(beginCycles);
         }
         lostSoFar += loss.events();
         sequence += loss.packets();
-        open(from, from.beginCycles());
+        if (layout.declaresLossEvent) {
+            open(from, Math.min(fromCycles + 1, sourceEndCycles));
+            output.write(PacketHeaders.lossEvent(beginCycles, loss.events()), 0, PacketHeaders.LOSS_EVENT_BYTES);
+        } else {
+            open(from, from.beginCycles());
+        }
     }
 
     /** Starts a new packet at the event, whose time stamp has too few bits to span the gap to the previous event. */
@@ -103,12 +110,18 @@ public final class CutStream {
         CutPacket full = Objects.requireNonNull(packet);
         if (full.hasSize() && full.canBeginAt(source.timeCycles(), readerCycles)) {
             close(readerCycles);
-            open(source.packets, source.timeCycles());
+            openFor(source, source.timeCycles());
             if (copyEvent(source)) {
                 return;
             }
         }
         throw new StreamException("its time stamps are too short to span the events that are left out");
+    }
+
+    /** Opens a packet for the event. It begins before the previous one ends only if the source's time goes back. */
+    private void openFor(StreamReader source, long cycles) {
+        endCycles = source.timeCycles() < endCycles ? cycles : endCycles;
+        open(source.packets, cycles);
     }
 
     private void open(PacketReader from, long cycles) {

@@ -2,10 +2,12 @@ package dev.ringmark.decoder.follow;
 
 import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
+import dev.ringmark.decoder.overlap.LiveSource;
 import dev.ringmark.decoder.streams.DecodingContext;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The traces in one directory that share a uuid: chunks, which continue each other's streams. */
 final class FollowedRecording {
@@ -13,13 +15,18 @@ final class FollowedRecording {
     private final boolean fromItsStart;
     private final Map<Path, FollowedStream> streamsByName = new HashMap<>();
 
+    /** Null unless Ringmark writes it. */
+    final @Nullable LiveSource source;
+
     /** The only chunk that can still grow. */
     WatchedDirectory latest;
 
     /** How far its writer's clock has been seen to be ahead of the reader's. */
     long leadNs;
 
-    FollowedRecording(WatchedDirectory first, DecodingContext decoding, boolean fromItsStart) {
+    FollowedRecording(
+            WatchedDirectory first, DecodingContext decoding, boolean fromItsStart, @Nullable LiveSource source) {
+        this.source = source;
         latest = first;
         this.decoding = decoding;
         this.fromItsStart = fromItsStart;

@@ -4,6 +4,7 @@ import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
 import dev.ringmark.decoder.streams.DecodingContext;
+import dev.ringmark.decoder.streams.PacketReader;
 import dev.ringmark.decoder.streams.StreamPosition;
 import dev.ringmark.decoder.streams.StreamReader;
 import java.nio.file.Files;
@@ -50,7 +51,11 @@ final class FollowedStream {
                 place.nextStart = (growth.file().bytes() - TAIL_BYTES) * Byte.SIZE;
                 place.needsResync = true;
             }
-            decoding.peekPackets(growth.file(), growth.layout(), place).skipAll();
+            PacketReader packets = decoding.peekPackets(growth.file(), growth.layout(), place);
+            packets.skipAll();
+            if (recording.source != null) {
+                recording.source.skipped(decoding, packets);
+            }
         }
         place.missedPackets = 0;
     }
@@ -66,6 +71,7 @@ final class FollowedStream {
             decoding.expect(1);
             StreamReader reader = decoding.read(growth.file(), growth.layout(), place, rank, this::report);
             if (reader.advance()) {
+                reader.dropRepeats(recording.source == null ? null : recording.source.filterFor(reader.packets));
                 return reader;
             }
         }

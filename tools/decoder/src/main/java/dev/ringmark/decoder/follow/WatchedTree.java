@@ -4,6 +4,8 @@ import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.files.IoErrors;
 import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
+import dev.ringmark.decoder.overlap.LiveOverlaps;
+import dev.ringmark.decoder.overlap.LiveSource;
 import dev.ringmark.decoder.streams.DecodingContext;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -26,6 +28,7 @@ public final class WatchedTree {
 
     private final DecodingContext decoding;
     private final FollowedStreams streams;
+    private final LiveOverlaps overlaps;
     private final Deque<WatchedDirectory> busy = new ArrayDeque<>();
     private final Deque<WatchedDirectory> quiet = new ArrayDeque<>();
 
@@ -37,6 +40,7 @@ public final class WatchedTree {
     public WatchedTree(List<Path> roots, DecodingContext decoding, FollowedStreams streams) {
         this.decoding = decoding;
         this.streams = streams;
+        overlaps = new LiveOverlaps(decoding);
         for (Path root : roots) {
             WatchedDirectory directory = watch(root, null);
             if (directory != null) {
@@ -51,6 +55,7 @@ public final class WatchedTree {
         for (int i = 0; i < busyOnes + quietOnes; i++) {
             visit(i < busyOnes ? busy.remove() : quiet.remove());
         }
+        overlaps.countNewSnapshots();
     }
 
     /** Skips everything that the first poll has found. */
@@ -118,7 +123,7 @@ public final class WatchedTree {
         if (layout == null) {
             return;
         }
-        FollowedRecording recording = trace.recording != null ? trace.recording : join(trace, layout);
+        FollowedRecording recording = trace.recording != null ? trace.recording : join(trace, layout, changed);
         trace.recording = recording;
         for (StreamFile file : changed) {
             trace.accept(file);
@@ -131,12 +136,12 @@ public final class WatchedTree {
     }
 
     /** Makes the trace the latest chunk of its recording, after a last check of the previous chunk. */
-    private FollowedRecording join(WatchedDirectory trace, TraceLayout layout) {
+    private FollowedRecording join(WatchedDirectory trace, TraceLayout layout, List<StreamFile> files) {
         if (trace.parent == null || layout.uuid == null) {
-            return new FollowedRecording(trace, decoding, !initialScan);
+            return newRecording(trace, layout, files);
         }
-        FollowedRecording recording = trace.parent.recordings.computeIfAbsent(
-                layout.uuid, uuid -> new FollowedRecording(trace, decoding, !initialScan));
+        FollowedRecording recording =
+                trace.parent.recordings.computeIfAbsent(layout.uuid, uuid -> newRecording(trace, layout, files));
         if (!recording.latest.equals(trace)) {
             if (initialScan) {
                 recording.forgetStreams();
@@ -147,6 +152,11 @@ public final class WatchedTree {
             recording.latest = trace;
         }
         return recording;
+    }
+
+    private FollowedRecording newRecording(WatchedDirectory trace, TraceLayout layout, List<StreamFile> files) {
+        LiveSource source = overlaps.add(trace.path, layout, files, initialScan);
+        return new FollowedRecording(trace, decoding, !initialScan, source);
     }
 
     private @Nullable WatchedDirectory watch(Path path, @Nullable WatchedDirectory parent) {

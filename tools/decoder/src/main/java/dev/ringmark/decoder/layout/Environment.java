@@ -5,6 +5,8 @@ import dev.ringmark.decoder.TracedProcess;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.format.TraceMetadata;
 import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** What a trace's {@code env} block says about its writer. */
 record Environment(Map<String, String> values) {
@@ -26,6 +28,23 @@ record Environment(Map<String, String> values) {
         String identity = process == null ? values.getOrDefault("ringmark_instance", host) : host + " " + process;
         String service = values.getOrDefault("procname", "kernel".equals(values.get("domain")) ? "kernel" : "");
         return catalog.process(identity, host, service, number("vpid"));
+    }
+
+    /** Null for another tracer's trace, and for one that lacks the ids. */
+    @Nullable
+    TraceIdentity identity(@Nullable UUID uuid, long offsetNs) {
+        String instance = values.get("ringmark_instance");
+        if (!isRingmark() || uuid == null || instance == null) {
+            return null;
+        }
+        long relayNs = values.containsKey("ringmark_relay_offset_ns") ? number("ringmark_relay_offset_ns") : 0;
+        return new TraceIdentity(
+                instance + "/" + values.get("procname"),
+                uuid,
+                values.get(TraceMetadata.RECORDING_KEY),
+                offsetNs,
+                offsetNs - relayNs,
+                values.containsKey(TraceMetadata.CUT_KEY));
     }
 
     private void checkVersion(String key, String what, int supported) {

@@ -53,6 +53,11 @@ public final class StreamLayout {
     public final @Nullable IntegerReader lossCause;
     public final boolean hasEvents;
 
+    /** Whether it is one of Ringmark's streams of losses or skips. An event in it only repeats its packet's count. */
+    public final boolean onlyCounts;
+
+    public final boolean declaresLossEvent;
+
     /** Ids are nearly always small, and then need no hashing or boxing. */
     private final @Nullable EventReaders[] eventsBySmallId;
 
@@ -88,7 +93,9 @@ public final class StreamLayout {
         customPacketFields = sharedContext.isEmpty() ? null : custom;
         sharedContext.addAll(origin.others.describeMembers());
 
-        List<EventClass> events = stream.events();
+        onlyCounts = lossCause != null && lostSoFar != null;
+        declaresLossEvent = onlyCounts && !stream.events().isEmpty();
+        List<EventClass> events = onlyCounts ? List.of() : stream.events();
         hasEvents = !events.isEmpty();
         defaultEventId = events.size() == 1 ? events.get(0).id() : -1;
         // Ringmark declares two of every eight ids.

@@ -33,6 +33,10 @@ public final class TraceLayout {
     public final @Nullable UUID uuid;
 
     public final @Nullable UUID declaredUuid;
+
+    /** Null unless Ringmark wrote it. */
+    public final @Nullable TraceIdentity identity;
+
     public final StructReader header;
     public final @Nullable FieldReader uuidField;
     public final @Nullable IntegerReader streamInstance;
@@ -67,6 +71,8 @@ public final class TraceLayout {
         }
         slotCount = compiler.slotCount();
         process = environment.process(catalog);
+        StreamLayout events = streams.get(0L);
+        identity = events == null ? null : environment.identity(uuid, events.clock.toEpochNs(0));
     }
 
     /** Reads and checks a packet's header, and returns the layout of the rest. */

@@ -70,7 +70,7 @@ public final class EventSelector {
     }
 
     public boolean selectsEventAt(EventCursor event, @Nullable SpanLookahead lookahead) {
-        if (event.timeNs() < fromNs || !selects(event.definition())) {
+        if (event.timeNs() < fromNs || event.timeNs() > toNs || !selects(event.definition())) {
             return false;
         }
         // The lookahead numbers its events, so it must see each one before another condition rejects it.

@@ -142,7 +142,7 @@ public final class SpanLookahead {
             half.decide(selected);
             return;
         }
-        // Overlapping snapshots repeat events.
+        // Only a damaged trace has two beginnings or two ends with one id.
         decideAlone(other);
         await(id, half);
     }

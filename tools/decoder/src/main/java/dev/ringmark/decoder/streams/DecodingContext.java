@@ -9,6 +9,7 @@ import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import dev.ringmark.decoder.layout.DefinitionTable;
 import dev.ringmark.decoder.layout.LayoutCache;
 import dev.ringmark.decoder.layout.TraceLayout;
+import dev.ringmark.decoder.overlap.Coverage;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -18,6 +19,9 @@ public final class DecodingContext {
     public final LayoutCache layouts;
     public final StreamHeap heap = new StreamHeap();
     public final Consumer<Damage> damage;
+
+    /** What other cursors have given, and this one leaves out. */
+    public final Coverage excluded;
 
     /** The times that are selected, both included. */
     public long fromNs = Long.MIN_VALUE;
@@ -32,10 +36,11 @@ public final class DecodingContext {
     private final NameCache names = new NameCache();
 
     public DecodingContext(Consumer<Damage> damage, FileMapper mapper) {
-        this(damage, mapper, new DefinitionTable());
+        this(damage, mapper, new DefinitionTable(), new Coverage());
     }
 
-    private DecodingContext(Consumer<Damage> damage, FileMapper mapper, DefinitionTable catalog) {
+    private DecodingContext(Consumer<Damage> damage, FileMapper mapper, DefinitionTable catalog, Coverage excluded) {
+        this.excluded = excluded;
         this.damage = damage;
         this.mapper = mapper;
         this.catalog = catalog;
@@ -45,7 +50,7 @@ public final class DecodingContext {
 
     /** A context for a second pass from the same start time. It reports no damage, since the first pass does. */
     public DecodingContext again() {
-        DecodingContext again = new DecodingContext(reportedByTheFirst -> {}, mapper, catalog);
+        DecodingContext again = new DecodingContext(reportedByTheFirst -> {}, mapper, catalog, excluded);
         again.fromNs = fromNs;
         return again;
     }
@@ -60,6 +65,12 @@ public final class DecodingContext {
         BitInput input = new BitInput(file, pool, pool.reserveWindow(file.bytes() - from.nextStart / Byte.SIZE));
         input.countProgressIn(passedBytes);
         return new StreamReader(packetsOf(input, layout, from, report), rank, toNs, names, catalog);
+    }
+
+    /** A reader for a pass beside the cursor's, which ignores the selected times and reports no damage. */
+    public StreamReader read(StreamFile file, TraceLayout layout, StreamPosition from) {
+        BitInput input = new BitInput(file, pool, pool.reserveWindow(file.bytes() - from.nextStart / Byte.SIZE));
+        return new StreamReader(packetsOf(input, layout, from, found -> {}), 0, Long.MAX_VALUE, names, catalog);
     }
 
     /** A reader for a few events, which reads little ahead and reports no damage. */

@@ -6,7 +6,6 @@ import dev.ringmark.decoder.ValueVisitor;
 import dev.ringmark.decoder.fields.CompactHeader;
 import dev.ringmark.decoder.fields.DecodeState;
 import dev.ringmark.decoder.fields.FieldReader;
-import dev.ringmark.decoder.fields.IntegerReader;
 import dev.ringmark.decoder.fields.StructReader;
 import dev.ringmark.decoder.files.BitInput;
 import dev.ringmark.decoder.files.StreamException;
@@ -37,6 +36,7 @@ public final class PacketReader {
     private final Consumer<Damage> damage;
     private final long fileBits;
     private final BitInput prefix;
+    private final PacketCounters counters;
 
     private @Nullable DecodeState prefixState;
     private @Nullable StreamLayout layout;
@@ -45,6 +45,7 @@ public final class PacketReader {
     private long beginNs = Long.MIN_VALUE;
     private long beginCycles;
     private long lossFromCycles;
+    private long streamInstance;
     private @Nullable Loss loss;
 
     PacketReader(TraceLayout trace, DecodeState state, StreamPosition place, Consumer<Damage> damage) {
@@ -56,10 +57,11 @@ public final class PacketReader {
         this.damage = damage;
         fileBits = file.bytes() * Byte.SIZE;
         prefix = input.newCopy();
+        counters = new PacketCounters(trace.ringmark, state, place, problem -> report(start, problem));
     }
 
     /** Moves the input to the first event of the next whole packet, and limits it to that packet's content. */
-    boolean next() {
+    public boolean next() {
         while (!stopped && place.nextStart < fileBits) {
             try {
                 place.nextStart = place.needsResync ? findMagic(place.nextStart) : place.nextStart;
@@ -82,7 +84,7 @@ public final class PacketReader {
         return Objects.requireNonNull(layout);
     }
 
-    long beginNs() {
+    public long beginNs() {
         return beginNs;
     }
 
@@ -93,6 +95,11 @@ public final class PacketReader {
     /** The packet's offset in the file, in bits. */
     public long start() {
         return start;
+    }
+
+    /** The packet's {@code stream_instance_id}, or 0. For Ringmark's events it is their ring. */
+    public long streamInstance() {
+        return streamInstance;
     }
 
     /** Whether its events' time stamps are wide enough that a real one is almost never zero. */
@@ -138,14 +145,22 @@ public final class PacketReader {
     }
 
     /** The start of the loss's range on the stream's own clock. */
-    public long lossFromCycles() {
+    long lossFromCycles() {
         return lossFromCycles;
     }
 
     /** What was lost since the previous packet. */
     @Nullable
-    Loss loss() {
+    public Loss loss() {
         return loss;
+    }
+
+    /** All that a stream of Ringmark's losses has counted up to this packet, as one loss. Null if that is nothing. */
+    public @Nullable Loss lossSoFar() {
+        StreamLayout last = layout;
+        return last == null || !last.onlyCounts || place.lostSoFar <= 0
+                ? null
+                : new Loss(place.lostSoFar, 0, counters.causeIn(last), place.endNs, place.endNs, last.countsSkips);
     }
 
     void report(long position, String problem) {
@@ -183,11 +198,11 @@ public final class PacketReader {
             input.copyPacketStart(prefix);
             boolean fresh = !isRepeated(found);
             if (fresh) {
-                accept(found, at);
+                accept(found, at, contentEnd > input.position());
             }
             place.needsResync = false;
             place.nextStart = at + packetBits(found, at);
-            input.limit(fresh ? contentEnd : input.position());
+            input.limit(fresh && !found.onlyCounts ? contentEnd : input.position());
             return fresh;
         } catch (StreamException e) {
             state.clockCycles = previousCycles;
@@ -223,13 +238,14 @@ public final class PacketReader {
     /** LTTng's snapshots of one session repeat the packets that were still in its buffers. */
     private boolean isRepeated(StreamLayout found) {
         return trace.lttng
+                && place.mayRepeat
                 && place.counted
                 && found.sequence != null
                 && found.sequence.value(state) < place.nextSequence
                 && found.clock.toEpochNs(state.clockCycles) < place.endNs;
     }
 
-    private void accept(StreamLayout found, long at) {
+    private void accept(StreamLayout found, long at, boolean hasContent) {
         long cycles = state.clockCycles;
         long endCycles =
                 found.endTime == null ? cycles : cycles + found.endTime.distance(cycles, found.endTime.value(state));
@@ -242,66 +258,40 @@ public final class PacketReader {
         if (trace.ringmark && foundBeginNs < place.endNs) {
             report(at, "the packet begins before the previous one ends, so events may be out of order");
         }
+        if (!trace.ringmark && found.beginTime != null && foundBeginNs < place.beginNs) {
+            // The tracer has restarted, and so have its counters.
+            place.counted = false;
+            place.lostSoFar = 0;
+            place.endNs = Long.MIN_VALUE;
+        }
         layout = found;
+        streamInstance = trace.streamInstance == null ? 0 : trace.streamInstance.value(state);
+        place.mayRepeat = false;
+        place.beginNs = foundBeginNs;
         start = at;
         beginNs = foundBeginNs;
         beginCycles = cycles;
         boolean first = place.endNs == Long.MIN_VALUE;
         long fromNs = first ? beginNs : place.endNs;
         lossFromCycles = first ? cycles : place.endCycles;
+        if (found.onlyCounts && hasContent && beginNs > fromNs) {
+            // A packet with a loss event begins right after the last time without a loss.
+            fromNs = beginNs - 1;
+            lossFromCycles = cycles - 1;
+        }
         place.endNs = Math.max(beginNs, endNs);
         place.endCycles = endNs < beginNs ? cycles : endCycles;
-        long events = countLostEvents(found);
-        long packets = countLostPackets(found);
+        long events = counters.countLostEvents(found, streamInstance);
+        long packets = counters.countLostPackets(found);
         place.counted = true;
         loss = (events | packets) == 0
                 ? null
-                : new Loss(events, packets, cause(found.lossCause), fromNs, place.endNs, found.countsSkips);
-    }
-
-    private long countLostEvents(StreamLayout found) {
-        IntegerReader total = found.lostSoFar;
-        if (total == null) {
-            return 0;
-        }
-        long increase = total.distance(place.lostSoFar, total.value(state));
-        place.lostSoFar = total.value(state);
-        // A first packet's total may belong to packets that are not here, unless it is the stream's very first.
-        boolean veryFirst = !trace.ringmark && found.sequence != null && found.sequence.value(state) == 0;
-        if (increase < 0 && place.counted) {
-            report(start, "the total of lost events goes down");
-        }
-        return place.counted || veryFirst ? Math.max(0, increase) : 0;
-    }
-
-    /** Ringmark counts the events of the packets that it could not write, so its gaps are no further loss. */
-    private long countLostPackets(StreamLayout found) {
-        if (found.sequence == null || !found.hasEvents) {
-            return 0;
-        }
-        long number = found.sequence.value(state);
-        long gap = found.sequence.distance(place.nextSequence, number);
-        boolean forward = gap >>> (found.sequence.bits - 1) == 0;
-        long missed = place.counted && forward ? gap : 0;
-        place.missedPackets += missed;
-        place.nextSequence = number + 1;
-        if (missed > 0 && place.gapsAreDamage && !place.needsResync) {
-            report(start, missed + (missed == 1 ? " packet is" : " packets are") + " missing before this one");
-        }
-        return trace.ringmark ? 0 : missed;
+                : new Loss(events, packets, counters.causeIn(found), fromNs, place.endNs, found.countsSkips);
     }
 
     /** Whether it is one of Ringmark's counts of the events in packets that could not be written. */
     boolean countsUnwritten() {
-        return cause(layout().lossCause).equals(LossCause.NOT_WRITTEN.label());
-    }
-
-    private String cause(@Nullable IntegerReader field) {
-        if (field == null) {
-            return "discarded";
-        }
-        String label = field.labelOf(field.value(state));
-        return label == null ? "cause_" + field.value(state) : label;
+        return counters.causeIn(layout()).equals(LossCause.NOT_WRITTEN.label());
     }
 
     private long findMagic(long from) {

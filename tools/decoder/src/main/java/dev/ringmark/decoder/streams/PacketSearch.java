@@ -40,6 +40,23 @@ public final class PacketSearch {
         return found;
     }
 
+    /**
+     * Whether time is known not to go back in the file, which a search needs. Ringmark's and LTTng's clocks are
+     * monotonic, and for LTTng the packets' headers are checked too. Another tracer's may step at any event.
+     */
+    public boolean isInTimeOrder() {
+        if (!layout.lttng) {
+            return layout.ringmark;
+        }
+        PacketReader packets = decoding.peekPackets(file, layout, new StreamPosition(false));
+        boolean inOrder = true;
+        for (long previousNs = Long.MIN_VALUE; inOrder && packets.next(); previousNs = packets.beginNs()) {
+            inOrder = packets.beginNs() >= previousNs;
+        }
+        packets.close();
+        return inOrder;
+    }
+
     /** A binary search. Without a uuid to check, a match found by searching may not be a real packet. */
     private long halveTowards(long timeNs) {
         long low = 0;

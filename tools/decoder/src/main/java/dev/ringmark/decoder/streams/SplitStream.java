@@ -29,9 +29,19 @@ final class SplitStream {
         unread.add(new Piece(trace, index, start));
     }
 
-    /** No event or loss is earlier. */
+    /** No event or loss is earlier, unless the stream's time goes back. */
     long beginNs() {
         return unread.element().start().beginNs();
+    }
+
+    /** Like {@link #resume}, for the first reader. */
+    @Nullable
+    StreamReader start(DecodingContext decoding) {
+        boolean selectsTimes = decoding.fromNs != Long.MIN_VALUE || decoding.toNs != Long.MAX_VALUE;
+        place.mayGoBack = selectsTimes && !isInTimeOrder(decoding);
+        // A file without a whole packet has no begin time, but is still opened to report its damage.
+        boolean pastRange = !place.mayGoBack && beginNs() > decoding.toNs && beginNs() != Long.MAX_VALUE;
+        return pastRange ? null : resume(decoding);
     }
 
     /** A reader that is at the next event or loss, or null if none is left. The previous reader must have ended. */
@@ -44,7 +54,9 @@ final class SplitStream {
                 TraceFiles files = piece.trace().files();
                 StreamFile file = files.stream(piece.index());
                 place.enterFile();
-                place = new PacketSearch(decoding, file, layout).placeBefore(decoding.fromNs, place);
+                if (!place.mayGoBack) {
+                    place = new PacketSearch(decoding, file, layout).placeBefore(decoding.fromNs, place);
+                }
                 decoding.expect(files.streams());
                 StreamReader reader = decoding.read(file, layout, place, rank, decoding.damage);
                 if (reader.advance()) {
@@ -53,5 +65,16 @@ final class SplitStream {
             }
         }
         return null;
+    }
+
+    private boolean isInTimeOrder(DecodingContext decoding) {
+        for (Piece piece : unread) {
+            TraceLayout layout = piece.trace().layout(decoding, reportedInItsTurn -> {});
+            StreamFile file = piece.trace().files().stream(piece.index());
+            if (layout != null && !new PacketSearch(decoding, file, layout).isInTimeOrder()) {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -5,7 +5,12 @@ import dev.ringmark.decoder.TraceException;
 import dev.ringmark.decoder.files.TraceFinder;
 import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import dev.ringmark.decoder.files.TraceFinder.TraceFiles;
+import dev.ringmark.decoder.layout.TraceIdentity;
 import dev.ringmark.decoder.layout.TraceLayout;
+import dev.ringmark.decoder.overlap.Coverage;
+import dev.ringmark.decoder.overlap.IdenticalTraces;
+import dev.ringmark.decoder.overlap.StoredOverlaps;
+import dev.ringmark.decoder.overlap.StoredOverlaps.TraceFilters;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,12 +44,15 @@ public final class StoredTraces implements StreamSource {
     private final Map<String, SplitStream> splitByIdentity = new HashMap<>();
     private final Map<Long, SplitStream> splitByRank = new HashMap<>();
     private final Set<Integer> processesWithUnwritten = new HashSet<>();
+    private final IdenticalTraces identical = new IdenticalTraces();
+    private final StoredOverlaps overlaps;
     private long nextFirstNs = Long.MIN_VALUE;
     private long streamBytes;
     private long streams;
 
     private StoredTraces(DecodingContext decoding) {
         this.decoding = decoding;
+        overlaps = new StoredOverlaps(decoding);
     }
 
     /** Takes the traces that can be read and reports the others, or throws if none can. */
@@ -68,7 +76,7 @@ public final class StoredTraces implements StreamSource {
                             : unreadable.get(0).message());
         }
         for (SplitStream split : stored.splitByRank.values()) {
-            stored.waiting.add(new Waiting(split.beginNs(), split.beginNs(), () -> stored.resume(split)));
+            stored.waiting.add(new Waiting(split.beginNs(), Long.MIN_VALUE, () -> stored.merge(split.start(decoding))));
         }
         unreadable.forEach(decoding.damage);
         return stored;
@@ -95,7 +103,7 @@ public final class StoredTraces implements StreamSource {
     public void ended(StreamReader stream) {
         SplitStream split = splitByRank.get(stream.rank);
         if (split != null) {
-            resume(split);
+            merge(split.resume(decoding));
         }
     }
 
@@ -107,6 +115,11 @@ public final class StoredTraces implements StreamSource {
     @Override
     public List<StoredTrace> stored() {
         return traces;
+    }
+
+    @Override
+    public Coverage coverage() {
+        return overlaps.coverage();
     }
 
     private boolean openDue() {
@@ -127,7 +140,7 @@ public final class StoredTraces implements StreamSource {
         for (int i = 0; i < files.streams(); i++) {
             starts.add(StreamStart.of(files.stream(i), layout, decoding));
         }
-        if (files.isDeleted()) {
+        if (files.isDeleted() || (!layout.ringmark && identical.isCopy(files, beginTimes(starts)))) {
             return;
         }
         traces.add(trace);
@@ -150,6 +163,14 @@ public final class StoredTraces implements StreamSource {
         if (layout.ringmark) {
             waiting.add(new Waiting(firstNs, beginNs, () -> open(trace, firstRank)));
         }
+        TraceIdentity identity = layout.identity;
+        if (identity != null) {
+            overlaps.add(trace, identity, firstNs);
+        }
+    }
+
+    private static List<Long> beginTimes(List<StreamStart> starts) {
+        return starts.stream().map(StreamStart::beginNs).toList();
     }
 
     private SplitStream splitStreamOf(@Nullable String identity, long rank) {
@@ -168,20 +189,22 @@ public final class StoredTraces implements StreamSource {
         TraceLayout layout = trace.layout(decoding, decoding.damage);
         TraceFiles files = trace.files();
         decoding.expect(files.streams());
+        TraceFilters filters = overlaps.filtersOf(trace);
         for (int i = 0; layout != null && i < files.streams(); i++) {
             StreamFile file = files.stream(i);
+            long fromNs = filters == null ? decoding.fromNs : Math.max(decoding.fromNs, filters.repeatsUntilNs(i));
             StreamPosition place =
-                    new PacketSearch(decoding, file, layout).placeBefore(decoding.fromNs, new StreamPosition(false));
+                    new PacketSearch(decoding, file, layout).placeBefore(fromNs, new StreamPosition(false));
             place.gapsAreDamage = !processesWithUnwritten.contains(layout.process.index());
             StreamReader stream = decoding.read(file, layout, place, firstRank + i, decoding.damage);
+            stream.dropRepeats(filters == null ? null : filters.of(i));
             if (stream.advance()) {
                 decoding.heap.add(stream);
             }
         }
     }
 
-    private void resume(SplitStream split) {
-        StreamReader stream = split.resume(decoding);
+    private void merge(@Nullable StreamReader stream) {
         if (stream != null) {
             decoding.heap.add(stream);
         }

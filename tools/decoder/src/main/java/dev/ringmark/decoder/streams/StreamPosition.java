@@ -19,6 +19,16 @@ public final class StreamPosition {
     /** Whether the rest of the stream is later than the selected times. */
     boolean pastRange;
 
+    /** Whether time may go back in the stream, so that an event past the selected times does not end it. */
+    boolean mayGoBack;
+
+    /** Whether no new packet has come in this file yet, so that the next may repeat one of the file before. */
+    boolean mayRepeat;
+
+    /** The time of the last event before the current packet. */
+    long lastEventNs = Long.MIN_VALUE;
+
+    long beginNs = Long.MIN_VALUE;
     long endNs = Long.MIN_VALUE;
     public long endCycles;
 
@@ -39,12 +49,15 @@ public final class StreamPosition {
     public void enterFile() {
         nextStart = 0;
         needsResync = false;
+        mayRepeat = true;
     }
 
-    StreamPosition copy() {
+    public StreamPosition copy() {
         StreamPosition copy = new StreamPosition(growing);
         copy.nextStart = nextStart;
         copy.needsResync = needsResync;
+        copy.mayRepeat = mayRepeat;
+        copy.beginNs = beginNs;
         copy.endNs = endNs;
         copy.endCycles = endCycles;
         copy.counted = counted;

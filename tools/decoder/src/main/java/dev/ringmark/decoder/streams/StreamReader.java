@@ -38,6 +38,10 @@ public final class StreamReader {
     private long eventStart;
     private long leadNs;
     private @Nullable TracedProcess latestProcess;
+    private @Nullable RepeatFilter repeats;
+
+    /** Whether {@link #timeNs} is an event's, and not the packet's. */
+    private boolean timeIsEvents;
 
     // Cached from the packet, so that each event reaches them with one load.
     private @Nullable CompactHeader compactHeader;
@@ -82,10 +86,15 @@ public final class StreamReader {
         return advanceToLaterPacket();
     }
 
-    /** Reads the rest of what {@link #advance} found, or reports it as damaged and returns false. */
+    /** Call it before the first {@link #take}. */
+    public void dropRepeats(@Nullable RepeatFilter filter) {
+        repeats = filter;
+    }
+
+    /** Reads the rest of what {@link #advance} found. False for a repeat, and for damage, which is reported. */
     public boolean take() {
         if (loss != null) {
-            return true;
+            return takeLoss(loss);
         }
         try {
             content.scan();
@@ -95,11 +104,27 @@ public final class StreamReader {
             if (!input.holdsAtByte(Long.SIZE) || input.peekWord(0) == 0) {
                 checkForZeros();
             }
-            return true;
+            return repeats == null || repeats.admits(timeCycles, content.threadId());
         } catch (StreamException e) {
             abandonPacket(e);
             return false;
         }
+    }
+
+    /** Advances to the next whole event and takes it, past any losses. False at the end of the stream. */
+    public boolean takeNextEvent() {
+        while (advance()) {
+            if (loss == null && take()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean takeLoss(Loss stored) {
+        Loss fresh = repeats == null ? stored : repeats.admit(stored);
+        loss = fresh == null ? stored : fresh;
+        return fresh != null;
     }
 
     /** See {@link EventCursor#skipAlike}. */
@@ -109,6 +134,9 @@ public final class StreamReader {
         if (compact == null || bodyBits == 0 || packets.layout().origin.threadName != null) {
             return 0;
         }
+        if (repeats != null && !repeats.admitsRest()) {
+            return 0;
+        }
         int count = compact.skipAlike(state, (int) content.threadId(), bodyBits, lastUsualNs - zeroNs);
         if (count > 0) {
             timeCycles = state.clockCycles;
@@ -116,6 +144,9 @@ public final class StreamReader {
             eventStart = input.position() - bodyBits - compact.bits;
             input.seek(eventStart + compact.bits);
             content.scan();
+            if (repeats != null) {
+                repeats.admits(timeCycles, content.threadId());
+            }
         }
         return count;
     }
@@ -169,6 +200,12 @@ public final class StreamReader {
         return loss;
     }
 
+    /** The start of the loss's range on the stream's own clock. */
+    public long lossFromCycles() {
+        // A filter may have narrowed the range, but only on Ringmark's clock, which counts nanoseconds.
+        return repeats != null && loss != null ? loss.fromNs() - zeroNs : packets.lossFromCycles();
+    }
+
     public int cpu() {
         IntegerReader cpu = packets.layout().cpu;
         return cpu == null ? -1 : (int) cpu.value(state);
@@ -198,8 +235,11 @@ public final class StreamReader {
     }
 
     private boolean advanceToLaterPacket() {
+        StreamPosition place = packets.place;
+        place.lastEventNs = previousEventNs();
+        timeIsEvents = false;
         while (true) {
-            if (packets.place.counted && packets.place.endNs > lastWantedNs && packets.beginNs() > lastWantedNs) {
+            if (place.counted && !place.mayGoBack && place.endNs > lastWantedNs && packets.beginNs() > lastWantedNs) {
                 return leaveRange();
             }
             if (!packets.next()) {
@@ -229,7 +269,7 @@ public final class StreamReader {
     }
 
     private boolean isWanted() {
-        return timeNs <= lastWantedNs || leaveRange();
+        return timeNs <= lastWantedNs || packets.place.mayGoBack || leaveRange();
     }
 
     private boolean leaveRange() {
@@ -261,8 +301,19 @@ public final class StreamReader {
             abandonPacket(new StreamException("an event's time is out of order, or outside its packet's range"));
             return false;
         }
+        if (!trace.ringmark && foundNs < previousEventNs()) {
+            packets.report(
+                    eventStart,
+                    "the time goes back by " + Long.toUnsignedString(previousEventNs() - foundNs)
+                            + " ns, so events are out of order");
+        }
         timeNs = foundNs;
+        timeIsEvents = true;
         return true;
+    }
+
+    private long previousEventNs() {
+        return timeIsEvents ? timeNs : packets.place.lastEventNs;
     }
 
     private void abandonPacket(StreamException e) {

@@ -1,5 +1,6 @@
 package dev.ringmark.decoder.streams;
 
+import dev.ringmark.decoder.overlap.Coverage;
 import java.util.List;
 
 /** Adds streams to a cursor's heap when they are due. */
@@ -12,6 +13,11 @@ public interface StreamSource {
 
     /** The size of the stream files, as far as it is known. */
     long streamBytes();
+
+    /** What the traces hold beyond what is excluded. Empty when following live traces. */
+    default Coverage coverage() {
+        return new Coverage();
+    }
 
     /** Empty when following live traces. */
     default List<StoredTrace> stored() {
