@@ -138,11 +138,16 @@ class DatasetExportTest {
         Files.writeString(directory.resolve("metadata"), metadata.text());
         ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES + 18);
         Path ring = directory.resolve("ring-000");
-        new PacketHeaders(id)
-                .putEventHeader(packet, 0, new Place(ring.toFile().length() / packet.capacity(), 1, 1), -1, 18);
+        long sequence = ring.toFile().length() / packet.capacity();
+        int timeNs = 10 * chunk + (int) sequence;
+        new PacketHeaders(id).putEventHeader(packet, 0, new Place(sequence, timeNs, timeNs), -1, 18);
         Files.write(
                 ring,
-                packet.putShort((short) 0).putInt(1).putInt(7).putLong(value).array(),
+                packet.putShort((short) 0)
+                        .putInt(timeNs)
+                        .putInt(7)
+                        .putLong(value)
+                        .array(),
                 StandardOpenOption.CREATE,
                 StandardOpenOption.APPEND);
     }

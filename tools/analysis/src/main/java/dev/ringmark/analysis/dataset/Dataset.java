@@ -1,7 +1,9 @@
 package dev.ringmark.analysis.dataset;
 
 import dev.ringmark.analysis.output.ScratchDirectory;
+import dev.ringmark.analysis.sql.BatchFiles;
 import dev.ringmark.analysis.sql.SqlFailure;
+import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.FoundTrace;
 import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
@@ -28,33 +30,34 @@ import java.util.stream.Stream;
 
 /**
  * A directory of Parquet files that successive exports add to. An export may be killed at any step: a batch's files are
- * listed before they appear, and count only once that list has its final name. It deletes no other file.
+ * listed before they appear, and count only once that list has its final name. It changes no other file.
  */
 public final class Dataset implements AutoCloseable {
     /** Query engines ignore names that start with an underscore. */
     private static final String RECORDS = "_ringmark";
 
-    private static final String VERSION = "1";
-    private static final String SETTINGS = "dataset";
-    private static final String COLUMN = "column.";
     private static final Pattern MANIFEST = Pattern.compile("(batch|pending)-(\\d{1,9})");
 
-    /** Fills a directory with files whose names start with the prefix. */
+    /** Writes the rows of a batch. */
     public interface Writer {
-        void write(Path directory, String prefix) throws IOException, SqlFailure;
+        void write(BatchFiles files) throws IOException, SqlFailure;
     }
 
     private final Path root;
     private final Path records;
     private final FileChannel lock;
+    private final CoverageFiles coverages;
+    private final Rewrites rewrites;
     private final NavigableMap<Integer, Manifest> manifests = new TreeMap<>();
     private final Map<String, Integer> batchOfChunk = new HashMap<>();
-    private final Map<String, Map<String, String>> columnNames = new TreeMap<>();
-    private String selection = "";
+    private final Settings settings;
 
     private Dataset(Path root) throws IOException {
         this.root = root;
         records = root.resolve(RECORDS);
+        settings = new Settings(records.resolve("dataset"));
+        coverages = new CoverageFiles(records);
+        rewrites = new Rewrites(root, records);
         lock = FileChannel.open(records.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
 
@@ -90,7 +93,7 @@ public final class Dataset implements AutoCloseable {
         for (Manifest manifest : List.copyOf(manifests.values())) {
             remove(manifest);
         }
-        columnNames.clear();
+        settings.columnNames.clear();
     }
 
     /**
@@ -100,6 +103,7 @@ public final class Dataset implements AutoCloseable {
      * @param byTime whether they select by time, which may count from the traces' ends, and so works only once
      */
     public ExportPlan plan(List<FoundTrace> found, String wanted, boolean byTime) throws IOException {
+        String selection = settings.selection;
         if (!manifests.isEmpty() && (byTime || !wanted.equals(selection))) {
             throw new IOException((byTime
                             ? "--from and --to cannot add to a dataset"
@@ -107,21 +111,46 @@ public final class Dataset implements AutoCloseable {
                                     + ", so it takes no other selection")
                     + "; add --force to replace it");
         }
-        selection = wanted;
-        return new ExportPlan(Chunk.of(found), manifests.values(), byTime);
+        settings.selection = wanted;
+        ExportPlan plan = new ExportPlan(Chunk.of(found), manifests.values(), byTime);
+        for (Manifest manifest : List.copyOf(manifests.values())) {
+            Manifest completed = coverages.complete(manifest, plan.present);
+            if (!completed.instances().equals(manifest.instances())) {
+                settings.save();
+                completed.write(records.resolve("batch-" + manifest.number()));
+                manifests.put(manifest.number(), completed);
+            }
+        }
+        return plan;
+    }
+
+    /** Makes the batch's cursor leave out what other batches have, and returns what it adds, for {@link #add}. */
+    public String excludeExported(ExportPlan.Batch batch, EventCursor cursor) throws IOException {
+        Map<String, Boolean> instances = Manifest.instancesOf(batch.chunks);
+        Set<Integer> replaced = new HashSet<>();
+        batch.chunks.forEach(chunk -> replaced.add(batchOfChunk.getOrDefault(chunk.id(), 0)));
+        for (Manifest manifest : manifests.values()) {
+            if (!replaced.contains(manifest.number()) && manifest.mayOverlap(instances)) {
+                coverages.excludeFrom(cursor, manifest.number());
+            }
+        }
+        return cursor.coverage();
     }
 
     /** For {@link ParquetTables#load}, which adds to them. */
     public Map<String, Map<String, String>> columnNames() {
-        return columnNames;
+        return settings.columnNames;
     }
 
     /** Adds the batch, replacing any earlier batch that held its chunks before they grew. */
-    public void add(ExportPlan.Batch batch, Writer writer) throws IOException, SqlFailure {
+    public void add(ExportPlan.Batch batch, String coverage, Writer writer) throws IOException, SqlFailure {
         int number = manifests.isEmpty() ? 1 : manifests.lastKey() + 1;
         try (ScratchDirectory scratch = new ScratchDirectory(records)) {
-            Path draft = scratch.directory();
-            writer.write(draft, "batch-" + number + "-");
+            Path draft = Files.createDirectory(scratch.directory().resolve("new"));
+            Path rewritten = scratch.directory().resolve("rewritten");
+            List<String> earlierSpans =
+                    manifests.values().stream().flatMap(Manifest::spanFiles).toList();
+            writer.write(new BatchFiles(draft, Manifest.prefixOf(number), rewritten, root, earlierSpans));
             Map<String, Long> chunks = new TreeMap<>();
             batch.chunks.forEach(chunk -> chunks.put(chunk.id(), chunk.bytes()));
             Manifest manifest;
@@ -131,10 +160,14 @@ public final class Dataset implements AutoCloseable {
                         chunks,
                         written.filter(Files::isRegularFile)
                                 .map(file -> draft.relativize(file).toString())
-                                .toList());
+                                .toList(),
+                        Manifest.instancesOf(batch.chunks),
+                        true);
             }
-            saveSettings();
+            settings.save();
             manifest.write(records.resolve("pending-" + number));
+            coverages.write(number, coverage);
+            rewrites.keep(number, rewritten);
             PrivateFiles.syncTree(draft);
             PrivateFiles.syncTree(records.resolve("pending-" + number));
             PrivateFiles.syncNamesIn(records);
@@ -167,7 +200,7 @@ public final class Dataset implements AutoCloseable {
         if (!tryLock()) {
             throw new IOException("another export is writing to it");
         }
-        loadSettings();
+        settings.load();
         SortedMap<Integer, Manifest> committed = new TreeMap<>();
         for (Path entry : list(records)) {
             Matcher name = MANIFEST.matcher(entry.getFileName().toString());
@@ -195,34 +228,8 @@ public final class Dataset implements AutoCloseable {
         }
     }
 
-    private void loadSettings() throws IOException {
-        if (!Files.exists(records.resolve(SETTINGS))) {
-            return;
-        }
-        Map<String, String> settings = PropertyFiles.read(records.resolve(SETTINGS));
-        if (!VERSION.equals(settings.get("version"))) {
-            throw new IOException("it is a dataset of version " + settings.get("version")
-                    + ", and this release writes version " + VERSION);
-        }
-        selection = settings.getOrDefault("selection", "");
-        settings.forEach((key, name) -> {
-            int end = key.lastIndexOf('\0');
-            if (key.startsWith(COLUMN) && end > 0) {
-                columnNames
-                        .computeIfAbsent(key.substring(COLUMN.length(), end), first -> new TreeMap<>())
-                        .put(key.substring(end + 1), name);
-            }
-        });
-    }
-
-    private void saveSettings() throws IOException {
-        Map<String, String> settings = new TreeMap<>(Map.of("version", VERSION, "selection", selection));
-        columnNames.forEach(
-                (event, names) -> names.forEach((field, name) -> settings.put(COLUMN + event + '\0' + field, name)));
-        PropertyFiles.replace(records.resolve(SETTINGS), settings);
-    }
-
     private void takeUp(Manifest manifest) throws IOException {
+        rewrites.apply(manifest.number());
         for (String chunk : manifest.chunks().keySet()) {
             Manifest outdated = manifests.get(batchOfChunk.getOrDefault(chunk, 0));
             if (outdated != null) {
@@ -251,6 +258,8 @@ public final class Dataset implements AutoCloseable {
                 // Its parent directories are not empty either.
             }
         }
+        coverages.delete(manifest.number());
+        rewrites.discard(manifest.number());
         Files.delete(list);
     }
 

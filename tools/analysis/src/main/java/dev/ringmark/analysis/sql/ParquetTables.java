@@ -51,8 +51,7 @@ public final class ParquetTables {
         return doneShare + (Double.isNaN(present) ? 0 : present * presentShare);
     }
 
-    /** The name of each file starts with the prefix. */
-    public void writeTo(Path directory, String prefix) throws SqlFailure, IOException {
+    public void writeTo(BatchFiles batch) throws SqlFailure, IOException {
         double allRows =
                 Math.max(1, tables.stream().mapToLong(StoredTable::appended).sum());
         long doneRows = 0;
@@ -60,10 +59,7 @@ public final class ParquetTables {
             for (StoredTable table : tables) {
                 if (table.appended() > 0) {
                     presentShare = table.appended() / allRows;
-                    write(
-                            table,
-                            Files.createDirectories(directory.toAbsolutePath().resolve(placeOf(table.table()))),
-                            prefix);
+                    write(table, batch);
                     doneRows += table.appended();
                     doneShare = doneRows / allRows;
                 }
@@ -81,8 +77,12 @@ public final class ParquetTables {
                                 + shortened(UniqueNames.literal(UniqueNames.usable(table.event()))) + ")");
     }
 
-    private void write(StoredTable table, Path directory, String prefix) throws SQLException {
-        StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + table.storedRelation());
+    /** Spans that lack an event get files of their own, so that a later batch has little to write again. */
+    private void write(StoredTable table, BatchFiles batch) throws SQLException, IOException {
+        String place = placeOf(table.table());
+        Path directory =
+                Files.createDirectories(batch.directory().toAbsolutePath().resolve(place));
+        StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM ");
         boolean hasReals = false;
         for (int i = 0; i < table.columns().size(); i++) {
             Column column = table.columns().get(i);
@@ -90,19 +90,34 @@ public final class ParquetTables {
             hasReals |=
                     column.type().sql().contains("FLOAT") || column.type().sql().contains("DOUBLE");
         }
-        // Parquet v2 has delta encoding, which shrinks times and sequential ids, but Spark cannot read its floats.
-        database.executeWithProgress("COPY (" + select + ") TO " + UniqueNames.literal(directory.toString())
-                + " (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION " + (hasReals ? "v1" : "v2")
-                + ", PARTITION_BY (date, host), FILENAME_PATTERN " + UniqueNames.literal(prefix + "{i}") + ")");
+        String whole = table.wholeRelation();
+        if (whole != null) {
+            // Parquet v2 has delta encoding, which shrinks times and sequential ids, but Spark cannot read its floats.
+            copy(select + whole, directory, batch.prefix(), hasReals ? "v1" : "v2");
+        }
+        String unpaired = table.unpairedRelation();
+        if (unpaired != null) {
+            String joined = new SpanJoin(database, batch).join(select + unpaired, place);
+            copy(joined, directory, batch.prefix() + BatchFiles.SPANS, "v1");
+        }
+    }
+
+    private void copy(String query, Path directory, String prefix, String version) throws SQLException {
+        database.executeWithProgress("COPY (" + query + ") TO " + UniqueNames.literal(directory.toString())
+                + " (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION " + version
+                + ", PARTITION_BY (date, host), OVERWRITE_OR_IGNORE, FILENAME_PATTERN "
+                + UniqueNames.literal(prefix + "{i}") + ")");
+    }
+
+    static String dateOf(String timeNs) {
+        return "make_timestamp_ns(" + timeNs + ")::DATE AS date";
     }
 
     private static String selecting(Column column, String stored) {
         String name = " AS " + UniqueNames.identifier(column.name());
         String micros = "make_timestamptz(" + stored + " // 1000)" + name;
         return switch (column.source()) {
-            case TIME ->
-                micros + ", " + stored + " AS " + DatasetSchema.TIME_NS + ", make_timestamp_ns(" + stored
-                        + ")::DATE AS date";
+            case TIME -> micros + ", " + stored + " AS " + DatasetSchema.TIME_NS + ", " + dateOf(stored);
             case END_TIME, SINCE -> micros;
             case HOST -> shortened("coalesce(" + stored + ", 'unknown')") + name;
             default ->

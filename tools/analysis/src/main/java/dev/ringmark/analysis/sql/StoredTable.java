@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,9 @@ final class StoredTable {
 
     /** Beginnings and ends of spans that were not paired in memory. */
     private @Nullable StagedFile halves;
+
+    private @Nullable String rowsQuery;
+    private @Nullable String pairedHalves;
 
     private long appended;
     private boolean created;
@@ -78,6 +83,18 @@ final class StoredTable {
         return qualified(storedName());
     }
 
+    /** Like {@link #storedRelation}, without the spans that lack an event. Null if no row can be left. */
+    @Nullable
+    String wholeRelation() {
+        return relationOf(rowsQuery, halvesQuery("NOT alone"));
+    }
+
+    /** The spans that lack an event. Null if there can be none. */
+    @Nullable
+    String unpairedRelation() {
+        return relationOf(null, halvesQuery("alone"));
+    }
+
     /** The query that gives the table as users see it. */
     String select() {
         StringJoiner list = new StringJoiner(", ", "SELECT ", " FROM " + qualified(storedName()));
@@ -116,21 +133,29 @@ final class StoredTable {
     }
 
     void finish() throws IOException, SQLException {
-        List<String> parts = new ArrayList<>();
         if (rows != null) {
-            parts.add("FROM " + scan(rows.finish(), ""));
+            rowsQuery = "FROM " + scan(rows.finish(), "");
         }
         if (halves != null) {
             String paired = qualified("paired" + table.index());
             database.execute("CREATE TABLE " + paired + " AS " + pairing(halves.finish()));
-            parts.add("FROM " + paired);
+            pairedHalves = paired;
         }
-        if (!parts.isEmpty()) {
+        String all = relationOf(rowsQuery, halvesQuery("true"));
+        if (all != null) {
             String name = qualified(storedName());
-            database.execute("DROP TABLE IF EXISTS " + name + "; CREATE VIEW " + name + " AS "
-                    + String.join(" UNION ALL ", parts));
+            database.execute("DROP TABLE IF EXISTS " + name + "; CREATE VIEW " + name + " AS FROM " + all);
             created = true;
         }
+    }
+
+    private @Nullable String halvesQuery(String condition) {
+        return pairedHalves == null ? null : "SELECT * EXCLUDE (alone) FROM " + pairedHalves + " WHERE " + condition;
+    }
+
+    private static @Nullable String relationOf(@Nullable String first, @Nullable String second) {
+        List<String> queries = Stream.of(first, second).filter(Objects::nonNull).toList();
+        return queries.isEmpty() ? null : "(" + String.join(" UNION ALL ", queries) + ")";
     }
 
     private String pairing(Path halvesFile) {
@@ -140,8 +165,8 @@ final class StoredTable {
         for (int i = 0; i < columns.size(); i++) {
             merged.add(merging(columns.get(i).source(), "any_value(h.c" + i + ")", isEnd) + " AS c" + i);
         }
-        return "SELECT " + merged + " FROM " + scan(halvesFile, ", file_row_number = true") + " h GROUP BY " + spanId
-                + " ORDER BY min(file_row_number)";
+        return "SELECT " + merged + ", count(*) = 1 AS alone FROM " + scan(halvesFile, ", file_row_number = true")
+                + " h GROUP BY " + spanId + " ORDER BY min(file_row_number)";
     }
 
     /** A column's value for both halves of a span. {@code any} is an aggregate that ignores nulls. */

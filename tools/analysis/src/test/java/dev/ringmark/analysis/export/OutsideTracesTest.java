@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ringmark.analysis.sql.BatchFiles;
 import dev.ringmark.analysis.sql.Database;
 import dev.ringmark.analysis.sql.ParquetTables;
 import dev.ringmark.analysis.sql.Query;
@@ -54,7 +55,8 @@ class OutsideTracesTest {
     void everyEventIsInTheTables(@TempDir Path files) throws Exception {
         try (EventCursor cursor = open();
                 Database database = Database.open(Database.DEFAULT_MEMORY_BYTES)) {
-            ParquetTables.load(database, cursor, new HashMap<>()).writeTo(files, "part");
+            ParquetTables.load(database, cursor, new HashMap<>())
+                    .writeTo(new BatchFiles(files, "part", files, files, List.of()));
         }
 
         ByteArrayOutputStream out = new ByteArrayOutputStream();

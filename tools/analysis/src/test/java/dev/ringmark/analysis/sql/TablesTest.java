@@ -207,7 +207,8 @@ class TablesTest {
 
         try (EventCursor cursor = SampleTrace.open(traces);
                 Database database = Database.open(Database.DEFAULT_MEMORY_BYTES)) {
-            ParquetTables.load(database, cursor, new HashMap<>()).writeTo(files, "part");
+            ParquetTables.load(database, cursor, new HashMap<>())
+                    .writeTo(new BatchFiles(files, "part", files, files, List.of()));
         }
 
         assertThat(files.resolve("events").toFile().list())

@@ -79,10 +79,11 @@ final class DatasetExport {
 
     private void add(ExportPlan.Batch batch, EventCursor cursor, Dataset dataset) {
         try (Database database = Database.open(memoryBytes)) {
+            String coverage = dataset.excludeExported(batch, cursor);
             ParquetTables tables = ParquetTables.load(database, cursor, dataset.columnNames());
             Progress progress = Progress.start(terminal, "writing", tables::progress);
             try (progress) {
-                dataset.add(batch, tables::writeTo);
+                dataset.add(batch, coverage, tables::writeTo);
             }
             added += batch.directories().size();
             tables.notes().forEach(terminal::report);
