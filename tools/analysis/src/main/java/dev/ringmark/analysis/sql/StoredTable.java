@@ -8,9 +8,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -154,8 +152,11 @@ final class StoredTable {
     }
 
     private static @Nullable String relationOf(@Nullable String first, @Nullable String second) {
-        List<String> queries = Stream.of(first, second).filter(Objects::nonNull).toList();
-        return queries.isEmpty() ? null : "(" + String.join(" UNION ALL ", queries) + ")";
+        if (first != null && second != null) {
+            return "(" + first + " UNION ALL " + second + ")";
+        }
+        String only = first != null ? first : second;
+        return only == null ? null : "(" + only + ")";
     }
 
     private String pairing(Path halvesFile) {
