@@ -329,7 +329,7 @@ final class ChunkSequence {
                 }
             }
             for (LossStream stream : lossStreams) {
-                stream.repeatIn(draft);
+                stream.repeatIn(draft, carried > 0);
             }
             PrivateFiles.replace(draft.resolve(TraceMetadata.FILE_NAME), metadataUpdater.text());
         });
