@@ -23,7 +23,8 @@ public record AgentOptions(List<MethodSelector> methods, int maxMethods, JvmOpti
         return new AgentOptions(
                 methods == null ? List.of() : MethodSelector.parseAll(methods),
                 maxMethods == null ? DEFAULT_MAX_METHODS : count(maxMethods),
-                jvm == null ? JvmOptions.NONE : JvmOptions.parse(jvm), AutoOptions.parse(given.get(OptionKey.AUTO), given.get(OptionKey.PROPAGATE)));
+                jvm == null ? JvmOptions.NONE : JvmOptions.parse(jvm),
+                AutoOptions.parse(given.get(OptionKey.AUTO), given.get(OptionKey.PROPAGATE)));
     }
 
     /** Whether they ask for anything. */
@@ -32,7 +33,7 @@ public record AgentOptions(List<MethodSelector> methods, int maxMethods, JvmOpti
     }
 
     void check() {
-auto.check();
+        auto.check();
         if (!methods.isEmpty() && methods.stream().allMatch(MethodSelector::excludes)) {
             throw new IllegalArgumentException(
                     "method has nothing but exclusions; add what to probe, as in com.shop.*");

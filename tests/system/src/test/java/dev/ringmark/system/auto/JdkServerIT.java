@@ -1,54 +1,67 @@
 package dev.ringmark.system.auto;
 
-import java.util.List;
-
-import org.junit.jupiter.api.Test;
-
-import org.junit.jupiter.api.extension.RegisterExtension;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.Marker;
-
 import dev.ringmark.system.support.Event;
-import dev.ringmark.system.support.Trace;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Product;
+import dev.ringmark.system.support.Sandbox;
+import dev.ringmark.system.support.Trace;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The machinery of the built-in probes, on a library that needs no download. */
 class JdkServerIT {
-@RegisterExtension
-final Sandbox sandbox = new Sandbox();
+    @RegisterExtension
+    final Sandbox sandbox = new Sandbox();
 
-@Test
-void aRequestHasItsRouteAndStatusAndGivesItsIdToProbesAndToTheServicesOwnMarkers() throws Exception {
-String marker = "Class.forName(\"dev.ringmark.system.auto.JdkServerIT$OwnMarker\").getMethod(\"mark\").invoke(null);";
-SampleService service = SampleService.compile(sandbox, "JdkServer", source -> source.replace("// MARK", "try { " + marker + " } catch (Exception e) { throw new Error(e); }")).with(Product.serviceClassPath());
+    @Test
+    void aRequestHasItsRouteAndStatusAndGivesItsIdToProbesAndToTheServicesOwnMarkers() throws Exception {
+        String marker =
+                "Class.forName(\"dev.ringmark.system.auto.JdkServerIT$OwnMarker\").getMethod(\"mark\").invoke(null);";
+        SampleService service = SampleService.compile(
+                        sandbox,
+                        "JdkServer",
+                        source -> source.replace(
+                                "// MARK", "try { " + marker + " } catch (Exception e) { throw new Error(e); }"))
+                .with(Product.serviceClassPath());
 
-Trace trace = service.recordSecondRound("--auto", "http", "-m", "JdkServer::price");
+        Trace trace = service.recordSecondRound("--auto", "http", "-m", "JdkServer::price");
 
-List<Call> calls = Call.named(trace, "http:server").subList(0, 2);
-assertThat(calls).map(call -> call.text("method", "path", "route", "status") + " " + call.failure())
-.containsExactly("GET /orders/17 /orders/{id} 200 null", "POST /v2/fail /v2/fail 503 status 503");
-List<String> ids = calls.stream().map(Call::traceId).toList();
-assertThat(ids).startsWith("0af7651916cd43dd8448eb211c80319c").doesNotContainNull().doesNotHaveDuplicates();
-assertThat(Call.named(trace, "JdkServer::price")).map(Call::traceId).startsWith(ids.toArray(String[]::new));
-assertThat(trace.named("shop:price")).map(Event::traceId).startsWith(ids.toArray(String[]::new));
-assertThat(trace.events().toString()).doesNotContain("secret");
-}
+        List<Call> calls = Call.named(trace, "http:server").subList(0, 2);
+        assertThat(calls)
+                .map(call -> call.text("method", "path", "route", "status") + " " + call.failure())
+                .containsExactly("GET /orders/17 /orders/{id} 200 null", "POST /v2/fail /v2/fail 503 status 503");
+        List<String> ids = calls.stream().map(Call::traceId).toList();
+        assertThat(ids)
+                .startsWith("0af7651916cd43dd8448eb211c80319c")
+                .doesNotContainNull()
+                .doesNotHaveDuplicates();
+        assertThat(Call.named(trace, "JdkServer::price")).map(Call::traceId).startsWith(ids.toArray(String[]::new));
+        assertThat(trace.named("shop:price")).map(Event::traceId).startsWith(ids.toArray(String[]::new));
+        assertThat(trace.events().toString()).doesNotContain("secret");
+    }
 
-@Test
-void aProgramIsProbedFromItsStart() throws Exception {
-SampleService.compile(sandbox, "JdkServer").command().jvm("-Drounds=1").recorded("--auto", "all").run().assertStatus(0);
+    @Test
+    void aProgramIsProbedFromItsStart() throws Exception {
+        SampleService.compile(sandbox, "JdkServer")
+                .command()
+                .jvm("-Drounds=1")
+                .recorded("--auto", "all")
+                .run()
+                .assertStatus(0);
 
-assertThat(Call.named(sandbox.read(), "http:server")).map(call -> call.text("route")).startsWith("/orders/{id}", "/v2/fail");
-}
+        assertThat(Call.named(sandbox.read(), "http:server"))
+                .map(call -> call.text("route"))
+                .startsWith("/orders/{id}", "/v2/fail");
+    }
 
-public static final class OwnMarker {
-private static final Marker PRICE = Marker.define("shop:price", "");
+    public static final class OwnMarker {
+        private static final Marker PRICE = Marker.define("shop:price", "");
 
-public static void mark() {
-PRICE.mark();
-}
-}
+        public static void mark() {
+            PRICE.mark();
+        }
+    }
 }

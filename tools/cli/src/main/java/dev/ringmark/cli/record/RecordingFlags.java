@@ -89,13 +89,20 @@ public final class RecordingFlags {
     @Nullable
     String maxMethods;
 
-    @Option(names = "--auto", paramLabel = "KIND", description = "Record requests through common libraries, in any JVM: all, or some of http, client, jdbc and executor. It implies --context trace-id.")
-List<String> autoKinds = new ArrayList<>();
+    @Option(
+            names = "--auto",
+            paramLabel = "KIND",
+            description =
+                    "Record requests through common libraries, in any JVM: all, or some of http, client, jdbc and executor. It implies --context trace-id.")
+    List<String> autoKinds = new ArrayList<>();
 
-@Option(names = "--propagate", description = "With --auto, add a traceparent header to outgoing calls that have none.")
-boolean propagates;
+    @Option(
+            names = "--propagate",
+            description = "With --auto, add a traceparent header to outgoing calls that have none.")
+    boolean propagates;
 
-@Option(names = "--jvm",
+    @Option(
+            names = "--jvm",
             paramLabel = "KIND[=TIME]",
             description = "Record the JVM's own pauses and waits, in any JVM: all, or some of gc, safepoint,"
                     + " compilation, monitor, park, sleep, socket, file and throttle; TIME is the minimum duration.")
@@ -200,8 +207,8 @@ boolean propagates;
             case STACK -> stacks;
             case OMIT -> omissions;
             case AUTO -> autoKinds;
-case PROPAGATE -> propagates ? List.of("true") : List.of();
-case METHOD -> methods;
+            case PROPAGATE -> propagates ? List.of("true") : List.of();
+            case METHOD -> methods;
             case MAX_METHODS -> ifGiven(maxMethods);
             case JVM -> jvmKinds;
             case CLOCK -> ifGiven(clock);

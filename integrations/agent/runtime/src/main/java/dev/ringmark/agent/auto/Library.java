@@ -1,7 +1,6 @@
 package dev.ringmark.agent.auto;
 
 import dev.ringmark.options.AutoOptions;
-
 import java.util.Set;
 
 /**
@@ -12,12 +11,12 @@ import java.util.Set;
  * share a name, and then only one has to fit.
  */
 public interface Library {
-/** As messages show it. */
-String name();
+    /** As messages show it. */
+    String name();
 
-/** Whether a recording with those options wants it. */
-boolean isWanted(Set<AutoOptions.Kind> kinds);
+    /** Whether a recording with those options wants it. */
+    boolean isWanted(Set<AutoOptions.Kind> kinds);
 
-/** Called once for each recording, before anything is woven. */
-void declare(Declarations library, Tracing tracing);
+    /** Called once for each recording, before anything is woven. */
+    void declare(Declarations library, Tracing tracing);
 }

@@ -10,7 +10,6 @@ import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceTarget;
 import dev.ringmark.rundir.ServiceNote;
 import java.lang.instrument.Instrumentation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -37,7 +36,6 @@ final class MethodProbes implements Source {
         this.surveyed = surveyed;
         instrumentation = access.instrumentation();
     }
-
 
     /** Tests for a loaded class whose name or supertypes allow a match. */
     static Predicate<Class<?>> candidates(SelectedMethods selected) {
@@ -112,7 +110,8 @@ final class MethodProbes implements Source {
                 instrumentation.removeTransformer(ending.transformer());
             }
             if (!exiting) {
-                List<Class<?>> probed = Retransformation.loadedClasses(instrumentation, loaded -> selected.hasAnyIn(loaded.getName()));
+                List<Class<?>> probed =
+                        Retransformation.loadedClasses(instrumentation, loaded -> selected.hasAnyIn(loaded.getName()));
                 retransform(probed, "keeps its probes, which are silent");
             }
             ending.unmatched().raise();
@@ -123,7 +122,9 @@ final class MethodProbes implements Source {
     /** Those that are not loaded yet get their probes as they load. */
     private void probeLate(Set<String> classNames) {
         loadThoseOfJdk(classNames);
-        retransform(Retransformation.loadedClasses(instrumentation, loaded -> classNames.contains(loaded.getName())), "is not probed");
+        retransform(
+                Retransformation.loadedClasses(instrumentation, loaded -> classNames.contains(loaded.getName())),
+                "is not probed");
     }
 
     private static void loadThoseOfJdk(Set<String> classNames) {

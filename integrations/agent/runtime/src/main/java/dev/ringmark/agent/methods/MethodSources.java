@@ -1,11 +1,10 @@
 package dev.ringmark.agent.methods;
 
-import dev.ringmark.agent.weaving.Retransformation;
-
 import dev.ringmark.agent.weaving.Bridge;
 import dev.ringmark.agent.weaving.ClassFiles;
 import dev.ringmark.agent.weaving.JdkClasses;
 import dev.ringmark.agent.weaving.PackageOpener;
+import dev.ringmark.agent.weaving.Retransformation;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceFactory;

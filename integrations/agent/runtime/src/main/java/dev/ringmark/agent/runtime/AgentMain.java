@@ -1,10 +1,9 @@
 package dev.ringmark.agent.runtime;
 
-import dev.ringmark.agent.weaving.PackageOpener;
-
 import dev.ringmark.agent.jvm.JvmSources;
 import dev.ringmark.agent.jvm.ThrottleSources;
 import dev.ringmark.agent.methods.MethodSources;
+import dev.ringmark.agent.weaving.PackageOpener;
 import dev.ringmark.options.AgentOptions;
 import dev.ringmark.recorder.Instance;
 import dev.ringmark.recorder.source.SourceFactory;
@@ -55,12 +54,23 @@ public final class AgentMain {
         SourceFactory last = options -> {
             // What is set up before the service's own code runs disturbs no request.
             boolean wasServing = isServing.get();
-            BooleanSupplier disturbed =
-                    () -> (methods.takeHasRetransformed() || options.agent().needsJfr() || !options.agent().auto().isEmpty()) && wasServing;
+            BooleanSupplier disturbed = () -> (methods.takeHasRetransformed()
+                            || options.agent().needsJfr()
+                            || !options.agent().auto().isEmpty())
+                    && wasServing;
             return options.agent().changesCode() ? new SetupCost(setupNs.get(), disturbed, discardsCode) : null;
         };
         // Probes come after JFR, so that they never see it start.
-        Instance.startAgent(properties, role, List.of(first, new JvmSources(), new ThrottleSources(), methods, new AutoSources(new PackageOpener(instrumentation)), last));
+        Instance.startAgent(
+                properties,
+                role,
+                List.of(
+                        first,
+                        new JvmSources(),
+                        new ThrottleSources(),
+                        methods,
+                        new AutoSources(new PackageOpener(instrumentation)),
+                        last));
         isServing.set(true);
     }
 

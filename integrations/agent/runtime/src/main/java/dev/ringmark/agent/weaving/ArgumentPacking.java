@@ -141,7 +141,10 @@ public final class ArgumentPacking {
     }
 
     private static void load(Local local, InsnList code) {
-        code.add(local.index() == ProbeField.NULL ? new InsnNode(Opcodes.ACONST_NULL) : new VarInsnNode(local.type().getOpcode(Opcodes.ILOAD), local.index()));
+        code.add(
+                local.index() == ProbeField.NULL
+                        ? new InsnNode(Opcodes.ACONST_NULL)
+                        : new VarInsnNode(local.type().getOpcode(Opcodes.ILOAD), local.index()));
         if (local.type().getSort() < Type.ARRAY) {
             widen(local.type(), code);
         }

@@ -13,8 +13,8 @@ import org.objectweb.asm.Type;
 public record ProbeField(String name, Class<?> type, int local, Type root, List<String> fields, boolean inOperation) {
     public static final int RESULT = -1;
 
-/** In place of a local, for a reference that is always null. */
-public static final int NULL = -2;
+    /** In place of a local, for a reference that is always null. */
+    public static final int NULL = -2;
 
     /** A reference that the probe needs for itself. */
     public static ProbeField unrecorded(int local, Type root) {

@@ -128,15 +128,15 @@ public final class ProbeWeaver {
         }
         Type result = Type.getReturnType(method.desc);
         if (result.getSort() == Type.VOID) {
-code.add(new InsnNode(Opcodes.LCONST_0));
-code.add(new InsnNode(Opcodes.ACONST_NULL));
-} else if (result.getSort() < Type.ARRAY) {
-code.add(new InsnNode(result.getSize() == 2 ? Opcodes.DUP2 : Opcodes.DUP));
+            code.add(new InsnNode(Opcodes.LCONST_0));
+            code.add(new InsnNode(Opcodes.ACONST_NULL));
+        } else if (result.getSort() < Type.ARRAY) {
+            code.add(new InsnNode(result.getSize() == 2 ? Opcodes.DUP2 : Opcodes.DUP));
             ArgumentPacking.widen(result, code);
             code.add(new InsnNode(Opcodes.ACONST_NULL));
         } else {
             code.add(new InsnNode(Opcodes.DUP));
-// Puts a zero long beneath the copied reference.
+            // Puts a zero long beneath the copied reference.
             code.add(new InsnNode(Opcodes.LCONST_0));
             code.add(new InsnNode(Opcodes.DUP2_X1));
             code.add(new InsnNode(Opcodes.POP2));

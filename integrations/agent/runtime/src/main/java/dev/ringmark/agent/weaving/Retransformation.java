@@ -1,7 +1,5 @@
 package dev.ringmark.agent.weaving;
 
-import java.util.function.Predicate;
-
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -15,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -42,7 +41,7 @@ public final class Retransformation implements ClassFileTransformer {
     }
 
     /** Those that can be retransformed. */
-public static List<Class<?>> loadedClasses(Instrumentation instrumentation, Predicate<Class<?>> wanted) {
+    public static List<Class<?>> loadedClasses(Instrumentation instrumentation, Predicate<Class<?>> wanted) {
         List<Class<?>> classes = new ArrayList<>();
         for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
             if (instrumentation.isModifiableClass(loaded) && wanted.test(loaded)) {
@@ -52,7 +51,7 @@ public static List<Class<?>> loadedClasses(Instrumentation instrumentation, Pred
         return classes;
     }
 
-/** In one batch, since each retransform stops the JVM at a safepoint and scans all compiled code. */
+    /** In one batch, since each retransform stops the JVM at a safepoint and scans all compiled code. */
     public static void run(
             Instrumentation instrumentation, List<Class<?>> classes, BiConsumer<Class<?>, Throwable> refused) {
         Retransformation batch = new Retransformation(instrumentation, refused);

@@ -1,14 +1,13 @@
 package dev.ringmark.agent.auto.clients;
 
 import dev.ringmark.agent.auto.Library;
-
 import java.util.List;
 
 /** The libraries of this package. Of the variants of one, the newest comes first. */
 public final class ClientLibraries {
-private ClientLibraries() {}
+    private ClientLibraries() {}
 
-public static List<Library> all() {
-return List.of();
-}
+    public static List<Library> all() {
+        return List.of();
+    }
 }
