@@ -23,7 +23,7 @@ public record Occurrence(
 
     boolean holds(Occurrence other) {
         boolean isRelated =
-                request != null && other.request != null ? request.equals(other.request) : threadId == other.threadId;
+                (request != null && other.request != null) ? request.equals(other.request) : threadId == other.threadId;
         return isRelated && startNs <= other.startNs && other.endNs() <= endNs() && process.equals(other.process);
     }
 }
