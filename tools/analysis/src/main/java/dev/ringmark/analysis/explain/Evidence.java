@@ -4,6 +4,7 @@ import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.events.WaitCoverage;
 import dev.ringmark.analysis.spans.SlowestSpans;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ final class Evidence {
     /** The span itself. Null if its trace was deleted since the first pass. */
     @Nullable
     Call root;
+
+    /** For some of its calls to other services, what the request that answered did. */
+    final IdentityHashMap<Call, Evidence> served = new IdentityHashMap<>();
 
     long lost;
 
@@ -48,6 +52,16 @@ final class Evidence {
     /** The kinds of wait that the JVM does not report for that call, since its thread is virtual. */
     List<String> unseenIn(Call call) {
         return knownWaits != null && isCovered() ? knownWaits.unseenOn(call.thread.id()) : List.of();
+    }
+
+    /** Whether the trace would show it if that call's thread were parked. */
+    boolean showsParksOf(Call call) {
+        return knownWaits != null
+                && knownWaits.hasCoverage()
+                && isCovered()
+                && !knownWaits.unrecorded().contains("park")
+                && unseenIn(call).isEmpty()
+                && !call.endedElsewhere;
     }
 
     boolean overlaps(long fromNs, long toNs) {

@@ -1,7 +1,9 @@
 package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.events.HandOff;
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.events.RemoteCall;
 import dev.ringmark.analysis.events.StackFrames;
 import dev.ringmark.analysis.events.WaitCoverage;
 import dev.ringmark.analysis.print.EventText;
@@ -31,6 +33,9 @@ final class EvidencePass implements SpanPairs.Listener<EvidencePass.Begun> {
     private static final int MAX_TEXT_FIELDS = 4;
     private static final int MAX_SHARED_VALUES = 10_000;
     private static final int MAX_OPEN = 1000;
+
+    /** A worker takes about this long to wake up. */
+    private static final long LEAST_QUEUED_NS = 100_000;
 
     /** Has no call if no chosen span is of its thread or its request. */
     record Begun(@Nullable Call call, List<Evidence> near) {}
@@ -112,8 +117,11 @@ final class EvidencePass implements SpanPairs.Listener<EvidencePass.Begun> {
         call.endedElsewhere = end.threadId() != call.thread.id();
         if (beginning != null && end.definition().resultFields() > 0 && beginsInAny(call, begun.near())) {
             call.operation = share(operations.complete(call.operation, end), call);
+            call.remote = call.remote == null ? null : RemoteCall.read(end, call.remote);
             call.values = share((call.values + " " + text.values(MAX_VALUE_CHARS)).strip(), call);
         }
+        HandOff handOff = call.handOff;
+        Call queue = handOff != null && handOff.queuedNs() >= LEAST_QUEUED_NS ? new Call(call, handOff) : null;
         for (Evidence evidence : begun.near()) {
             if (evidence.span.id() == call.id) {
                 call.failure = text.failure(MAX_VALUE_CHARS);
@@ -121,6 +129,10 @@ final class EvidencePass implements SpanPairs.Listener<EvidencePass.Begun> {
             } else if (evidence.overlaps(call.startNs(), call.endNs())) {
                 evidence.calls.offer(call);
                 spend(call.bytes);
+            }
+            if (queue != null && evidence.span.id() != call.id && evidence.overlaps(queue.startNs(), queue.endNs())) {
+                evidence.calls.offer(queue);
+                spend(queue.bytes);
             }
         }
     }
@@ -131,10 +143,12 @@ final class EvidencePass implements SpanPairs.Listener<EvidencePass.Begun> {
             return UNRELATED;
         }
         Call call = new Call(event, operations.of(event), startNs);
+        call.handOff = HandOff.read(event);
         if (beginsInAny(call, near)) {
             call.operation = share(call.operation, call);
             call.values = event.definition().fields().isEmpty() ? "" : share(text.values(MAX_VALUE_CHARS), call);
             call.texts = share(textsOf(event), call);
+            call.remote = RemoteCall.read(event, null);
         }
         return new Begun(call, near);
     }

@@ -21,6 +21,10 @@ public final class Explainer {
     private static final long MAX_EVIDENCE_BYTES = 48 << 20;
     private static final int MAX_DELAYS = 10;
     private static final int MAX_OWNERS = 3;
+    private static final int MAX_POOL_WAITS = 3;
+
+    /** How many services deep a call is followed. Each takes two more passes. */
+    private static final int MAX_HOPS = 4;
 
     /** Where all spans of an operation are slow, a brief pause can be their whole difference, yet explains little. */
     private static final int LEAST_CAUSE_PERCENT = 10;
@@ -34,6 +38,8 @@ public final class Explainer {
     private final Candidates candidates;
     private final Map<Occurrence, Evidence> evidence = new LinkedHashMap<>();
     private final Map<JvmEvent, Contention> contentions = new LinkedHashMap<>();
+
+    private final Map<Call, PoolUsers> poolUsers = new LinkedHashMap<>();
 
     private Explainer(Candidates candidates) {
         this.candidates = candidates;
@@ -53,14 +59,24 @@ public final class Explainer {
             evidence.computeIfAbsent(span, Evidence::new);
             candidates.typicalFor(span).forEach(typical -> evidence.computeIfAbsent(typical, Evidence::new));
         }
-        try (EventCursor cursor = traces.open()) {
-            new EvidencePass(List.copyOf(evidence.values()), cursor, candidates.chosenFields, maxBytes).run();
+        List<Evidence> unread = List.copyOf(evidence.values());
+        for (int hops = 0; !unread.isEmpty(); hops++) {
+            try (EventCursor cursor = traces.open()) {
+                new EvidencePass(unread, cursor, candidates.chosenFields, maxBytes >> hops).run();
+            }
+            unread = hops < MAX_HOPS ? ServerPass.follow(unread, traces) : List.of();
         }
         List<SpanTree> slowest = treesOf(candidates.slowest());
         slowest.forEach(this::findContentions);
         if (!contentions.isEmpty()) {
             try (EventCursor cursor = traces.open()) {
                 Contention.investigate(List.copyOf(contentions.values()), cursor);
+            }
+        }
+        slowest.forEach(this::findPoolWaits);
+        if (!poolUsers.isEmpty()) {
+            try (EventCursor cursor = traces.open()) {
+                PoolUsers.investigate(poolUsers.values(), cursor);
             }
         }
         return slowest.stream().map(this::explain).toList();
@@ -80,12 +96,25 @@ public final class Explainer {
     }
 
     private void findContentions(SpanTree tree) {
-        Set<Long> threads =
-                tree.nodes.stream().map(node -> node.call.thread.id()).collect(Collectors.toSet());
-        tree.evidence.reported.slowestFirst().stream()
-                .filter(event -> event.ownerId() != EventCursor.UNKNOWN && threads.contains(event.threadId()))
-                .limit(MAX_OWNERS)
-                .forEach(event -> contentions.put(event, new Contention(event, tree.evidence.span.process())));
+        Set<SpanTree.Lane> lanes = tree.nodes.stream().map(node -> node.lane).collect(Collectors.toSet());
+        for (Evidence found : tree.allEvidence) {
+            found.reported.slowestFirst().stream()
+                    .filter(event -> event.ownerId() != EventCursor.UNKNOWN
+                            && lanes.contains(new SpanTree.Lane(found, event.threadId())))
+                    .limit(MAX_OWNERS)
+                    .forEach(event -> contentions.put(event, new Contention(event, found.span.process())));
+        }
+    }
+
+    private void findPoolWaits(SpanTree tree) {
+        tree.nodes.stream()
+                .filter(node ->
+                        node.call.waitsForPool() && node.call.durationNs() >= tree.evidence.span.durationNs() / 100)
+                .sorted(Comparator.comparingLong(node -> -node.call.durationNs()))
+                .limit(MAX_POOL_WAITS)
+                .forEach(node -> poolUsers.put(
+                        node.call,
+                        new PoolUsers(node.call, node.lane.evidence().span.process())));
     }
 
     private Explanation explain(SpanTree tree) {
@@ -94,7 +123,7 @@ public final class Explainer {
         InferredOperations.apply(tree, typicalTrees);
         Profile slow = new Profile(tree);
         List<Profile> typical = typicalTrees.stream().map(Profile::new).toList();
-        PartComparison comparison = new PartComparison(slow, typical, this::ownerDuring);
+        PartComparison comparison = new PartComparison(slow, typical, this::ownerDuring, this::usersDuring);
         List<Part> parts = comparison.parts();
         List<Explanation.Delay> slowdowns = slowdowns(tree.evidence);
         return new Explanation(
@@ -107,6 +136,11 @@ public final class Explainer {
                 Stream.concat(comparison.delays(any -> true).limit(MAX_DELAYS), slowdowns.stream())
                         .toList(),
                 ExplanationNotes.of(tree, typicalTrees));
+    }
+
+    private List<Explanation.PoolUser> usersDuring(Call wait) {
+        PoolUsers users = poolUsers.get(wait);
+        return users == null ? List.of() : users.longest();
     }
 
     private Explanation.@Nullable Owner ownerDuring(JvmEvent wait) {

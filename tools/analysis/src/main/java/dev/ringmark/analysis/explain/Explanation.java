@@ -2,6 +2,7 @@ package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.spans.Operation;
+import dev.ringmark.analysis.spans.RequestId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,22 @@ public record Explanation(
             @Nullable String span,
             @Nullable JvmEvent waitedIn,
             long waitedNs) {}
+
+    /**
+     * Requests of one operation that had a pool's connections or threads during a wait for one.
+     *
+     * @param operation null for work that the trace ties to no request
+     * @param longest the one of them that had them longest
+     */
+    public record PoolUser(
+            @Nullable Operation operation,
+            long requests,
+            long ns,
+            @Nullable RequestId longest) {
+        String title() {
+            return operation == null ? "work outside known requests" : operation.title();
+        }
+    }
 
     public long typicalNs() {
         return calls.get(0).typicalNs();

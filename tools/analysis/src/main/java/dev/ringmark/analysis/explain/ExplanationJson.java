@@ -85,6 +85,16 @@ public final class ExplanationJson {
         write(part.operation());
         known("calls", part.operation() == null ? Explanation.UNKNOWN : part.calls());
         known("typical_calls", part.typicalCalls());
+        json.writeArrayFieldStart("pool_users");
+        for (Explanation.PoolUser user : part.poolUsers()) {
+            json.writeStartObject();
+            write(user.operation());
+            json.writeNumberField("requests", user.requests());
+            json.writeNumberField("total_ns", user.ns());
+            json.writeStringField("trace_id", Objects.toString(user.longest(), null));
+            json.writeEndObject();
+        }
+        json.writeEndArray();
         json.writeEndObject();
     }
 

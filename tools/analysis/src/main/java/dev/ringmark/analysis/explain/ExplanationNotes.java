@@ -25,7 +25,7 @@ final class ExplanationNotes {
                     + Durations.rounded(evidence.reported.boundNs()) + " may count as own time.");
         }
         if (evidence.span.request() == null
-                && slow.others.stream().anyMatch(other -> other.startNs() > evidence.span.startNs())) {
+                && slow.others.stream().anyMatch(other -> other.call().startNs() > evidence.span.startNs())) {
             notes.add(
                     "Spans overlap on its thread without nesting. Request ids (--context trace-id) would tell whose calls they are.");
         }
@@ -56,7 +56,7 @@ final class ExplanationNotes {
                     + ".");
         }
         slow.nodes.stream()
-                .map(node -> slow.evidence.unseenIn(node.call))
+                .map(node -> node.lane.evidence().unseenIn(node.call))
                 .filter(unseen -> !unseen.isEmpty())
                 .findFirst()
                 .ifPresent(

@@ -90,6 +90,15 @@ public final class ExplanationText {
         for (int i = 0; i < parts.size(); i++) {
             Part part = parts.get(i);
             table.add(time(part.ns()), shares.get(i), time(part.typicalNs()), part.text());
+            for (Explanation.PoolUser user : part.poolUsers()) {
+                table.add(
+                        "",
+                        "",
+                        "",
+                        "  " + time(user.ns()) + " of the pool went to " + user.title()
+                                + (user.requests() == 1 ? "" : " (" + Labels.count(user.requests()) + " requests)")
+                                + (user.longest() == null ? "" : " [trace " + user.longest() + "]"));
+            }
             Explanation.Delay delay = part.delay();
             if (delay != null) {
                 detailsOf(part, delay).forEach(line -> table.add("", "", "", line));

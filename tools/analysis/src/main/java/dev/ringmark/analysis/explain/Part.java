@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.spans.Operation;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param operation of the calls in which it was spent
  * @param calls how many of those there were in all
  * @param delay the waits or pauses that it consists of, or for many calls the largest among their waits
+ * @param poolUsers during the longest wait for a pool
  */
 public record Part(
         Kind kind,
@@ -19,12 +21,15 @@ public record Part(
         @Nullable Operation operation,
         long calls,
         long typicalCalls,
-        Explanation.@Nullable Delay delay) {
+        Explanation.@Nullable Delay delay,
+        List<Explanation.PoolUser> poolUsers) {
     public enum Kind {
         /** In calls, and not in their callees or in a reported wait. */
         OWN,
         /** The own time and waits of calls whose number, more than their speed, is what matters. */
         CALLS,
+        /** For one of a pool's connections or threads. */
+        POOL,
         WAIT,
         PAUSE,
         /** The trace does not say whose time it was. */

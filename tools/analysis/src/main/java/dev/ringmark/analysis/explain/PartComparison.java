@@ -28,8 +28,14 @@ final class PartComparison {
     private final Profile slow;
     private final List<Profile> typical;
     private final Function<JvmEvent, Explanation.@Nullable Owner> owners;
+    private final Function<Call, List<Explanation.PoolUser>> poolUsers;
 
-    PartComparison(Profile slow, List<Profile> typical, Function<JvmEvent, Explanation.@Nullable Owner> owners) {
+    PartComparison(
+            Profile slow,
+            List<Profile> typical,
+            Function<JvmEvent, Explanation.@Nullable Owner> owners,
+            Function<Call, List<Explanation.PoolUser>> poolUsers) {
+        this.poolUsers = poolUsers;
         this.slow = slow;
         this.typical = typical;
         this.owners = owners;
@@ -56,7 +62,10 @@ final class PartComparison {
         List<Part> parts = new ArrayList<>();
         Set<Operation> counted = new HashSet<>();
         timeByOperation.forEach((operation, ns) -> {
-            if (ns >= leastNs && isSlowForItsNumber(operation, ns)) {
+            if (ns >= leastNs && callsOf(operation).longest.call.waitsForPool()) {
+                counted.add(operation);
+                parts.add(poolWaitOf(operation, ns));
+            } else if (ns >= leastNs && isSlowForItsNumber(operation, ns)) {
                 counted.add(operation);
                 parts.add(callsOf(operation, ns));
             }
@@ -71,7 +80,15 @@ final class PartComparison {
         long restNs = durationNs - parts.stream().mapToLong(Part::ns).sum();
         if (restNs > 0 || parts.isEmpty()) {
             parts.add(new Part(
-                    Part.Kind.REST, "smaller parts", restNs, Explanation.UNKNOWN, null, 0, Explanation.UNKNOWN, null));
+                    Part.Kind.REST,
+                    "smaller parts",
+                    restNs,
+                    Explanation.UNKNOWN,
+                    null,
+                    0,
+                    Explanation.UNKNOWN,
+                    null,
+                    List.of()));
         }
         return parts;
     }
@@ -98,7 +115,7 @@ final class PartComparison {
     /** No call stands out, and there are more of them than typical by a larger factor than each is slower. */
     private boolean isSlowForItsNumber(Operation operation, long ns) {
         Profile.Calls calls = callsOf(operation);
-        if (calls.count < MANY_CALLS || calls.longest.durationNs() >= calls.totalNs / 2) {
+        if (calls.count < MANY_CALLS || calls.longest.call.durationNs() >= calls.totalNs / 2) {
             return false;
         }
         double typicalCalls = typical.stream()
@@ -113,7 +130,7 @@ final class PartComparison {
     private Part callsOf(Operation operation, long ns) {
         long typicalCalls = typicalOf(one -> one.countOf(operation));
         long count = callsOf(operation).count;
-        String text = Labels.count(count) + " calls of " + operation.title()
+        String text = Labels.count(count) + " calls of " + placeOf(operation)
                 + (typicalCalls == Explanation.UNKNOWN ? "" : ", typically " + Labels.count(typicalCalls));
         Explanation.Delay largestWait =
                 delays(key -> operation.equals(key.operation())).findFirst().orElse(null);
@@ -125,7 +142,32 @@ final class PartComparison {
                 operation,
                 count,
                 typicalCalls,
-                largestWait);
+                largestWait,
+                List.of());
+    }
+
+    private Part poolWaitOf(Operation operation, long ns) {
+        Profile.Calls calls = callsOf(operation);
+        boolean isQueue = operation.name().text().equals(Call.QUEUE);
+        List<Explanation.PoolUser> users = poolUsers.apply(calls.longest.call);
+        String text = (isQueue ? "the queue of " : "the wait for a connection of ")
+                + operation.label()
+                + (calls.count == 1 ? "" : " (" + Labels.count(calls.count) + " times)")
+                + (users.isEmpty()
+                        ? ""
+                        : (isQueue ? ", which ran tasks of " : ", held by ")
+                                + users.get(0).title())
+                + (calls.longest.served == null ? "" : ", in " + describeServed(calls.longest.served));
+        return new Part(
+                Part.Kind.POOL,
+                text,
+                ns,
+                typicalOf(one -> one.timeOf(operation)),
+                operation,
+                calls.count,
+                typicalOf(one -> one.countOf(operation)),
+                null,
+                users);
     }
 
     private Part partOf(Profile.Key key, Profile.Sum sum) {
@@ -141,20 +183,41 @@ final class PartComparison {
             text = "unknown work, while its thread was in spans that the trace does not tie to it";
         } else {
             Evidence evidence = slow.tree.evidence;
-            boolean hidesWaits = operation != null
-                    && !evidence.unseenIn(callsOf(operation).longest).isEmpty();
+            SpanTree.Node longest = callsOf(Objects.requireNonNull(operation)).longest;
+            boolean hidesWaits = !longest.lane.evidence().unseenIn(longest.call).isEmpty();
             text = "own time" + (hidesWaits ? " or unseen waits" : "")
                     + (evidence.calls.boundNs() < 0 ? "" : " or short calls") + " in " + place;
         }
         long typicalCalls = operation == null ? Explanation.UNKNOWN : typicalOf(one -> one.countOf(operation));
         return new Part(
-                key.kind(), text, sum.ns, typicalOf(one -> one.timeOf(key)), operation, count, typicalCalls, delay);
+                key.kind(),
+                text,
+                sum.ns,
+                typicalOf(one -> one.timeOf(key)),
+                operation,
+                count,
+                typicalCalls,
+                delay,
+                List.of());
     }
 
     private String placeOf(Operation operation) {
         Profile.Calls calls = callsOf(operation);
-        boolean isHandedOver = calls.count == 1 && !calls.longest.thread.equals(slow.tree.root().call.thread);
-        return operation.title() + (isHandedOver ? " on " + calls.longest.threadName : "");
+        SpanTree.Node node = calls.longest;
+        if (node.served != null) {
+            return (node.equals(node.served) ? "" : operation.title() + ", in ") + describeServed(node.served);
+        }
+        return operation.title()
+                + (calls.count == 1 && !node.lane.equals(slow.tree.root().lane) ? " on " + node.call.threadName : "");
+    }
+
+    private String describeServed(SpanTree.Node served) {
+        SpanTree.Node client = Objects.requireNonNull(served.caller);
+        String from = client.lane.equals(slow.tree.root().lane) ? "" : " from " + client.call.threadName;
+        return served.operation.title()
+                + (client.served == null
+                        ? ", which it called" + from
+                        : ", which " + client.served.operation.title() + " called");
     }
 
     private Explanation.Delay delayOf(Profile.Key key, Profile.Sum sum) {

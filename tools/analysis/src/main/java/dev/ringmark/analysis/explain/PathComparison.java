@@ -41,7 +41,7 @@ final class PathComparison {
                     mean(step.typical(), typical.size(), path -> path.count),
                     mean(step.typical(), typical.size(), path -> path.totalNs),
                     mean(step.typical(), typical.size(), path -> path.ownNs),
-                    calls.longest.values,
+                    calls.longest.call.values,
                     calls.valuesDiffer));
             calls.callees.values().stream()
                     .filter(shown::contains)

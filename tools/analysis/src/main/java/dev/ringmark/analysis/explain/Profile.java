@@ -25,7 +25,7 @@ final class Profile implements TimeSplit.Stretches {
     static final class Sum {
         long ns;
         /** Its waits or pauses, with their time in it. */
-        final Map<JvmEvent, Long> events = new IdentityHashMap<>(1);
+        final IdentityHashMap<JvmEvent, Long> events = new IdentityHashMap<>(1);
     }
 
     /** The calls of one operation, or of one path. */
@@ -37,19 +37,20 @@ final class Profile implements TimeSplit.Stretches {
         /** The time that they were given, waits and pauses included. */
         long ownNs;
 
-        Call longest;
+        SpanTree.Node longest;
         boolean valuesDiffer;
 
         private Calls(SpanTree.Node first) {
             operation = first.operation;
-            longest = first.call;
+            longest = first;
         }
 
-        private Calls add(Call call) {
+        private Calls add(SpanTree.Node node) {
+            Call call = node.call;
             count++;
             totalNs += Math.min(call.durationNs(), Long.MAX_VALUE - totalNs);
-            valuesDiffer |= !call.values.equals(longest.values);
-            longest = call.durationNs() > longest.durationNs() ? call : longest;
+            valuesDiffer |= !call.values.equals(longest.call.values);
+            longest = call.durationNs() > longest.call.durationNs() ? node : longest;
             return this;
         }
     }
@@ -58,7 +59,7 @@ final class Profile implements TimeSplit.Stretches {
     final Map<Key, Sum> parts = new LinkedHashMap<>();
     final Map<Operation, Calls> byOperation = new HashMap<>();
     private final List<Calls> pathOfNode = new ArrayList<>();
-    private final Map<List<String>, String> sites = new IdentityHashMap<>();
+    private final IdentityHashMap<List<String>, String> sites = new IdentityHashMap<>();
 
     Profile(SpanTree tree) {
         this.tree = tree;
@@ -69,10 +70,10 @@ final class Profile implements TimeSplit.Stretches {
                             .get(node.caller.index)
                             .callees
                             .computeIfAbsent(node.operation, first -> new Calls(node));
-            pathOfNode.add(path.add(node.call));
+            pathOfNode.add(path.add(node));
             byOperation
                     .computeIfAbsent(node.operation, first -> new Calls(node))
-                    .add(node.call);
+                    .add(node);
         }
         TimeSplit.split(tree, this);
     }

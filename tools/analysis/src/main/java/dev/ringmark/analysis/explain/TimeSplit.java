@@ -36,25 +36,28 @@ final class TimeSplit {
 
     private final SpanTree tree;
     private final Call root;
+    private final SpanTree.Lane ownLane;
+    private final boolean[] holdsUpCaller;
     private final List<Edge> edges = new ArrayList<>();
     private final boolean[] isRunning;
     private final int[] runningCallees;
-    /** The running calls that have no running callee, the preferred first. */
+    /** The running calls that no running callee holds up, the preferred first. */
     private final TreeSet<SpanTree.Node> innermost;
 
-    private final Map<Long, TreeMap<Long, Integer>> startsOfOthers = new HashMap<>();
-    private final Map<Long, List<JvmEvent>> waits = new HashMap<>();
-    private final List<JvmEvent> pauses = new ArrayList<>();
+    private final Map<SpanTree.Lane, TreeMap<Long, Integer>> startsOfOthers = new HashMap<>();
+    private final Map<SpanTree.Lane, List<JvmEvent>> waits = new HashMap<>();
+    private final Map<Evidence, List<JvmEvent>> pauses = new HashMap<>();
 
     private TimeSplit(SpanTree tree) {
         this.tree = tree;
         root = tree.root().call;
+        ownLane = tree.root().lane;
+        holdsUpCaller = new boolean[tree.nodes.size()];
         isRunning = new boolean[tree.nodes.size()];
         runningCallees = new int[tree.nodes.size()];
-        innermost = new TreeSet<>(
-                Comparator.<SpanTree.Node, Boolean>comparing(node -> !node.call.thread.equals(root.thread))
-                        .thenComparing(node -> node.call.endNs(), Comparator.reverseOrder())
-                        .thenComparingInt(node -> node.index));
+        innermost = new TreeSet<>(Comparator.<SpanTree.Node, Boolean>comparing(node -> !node.lane.equals(ownLane))
+                .thenComparing(node -> node.call.endNs(), Comparator.reverseOrder())
+                .thenComparingInt(node -> node.index));
     }
 
     static void split(SpanTree tree, Stretches out) {
@@ -64,22 +67,30 @@ final class TimeSplit {
     }
 
     private void addEdges() {
+        Joins joins = new Joins(tree);
         for (SpanTree.Node node : tree.nodes) {
+            holdsUpCaller[node.index] = joins.holdsUpCaller(node);
             add(node.call.startNs(), node.call.endNs(), () -> setRunning(node, true), () -> setRunning(node, false));
         }
-        for (Call other : tree.others) {
-            TreeMap<Long, Integer> starts = startsOfOthers.computeIfAbsent(other.thread.id(), first -> new TreeMap<>());
+        for (SpanTree.Other other : tree.others) {
+            TreeMap<Long, Integer> starts = startsOfOthers.computeIfAbsent(other.lane(), first -> new TreeMap<>());
+            long startNs = other.call().startNs();
             add(
-                    other.startNs(),
-                    other.endNs(),
-                    () -> starts.merge(other.startNs(), 1, Integer::sum),
-                    () -> starts.computeIfPresent(other.startNs(), (start, count) -> count == 1 ? null : count - 1));
+                    startNs,
+                    other.call().endNs(),
+                    () -> starts.merge(startNs, 1, Integer::sum),
+                    () -> starts.computeIfPresent(startNs, (start, count) -> count == 1 ? null : count - 1));
         }
-        for (JvmEvent event : tree.evidence.reported.slowestFirst()) {
+        tree.allEvidence.forEach(this::addDelays);
+    }
+
+    private void addDelays(Evidence evidence) {
+        for (JvmEvent event : evidence.reported.slowestFirst()) {
             if (event.role() != JvmEvent.Role.THROTTLE) {
                 List<JvmEvent> running = event.role() == JvmEvent.Role.PAUSE
-                        ? pauses
-                        : waits.computeIfAbsent(event.threadId(), first -> new ArrayList<>(1));
+                        ? pauses.computeIfAbsent(evidence, first -> new ArrayList<>(1))
+                        : waits.computeIfAbsent(
+                                new SpanTree.Lane(evidence, event.threadId()), first -> new ArrayList<>(1));
                 add(event.startNs(), event.endNs(), () -> running.add(event), () -> running.remove(event));
             }
         }
@@ -97,7 +108,7 @@ final class TimeSplit {
     private void setRunning(SpanTree.Node node, boolean running) {
         isRunning[node.index] = running;
         update(node);
-        if (node.caller != null) {
+        if (node.caller != null && holdsUpCaller[node.index]) {
             runningCallees[node.caller.index] += running ? 1 : -1;
             update(node.caller);
         }
@@ -127,7 +138,7 @@ final class TimeSplit {
         SpanTree.Node node = blamed();
         boolean isDisplaced = isDisplaced(node);
         JvmEvent wait = isDisplaced ? null : waitOf(node);
-        JvmEvent pause = pause();
+        JvmEvent pause = pauseOf(node);
         if (pause != null && (wait == null || wait.endNs() - pause.endNs() <= RESUME_NS + pause.durationNs() / 10)) {
             out.delayed(node, pause, ns);
         } else if (wait != null) {
@@ -144,11 +155,12 @@ final class TimeSplit {
         int searched = 0;
         for (SpanTree.Node node : innermost) {
             JvmEvent wait = waitOf(node);
-            if (wait == null || !wait.awaitsSignal()) {
+            // A wait for a connection is a park too, but for nothing that the request itself does.
+            if (wait == null || !wait.awaitsSignal() || node.call.waitsForPool()) {
                 return node;
             }
             // If all wait, the span's own thread is presumably waiting for one of the others.
-            waiting = waiting.call.thread.equals(root.thread) ? node : waiting;
+            waiting = waiting.lane.equals(ownLane) ? node : waiting;
             if (++searched == MAX_PARALLEL_SEARCHED) {
                 break;
             }
@@ -157,23 +169,24 @@ final class TimeSplit {
     }
 
     private boolean isDisplaced(SpanTree.Node node) {
-        TreeMap<Long, Integer> starts = startsOfOthers.get(node.call.thread.id());
+        TreeMap<Long, Integer> starts = startsOfOthers.get(node.lane);
         return starts != null && !starts.isEmpty() && starts.lastKey() > node.call.startNs();
     }
 
     /** The outermost, since a virtual thread parks inside its reads and sleeps. */
     private @Nullable JvmEvent waitOf(SpanTree.Node node) {
-        List<JvmEvent> running = waits.getOrDefault(node.call.thread.id(), List.of());
+        List<JvmEvent> running = waits.getOrDefault(node.lane, List.of());
         return running.isEmpty() || node.call.endedElsewhere ? null : running.get(0);
     }
 
     /** The JVM reports a collector's pause twice: as that, and as the safepoint around it. */
-    private @Nullable JvmEvent pause() {
-        for (JvmEvent pause : pauses) {
+    private @Nullable JvmEvent pauseOf(SpanTree.Node node) {
+        List<JvmEvent> running = pauses.getOrDefault(node.lane.evidence(), List.of());
+        for (JvmEvent pause : running) {
             if (pause.name().equals(JvmEvent.GC_PAUSE)) {
                 return pause;
             }
         }
-        return pauses.isEmpty() ? null : pauses.get(0);
+        return running.isEmpty() ? null : running.get(0);
     }
 }

@@ -1,4 +1,4 @@
-/** Says why the slowest spans were slow, in three passes: which they are, what happened during them, and what the owners of their locks did. Internal. */
+/** Says why the slowest spans were slow. One pass finds them and one what happened during them. Further ones follow their calls to other services, and find who held their locks and pools. Internal. */
 @NullMarked
 package dev.ringmark.analysis.explain;
 

@@ -2,7 +2,10 @@ package dev.ringmark.analysis.print;
 
 import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.MissingEvents;
+import dev.ringmark.analysis.events.HandOff;
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.events.RemoteCall;
+import dev.ringmark.analysis.spans.CallMatching;
 import dev.ringmark.analysis.spans.Nesting;
 import dev.ringmark.analysis.spans.RequestId;
 import dev.ringmark.analysis.spans.SpanName;
@@ -47,6 +50,10 @@ public final class TreePrinter {
         long shownStartNs;
         long shownDurationNs = NO_DURATION;
         boolean isWait;
+
+        @Nullable
+        RemoteCall remote;
+
         String rest = "";
 
         @Nullable
@@ -146,6 +153,8 @@ public final class TreePrinter {
         Line line = new Line(name, cursor, cursor.threadId(), thread, RequestId.of(cursor), startNs, endNs);
         String values = text.values(MAX_VALUE_CHARS);
         line.rest = values.isEmpty() ? "" : " " + values;
+        line.handOff = HandOff.read(cursor);
+        line.remote = RemoteCall.read(cursor, null);
         return line;
     }
 
@@ -156,13 +165,15 @@ public final class TreePrinter {
     }
 
     private void printHeld() throws IOException {
+        linkCalls();
         Nesting.nest(held);
         ArrayDeque<Line> work = new ArrayDeque<>();
         for (int i = held.size() - 1; i >= 0; i--) {
             Line line = held.get(i);
             if (line.isMerged()) {
                 continue;
-            } else if (line.caller() instanceof Line caller) {
+            }
+            if (line.caller() instanceof Line caller) {
                 line.nextSibling = caller.firstChild;
                 caller.firstChild = line;
             } else if (!line.isWait) { // A wait outside all spans is that of an idle thread.
@@ -185,6 +196,29 @@ public final class TreePrinter {
         heldBytes = 0;
     }
 
+    private void linkCalls() {
+        CallMatching<Line> matching = new CallMatching<>();
+        List<CallMatching.Side<Line>> clients = new ArrayList<>();
+        for (Line line : held) {
+            line.calledBy = null;
+            if (line.remote != null) {
+                CallMatching.Side<Line> side = new CallMatching.Side<>(
+                        line, line.remote, line.process.host(), line.request, line.startNs(), line.endNs());
+                if (line.remote.isServer()) {
+                    matching.addServer(side);
+                } else {
+                    clients.add(side);
+                }
+            }
+        }
+        for (CallMatching.Side<Line> client : clients) {
+            Line server = matching.serverOf(client);
+            if (server != null) {
+                server.calledBy = client.span();
+            }
+        }
+    }
+
     private void print(Line line) throws IOException {
         Line caller = (Line) line.caller();
         int depth = caller == null ? 0 : caller.depth + 1;
@@ -199,6 +233,8 @@ public final class TreePrinter {
                 ? "open"
                 : line.shownDurationNs == NO_DURATION ? "" : Durations.rounded(line.shownDurationNs);
         boolean isHandedOver = caller != null && !caller.thread.equals(line.thread);
+        String process =
+                caller == null || caller.process.equals(line.process) ? "" : Labels.process(line.process) + " ";
         timestamps.append(out, line.shownStartNs);
         out.ascii(" ".repeat(Math.max(1, DURATION_CHARS - duration.length())))
                 .ascii(duration)
@@ -206,7 +242,7 @@ public final class TreePrinter {
                 .ascii(depth > MAX_INDENT ? "[" + depth + "] " : "")
                 .text(Escapes.forTerminal(line.name.text()))
                 .text(line.rest)
-                .text(isHandedOver ? Escapes.forTerminal(" [on " + line.threadName + "]") : "")
+                .text(isHandedOver ? Escapes.forTerminal(" [on " + process + line.threadName + "]") : "")
                 .endLine();
     }
 
@@ -222,6 +258,7 @@ public final class TreePrinter {
             line.endAfter(end.spanDurationNs());
             line.shownDurationNs = end.spanDurationNs();
             if (beginning != null && end.definition().resultFields() > 0) {
+                line.remote = line.remote == null ? null : RemoteCall.read(end, line.remote);
                 append(line, " " + text.values(MAX_VALUE_CHARS));
             }
             String failure = text.failure(MAX_VALUE_CHARS);

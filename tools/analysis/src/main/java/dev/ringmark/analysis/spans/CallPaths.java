@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.spans;
 
 import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.events.HandOff;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.EventDefinition;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ public final class CallPaths {
         private Call(EventCursor event, SpanName name, int nameNumber, long startNs) {
             super(name, ThreadKey.of(event), RequestId.of(event), startNs, OPEN);
             this.nameNumber = nameNumber;
+            handOff = HandOff.read(event);
         }
     }
 

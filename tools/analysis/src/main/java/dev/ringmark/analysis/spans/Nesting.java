@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.spans;
 
+import dev.ringmark.analysis.events.HandOff;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *       on an event loop, the trace cannot tell them apart, and the parent is their common ancestor, if any.
  *   <li>A span with a request id stays inside its request. If its thread has no parent for it there, it goes below the
  *       request's outermost span in that process, since any inner one may merely run in parallel.
+ *   <li>A task goes below the span that submitted it, and a request below the call that it answered. These two may outlast their parents.
  * </ul>
  */
 @SuppressWarnings("ReferenceEquality") // Nodes have no other equality.
@@ -70,13 +72,17 @@ public final class Nesting {
     private void add(SpanNode node) {
         Running ofThread = byThread.computeIfAbsent(node.thread, first -> new Running());
         SpanNode parent = parentOnThread(node, ofThread);
+        if (node.calledBy != null && node.calledBy.startNs() < node.startNs()) {
+            parent = node.calledBy;
+            node.isStacked = ofThread.spans.isEmpty();
+        }
         RequestId request = node.request;
         if (request != null) {
             Running ofRequest =
                     byRequest.computeIfAbsent(new RequestKey(node.thread.process(), request), first -> new Running());
             if (ofRequest.latestAt(node.startNs()) != null && (parent == null || parent.inRequest == null)) {
                 SpanNode inRequest = parentInRequest(node, ofRequest);
-                node.isStacked &= inRequest == null;
+                node.isStacked &= inRequest == null || ofThread.spans.isEmpty();
                 parent = inRequest == null ? parent : inRequest;
             }
             ofRequest.spans.add(node);
@@ -111,12 +117,28 @@ public final class Nesting {
         running.purge(node.startNs());
         List<SpanNode> spans = running.spans;
         SpanNode parent = spans.size() > MAX_SEARCHED ? null : innermostOnThread(node, spans);
+        HandOff handOff = node.handOff;
+        parent = (parent == null && handOff != null) ? submitterOf(node, handOff, spans) : parent;
         for (int i = 0; parent == null && i < Math.min(spans.size(), MAX_SEARCHED); i++) {
-            if (mayContain(spans.get(i), node)) {
-                return spans.get(i);
+            SpanNode outer = spans.get(i);
+            if (mayContain(outer, node) || (handOff != null && outer.assumedEndNs > node.startNs())) {
+                return outer;
             }
         }
         return parent;
+    }
+
+    /** The innermost that lasts nearly as long as the task, which ends only just after it has woken whoever waits for it. */
+    private static @Nullable SpanNode submitterOf(SpanNode task, HandOff handOff, List<SpanNode> spans) {
+        for (int i = spans.size() - 1; i >= Math.max(0, spans.size() - MAX_SEARCHED); i--) {
+            SpanNode span = spans.get(i);
+            if (span.thread.id() == handOff.submitterId()
+                    && span.startNs() <= task.startNs() - handOff.queuedNs()
+                    && span.assumedEndNs > task.endNs() - task.durationNs() / 10 - 1) {
+                return span;
+            }
+        }
+        return null;
     }
 
     private static @Nullable SpanNode innermostOnThread(SpanNode node, List<SpanNode> spans) {

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.spans;
 
+import dev.ringmark.analysis.events.HandOff;
 import dev.ringmark.decoder.EventCursor;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,12 @@ public class SpanNode implements TimedSpan {
     public final @Nullable RequestId request;
     private final long startNs;
     private long endNs;
+
+    /** For a task, how it came to its thread. */
+    public @Nullable HandOff handOff;
+
+    /** For a request, the call that it answered. It must be among the nodes that are nested. */
+    public @Nullable SpanNode calledBy;
 
     // Set by Nesting.
     @Nullable

@@ -36,7 +36,7 @@ public final class TimedTrace {
     private static final int PACKET_BYTES = 1 << 20;
 
     private final Path directory;
-    private final PacketHeaders headers = new PacketHeaders(ID);
+    private final PacketHeaders headers;
     private final TraceMetadata metadata;
     private final OutputStream stream;
     private final ByteArrayOutputStream losses = new ByteArrayOutputStream();
@@ -53,8 +53,14 @@ public final class TimedTrace {
     private String threadName = "main";
 
     public TimedTrace(Path directory, String service) throws IOException {
+        this(directory, service, 42);
+    }
+
+    public TimedTrace(Path directory, String service, long pid) throws IOException {
+        UUID id = new UUID(1, pid - 40);
+        headers = new PacketHeaders(id);
         this.directory = Files.createDirectories(directory);
-        metadata = new TraceMetadata(ID, new TraceOrigin("i", service, "", "host", 42, ID, ORIGIN_NS));
+        metadata = new TraceMetadata(id, new TraceOrigin("i", service, "", "host", pid, ID, ORIGIN_NS));
         stream = Files.newOutputStream(directory.resolve("ring-000"));
     }
 
