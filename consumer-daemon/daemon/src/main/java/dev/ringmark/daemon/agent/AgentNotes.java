@@ -31,7 +31,7 @@ public final class AgentNotes {
         this.messages = messages;
     }
 
-    /** @param withUnmatched false for a program that is starting, and has yet to load its classes */
+    /** {@code withUnmatched} is false for a program that is starting, and has yet to load its classes. */
     public void follow(RecordingFiles files, boolean withUnmatched) {
         Followed followed =
                 recordings.computeIfAbsent(files.path(), first -> new Followed(files.catalog(), new ArrayList<>()));

@@ -25,7 +25,7 @@ final class Profile implements TimeSplit.Stretches {
     static final class Sum {
         long ns;
         /** Its waits or pauses, with their time in it. */
-        final Map<JvmEvent, Long> events = new IdentityHashMap<>(1);
+        final IdentityHashMap<JvmEvent, Long> events = new IdentityHashMap<>(1);
     }
 
     /** The calls of one operation, or of one path. */
@@ -58,7 +58,7 @@ final class Profile implements TimeSplit.Stretches {
     final Map<Key, Sum> parts = new LinkedHashMap<>();
     final Map<Operation, Calls> byOperation = new HashMap<>();
     private final List<Calls> pathOfNode = new ArrayList<>();
-    private final Map<List<String>, String> sites = new IdentityHashMap<>();
+    private final IdentityHashMap<List<String>, String> sites = new IdentityHashMap<>();
 
     Profile(SpanTree tree) {
         this.tree = tree;

@@ -41,7 +41,7 @@ final class SpanTree {
         calls.addAll(evidence.open);
         Nesting.nest(calls);
 
-        Map<SpanNode, Node> inside = new IdentityHashMap<>();
+        IdentityHashMap<SpanNode, Node> inside = new IdentityHashMap<>();
         nodes.add(new Node(root, null, 0));
         inside.put(root, root());
         for (Call call : calls) {

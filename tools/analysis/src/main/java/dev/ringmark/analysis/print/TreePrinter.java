@@ -161,8 +161,9 @@ public final class TreePrinter {
         for (int i = held.size() - 1; i >= 0; i--) {
             Line line = held.get(i);
             if (line.isMerged()) {
-                continue;
-            } else if (line.caller() instanceof Line caller) {
+continue;
+}
+if (line.caller() instanceof Line caller) {
                 line.nextSibling = caller.firstChild;
                 caller.firstChild = line;
             } else if (!line.isWait) { // A wait outside all spans is that of an idle thread.
