@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Records the requests that a service answers. Get it from {@link Tracing#shared}. */
 public final class ServerCalls {
     private static final int FIRST_SERVER_ERROR = 500;
+    private static final int GRPC_UNIMPLEMENTED = 12;
     private static final Set<String> METHODS =
             Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE", "CONNECT");
 
@@ -31,6 +32,7 @@ public final class ServerCalls {
         private final String path;
         private final Span span;
         private volatile @Nullable String route;
+        private volatile boolean hasEnded;
 
         private Call(TraceId id, Protocol protocol, String path, Span span) {
             super(id);
@@ -51,19 +53,26 @@ public final class ServerCalls {
             span.fail(Failures.describe(thrown));
         }
 
+        /** For a failure that is no exception, or whose exception may not be kept. */
+        public void failAs(@Nullable String reason) {
+            span.fail(reason);
+        }
+
+        public boolean hasEnded() {
+            return hasEnded;
+        }
+
         /** Takes 0 if no response was sent. Only the first end counts. */
         public void end(long status, @Nullable Throwable thrown) {
+            hasEnded = true;
             fail(thrown);
             if (protocol == Protocol.GRPC ? status != 0 : status >= FIRST_SERVER_ERROR) {
                 span.fail("status " + status);
             }
             String template = route;
             // Paths that nobody serves are chosen by whoever scans the service.
-            span.end(
-                    template != null
-                            ? template
-                            : status == HttpURLConnection.HTTP_NOT_FOUND ? "(not found)" : routes.of(path),
-                    status);
+            int notFound = protocol == Protocol.GRPC ? GRPC_UNIMPLEMENTED : HttpURLConnection.HTTP_NOT_FOUND;
+            span.end(template != null ? template : status == notFound ? "(not found)" : routes.of(path), status);
         }
     }
 
