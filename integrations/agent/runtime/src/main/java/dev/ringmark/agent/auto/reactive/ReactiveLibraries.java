@@ -8,6 +8,12 @@ public final class ReactiveLibraries {
     private ReactiveLibraries() {}
 
     public static List<Library> all() {
-        return List.of();
+        return List.of(
+                new ReactorNettyServer(),
+                new WebFlux("handleRequestWith"),
+                new WebFlux("invokeHandler"),
+                new ReactorSubscriptions(),
+                new GrpcServer(),
+                new GrpcClient());
     }
 }
