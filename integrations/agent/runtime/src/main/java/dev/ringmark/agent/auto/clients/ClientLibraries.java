@@ -8,6 +8,12 @@ public final class ClientLibraries {
     private ClientLibraries() {}
 
     public static List<Library> all() {
-        return List.of();
+        return List.of(
+                new JdkHttpClient(),
+                new JdkUrlConnection(),
+                new ApacheClassicClient(),
+                new ApacheAsyncClient(),
+                OkHttp.SINCE_4_4,
+                OkHttp.BEFORE_4_4);
     }
 }
