@@ -8,6 +8,6 @@ public final class JdbcLibraries {
     private JdbcLibraries() {}
 
     public static List<Library> all() {
-        return List.of();
+        return List.of(new Jdbc());
     }
 }
