@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
@@ -61,16 +62,21 @@ final class JdbcPools {
         List<Object> answers = new ArrayList<>();
         answers.add(PlainHttp.send(port, "GET /hold", PlainHttp.TRACEPARENT));
         Connection held = taken.take();
-        orders.getHikariConfigMXBean().setConnectionTimeout(250);
         try {
+            Thread.currentThread().interrupt();
             orders.getConnection();
         } catch (SQLException e) {
-            answers.add(e.getClass());
+            answers.add(Thread.interrupted());
         }
-        orders.getHikariConfigMXBean().setConnectionTimeout(30_000);
-        // The pool rolls back, and then opens another connection on its own thread.
+        FutureTask<Boolean> waiting = new FutureTask<>(() -> query(orders, "select 1 as waited"));
+        new Thread(waiting).start();
+        while (orders.getHikariPoolMXBean().getThreadsAwaitingConnection() == 0) {
+            Thread.sleep(1);
+        }
+        // The pool rolls back here, and after the eviction it opens another connection on its own thread.
         held.close();
         held.close();
+        answers.add(waiting.get());
         orders.getHikariPoolMXBean().softEvictConnections();
 
         answers.add(query(lazy, "select 1 as routed"));
@@ -95,6 +101,8 @@ final class JdbcPools {
 
     private static boolean query(DataSource pool, String sql) throws SQLException {
         try (Connection connection = pool.getConnection()) {
+            // Here a lazy proxy takes its connection, and PostgreSQL's driver runs a query.
+            connection.getSchema();
             return query(connection, sql);
         }
     }

@@ -117,10 +117,14 @@ final class JdbcStatements {
         connection.setAutoCommit(false);
         Savepoint savepoint = connection.setSavepoint();
         connection.rollback(savepoint);
+        connection.releaseSavepoint(savepoint);
         connection.commit();
         connection.rollback();
         connection.setAutoCommit(true);
         answers.add(connection.isValid(10));
+        connection.setTransactionIsolation(connection.getTransactionIsolation());
+        connection.setSchema(connection.getSchema());
+        answers.add(connection.isReadOnly());
     }
 
     private void failures() {

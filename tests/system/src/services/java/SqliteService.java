@@ -14,7 +14,8 @@ public final class SqliteService {
         Rounds.run(() -> {
             List<Object> answers = new ArrayList<>();
             try (Statement statement = connection.createStatement();
-                    PreparedStatement delete = connection.prepareStatement("delete from item where name = \"secret\"")) {
+                    PreparedStatement delete =
+                            connection.prepareStatement("delete from item where name = \"secret\"")) {
                 answers.add(statement.executeUpdate("insert into item values ('secret'), ('secret')"));
                 answers.add(early.executeQuery().getInt(1));
                 answers.add(delete.executeUpdate());

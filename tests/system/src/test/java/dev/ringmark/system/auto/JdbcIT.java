@@ -7,7 +7,6 @@ import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Slow;
 import dev.ringmark.system.support.Trace;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +33,7 @@ class JdbcIT {
                     "org.postgresql:postgresql:" + postgresql,
                     "com.zaxxer:HikariCP:" + hikari,
                     "org.apache.commons:commons-dbcp2:" + dbcp,
+                    "org.springframework:spring-context:" + spring,
                     "org.springframework:spring-jdbc:" + spring);
         }
 
@@ -121,6 +121,7 @@ class JdbcIT {
                         "(unknown) null",
                         "delete from item where id > ? 3",
                         "select ? as in_request null",
+                        "select ? as waited null",
                         "select ? as routed null",
                         "select ? as cached null");
         assertThat(describe(trace, "jdbc:batch", "statement", "rows"))
@@ -142,7 +143,8 @@ class JdbcIT {
         assertThat(describe(trace, "jdbc:connect", "pool"))
                 .containsExactly(
                         "orders",
-                        "orders java.sql.SQLTransientConnectionException",
+                        "orders java.sql.SQLException",
+                        "orders",
                         "orders",
                         "BasicDataSource",
                         "orders-2",
@@ -151,8 +153,9 @@ class JdbcIT {
         List<Event> releases = trace.named("jdbc:release");
         assertThat(releases)
                 .map(release -> release.fields().get("pool") + " " + release.traceId())
-                .containsExactly(
+                .containsExactlyInAnyOrder(
                         "orders " + REQUEST,
+                        "orders null",
                         "orders null",
                         "BasicDataSource null",
                         "orders-2 null",
@@ -160,13 +163,16 @@ class JdbcIT {
                         "HikariPool-3 null");
 
         List<Call> waits = Call.named(trace, "jdbc:connect");
-        Call timedOut = waits.get(1);
-        Event release = releases.get(0);
-        assertThat(waits.get(0).traceId()).isEqualTo(REQUEST);
-        assertThat(release.thread()).isNotEqualTo(waits.get(0).thread());
-        assertThat(timedOut.durationNs()).isGreaterThan(TimeUnit.MILLISECONDS.toNanos(200));
-        assertThat(release.number("held_ns")).isGreaterThan(timedOut.durationNs());
-        assertThat(release.timeNs()).isGreaterThan(timedOut.startNs() + timedOut.durationNs());
+        Call holder = waits.get(0);
+        Call waiter = waits.get(2);
+        Event release = releases.stream()
+                .filter(event -> REQUEST.equals(event.traceId()))
+                .findFirst()
+                .orElseThrow();
+        assertThat(holder.traceId()).isEqualTo(REQUEST);
+        assertThat(release.thread()).isNotEqualTo(holder.thread());
+        assertThat(release.timeNs()).isGreaterThan(waiter.startNs());
+        assertThat(release.timeNs() - release.number("held_ns")).isBetween(holder.startNs(), waiter.startNs());
     }
 
     private static List<String> describe(Trace trace, String name, String... fields) {

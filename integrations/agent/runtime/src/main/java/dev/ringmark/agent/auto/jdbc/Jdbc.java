@@ -17,6 +17,22 @@ final class Jdbc implements Library {
     private static final String DATA_SOURCE = "javax.sql.DataSource";
     private static final String STRING = "java.lang.String";
 
+    /** The methods of a connection for which a driver may run a statement, or commit. */
+    private static final List<String> IMPLEMENTED_WITH_SQL = List.of(
+            "isValid",
+            "setAutoCommit",
+            "setSavepoint",
+            "releaseSavepoint",
+            "getSchema",
+            "setSchema",
+            "getCatalog",
+            "setCatalog",
+            "getTransactionIsolation",
+            "setTransactionIsolation",
+            "isReadOnly",
+            "setReadOnly",
+            "setClientInfo");
+
     @Override
     public String name() {
         return "JDBC";
@@ -31,12 +47,13 @@ final class Jdbc implements Library {
     @Override
     public void declare(Declarations library, Tracing tracing) {
         OutermostCalls outermost = new OutermostCalls();
-        Member poolName = library.field("com.zaxxer.hikari.HikariConfig", "poolName").optional();
+        Member poolName =
+                library.field("com.zaxxer.hikari.HikariConfig", "poolName").optional();
         ConnectionCalls connections = new ConnectionCalls(tracing, poolName);
         hookStatements(library, outermost, new StatementCalls(tracing, new Drivers(library)));
-        hookDataSources(library, outermost.only(connections::connect));
+        hookDataSources(library, outermost.onlyConnecting(connections::connect));
         hookConnections(library, outermost, connections);
-        silenceHousekeeping(library, outermost.silence());
+        silenceHousekeeping(library, outermost);
     }
 
     private static void hookStatements(Declarations library, OutermostCalls outermost, StatementCalls calls) {
@@ -62,7 +79,9 @@ final class Jdbc implements Library {
     private static void hookStatement(Declarations library, Advice advice, String method, String... parameters) {
         library.hook(STATEMENT, method, parameters).inSubtypes().with(advice);
         // SQLite's statements inherit their methods from a class that is not a Statement.
-        library.hook("org.sqlite.jdbc3.JDBC3Statement", method, parameters).optional().with(advice);
+        library.hook("org.sqlite.jdbc3.JDBC3Statement", method, parameters)
+                .optional()
+                .with(advice);
     }
 
     private static void hookDataSources(Declarations library, Advice connect) {
@@ -72,8 +91,9 @@ final class Jdbc implements Library {
                 .optional();
         Member routing = library.field(spring + "lookup.AbstractRoutingDataSource", "targetDataSources")
                 .optional();
-        Advice unlessForwarding = call ->
-                delegating.appliesTo(call.receiver()) || routing.appliesTo(call.receiver()) ? null : connect.enter(call);
+        Advice unlessForwarding = call -> delegating.appliesTo(call.receiver()) || routing.appliesTo(call.receiver())
+                ? null
+                : connect.enter(call);
         library.hook(DATA_SOURCE, "getConnection").inSubtypes().with(unlessForwarding);
         library.hook(DATA_SOURCE, "getConnection", STRING, STRING).inSubtypes().with(unlessForwarding);
     }
@@ -97,12 +117,14 @@ final class Jdbc implements Library {
     }
 
     /** Drivers and pools run statements of their own in these. */
-    private static void silenceHousekeeping(Declarations library, Advice silence) {
+    private static void silenceHousekeeping(Declarations library, OutermostCalls outermost) {
+        Advice silence = outermost.silence();
         library.hook("java.sql.Driver", "connect", STRING, "java.util.Properties")
                 .inSubtypes()
                 .with(silence);
-        library.hook(CONNECTION, "isValid", "int").inSubtypes().with(silence);
-        library.hook(CONNECTION, "setAutoCommit", "boolean").inSubtypes().with(silence);
+        for (String method : IMPLEMENTED_WITH_SQL) {
+            library.hook(CONNECTION, method, "..").inSubtypes().with(outermost.silenceStatements());
+        }
         // HikariCP opens and tests connections on its own threads too.
         for (String method : List.of("newConnection", "isConnectionAlive", "isConnectionDead")) {
             library.hook("com.zaxxer.hikari.pool.PoolBase", method, "..")

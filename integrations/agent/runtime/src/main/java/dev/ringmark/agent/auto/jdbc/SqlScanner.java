@@ -78,9 +78,7 @@ final class SqlScanner {
             case '$' -> startsNumber(end) ? number() : dollarQuote();
             // MySQL reads two minus signs unless white space follows.
             case '-' ->
-                at(end) == '-'
-                        ? lineComment(at(end + 1) <= ' ' || !dialect.has(Feature.HASH_COMMENTS))
-                        : Token.SYMBOL;
+                at(end) == '-' ? lineComment(at(end + 1) <= ' ' || !dialect.has(Feature.HASH_COMMENTS)) : Token.SYMBOL;
             case '#' -> dialect.has(Feature.HASH_COMMENTS) ? lineComment(dialect != SqlDialect.UNKNOWN) : Token.SYMBOL;
             case '/' -> slash();
             case '\\' -> Token.MALFORMED;

@@ -43,7 +43,9 @@ final class Wrappers {
         try {
             for (Class<?> type = holder; type != null; type = type.getSuperclass()) {
                 for (Field field : type.getDeclaredFields()) {
-                    if (!Modifier.isStatic(field.getModifiers()) && mayHoldDelegate(field) && field.trySetAccessible()) {
+                    if (!Modifier.isStatic(field.getModifiers())
+                            && mayHoldDelegate(field)
+                            && field.trySetAccessible()) {
                         found.add(field);
                     }
                 }

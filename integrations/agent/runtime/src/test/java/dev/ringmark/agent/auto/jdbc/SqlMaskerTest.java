@@ -17,16 +17,51 @@ class SqlMaskerTest {
     /** In all dialects, unless some are given. */
     private static void check(String sql, String expected, SqlDialect... dialects) {
         for (SqlDialect dialect : dialects.length == 0 ? SqlDialect.values() : dialects) {
-            assertThat(SqlMasker.mask(sql, dialect)).as("%s in %s", sql, dialect).isEqualTo(expected);
+            assertThat(SqlMasker.mask(sql, dialect))
+                    .as("%s in %s", sql, dialect)
+                    .isEqualTo(expected);
         }
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "''", "'a'", "'it''s'", "'a -- b'", "'/* a'", "'a\nb'", "'a\\\\'", "'a\\nb'", "'\"'", "'$$'", "N'a'",
-                "E'a'", "x'CAFE'", "B'01'", "0", "42", "-42", "+4", "1.5", "1.", ".5", "-.5", "1e9", "1.5E-10", "2e+3",
-                "0xCAFE", "0b01", "1_000", "1.5f", "$12.50", "٤٢", "TRUE", "false", "?", "?1", "$1"
+                "''",
+                "'a'",
+                "'it''s'",
+                "'a -- b'",
+                "'/* a'",
+                "'a\nb'",
+                "'a\\\\'",
+                "'a\\nb'",
+                "'\"'",
+                "'$$'",
+                "N'a'",
+                "E'a'",
+                "x'CAFE'",
+                "B'01'",
+                "0",
+                "42",
+                "-42",
+                "+4",
+                "1.5",
+                "1.",
+                ".5",
+                "-.5",
+                "1e9",
+                "1.5E-10",
+                "2e+3",
+                "0xCAFE",
+                "0b01",
+                "1_000",
+                "1.5f",
+                "$12.50",
+                "٤٢",
+                "TRUE",
+                "false",
+                "?",
+                "?1",
+                "$1"
             })
     void aLiteralOrAPlaceholderIsAQuestionMark(String literal) {
         check("select a from t where b = " + literal + " and c", "select a from t where b = ? and c");
@@ -34,7 +69,9 @@ class SqlMaskerTest {
 
     @Test
     void namesAndOperatorsStay() {
-        check("select t1.a_2, v$session.größe from `t 3` where a is null", "select t1.a_2, v$session.größe from `t 3` where a is null");
+        check(
+                "select t1.a_2, v$session.größe from `t 3` where a is null",
+                "select t1.a_2, v$session.größe from `t 3` where a is null");
         check("select a-1, (a) - 2, (a)-3, a/4, :name, @b", "select a-?, (a) - ?, (a)-?, a/?, :name, @b");
         check("{? = call f(?)}", "{? = call f(?)}");
         check("select date '2020-01-02', _utf8'a'", "select date ?, _utf8?");
