@@ -57,12 +57,12 @@ public final class Operations {
         if (keys.isEmpty()) {
             return begun;
         }
-        StringBuilder label = new StringBuilder(begun.label());
+        String label = begun.label();
         for (int i = 0; i < keys.size(); i++) {
             String text = textOf(keys.get(i), event);
-            label.append(label.isEmpty() || text.isEmpty() ? "" : " ").append(text);
+            label = label.isEmpty() ? text : text.isEmpty() ? label : label + " " + text;
         }
-        return new Operation(begun.name(), label.toString());
+        return new Operation(begun.name(), label);
     }
 
     /** Long values that differ only towards their ends stay apart, by a hash. */
