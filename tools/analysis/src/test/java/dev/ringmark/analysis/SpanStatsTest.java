@@ -59,7 +59,7 @@ class SpanStatsTest {
                 "p50_ns":20,"p99_ns":1500,"p999_ns":1500,"max_ns":1500},\
                 {"name":"slow","count":1,"failed":0,"in_flight":0,\
                 "p50_ns":1957541,"p99_ns":1957541,"p999_ns":1957541,"max_ns":1957541,"threshold_ns":1000000},\
-                {"name":"rare","count":0,"failed":0,"in_flight":0,"threshold_ns":2000000000}],\
+                {"name":"rare","count":0,"failed":0,"in_flight":0,"threshold_ns":2000000000}],"by_operation":[],\
                 "slowest":[{"name":"slow","id":"0000000000000004","time":"2023-11-14T22:13:59.998042464Z",\
                 "duration_ns":1957541,"failed":false,"service":"shop","pid":42,"thread":"#1","tid":1},\
                 """).endsWith("""

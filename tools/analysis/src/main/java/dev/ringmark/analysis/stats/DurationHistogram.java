@@ -5,7 +5,7 @@ import org.HdrHistogram.Histogram;
 import org.HdrHistogram.PackedHistogram;
 
 /**
- * The durations of one name's spans. Only this class uses HdrHistogram, so the library loads only with the first span.
+ * The durations of one kind of span. Only this class uses HdrHistogram, so the library loads only with the first span.
  */
 public final class DurationHistogram {
     /** 146 years. Only a damaged trace has more, and HdrHistogram's buckets overflow near the end of a long. */
@@ -21,6 +21,11 @@ public final class DurationHistogram {
     /** Within 0.1%, and quick. It grows with the longest duration: to 170 KiB for a second, and 432 KiB at most. */
     public static DurationHistogram fine() {
         return new DurationHistogram(new Histogram(3));
+    }
+
+    /** Within 1%, and quick. It grows to 24 KiB for a second, and 56 KiB at most. */
+    static DurationHistogram coarse() {
+        return new DurationHistogram(new Histogram(2));
     }
 
     /** Within 1%. It stores only the buckets that are used, of 128 for each doubling, in a few bytes each. */

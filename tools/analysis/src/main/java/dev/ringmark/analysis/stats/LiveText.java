@@ -41,7 +41,7 @@ final class LiveText {
             appendProcesses();
         }
         if (!frame.spans().byName().isEmpty()) {
-            SpanText.appendByName(frame.spans().byName(), maxRows, text);
+            SpanText.appendByName(frame.spans(), maxRows, text);
         }
         return text.toString();
     }

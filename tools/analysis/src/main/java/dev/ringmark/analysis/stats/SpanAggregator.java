@@ -1,5 +1,8 @@
 package dev.ringmark.analysis.stats;
 
+import dev.ringmark.analysis.spans.BoundedOperations;
+import dev.ringmark.analysis.spans.Operation;
+import dev.ringmark.analysis.spans.SpanName;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.stats.SpanStats.InFlight;
 import dev.ringmark.analysis.stats.SpanStats.Named;
@@ -12,8 +15,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sums up spans by name, in memory that does not grow with their number. It takes events in time order from one cursor
- * or from several in turn, and may be asked for its result at any time. Not thread-safe.
+ * Sums up spans by name and by operation, in memory that does not grow with their number. It takes the events of one
+ * cursor, and may be asked for its result at any time. Not thread-safe.
  */
 public final class SpanAggregator {
     /** Later names get histograms that are a hundredth of the size, but slower and coarser. */
@@ -35,6 +38,9 @@ public final class SpanAggregator {
             tallyOf(name);
             return new InFlight(
                     name,
+                    event.definition().operation().isEmpty()
+                            ? null
+                            : operations(event).of(event),
                     event.spanId(),
                     event.timeNs(),
                     event.process(),
@@ -53,12 +59,28 @@ public final class SpanAggregator {
             tally.histogram.add(event.spanDurationNs());
             tally.count++;
             tally.failed += event.spanFailed() ? 1 : 0;
+            endedOperation = event.definition().operation().isEmpty() ? "" : tallyOperation(event, beginning);
+        }
+
+        private String tallyOperation(EventCursor end, @Nullable InFlight beginning) {
+            String label = operations(end)
+                    .ended(end, beginning == null ? null : beginning.operation())
+                    .label();
+            // A proxy keeps its own name here, as it does in the rows by name.
+            Operation operation = new Operation(SpanName.plain(end.definition().name()), label);
+            byOperation.add(operation, end.spanDurationNs(), end.spanFailed());
+            return label;
         }
     }
 
     private final Map<String, Tally> tallies = new HashMap<>();
     private final SpanPairs<InFlight> open = new SpanPairs<>(new Tallying());
     private int histograms;
+    private OperationTallies byOperation = new OperationTallies();
+    private String endedOperation = "";
+
+    /** Made on first use, so that a trace without operations does not pay for loading it. */
+    private @Nullable BoundedOperations operations;
 
     /** Takes note of the cursor's thresholds, so that a name shows even if all of its spans were left out. */
     public void noteThresholds(EventCursor cursor) {
@@ -75,9 +97,16 @@ public final class SpanAggregator {
         open.add(event);
     }
 
+    /** The label of the operation of the span that ended last, or the empty string. */
+    String endedOperation() {
+        return endedOperation;
+    }
+
     /** Starts the counts and durations anew. Spans in flight stay. */
     void forgetEnded() {
         histograms = 0;
+        byOperation = new OperationTallies();
+        operations = null;
         for (Tally tally : tallies.values()) {
             tally.count = 0;
             tally.failed = 0;
@@ -104,7 +133,15 @@ public final class SpanAggregator {
         }
         byName.sort(
                 (a, b) -> a.count() == b.count() ? a.name().compareTo(b.name()) : Long.compare(b.count(), a.count()));
-        return new SpanStats(List.copyOf(byName), inFlight, open.forgotten());
+        return new SpanStats(
+                List.copyOf(byName), operations == null ? List.of() : byOperation.rows(), inFlight, open.forgotten());
+    }
+
+    private BoundedOperations operations(EventCursor cursor) {
+        if (operations == null) {
+            operations = new BoundedOperations(cursor);
+        }
+        return operations;
     }
 
     private Tally tallyOf(String name) {

@@ -87,6 +87,7 @@ public final class StatsJson {
         for (TraceStats.SlowSpan span : stats.slowest()) {
             json.writeStartObject();
             json.writeStringField("name", span.name());
+            writeOperation(span.operation(), json);
             json.writeStringField("id", Labels.spanId(span.id()));
             json.writeStringField("time", Timestamps.format(span.startNs()));
             json.writeNumberField("duration_ns", span.durationNs());
@@ -159,10 +160,7 @@ public final class StatsJson {
             json.writeNumberField("in_flight", named.inFlight());
             SpanStats.Percentiles durations = named.durations();
             if (durations != null) {
-                json.writeNumberField("p50_ns", durations.p50Ns());
-                json.writeNumberField("p99_ns", durations.p99Ns());
-                json.writeNumberField("p999_ns", durations.p999Ns());
-                json.writeNumberField("max_ns", durations.maxNs());
+                writePercentiles(durations, json);
             }
             if (named.thresholdNs() > 0) {
                 json.writeNumberField("threshold_ns", named.thresholdNs());
@@ -170,6 +168,26 @@ public final class StatsJson {
             json.writeEndObject();
         }
         json.writeEndArray();
+        json.writeArrayFieldStart("by_operation");
+        for (OperationTallies.Row row : spans.byOperation()) {
+            json.writeStartObject();
+            row.writeMembers(json);
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    static void writePercentiles(SpanStats.Percentiles durations, JsonGenerator json) throws IOException {
+        json.writeNumberField("p50_ns", durations.p50Ns());
+        json.writeNumberField("p99_ns", durations.p99Ns());
+        json.writeNumberField("p999_ns", durations.p999Ns());
+        json.writeNumberField("max_ns", durations.maxNs());
+    }
+
+    private static void writeOperation(String label, JsonGenerator json) throws IOException {
+        if (!label.isEmpty()) {
+            json.writeStringField("operation", label);
+        }
     }
 
     private static void writeInFlight(SpanStats spans, JsonGenerator json) throws IOException {
@@ -177,6 +195,7 @@ public final class StatsJson {
         for (SpanStats.InFlight span : spans.inFlight()) {
             json.writeStartObject();
             json.writeStringField("name", span.name());
+            writeOperation(span.operationLabel(), json);
             json.writeStringField("id", Labels.spanId(span.id()));
             json.writeStringField("time", Timestamps.format(span.beginNs()));
             writeProcess(span.process(), json);

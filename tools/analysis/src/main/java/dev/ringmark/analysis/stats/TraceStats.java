@@ -46,9 +46,10 @@ public record TraceStats(
 
     public record ThreadCount(TracedProcess process, long id, String name, long events, long bytes) {}
 
-    /** A span that ended, with the thread that ended it. The request's id is null outside a request. */
+    /** A span that ended, with the thread that ended it. The request's id is null outside a request, and the operation's label may be empty. */
     public record SlowSpan(
             String name,
+            String operation,
             long id,
             long startNs,
             long durationNs,
@@ -58,9 +59,10 @@ public record TraceStats(
             String thread,
             @Nullable String traceId)
             implements TimedSpan {
-        static SlowSpan endingAt(EventCursor event) {
+        static SlowSpan endingAt(EventCursor event, String operation) {
             return new SlowSpan(
                     event.definition().name(),
+                    operation,
                     event.spanId(),
                     event.timeNs() - event.spanDurationNs(),
                     event.spanDurationNs(),
@@ -182,7 +184,7 @@ public record TraceStats(
             if (event.definition().spanPart() != null) {
                 spans.add(event);
                 if (event.definition().spanPart() != SpanPart.BEGIN && slowest.mayKeep(event.spanDurationNs())) {
-                    slowest.offer(SlowSpan.endingAt(event));
+                    slowest.offer(SlowSpan.endingAt(event, spans.endedOperation()));
                 }
             }
             if (grouping) {

@@ -39,7 +39,12 @@ public final class Table {
         }
         int more = total - (rows.size() - 1);
         if (more > 0) {
-            text.append("(" + Labels.count(more) + " more; --format json lists all)\n");
+            text.append(more(more)).append('\n');
         }
+    }
+
+    /** The note on rows that are left out. */
+    public static String more(int rows) {
+        return "(" + Labels.count(rows) + " more; --format json lists all)";
     }
 }

@@ -87,13 +87,21 @@ public final class SampleTrace {
 
     /** An integer of the result is given as an {@link OptionalLong}. */
     public EventType defineSpans(
-            String name, String format, String resultFormat, boolean threshold, Map<String, String> units) {
+            String name,
+            String format,
+            String resultFormat,
+            boolean threshold,
+            Map<String, String> units,
+            String... operation) {
         EventType plain = newType(name, format);
         SpanResult result =
                 SpanResult.of(resultFormat, MarkerFormat.parse(resultFormat).fields(), plain.fields());
         EventType whole = new EventType(plain.id(), name, format, plain.fields(), plain.level(), "", result);
-        RecordedType type =
-                new RecordedType(whole.withUnits(units), false, false, threshold ? 1 : RecordedType.NO_THRESHOLD);
+        RecordedType type = new RecordedType(
+                whole.withUnits(units).withOperation(List.of(operation)),
+                false,
+                false,
+                threshold ? 1 : RecordedType.NO_THRESHOLD);
         metadata.declare(type);
         metadata.declareSpans(type);
         return type.type();

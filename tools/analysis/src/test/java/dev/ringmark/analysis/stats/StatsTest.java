@@ -60,7 +60,8 @@ class StatsTest {
                 "by_process":[{"service":"shop","pid":42,"events":3,"rate":1000000000,"bytes":43,"lost":1700,"skipped":0}],\
                 "by_thread":[{"service":"shop","pid":42,"thread":"main","tid":1,"events":2,"rate":6.666666666666666E8,"bytes":33},\
                 {"service":"shop","pid":42,"thread":"#2","tid":2,"events":1,"rate":3.333333333333333E8,"bytes":10}],\
-                "other_thread_events":0,"by_span":[],"slowest":[],"in_flight":[],"in_flight_forgotten":0}
+                "other_thread_events":0,"by_span":[],"by_operation":[],\
+                "slowest":[],"in_flight":[],"in_flight_forgotten":0}
                 """);
     }
 
