@@ -84,6 +84,19 @@ class CompatibilityIT {
     }
 
     @Test
+    void itsDatasetTakesNewTraces() throws Exception {
+        Path dataset = copy("dataset");
+        output("recover", "--from", copy("rings"), "-o", sandbox.output());
+        output("export", sandbox.output(), "--format=parquet", "-o", dataset);
+
+        String count = "SELECT count(*) AS rows, count(operation) AS operations FROM ";
+        String files = "read_parquet('" + dataset + "/events/event=db%3Aquery/*/*/*', union_by_name = true)";
+        assertThat(output("sql", sandbox.output(), "--format=csv", count + files))
+                .isEqualTo(
+                        output("sql", release.resolve("traces"), sandbox.output(), "--format=csv", count + "db_query"));
+    }
+
+    @Test
     void itsConfigFileMeansTheSame() throws Exception {
         DaemonRig rig = new DaemonRig(sandbox);
         Files.copy(release.resolve("daemon.conf"), sandbox.directory().resolve("daemon.conf"));

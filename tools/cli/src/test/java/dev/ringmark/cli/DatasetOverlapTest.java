@@ -10,6 +10,7 @@ import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.PacketHeaders.Place;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.SpanPart;
+import dev.ringmark.format.SpanResult;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.format.TraceOrigin;
 import dev.ringmark.format.marker.MarkerFormat;
@@ -32,6 +33,15 @@ class DatasetOverlapTest {
     private static final UUID RECORDING = new UUID(1, 2);
     private static final EventType TYPE =
             new EventType(0, "work", "n %ld", MarkerFormat.parse("n %ld").fields());
+    private static final EventType ROUTED = new EventType(
+                    EventType.idOf(1),
+                    "request",
+                    "n %ld",
+                    TYPE.fields(),
+                    TYPE.level(),
+                    "",
+                    SpanResult.of("route %s", MarkerFormat.parse("route %s").fields(), TYPE.fields()))
+            .withOperation(List.of("n", "route"));
     private static final String SPANS = "n, tid, time_ns, duration_ns, failure";
 
     @TempDir
@@ -60,6 +70,24 @@ class DatasetOverlapTest {
         export();
 
         assertThat(query(SPANS)).containsExactly("1,7,9,11,late", "2,7,11,19,late", "3,7,21,1,late", "12,7,12,,");
+    }
+
+    @Test
+    void anOperationIsJoinedOnceWhicheverEventComesFirstOrAgain() throws IOException {
+        beginRouted("chunk-1", 10, 1);
+        endRouted("chunk-3", 30, 2);
+        export();
+        assertThat(query("operation")).containsExactly("/a", "n=1");
+
+        beginRouted("chunk-2", 20, 2);
+        endRouted("chunk-2", 21, 1);
+        export();
+        assertThat(query("operation")).containsExactly("n=1 /a", "n=2 /a");
+
+        beginRouted("chunk-1", 11, 3);
+        endRouted("chunk-3", 31, 3);
+        export();
+        assertThat(query("operation")).containsExactly("n=1 /a", "n=2 /a", "n=3 /a");
     }
 
     @Test
@@ -186,6 +214,19 @@ class DatasetOverlapTest {
         append(trace, timeNs, event.putShort((short) 4).put("late".getBytes(UTF_8)));
     }
 
+    private void beginRouted(String trace, long timeNs, long span) throws IOException {
+        append(
+                trace,
+                timeNs,
+                event(SpanPart.BEGIN.eventId(ROUTED), timeNs, 7).putLong(span).putLong(span));
+    }
+
+    private void endRouted(String trace, long timeNs, long span) throws IOException {
+        ByteBuffer event =
+                event(SpanPart.END.eventId(ROUTED), timeNs, 7).putLong(span).putLong(5);
+        append(trace, timeNs, event.putShort((short) 0).putShort((short) 2).put("/a".getBytes(UTF_8)));
+    }
+
     private static ByteBuffer event(int id, long timeNs, int thread) {
         return ByteBuffer.allocate(64)
                 .order(ByteOrder.LITTLE_ENDIAN)
@@ -201,6 +242,8 @@ class DatasetOverlapTest {
                 new TraceMetadata(idOf(trace), RECORDING, new TraceOrigin("i", "shop", "", "büro 1", 42, RECORDING, 0));
         metadata.declare(RecordedType.plain(TYPE));
         metadata.declareSpans(RecordedType.plain(TYPE));
+        metadata.declare(RecordedType.plain(ROUTED));
+        metadata.declareSpans(RecordedType.plain(ROUTED));
         Files.writeString(directory.resolve("metadata"), metadata.text());
         ByteBuffer packet = ByteBuffer.allocate(PacketHeaders.EVENT_HEADER_BYTES + event.position());
         new PacketHeaders(idOf(trace)).putEventHeader(packet, 0, new Place(0, timeNs, timeNs), -1, event.position());

@@ -13,6 +13,7 @@ enum ColumnSource {
     DURATION_NS(ColumnType.INTEGER),
     FAILURE(ColumnType.TEXT),
     SPAN_ID(ColumnType.TEXT),
+    OPERATION(ColumnType.TEXT),
     SPAN_PHASE(ColumnType.LABEL),
     HOST(ColumnType.LABEL),
     SERVICE(ColumnType.LABEL),

@@ -59,6 +59,8 @@ final class DatasetSchema {
             columns.add(new Column(name, column.type(), column.source(), column.fieldKey(), ""));
         });
         columns.addAll(Schema.SPAN);
+        columns.add(Schema.operationColumn(
+                names.computeIfAbsent(Schema.OPERATION, first -> Schema.takeOperationName(taken))));
         columns.addAll(Schema.ORIGIN);
         return columns;
     }

@@ -30,15 +30,16 @@ final class Loader {
 
     private final Map<Kind, StoredTable> fixed = new EnumMap<>(Kind.class);
     private final Map<String, StoredTable> byEvent = new HashMap<>();
-    private final RowReader.Buffers buffers = new RowReader.Buffers();
+    private final RowReader.Buffers buffers;
     private final SpanRows spans = new SpanRows();
     private final MissingEvents missing = new MissingEvents();
     private final int knownDefinitions;
     private final ByIndex<EventDefinition, Route> routes = new ByIndex<>(this::newRoute);
     private long mismatches;
 
-    private Loader(List<StoredTable> tables, int knownDefinitions) {
-        this.knownDefinitions = knownDefinitions;
+    private Loader(List<StoredTable> tables, EventCursor cursor) {
+        knownDefinitions = cursor.definitions().size();
+        buffers = new RowReader.Buffers(cursor);
         for (StoredTable table : tables) {
             if (table.table().kind() == Kind.ONE_EVENT) {
                 byEvent.put(table.table().event(), table);
@@ -50,7 +51,7 @@ final class Loader {
 
     /** Returns messages for the user about what the tables lack. They are not escaped. */
     static List<String> load(EventCursor cursor, List<StoredTable> tables) throws SqlFailure {
-        Loader loader = new Loader(tables, cursor.definitions().size());
+        Loader loader = new Loader(tables, cursor);
         try {
             loader.read(cursor);
             for (StoredTable table : tables) {

@@ -97,7 +97,7 @@ public final class ParquetTables {
         }
         String unpaired = table.unpairedRelation();
         if (unpaired != null) {
-            String joined = new SpanJoin(database, batch).join(select + unpaired, place);
+            String joined = new SpanJoin(database, batch, table.table()).join(select + unpaired, place);
             copy(joined, directory, batch.prefix() + BatchFiles.SPANS, "v1");
         }
     }

@@ -57,6 +57,13 @@ final class Row {
         }
     }
 
+    /** Appends to the column's text, after a space if it has any. Empty text leaves it as it is. */
+    void addWords(int column, String words) {
+        if (!words.isEmpty()) {
+            objects[column] = objects[column] instanceof String first ? first + " " + words : words;
+        }
+    }
+
     void clear() {
         Arrays.fill(objects, null);
     }

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.sql;
 
+import dev.ringmark.analysis.spans.Operations;
 import dev.ringmark.analysis.text.JsonText;
 import dev.ringmark.analysis.text.JsonValues;
 import dev.ringmark.analysis.text.Labels;
@@ -19,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Converts the events of one definition, or losses, to rows of one table. */
 final class RowReader {
     /** What all readers of one thread share, since it is large. */
-    record Buffers(FieldValues fields, JsonText json) {
-        Buffers() {
-            this(new FieldValues(), new JsonText());
+    record Buffers(FieldValues fields, JsonText json, Operations operations) {
+        Buffers(EventCursor cursor) {
+            this(new FieldValues(), new JsonText(), new Operations(cursor, List.of()));
         }
     }
 
@@ -74,7 +75,9 @@ final class RowReader {
     /** Adds what an end of this reader's definition says to the row of its beginning. */
     void readEnd(EventCursor end, Row beginning) {
         for (int i = 0; i < sources.length; i++) {
-            if (sources[i].isKnownAtEnd() || sources[i] == ColumnSource.FIELDS) {
+            if (sources[i].isKnownAtEnd()
+                    || sources[i] == ColumnSource.FIELDS
+                    || sources[i] == ColumnSource.OPERATION) {
                 read(end, beginning, i);
             }
         }
@@ -117,6 +120,7 @@ final class RowReader {
             case TRACE_ID -> row.setText(i, Labels.traceId(event.traceIdHigh(), event.traceIdLow()));
             case SPAN_PHASE -> row.setText(i, phase);
             case SPAN_ID -> row.setText(i, phase == null ? null : Labels.spanId(event.spanId()));
+            case OPERATION -> row.addWords(i, buffers.operations().of(event).label());
             case END_TIME, DURATION_NS, FAILURE -> readOutcome(event, row, i);
             case FIELDS, CONTEXT -> readObject(event, row, i);
             case STACK -> readStack(event.stack(), row, i);

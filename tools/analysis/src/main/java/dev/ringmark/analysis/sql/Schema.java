@@ -41,6 +41,8 @@ final class Schema {
             ColumnSource.SERVICE,
             ColumnSource.PID);
 
+    static final String OPERATION = ColumnSource.OPERATION.column().name();
+
     private Schema() {}
 
     /** The three tables that are always there, then one for each name of an event. */
@@ -52,10 +54,11 @@ final class Schema {
                 columns(ColumnSource.SPAN_PHASE, ColumnSource.SPAN_ID, ColumnSource.DURATION_NS, ColumnSource.FAILURE);
 
         addFixed(tables, Kind.EVENTS, join(event, spanPart, ORIGIN));
-        addFixed(
-                tables,
-                Kind.SPANS,
-                join(columns(ColumnSource.TIME, ColumnSource.NAME, ColumnSource.FIELDS), SPAN, ORIGIN));
+        List<Column> span = join(
+                columns(ColumnSource.TIME, ColumnSource.NAME, ColumnSource.FIELDS),
+                SPAN,
+                columns(ColumnSource.OPERATION));
+        addFixed(tables, Kind.SPANS, join(span, ORIGIN, List.of()));
         addFixed(tables, Kind.LOSSES, LOSS);
 
         Map<String, List<EventDefinition>> byName = new TreeMap<>();
@@ -125,7 +128,19 @@ final class Schema {
                     new Column(
                             taken.takeLike(wanted), column.type(), column.source(), column.fieldKey(), column.unit()));
         });
+        if (hasSpans) {
+            last.add(SPAN.size(), operationColumn(takeOperationName(taken)));
+        }
         return join(first, values, last);
+    }
+
+    /** Unlike the other fixed columns, it leaves its name to a field: {@code operation} is a common one. */
+    static String takeOperationName(UniqueNames taken) {
+        return taken.take(OPERATION) ? OPERATION : taken.takeLike("span_" + OPERATION);
+    }
+
+    static Column operationColumn(String name) {
+        return new Column(name, ColumnType.TEXT, ColumnSource.OPERATION, "", "");
     }
 
     private static List<Column> union(

@@ -34,8 +34,14 @@ final class SpanJoin {
 
     private final Database database;
     private final BatchFiles batch;
+    private final String operationColumn;
 
-    SpanJoin(Database database, BatchFiles batch) {
+    SpanJoin(Database database, BatchFiles batch, Table table) {
+        operationColumn = table.columns().stream()
+                .filter(column -> column.source() == ColumnSource.OPERATION)
+                .findFirst()
+                .orElseThrow()
+                .name();
         this.database = database;
         this.batch = batch;
     }
@@ -104,14 +110,25 @@ final class SpanJoin {
     }
 
     /** Only an end has a duration. An earlier row with one may be joined already, so it goes before a new end. */
-    private static String valueOf(String name) {
+    private String valueOf(String name) {
         String column = "p." + UniqueNames.identifier(name);
-        if (FROM_END.contains(name)) {
+        if (name.equals(operationColumn)) {
+            return operationOf(column);
+        } else if (FROM_END.contains(name)) {
             return "first(" + column + " ORDER BY p.duration_ns IS NULL, p." + IS_NEW + ")";
         } else if (FROM_BEGINNING.contains(name)) {
             return "first(" + column + " ORDER BY p.duration_ns IS NOT NULL, p." + IS_NEW + ")";
         }
         return "any_value(" + column + ")";
+    }
+
+    /** Each event has a part of it. An earlier row with a duration is joined already if it starts with the first part. */
+    private static String operationOf(String column) {
+        String begun = "any_value(" + column + ") FILTER (p.duration_ns IS NULL)";
+        String ended = "first(" + column + " ORDER BY p." + IS_NEW + ") FILTER (p.duration_ns IS NOT NULL)";
+        String isJoined = "bool_or(p.duration_ns IS NOT NULL AND NOT p." + IS_NEW + ") AND starts_with(" + ended
+                + " || ' ', " + begun + " || ' ')";
+        return "if(" + isJoined + ", " + ended + ", " + StoredTable.joinedWords(begun, ended) + ")";
     }
 
     private static String scan(List<String> files, String options) {

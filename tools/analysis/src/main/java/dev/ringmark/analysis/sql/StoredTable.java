@@ -174,6 +174,8 @@ final class StoredTable {
     private static String merging(ColumnSource source, String any, String isEnd) {
         if (source == ColumnSource.ONE_FIELD) {
             return any;
+        } else if (source == ColumnSource.OPERATION) {
+            return joinedWords(any + " FILTER (" + isEnd + " = 0)", any + " FILTER (" + isEnd + " = 1)");
         } else if (source == ColumnSource.FIELDS) {
             // As text, since json_merge_patch drops the members that are null.
             return "if(" + any + " IS NULL, NULL, '{' || concat_ws(',', " + membersOf(any, isEnd + " = 0") + ", "
@@ -181,6 +183,11 @@ final class StoredTable {
         }
         String preferred = isEnd + (source.isKnownAtEnd() ? " = 1" : " = 0");
         return "if(bool_or(" + preferred + "), " + any + " FILTER (" + preferred + "), " + any + ")";
+    }
+
+    /** What {@link Row#addWords} does, in SQL. */
+    static String joinedWords(String first, String second) {
+        return "nullif(concat_ws(' ', " + first + ", " + second + "), '')";
     }
 
     /** What is between the braces of one half's JSON object, or null if nothing is. */

@@ -42,7 +42,7 @@ class QueryTest {
             SELECT count(*) AS n FROM tick                                             | 1   | tick: time
             SELECT count(*) AS n FROM tick JOIN "SHOP:ORDER" USING (tid)               | 2   | shop:order: tid, tick: tid
             SELECT max(o.id) AS n FROM (SELECT o FROM query_table('shop_order') o)     | 1000 |
-            SELECT count(*) AS n FROM (DESCRIBE spans)                                 | 15  | ``
+            SELECT count(*) AS n FROM (DESCRIBE spans)                                 | 16  | ``
             SELECT count(*) AS n FROM (SHOW TABLES)                                    | 5   | ``
             SELECT t1 AS n FROM (PIVOT shop_order ON thread USING sum(id) GROUP BY pid) | 993 |
             CREATE TABLE t AS FROM shop_order; SELECT count(*) AS n FROM t; -- done    | 3   |
