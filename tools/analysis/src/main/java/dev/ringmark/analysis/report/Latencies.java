@@ -3,7 +3,7 @@ package dev.ringmark.analysis.report;
 import dev.ringmark.analysis.stats.DurationHistogram;
 import org.jspecify.annotations.Nullable;
 
-/** The durations of one name's spans: percentiles, and exact counts in bins of an eighth of a doubling. */
+/** The durations of one operation's spans: percentiles, and exact counts in bins of an eighth of a doubling. */
 final class Latencies {
     static final int BINS = (Long.SIZE - 3) << 3;
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Counts by the name of the event. The names past the limit share one last entry. */
+/** Counts events by their name, and times spans by their operation. The names past the limit share one last entry. */
 final class NameCounts {
     private static final int HISTOGRAMS = 1000;
     private static final int FINE_HISTOGRAMS = 32;
@@ -20,13 +20,11 @@ final class NameCounts {
         final String text;
         final TimeGrid.Series events;
         long thresholdNs;
-        long open;
 
         /** Whether it is a JVM event, whose durations are those of pauses or waits, not of spans. */
         boolean isJvms;
 
-        @Nullable
-        Latencies latencies;
+        private final Map<String, Timed> operations = new HashMap<>(2);
 
         private Name(int index, String text, TimeGrid.Series events) {
             this.index = index;
@@ -35,9 +33,27 @@ final class NameCounts {
         }
     }
 
+    /** The spans of one operation. */
+    static final class Timed {
+        final int index;
+        final Name name;
+        final String label;
+        long open;
+
+        @Nullable
+        Latencies latencies;
+
+        private Timed(int index, Name name, String label) {
+            this.index = index;
+            this.name = name;
+            this.label = label;
+        }
+    }
+
     private final TimeGrid grid;
     private final int maxNames;
     private final List<Name> all = new ArrayList<>();
+    private final List<Timed> operations = new ArrayList<>();
     private final Map<String, Name> byText = new HashMap<>();
     private final ByIndex<EventDefinition, Name> byDefinition = new ByIndex<>(this::learn);
     private int timed;
@@ -51,15 +67,31 @@ final class NameCounts {
         return byDefinition.get(definition.index(), definition);
     }
 
-    void addSpan(Name name, long durationNs, boolean failed) {
-        if (name.latencies == null) {
-            name.latencies = new Latencies(
+    /** Takes an empty label for spans that name no operation. */
+    Timed operation(Name name, String label) {
+        Timed known = name.operations.get(label);
+        if (known == null) {
+            known = new Timed(operations.size(), name, label);
+            name.operations.put(label, known);
+            operations.add(known);
+        }
+        return known;
+    }
+
+    void addSpan(Name name, String label, long durationNs, boolean failed) {
+        Timed operation = operation(name, label);
+        if (operation.latencies == null) {
+            operation.latencies = new Latencies(
                     timed < FINE_HISTOGRAMS
                             ? DurationHistogram.fine()
                             : timed < HISTOGRAMS ? DurationHistogram.small() : null);
             timed++;
         }
-        name.latencies.add(durationNs, failed);
+        operation.latencies.add(durationNs, failed);
+    }
+
+    List<Timed> operations() {
+        return operations;
     }
 
     List<Name> all() {

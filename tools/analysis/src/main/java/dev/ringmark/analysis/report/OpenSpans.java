@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.report;
 
 import dev.ringmark.analysis.spans.CallPaths;
+import dev.ringmark.analysis.spans.Operation;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -11,9 +12,11 @@ final class OpenSpans {
 
     static final class Open {
         final CallPaths.Call call;
+        final Operation operation;
         Row beginning;
 
-        private Open(Row beginning, CallPaths.Call call) {
+        private Open(Row beginning, CallPaths.Call call, Operation operation) {
+            this.operation = operation;
             this.call = call;
             this.beginning = beginning;
         }
@@ -28,8 +31,8 @@ final class OpenSpans {
         this.maxBytes = maxBytes;
     }
 
-    Open add(Row beginning, CallPaths.Call call) {
-        Open open = new Open(beginning, call);
+    Open add(Row beginning, CallPaths.Call call, Operation operation) {
+        Open open = new Open(beginning, call, operation);
         if (beginning.valueBytes() > SMALL_BYTES) {
             large.add(open);
             bytes += beginning.valueBytes();

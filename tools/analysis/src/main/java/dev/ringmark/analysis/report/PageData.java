@@ -50,6 +50,7 @@ final class PageData {
         json.writeEndArray();
         Json.objects(json, "names", digest.names.all(), this::writeName);
         new RowData(json, contents, digest.names, threads).write();
+        Json.objects(json, "operations", digest.names.operations(), this::writeOperation);
         PathData.write(json, digest.paths);
         Json.objects(json, "explanations", digest.explanations, explanation -> {
             json.writeStringField("span", Labels.spanId(explanation.span().id()));
@@ -106,9 +107,14 @@ final class PageData {
         json.writeStringField("name", Texts.name(name.text));
         writeSeries("events", name.events, digest.nameGrid);
         json.writeBooleanField("jvm", name.isJvms);
-        json.writeNumberField("open", name.open);
         json.writeNumberField("threshold", name.thresholdNs);
-        Latencies latencies = name.latencies;
+    }
+
+    private void writeOperation(NameCounts.Timed operation) throws IOException {
+        json.writeNumberField("counted", operation.name.index);
+        json.writeStringField("label", Texts.operation(operation.label));
+        json.writeNumberField("open", operation.open);
+        Latencies latencies = operation.latencies;
         if (latencies == null) {
             return;
         }

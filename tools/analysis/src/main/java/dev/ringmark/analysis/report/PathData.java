@@ -3,6 +3,7 @@ package dev.ringmark.analysis.report;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.analysis.spans.CallPaths;
 import dev.ringmark.analysis.spans.CallTree;
+import dev.ringmark.analysis.spans.Operation;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,13 +24,18 @@ final class PathData {
             all.add(path);
             path.tree.callees().forEach(tree -> work.push(new Path(tree, path.depth + 1)));
         }
-        Json.Numbering<String> used = new Json.Numbering<>();
+        Json.Numbering<Operation> used = new Json.Numbering<>();
         json.writeObjectFieldStart("paths");
         Json.array(json, "depth", all, path -> json.writeNumber(path.depth));
-        Json.array(json, "name", all, path -> json.writeNumber(used.of(paths.nameOf(path.tree))));
+        Json.array(json, "name", all, path -> json.writeNumber(used.of(paths.operationOf(path.tree))));
         Json.array(json, "calls", all, path -> json.writeNumber(path.tree.calls()));
         Json.array(json, "total", all, path -> json.writeNumber(path.tree.totalNs()));
-        Json.array(json, "names", used.all(), name -> json.writeString(Texts.name(name)));
+        Json.array(
+                json,
+                "names",
+                used.all(),
+                one -> json.writeString(Texts.name(one.name().text())));
+        Json.array(json, "operations", used.all(), one -> json.writeString(Texts.operation(one.label())));
         json.writeEndObject();
     }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param serial the position of its last event in the trace, which no other row shares
  * @param definition the one that describes the values
  * @param result that of a span's end, if its values follow those of the beginning
+ * @param operation its label; empty if it has none
  * @param thread for a span, the one that began it
  * @param durationNs or {@link #INSTANT}, or {@link #OPEN}
  * @param depth how many spans were open on the thread when this one began; 0 if that is not known
@@ -20,6 +21,7 @@ record Row(
         long serial,
         EventDefinition definition,
         @Nullable EventDefinition result,
+        String operation,
         TracedThread thread,
         long startNs,
         long durationNs,
@@ -58,6 +60,7 @@ record Row(
                 serial,
                 definition,
                 null,
+                operation,
                 thread,
                 startNs,
                 durationNs,

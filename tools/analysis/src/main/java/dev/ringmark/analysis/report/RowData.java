@@ -49,6 +49,10 @@ final class RowData {
         Json.array(json, "parent", RowParents.distances(rows), json::writeNumber);
         Json.array(json, "depth", rows, row -> json.writeNumber(contents.complete() ? 0 : row.depth()));
         Json.array(json, "kind", rows, row -> json.writeNumber(kindOf(row)));
+        Json.array(json, "operation", rows, row -> {
+            boolean isInstant = row.durationNs() == Row.INSTANT;
+            json.writeNumber(isInstant ? -1 : names.operation(names.of(row.definition()), row.operation()).index);
+        });
         Json.array(json, "thread", rows, row -> json.writeNumber(threads.of(row.thread())));
         Json.array(json, "values", rows, row -> {
             byte[] values = row.values();

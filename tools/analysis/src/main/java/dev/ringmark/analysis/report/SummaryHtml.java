@@ -3,6 +3,7 @@ package dev.ringmark.analysis.report;
 import static dev.ringmark.analysis.report.Texts.counted;
 import static dev.ringmark.analysis.report.Texts.html;
 
+import dev.ringmark.analysis.spans.BoundedOperations;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Timestamps;
@@ -22,8 +23,8 @@ final class SummaryHtml {
     }
 
     String totals() {
-        long spans = digest.names.all().stream()
-                .mapToLong(name -> name.latencies == null || name.isJvms ? 0 : name.latencies.count())
+        long spans = digest.names.operations().stream()
+                .mapToLong(timed -> timed.latencies == null || timed.name.isJvms ? 0 : timed.latencies.count())
                 .sum();
         long lost = digest.gaps.total(false);
         long packets = digest.gaps.packets();
@@ -95,6 +96,11 @@ final class SummaryHtml {
         if (digest.names.overflowed()) {
             ways.add("The first " + counted(digest.limits.names(), "name")
                     + " are counted one by one, and the rest together as \"(other names)\".");
+        }
+        if (digest.operations.overflowed()) {
+            ways.add("The first " + counted(BoundedOperations.MAX_PER_NAME, "operation") + " of a name, and "
+                    + Labels.count(BoundedOperations.MAX) + " in all, are timed one by one, and the rest together as \""
+                    + BoundedOperations.OTHERS + "\".");
         }
         if (digest.paths.leastNs() > 0) {
             ways.add("There are too many call paths. Those that had taken less than "

@@ -8,6 +8,9 @@ final class Texts {
     static final int NAME_CHARS = 255;
     static final int SENTENCE_CHARS = 1000;
 
+    /** Enough for a long value with the hash that tells it from others. */
+    private static final int OPERATION_CHARS = 400;
+
     private Texts() {}
 
     static String cut(String text, int maxChars) {
@@ -20,6 +23,10 @@ final class Texts {
     /** Escapes control characters and bidirectional marks, as {@code print} does. */
     static String name(String text) {
         return Escapes.forTerminal(cut(text, NAME_CHARS));
+    }
+
+    static String operation(String label) {
+        return Escapes.forTerminal(cut(label, OPERATION_CHARS));
     }
 
     static String sentence(String text) {

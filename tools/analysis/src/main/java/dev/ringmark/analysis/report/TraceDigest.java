@@ -6,7 +6,9 @@ import dev.ringmark.analysis.explain.Explanation;
 import dev.ringmark.analysis.report.NameCounts.Name;
 import dev.ringmark.analysis.report.OpenSpans.Open;
 import dev.ringmark.analysis.report.Row.Extras;
+import dev.ringmark.analysis.spans.BoundedOperations;
 import dev.ringmark.analysis.spans.CallPaths;
+import dev.ringmark.analysis.spans.Operation;
 import dev.ringmark.analysis.spans.SlowestSpans;
 import dev.ringmark.analysis.spans.SpanNode;
 import dev.ringmark.analysis.spans.SpanPairs;
@@ -36,6 +38,7 @@ final class TraceDigest {
     final SlowestSpans<Row> longestReported;
     final SlowestByName slowest;
     final CallPaths paths;
+    final BoundedOperations operations;
 
     /** The slowest spans across all names. These keep their inner rows even when there are many names. */
     final SlowestByName slowestOfAll;
@@ -53,6 +56,7 @@ final class TraceDigest {
 
     private TraceDigest(EventCursor cursor, Limits limits) {
         candidates = new Candidates(cursor, EXPLAINED, List.of());
+        operations = new BoundedOperations(cursor);
         this.limits = limits;
         threadGrid = new TimeGrid(limits.cells());
         nameGrid = new TimeGrid(limits.cells());
@@ -120,7 +124,7 @@ final class TraceDigest {
         }
         ThreadActivity.State thread = threads.count(event);
         if (event.definition().spanPart() == null) {
-            Row row = row(event, thread.thread, Row.INSTANT, 0, true);
+            Row row = row(event, "", thread.thread, Row.INSTANT, 0, true);
             sample.offer(name.index, row);
             threads.remember(thread, row);
         } else {
@@ -140,6 +144,7 @@ final class TraceDigest {
                 events,
                 event.definition(),
                 null,
+                "",
                 thread,
                 reported.startNs(),
                 reported.durationNs(),
@@ -149,7 +154,7 @@ final class TraceDigest {
                 0,
                 values.valuesOf(event),
                 Extras.of(null, stack, null));
-        names.addSpan(name, reported.durationNs(), false);
+        names.addSpan(name, "", reported.durationNs(), false);
         sample.offer(name.index, row);
         longestReported.offer(row);
     }
@@ -158,17 +163,19 @@ final class TraceDigest {
         threads.forgetHistories();
         for (Open span : pairs.inFlight()) {
             Name name = names.of(span.beginning.definition());
-            name.open++;
+            names.operation(name, span.operation.label()).open++;
             sample.offer(name.index, span.beginning);
         }
         paths.finish(limits.paths());
     }
 
-    private Row row(EventCursor event, TracedThread thread, long durationNs, int depth, boolean withValues) {
+    private Row row(
+            EventCursor event, String operation, TracedThread thread, long durationNs, int depth, boolean withValues) {
         return new Row(
                 events,
                 event.definition(),
                 null,
+                operation,
                 thread,
                 event.timeNs(),
                 durationNs,
@@ -191,7 +198,9 @@ final class TraceDigest {
         public Open began(EventCursor event) {
             ThreadActivity.State thread = Objects.requireNonNull(current);
             int depth = threads.spanBegan(thread);
-            return open.add(row(event, thread.thread, Row.OPEN, depth, true), paths.began(event));
+            Operation operation = operations.of(event);
+            Row row = row(event, operation.label(), thread.thread, Row.OPEN, depth, true);
+            return open.add(row, paths.began(event, operation), operation);
         }
 
         @Override
@@ -205,20 +214,21 @@ final class TraceDigest {
             ThreadActivity.State ending = Objects.requireNonNull(current);
             Row beginning = begun == null ? null : open.remove(begun);
             ThreadActivity.State thread = beginning == null ? ending : threads.spanEnded(beginning, ending);
-            Row span = join(beginning, event, ending.thread);
+            Operation operation = operations.ended(event, begun == null ? null : begun.operation);
+            Row span = join(beginning, event, operation.label(), ending.thread);
             Name name = names.of(event.definition());
-            names.addSpan(name, span.durationNs(), span.failure() != null);
+            names.addSpan(name, operation.label(), span.durationNs(), span.failure() != null);
             sample.offer(name.index, span);
             longest.offer(span);
             slowest.offer(name.index, span, thread);
             slowestOfAll.offer(0, span, thread);
             threads.remember(thread, span);
-            paths.ended(event, begun == null ? null : begun.call);
+            paths.ended(event, begun == null ? null : begun.call, operation);
         }
 
-        private Row join(@Nullable Row beginning, EventCursor end, TracedThread ending) {
+        private Row join(@Nullable Row beginning, EventCursor end, String operation, TracedThread ending) {
             boolean whole = end.definition().spanPart() == SpanPart.WHOLE;
-            Row first = beginning != null ? beginning : row(end, ending, Row.OPEN, 0, whole);
+            Row first = beginning != null ? beginning : row(end, operation, ending, Row.OPEN, 0, whole);
             byte[] known = first.values();
             boolean addsResult = !whole && end.definition().resultFields() > 0;
             long durationNs = end.spanDurationNs();
@@ -227,6 +237,7 @@ final class TraceDigest {
                     events,
                     addsResult && known == null ? end.definition() : first.definition(),
                     addsResult && known != null ? end.definition() : null,
+                    operation,
                     first.thread(),
                     startNs,
                     durationNs,

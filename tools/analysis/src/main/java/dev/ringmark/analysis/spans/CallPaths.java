@@ -1,17 +1,16 @@
 package dev.ringmark.analysis.spans;
 
-import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.decoder.EventCursor;
-import dev.ringmark.decoder.EventDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sums the time of every span by its path: its name and those of its ancestors. A span's parent is known only once the
+ * Sums the time of every span by its path: its operation and those of its ancestors. A span's parent is known only once the
  * spans around it have ended, so spans are held, and nested in batches of bounded size.
  */
 public final class CallPaths {
@@ -20,27 +19,32 @@ public final class CallPaths {
 
     /** One span, from its beginning until it is counted. */
     public static final class Call extends SpanNode {
-        private final int nameNumber;
+        private int number;
+
+        /** Whether its end may still add to its operation, as a request's does with the route. */
+        private boolean isUnsettled;
+
         private @Nullable CallTree tree;
         private int depth;
         private boolean isDue;
 
-        private Call(EventCursor event, SpanName name, int nameNumber, long startNs) {
-            super(name, ThreadKey.of(event), RequestId.of(event), startNs, OPEN);
-            this.nameNumber = nameNumber;
+        private Call(EventCursor event, Operation operation, long startNs) {
+            super(operation.name(), ThreadKey.of(event), RequestId.of(event), startNs, OPEN);
         }
     }
 
     private final CallTree root = new CallTree(-1);
-    private final Map<String, Integer> numbers = new HashMap<>();
-    private final List<String> names = new ArrayList<>();
-    private final ByIndex<EventDefinition, SpanName> nameByDefinition = new ByIndex<>(SpanName::of);
+    private final Map<Operation, Integer> numbers = new HashMap<>();
+    private final List<Operation> operations = new ArrayList<>();
     private final int batchSize;
     private final int maxNodes;
     /** Those that are open, and some that have ended or were dropped since. */
     private final List<Call> begun = new ArrayList<>();
     /** In the order of their ends. */
     private final List<Call> ended = new ArrayList<>();
+
+    /** What was counted inside unsettled calls, until their paths are known. */
+    private final Map<Call, CallTree> detached = new IdentityHashMap<>();
 
     private long countedUpToNs = Long.MIN_VALUE;
     private int nodes;
@@ -52,8 +56,11 @@ public final class CallPaths {
         this.maxNodes = maxNodes;
     }
 
-    public Call began(EventCursor beginning) {
-        Call call = callOf(beginning, beginning.timeNs());
+    /** The caller bounds the number of operations. */
+    public Call began(EventCursor beginning, Operation operation) {
+        Call call = new Call(beginning, operation, beginning.timeNs());
+        call.number = numberOf(operation);
+        call.isUnsettled = !beginning.definition().operation().isEmpty();
         begun.add(call);
         if (begun.size() > 2 * Math.max(batchSize, SpanPairs.MAX_IN_FLIGHT)) {
             begun.removeIf(each -> !each.isOpen() || each.isDue);
@@ -62,8 +69,12 @@ public final class CallPaths {
     }
 
     /** Takes null for a span whose beginning was not seen. */
-    public void ended(EventCursor end, @Nullable Call beginning) {
-        Call call = beginning == null ? callOf(end, SpanNode.startOf(end)) : beginning;
+    public void ended(EventCursor end, @Nullable Call beginning, Operation operation) {
+        Call call = beginning == null ? new Call(end, operation, SpanNode.startOf(end)) : beginning;
+        if (beginning == null || call.isUnsettled) {
+            call.number = numberOf(operation);
+            call.isUnsettled = false;
+        }
         call.endAfter(end.spanDurationNs());
         incomplete += beginning == null && call.startNs() < countedUpToNs ? 1 : 0;
         ended.add(call);
@@ -76,10 +87,12 @@ public final class CallPaths {
     /** For a span that is no longer followed. */
     public void drop(Call call) {
         call.isDue = true;
+        attach(call, root.callee(call.number));
     }
 
     /** A span that never ended has no call, and the time of the calls inside it. */
     public void finish(int keptNodes) {
+        begun.forEach(call -> call.isUnsettled = false);
         count(ended.size());
         begun.clear();
         prune(keptNodes);
@@ -93,8 +106,8 @@ public final class CallPaths {
         return root;
     }
 
-    public String nameOf(CallTree tree) {
-        return names.get(tree.name);
+    public Operation operationOf(CallTree tree) {
+        return operations.get(tree.name);
     }
 
     /** Paths with less total time than this were dropped when memory ran out; 0 if none were. */
@@ -107,13 +120,15 @@ public final class CallPaths {
         return incomplete;
     }
 
-    private Call callOf(EventCursor event, long startNs) {
-        SpanName name = nameByDefinition.get(event.definition().index(), event.definition());
-        int number = numbers.computeIfAbsent(name.text(), text -> {
-            names.add(text);
-            return names.size() - 1;
+    /** A proxy gets the number of its target. */
+    private int numberOf(Operation operation) {
+        Operation shown = operation.name().isProxy()
+                ? new Operation(SpanName.plain(operation.name().text()), operation.label())
+                : operation;
+        return numbers.computeIfAbsent(shown, first -> {
+            operations.add(first);
+            return operations.size() - 1;
         });
-        return new Call(event, name, number, startNs);
     }
 
     private void count(int due) {
@@ -132,7 +147,12 @@ public final class CallPaths {
             int depth = parent == null ? 0 : parent.depth;
             boolean isLeftOut = call.isMerged() || (call.isOpen() && depth >= MAX_OPEN_DEPTH);
             call.depth = isLeftOut ? depth : depth + 1;
-            call.tree = isLeftOut ? above : above.callee(call.nameNumber);
+            if (call.isUnsettled && !isLeftOut) {
+                call.tree = detached.computeIfAbsent(call, first -> new CallTree(-1));
+            } else {
+                call.tree = isLeftOut ? above : above.callee(call.number);
+                attach(call, call.tree);
+            }
             if (call.isDue && !isLeftOut) {
                 call.tree.calls++;
                 call.tree.totalNs += (double) call.durationNs();
@@ -140,7 +160,7 @@ public final class CallPaths {
         }
         // Links to counted calls would keep whole batches alive.
         all.forEach(call -> call.parent = null);
-        nodes = root.prune(0) - 1;
+        pruneBelow(0);
         if (nodes > maxNodes) {
             prune(maxNodes / 2);
         }
@@ -149,7 +169,21 @@ public final class CallPaths {
     private void prune(int keptNodes) {
         for (double boundNs = Math.max(1, leastNs); nodes > keptNodes; boundNs *= 2) {
             leastNs = (long) boundNs;
-            nodes = root.prune(boundNs) - 1;
+            pruneBelow(boundNs);
+        }
+    }
+
+    private void pruneBelow(double boundNs) {
+        nodes = root.prune(boundNs) - 1;
+        for (CallTree tree : detached.values()) {
+            nodes += tree.prune(boundNs) - 1;
+        }
+    }
+
+    private void attach(Call call, CallTree tree) {
+        CallTree counted = detached.isEmpty() ? null : detached.remove(call);
+        if (counted != null) {
+            tree.takeCalleesOf(counted);
         }
     }
 }

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls of one name from one path, with the trees of their callees. No method is recursive, since traced recursion
+ * The calls of one operation from one path, with the trees of their callees. No method is recursive, since traced recursion
  * makes deep trees.
  */
 public final class CallTree {
@@ -41,6 +41,21 @@ public final class CallTree {
             callees = new HashMap<>(2);
         }
         return callees.computeIfAbsent(calleeName, CallTree::new);
+    }
+
+    /** Adds the other's callees to its own. The other must not be used afterwards. */
+    void takeCalleesOf(CallTree other) {
+        record Pair(CallTree into, CallTree from) {}
+        List<Pair> work = new ArrayList<>(List.of(new Pair(this, other)));
+        while (!work.isEmpty()) {
+            Pair pair = work.remove(work.size() - 1);
+            for (CallTree callee : pair.from().callees()) {
+                CallTree same = pair.into().callee(callee.name);
+                same.calls += callee.calls;
+                same.totalNs += callee.totalNs;
+                work.add(new Pair(same, callee));
+            }
+        }
     }
 
     /** Drops the subtrees that hold no call, or less time than that. Returns how many nodes are left, including this one. */

@@ -49,14 +49,14 @@ function factsOf(model, lanes, row) {
   const { failure, endedOn } = model.extras(row);
   const start = model.exactStarts[row];
   const ended = model.durations[row] >= 0;
-  const median = ended && model.name(row).name === model.kind(row).name ? model.name(row).spans?.p50 : 0;
+  const median = ended && model.name(row).name === model.kind(row).name ? model.operation(row).spans?.p50 : 0;
   const own = ended && model.isSpan(row) ? ownTime(model, lanes, row) : model.durations[row];
   const caller = lanes.callers[row];
   const versus = median > 0 ? ` (${formatShort(model.durations[row] / median)} × median)` : "";
   return [
     ["Duration", model.durationText(row) + versus],
     ["Own time", own < model.durations[row] && `${model.insideBound(row) < 0 ? "" : "at most "}${formatExact(own)}`],
-    ["Within", caller >= 0 && model.kind(caller).name],
+    ["Within", caller >= 0 && model.title(caller)],
     ["Failed", failure, "bad"],
     [model.isInstant(row) ? "Time" : "Start", formatTime(start)],
     ["End", ended && formatTime(start + BigInt(model.rows.duration[row]))],
@@ -105,7 +105,7 @@ function showDetails(view, lanes, panels) {
     ["Stack", model.extras(row).stack],
   ];
   pane.replaceChildren(
-    element("h2", "", swatch(model.color(row)), kind.name),
+    element("h2", "", swatch(model.color(row)), model.title(row)),
     element("div", "actions", ...actions.filter(Boolean)),
     ...[factsOf(model, lanes, row), model.fields(row), more].map(definitionList).filter((list) => list.hasChildNodes()),
     ...notesOn(model, row),

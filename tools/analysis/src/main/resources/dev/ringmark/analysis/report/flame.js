@@ -11,7 +11,7 @@ const PATH_MOVES = {
 const MAX_SCROLL_PIXELS = 10e6;
 
 class Flame {
-  /** The last is called with a query for the spans of the chosen name. */
+  /** The last is called with a query for the spans of the chosen operation. */
   constructor(view, lanes, search) {
     this.view = view;
     this.lanes = lanes;
@@ -32,7 +32,7 @@ class Flame {
     this.scroller.addEventListener("scroll", () => this.draw());
     byId("flame-scope").addEventListener("change", () => this.fill());
     byId("flame-find").addEventListener("input", () => this.draw());
-    byId("flame-list").addEventListener("click", () => search(nameQuery(this.chosen.name)));
+    byId("flame-list").addEventListener("click", () => search(operationQuery(this.chosen.name, this.chosen.label)));
     window.addEventListener("themechange", () => this.draw());
     new ResizeObserver(() => (this.root ? this.draw() : this.fill())).observe(this.scroller);
     view.on("row", () => this.isOfSpan && this.fill());
@@ -102,11 +102,11 @@ class Flame {
       return [];
     }
     if (path.calls === 0) {
-      return [path.name, formatRounded(path.total)];
+      return [path.title, formatRounded(path.total)];
     }
     const share = (ns) => `${formatRounded(ns)} (${threeDigits((100 * ns) / Math.max(1, this.root.total))}%)`;
     const mean = path.calls > 1 ? `, ${formatRounded(path.total / path.calls)} each` : "";
-    return [path.name, `${share(path.total)} in ${counted(path.calls, "call")}${mean}`, `own time ${share(path.own)}`];
+    return [path.title, `${share(path.total)} in ${counted(path.calls, "call")}${mean}`, `own time ${share(path.own)}`];
   }
 
   /** The bars between two depths that are a pixel wide or more. */
@@ -144,11 +144,11 @@ class Flame {
     this.bars = this.layOut(Math.floor(scrolled / LEVEL_HEIGHT), (scrolled + surface.height) / LEVEL_HEIGHT);
     for (const { path, left, width } of this.bars) {
       const y = path.depth * LEVEL_HEIGHT - scrolled;
-      const plain = path.calls === 0 || (wanted ? !path.name.toLowerCase().includes(wanted) : false);
+      const plain = path.calls === 0 || (wanted ? !path.title.toLowerCase().includes(wanted) : false);
       const color = plain ? colors.density : this.view.model.colorOfName(path.name);
       surface.bar(left, left + width - (width > 4 ? 1 : 0), y, LEVEL_HEIGHT - 1, color);
       const rest = () => formatRounded(path.total) + (path.calls > 1 ? `  ×${formatCount(path.calls)}` : "");
-      labelBar(surface, left, left + width, y, path.name, rest, plain ? colors.text : BAR_TEXT);
+      labelBar(surface, left, left + width, y, path.label || path.name, rest, plain ? colors.text : BAR_TEXT);
     }
     for (const { path, left, width } of this.bars.filter((bar) => bar.path === this.chosen)) {
       surface.context.strokeStyle = colors.text;

@@ -1,4 +1,4 @@
-// The durations of one name's spans. Both axes are logarithmic, so that one slow span shows beside a million others.
+// The durations of one operation. Both axes are logarithmic, so that one slow span shows beside a million others.
 
 const PLOT = { left: 44, right: 16, top: 30, bottom: 22 };
 
@@ -6,7 +6,7 @@ class Histogram {
   /** A click on a bar searches for its spans. */
   constructor(binStarts, search) {
     this.surface = new Surface("histogram");
-    this.name = null;
+    this.operation = null;
     this.binStarts = binStarts;
     /** Those in use, each with its least duration, that of the next, and its count. */
     this.bins = [];
@@ -17,16 +17,17 @@ class Histogram {
       const bin = this.binAt(event);
       if (bin) {
         showTooltip(event, []);
-        search(`${nameQuery(this.name.name)} dur>=${BigInt(bin[0])}ns dur<${BigInt(bin[1])}ns`);
+        const { name, label } = this.operation;
+        search(`${operationQuery(name, label)} dur>=${BigInt(bin[0])}ns dur<${BigInt(bin[1])}ns`);
       }
     });
     new ResizeObserver(() => this.draw()).observe(canvas);
     window.addEventListener("themechange", () => this.draw());
   }
 
-  show(name) {
-    this.name = name;
-    const { spans, threshold } = name;
+  show(operation) {
+    this.operation = operation;
+    const { spans, threshold } = operation;
     this.bins = (spans?.counts ?? [])
       .map((count, i) => [this.binStarts[spans.firstBin + i], this.binStarts[spans.firstBin + i + 1], count])
       .filter((bin) => bin[2] > 0);
@@ -34,7 +35,7 @@ class Histogram {
       ? `${counted(spans.count, "span")} from ${formatRounded(spans.min)} to ${formatRounded(spans.max)}`
       : "none ended";
     const cut = threshold > 0 ? `; those under ${formatRounded(threshold)} were not recorded` : "";
-    byId("histogram-caption").replaceChildren(element("b", "", name.name), ` ${range}${cut}`);
+    byId("histogram-caption").replaceChildren(element("b", "", operation.title), ` ${range}${cut}`);
     this.draw();
   }
 
@@ -48,7 +49,7 @@ class Histogram {
   draw() {
     const { surface } = this;
     surface.clear();
-    const spans = this.name?.spans;
+    const spans = this.operation?.spans;
     if (!spans || surface.width <= PLOT.left + PLOT.right) {
       return;
     }
@@ -60,7 +61,7 @@ class Histogram {
       surface.rightText(formatShort(count), PLOT.left - 6, y(count), colors.muted);
     }
     for (const [from, to, count] of this.bins) {
-      surface.bar(this.x(from), this.x(to) - 1, y(count), bottom - y(count), this.name.color);
+      surface.bar(this.x(from), this.x(to) - 1, y(count), bottom - y(count), this.operation.color);
     }
     surface.bar(PLOT.left, surface.width - PLOT.right, bottom, 1, colors.line);
     this.drawTicks(bottom);
@@ -100,7 +101,7 @@ class Histogram {
     if (!bin) {
       return [];
     }
-    const { count } = this.name.spans;
+    const { count } = this.operation.spans;
     const slower = this.bins.filter((each) => each[0] > bin[0]).reduce((sum, each) => sum + each[2], 0);
     return [
       `${counted(bin[2], "span")} from ${formatRounded(bin[0])} to ${formatRounded(bin[1])}`,

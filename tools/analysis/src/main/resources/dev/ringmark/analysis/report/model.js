@@ -20,6 +20,11 @@ const PALETTE = [
 const SHOWN_AS_ROW = ["start", "duration", "waiter", "waiter_tid", "frames"];
 const NO_EXTRAS = { failure: null, stack: null, endedOn: null, slowest: false, wholeInside: false };
 
+/** As in GET /orders/{id} (http:server). The label of an operation may be empty. */
+function operationTitle(name, label) {
+  return label ? `${label} (${name})` : name;
+}
+
 async function readData() {
   const holder = byId("data");
   const text = atob(holder.textContent);
@@ -52,6 +57,10 @@ class Model {
     this.busiest = [...this.names].sort((a, b) => b.events.total - a.events.total);
     this.busiest.forEach((name, rank) => (name.color = PALETTE[rank % PALETTE.length]));
     this.colors = new Map(this.names.map((name) => [name.name, name.color]));
+    this.operations = data.operations.map((operation) => {
+      const { name, color, threshold } = this.names[operation.counted];
+      return { ...operation, name, color, threshold, title: operationTitle(name, operation.label) };
+    });
     this.gaps = data.gaps.map((gap) => ({ ...gap, start: this.relative(gap.from), end: this.relative(gap.to) }));
 
     this.exactStarts = new BigInt64Array(this.size);
@@ -92,6 +101,19 @@ class Model {
 
   name(row) {
     return this.names[this.kind(row).counted];
+  }
+
+  /** An instant has none. */
+  operation(row) {
+    return this.operations[this.rows.operation[row]];
+  }
+
+  label(row) {
+    return this.operation(row)?.label ?? "";
+  }
+
+  title(row) {
+    return operationTitle(this.kind(row).name, this.label(row));
   }
 
   colorOfName(name) {

@@ -98,7 +98,8 @@ class Panels {
       .filter((row) => model.isSpan(row))
       .filter((row) => model.durations[row] > (model.complete ? -1 : model.spanBound) || model.extras(row).slowest);
     ranked.sort((a, b) => model.durations[b] - model.durations[a]);
-    const names = model.busiest.filter((name) => name.spans && !name.jvm);
+    const timed = new Set(model.operations.filter(({ spans }) => spans).map(({ counted }) => model.names[counted]));
+    const names = model.busiest.filter((name) => timed.has(name) && !name.jvm);
     const choice = byId("slowest-name");
     choice.append(...["All names", ...names.map((name) => name.name)].map((label) => element("option", "", label)));
     const list = () => {
@@ -111,19 +112,19 @@ class Panels {
 
   fillLatency() {
     const histogram = new Histogram(this.model.binStarts, (query) => this.find(query));
-    const duration = (title) => numberColumn(title, 72, (name) => name.spans?.[title.toLowerCase()], formatRounded);
+    const duration = (title) => numberColumn(title, 72, ({ spans }) => spans?.[title.toLowerCase()], formatRounded);
     const columns = [
-      NAME_COLUMN,
-      numberColumn("Spans", 90, (name) => name.spans?.count ?? 0, formatCount),
+      { ...NAME_COLUMN, title: "Operation", text: (operation) => operation.title },
+      numberColumn("Spans", 90, ({ spans }) => spans?.count ?? 0, formatCount),
       ...["p50", "p90", "p99", "p99.9", "Max", "Total"].map(duration),
-      numberColumn("Failed", 70, (name) => name.spans?.failed ?? 0, formatCount),
-      numberColumn("Open", 60, (name) => name.open, formatCount),
+      numberColumn("Failed", 70, ({ spans }) => spans?.failed ?? 0, formatCount),
+      numberColumn("Open", 60, ({ open }) => open, formatCount),
     ];
-    const table = new Table("latency-table", columns, "This trace has no spans.", (name) => histogram.show(name));
-    const names = this.model.names.filter((name) => name.spans || name.open > 0);
-    table.show(names.sort((a, b) => (b.spans?.total ?? 0) - (a.spans?.total ?? 0)));
-    if (names.length > 0) {
-      table.choose(names[0]);
+    const table = new Table("latency-table", columns, "This trace has no spans.", (chosen) => histogram.show(chosen));
+    const operations = [...this.model.operations].sort((a, b) => (b.spans?.total ?? 0) - (a.spans?.total ?? 0));
+    table.show(operations);
+    if (operations.length > 0) {
+      table.choose(operations[0]);
     }
   }
 

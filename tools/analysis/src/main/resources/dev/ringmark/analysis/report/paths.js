@@ -1,8 +1,10 @@
 // Time by call path: of all spans, as PathData writes it, or of the rows inside one span.
 
 class CallPath {
-  constructor(name, caller) {
+  constructor(name, caller, label = "") {
     this.name = name;
+    this.label = label;
+    this.title = operationTitle(name, label);
     this.caller = caller;
     this.depth = caller ? caller.depth + 1 : 0;
     this.calls = 0;
@@ -32,7 +34,7 @@ function pathsOfAll(paths) {
   const all = [new CallPath("All spans", null)];
   const stack = [all[0]];
   paths.depth.forEach((depth, i) => {
-    const path = new CallPath(paths.names[paths.name[i]], stack[depth]);
+    const path = new CallPath(paths.names[paths.name[i]], stack[depth], paths.operations[paths.name[i]]);
     path.calls = paths.calls[i];
     path.total = paths.total[i];
     stack[depth + 1] = path;
@@ -46,12 +48,12 @@ function pathsInside(model, lanes, span) {
   const all = [];
   const byRow = new Map();
   const count = (row, caller) => {
-    const { name } = model.kind(row);
-    if (!caller?.byName.has(name)) {
-      all.push(Object.assign(new CallPath(name, caller), { byName: new Map() }));
-      caller?.byName.set(name, all[all.length - 1]);
+    const title = model.title(row);
+    if (!caller?.byTitle.has(title)) {
+      all.push(Object.assign(new CallPath(model.kind(row).name, caller, model.label(row)), { byTitle: new Map() }));
+      caller?.byTitle.set(title, all[all.length - 1]);
     }
-    const path = caller ? caller.byName.get(name) : all[0];
+    const path = caller ? caller.byTitle.get(title) : all[0];
     path.calls++;
     path.total += model.ends[row] - model.starts[row];
     byRow.set(row, path);

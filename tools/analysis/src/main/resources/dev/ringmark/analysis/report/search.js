@@ -10,6 +10,10 @@ function nameQuery(name) {
   return `name:"${name.replaceAll('"', "")}"`;
 }
 
+function operationQuery(name, label) {
+  return `${nameQuery(name)} operation:"${label.replaceAll('"', "")}"`;
+}
+
 class Search {
   constructor(model) {
     this.model = model;
@@ -44,6 +48,10 @@ class Search {
       const named = (name) => plain(name) === term.slice("name:".length);
       const kinds = model.kinds.map((kind) => named(kind.name) || named(model.names[kind.counted].name));
       return (row) => kinds[model.rows.kind[row]];
+    }
+    if (term.startsWith("operation:")) {
+      const operations = model.operations.map(({ label }) => plain(label) === term.slice("operation:".length));
+      return (row) => operations[model.rows.operation[row]] ?? false;
     }
     return new Map([
       ["is:failed", (row) => model.isFailed(row)],

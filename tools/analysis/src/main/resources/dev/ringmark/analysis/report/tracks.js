@@ -154,7 +154,7 @@ class Tracks {
     }
     const rest = () =>
       `${model.isOpen(row) ? "never ended" : formatRounded(model.durations[row])}  ${model.summary(row)}`;
-    labelBar(surface, Math.max(left, GUTTER), right, y, model.kind(row).name, rest);
+    labelBar(surface, Math.max(left, GUTTER), right, y, model.label(row) || model.kind(row).name, rest);
   }
 
   drawSelected(row, y) {
@@ -222,7 +222,7 @@ class Tracks {
     const { item, row } = this.hit(point);
     this.surface.canvas.style.cursor = row >= 0 || this.foldsAt(item, point) ? "pointer" : "";
     if (row >= 0) {
-      const title = [swatch(model.color(row)), `${model.kind(row).name} ${model.durationText(row)}`];
+      const title = [swatch(model.color(row)), `${model.title(row)} ${model.durationText(row)}`];
       return [title, formatTime(model.exactStarts[row]), shortened(model.summary(row), 300)];
     }
     if (item instanceof Lane && point.x < GUTTER) {

@@ -1,10 +1,15 @@
 package dev.ringmark.analysis.report;
 
+import static dev.ringmark.format.SpanPart.BEGIN;
+import static dev.ringmark.format.SpanPart.END;
+import static dev.ringmark.format.SpanPart.WHOLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.analysis.Routes;
 import dev.ringmark.analysis.explain.EventLoop;
 import dev.ringmark.analysis.spans.CallPaths;
 import dev.ringmark.analysis.spans.CallTree;
+import dev.ringmark.analysis.sql.SampleTrace;
 import dev.ringmark.format.EventType;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,6 +50,34 @@ class CallPathsTest {
                 .containsExactly("/main 0", "/main/whole 1000", "/main/whole/step 1000");
     }
 
+    @Test
+    void callsGoBelowARouteThatIsKnownOnlyManyBatchesLater() throws Exception {
+        SampleTrace trace = new SampleTrace(root);
+        EventType server = Routes.defineServer(trace);
+        EventType query = Routes.defineQuery(trace);
+        int nowNs = 0;
+        for (long id = 1; id <= 4; id++) {
+            trace.span(server, BEGIN, nowNs, 1, id, "GET");
+            for (int i = 0; i < 100; i++) {
+                nowNs += 10;
+                trace.span(query, WHOLE, nowNs - 2, 1, 9L, 5L, null, "select");
+            }
+            if (id < 4) {
+                trace.span(server, END, nowNs, 1, id, 1000L, null, id == 2 ? "a" : "b");
+            }
+        }
+        Limits batchesOfTwenty = new Limits(1 << 20, 1 << 20, 1 << 20, 1 << 20, 1 << 20, 1000, 10, 10, 10, 10, 1 << 20);
+
+        assertThat(paths(trace.write(), batchesOfTwenty))
+                .containsExactlyInAnyOrder(
+                        "/GET a (http:server) 1",
+                        "/GET a (http:server)/select (jdbc:query) 100",
+                        "/GET b (http:server) 2",
+                        "/GET b (http:server)/select (jdbc:query) 200",
+                        "/GET (http:server) 0",
+                        "/GET (http:server)/select (jdbc:query) 100");
+    }
+
     private static List<String> paths(Path trace, Limits limits) throws Exception {
         CallPaths paths = TimedTrace.digest(trace, limits).paths;
         return below(paths, paths.root(), "").toList();
@@ -52,7 +85,7 @@ class CallPathsTest {
 
     private static Stream<String> below(CallPaths paths, CallTree tree, String path) {
         return tree.callees().stream().flatMap(callee -> {
-            String name = path + "/" + paths.nameOf(callee);
+            String name = path + "/" + paths.operationOf(callee).title();
             return Stream.concat(Stream.of(name + " " + callee.calls()), below(paths, callee, name));
         });
     }

@@ -45,7 +45,8 @@ class DigestTest {
         assertThat(busy.names.all())
                 .extracting(name -> name.text, name -> name.events.total())
                 .containsExactly(tuple("request", 40_002L), tuple("step", 20_003L), tuple("rare", 20L));
-        assertThat(busy.names.all().get(0).latencies.failed()).isEqualTo(10);
+        assertThat(busy.names.operation(busy.names.all().get(0), "").latencies.failed())
+                .isEqualTo(10);
         assertThat(busy.gaps.total(false)).isEqualTo(600);
         assertThat(busy.gaps.all()).hasSizeBetween(10, TIGHT.losses());
     }

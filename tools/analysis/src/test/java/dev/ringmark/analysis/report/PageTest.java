@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.ringmark.analysis.Requests;
+import dev.ringmark.analysis.Routes;
 import dev.ringmark.analysis.explain.Incident;
 import dev.ringmark.format.EventType;
 import java.nio.file.Files;
@@ -123,6 +124,29 @@ class PageTest {
         assertThat(browser.text("#flame-caption")).contains("pay", "105 ms", "own time 102 ms");
         browser.press(Keys.ARROW_RIGHT);
         assertThat(browser.text("#flame-caption")).contains("query", "30 ms", "30 calls");
+    }
+
+    @Test
+    void latenciesCallPathsAndBarsGoByOperation() throws Exception {
+        open(Routes.write(root.resolve("routes")));
+
+        browser.press("2");
+        assertThat(browser.rows("latency"))
+                .contains("GET /a (http:server)|2|40 ns|100 ns|100 ns|100 ns|100 ns|140 ns|1|0")
+                .anyMatch(row -> row.startsWith("POST (http:server)|0|") && row.endsWith("|1"));
+        assertThat(browser.run("""
+                const written = [];
+                page.tracks.surface.text = (text) => written.push(text);
+                page.tracks.draw();
+                return written.some((text) => text.startsWith("GET /b"))""")).isEqualTo(true);
+        browser.press("6");
+        eventually(() -> assertThat(browser.text("#flame-caption")).startsWith("All spans"));
+        browser.press(Keys.ARROW_DOWN);
+        browser.press(Keys.ARROW_RIGHT);
+        browser.press(Keys.ARROW_RIGHT);
+        assertThat(browser.text("#flame-caption")).contains("GET /a (http:server)", "2 calls");
+        browser.find("#flame-list").click();
+        assertThat(browser.rows("events")).hasSize(2).allMatch(row -> row.endsWith("route=\"/a\""));
     }
 
     @Test
