@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
 import net.openhft.chronicle.bytes.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** Writes Chrome's Trace Event Format, one event a line. */
 final class ChromeEncoder implements TimelineEncoder {
@@ -20,7 +21,7 @@ final class ChromeEncoder implements TimelineEncoder {
     private final Bytes<byte[]> out;
     private final JsonText json = new JsonText();
 
-    /** Their number is bounded by the definitions. */
+    /** Their number is bounded by the definitions and operations. */
     private final Map<String, byte[]> quotedNames = new HashMap<>();
 
     private boolean first = true;
@@ -77,12 +78,14 @@ final class ChromeEncoder implements TimelineEncoder {
             if (finished) {
                 microseconds(",\"dur\":", slice.endNs() - slice.startNs());
             }
+            flow(slice.flow());
             end(slice.arguments(), slice.outcome());
             return;
         }
         String id = ",\"id2\":{\"local\":\"0x" + Long.toHexString(nextSpanId++) + "\"}";
         begin("b", slice.name(), slice.track(), slice.startNs());
         out.append8bit(id);
+        flow(slice.flow());
         end(slice.arguments(), slice.outcome());
         if (finished) {
             begin("e", slice.name(), slice.track(), slice.endNs());
@@ -110,6 +113,14 @@ final class ChromeEncoder implements TimelineEncoder {
                 quotedNames.computeIfAbsent(name, key -> Escapes.jsonString(key).getBytes(UTF_8)));
         out.append8bit(",\"pid\":").append(pid).append8bit(",\"tid\":").append(tid);
         first = false;
+    }
+
+    private void flow(Slice.@Nullable Flow flow) {
+        if (flow != null) {
+            out.append8bit(",\"bind_id\":\"0x")
+                    .append8bit(Long.toHexString(flow.id()))
+                    .append8bit(flow.isOutgoing() ? "\",\"flow_out\":true" : "\",\"flow_in\":true");
+        }
     }
 
     private void microseconds(String key, long ns) {

@@ -28,6 +28,8 @@ final class PerfettoEncoder implements TimelineEncoder {
     private static final int EVENT_TYPE = 9;
     private static final int EVENT_TRACK_UUID = 11;
     private static final int EVENT_NAME = 23;
+    private static final int EVENT_FLOW_IDS = 47;
+    private static final int EVENT_TERMINATING_FLOW_IDS = 48;
 
     private static final int SLICE_BEGIN = 1;
     private static final int SLICE_END = 2;
@@ -108,6 +110,10 @@ final class PerfettoEncoder implements TimelineEncoder {
                 .text(EVENT_NAME, slice.name())
                 .encoded(slice.arguments())
                 .encoded(slice.outcome());
+        Slice.Flow flow = slice.flow();
+        if (flow != null) {
+            out.fixed64(flow.isOutgoing() ? EVENT_FLOW_IDS : EVENT_TERMINATING_FLOW_IDS, flow.id());
+        }
         endPacket();
         if (slice.endNs() != Slice.UNFINISHED) {
             beginEvent(SLICE_END, uuid, slice.endNs());

@@ -37,8 +37,11 @@ final class Protobuf {
     }
 
     Protobuf real(int field, double value) {
+        return fixed64(field, Double.doubleToRawLongBits(value));
+    }
+
+    Protobuf fixed64(int field, long bits) {
         tag(field, FIXED_64);
-        long bits = Double.doubleToRawLongBits(value);
         for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
             put((int) (bits >>> shift));
         }

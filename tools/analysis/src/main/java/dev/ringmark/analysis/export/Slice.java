@@ -1,15 +1,29 @@
 package dev.ringmark.analysis.export;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A span as a viewer shows it. Times count from the encoder's origin.
  *
  * @param endNs {@link #UNFINISHED} if it never ended
  * @param arguments from {@link TimelineEncoder#takeArguments}
  * @param outcome further arguments, which its end gave
+ * @param flow the arrow that starts or ends at it, if any
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record Slice(Track track, String name, long startNs, long endNs, Row row, byte[] arguments, byte[] outcome) {
+record Slice(
+        Track track,
+        String name,
+        long startNs,
+        long endNs,
+        Row row,
+        byte[] arguments,
+        byte[] outcome,
+        @Nullable Flow flow) {
     static final long UNFINISHED = -1;
+
+    /** One end of an arrow. The other end has the same id, and the outgoing one must start earlier. */
+    record Flow(long id, boolean isOutgoing) {}
 
     /** Where a viewer draws it. */
     enum Row {

@@ -3,6 +3,8 @@ package dev.ringmark.analysis.export;
 import dev.ringmark.analysis.Chronicle;
 import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.spans.BoundedOperations;
+import dev.ringmark.analysis.spans.Operation;
 import dev.ringmark.analysis.spans.RequestId;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.analysis.text.Labels;
@@ -28,10 +30,22 @@ public final class Timeline {
     private static final byte[] NO_ARGUMENTS = {};
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Beginning(Track track, Track.Opening opening, String name, byte[] arguments) {}
+    private record Beginning(
+            Track track,
+            Track.Opening opening,
+            String eventName,
+            Operation operation,
+            byte[] arguments,
+            Handoffs.@Nullable Handoff handoff) {
+        String name() {
+            return sliceName(eventName, operation);
+        }
+    }
 
     private final TimelineEncoder encoder;
     private final Tracks tracks;
+    private final Handoffs handoffs;
+    private final BoundedOperations operations;
     private final SpanPairs<Beginning> spans = new SpanPairs<>(new Pairing());
     private final MissingEvents missing = new MissingEvents();
     private final JvmEvent.Reader jvm = new JvmEvent.Reader();
@@ -39,21 +53,23 @@ public final class Timeline {
     private long heldBytes;
     private long split;
 
-    private Timeline(TimelineEncoder encoder) {
+    private Timeline(TimelineEncoder encoder, EventCursor cursor) {
         this.encoder = encoder;
         tracks = new Tracks(encoder);
+        handoffs = new Handoffs(encoder, tracks);
+        operations = new BoundedOperations(cursor);
     }
 
     /** Returns messages for the user about what the output lacks. They are not escaped. */
     public static List<String> writePerfetto(EventCursor cursor, OutputStream out) throws IOException {
         Chronicle.configure();
-        return new Timeline(new PerfettoEncoder(out)).write(cursor);
+        return new Timeline(new PerfettoEncoder(out), cursor).write(cursor);
     }
 
     /** Returns the same as {@link #writePerfetto}. */
     public static List<String> writeChromeJson(EventCursor cursor, OutputStream out) throws IOException {
         Chronicle.configure();
-        return new Timeline(new ChromeEncoder(out)).write(cursor);
+        return new Timeline(new ChromeEncoder(out), cursor).write(cursor);
     }
 
     private List<String> write(EventCursor cursor) throws IOException {
@@ -76,7 +92,8 @@ public final class Timeline {
                     Slice.UNFINISHED,
                     Slice.Row.of(nested),
                     span.arguments(),
-                    NO_ARGUMENTS));
+                    NO_ARGUMENTS,
+                    handoffs.submit(span.handoff(), startNs)));
         }
         encoder.finish();
         List<String> notes = new ArrayList<>(missing.summaries());
@@ -113,7 +130,8 @@ public final class Timeline {
     /** At its own time and with the thread that waited, not where and when the agent wrote it. */
     private void addReported(EventCursor event, JvmEvent reported) throws IOException {
         boolean isWait = reported.role() == JvmEvent.Role.WAIT && reported.threadId() != EventCursor.UNKNOWN;
-        Track track = isWait ? tracks.ofWaiter(event, reported) : tracks.ofJvm(event);
+        Track track =
+                isWait ? tracks.ofOtherThread(event, reported.threadId(), reported.threadName()) : tracks.ofJvm(event);
         encoder.slice(new Slice(
                 track,
                 reported.name(),
@@ -121,7 +139,8 @@ public final class Timeline {
                 relative(reported.endNs()),
                 isWait ? Slice.Row.WAITS : Slice.Row.OWN,
                 arguments(event),
-                NO_ARGUMENTS));
+                NO_ARGUMENTS,
+                null));
     }
 
     private void addLoss(EventCursor cursor, Loss loss) throws IOException {
@@ -166,9 +185,23 @@ public final class Timeline {
             end.visitSpanFailure(encoder.arguments());
         }
         byte[] outcome = encoder.takeArguments();
-        String name = end.definition().name();
+        String name = sliceName(
+                end.definition().name(), operations.ended(end, beginning == null ? null : beginning.operation()));
+        Slice.Flow flow =
+                handoffs.submit(beginning == null ? handoffs.read(end) : beginning.handoff(), relative(startNs));
         encoder.slice(new Slice(
-                track, name, relative(startNs), relative(end.timeNs()), Slice.Row.of(nested), arguments, outcome));
+                track,
+                name,
+                relative(startNs),
+                relative(end.timeNs()),
+                Slice.Row.of(nested),
+                arguments,
+                outcome,
+                flow));
+    }
+
+    private static String sliceName(String eventName, Operation operation) {
+        return operation.label().isEmpty() ? eventName : operation.title();
     }
 
     private byte[] arguments(EventCursor event) {
@@ -221,7 +254,9 @@ public final class Timeline {
                         track,
                         track.open(event.timeNs(), RequestId.of(event)),
                         event.definition().name(),
-                        arguments);
+                        operations.of(event),
+                        arguments,
+                        handoffs.read(event));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -1,6 +1,5 @@
 package dev.ringmark.analysis.export;
 
-import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
@@ -12,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the track of an event, and describes each process and thread when it first appears. */
 final class Tracks {
@@ -48,12 +48,9 @@ final class Tracks {
                 : find(event, FIRST_CPU + event.cpu(), "CPU " + event.cpu());
     }
 
-    Track ofWaiter(EventCursor event, JvmEvent wait) throws IOException {
-        return find(
-                event,
-                (int) wait.threadId() & Integer.MAX_VALUE,
-                Objects.requireNonNullElse(wait.threadName(), ""),
-                false);
+    /** A thread of the event's process that it names. One that has a track keeps its name. */
+    Track ofOtherThread(EventCursor event, long id, @Nullable String name) throws IOException {
+        return find(event, (int) id & Integer.MAX_VALUE, Objects.requireNonNullElse(name, ""), false);
     }
 
     Track ofJvm(EventCursor event) throws IOException {

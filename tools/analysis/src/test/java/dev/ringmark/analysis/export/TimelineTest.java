@@ -9,6 +9,7 @@ import static dev.ringmark.format.SpanPart.WHOLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.analysis.Requests;
+import dev.ringmark.analysis.Routes;
 import dev.ringmark.analysis.explain.Incident;
 import dev.ringmark.analysis.report.TimedTrace;
 import dev.ringmark.analysis.sql.SampleTrace;
@@ -51,6 +52,40 @@ class TimelineTest {
                                 50,
                                 INSTANT,
                                 "{events=17 cause=rings_full since=2023-11-14T22:14:00.000000000Z}"));
+    }
+
+    @Test
+    void slicesAreNamedByTheirOperations() throws Exception {
+        assertThat(Viewed.inBothFormats(Routes.write(root), ORIGIN_NS))
+                .extracting(Viewed::name)
+                .startsWith("job", "GET /a (http:server)", "select ? (jdbc:query)")
+                .endsWith("POST (http:server)");
+    }
+
+    @Test
+    void anArrowLeadsFromTheSubmitterToEachTask() throws Exception {
+        SampleTrace trace = new SampleTrace(root);
+        String format = "queued_ns %ld submitter_tid %ld";
+        EventType task = trace.defineSpans("executor:task", format, false);
+        EventType whole = trace.defineSpans("executor:task", format, true);
+        trace.event(trace.define("tick", ""), 1, 1)
+                .span(task, BEGIN, 100, 2, 1L, 30L, 1L)
+                .span(task, END, 110, 2, 1L, 10L, null)
+                .span(whole, WHOLE, 210, 1, 2L, 10L, null, 0L, 2L)
+                .span(whole, WHOLE, 310, 1, 3L, 10L, null, 5L, 0L)
+                .span(task, BEGIN, 400, 2, 4L, 50L, 7L);
+
+        assertThat(Viewed.inBothFormats(trace.write(), ORIGIN_NS))
+                .containsExactly(
+                        new Viewed("shop/t1", "tick", 1, INSTANT, "{}"),
+                        new Viewed("shop/t1", "executor:submit", 70, 70, "{} to 1"),
+                        new Viewed("shop/t2", "executor:task", 100, 110, "{queued_ns=30 submitter_tid=1} from 1"),
+                        new Viewed("shop/t2", "executor:submit", 199, 199, "{} to 2"),
+                        new Viewed("shop/t1", "executor:task", 200, 210, "{queued_ns=0 submitter_tid=2} from 2"),
+                        new Viewed("shop/t1", "executor:task", 300, 310, "{queued_ns=5 submitter_tid=0}"),
+                        new Viewed("shop/#7", "executor:submit", 350, 350, "{} to 3"),
+                        new Viewed(
+                                "shop/t2", "executor:task", 400, UNFINISHED, "{queued_ns=50 submitter_tid=7} from 3"));
     }
 
     @Test

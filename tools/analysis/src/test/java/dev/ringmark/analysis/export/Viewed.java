@@ -28,6 +28,7 @@ import java.util.StringJoiner;
  *
  * @param row as in {@code shop/t1}, or {@code shop/-} for a span's own track
  * @param endNs -1 for an unfinished span, and -2 for an instant
+ * @param arguments followed by {@code to ID} or {@code from ID} if an arrow starts or ends at it
  */
 record Viewed(String row, String name, long startNs, long endNs, String arguments) {
     static final long UNFINISHED = -1;
@@ -91,7 +92,13 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
                 viewed.add(stack.pop().endingAt(timeNs));
                 continue;
             }
-            String arguments = annotations(messages(event, 4), "{", "}");
+            String arguments = annotations(messages(event, 4), "{", "}")
+                    + (event.hasField(47)
+                            ? " to " + event.getField(47).getFixed64List().get(0)
+                            : "")
+                    + (event.hasField(48)
+                            ? " from " + event.getField(48).getFixed64List().get(0)
+                            : "");
             Viewed begun = new Viewed(rows.get(number(event, 11)), text(event, 23), timeNs, UNFINISHED, arguments);
             if (number(event, 9) == 1) {
                 stack.push(begun);
@@ -121,7 +128,12 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
             // Through doubles, as viewers read them.
             long timeNs = Math.round(event.path("ts").asDouble() * 1000) + shiftNs;
             String row = names.get(pid) + "/" + (event.has("id2") ? "-" : names.get(thread));
-            Viewed begun = new Viewed(row, name, timeNs, UNFINISHED, plain(event.required("args")));
+            String arrow = event.has("bind_id")
+                    ? (event.path("flow_out").asBoolean() ? " to " : "")
+                            + (event.path("flow_in").asBoolean() ? " from " : "")
+                            + Long.decode(event.get("bind_id").asText())
+                    : "";
+            Viewed begun = new Viewed(row, name, timeNs, UNFINISHED, plain(event.required("args")) + arrow);
             switch (phase) {
                 case "M" ->
                     names.put(
