@@ -163,7 +163,7 @@ public final class Main implements Callable<Integer> {
             case "send" -> new SendCommand(terminal);
             case "print" -> new PrintCommand(terminal);
             case "stats" -> new StatsCommand(terminal);
-            case "explain" -> new ExplainCommand(terminal);
+            case "explain" -> ExplainCommand.commandLine(terminal);
             case "report" -> new ReportCommand(terminal);
             case "sql" -> SqlCommand.commandLine(terminal);
             case "export" -> ExportCommand.commandLine(terminal);

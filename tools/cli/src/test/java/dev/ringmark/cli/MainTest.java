@@ -123,7 +123,7 @@ class MainTest {
     }
 
     @ParameterizedTest
-    @EnumSource(OptionKey.class)
+    @EnumSource(value = OptionKey.class, mode = EnumSource.Mode.EXCLUDE, names = "PROPAGATE") // It takes no value.
     void eachOptionIsAFlagWhoseMistakesNameIt(OptionKey key) {
         String flag = "--" + key.label();
 
@@ -138,6 +138,11 @@ class MainTest {
             record 4242                      | write --pid 4242
             record -x ! true                 | --exclude:
             record --duration 30 true        | --duration: "30" is not a duration
+            explain                          | with --pid a process to record
+            explain -o out .                 | --output is for recording a process
+            explain --pid 1 --yes .          | --yes is for recording a process
+            explain --pid 1 --duration 0s    | --duration: it must be more than 0
+            explain --pid 1 --filter n>      | filter
             record --duration 0s true        | --duration: it must be more than 0
             record --trigger shop:order true | need when-full to be overwrite
             """)

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -45,14 +46,17 @@ public final class Candidates {
     final List<String> chosenFields;
     private final int wanted;
     private final Operations operations;
-    private final SlowestSpans<Occurrence> slowest;
     private final Map<Operation, Sample> samples = new HashMap<>();
     private final SpanPairs<Beginning> pairs = new SpanPairs<>(new Joining());
 
     /** Seeded, so that one trace has one explanation. */
     private final SplittableRandom random = new SplittableRandom(1);
 
+    private SlowestSpans<Occurrence> slowest;
+    private @Nullable OperationTable table;
     private int sampled;
+    private boolean prefersServers;
+    private boolean hasServers;
 
     /** The {@code chosenFields} tell operations apart, in the spans that have any of them. */
     public Candidates(EventCursor cursor, int wanted, List<String> chosenFields) {
@@ -64,7 +68,14 @@ public final class Candidates {
 
     /** Reads the rest of the cursor. */
     public static Candidates read(EventCursor cursor, int wanted, List<String> chosenFields) {
+        return read(cursor, wanted, chosenFields, false);
+    }
+
+    /** With {@code prefersServers}, the slowest are chosen among the {@code *:server} spans, if any ended. */
+    public static Candidates read(EventCursor cursor, int wanted, List<String> chosenFields, boolean prefersServers) {
         Candidates candidates = new Candidates(cursor, wanted, chosenFields);
+        candidates.table = new OperationTable(cursor);
+        candidates.prefersServers = prefersServers;
         while (cursor.next()) {
             if (cursor.loss() == null) {
                 candidates.add(cursor);
@@ -76,6 +87,21 @@ public final class Candidates {
     /** Takes the event that the cursor is at, which must not be a loss. */
     public void add(EventCursor event) {
         pairs.add(event);
+    }
+
+    /** Only {@link #read} makes one, since the report has its own. */
+    public OperationTable table() {
+        return Objects.requireNonNull(table);
+    }
+
+    /** Whether a {@code *:server} span ended. */
+    public boolean hasServers() {
+        return hasServers;
+    }
+
+    /** Whether spans of that name are requests that a service answered. */
+    public static boolean isServer(String name) {
+        return name.endsWith(":server");
     }
 
     List<Occurrence> slowest() {
@@ -99,6 +125,16 @@ public final class Candidates {
         return others.subList(first, first + count);
     }
 
+    /** Whether the span may be among the slowest. The first server's span displaces all others, if those are preferred. */
+    private boolean admit(EventCursor end) {
+        boolean isServer = isServer(end.definition().name());
+        if (isServer && !hasServers && prefersServers) {
+            slowest = new SlowestSpans<>(wanted + SPARE);
+        }
+        hasServers |= isServer;
+        return isServer || !hasServers || !prefersServers;
+    }
+
     /** Reservoir sampling. Returns where in the sample the next span goes, or -1. */
     private int nextPlaceIn(Sample sample) {
         int size = sample.spans.size();
@@ -118,11 +154,14 @@ public final class Candidates {
         public void finished(EventCursor end, @Nullable Beginning beginning) {
             Operation operation =
                     beginning == null ? operations.of(end) : operations.complete(beginning.operation(), end);
+            if (table != null) {
+                table.add(operation, end);
+            }
             Sample sample = samples.computeIfAbsent(
                     operation,
                     first -> samples.size() < MAX_OPERATIONS || first.label().isEmpty() ? new Sample() : null);
             int place = sample == null ? -1 : nextPlaceIn(sample);
-            boolean isSlow = slowest.mayKeep(end.spanDurationNs());
+            boolean isSlow = admit(end) && slowest.mayKeep(end.spanDurationNs());
             if (place < 0 && !isSlow) {
                 return;
             }

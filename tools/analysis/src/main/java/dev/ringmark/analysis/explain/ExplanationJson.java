@@ -21,9 +21,11 @@ public final class ExplanationJson {
         this.json = json;
     }
 
-    public static void write(List<Explanation> explanations, OutputStream out) throws IOException {
+    public static void write(OperationTable operations, List<Explanation> explanations, OutputStream out)
+            throws IOException {
         JsonGenerator json = new JsonFactory().createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
         json.writeStartObject();
+        operations.write(json);
         json.writeArrayFieldStart("slowest");
         for (Explanation explanation : explanations) {
             new ExplanationJson(json).write(explanation);

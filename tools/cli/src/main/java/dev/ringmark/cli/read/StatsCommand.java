@@ -34,7 +34,7 @@ import picocli.CommandLine.Option;
             "Text shows the totals, then the busiest event names, processes and threads. JSON is one object that lists"
                     + " them all, up to " + TraceStats.MAX_THREADS + " threads.",
             "",
-            "Each span name gets its count, failures, p50, p99, p99.9 and maximum. The slowest spans are listed with"
+            "Each span name and operation gets its count, failures, p50, p99, p99.9 and maximum. The slowest spans are listed with"
                     + " their times, and those that began and never ended as in flight.",
             ""
         },

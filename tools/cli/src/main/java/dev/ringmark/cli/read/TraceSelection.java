@@ -62,6 +62,11 @@ final class TraceSelection {
         selection.doubtsAbout(cursor.definitions()).forEach(doubt -> warnings.accept("--filter: " + doubt));
     }
 
+    /** Whether it asks for events by name, rather than only leaving some out. */
+    boolean namesEvents() {
+        return names.hasInclusion();
+    }
+
     /** For when no event was selected. */
     String explainNothing() {
         if (missedRange != null) {

@@ -2,25 +2,17 @@ package dev.ringmark.cli.record;
 
 import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.Terminal;
-import dev.ringmark.consumer.Summary;
 import dev.ringmark.daemon.record.ProgramRecording;
-import dev.ringmark.daemon.record.ServiceRecording;
-import dev.ringmark.filter.methods.MethodSelector;
-import dev.ringmark.format.Durations;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.relay.protocol.Credentials;
 import dev.ringmark.relay.send.DeliveryWaiter;
 import dev.ringmark.relay.send.LinkSettings;
 import dev.ringmark.rundir.RunDirectory;
-import dev.ringmark.rundir.SelectionCheck;
-import dev.ringmark.rundir.ServiceNote;
 import dev.ringmark.rundir.ServiceSelector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -54,7 +46,7 @@ import picocli.CommandLine.Parameters;
             "  ringmark record --pid 4242 --method 'com.shop.Cart::checkout{args}' --jvm all"
         })
 public final class RecordCommand extends ControlCommand {
-    private final Set<String> said = new HashSet<>();
+    private final ForegroundRecorder recorder;
 
     @Mixin
     OutputOption output = new OutputOption();
@@ -83,6 +75,7 @@ public final class RecordCommand extends ControlCommand {
 
     private RecordCommand(Terminal terminal) {
         super(terminal);
+        recorder = new ForegroundRecorder(terminal);
     }
 
     /** Option parsing stops at the program's name, so that the program's options are never taken for ours. */
@@ -103,7 +96,7 @@ public final class RecordCommand extends ControlCommand {
             throw new IllegalArgumentException("to record a running process, write --pid " + command.get(0));
         }
         RecordingOptions options = flags.toOptions();
-        long durationNs = durationNs();
+        long durationNs = duration == null ? Long.MAX_VALUE : ForegroundRecorder.durationNs(duration);
         LinkSettings link = relay.toLink(output);
         if (link == null) {
             return record(output.choose(), options, durationNs);
@@ -117,21 +110,13 @@ public final class RecordCommand extends ControlCommand {
 
     private int record(Path directory, RecordingOptions options, long durationNs)
             throws IOException, InterruptedException {
-        return command.isEmpty()
-                ? recordServices(directory, options, durationNs)
-                : recordProgram(directory, options, durationNs);
-    }
-
-    private long durationNs() {
-        try {
-            long durationNs = duration == null ? Long.MAX_VALUE : Durations.parseNs(duration);
-            if (durationNs == 0) {
-                throw new IllegalArgumentException("it must be more than 0; leave it out to record until the end");
-            }
-            return durationNs;
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("--duration: " + e.getMessage(), e);
+        if (!command.isEmpty()) {
+            return recordProgram(directory, options, durationNs);
         }
+        ServiceSelector selector = recorder.select(services, consent, options);
+        return recorder.record(selector, directory, options, durationNs).complete()
+                ? ExitStatus.DONE
+                : ExitStatus.FAILED;
     }
 
     private int recordProgram(Path directory, RecordingOptions options, long durationNs)
@@ -142,54 +127,12 @@ public final class RecordCommand extends ControlCommand {
         ProgramRecording.Result result = ProgramRecording.start(program, directory, options, terminal::report)
                 .await(
                         durationNs,
-                        traces -> summarize(
+                        traces -> recorder.summarize(
                                 traces,
                                 options,
                                 "; unless a reason is given above, the program defined no event or lacks the output"
                                         + " of 'ringmark classpath' on its class path"));
-        boolean failed = !result.intact() || probedNothing(result.traces(), options);
+        boolean failed = !result.intact() || ForegroundRecorder.probedNothing(result.traces(), options);
         return result.exitStatus() == 0 && failed ? ExitStatus.FAILED : result.exitStatus();
-    }
-
-    private int recordServices(Path directory, RecordingOptions options, long durationNs) throws IOException {
-        RunDirectory run = RunDirectory.openConfigured();
-        ServiceSelector selector = services.resolve(run, options);
-        consent.obtain(run, selector, options, terminal);
-        ServiceRecording.Result result =
-                ServiceRecording.run(run, selector, directory, options, durationNs, terminal::report, this::warnOnce);
-        summarize(result.traces(), options, "");
-        return result.complete() && !probedNothing(result.traces(), options) ? ExitStatus.DONE : ExitStatus.FAILED;
-    }
-
-    /** Whether methods were all that was asked for, and no selector matched one. */
-    private static boolean probedNothing(List<Summary> traces, RecordingOptions options) {
-        List<String> selectors =
-                options.agent().methods().stream().map(MethodSelector::text).toList();
-        return !selectors.isEmpty()
-                && options.agent().jvm().kinds().isEmpty()
-                && !options.events().names().hasInclusion()
-                && traces.stream()
-                        .flatMap(trace -> trace.types().notes().stream())
-                        .noneMatch(note -> note.kind() == ServiceNote.Kind.SETTLED && selectors.contains(note.topic()));
-    }
-
-    private void summarize(List<Summary> traces, RecordingOptions options, String adviceIfNone) {
-        if (traces.isEmpty()) {
-            terminal.report("nothing was recorded" + adviceIfNone);
-            return;
-        }
-        SelectionCheck.afterwards(options, traces.stream().map(Summary::types).toList())
-                .all()
-                .forEach(this::warnOnce);
-        for (Summary trace : traces) {
-            terminal.report(trace.describe());
-        }
-    }
-
-    /** Ignores the suggested nearest names when comparing warnings, since they may change during the recording. */
-    private void warnOnce(String warning) {
-        if (said.add(warning.replaceFirst("; nearest: .*", ""))) {
-            terminal.report(warning);
-        }
     }
 }

@@ -1,0 +1,62 @@
+package dev.ringmark.cli.record;
+
+import dev.ringmark.cli.terminal.ExitStatus;
+import dev.ringmark.cli.terminal.Terminal;
+import dev.ringmark.daemon.record.ServiceRecording;
+import dev.ringmark.daemon.record.Signals;
+import dev.ringmark.format.Durations;
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.rundir.ServiceSelector;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The recording that {@code explain} makes when it has no directory to read, with its options. */
+public final class ExplainRecording {
+    @Option(
+            names = {"-d", "--duration"},
+            paramLabel = "TIME",
+            description = "How long to record. Ctrl-C ends it early. Default: 30s.")
+    String duration = "30s";
+
+    @Mixin
+    OutputOption output = new OutputOption();
+
+    @Option(
+            names = {"-m", "--method"},
+            paramLabel = "SELECTOR",
+            description = "Also record each call of matching methods, as in 'com.shop.Cart::*'.")
+    List<String> methods = new ArrayList<>();
+
+    @Option(names = "--propagate", description = "Add a traceparent header to outgoing calls that have none.")
+    boolean propagates;
+
+    @Mixin
+    AttachConsent consent = new AttachConsent();
+
+    /** Throws {@link IllegalArgumentException} for a wrong option, before any process is touched. */
+    public ServiceRecording.Result record(List<String> pids, Terminal terminal) throws IOException {
+        RecordingFlags flags = new RecordingFlags();
+        flags.autoKinds = List.of("all");
+        flags.jvmKinds = List.of("all");
+        flags.methods = methods;
+        flags.propagates = propagates;
+        RecordingOptions options = flags.toOptions();
+        long durationNs = ForegroundRecorder.durationNs(duration);
+        ServiceFlags services = new ServiceFlags();
+        services.pids = pids;
+
+        ForegroundRecorder recorder = new ForegroundRecorder(terminal);
+        ServiceSelector selector = recorder.select(services, consent, options);
+        Path directory = output.choose();
+        terminal.report("the explanation follows " + Durations.exact(durationNs) + " of recording into " + directory
+                + "; Ctrl-C ends that early");
+        ServiceRecording.Result result = recorder.record(selector, directory, options, durationNs);
+        // The recording's handlers would keep Ctrl-C from ending the reading.
+        Signals.handle(List.of("INT", "TERM", "HUP"), signal -> System.exit(ExitStatus.FAILED), terminal::report);
+        return result;
+    }
+}
