@@ -1,6 +1,7 @@
 package dev.ringmark.agent.auto.http;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ public final class Routes {
     private static final int MAX_ROUTES = 1000;
     private static final int MAX_SEGMENTS = 8;
     private static final int MAX_NAME_CHARS = 32;
+    private static final int MAX_VERSION_NUMBERS = 3;
+    private static final Set<String> NAMES_WITH_DIGITS =
+            Set.of("2fa", "3ds", "a11y", "base64", "i18n", "l10n", "sha256", "x509");
 
     private final Map<String, String> known = new ConcurrentHashMap<>();
 
@@ -19,12 +23,25 @@ public final class Routes {
         if (target == null) {
             return "";
         }
-        for (int i = 0; i < target.length(); i++) {
-            if ("?#;".indexOf(target.charAt(i)) >= 0) {
-                return target.replaceFirst("(?s)[?#].*", "").replaceAll(";[^/]*", "");
+        int end = 0;
+        while (end < target.length() && target.charAt(end) != '?' && target.charAt(end) != '#') {
+            end++;
+        }
+        String path = target.substring(0, end);
+        return path.indexOf(';') < 0 ? path : withoutParameters(path);
+    }
+
+    private static String withoutParameters(String path) {
+        StringBuilder kept = new StringBuilder(path.length());
+        boolean isParameter = false;
+        for (int i = 0; i < path.length(); i++) {
+            char c = path.charAt(i);
+            isParameter = c == ';' || (isParameter && c != '/');
+            if (!isParameter) {
+                kept.append(c);
             }
         }
-        return target;
+        return kept.toString();
     }
 
     /** As in {@code /orders/{id}/items}, or {@link #OTHER} past the limit. */
@@ -60,9 +77,35 @@ public final class Routes {
         for (int i = start; i < end; i++) {
             char c = path.charAt(i);
             if (c == '@' || c == '%' || c == '=' || (Character.isDigit(c) && (i == start || ++digits > 1))) {
-                return true;
+                return !isVersion(path, start, end) && !NAMES_WITH_DIGITS.contains(path.substring(start, end));
             }
         }
         return end - start > MAX_NAME_CHARS;
+    }
+
+    /** As in {@code v10}, {@code v1.2} and {@code v1beta1}: no number has more than two digits. */
+    private static boolean isVersion(String path, int start, int end) {
+        if (path.charAt(start) != 'v') {
+            return false;
+        }
+        int next = start + 1;
+        for (int numbers = 0; numbers < MAX_VERSION_NUMBERS; numbers++) {
+            int first = next;
+            while (next < end && Character.isDigit(path.charAt(next))) {
+                next++;
+            }
+            if (next == first || next - first > 2) {
+                return false;
+            } else if (next == end) {
+                return true;
+            } else if (path.charAt(next) == '.') {
+                next++;
+            } else if (path.startsWith("alpha", next)) {
+                next += "alpha".length();
+            } else if (path.startsWith("beta", next)) {
+                next += "beta".length();
+            }
+        }
+        return false;
     }
 }
