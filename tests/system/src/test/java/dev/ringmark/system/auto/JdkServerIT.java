@@ -29,11 +29,25 @@ class JdkServerIT {
 
         Trace trace = service.recordSecondRound("--auto", "http", "-m", "JdkServer::price");
 
-        List<Call> calls = Call.named(trace, "http:server").subList(0, 2);
+        List<Call> calls = Call.named(trace, "http:server").subList(0, 8);
         assertThat(calls)
                 .map(call -> call.text("method", "path", "route", "status") + " " + call.failure())
-                .containsExactly("GET /orders/17 /orders/{id} 200 null", "POST /v2/fail /v2/fail 503 status 503");
-        List<String> ids = calls.stream().map(Call::traceId).toList();
+                .containsExactly(
+                        "GET /orders/17 /orders/{id} 200 null",
+                        "POST /v2/fail /v2/fail 503 status 503",
+                        "GET /throw /throw 0 java.lang.IllegalStateException",
+                        "GET /private /private 403 null",
+                        "GET /later/body /later/body 202 null",
+                        "GET /meanwhile /meanwhile 200 null",
+                        "GET /later/nothing /later/nothing 0 null",
+                        "GET /meanwhile /meanwhile 200 null");
+        for (int later : new int[] {4, 6}) {
+            assertThat(calls.get(later).startNs() + calls.get(later).durationNs())
+                    .as("the end of a response that follows the next request")
+                    .isGreaterThan(calls.get(later + 1).startNs());
+        }
+        assertThat(trace.named("http:server")).map(Event::traceId).doesNotContainNull();
+        List<String> ids = calls.stream().limit(2).map(Call::traceId).toList();
         assertThat(ids)
                 .startsWith("0af7651916cd43dd8448eb211c80319c")
                 .doesNotContainNull()

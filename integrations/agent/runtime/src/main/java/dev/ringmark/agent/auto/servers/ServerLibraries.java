@@ -8,6 +8,21 @@ public final class ServerLibraries {
     private ServerLibraries() {}
 
     public static List<Library> all() {
-        return List.of(new JdkHttpServer());
+        return List.of(
+                new Tomcat(),
+                new Jetty12(Jetty12.Completion.IN_STATE),
+                new Jetty12(Jetty12.Completion.IN_INVOKER),
+                new Jetty9(),
+                Jetty12Servlets.direct("ee11"),
+                Jetty12Servlets.direct("ee10"),
+                Jetty12Servlets.nested("ee9"),
+                Jetty12Servlets.nested("ee8"),
+                new Undertow(),
+                new Undertow.Core(),
+                new JdkHttpServer(),
+                new SpringMvc("jakarta.servlet"),
+                new SpringMvc("javax.servlet"),
+                new Jersey(),
+                new Resteasy());
     }
 }
