@@ -187,6 +187,9 @@ public final class Bridge {
         try {
             String thread = Thread.currentThread().getName();
             isOurs = thread.startsWith("ringmark-") || thread.startsWith("JFR ") || thread.equals("Attach Listener");
+            // Virtual threads' scheduler must never wait for a lock that an unmounted virtual thread is to get.
+            isOurs |= Thread.currentThread().getClass().getName().equals("jdk.internal.misc.CarrierThread")
+                    || thread.startsWith("VirtualThread-un");
         } finally {
             flag[0] = isOurs;
         }
