@@ -60,11 +60,12 @@ public final class WeakIdentityMap<V> {
     }
 
     public @Nullable V get(@Nullable Object key) {
-        return key == null ? null : entries.get(new Lookup(key));
+        // An object's first identity hash costs a call into the JVM.
+        return key == null || entries.isEmpty() ? null : entries.get(new Lookup(key));
     }
 
     public @Nullable V remove(@Nullable Object key) {
-        return key == null ? null : entries.remove(new Lookup(key));
+        return key == null || entries.isEmpty() ? null : entries.remove(new Lookup(key));
     }
 
     /** On the control thread, since polling the queue takes a lock. */
