@@ -89,7 +89,7 @@ public final class AutoProbes implements Source {
                 tick();
             } finally {
                 probes.close();
-                requests.close();
+                requests.close(access);
                 access.instrumentation().removeTransformer(ending.transformer());
             }
             if (!exiting) {

@@ -2,6 +2,7 @@ package dev.ringmark.agent.auto;
 
 import dev.ringmark.RequestContext;
 import dev.ringmark.TraceId;
+import dev.ringmark.agent.weaving.PackageOpener;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -30,10 +31,14 @@ public final class Requests {
         private final @Nullable Activation outer;
         private final RequestContext.Scope scope;
         private final List<AutoCloseable> copiedScopes;
+        private final Thread thread = Thread.currentThread();
+        private final boolean isInOtherRecording;
 
         private Activation(@Nullable Request request) {
             this.request = request;
             outer = innermost.get();
+            isInOtherRecording =
+                    outer == null ? !RequestContext.current().equals(TraceId.NONE) : outer.isInOtherRecording;
             TraceId id = request == null ? TraceId.NONE : request.id();
             copiedScopes = copies.open(id);
             scope = RequestContext.open(id);
@@ -101,8 +106,14 @@ public final class Requests {
         return id.equals(TraceId.NONE) ? TraceId.random() : id;
     }
 
-    void close() {
+    void close(PackageOpener access) {
         isClosed = true;
-        open.forEach(Activation::closeScopes);
+        for (Activation outlasting : open) {
+            outlasting.closeScopes();
+            ThreadLocalValues.clear(access, outlasting.thread, outlasting);
+            if (!outlasting.isInOtherRecording) {
+                ThreadLocalValues.clear(access, outlasting.thread, outlasting.scope);
+            }
+        }
     }
 }
