@@ -8,6 +8,6 @@ public final class ExecutorLibraries {
     private ExecutorLibraries() {}
 
     public static List<Library> all() {
-        return List.of();
+        return List.of(new ThreadPools(), new ForkJoinPools(), new CompletableFutures(), new VirtualThreads());
     }
 }
