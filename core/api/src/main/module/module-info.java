@@ -2,7 +2,8 @@
 module dev.ringmark {
     exports dev.ringmark;
     exports dev.ringmark.probe;
-    exports dev.ringmark.spi to dev.ringmark.recorder, dev.ringmark.jul, dev.ringmark.log4j, dev.ringmark.logback;
+    exports dev.ringmark.spi to dev.ringmark.recorder, dev.ringmark.jul, dev.ringmark.log4j, dev.ringmark.logback,
+            dev.ringmark.opentelemetry;
 
     uses dev.ringmark.spi.Recorder;
 }

@@ -1,5 +1,6 @@
 package dev.ringmark;
 
+import dev.ringmark.spi.OtherTracer;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
@@ -65,7 +66,7 @@ public final class RequestContext {
     /** The current thread's id, or {@link TraceId#NONE}. */
     public static TraceId current() {
         Scope scope = firstOpen(INNERMOST.get());
-        return scope == null ? TraceId.NONE : scope.id;
+        return scope == null ? OtherTracer.currentId() : scope.id;
     }
 
     /** The task, to be run on any thread with the id that is current now. */

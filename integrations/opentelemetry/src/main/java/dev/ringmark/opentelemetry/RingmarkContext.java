@@ -2,6 +2,7 @@ package dev.ringmark.opentelemetry;
 
 import dev.ringmark.RequestContext;
 import dev.ringmark.TraceId;
+import dev.ringmark.spi.OtherTracer;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.context.Context;
@@ -13,16 +14,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps {@link RequestContext} in sync with the trace id of OpenTelemetry's current span, on every thread. */
 public final class RingmarkContext {
+    private static final String AGENTS_CONTEXT = "io.opentelemetry.javaagent.shaded.io.opentelemetry.context.Context";
+
     private static boolean isOffered;
 
     private RingmarkContext() {}
 
     /**
-     * Call it before anything uses OpenTelemetry, which accepts no context storage wrapper later.
+     * Call it before anything uses OpenTelemetry, which accepts no context storage wrapper later. Under
+     * OpenTelemetry's Java agent, any time will do.
      *
      * @return false if it came too late, which is also said on standard error
      */
     public static synchronized boolean install() {
+        if (isUnderJavaAgent()) {
+            // That agent attaches contexts to a storage of its own, which no wrapper sees. Asking once loads the
+            // classes.
+            currentId();
+            OtherTracer.set(RingmarkContext::currentId);
+            return true;
+        }
         if (!isOffered) {
             isOffered = true;
             ContextStorage.addWrapper(Following::new);
@@ -40,6 +51,25 @@ public final class RingmarkContext {
     static TraceId idOf(SpanContext span) {
         String digits = span.getTraceId();
         return new TraceId(HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32));
+    }
+
+    private static boolean isUnderJavaAgent() {
+        try {
+            Class.forName(AGENTS_CONTEXT, false, null);
+            return true;
+        } catch (ClassNotFoundException absent) {
+            return false;
+        }
+    }
+
+    private static TraceId currentId() {
+        try {
+            SpanContext span = Span.current().getSpanContext();
+            return span.isValid() ? idOf(span) : TraceId.NONE;
+        } catch (RuntimeException | LinkageError e) {
+            // A marker never throws into the service.
+            return TraceId.NONE;
+        }
     }
 
     private record Following(ContextStorage inner) implements ContextStorage {

@@ -7,6 +7,7 @@ import dev.ringmark.agent.auto.executors.ExecutorLibraries;
 import dev.ringmark.agent.auto.jdbc.JdbcLibraries;
 import dev.ringmark.agent.auto.reactive.ReactiveLibraries;
 import dev.ringmark.agent.auto.servers.ServerLibraries;
+import dev.ringmark.agent.auto.tracers.TracerLibraries;
 import dev.ringmark.agent.weaving.PackageOpener;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.recorder.source.Source;
@@ -29,7 +30,8 @@ record AutoSources(PackageOpener access) implements SourceFactory {
                         ReactiveLibraries.all(),
                         ClientLibraries.all(),
                         JdbcLibraries.all(),
-                        ExecutorLibraries.all())
+                        ExecutorLibraries.all(),
+                        TracerLibraries.all())
                 .flatMap(List::stream)
                 .toList();
         return new AutoProbes(access, options.agent().auto(), libraries);
