@@ -46,7 +46,8 @@ final class FutureCases {
         RequestSteps.request(
                 "helps",
                 () -> SINGLE.execute(() -> {
-                    ForkJoinTask.invokeAll(task(() -> RequestSteps.step("invoked")), task(() -> RequestSteps.step("taken back")));
+                    ForkJoinTask.invokeAll(
+                            task(() -> RequestSteps.step("invoked")), task(() -> RequestSteps.step("taken back")));
                     hasForeignTask.acquireUninterruptibly();
                     ForkJoinTask.helpQuiesce();
                     RequestSteps.step("after helping");
@@ -59,11 +60,13 @@ final class FutureCases {
 
     private static void stages() throws Exception {
         RequestSteps.request("async", () -> CompletableFuture.runAsync(() -> RequestSteps.step("run async")));
-        RequestSteps.request("home-made", () -> CompletableFuture.runAsync(() -> RequestSteps.step("home-made"), HOME_MADE));
+        RequestSteps.request(
+                "home-made", () -> CompletableFuture.runAsync(() -> RequestSteps.step("home-made"), HOME_MADE));
         RequestSteps.request(
                 "later",
                 () -> CompletableFuture.runAsync(
-                        () -> RequestSteps.step("later"), CompletableFuture.delayedExecutor(50, MILLISECONDS, HOME_MADE)));
+                        () -> RequestSteps.step("later"),
+                        CompletableFuture.delayedExecutor(50, MILLISECONDS, HOME_MADE)));
         RequestSteps.await(3);
 
         CompletableFuture<String> source = new CompletableFuture<>();

@@ -139,7 +139,8 @@ final class PoolCases {
     }
 
     static void scheduledTasks(ScheduledExecutorService timer, String prefix) throws Exception {
-        RequestSteps.request(prefix + "delayed", () -> timer.schedule(() -> RequestSteps.step("delayed"), 50, MILLISECONDS));
+        RequestSteps.request(
+                prefix + "delayed", () -> timer.schedule(() -> RequestSteps.step("delayed"), 50, MILLISECONDS));
         AtomicInteger runs = new AtomicInteger();
         Runnable periodic = () -> {
             RequestSteps.step("period " + runs.incrementAndGet());

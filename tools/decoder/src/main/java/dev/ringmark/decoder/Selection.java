@@ -18,14 +18,18 @@ public final class Selection {
         boolean test(long id, @Nullable String name);
     }
 
+    /** A condition on an event's request id, which is two zeros outside a request. */
+    public interface Requests {
+        boolean test(long high, long low);
+    }
+
     private long fromNs = Long.MIN_VALUE;
     private long toNs = Long.MAX_VALUE;
     private Predicate<String> names = name -> true;
     private Predicate<TracedProcess> processes = process -> true;
     private @Nullable Threads threads;
     private @Nullable Filter filter;
-    private long traceIdHigh;
-    private long traceIdLow;
+    private @Nullable Requests requests;
 
     /** Both times are included. What lies outside is not read, so damage there is not reported. */
     public Selection between(long firstNs, long lastNs) {
@@ -53,8 +57,13 @@ public final class Selection {
 
     /** An id of two zeros selects every request. */
     public Selection ofRequest(long high, long low) {
-        traceIdHigh = high;
-        traceIdLow = low;
+        requests = (high | low) == 0 ? null : (eventHigh, eventLow) -> eventHigh == high && eventLow == low;
+        return this;
+    }
+
+    /** Replaces {@link #ofRequest}'s condition. */
+    public Selection ofRequests(Requests wanted) {
+        requests = wanted;
         return this;
     }
 
@@ -78,6 +87,6 @@ public final class Selection {
     }
 
     Criteria criteria() {
-        return new Criteria(fromNs, toNs, names, processes, threads, traceIdHigh, traceIdLow, filter);
+        return new Criteria(fromNs, toNs, names, processes, threads, requests, filter);
     }
 }

@@ -44,6 +44,11 @@ class PlantedFaultsIT {
         assertEachFaultIsNamed("jdbc:h2:mem:shop", "com.h2database:h2:2.3.232");
     }
 
+    @Test
+    void eachFaultIsNamedOnPostgres() throws Exception {
+        assertEachFaultIsNamed(Postgres.start(sandbox).jdbcUrl(), "org.postgresql:postgresql:42.7.13");
+    }
+
     /** The database must be empty. */
     private void assertEachFaultIsNamed(String jdbcUrl, String driver) throws Exception {
         Child record = startAndAttach(jdbcUrl, driver);
@@ -79,6 +84,11 @@ class PlantedFaultsIT {
             softly.assertThat(causes.get("/balance"))
                     .containsSubsequence("jvm:monitor_enter SpringShop$Ledger", "held by " + lockOwner + ",");
         });
+        Exit tree = sandbox.reader("print", sandbox.output(), "--tree", "--trace-id", slowRequestId("/checkout"));
+        assertThat(tree.assertStatus(0).output())
+                .containsSubsequence(
+                        "path /checkout", "  executor:task", "  http:client", "  http:server", "/stock/{sku}")
+                .doesNotContain("/balance");
     }
 
     private Child startAndAttach(String jdbcUrl, String driver) throws Exception {

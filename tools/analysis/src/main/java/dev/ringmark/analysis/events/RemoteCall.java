@@ -21,10 +21,14 @@ public record RemoteCall(
         return SERVERS.contains(spanName);
     }
 
+    public static boolean isEitherSide(String spanName) {
+        return SERVERS.contains(spanName) || CLIENTS.contains(spanName);
+    }
+
     /** Adds what the event says to what its beginning did, if any. Null for other spans, and for an end without a beginning. */
     public static @Nullable RemoteCall read(EventCursor event, @Nullable RemoteCall begun) {
         String name = event.definition().name();
-        if (event.definition().spanPart() == null || !(SERVERS.contains(name) || CLIENTS.contains(name))) {
+        if (event.definition().spanPart() == null || !isEitherSide(name)) {
             return null;
         }
         FieldsByName fields = new FieldsByName(event);

@@ -3,6 +3,7 @@ package dev.ringmark.analysis.export;
 import dev.ringmark.analysis.Chronicle;
 import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.events.RemoteCall;
 import dev.ringmark.analysis.spans.BoundedOperations;
 import dev.ringmark.analysis.spans.Operation;
 import dev.ringmark.analysis.spans.RequestId;
@@ -36,7 +37,8 @@ public final class Timeline {
             String eventName,
             Operation operation,
             byte[] arguments,
-            Handoffs.@Nullable Handoff handoff) {
+            Arrows.@Nullable Handoff handoff,
+            @Nullable RemoteCall call) {
         String name() {
             return sliceName(eventName, operation);
         }
@@ -44,7 +46,7 @@ public final class Timeline {
 
     private final TimelineEncoder encoder;
     private final Tracks tracks;
-    private final Handoffs handoffs;
+    private final Arrows arrows;
     private final BoundedOperations operations;
     private final SpanPairs<Beginning> spans = new SpanPairs<>(new Pairing());
     private final MissingEvents missing = new MissingEvents();
@@ -56,7 +58,7 @@ public final class Timeline {
     private Timeline(TimelineEncoder encoder, EventCursor cursor) {
         this.encoder = encoder;
         tracks = new Tracks(encoder);
-        handoffs = new Handoffs(encoder, tracks);
+        arrows = new Arrows(encoder, tracks);
         operations = new BoundedOperations(cursor);
     }
 
@@ -79,6 +81,7 @@ public final class Timeline {
             for (; more; more = cursor.next()) {
                 add(cursor);
             }
+            arrows.finish();
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -93,7 +96,7 @@ public final class Timeline {
                     Slice.Row.of(nested),
                     span.arguments(),
                     NO_ARGUMENTS,
-                    handoffs.submit(span.handoff(), startNs)));
+                    arrows.submit(span.handoff(), startNs)));
         }
         encoder.finish();
         List<String> notes = new ArrayList<>(missing.summaries());
@@ -187,8 +190,7 @@ public final class Timeline {
         byte[] outcome = encoder.takeArguments();
         String name = sliceName(
                 end.definition().name(), operations.ended(end, beginning == null ? null : beginning.operation()));
-        Slice.Flow flow =
-                handoffs.submit(beginning == null ? handoffs.read(end) : beginning.handoff(), relative(startNs));
+        Slice.Flow flow = arrows.submit(beginning == null ? arrows.read(end) : beginning.handoff(), relative(startNs));
         encoder.slice(new Slice(
                 track,
                 name,
@@ -198,6 +200,10 @@ public final class Timeline {
                 arguments,
                 outcome,
                 flow));
+        RemoteCall call = RemoteCall.read(end, beginning == null ? null : beginning.call());
+        if (call != null) {
+            arrows.addCall(end, call, track, relative(startNs));
+        }
     }
 
     private static String sliceName(String eventName, Operation operation) {
@@ -256,7 +262,8 @@ public final class Timeline {
                         event.definition().name(),
                         operations.of(event),
                         arguments,
-                        handoffs.read(event));
+                        arrows.read(event),
+                        RemoteCall.read(event, null));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

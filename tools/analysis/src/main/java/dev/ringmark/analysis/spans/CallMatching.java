@@ -1,10 +1,12 @@
 package dev.ringmark.analysis.spans;
 
 import dev.ringmark.analysis.events.RemoteCall;
+import dev.ringmark.decoder.EventCursor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +25,35 @@ public final class CallMatching<T> {
 
     /** @param host on which its process runs */
     public record Side<T>(
-            T span, RemoteCall call, String host, @Nullable RequestId request, long startNs, long endNs) {}
+            T span, RemoteCall call, String host, @Nullable RequestId request, long startNs, long endNs) {
+        public static <T> Side<T> endedAt(EventCursor end, T span, RemoteCall call) {
+            return new Side<>(span, call, end.process().host(), RequestId.of(end), SpanNode.startOf(end), end.timeNs());
+        }
+    }
 
     private final Map<String, TreeMap<Long, List<Side<T>>>> serversByPath = new HashMap<>();
+    private long lastForgottenStartNs = Long.MIN_VALUE;
 
     public void addServer(Side<T> server) {
         serversByPath
                 .computeIfAbsent(server.call().path(), first -> new TreeMap<>())
                 .computeIfAbsent(server.startNs(), first -> new ArrayList<>(1))
                 .add(server);
+    }
+
+    /** It must have been added. */
+    void forgetServer(Side<T> server) {
+        TreeMap<Long, List<Side<T>>> byStart =
+                Objects.requireNonNull(serversByPath.get(server.call().path()));
+        List<Side<T>> simultaneous = Objects.requireNonNull(byStart.get(server.startNs()));
+        simultaneous.remove(server);
+        if (simultaneous.isEmpty()) {
+            byStart.remove(server.startNs());
+        }
+        if (byStart.isEmpty()) {
+            serversByPath.remove(server.call().path());
+        }
+        lastForgottenStartNs = Math.max(lastForgottenStartNs, server.startNs());
     }
 
     /** Whether a request that begins then could be the answer. */
@@ -58,7 +80,7 @@ public final class CallMatching<T> {
         List<Side<T>> certain = possible.stream()
                 .filter(server -> isOfRequest(client, server) || isOnConnection(client, server))
                 .toList();
-        if (certain.isEmpty() && client.call().wasAnswered()) {
+        if (certain.isEmpty() && client.call().wasAnswered() && client.startNs() > lastForgottenStartNs) {
             certain =
                     possible.stream().filter(server -> isLocal(client, server)).toList();
         }

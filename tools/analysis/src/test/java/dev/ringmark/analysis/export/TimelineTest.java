@@ -89,6 +89,25 @@ class TimelineTest {
     }
 
     @Test
+    void anArrowLeadsFromACallToTheRequestThatAnsweredItThoughThatEndsLater() throws Exception {
+        SampleTrace trace = new SampleTrace(root);
+        EventType client = trace.defineSpans("http:client", "path %s port %ld local_port %ld", false);
+        EventType server = trace.defineSpans("http:server", "path %s port %ld peer_port %ld", false);
+        trace.span(client, BEGIN, 10, 1, 1L, "/a", 80L, 5001L)
+                .span(server, BEGIN, 20, 2, 2L, "/a", 80L, 5002L)
+                .span(server, END, 25, 2, 2L, 5L, null)
+                .span(server, BEGIN, 30, 2, 3L, "/a", 80L, 5001L)
+                .span(client, END, 40, 1, 1L, 30L, null)
+                .span(server, END, 50, 2, 3L, 20L, null);
+
+        assertThat(Viewed.inBothFormats(trace.write(), ORIGIN_NS))
+                .filteredOn(slice -> slice.name().startsWith("call:"))
+                .containsExactly(
+                        new Viewed("shop/t1", "call:send", 10, 10, "{} to 1"),
+                        new Viewed("shop/t2", "call:receive", 30, 30, "{} from 1"));
+    }
+
+    @Test
     void aResultIsAmongTheArgumentsOfItsSlice() throws Exception {
         assertThat(Viewed.inBothFormats(Requests.write(root), ORIGIN_NS))
                 .extracting(Viewed::arguments)

@@ -86,6 +86,7 @@ public final class PrintCommand implements Callable<Integer> {
                     "--tree is text; for programs, 'ringmark export' and 'ringmark sql' have spans with their durations");
             return ExitStatus.WRONG_USAGE;
         }
+        options.followsCalls = tree;
         int status = TraceReading.run(options, terminal, this::print);
         return refusal != ExitStatus.DONE ? refusal : status;
     }

@@ -75,6 +75,9 @@ final class TraceOptions {
     @Nullable
     TraceId traceId;
 
+    /** Whether {@link #traceId} also selects the requests that answered its calls. */
+    boolean followsCalls;
+
     @Parameters(paramLabel = "DIR", arity = "1..*", description = "A trace, or a directory to search for traces.")
     List<Path> directories = new ArrayList<>();
 

@@ -55,6 +55,9 @@ public final class TraceReading {
                         + " RINGMARK_CONTEXT=trace-id");
                 return ExitStatus.FAILED;
             }
+            if (selection != null && options.followsCalls) {
+                selection.followCalls(again(directories));
+            }
             try {
                 if (selection != null) {
                     selection.apply(cursor, whole ? terminal::report : warning -> {});

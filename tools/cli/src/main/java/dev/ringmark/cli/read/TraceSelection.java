@@ -1,10 +1,14 @@
 package dev.ringmark.cli.read;
 
+import dev.ringmark.analysis.explain.Explainer;
+import dev.ringmark.analysis.spans.CalledRequests;
+import dev.ringmark.analysis.spans.RequestId;
 import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.Selection;
 import dev.ringmark.decoder.TimeRange;
+import dev.ringmark.decoder.TraceException;
 import dev.ringmark.filter.NearestNames;
 import dev.ringmark.options.EventSelection;
 import java.util.HashSet;
@@ -16,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the options into a cursor's selection, and explains one that selects nothing. */
 final class TraceSelection {
+    private static final int MAX_HOPS = 8;
+
     private final TraceOptions options;
     private final Selection selection = new Selection();
     private final EventSelection names;
@@ -41,6 +47,23 @@ final class TraceSelection {
         if (options.traceId != null) {
             selection.ofRequest(options.traceId.high(), options.traceId.low());
         }
+    }
+
+    /** Adds the requests that answered the selected one's calls, and theirs. Each hop reads the traces once. */
+    void followCalls(Explainer.Traces traces) throws TraceException {
+        if (options.traceId == null) {
+            return;
+        }
+        Set<RequestId> all = new HashSet<>(Set.of(new RequestId(options.traceId.high(), options.traceId.low())));
+        Set<RequestId> callers = Set.copyOf(all);
+        for (int hop = 0; hop < MAX_HOPS && !callers.isEmpty(); hop++) {
+            try (EventCursor cursor = traces.open()) {
+                callers = new HashSet<>(CalledRequests.find(callers, cursor));
+            }
+            callers.removeAll(all);
+            all.addAll(callers);
+        }
+        selection.ofRequests((high, low) -> all.contains(new RequestId(high, low)));
     }
 
     /** Warns of likely mistakes, and throws {@link IllegalArgumentException} if the times are the wrong way round. */

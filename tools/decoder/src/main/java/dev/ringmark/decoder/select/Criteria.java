@@ -13,6 +13,5 @@ public record Criteria(
         Predicate<String> names,
         Predicate<TracedProcess> processes,
         Selection.@Nullable Threads threads,
-        long traceIdHigh,
-        long traceIdLow,
+        Selection.@Nullable Requests requests,
         @Nullable Filter filter) {}

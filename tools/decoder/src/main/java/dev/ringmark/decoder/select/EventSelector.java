@@ -23,8 +23,7 @@ public final class EventSelector {
     private final Predicate<String> names;
     private final Predicate<TracedProcess> processes;
     private final Selection.@Nullable Threads threads;
-    private final long traceIdHigh;
-    private final long traceIdLow;
+    private final Selection.@Nullable Requests requests;
     private final @Nullable Predicate<EventCursor> filter;
     private final boolean filterReadsFields;
     private final Answers byDefinition = new Answers();
@@ -39,8 +38,7 @@ public final class EventSelector {
         names = criteria.names();
         processes = criteria.processes();
         threads = criteria.threads();
-        traceIdHigh = criteria.traceIdHigh();
-        traceIdLow = criteria.traceIdLow();
+        requests = criteria.requests();
         Filter condition = criteria.filter();
         filter = condition == null ? null : EventComparison.bind(condition);
         filterReadsFields = condition != null
@@ -82,8 +80,7 @@ public final class EventSelector {
 
     private boolean selectsOrigin(EventCursor event) {
         return selects(event.process())
-                && ((traceIdHigh | traceIdLow) == 0
-                        || (event.traceIdHigh() == traceIdHigh && event.traceIdLow() == traceIdLow))
+                && (requests == null || requests.test(event.traceIdHigh(), event.traceIdLow()))
                 && (threads == null || threads.test(event.threadId(), event.threadName()));
     }
 

@@ -18,7 +18,7 @@ public final class Routes {
 
     private final Map<String, String> known = new ConcurrentHashMap<>();
 
-    /** Cuts off the query, the fragment and the parameters of segments, such as a session's id. */
+    /** Cuts off all but the path of a URL, which may hold a password, and the parameters of segments, such as a session's id. */
     public static String pathOf(@Nullable String target) {
         if (target == null) {
             return "";
@@ -27,8 +27,18 @@ public final class Routes {
         while (end < target.length() && target.charAt(end) != '?' && target.charAt(end) != '#') {
             end++;
         }
-        String path = target.substring(0, end);
+        String path = withoutAuthority(target.substring(0, end));
         return path.indexOf(';') < 0 ? path : withoutParameters(path);
+    }
+
+    /** A request line may have a whole URL, and that of {@code CONNECT} only an authority. */
+    private static String withoutAuthority(String target) {
+        if (target.isEmpty() || target.charAt(0) == '/' || target.equals("*")) {
+            return target;
+        }
+        int scheme = target.indexOf("://");
+        int path = target.indexOf('/', scheme < 0 ? 0 : scheme + "://".length());
+        return path < 0 ? "/" : target.substring(path);
     }
 
     private static String withoutParameters(String path) {
@@ -46,7 +56,11 @@ public final class Routes {
 
     /** As in {@code /orders/{id}/items}, or {@link #OTHER} past the limit. */
     String of(String path) {
-        String route = masked(path);
+        return bounded(masked(path));
+    }
+
+    /** The route, or {@link #OTHER} past the limit. */
+    String bounded(String route) {
         String same = known.get(route);
         return same != null ? same : known.size() < MAX_ROUTES ? known.computeIfAbsent(route, first -> first) : OTHER;
     }

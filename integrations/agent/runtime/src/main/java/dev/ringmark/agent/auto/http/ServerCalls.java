@@ -24,6 +24,10 @@ public final class ServerCalls {
 
     private final Map<Protocol, Marker> markers = new EnumMap<>(Protocol.class);
     private final Routes routes = new Routes();
+
+    /** Counted apart, so that odd paths cannot use up the room of a framework's routes. */
+    private final Routes templates = new Routes();
+
     private final Requests requests;
 
     /** One request that is being answered. Any thread may route or end it. */
@@ -44,7 +48,7 @@ public final class ServerCalls {
         /** Takes a framework's template, such as {@code /orders/{id}}. The first counts, since an error page may follow. */
         public void route(@Nullable String template) {
             if (route == null && template != null && !template.isEmpty()) {
-                route = template;
+                route = templates.bounded(template);
             }
         }
 
