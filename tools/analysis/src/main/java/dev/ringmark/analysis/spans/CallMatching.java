@@ -23,7 +23,7 @@ public final class CallMatching<T> {
     /** Among more requests with one path during one call, none is searched for. */
     private static final int MAX_CANDIDATES = 10_000;
 
-    /** @param host on which its process runs */
+    /** A call or a request, with the host on which its process runs. */
     public record Side<T>(
             T span, RemoteCall call, String host, @Nullable RequestId request, long startNs, long endNs) {
         public static <T> Side<T> endedAt(EventCursor end, T span, RemoteCall call) {

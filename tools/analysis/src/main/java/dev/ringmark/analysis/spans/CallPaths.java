@@ -46,7 +46,7 @@ public final class CallPaths {
     private final List<Call> ended = new ArrayList<>();
 
     /** What was counted inside unsettled calls, until their paths are known. */
-    private final Map<Call, CallTree> detached = new IdentityHashMap<>();
+    private final IdentityHashMap<Call, CallTree> detached = new IdentityHashMap<>();
 
     private long countedUpToNs = Long.MIN_VALUE;
     private int nodes;

@@ -26,7 +26,7 @@ final class ContextCopies {
         }
     }
 
-    private final List<Copy> copies = new CopyOnWriteArrayList<>();
+    private final CopyOnWriteArrayList<Copy> copies = new CopyOnWriteArrayList<>();
 
     /** From the two halves of an id to an open scope. */
     private final ClassValue<MethodHandle> openers = new ClassValue<>() {

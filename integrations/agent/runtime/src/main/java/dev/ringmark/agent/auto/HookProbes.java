@@ -27,7 +27,7 @@ final class HookProbes {
     private boolean isClosed;
 
     private record Entry(String library, Advice advice, Consumer<String> warnings) {
-        @SuppressWarnings("UnusedVariable") // The parameters are those of Bridge.enter.
+        @SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // A handle calls it, with the parameters of Bridge.enter.
         @Nullable
         Object enter(
                 long number,

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Requests {
     private static final int TRACEPARENT_CHARS = 55;
 
+    @SuppressWarnings("ThreadLocalUsage") // It ends with the recording.
     private final ThreadLocal<@Nullable Activation> innermost = new ThreadLocal<>();
     /** So that the end of the recording can close those of the calls that outlast it. */
     private final Set<Activation> open = ConcurrentHashMap.newKeySet();

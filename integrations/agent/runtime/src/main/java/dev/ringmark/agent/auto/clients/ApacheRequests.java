@@ -5,6 +5,7 @@ import dev.ringmark.agent.auto.Member;
 import dev.ringmark.agent.auto.clients.PendingCalls.Target;
 import dev.ringmark.agent.auto.http.ClientCalls;
 import dev.ringmark.agent.auto.http.Routes;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and changes the requests that both of Apache's clients take. */
@@ -45,14 +46,14 @@ final class ApacheRequests {
     /** The {@code HttpHost}, if there is one, counts for more than the request's own. */
     Target targetOf(@Nullable Object host, @Nullable Object request) throws Throwable {
         Object endpoint = host == null ? authority.get(request) : host;
-        String asGiven = Routes.pathOf(path.text(request));
+        String asGiven = Objects.requireNonNullElse(path.text(request), "");
         // A URL that does not parse is kept whole as the path, with any password in it.
-        boolean isUrl = !asGiven.startsWith("/") && asGiven.indexOf(':') >= 0;
+        boolean isUrl = Routes.hasAuthority(asGiven);
         return new Target(
                 host == null ? scheme.text(request) : schemeOfHost.text(host),
                 hostName.text(endpoint),
                 port.number(endpoint),
-                isUrl ? "(malformed)" : asGiven);
+                isUrl ? "(malformed)" : Routes.pathOf(asGiven));
     }
 
     /** Returns whether it did. A request that has the header keeps it, and one for a proxy's tunnel gets none. */

@@ -3,6 +3,7 @@ package dev.ringmark.agent.auto.http;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Makes operations of paths, where no framework gives a route, and bounds their number. */
@@ -13,6 +14,7 @@ public final class Routes {
     private static final int MAX_SEGMENTS = 8;
     private static final int MAX_NAME_CHARS = 32;
     private static final int MAX_VERSION_NUMBERS = 3;
+    private static final Pattern AUTHORITY_FIRST = Pattern.compile("[^/?#:]*:");
     private static final Set<String> NAMES_WITH_DIGITS =
             Set.of("2fa", "3ds", "a11y", "base64", "i18n", "l10n", "sha256", "x509");
 
@@ -32,12 +34,17 @@ public final class Routes {
     }
 
     /** A request line may have a whole URL, and that of {@code CONNECT} only an authority. */
+    public static boolean hasAuthority(String target) {
+        return !target.startsWith("/") && AUTHORITY_FIRST.matcher(target).lookingAt();
+    }
+
     private static String withoutAuthority(String target) {
-        if (target.isEmpty() || target.charAt(0) == '/' || target.equals("*")) {
+        if (!hasAuthority(target)) {
             return target;
         }
         int scheme = target.indexOf("://");
-        int path = target.indexOf('/', scheme < 0 ? 0 : scheme + "://".length());
+        // A password may have a slash.
+        int path = target.indexOf('/', Math.max(target.lastIndexOf('@'), scheme < 0 ? 0 : scheme + "://".length()));
         return path < 0 ? "/" : target.substring(path);
     }
 

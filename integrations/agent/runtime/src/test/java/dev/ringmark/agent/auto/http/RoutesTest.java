@@ -11,7 +11,7 @@ class RoutesTest {
         assertThat(Routes.pathOf("/a;jsessionid=1/b;x;y?q=/c;d#e")).isEqualTo("/a/b");
         assertThat(Routes.pathOf("/a#b?c")).isEqualTo("/a");
         assertThat(Routes.pathOf("/a/")).isEqualTo("/a/");
-        assertThat(Routes.pathOf("http://ann:secret@shop:80/a/b?c")).isEqualTo("/a/b");
+        assertThat(Routes.pathOf("http://ann:se/cret@shop:80/a/b?c")).isEqualTo("/a/b");
         assertThat(Routes.pathOf("http://ann:secret@shop?c=/d")).isEqualTo("/");
         assertThat(Routes.pathOf("ann:secret@shop:443")).isEqualTo("/");
         assertThat(Routes.pathOf(null)).isEmpty();
