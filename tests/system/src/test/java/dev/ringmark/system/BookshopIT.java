@@ -20,8 +20,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** The tutorial: finds two planted faults in an unmodified Tomcat with H2, under load, from the trace alone. */
 @Slow
 class BookshopIT {
-    private static final String REQUEST = "jakarta.servlet.http.HttpServlet::service";
-
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
 
@@ -47,8 +45,8 @@ class BookshopIT {
 
         JsonNode search = slowest("search");
         assertThat(search.get("cause").textValue())
-                .contains(
-                        "of own time in SELECT COUNT(*) FROM book a, book b", "(JdbcPreparedStatement::executeQuery)");
+                .contains("of own time in SELECT COUNT(*) FROM book a, book b", "(jdbc:query)");
+        assertThat(recorded.output()).contains("GET /search (http:server)", "1. GET /", "Cause: ");
         assertThat(search.get("calls").toString()).contains("FROM book a, book b");
         JsonNode wait = heldUp();
         assertThat(wait.get("subject").textValue()).endsWith(".Ledger");
@@ -88,7 +86,7 @@ class BookshopIT {
 
     private JsonNode explain(String page) throws Exception {
         Exit exit = sandbox.reader(
-                "explain", sandbox.output(), "-e", REQUEST, "--filter", "page == \"" + page + "\"", "--format", "json");
+                "explain", sandbox.output(), "--filter", "route == \"/" + page + "\"", "--format", "json");
         return new ObjectMapper().readTree(exit.output()).path("slowest");
     }
 }
