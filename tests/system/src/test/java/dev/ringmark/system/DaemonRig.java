@@ -21,12 +21,12 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Starts daemons in a sandbox, and asks about their recordings. */
-record DaemonRig(Sandbox sandbox) {
+public record DaemonRig(Sandbox sandbox) {
     static final String READY = "daemon ready in ";
     private static final String CONFIG = "daemon.conf";
 
     /** Writes the config file. Its relative outputs lie in the sandbox. */
-    void configure(String... lines) throws IOException {
+    public void configure(String... lines) throws IOException {
         Files.write(sandbox.directory().resolve(CONFIG), List.of(lines));
     }
 
@@ -37,11 +37,11 @@ record DaemonRig(Sandbox sandbox) {
     }
 
     /** Returns when it is ready. It gives services no grace, which keeps tests short. */
-    Child start() throws IOException {
+    public Child start() throws IOException {
         return start(daemon("--grace", "0"));
     }
 
-    Child start(Command daemon) throws IOException {
+    public Child start(Command daemon) throws IOException {
         Child child = daemon.start();
         child.awaitMessage(READY);
         return child;
@@ -94,7 +94,7 @@ record DaemonRig(Sandbox sandbox) {
     }
 
     /** Files with that name, in a tree that may be changing. */
-    static List<Path> find(Path root, String name) {
+    public static List<Path> find(Path root, String name) {
         List<Path> found = new ArrayList<>();
         for (File entry : Objects.requireNonNullElse(root.toFile().listFiles(), new File[0])) {
             if (entry.getName().equals(name)) {

@@ -3,10 +3,13 @@ package dev.ringmark.system.auto;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.Marker;
+import dev.ringmark.system.DaemonRig;
 import dev.ringmark.system.support.Event;
+import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Product;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Trace;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -69,6 +72,29 @@ class JdkServerIT {
         assertThat(Call.named(sandbox.read(), "http:server"))
                 .map(call -> call.text("route"))
                 .startsWith("/orders/{id}", "/v2/fail");
+    }
+
+    @Test
+    void aRequestTriggersTheDaemonsFlightRecorder() throws Exception {
+        DaemonRig daemons = new DaemonRig(sandbox);
+        daemons.configure(
+                "[box]",
+                "output = traces",
+                "when-full = overwrite",
+                "auto = all",
+                "trigger = http:server over 1us if status == 503");
+        daemons.start();
+
+        SampleService.compile(sandbox, "JdkServer")
+                .command()
+                .jvm("-javaagent:" + Product.AGENT_JAR)
+                .start()
+                .awaitPause("round-1");
+
+        Path snapshot = Patience.await("the snapshot")
+                .until(() -> DaemonRig.find(sandbox.output(), "snapshot-000001"), found -> !found.isEmpty())
+                .get(0);
+        assertThat(sandbox.reader("print", snapshot).output()).contains("route /v2/fail status 503");
     }
 
     public static final class OwnMarker {
