@@ -293,6 +293,12 @@ public final class TraceWriter implements RingConsumer {
         }
         try {
             return streams.pass();
+        } catch (IOException e) {
+            // Asked under the lock, before a rotation can mend it. That rotation reports it, or its own failure.
+            if (chunks.inspect()) {
+                return 0;
+            }
+            throw e;
         } finally {
             passes.unlockRead(pass);
         }
