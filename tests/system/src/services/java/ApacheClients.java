@@ -54,10 +54,14 @@ public final class ApacheClients {
         async.start();
 
         cases.add("classic", (method, url, headers) -> execute(classic, method, url, headers));
-        cases.add(
-                "async",
-                (method, url, headers) ->
-                        async.execute(request(method, url, headers), null).get().getCode());
+        cases.add("async", (method, url, headers) -> {
+            Future<SimpleHttpResponse> response;
+            // If the connection closes before execute has returned, the client fails the request a second time.
+            synchronized (Downstream.ANSWERING) {
+                response = async.execute(request(method, url, headers), null);
+            }
+            return response.get().getCode();
+        });
         cases.inRequest("extra", () -> {
             Future<?> cancelled = async.execute(request("GET", extra + "/hang"), null);
             Downstream.HANGING.acquire();

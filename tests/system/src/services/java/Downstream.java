@@ -21,6 +21,9 @@ final class Downstream {
     /** Has a permit for each request for {@code hang}, which is never answered. */
     static final Semaphore HANGING = new Semaphore(0);
 
+    /** No request is answered, and no connection closed for one, while a client holds this. */
+    static final Object ANSWERING = new Object();
+
     private static final Pattern PATH = Pattern.compile("^\\w+ (/[\\w-]+)/(\\w+)");
     private static final Pattern LENGTH = Pattern.compile("(?i)\r\ncontent-length: (\\d+)");
 
@@ -53,7 +56,10 @@ final class Downstream {
             for (String request = read(in); request != null; request = read(in)) {
                 RECEIVED.add(socket.getPort() + " "
                         + request.replace("127.0.0.1:" + port(), "127.0.0.1").replace("\r\n", "|"));
-                String answer = answer(request);
+                String answer;
+                synchronized (ANSWERING) {
+                    answer = answer(request);
+                }
                 if (answer == null) {
                     return;
                 }
