@@ -12,12 +12,14 @@ import java.util.concurrent.TimeUnit;
 /**
  * The value of {@link OptionKey#JVM}: which of the JVM's own events a recording wants.
  *
- * @param thresholdsNs how long one of each wanted kind must last
+ * @param thresholdsNs how long one of each wanted kind must last, or for samples the time between two
  */
 public record JvmOptions(Map<Kind, Long> thresholdsNs) {
     static final JvmOptions NONE = new JvmOptions(Map.of());
 
     private static final String ALL = "all";
+    private static final long LEAST_PERIOD_NS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long MOST_PERIOD_NS = TimeUnit.SECONDS.toNanos(1);
 
     /** Waits have a default threshold: JFR takes a stack trace for each one over it, too costly for short ones. */
     public enum Kind {
@@ -29,12 +31,18 @@ public record JvmOptions(Map<Kind, Long> thresholdsNs) {
         SLEEP(1),
         SOCKET(1),
         FILE(1),
-        THROTTLE(0);
+        THROTTLE(0),
+        CPU(10),
+        ALLOC(5);
 
         private final long defaultNs;
 
         Kind(long defaultMs) {
             defaultNs = TimeUnit.MILLISECONDS.toNanos(defaultMs);
+        }
+
+        boolean isSampled() {
+            return this == CPU || this == ALLOC;
         }
 
         String label() {
@@ -51,7 +59,12 @@ public record JvmOptions(Map<Kind, Long> thresholdsNs) {
             String name = parts[0].strip().toLowerCase(Locale.ROOT);
             if (!item.isBlank()) {
                 for (Kind kind : kindsOf(name)) {
-                    long thresholdNs = parts.length == 1 ? kind.defaultNs : Durations.parseNs(parts[1]);
+                    boolean isDefault = parts.length == 1 || (kind.isSampled() && name.equals(ALL));
+                    long thresholdNs = isDefault ? kind.defaultNs : Durations.parseNs(parts[1]);
+                    if (kind.isSampled() && (thresholdNs < LEAST_PERIOD_NS || thresholdNs > MOST_PERIOD_NS)) {
+                        throw new IllegalArgumentException("\"" + item.strip()
+                                + "\" gives the time between samples, which must be from 1ms to 1s");
+                    }
                     (name.equals(ALL) ? ofAll : named).put(kind, thresholdNs);
                 }
             }
@@ -69,6 +82,10 @@ public record JvmOptions(Map<Kind, Long> thresholdsNs) {
 
     public Set<Kind> kinds() {
         return thresholdsNs.keySet();
+    }
+
+    public boolean hasSamples() {
+        return kinds().stream().anyMatch(Kind::isSampled);
     }
 
     public boolean wants(Kind kind, long durationNs) {

@@ -5,6 +5,7 @@ import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.recorder.source.Source;
 import dev.ringmark.recorder.source.SourceTarget;
+import dev.ringmark.ring.KeptHistory;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.ServiceNote;
 import java.util.ArrayList;
@@ -31,11 +32,16 @@ public final class RecordingSources implements SourceTarget {
     /** Guarded by this. */
     private final Map<Source, Long> writtenUntilNs = new HashMap<>();
 
+    /** Guarded by this. */
+    private final HistoryWatch history;
+
     public RecordingSources(List<Source> sources, RingRecording recording, Registry registry, StderrMessages messages) {
         running = new ArrayList<>(sources);
         this.recording = recording;
         this.registry = registry;
         this.messages = messages;
+        history = new HistoryWatch(
+                recording.files().rings(), recording.options().storage().whenFull());
     }
 
     /** Null unless a source is defining something on this thread. */
@@ -79,6 +85,16 @@ public final class RecordingSources implements SourceTarget {
     public synchronized void reportWrittenUntil(Source source, long timeNs) {
         writtenUntilNs.put(source, timeNs);
         recording.files().rings().publishWrittenUntil(Collections.min(writtenUntilNs.values()));
+    }
+
+    @Override
+    public synchronized KeptHistory keptHistory() {
+        return history.look(nowNs());
+    }
+
+    @Override
+    public long bufferBytes() {
+        return recording.files().rings().plan().fileBytes();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.ringmark.recorder.registry;
 import dev.ringmark.filter.Trigger;
 import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
+import dev.ringmark.format.StackEvents;
 import dev.ringmark.options.EventOptions;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.PrivateFiles;
@@ -176,13 +177,15 @@ public final class RingRecording {
                     triggers.add(trigger.appliedTo(type));
                 }
             }
+            // Samples that are kept need their stacks.
+            boolean isNeeded = definition.owner() != null && StackEvents.includes(type.name());
             RecordingTarget added = new RecordingTarget(
                     rings,
                     events.apply(type, definition.thresholdNs()),
                     false,
                     events.omitsFailure(type),
-                    events.filter(),
-                    Throttle.of(events, type.name()),
+                    isNeeded ? null : events.filter(),
+                    isNeeded ? null : Throttle.of(events, type.name()),
                     triggers,
                     snapshotTrigger);
             selected.put(type.id(), added);

@@ -1,5 +1,6 @@
 package dev.ringmark.recorder.source;
 
+import dev.ringmark.ring.KeptHistory;
 import dev.ringmark.rundir.ServiceNote;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,12 @@ public interface SourceTarget {
      * @param timeNs it has written all that ended before this time; {@link Long#MAX_VALUE} if no more are coming
      */
     void reportWrittenUntil(Source source, long timeNs);
+
+    /** For a source whose events refer to earlier ones. A new chunk or a loss counts from the call that notices it. */
+    KeptHistory keptHistory();
+
+    /** The size of the recording's rings. */
+    long bufferBytes();
 
     /** Warns whoever started the recording. It replaces the earlier note on that topic; null withdraws it. */
     default void note(String topic, @Nullable String text) {

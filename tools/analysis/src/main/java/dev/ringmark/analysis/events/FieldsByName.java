@@ -9,13 +9,16 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the outermost fields of an event as objects. What is nested or binary counts as null. */
+/** Takes the outermost fields of an event as objects. What is nested or binary counts as null, except an array of integers. */
 final class FieldsByName implements ValueVisitor {
     private final Map<String, @Nullable Object> values = new HashMap<>();
     private String name = "";
     private int depth;
+    private IntStream.@Nullable Builder items;
 
     FieldsByName(EventCursor event) {
         event.visitFields(this);
@@ -35,6 +38,22 @@ final class FieldsByName implements ValueVisitor {
         return values.get(field) instanceof Long number ? number : otherwise;
     }
 
+    /** In nanoseconds since 1970, or {@link EventCursor#UNKNOWN}. */
+    long timeNs(String field) {
+        return values.get(field) instanceof Instant time && time.isAfter(Instant.EPOCH)
+                ? TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, time))
+                : EventCursor.UNKNOWN;
+    }
+
+    /** The field is a signed Java {@code int}, while an event's own thread id is unsigned. */
+    long threadId(String field) {
+        return values.get(field) instanceof Long id ? id & 0xFFFF_FFFFL : EventCursor.UNKNOWN;
+    }
+
+    int[] integers(String field) {
+        return values.get(field) instanceof int[] items ? items : new int[0];
+    }
+
     static boolean has(EventDefinition definition, String field) {
         return definition.fields().stream().anyMatch(declared -> declared.name().equals(field));
     }
@@ -46,7 +65,11 @@ final class FieldsByName implements ValueVisitor {
 
     @Override
     public void integer(long value, boolean signed) {
-        put(value);
+        if (items != null) {
+            items.add((int) value);
+        } else {
+            put(value);
+        }
     }
 
     @Override
@@ -107,12 +130,17 @@ final class FieldsByName implements ValueVisitor {
 
     @Override
     public void beginArray() {
+        items = depth == 0 ? IntStream.builder() : null;
         depth++;
     }
 
     @Override
     public void endArray(long cut) {
         depth--;
+        if (items != null) {
+            put(items.build().toArray());
+            items = null;
+        }
     }
 
     private void put(Object value) {

@@ -119,15 +119,10 @@ public record JvmEvent(
                 startNs,
                 durationNs,
                 SUBJECTS.stream().map(fields::text).filter(Objects::nonNull).collect(Collectors.joining(", ")),
-                threadId(fields, "waiter_tid"),
+                fields.threadId("waiter_tid"),
                 fields.text("waiter"),
-                threadId(fields, "owner_tid"),
+                fields.threadId("owner_tid"),
                 fields.text("owner"),
                 frames == null ? List.of() : frames.lines().toList());
-    }
-
-    /** The field is a signed Java {@code int}, while an event's own thread id is unsigned. */
-    private static long threadId(FieldsByName fields, String field) {
-        return fields.get(field) instanceof Long id ? id & 0xFFFF_FFFFL : EventCursor.UNKNOWN;
     }
 }

@@ -14,6 +14,7 @@ public final class StackFrames {
                     + "|ch\\.qos|net\\.bytebuddy|com\\.(?:sun|zaxxer|mysql|fasterxml|google|mongodb|microsoft|amazonaws|rabbitmq)|software\\.amazon"
                     + "|io\\.(?:netty|undertow|grpc|micrometer|micronaut|quarkus|vertx|lettuce|opentelemetry|reactivex|ktor)"
                     + "|org\\.(?:springframework|apache|hibernate|eclipse|glassfish|jboss|xnio|postgresql|mariadb|h2|sqlite|slf4j|jooq|mybatis|aspectj))\\."
+                    + "|dev\\.ringmark\\.(?:[A-Z]|(?:agent|recorder|ring|cpu|spi)\\.)|\\?$"
                     + "|[^(]*(?:CGLIB\\$\\$|\\$\\$Lambda|\\$Proxy\\d)");
 
     private StackFrames() {}
@@ -52,7 +53,7 @@ public final class StackFrames {
         return lines;
     }
 
-    private static boolean isOwn(String frame) {
+    public static boolean isOwn(String frame) {
         return !LIBRARY.matcher(frame).lookingAt();
     }
 }

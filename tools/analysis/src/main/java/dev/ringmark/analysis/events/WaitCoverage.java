@@ -1,11 +1,8 @@
 package dev.ringmark.analysis.events;
 
 import dev.ringmark.decoder.EventCursor;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,19 +22,16 @@ public record WaitCoverage(
             return null;
         }
         FieldsByName fields = new FieldsByName(event);
-        if (!(fields.get("since") instanceof Instant since && fields.get("until") instanceof Instant until)) {
+        long sinceNs = fields.timeNs("since");
+        if (sinceNs == EventCursor.UNKNOWN) {
             return null;
         }
         String unseen = fields.text("unseen_on_virtual");
         return new WaitCoverage(
-                nanosOf(since),
-                nanosOf(until),
+                sinceNs,
+                fields.timeNs("until"),
                 KINDS.stream().filter(kind -> fields.get(kind) == null).toList(),
                 unseen == null ? List.of() : List.of(unseen.split(",")),
                 Objects.requireNonNullElse(fields.text("platform_tids"), ""));
-    }
-
-    private static long nanosOf(Instant time) {
-        return TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, time));
     }
 }

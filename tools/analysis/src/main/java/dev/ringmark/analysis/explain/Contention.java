@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.events.ThreadIdentity;
 import dev.ringmark.analysis.spans.SpanName;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;

@@ -5,6 +5,7 @@ import dev.ringmark.analysis.events.HandOff;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.events.RemoteCall;
 import dev.ringmark.analysis.events.StackFrames;
+import dev.ringmark.analysis.events.ThreadIdentity;
 import dev.ringmark.analysis.events.WaitCoverage;
 import dev.ringmark.analysis.print.EventText;
 import dev.ringmark.analysis.spans.Operations;

@@ -3,6 +3,7 @@ package dev.ringmark.analysis.explain;
 import dev.ringmark.analysis.events.HandOff;
 import dev.ringmark.analysis.events.PoolRelease;
 import dev.ringmark.analysis.events.RemoteCall;
+import dev.ringmark.analysis.events.ThreadIdentity;
 import dev.ringmark.analysis.spans.Operation;
 import dev.ringmark.analysis.spans.Operations;
 import dev.ringmark.analysis.spans.RequestId;

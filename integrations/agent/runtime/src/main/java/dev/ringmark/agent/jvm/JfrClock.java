@@ -31,10 +31,6 @@ final class JfrClock {
         current.observe(ticks, tookNs, nanoTime);
     }
 
-    boolean isSet() {
-        return current.isSet;
-    }
-
     long nanoTimeOf(long ticks, double nominalNsPerTick) {
         Segment nearest =
                 previous != null && previous.distanceTo(ticks) < current.distanceTo(ticks) ? previous : current;
@@ -43,7 +39,6 @@ final class JfrClock {
 
     /** A stretch of time in which the two clocks ran at a steady ratio. */
     private static final class Segment {
-        private boolean isSet;
         private boolean isPrecise;
         private long firstTicks;
         private long firstNs;
@@ -63,7 +58,6 @@ final class JfrClock {
                 firstTicks = ticks;
                 firstNs = nanoTime - tookNs / 2;
             }
-            isSet = true;
             isPrecise = tookNs <= PRECISE_NS;
         }
 

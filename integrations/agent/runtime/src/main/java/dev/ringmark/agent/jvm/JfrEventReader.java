@@ -164,6 +164,7 @@ final class JfrEventReader {
             translator.flush();
             translator.checkForGap();
             writtenUntil.accept(latestReadingNs - FLUSH_NS);
+            translator.steer();
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringmark.agent.jvm;
 
+import dev.ringmark.agent.weaving.PackageOpener;
 import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.options.JvmOptions;
 import dev.ringmark.os.PrivateFiles;
@@ -26,6 +27,7 @@ final class JfrSource implements Source {
     private static final long MAX_BYTES = 12L << 20;
 
     private final JvmOptions wanted;
+    private final PackageOpener opener;
     private final long id = ThreadLocalRandom.current().nextLong();
     private @Nullable Running running;
     private long readings;
@@ -33,15 +35,16 @@ final class JfrSource implements Source {
     private record Running(
             Recording recording, JfrEventReader follower, Path lastFile, JfrSpace space, SourceTarget target) {}
 
-    private JfrSource(JvmOptions wanted) {
+    private JfrSource(JvmOptions wanted, PackageOpener opener) {
+        this.opener = opener;
         this.wanted = wanted;
     }
 
-    static Source prepare(JvmOptions wanted) throws IOException {
+    static Source prepare(JvmOptions wanted, PackageOpener opener) throws IOException {
         if (!FlightRecorder.isAvailable()) {
             throw new IOException("JVM events need JFR, which is switched off in this JVM");
         }
-        return new JfrSource(wanted);
+        return new JfrSource(wanted, opener);
     }
 
     @Override
@@ -52,6 +55,9 @@ final class JfrSource implements Source {
         try {
             space = JfrSpace.reserve();
             lastFile = Files.createTempFile(space.directory(), "ringmark-", ".jfr");
+            if (wanted.hasSamples()) {
+                JfrStackDepth.raise(opener);
+            }
             FlightRecorder.register(ClockReading.class);
             JfrTranslator translator = new JfrTranslator(wanted, target, id);
             recording = new Recording(translator.settings());
@@ -61,7 +67,7 @@ final class JfrSource implements Source {
             recording.setDestination(lastFile);
             recording.setDumpOnExit(true);
             recording.start();
-            translator.begin();
+            translator.begin(recording);
             JfrEventReader follower = new JfrEventReader(
                     translator, recording.getStartTime(), id, timeNs -> target.reportWrittenUntil(this, timeNs));
             running = new Running(recording, follower, lastFile, space, target);

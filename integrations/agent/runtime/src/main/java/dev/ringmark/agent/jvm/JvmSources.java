@@ -1,5 +1,6 @@
 package dev.ringmark.agent.jvm;
 
+import dev.ringmark.agent.weaving.PackageOpener;
 import dev.ringmark.options.JvmOptions;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.recorder.source.Source;
@@ -12,6 +13,12 @@ import org.jspecify.annotations.Nullable;
  * absent.
  */
 public final class JvmSources implements SourceFactory {
+    private final PackageOpener opener;
+
+    public JvmSources(PackageOpener opener) {
+        this.opener = opener;
+    }
+
     @Override
     public @Nullable Source prepare(RecordingOptions options) throws IOException {
         JvmOptions wanted = options.agent().jvm();
@@ -21,6 +28,6 @@ public final class JvmSources implements SourceFactory {
             throw new IOException("JVM events need the module jdk.jfr, which this JVM lacks; start it with"
                     + " --add-modules jdk.jfr, or ask for throttle alone");
         }
-        return JfrSource.prepare(wanted);
+        return JfrSource.prepare(wanted, opener);
     }
 }

@@ -1,6 +1,7 @@
 package dev.ringmark.agent.jvm;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableSet;
@@ -28,8 +29,8 @@ final class PlatformThreads {
     private Set<Long> ended = new HashSet<>();
     private Set<Long> endedEarlier = new HashSet<>();
 
-    /** Starts again from the threads that are alive. Unlike a thread dump, this needs no safepoint. */
-    void reset() {
+    /** Unlike a thread dump, this needs no safepoint. */
+    static List<Thread> alive() {
         ThreadGroup root = Thread.currentThread().getThreadGroup();
         while (root.getParent() != null) {
             root = root.getParent();
@@ -40,9 +41,14 @@ final class PlatformThreads {
             threads = new Thread[2 * count];
             count = root.enumerate(threads);
         }
+        return Arrays.asList(threads).subList(0, count);
+    }
+
+    /** Starts again from the threads that are alive. */
+    void reset() {
         ended.addAll(ids);
-        for (int i = 0; i < count; i++) {
-            long id = lowBitsOf(threads[i].getId());
+        for (Thread thread : alive()) {
+            long id = lowBitsOf(thread.getId());
             ids.add(id);
             ended.remove(id);
         }

@@ -187,8 +187,8 @@ final class WaitEvents {
                 || !wanted.wants(route.kind(), timing.duration().toNanos())) {
             return;
         }
-        String name = nameOf(thread);
-        if (!name.startsWith("ringmark-") && !name.startsWith("JFR ")) {
+        String name = ThreadNames.of(thread);
+        if (ThreadNames.isOfService(name)) {
             Wait wait = new Wait(
                     timing.start(),
                     timing.duration(),
@@ -222,7 +222,7 @@ final class WaitEvents {
                 wait.thread(),
                 wait.tid(),
                 className(event, "monitorClass"),
-                owner == null ? null : nameOf(owner),
+                owner == null ? null : ThreadNames.of(owner),
                 owner == null ? null : (int) owner.getJavaThreadId(),
                 wait.frames());
     }
@@ -248,9 +248,5 @@ final class WaitEvents {
     private static @Nullable String className(RecordedEvent event, String field) {
         RecordedClass type = event.getClass(field);
         return type == null ? null : type.getName();
-    }
-
-    private static String nameOf(RecordedThread thread) {
-        return thread.getJavaName() == null ? String.valueOf(thread.getOSName()) : thread.getJavaName();
     }
 }

@@ -50,6 +50,7 @@ public final class AgentMain {
             setupNs.set(System.nanoTime());
             return null;
         };
+        PackageOpener opener = new PackageOpener(instrumentation);
         MethodSources methods = new MethodSources(instrumentation);
         SourceFactory last = options -> {
             // What is set up before the service's own code runs disturbs no request.
@@ -64,13 +65,7 @@ public final class AgentMain {
         Instance.startAgent(
                 properties,
                 role,
-                List.of(
-                        first,
-                        new JvmSources(),
-                        new ThrottleSources(),
-                        methods,
-                        new AutoSources(new PackageOpener(instrumentation)),
-                        last));
+                List.of(first, new JvmSources(opener), new ThrottleSources(), methods, new AutoSources(opener), last));
         isServing.set(true);
     }
 
