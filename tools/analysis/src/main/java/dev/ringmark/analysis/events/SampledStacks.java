@@ -42,6 +42,10 @@ public final class SampledStacks {
         processes.add(ThreadIdentity.of(sample.process()));
     }
 
+    public boolean isEmpty() {
+        return wanted.isEmpty();
+    }
+
     /** Reads a new cursor over the same traces as the samples'. */
     public void read(EventCursor cursor) {
         cursor.select(new Selection().named(StackEvents::includes));

@@ -4,8 +4,10 @@ import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.events.WaitCoverage;
 import dev.ringmark.analysis.spans.SlowestSpans;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the trace holds about the time of one span. Where that is too much, the shortest calls and waits are left out. */
@@ -25,6 +27,9 @@ final class Evidence {
 
     /** For some of its calls to other services, what the request that answered did. */
     final IdentityHashMap<Call, Evidence> served = new IdentityHashMap<>();
+
+    /** By thread id. Empty if the trace has neither samples nor the kernel's events. */
+    final Map<Long, ThreadHistory> threads = new HashMap<>(2);
 
     long lost;
 

@@ -3,9 +3,9 @@ package dev.ringmark.analysis.explain;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TraceException;
-import dev.ringmark.format.Durations;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +26,6 @@ public final class Explainer {
     /** How many services deep a call is followed. Each takes two more passes. */
     private static final int MAX_HOPS = 4;
 
-    /** Where all spans of an operation are slow, a brief pause can be their whole difference, yet explains little. */
-    private static final int LEAST_CAUSE_PERCENT = 10;
-
     /** Opens all of the traces, since a selection picks what is explained and not what explains it. */
     @FunctionalInterface
     public interface Traces {
@@ -38,8 +35,8 @@ public final class Explainer {
     private final Candidates candidates;
     private final Map<Occurrence, Evidence> evidence = new LinkedHashMap<>();
     private final Map<JvmEvent, Contention> contentions = new LinkedHashMap<>();
-
     private final Map<Call, PoolUsers> poolUsers = new LinkedHashMap<>();
+    private final SampleEvidence samples = new SampleEvidence();
 
     private Explainer(Candidates candidates) {
         this.candidates = candidates;
@@ -60,13 +57,20 @@ public final class Explainer {
             candidates.typicalFor(span).forEach(typical -> evidence.computeIfAbsent(typical, Evidence::new));
         }
         List<Evidence> unread = List.copyOf(evidence.values());
+        List<Evidence> all = new ArrayList<>();
+        Set<String> eventNames = new HashSet<>();
         for (int hops = 0; !unread.isEmpty(); hops++) {
             try (EventCursor cursor = traces.open()) {
                 new EvidencePass(unread, cursor, candidates.chosenFields, maxBytes >> hops).run();
+                cursor.definitions().forEach(definition -> eventNames.add(definition.name()));
             }
+            all.addAll(unread);
             unread = hops < MAX_HOPS ? ServerPass.follow(unread, traces) : List.of();
         }
         List<SpanTree> slowest = treesOf(candidates.slowest());
+        List<Evidence> slow =
+                slowest.stream().flatMap(tree -> tree.allEvidence.stream()).toList();
+        samples.read(all, slow, eventNames, traces, candidates.chosenFields);
         slowest.forEach(this::findContentions);
         if (!contentions.isEmpty()) {
             try (EventCursor cursor = traces.open()) {
@@ -124,18 +128,20 @@ public final class Explainer {
         Profile slow = new Profile(tree);
         List<Profile> typical = typicalTrees.stream().map(Profile::new).toList();
         PartComparison comparison = new PartComparison(slow, typical, this::ownerDuring, this::usersDuring);
-        List<Part> parts = comparison.parts();
+        List<Part> parts = comparison.parts().stream()
+                .map(part -> samples.complete(part, slow, typical))
+                .toList();
         List<Explanation.Delay> slowdowns = slowdowns(tree.evidence);
         return new Explanation(
                 span,
                 candidates.countOf(span.operation()),
                 tree.root().call.failure,
                 parts,
-                cause(parts, slowdowns, slow.rootPath().totalNs),
+                Cause.of(parts, slowdowns, slow, typical),
                 PathComparison.of(slow, typical),
                 Stream.concat(comparison.delays(any -> true).limit(MAX_DELAYS), slowdowns.stream())
                         .toList(),
-                ExplanationNotes.of(tree, typicalTrees));
+                ExplanationNotes.of(tree, typicalTrees, parts, slow.hasAllStates));
     }
 
     private List<Explanation.PoolUser> usersDuring(Call wait) {
@@ -169,27 +175,5 @@ public final class Explainer {
             }
         }
         return List.copyOf(byName.values());
-    }
-
-    private static String cause(List<Part> parts, List<Explanation.Delay> slowdowns, long durationNs) {
-        long leastNs = durationNs / 100 * LEAST_CAUSE_PERCENT;
-        Part cause = parts.stream()
-                .filter(part -> part.ns() >= leastNs && part.kind() != Part.Kind.REST)
-                .max(Comparator.comparingLong(Part::excessNs))
-                .orElse(parts.get(0));
-        StringBuilder text = new StringBuilder(Durations.rounded(cause.ns()))
-                .append(" (" + ExplanationText.shares(parts).get(parts.indexOf(cause)) + ")")
-                .append(cause.kind() == Part.Kind.OWN ? " of " : " in ")
-                .append(cause.text());
-        for (Explanation.Delay slowdown : slowdowns) {
-            if (slowdown.totalNs() >= durationNs / 4) {
-                boolean isOurs = slowdown.longest().name().equals(JvmEvent.INSTRUMENTATION);
-                text.append(
-                        isOurs
-                                ? ", while Ringmark's agent slowed the process down"
-                                : ", while the process was throttled by its CPU limit");
-            }
-        }
-        return text.toString();
     }
 }

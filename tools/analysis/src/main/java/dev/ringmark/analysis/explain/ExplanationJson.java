@@ -97,7 +97,48 @@ public final class ExplanationJson {
             json.writeEndObject();
         }
         json.writeEndArray();
+        write(part.sampled());
         json.writeEndObject();
+    }
+
+    private void write(Part.Sampled sampled) throws IOException {
+        json.writeNumberField("samples", sampled.cpuSamples());
+        json.writeArrayFieldStart("hot_code");
+        for (HotCode code : sampled.code()) {
+            json.writeStartObject();
+            json.writeStringField("code", code.code());
+            json.writeStringField("caller", code.caller());
+            json.writeNumberField("total_ns", code.ns());
+            known("typical_total_ns", code.typicalNs());
+            json.writeNumberField("samples", code.samples());
+            texts("stack", code.frames());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        Allocations allocations = sampled.allocations();
+        if (allocations == null) {
+            json.writeNullField("allocations");
+            return;
+        }
+        json.writeObjectFieldStart("allocations");
+        json.writeNumberField("window_ns", allocations.windowNs());
+        json.writeNumberField("samples", allocations.samples());
+        json.writeNumberField("bytes", allocations.bytes());
+        shares("operations", allocations.operations());
+        shares("sites", allocations.sites());
+        json.writeEndObject();
+    }
+
+    private void shares(String key, List<Allocations.Share> shares) throws IOException {
+        json.writeArrayFieldStart(key);
+        for (Allocations.Share share : shares) {
+            json.writeStartObject();
+            json.writeStringField("text", share.text());
+            json.writeNumberField("bytes", share.bytes());
+            json.writeNumberField("samples", share.samples());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
     }
 
     private void write(Explanation.Path call) throws IOException {

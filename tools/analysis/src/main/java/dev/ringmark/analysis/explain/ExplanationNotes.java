@@ -9,7 +9,7 @@ import java.util.List;
 final class ExplanationNotes {
     private ExplanationNotes() {}
 
-    static List<String> of(SpanTree slow, List<SpanTree> typical) {
+    static List<String> of(SpanTree slow, List<SpanTree> typical, List<Part> parts, boolean hasStates) {
         Evidence evidence = slow.evidence;
         List<String> notes = new ArrayList<>();
         if (evidence.lost > 0) {
@@ -37,23 +37,28 @@ final class ExplanationNotes {
             String field = mixed.get(0).field();
             notes.add("The typical spans have another " + field + "; --by " + field + " compares like with like.");
         }
-        addOnWaits(slow, notes);
+        addOnWaits(slow, hasStates ? "blocked time" : "own time", notes);
+        if (parts.stream()
+                .anyMatch(part -> part.kind() == Part.Kind.BLOCKED && part.ns() >= evidence.span.durationNs() / 10)) {
+            notes.add(
+                    "The JVM does not report page faults, native locks and I/O, waits under its thresholds, or the wait for a CPU after a wake-up.");
+        }
         return notes;
     }
 
-    private static void addOnWaits(SpanTree slow, List<String> notes) {
+    private static void addOnWaits(SpanTree slow, String unexplained, List<String> notes) {
         KnownWaits known = slow.evidence.knownWaits;
         if (known == null) {
-            notes.add(
-                    "The JVM's pauses and waits are not in the trace, so own time includes them; --jvm all records them.");
+            notes.add("The JVM's pauses and waits are not in the trace, so " + unexplained
+                    + " includes them; --jvm all records them.");
             return;
         }
         if (known.hasCoverage() && !slow.evidence.isCovered()) {
-            notes.add("The JVM's waits are not known for all of that time, so own time may include some.");
+            notes.add("The JVM's waits are not known for all of that time, so " + unexplained + " may include some.");
         }
         if (!known.unrecorded().isEmpty()) {
-            notes.add("Own time includes the waits that were not recorded: " + String.join(", ", known.unrecorded())
-                    + ".");
+            notes.add("Its " + unexplained + " includes the waits that were not recorded: "
+                    + String.join(", ", known.unrecorded()) + ".");
         }
         slow.nodes.stream()
                 .map(node -> node.lane.evidence().unseenIn(node.call))

@@ -99,12 +99,44 @@ public final class ExplanationText {
                                 + (user.requests() == 1 ? "" : " (" + Labels.count(user.requests()) + " requests)")
                                 + (user.longest() == null ? "" : " [trace " + user.longest() + "]"));
             }
+            addSampled(part, table);
             Explanation.Delay delay = part.delay();
             if (delay != null) {
                 detailsOf(part, delay).forEach(line -> table.add("", "", "", line));
             }
         }
         table.appendTo(text, 0);
+    }
+
+    private static void addSampled(Part part, Table table) {
+        Part.Sampled sampled = part.sampled();
+        for (HotCode code : sampled.code()) {
+            String typical =
+                    code.typicalNs() == Explanation.UNKNOWN ? "" : ", typically " + time(code.typicalNs()) + ",";
+            table.add("", "", "", "  " + time(code.ns()) + typical + " in " + code.describe());
+            StackFrames.fold(code.frames()).forEach(line -> table.add("", "", "", "    " + line));
+        }
+        if (sampled.code().isEmpty() && sampled.cpuSamples() > 0) {
+            table.add(
+                    "",
+                    "",
+                    "",
+                    "  " + Labels.count(sampled.cpuSamples()) + (sampled.cpuSamples() == 1 ? " sample" : " samples")
+                            + ", too few in any one place to say where");
+        }
+        Allocations allocations = sampled.allocations();
+        if (allocations != null) {
+            table.add(
+                    "",
+                    "",
+                    "",
+                    "  Allocated in the " + time(allocations.windowNs()) + " before it, by "
+                            + Labels.count(allocations.samples()) + " samples:");
+            allocations
+                    .operations()
+                    .forEach(share -> table.add("", "", "", "    " + allocations.describe(share, "by")));
+            allocations.sites().forEach(share -> table.add("", "", "", "    " + allocations.describe(share, "at")));
+        }
     }
 
     private static List<String> detailsOf(Part part, Explanation.Delay delay) {

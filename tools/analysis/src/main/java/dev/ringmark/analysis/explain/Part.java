@@ -22,10 +22,27 @@ public record Part(
         long calls,
         long typicalCalls,
         Explanation.@Nullable Delay delay,
-        List<Explanation.PoolUser> poolUsers) {
+        List<Explanation.PoolUser> poolUsers,
+        Sampled sampled) {
+    /**
+     * What the JVM's samples say of a part.
+     *
+     * @param cpuSamples how many fell in its own time
+     * @param code its largest shares, which need not add up to it
+     * @param allocations before its longest pause
+     */
+    public record Sampled(
+            int cpuSamples, List<HotCode> code, @Nullable Allocations allocations) {
+        static final Sampled NOTHING = new Sampled(0, List.of(), null);
+    }
+
     public enum Kind {
-        /** In calls, and not in their callees or in a reported wait. */
+        /** In calls, and not in their callees, in a reported wait, or known to be off a CPU. */
         OWN,
+        /** Able to run, and waiting for a CPU. */
+        PREEMPTED,
+        /** Off a CPU for a reason that the JVM did not report. */
+        BLOCKED,
         /** The own time and waits of calls whose number, more than their speed, is what matters. */
         CALLS,
         /** For one of a pool's connections or threads. */
@@ -36,6 +53,10 @@ public record Part(
         UNKNOWN,
         /** The smallest parts together. */
         REST
+    }
+
+    Part with(Sampled samples) {
+        return new Part(kind, text, ns, typicalNs, operation, calls, typicalCalls, delay, poolUsers, samples);
     }
 
     long excessNs() {

@@ -88,7 +88,8 @@ final class PartComparison {
                     0,
                     Explanation.UNKNOWN,
                     null,
-                    List.of()));
+                    List.of(),
+                    Part.Sampled.NOTHING));
         }
         return parts;
     }
@@ -143,7 +144,8 @@ final class PartComparison {
                 count,
                 typicalCalls,
                 largestWait,
-                List.of());
+                List.of(),
+                Part.Sampled.NOTHING);
     }
 
     private Part poolWaitOf(Operation operation, long ns) {
@@ -167,7 +169,8 @@ final class PartComparison {
                 calls.count,
                 typicalOf(one -> one.countOf(operation)),
                 null,
-                users);
+                users,
+                Part.Sampled.NOTHING);
     }
 
     private Part partOf(Profile.Key key, Profile.Sum sum) {
@@ -181,11 +184,15 @@ final class PartComparison {
             text = describe(delay) + (place.isEmpty() ? "" : ", in " + place);
         } else if (key.kind() == Part.Kind.UNKNOWN) {
             text = "unknown work, while its thread was in spans that the trace does not tie to it";
+        } else if (key.kind() == Part.Kind.PREEMPTED) {
+            text = "preempted, waiting for a CPU" + (slow.hasAllStates ? "" : " (at least)");
+        } else if (key.kind() == Part.Kind.BLOCKED) {
+            text = "blocked with no wait that the JVM reported, in " + place;
         } else {
             Evidence evidence = slow.tree.evidence;
             SpanTree.Node longest = callsOf(Objects.requireNonNull(operation)).longest;
             boolean hidesWaits = !longest.lane.evidence().unseenIn(longest.call).isEmpty();
-            text = "own time" + (hidesWaits ? " or unseen waits" : "")
+            text = (slow.hasAllStates ? "running time" : "own time" + (hidesWaits ? " or unseen waits" : ""))
                     + (evidence.calls.boundNs() < 0 ? "" : " or short calls") + " in " + place;
         }
         long typicalCalls = operation == null ? Explanation.UNKNOWN : typicalOf(one -> one.countOf(operation));
@@ -198,7 +205,8 @@ final class PartComparison {
                 count,
                 typicalCalls,
                 delay,
-                List.of());
+                List.of(),
+                Part.Sampled.NOTHING);
     }
 
     private String placeOf(Operation operation) {

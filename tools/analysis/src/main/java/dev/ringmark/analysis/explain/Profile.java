@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.events.Sample;
 import dev.ringmark.analysis.events.StackFrames;
 import dev.ringmark.analysis.spans.Operation;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ final class Profile implements TimeSplit.Stretches {
     /**
      * What parts of different spans have in common if they are alike.
      *
-     * @param operation null for a pause, which has nothing to do with the call that it interrupts
+     * @param operation null for a pause or preemption, which has nothing to do with the call that it interrupts
      * @param site of a wait, the service's frame in which it happened, or else its subject
      */
     record Key(Part.Kind kind, @Nullable Operation operation, String event, String site) {}
@@ -55,9 +56,16 @@ final class Profile implements TimeSplit.Stretches {
         }
     }
 
+    private static final Key PREEMPTED = new Key(Part.Kind.PREEMPTED, null, "", "");
+
     final SpanTree tree;
     final Map<Key, Sum> parts = new LinkedHashMap<>();
     final Map<Operation, Calls> byOperation = new HashMap<>();
+
+    /** Whether the kernel's switches are known for all of its own time. */
+    boolean hasAllStates = true;
+
+    private final Map<Operation, SampledTime> sampled = new HashMap<>();
     private final List<Calls> pathOfNode = new ArrayList<>();
     private final IdentityHashMap<List<String>, String> sites = new IdentityHashMap<>();
 
@@ -95,18 +103,42 @@ final class Profile implements TimeSplit.Stretches {
                 .sum();
     }
 
+    long timeOf(Part.Kind kind) {
+        return parts.entrySet().stream()
+                .filter(part -> part.getKey().kind() == kind)
+                .mapToLong(part -> part.getValue().ns)
+                .sum();
+    }
+
+    SampledTime sampledIn(Operation operation) {
+        return sampled.computeIfAbsent(operation, first -> new SampledTime());
+    }
+
     long countOf(Operation operation) {
         Calls calls = byOperation.get(operation);
         return calls == null ? 0 : calls.count;
     }
 
     @Override
-    public void own(SpanTree.Node node, long ns) {
-        add(new Key(Part.Kind.OWN, node.operation, "", ""), node, ns);
+    public void own(SpanTree.Node node, long fromNs, long toNs) {
+        ThreadHistory thread = historyOf(node);
+        hasAllStates &= node.call.waitsForPool() || (thread != null && thread.hasStates());
+        if (thread == null) {
+            add(new Key(Part.Kind.OWN, node.operation, "", ""), node, toNs - fromNs);
+            return;
+        }
+        long reachedNs = fromNs;
+        // The sampler stops a thread to walk its stack, so a sample counts whatever the state at that moment.
+        for (Sample sample : thread.samplesIn(fromNs, toNs)) {
+            splitByState(node, thread, reachedNs, sample.timeNs());
+            sampledIn(node.operation).add(sample);
+            reachedNs = sample.timeNs();
+        }
+        splitByState(node, thread, reachedNs, toNs);
     }
 
     @Override
-    public void delayed(SpanTree.Node node, JvmEvent delay, long ns) {
+    public void delayed(SpanTree.Node node, JvmEvent delay, long fromNs, long toNs) {
         String frame = sites.computeIfAbsent(
                 delay.frames(), frames -> Objects.requireNonNullElse(StackFrames.firstOwn(frames), ""));
         boolean isWait = delay.role() == JvmEvent.Role.WAIT;
@@ -115,12 +147,40 @@ final class Profile implements TimeSplit.Stretches {
                 isWait ? node.operation : null,
                 delay.name(),
                 frame.isEmpty() ? delay.subject() : frame);
-        add(key, node, ns).events.merge(delay, ns, Long::sum);
+        // The JVM times a call such as a socket write from outside, so that includes the thread's preemptions.
+        ThreadHistory thread = isWait ? historyOf(node) : null;
+        long preemptedNs = thread != null && thread.hasStates() ? thread.preemptedNs(fromNs, toNs) : 0;
+        long ns = toNs - fromNs - preemptedNs;
+        addIfAny(PREEMPTED, node, preemptedNs);
+        if (ns > 0) {
+            add(key, node, ns).events.merge(delay, ns, Long::sum);
+        }
     }
 
     @Override
     public void displaced(SpanTree.Node node, long ns) {
         add(new Key(Part.Kind.UNKNOWN, null, "", ""), node, ns);
+    }
+
+    /** Null for a call that ended elsewhere, since its thread did other things. */
+    private static @Nullable ThreadHistory historyOf(SpanTree.Node node) {
+        return node.call.endedElsewhere ? null : node.lane.evidence().threads.get(node.lane.threadId());
+    }
+
+    private void splitByState(SpanTree.Node node, ThreadHistory thread, long fromNs, long toNs) {
+        long preemptedNs = thread.preemptedNs(fromNs, toNs);
+        long blockedNs = thread.blockedNs(fromNs, toNs);
+        long ownNs = toNs - fromNs - preemptedNs - blockedNs;
+        addIfAny(PREEMPTED, node, preemptedNs);
+        addIfAny(new Key(Part.Kind.BLOCKED, node.operation, "", ""), node, blockedNs);
+        addIfAny(new Key(Part.Kind.OWN, node.operation, "", ""), node, ownNs);
+        sampledIn(node.operation).pass(ownNs);
+    }
+
+    private void addIfAny(Key key, SpanTree.Node node, long ns) {
+        if (ns > 0) {
+            add(key, node, ns);
+        }
     }
 
     private Sum add(Key key, SpanTree.Node node, long ns) {

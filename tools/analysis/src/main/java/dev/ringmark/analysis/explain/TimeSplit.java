@@ -23,10 +23,10 @@ final class TimeSplit {
 
     /** Takes the consecutive stretches of the span. */
     interface Stretches {
-        void own(SpanTree.Node node, long ns);
+        void own(SpanTree.Node node, long fromNs, long toNs);
 
         /** In a wait of the node's thread, or a pause. */
-        void delayed(SpanTree.Node node, JvmEvent delay, long ns);
+        void delayed(SpanTree.Node node, JvmEvent delay, long fromNs, long toNs);
 
         /** The node's thread had gone on to a span that is not inside the explained one. */
         void displaced(SpanTree.Node node, long ns);
@@ -127,26 +127,26 @@ final class TimeSplit {
         long nowNs = root.startNs();
         for (Edge edge : edges) {
             if (edge.timeNs() > nowNs) {
-                assign(edge.timeNs() - nowNs, out);
+                assign(nowNs, edge.timeNs(), out);
                 nowNs = edge.timeNs();
             }
             edge.change().run();
         }
     }
 
-    private void assign(long ns, Stretches out) {
+    private void assign(long fromNs, long toNs, Stretches out) {
         SpanTree.Node node = blamed();
         boolean isDisplaced = isDisplaced(node);
         JvmEvent wait = isDisplaced ? null : waitOf(node);
         JvmEvent pause = pauseOf(node);
         if (pause != null && (wait == null || wait.endNs() - pause.endNs() <= RESUME_NS + pause.durationNs() / 10)) {
-            out.delayed(node, pause, ns);
+            out.delayed(node, pause, fromNs, toNs);
         } else if (wait != null) {
-            out.delayed(node, wait, ns);
+            out.delayed(node, wait, fromNs, toNs);
         } else if (isDisplaced) {
-            out.displaced(node, ns);
+            out.displaced(node, toNs - fromNs);
         } else {
-            out.own(node, ns);
+            out.own(node, fromNs, toNs);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.ringmark.Tracepoint;
 import dev.ringmark.options.JvmOptions;
 import dev.ringmark.options.JvmOptions.Kind;
 import dev.ringmark.recorder.source.SourceTarget;
+import java.lang.constant.ClassDesc;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -141,9 +142,22 @@ final class SampleEvents {
                         at.tid(),
                         stacks.idOf(event.getStackTrace()),
                         event.getLong("weight"),
-                        type == null ? null : type.getName()));
+                        type == null ? null : sourceNameOf(type.getName())));
             }
         });
+    }
+
+    /** JFR names an array as in {@code [B}. */
+    private static String sourceNameOf(String type) {
+        int depth = type.lastIndexOf('[') + 1;
+        if (depth == 0) {
+            return type;
+        }
+        // A hidden class's name is no valid descriptor, so only primitives are parsed.
+        String item = type.endsWith(";")
+                ? type.substring(depth + 1, type.length() - 1)
+                : ClassDesc.ofDescriptor(type.substring(depth)).displayName();
+        return item + "[]".repeat(depth);
     }
 
     private void route(String type, String setting, String value, BiConsumer<RecordedEvent, Sampled> route) {
