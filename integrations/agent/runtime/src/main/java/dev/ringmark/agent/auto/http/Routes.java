@@ -1,15 +1,12 @@
 package dev.ringmark.agent.auto.http;
 
-import java.util.Map;
+import dev.ringmark.agent.auto.BoundedNames;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Makes operations of paths, where no framework gives a route, and bounds their number. */
 public final class Routes {
-    static final String OTHER = "(other)";
-
     private static final int MAX_ROUTES = 1000;
     private static final int MAX_SEGMENTS = 8;
     private static final int MAX_NAME_CHARS = 32;
@@ -18,7 +15,7 @@ public final class Routes {
     private static final Set<String> NAMES_WITH_DIGITS =
             Set.of("2fa", "3ds", "a11y", "base64", "i18n", "l10n", "sha256", "x509");
 
-    private final Map<String, String> known = new ConcurrentHashMap<>();
+    private final BoundedNames known = new BoundedNames(MAX_ROUTES);
 
     /** Cuts off all but the path of a URL, which may hold a password, and the parameters of segments, such as a session's id. */
     public static String pathOf(@Nullable String target) {
@@ -61,15 +58,14 @@ public final class Routes {
         return kept.toString();
     }
 
-    /** As in {@code /orders/{id}/items}, or {@link #OTHER} past the limit. */
+    /** As in {@code /orders/{id}/items}, or {@link BoundedNames#OTHER} past the limit. */
     String of(String path) {
         return bounded(masked(path));
     }
 
-    /** The route, or {@link #OTHER} past the limit. */
+    /** The route, or {@link BoundedNames#OTHER} past the limit. */
     String bounded(String route) {
-        String same = known.get(route);
-        return same != null ? same : known.size() < MAX_ROUTES ? known.computeIfAbsent(route, first -> first) : OTHER;
+        return known.admit(route);
     }
 
     static String masked(String path) {

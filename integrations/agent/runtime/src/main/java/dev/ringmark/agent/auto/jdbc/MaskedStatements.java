@@ -1,12 +1,12 @@
 package dev.ringmark.agent.auto.jdbc;
 
+import dev.ringmark.agent.auto.BoundedNames;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Masks each statement once, and bounds the number of operations. For any thread. */
 final class MaskedStatements {
-    static final String OTHER = "(other)";
     static final int MAX_OPERATIONS = 5000;
     static final int MAX_CACHED_CHARS = 4 * 1024 * 1024;
 
@@ -17,7 +17,7 @@ final class MaskedStatements {
 
     private final Map<Key, String> cache = new ConcurrentHashMap<>();
     private final AtomicLong cachedChars = new AtomicLong();
-    private final Map<String, String> operations = new ConcurrentHashMap<>();
+    private final BoundedNames operations = new BoundedNames(MAX_OPERATIONS);
 
     String of(String sql, SqlDialect dialect) {
         // The masker reads no further, and so neither does the hash.
@@ -36,12 +36,9 @@ final class MaskedStatements {
         return masked;
     }
 
-    /** The same text, or {@link #OTHER} past the limit. */
+    /** The same text, or {@link BoundedNames#OTHER} past the limit. */
     String operation(String masked) {
-        String same = operations.get(masked);
-        return same != null
-                ? same
-                : operations.size() < MAX_OPERATIONS ? operations.computeIfAbsent(masked, first -> first) : OTHER;
+        return operations.admit(masked);
     }
 
     boolean isCached(String sql, SqlDialect dialect) {

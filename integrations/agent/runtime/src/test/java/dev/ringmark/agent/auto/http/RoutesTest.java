@@ -2,6 +2,7 @@ package dev.ringmark.agent.auto.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.agent.auto.BoundedNames;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -67,7 +68,7 @@ class RoutesTest {
             assertThat(routes.of(path)).isEqualTo(path);
         }
 
-        assertThat(routes.of("/new")).isEqualTo(Routes.OTHER);
+        assertThat(routes.of("/new")).isEqualTo(BoundedNames.OTHER);
         assertThat(routes.of("/a/b")).isEqualTo("/a/b");
     }
 }

@@ -4,6 +4,7 @@ import static dev.ringmark.agent.auto.jdbc.SqlDialect.H2;
 import static dev.ringmark.agent.auto.jdbc.SqlDialect.MYSQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringmark.agent.auto.BoundedNames;
 import org.junit.jupiter.api.Test;
 
 class MaskedStatementsTest {
@@ -43,7 +44,7 @@ class MaskedStatementsTest {
             assertThat(statements.of("select 1 from t" + i, H2)).isEqualTo("select ? from t" + i);
         }
 
-        assertThat(statements.of("select 1 from u", H2)).isEqualTo(MaskedStatements.OTHER);
+        assertThat(statements.of("select 1 from u", H2)).isEqualTo(BoundedNames.OTHER);
         assertThat(statements.of("select 2 from t0", H2)).isEqualTo("select ? from t0");
     }
 }
