@@ -50,7 +50,7 @@ final class Cause {
                 .average()
                 .orElse(0);
         return usuallyRan > 0
- && ran >= 2 * usuallyRan
+                && ran >= 2 * usuallyRan
                 && ran / usuallyRan
                         > (1 + (double) slow.timeOf(Part.Kind.PREEMPTED) / ran) / (1 + usuallyWaited / usuallyRan);
     }
@@ -60,11 +60,14 @@ final class Cause {
         Part largest = parts.get(0);
         Part grown = parts.stream()
                 .filter(part -> part.ns() >= leastNs && part.kind() != Part.Kind.REST)
-                .max(Comparator.<Part, Boolean>comparing(part -> !passesOverPreemption || part.kind() != Part.Kind.PREEMPTED)
+                .max(Comparator.<Part, Boolean>comparing(
+                                part -> !passesOverPreemption || part.kind() != Part.Kind.PREEMPTED)
                         .thenComparingLong(Part::excessNs))
                 .orElse(largest);
         // Where the typical spans are preempted too, what grew most is only noise.
-        return largest.kind() == Part.Kind.PREEMPTED && !passesOverPreemption && grown.excessNs() < leastNs ? largest : grown;
+        return largest.kind() == Part.Kind.PREEMPTED && !passesOverPreemption && grown.excessNs() < leastNs
+                ? largest
+                : grown;
     }
 
     private String describe(Part part) {

@@ -24,13 +24,14 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.UUID;
 
 /** Writes a trace of any size, with times in nanoseconds after 2023-11-14T22:14:00Z. */
 public final class TimedTrace {
-    static final long ORIGIN_NS = 1_700_000_040_000_000_000L;
+    public static final long ORIGIN_NS = 1_700_000_040_000_000_000L;
 
     private static final UUID ID = new UUID(1, 2);
     private static final int PACKET_BYTES = 1 << 20;
@@ -105,6 +106,15 @@ public final class TimedTrace {
         metadata.declare(RecordedType.plain(type));
         return type;
     }
+
+    /** An instant whose values may be {@link Time}s, arrays of ints and booleans. */
+    public EventType defineFields(String name, Field... fields) {
+        EventType type = new EventType(EventType.idOf(types++), name, "", List.of(fields));
+        metadata.declare(RecordedType.plain(type));
+        return type;
+    }
+
+    public record Time(long ns) {}
 
     public TimedTrace reported(EventType type, long startNs, long durationNs, Object... values) {
         header(type.id());
@@ -213,6 +223,14 @@ public final class TimedTrace {
         for (Object value : values) {
             if (value instanceof Long number) {
                 events.putLong(number);
+            } else if (value instanceof Time time) {
+                long ns = ORIGIN_NS + time.ns();
+                events.put((byte) 1).putLong(ns / 1_000_000_000).putInt((int) (ns % 1_000_000_000));
+            } else if (value instanceof int[] items) {
+                events.put((byte) 1).putInt(0).putShort((short) items.length);
+                Arrays.stream(items).forEach(events::putInt);
+            } else if (value instanceof Boolean flag) {
+                events.put((byte) (flag ? 1 : 0));
             } else if (value instanceof Double number) {
                 events.putDouble(number);
             } else {
