@@ -277,11 +277,11 @@ public final class TraceMetadata {
         }
     }
 
-    private static void put(StringBuilder text, String key, long value) {
+    static void put(StringBuilder text, String key, long value) {
         text.append("    " + key + " = " + value + ";\n");
     }
 
-    private static void put(StringBuilder text, String key, String value) {
+    static void put(StringBuilder text, String key, String value) {
         putQuoted(text.append("    " + key + " = "), value);
         text.append(";\n");
     }

@@ -32,6 +32,7 @@ import java.util.concurrent.atomic.AtomicLong;
  *  248    failed rotation (64)           consumer: release; the request that it could not serve
  *  256    commit count (64)              service: atomic add, after it commits a packet
  *  384    {@link SharedRequest}          for a snapshot, since another instance of the process has had a trigger
+ *  400    {@link LastTrigger}            service, before it asks for a trigger's snapshot
  *  512    {@link UseFlags} of instants   service: atomic or, before a type's first instant
  * 2048    {@link LossCounters}
  * 4096    {@link UseFlags} of spans      service: atomic or, before a type's first span
@@ -73,6 +74,7 @@ public final class RingFile {
     private static final int FAILED_ROTATION_OFFSET = 248;
     private static final int COMMIT_COUNT_OFFSET = 256;
     private static final int SIBLING_TRIGGERS_OFFSET = 384;
+    private static final int LAST_TRIGGER_OFFSET = 400;
     private static final int INSTANT_FLAGS_OFFSET = 512;
     private static final int LOSSES_OFFSET = 2048;
     private static final int SPAN_FLAGS_OFFSET = 4096;
@@ -94,6 +96,7 @@ public final class RingFile {
     private final SharedRequest rotations;
     private final SharedRequest triggers;
     private final SharedRequest siblingTriggers;
+    private final LastTrigger lastTrigger;
     private final AtomicLong drains;
 
     private RingFile(ByteBuffer memory, RingPlan plan) {
@@ -110,6 +113,7 @@ public final class RingFile {
         rotations = new SharedRequest(new SharedBuffer(memory, ROTATIONS_OFFSET, SharedRequest.BYTES));
         triggers = new SharedRequest(new SharedBuffer(memory, TRIGGERS_OFFSET, SharedRequest.BYTES));
         siblingTriggers = new SharedRequest(new SharedBuffer(memory, SIBLING_TRIGGERS_OFFSET, SharedRequest.BYTES));
+        lastTrigger = new LastTrigger(new SharedBuffer(memory, LAST_TRIGGER_OFFSET, LastTrigger.BYTES));
         drains = new AtomicLong();
     }
 
@@ -300,6 +304,10 @@ public final class RingFile {
     /** The same for a trigger that has fired in another instance of the process, such as the agent. */
     public SharedRequest siblingTriggers() {
         return siblingTriggers;
+    }
+
+    public LastTrigger lastTrigger() {
+        return lastTrigger;
     }
 
     public boolean hasPendingTrigger() {

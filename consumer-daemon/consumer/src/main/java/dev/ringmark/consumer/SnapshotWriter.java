@@ -7,9 +7,11 @@ import dev.ringmark.consumer.output.Retention;
 import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.consumer.output.TraceDirectory;
 import dev.ringmark.format.PacketHeaders;
+import dev.ringmark.format.SnapshotCause;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.Parking;
 import dev.ringmark.ring.ByteSizes;
+import dev.ringmark.ring.LastTrigger;
 import dev.ringmark.ring.Packet;
 import dev.ringmark.ring.RingCopier;
 import dev.ringmark.ring.SavedPackets;
@@ -35,9 +37,12 @@ final class SnapshotWriter {
             SavedPackets.class.getNestMembers(),
             TraceDirectory.class.getNestMembers(),
             PacketHeaders.class.getNestMembers(),
+            SnapshotCause.class.getNestMembers(),
+            LastTrigger.class.getNestMembers(),
             new Class<?>[] {
                 RingCopier.class,
                 PendingSnapshot.class,
+                FiredTriggers.class,
                 SiblingRecordings.class,
                 PacketWriter.class,
                 LossStream.class,
@@ -87,34 +92,34 @@ final class SnapshotWriter {
         }
     }
 
-    Summary write(SavedPackets saved) throws IOException {
+    Summary write(SavedPackets saved, SnapshotCause cause) throws IOException {
         try (FileLocks.Held _lock = lock()) {
-            return saveWhatFits(false, saved);
+            return saveWhatFits(false, saved, cause);
         }
     }
 
-    Summary writeLastAndRemoveRings(SavedPackets saved) throws IOException {
+    Summary writeLastAndRemoveRings(SavedPackets saved, SnapshotCause cause) throws IOException {
         try (FileLocks.Held _lock = lock()) {
-            Summary summary = saveWhatFits(true, saved);
+            Summary summary = saveWhatFits(true, saved, cause);
             recording.remove();
             return summary;
         }
     }
 
     /** The saved packets take room on the same disk, which may have enough only without them. */
-    private Summary saveWhatFits(boolean last, SavedPackets saved) throws IOException {
+    private Summary saveWhatFits(boolean last, SavedPackets saved, SnapshotCause cause) throws IOException {
         try {
-            return save(last, saved);
+            return save(last, saved, cause);
         } catch (IOException e) {
             if (saved.isEmpty()) {
                 throw e;
             }
             saved.close();
-            return save(last, saved);
+            return save(last, saved, cause);
         }
     }
 
-    private Summary save(boolean last, SavedPackets saved) throws IOException {
+    private Summary save(boolean last, SavedPackets saved, SnapshotCause cause) throws IOException {
         recording.checkIntact();
         Spool spool = Spool.at(output);
         if (spool != null) {
@@ -129,7 +134,7 @@ final class SnapshotWriter {
             // Measured before the rename, since a spool's sender may delete it right after.
             long[] bytes = {0};
             CtfDirectory ctf = trace.add(false, number, draft -> {
-                snapshot.writeTo(draft, metadataUpdater);
+                snapshot.writeTo(draft, metadataUpdater, cause);
                 CtfDirectory whole = new CtfDirectory(draft, false, number);
                 bytes[0] = whole.bytes();
                 whole.sync();

@@ -7,9 +7,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads filters and triggers by recursive descent. */
 final class FilterParser {
     private final Scanner in;
+    private final String text;
+    private final List<String> triggerTexts = new ArrayList<>();
     private int comparisons;
 
     FilterParser(String text, String what) {
+        this.text = text;
         in = new Scanner(text, what);
     }
 
@@ -20,12 +23,19 @@ final class FilterParser {
     List<Trigger> triggers() {
         List<Trigger> triggers = new ArrayList<>();
         do {
+            int from = in.position();
             triggers.add(trigger());
+            triggerTexts.add(text.substring(from - 1, in.position() - 1).strip());
         } while (in.skip(";") && !in.atEnd());
         if (!in.atEnd()) {
             throw in.expected("\"over\", \"if\", && or ||, a semicolon or the end");
         }
         return triggers;
+    }
+
+    List<String> triggerTexts() {
+        triggers();
+        return triggerTexts;
     }
 
     void expectEnd() {

@@ -17,6 +17,11 @@ public record Trigger(String pattern, long overNs, @Nullable Filter filter) {
         return new FilterParser(text, "trigger").triggers();
     }
 
+    /** The text of each trigger that {@link #parseAll} gives. A semicolon in quotes separates none. */
+    public static List<String> split(String text) {
+        return new FilterParser(text, "trigger").triggerTexts();
+    }
+
     public boolean watches(String eventName) {
         return Glob.of(pattern).matches(eventName);
     }

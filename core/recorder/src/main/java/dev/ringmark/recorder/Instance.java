@@ -5,6 +5,7 @@ import dev.ringmark.consumer.FlightRecorder;
 import dev.ringmark.consumer.PendingSnapshot;
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.format.SnapshotCause.Reason;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.recorder.control.InProcessRecording;
@@ -138,11 +139,11 @@ public final class Instance {
     private List<Summary> snapshot(List<FlightRecorder> own, List<RecordingFiles> siblings) throws IOException {
         List<PendingSnapshot> pending = new ArrayList<>();
         for (FlightRecorder recorder : own) {
-            pending.add(recorder.prepareSnapshot(false));
+            pending.add(recorder.prepareSnapshot(Reason.API, false));
         }
         for (RecordingFiles sibling : siblings) {
             if (Recovery.reachesOutput(sibling)) {
-                pending.add(FlightRecorder.inPlace(sibling, messages::add).prepareSnapshot(true));
+                pending.add(FlightRecorder.inPlace(sibling, messages::add).prepareSnapshot(Reason.API, true));
             } else {
                 messages.addOnce("no snapshot of recording " + sibling.info().name() + ", which goes to "
                         + sibling.info().output() + ", since this process lacks that");

@@ -5,6 +5,7 @@ import dev.ringmark.consumer.PendingSnapshot;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.consumer.output.OutputDirectory;
 import dev.ringmark.daemon.services.RunningService;
+import dev.ringmark.format.SnapshotCause.Reason;
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.RecordingFiles;
@@ -39,7 +40,7 @@ public final class Snapshots {
         for (RecordingFiles files : recorders) {
             try {
                 boolean alive = files.directory().instance().isAlive();
-                pending.put(files, recorderOf(files, output, problems).prepareSnapshot(alive));
+                pending.put(files, recorderOf(files, output, problems).prepareSnapshot(Reason.COMMAND, alive));
             } catch (IOException e) {
                 problems.accept(describeFailure(files, e));
             }

@@ -50,8 +50,7 @@ public final class RingRecording {
         this.messages = messages;
         options = files.info().options();
         catalog = files.catalog();
-        snapshotTrigger =
-                new SnapshotTrigger(files.rings().triggers(), options.storage().triggerIntervalNs());
+        snapshotTrigger = new SnapshotTrigger(files.rings(), options.storage().triggerIntervalNs());
     }
 
     public RecordingFiles files() {

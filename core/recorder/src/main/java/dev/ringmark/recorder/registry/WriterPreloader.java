@@ -93,7 +93,7 @@ public final class WriterPreloader {
             EventType type, @Nullable RecordShape shape, RingSet rings, @Nullable Filter filter) {
         Definition definition = new Definition(type, RecordedType.NO_THRESHOLD, shape, null, new StderrMessages());
         RecordedType recorded = new RecordedType(type, true, false, RecordedType.NO_THRESHOLD);
-        SnapshotTrigger snapshotTrigger = new SnapshotTrigger(rings.file().triggers(), 0);
+        SnapshotTrigger snapshotTrigger = new SnapshotTrigger(rings.file(), 0);
         definition.route(
                 List.of(new RecordingTarget(rings, recorded, true, false, filter, null, List.of(), snapshotTrigger)),
                 null);

@@ -26,8 +26,8 @@ import java.util.Map;
 final class InstantGenerator {
     private static final Method CURRENT_REQUEST = Methods.of(RequestContext.class, "current");
     static final Method REFUSE = Methods.of(EventRoute.class, "refuse");
-    static final Method REQUEST_SNAPSHOT = Methods.of(SnapshotTrigger.class, "request");
 
+    private static final Method FIRED = Methods.of(SnapshotTrigger.class, "firedByInstant");
     private static final Method PROBE = Methods.of(ProbeCalls.class, "instant");
 
     private final EventRoute route;
@@ -73,10 +73,10 @@ final class InstantGenerator {
         Variable traceId = new Variable(TraceId.class);
         code.clear(traceId);
         Label rejected = code.label();
-        Label passed = code.label();
         FilterCode filters = new FilterCode(code, stored.name(), stored.fields(), values, traceId);
 
         EventCode event = new EventCode(code, destination, traceId);
+        Label passed = code.label();
         filters.jumpUnless(destination.filter(), rejected);
         boolean withTraceId = destination.recorded().withTraceId();
         if (withTraceId && destination.maySkip()) {
@@ -98,11 +98,12 @@ final class InstantGenerator {
         // Triggers fire after the event is written, so that the snapshot contains it.
         code.place(passed);
         Label watching = code.label();
-        for (Trigger trigger : destination.triggers()) {
+        for (int i = 0; i < destination.triggers().size(); i++) {
+            Trigger trigger = destination.triggers().get(i);
             if (trigger.overNs() == Trigger.ANY_EVENT) {
                 Label next = code.label();
                 filters.jumpUnless(trigger.filter(), next);
-                code.call(REQUEST_SNAPSHOT, destination.snapshotTrigger());
+                code.call(FIRED, destination.snapshotTrigger(), stored.id(), i, event.timeNs);
                 code.place(next);
             }
         }

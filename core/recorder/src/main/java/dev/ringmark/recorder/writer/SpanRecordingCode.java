@@ -22,6 +22,7 @@ final class SpanRecordingCode {
     static final Method DURATION = Methods.of(SpanRecordingCode.class, "duration");
 
     private static final Method OMIT_TEXT = Methods.of(SpanRecordingCode.class, "omitText");
+    private static final Method FIRED = Methods.of(SnapshotTrigger.class, "firedBySpan");
     private static final Method INVERT = Methods.of(SpanRecordingCode.class, "invert");
     private static final Method IS_BELOW = Methods.of(SpanRecordingCode.class, "isBelow");
 
@@ -161,12 +162,13 @@ final class SpanRecordingCode {
 
     private void watch(MethodBuilder code, FilterCode filters) {
         Label watching = code.label();
-        for (Trigger trigger : destination.triggers()) {
+        for (int i = 0; i < destination.triggers().size(); i++) {
+            Trigger trigger = destination.triggers().get(i);
             Label next = code.label();
             code.call(IS_BELOW, trigger.overNs(), durationNs);
             code.jumpIf(false, next);
             filters.jumpUnless(trigger.filter(), next);
-            code.call(InstantGenerator.REQUEST_SNAPSHOT, destination.snapshotTrigger());
+            code.call(FIRED, destination.snapshotTrigger(), stored.id(), i, span.id(), start, durationNs);
             code.place(next);
         }
         code.ignoreFailuresSince(watching);

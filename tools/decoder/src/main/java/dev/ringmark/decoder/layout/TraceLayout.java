@@ -12,6 +12,7 @@ import dev.ringmark.decoder.files.StreamException;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.model.StreamClass;
 import dev.ringmark.decoder.model.TraceClass;
+import dev.ringmark.format.SnapshotCause;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -37,6 +38,9 @@ public final class TraceLayout {
     /** Null unless Ringmark wrote it. */
     public final @Nullable TraceIdentity identity;
 
+    /** Null unless it is a snapshot that says why it was taken. */
+    public final @Nullable SnapshotCause snapshotCause;
+
     public final StructReader header;
     public final @Nullable FieldReader uuidField;
     public final @Nullable IntegerReader streamInstance;
@@ -49,6 +53,7 @@ public final class TraceLayout {
     TraceLayout(TraceClass trace, DefinitionTable catalog) {
         Environment environment = new Environment(trace.environment());
         ringmark = environment.isRingmark();
+        snapshotCause = ringmark ? SnapshotCause.from(environment.values()) : null;
         bigEndian = trace.bigEndian();
         // Other readers do not compare it, so traces of other tracers exist whose packets have a wrong one.
         uuid = ringmark ? trace.uuid() : null;
