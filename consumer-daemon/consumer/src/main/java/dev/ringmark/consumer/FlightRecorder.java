@@ -2,6 +2,8 @@ package dev.ringmark.consumer;
 
 import dev.ringmark.consumer.output.Retention;
 import dev.ringmark.consumer.output.TraceDirectory;
+import dev.ringmark.format.SnapshotCause;
+import dev.ringmark.format.SnapshotCause.Reason;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.SavedPackets;
@@ -70,13 +72,13 @@ public final class FlightRecorder implements RingConsumer {
      *
      * @param waitsForService whether to ask the service for a state dump, and to wait for that and for its late events
      */
-    public PendingSnapshot prepareSnapshot(boolean waitsForService) {
-        return new PendingSnapshot(this, recording.rings(), waitsForService);
+    public PendingSnapshot prepareSnapshot(Reason reason, boolean waitsForService) {
+        return new PendingSnapshot(this, recording.rings(), now(reason), waitsForService);
     }
 
-    /** Takes one snapshot of this instance alone. */
+    /** Takes one snapshot of this instance alone, for a daemon that leaves it running. */
     public Summary snapshot(boolean waitsForService) throws IOException {
-        PendingSnapshot snapshot = prepareSnapshot(waitsForService);
+        PendingSnapshot snapshot = prepareSnapshot(Reason.DAEMON, waitsForService);
         PendingSnapshot.takeAll(List.of(snapshot));
         return snapshot.result();
     }
@@ -94,7 +96,7 @@ public final class FlightRecorder implements RingConsumer {
             boolean hasAskedSiblings = SiblingRecordings.passTriggerOn(recording);
             trigger = rings.triggers().latest();
             siblingTrigger = rings.siblingTriggers().latest();
-            triggered = prepareSnapshot(true);
+            triggered = new PendingSnapshot(this, rings, FiredTriggers.causeOf(recording, metadataUpdater), true);
             if (hasAskedSiblings) {
                 // This thread may serve them too. They can then save their packets before it waits for an fsync.
                 return null;
@@ -132,9 +134,9 @@ public final class FlightRecorder implements RingConsumer {
         writer.savePackets(saved);
     }
 
-    synchronized Summary saveSnapshot(SavedPackets saved) throws IOException {
+    synchronized Summary saveSnapshot(SavedPackets saved, SnapshotCause cause) throws IOException {
         checkRunning();
-        return writer.write(saved);
+        return writer.write(saved, cause);
     }
 
     void reportLateEventsMissing(long waitedSeconds) {
@@ -165,7 +167,15 @@ public final class FlightRecorder implements RingConsumer {
     synchronized Summary finishOrKeep() throws IOException {
         ended = true;
         try {
-            return writer.writeLastAndRemoveRings(triggered == null ? new SavedPackets() : triggered.saved);
+            if (triggered != null) {
+                return writer.writeLastAndRemoveRings(triggered.saved, triggered.cause);
+            }
+            // Before the header is read: touching a file that was cut short would fault.
+            recording.checkIntact();
+            SnapshotCause cause = recording.rings().hasPendingTrigger()
+                    ? FiredTriggers.causeOf(recording, metadataUpdater)
+                    : now(Reason.END);
+            return writer.writeLastAndRemoveRings(new SavedPackets(), cause);
         } finally {
             dropTriggered();
         }
@@ -186,6 +196,11 @@ public final class FlightRecorder implements RingConsumer {
     public synchronized void suspend() {
         ended = true;
         dropTriggered();
+    }
+
+    /** The service's clock is read by its heartbeat, which stops when the service does. */
+    private SnapshotCause now(Reason reason) {
+        return new SnapshotCause(reason, recording.rings().heartbeatNs(), null);
     }
 
     private void dropTriggered() {

@@ -1,5 +1,6 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.format.SnapshotCause;
 import dev.ringmark.os.Parking;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.SavedPackets;
@@ -32,6 +33,7 @@ public final class PendingSnapshot {
     private static final long UNKNOWN = Long.MAX_VALUE;
 
     final SavedPackets saved = new SavedPackets();
+    final SnapshotCause cause;
 
     private final FlightRecorder recorder;
     private final RingFile rings;
@@ -51,7 +53,8 @@ public final class PendingSnapshot {
     private @Nullable Summary summary;
     private @Nullable IOException failure;
 
-    PendingSnapshot(FlightRecorder recorder, RingFile rings, boolean waitsForService) {
+    PendingSnapshot(FlightRecorder recorder, RingFile rings, SnapshotCause cause, boolean waitsForService) {
+        this.cause = cause;
         this.recorder = recorder;
         this.rings = rings;
         this.waitsForService = waitsForService;
@@ -100,7 +103,7 @@ public final class PendingSnapshot {
             if (awaitsLateEvents() || awaitsStateDump()) {
                 return false;
             }
-            summary = recorder.saveSnapshot(saved);
+            summary = recorder.saveSnapshot(saved, cause);
         } catch (IOException e) {
             failure = e;
         }

@@ -3,6 +3,7 @@ package dev.ringmark.consumer;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.DiskFloor;
 import dev.ringmark.format.LossCause;
+import dev.ringmark.format.SnapshotCause;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
@@ -63,7 +64,7 @@ final class Snapshot {
     }
 
     /** Copies the newest rings first, so that writers that overtake the copy overwrite only the oldest events. */
-    void writeTo(Path directory, MetadataUpdater metadataUpdater) throws IOException {
+    void writeTo(Path directory, MetadataUpdater metadataUpdater, SnapshotCause why) throws IOException {
         DiskFloor floor =
                 new DiskFloor(directory, recording.info().options().storage().minFree());
         Collections.sort(cuts);
@@ -80,7 +81,7 @@ final class Snapshot {
             }
         }
         metadataUpdater.update();
-        PrivateFiles.replace(directory.resolve(TraceMetadata.FILE_NAME), metadataUpdater.textFor(traceId));
+        PrivateFiles.replace(directory.resolve(TraceMetadata.FILE_NAME), why.addTo(metadataUpdater.textFor(traceId)));
     }
 
     /** What was wrong with a ring, or null. */
