@@ -32,6 +32,9 @@ public final class Explainer {
         EventCursor open() throws TraceException;
     }
 
+    /** The evidence of some spans and of the requests that they caused, and the names of all events in the traces. */
+    record Gathered(List<Evidence> all, Set<String> eventNames) {}
+
     private final Candidates candidates;
     private final Map<Occurrence, Evidence> evidence = new LinkedHashMap<>();
     private final Map<JvmEvent, Contention> contentions = new LinkedHashMap<>();
@@ -56,21 +59,11 @@ public final class Explainer {
             evidence.computeIfAbsent(span, Evidence::new);
             candidates.typicalFor(span).forEach(typical -> evidence.computeIfAbsent(typical, Evidence::new));
         }
-        List<Evidence> unread = List.copyOf(evidence.values());
-        List<Evidence> all = new ArrayList<>();
-        Set<String> eventNames = new HashSet<>();
-        for (int hops = 0; !unread.isEmpty(); hops++) {
-            try (EventCursor cursor = traces.open()) {
-                new EvidencePass(unread, cursor, candidates.chosenFields, maxBytes >> hops).run();
-                cursor.definitions().forEach(definition -> eventNames.add(definition.name()));
-            }
-            all.addAll(unread);
-            unread = hops < MAX_HOPS ? ServerPass.follow(unread, traces) : List.of();
-        }
+        Gathered gathered = gather(List.copyOf(evidence.values()), traces, candidates.chosenFields, maxBytes);
         List<SpanTree> slowest = treesOf(candidates.slowest());
         List<Evidence> slow =
                 slowest.stream().flatMap(tree -> tree.allEvidence.stream()).toList();
-        samples.read(all, slow, eventNames, traces, candidates.chosenFields);
+        samples.read(gathered.all(), slow, gathered.eventNames(), traces, candidates.chosenFields);
         slowest.forEach(this::findContentions);
         if (!contentions.isEmpty()) {
             try (EventCursor cursor = traces.open()) {
@@ -84,6 +77,23 @@ public final class Explainer {
             }
         }
         return slowest.stream().map(this::explain).toList();
+    }
+
+    /** Fills each, and follows its calls to other services. */
+    static Gathered gather(List<Evidence> empty, Traces traces, List<String> chosenFields, long maxBytes)
+            throws TraceException {
+        List<Evidence> unread = empty;
+        List<Evidence> all = new ArrayList<>();
+        Set<String> eventNames = new HashSet<>();
+        for (int hops = 0; !unread.isEmpty(); hops++) {
+            try (EventCursor cursor = traces.open()) {
+                new EvidencePass(unread, cursor, chosenFields, maxBytes >> hops).run();
+                cursor.definitions().forEach(definition -> eventNames.add(definition.name()));
+            }
+            all.addAll(unread);
+            unread = hops < MAX_HOPS ? ServerPass.follow(unread, traces) : List.of();
+        }
+        return new Gathered(all, eventNames);
     }
 
     private List<SpanTree> treesOf(List<Occurrence> spans) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +22,19 @@ public final class ExplanationJson {
         this.json = json;
     }
 
-    public static void write(OperationTable operations, List<Explanation> explanations, OutputStream out)
+    public static void write(
+            OperationTable operations,
+            List<Explanation> explanations,
+            Map<Long, String> triggersBySpan,
+            OutputStream out)
             throws IOException {
         JsonGenerator json = new JsonFactory().createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
         json.writeStartObject();
         operations.write(json);
         json.writeArrayFieldStart("slowest");
         for (Explanation explanation : explanations) {
-            new ExplanationJson(json).write(explanation);
+            new ExplanationJson(json)
+                    .write(explanation, triggersBySpan.get(explanation.span().id()));
         }
         json.writeEndArray();
         json.writeEndObject();
@@ -36,7 +42,7 @@ public final class ExplanationJson {
         json.close();
     }
 
-    private void write(Explanation explanation) throws IOException {
+    private void write(Explanation explanation, @Nullable String trigger) throws IOException {
         Occurrence span = explanation.span();
         json.writeStartObject();
         write(span.operation());
@@ -51,6 +57,7 @@ public final class ExplanationJson {
         known("tid", span.threadId());
         json.writeStringField("trace_id", Objects.toString(span.request(), null));
         json.writeBooleanField("failed", explanation.failure() != null);
+        json.writeStringField("trigger", trigger);
         json.writeStringField("cause", explanation.cause());
         json.writeArrayFieldStart("parts");
         for (Part part : explanation.parts()) {
