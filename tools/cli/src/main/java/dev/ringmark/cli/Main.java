@@ -7,10 +7,12 @@ import dev.ringmark.cli.inspect.PsCommand;
 import dev.ringmark.cli.inspect.StatusCommand;
 import dev.ringmark.cli.live.TailCommand;
 import dev.ringmark.cli.live.TopCommand;
+import dev.ringmark.cli.read.DiffCommand;
 import dev.ringmark.cli.read.ExplainCommand;
 import dev.ringmark.cli.read.ExportCommand;
 import dev.ringmark.cli.read.PrintCommand;
 import dev.ringmark.cli.read.ReportCommand;
+import dev.ringmark.cli.read.SnapshotsCommand;
 import dev.ringmark.cli.read.SqlCommand;
 import dev.ringmark.cli.read.StatsCommand;
 import dev.ringmark.cli.record.ClasspathCommand;
@@ -75,9 +77,11 @@ public final class Main implements Callable<Integer> {
             "recover",
             "relay",
             "send",
+            "snapshots",
             "print",
             "stats",
             "explain",
+            "diff",
             "report",
             "sql",
             "export",
@@ -109,11 +113,13 @@ public final class Main implements Callable<Integer> {
 
     /** Runs one command line, and returns its exit status. */
     static int run(Terminal terminal, String... args) {
+        CommandLine line = commandLine(terminal, args);
         try {
-            return commandLine(terminal, args).execute(args);
+            return line.execute(args);
         } catch (OutOfMemoryError e) {
             terminal.report("out of memory; read fewer traces at once, or give Java a larger heap with -Xmx");
-            return ExitStatus.FAILED;
+            return failureStatusOf(
+                    args.length == 0 ? line : line.getSubcommands().getOrDefault(args[0], line));
         }
     }
 
@@ -136,7 +142,7 @@ public final class Main implements Callable<Integer> {
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(terminal.err())
                 .setParameterExceptionHandler((mistake, words) -> reportUsage(terminal, mistake))
-                .setExecutionExceptionHandler((failure, command, parsed) -> reportBug(terminal, failure));
+                .setExecutionExceptionHandler((failure, command, parsed) -> reportBug(terminal, failure, command));
         line.getCommandSpec().version("ringmark " + version());
         return line;
     }
@@ -161,9 +167,11 @@ public final class Main implements Callable<Integer> {
             case "recover" -> new RecoverCommand(terminal);
             case "relay" -> new RelayCommand(terminal);
             case "send" -> new SendCommand(terminal);
+            case "snapshots" -> new SnapshotsCommand(terminal);
             case "print" -> new PrintCommand(terminal);
             case "stats" -> new StatsCommand(terminal);
             case "explain" -> ExplainCommand.commandLine(terminal);
+            case "diff" -> DiffCommand.commandLine(terminal);
             case "report" -> new ReportCommand(terminal);
             case "sql" -> SqlCommand.commandLine(terminal);
             case "export" -> ExportCommand.commandLine(terminal);
@@ -195,11 +203,16 @@ public final class Main implements Callable<Integer> {
         return ExitStatus.WRONG_USAGE;
     }
 
-    private static int reportBug(Terminal terminal, Exception failure) {
+    private static int reportBug(Terminal terminal, Exception failure, CommandLine command) {
         StackTraceElement[] stack = failure.getStackTrace();
         String place = stack.length == 0 ? "" : " in " + stack[0];
         terminal.report("internal error: " + failure + place + "; please report it");
-        return ExitStatus.FAILED;
+        return failureStatusOf(command);
+    }
+
+    /** {@link ExitStatus#FAILED}, unless the command gives that status another meaning. */
+    private static int failureStatusOf(CommandLine command) {
+        return command.getCommandSpec().exitCodeOnExecutionException();
     }
 
     /** The version comes from the manifest, which only a jar has. */

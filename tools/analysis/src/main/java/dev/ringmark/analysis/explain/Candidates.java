@@ -1,12 +1,7 @@
 package dev.ringmark.analysis.explain;
 
 import dev.ringmark.analysis.spans.Operation;
-import dev.ringmark.analysis.spans.Operations;
-import dev.ringmark.analysis.spans.RequestId;
 import dev.ringmark.analysis.spans.SlowestSpans;
-import dev.ringmark.analysis.spans.SpanNode;
-import dev.ringmark.analysis.spans.SpanPairs;
-import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,7 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The first pass: keeps the slowest spans, and a sample of each operation from which to take typical ones. */
@@ -35,9 +32,6 @@ public final class Candidates {
     /** For those that turn out to be the bulk of another. */
     private static final int SPARE = 32;
 
-    private record Beginning(
-            Operation operation, long threadId, @Nullable String threadName) {}
-
     private static final class Sample {
         final List<Occurrence> spans = new ArrayList<>(1);
         long count;
@@ -45,15 +39,16 @@ public final class Candidates {
 
     final List<String> chosenFields;
     private final int wanted;
-    private final Operations operations;
     private final Map<Operation, Sample> samples = new HashMap<>();
-    private final SpanPairs<Beginning> pairs = new SpanPairs<>(new Joining());
+    private final EndedSpans spans;
+    private final SlowestSpans<Occurrence> leading;
 
     /** Seeded, so that one trace has one explanation. */
     private final SplittableRandom random = new SplittableRandom(1);
 
     private SlowestSpans<Occurrence> slowest;
     private @Nullable OperationTable table;
+    private Set<Long> leadingIds = Set.of();
     private int sampled;
     private boolean prefersServers;
     private boolean hasServers;
@@ -62,7 +57,8 @@ public final class Candidates {
     public Candidates(EventCursor cursor, int wanted, List<String> chosenFields) {
         this.wanted = wanted;
         this.chosenFields = chosenFields;
-        operations = new Operations(cursor, chosenFields);
+        spans = new EndedSpans(cursor, chosenFields, this::add);
+        leading = new SlowestSpans<>(wanted);
         slowest = new SlowestSpans<>(wanted + SPARE);
     }
 
@@ -73,9 +69,16 @@ public final class Candidates {
 
     /** With {@code prefersServers}, the slowest are chosen among the {@code *:server} spans, if any ended. */
     public static Candidates read(EventCursor cursor, int wanted, List<String> chosenFields, boolean prefersServers) {
+        return read(cursor, wanted, chosenFields, prefersServers, Set.of());
+    }
+
+    /** The spans with the {@code leadingIds}, such as those that triggered snapshots, come before the slowest. */
+    public static Candidates read(
+            EventCursor cursor, int wanted, List<String> chosenFields, boolean prefersServers, Set<Long> leadingIds) {
         Candidates candidates = new Candidates(cursor, wanted, chosenFields);
         candidates.table = new OperationTable(cursor);
         candidates.prefersServers = prefersServers;
+        candidates.leadingIds = leadingIds;
         while (cursor.next()) {
             if (cursor.loss() == null) {
                 candidates.add(cursor);
@@ -86,7 +89,7 @@ public final class Candidates {
 
     /** Takes the event that the cursor is at, which must not be a loss. */
     public void add(EventCursor event) {
-        pairs.add(event);
+        spans.add(event);
     }
 
     /** Only {@link #read} makes one, since the report has its own. */
@@ -105,7 +108,10 @@ public final class Candidates {
     }
 
     List<Occurrence> slowest() {
-        return slowest.slowestFirst().stream().limit(wanted).toList();
+        return Stream.concat(leading.slowestFirst().stream(), slowest.slowestFirst().stream())
+                .distinct()
+                .limit(wanted)
+                .toList();
     }
 
     /** {@link Explanation#UNKNOWN} for an operation that came after {@link #MAX_OPERATIONS} others. */
@@ -144,50 +150,34 @@ public final class Candidates {
         return grows || place < size ? (int) place : -1;
     }
 
-    private final class Joining implements SpanPairs.Listener<Beginning> {
-        @Override
-        public Beginning began(EventCursor beginning) {
-            return new Beginning(operations.of(beginning), beginning.threadId(), beginning.threadName());
+    private void add(EndedSpans.Ended ended) {
+        EventCursor end = ended.end;
+        if (table != null) {
+            table.add(ended.operation, end);
         }
-
-        @Override
-        public void finished(EventCursor end, @Nullable Beginning beginning) {
-            Operation operation =
-                    beginning == null ? operations.of(end) : operations.complete(beginning.operation(), end);
-            if (table != null) {
-                table.add(operation, end);
-            }
-            Sample sample = samples.computeIfAbsent(
-                    operation,
-                    first -> samples.size() < MAX_OPERATIONS || first.label().isEmpty() ? new Sample() : null);
-            int place = sample == null ? -1 : nextPlaceIn(sample);
-            boolean isSlow = admit(end) && slowest.mayKeep(end.spanDurationNs());
-            if (place < 0 && !isSlow) {
-                return;
-            }
-            long threadId = beginning == null ? end.threadId() : beginning.threadId();
-            String threadName = Labels.thread(threadId, beginning == null ? end.threadName() : beginning.threadName());
-            long startNs = SpanNode.startOf(end);
-            Occurrence span = new Occurrence(
-                    operation,
-                    end.spanId(),
-                    end.process(),
-                    threadId,
-                    threadName,
-                    RequestId.of(end),
-                    startNs,
-                    end.spanDurationNs());
-            if (sample != null && place == sample.spans.size()) {
-                sample.spans.add(span);
-                sampled++;
-            } else if (sample != null && place >= 0) {
-                sample.spans.set(place, span);
-            }
-            if (isSlow) {
-                // One that is half of another or more would only be explained twice. It ends before that one.
-                slowest.removeIf(inner -> inner.durationNs() >= span.durationNs() / 2 && span.holds(inner));
-                slowest.offer(span);
-            }
+        Sample sample = samples.computeIfAbsent(
+                ended.operation,
+                first -> samples.size() < MAX_OPERATIONS || first.label().isEmpty() ? new Sample() : null);
+        int place = sample == null ? -1 : nextPlaceIn(sample);
+        boolean isSlow = admit(end) && slowest.mayKeep(end.spanDurationNs());
+        boolean leads = !leadingIds.isEmpty() && leadingIds.contains(end.spanId());
+        if (place < 0 && !isSlow && !leads) {
+            return;
+        }
+        Occurrence span = ended.toOccurrence();
+        if (sample != null && place == sample.spans.size()) {
+            sample.spans.add(span);
+            sampled++;
+        } else if (sample != null && place >= 0) {
+            sample.spans.set(place, span);
+        }
+        if (leads) {
+            leading.offer(span);
+        }
+        if (isSlow) {
+            // One that is half of another or more would only be explained twice. It ends before that one.
+            slowest.removeIf(inner -> inner.durationNs() >= span.durationNs() / 2 && span.holds(inner));
+            slowest.offer(span);
         }
     }
 }

@@ -6,7 +6,7 @@ import dev.ringmark.analysis.explain.Explanation;
 import dev.ringmark.analysis.explain.ExplanationJson;
 import dev.ringmark.analysis.explain.ExplanationText;
 import dev.ringmark.analysis.explain.OperationTable;
-import dev.ringmark.analysis.spans.Operations;
+import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.cli.record.ControlCommand;
 import dev.ringmark.cli.record.ExplainRecording;
 import dev.ringmark.cli.terminal.ExitStatus;
@@ -16,13 +16,12 @@ import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.daemon.record.ServiceRecording;
 import dev.ringmark.decoder.EventCursor;
-import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.TraceException;
-import dev.ringmark.filter.NearestNames;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -47,7 +46,8 @@ import picocli.CommandLine.Option;
             "It lists the operations with their percentiles, and then the slowest spans: the served requests if there are any, unless"
                     + " -e names events. Each gets its cause, the parts that its time divides into, and the calls inside it, beside"
                     + " those of typical spans of its operation. Pauses and waits need a recording with --jvm. Options that select"
-                    + " events choose among the spans; everything in the traces serves to explain them.",
+                    + " events choose among the spans; everything in the traces serves to explain them. A span that triggered a"
+                    + " snapshot comes first.",
             ""
         },
         footerHeading = "%nExamples:%n",
@@ -70,14 +70,8 @@ public final class ExplainCommand extends ControlCommand {
             description = "How many spans, up to " + Candidates.MOST + ". Default: 5.")
     int slowest = 5;
 
-    @Option(
-            names = "--by",
-            paramLabel = "FIELD",
-            split = "\\s*,\\s*",
-            splitSynopsisLabel = ",",
-            description =
-                    "Compare a span only with those that have the same values in these fields. Default: the fields that its definition names as its operation.")
-    List<String> by = new ArrayList<>();
+    @Mixin
+    ByOption by = new ByOption();
 
     @Mixin
     FormatOption output = new FormatOption();
@@ -144,23 +138,18 @@ public final class ExplainCommand extends ControlCommand {
     }
 
     private void explain(EventCursor cursor) throws IOException {
-        for (String field : by) {
-            if (cursor.definitions().stream().noneMatch(definition -> Operations.has(definition, field))) {
-                List<String> known = cursor.definitions().stream()
-                        .filter(definition -> definition.spanPart() != null)
-                        .flatMap(definition -> definition.fields().stream())
-                        .map(EventDefinition.Field::name)
-                        .distinct()
-                        .toList();
-                terminal.report("--by: no span has a single value named \"" + field + "\""
-                        + NearestNames.suggest(field, known));
-                status = ExitStatus.WRONG_USAGE;
-                return;
-            }
+        String mistake = by.mistakeFor(cursor.definitions());
+        if (mistake != null) {
+            terminal.report(mistake);
+            status = ExitStatus.WRONG_USAGE;
+            return;
         }
-        Candidates candidates = Candidates.read(cursor, slowest, by, prefersServers);
+        SnapshotTriggers triggers;
+        Candidates candidates;
         List<Explanation> explanations;
         try {
+            triggers = new SnapshotTriggers(options.directories);
+            candidates = Candidates.read(cursor, slowest, by.fields, prefersServers, triggers.bySpan.keySet());
             explanations = Explainer.explain(candidates, TraceReading.again(options.directories));
         } catch (TraceException goneMeanwhile) {
             terminal.report(String.valueOf(goneMeanwhile.getMessage()));
@@ -174,7 +163,11 @@ public final class ExplainCommand extends ControlCommand {
             terminal.report(
                     "no span ended among these events; record some with --auto or --method, or with span() in the code");
         }
-        print(candidates.table(), explanations);
+        String unexplained = triggers.describeUnexplained(explanations);
+        if (unexplained != null) {
+            terminal.report(unexplained);
+        }
+        print(candidates.table(), explanations, triggers.bySpan);
     }
 
     /** Null if the selection may be what left them out. */
@@ -188,17 +181,27 @@ public final class ExplainCommand extends ControlCommand {
                 : "no request ended while recording; raise --duration, or see those in flight with 'ringmark stats'";
     }
 
-    private void print(OperationTable operations, List<Explanation> explanations) throws IOException {
+    /** The spans that triggered snapshots come first among the explanations, and go before the table too. */
+    private void print(OperationTable operations, List<Explanation> explanations, Map<Long, String> triggersBySpan)
+            throws IOException {
         if (output.format == OutputFormat.JSON) {
-            ExplanationJson.write(operations, explanations, terminal.out());
+            ExplanationJson.write(operations, explanations, triggersBySpan, terminal.out());
             return;
         }
-        terminal.out().write(operations.text().getBytes(StandardCharsets.UTF_8));
-        for (int i = 0; i < explanations.size(); i++) {
-            String body = ExplanationText.body(explanations.get(i)).replaceAll("(?m)^(?=.)", "   ");
-            String text = "\n" + (i + 1) + ". " + ExplanationText.headline(explanations.get(i)) + "\n" + body;
-            terminal.out().write(text.getBytes(StandardCharsets.UTF_8));
+        List<String> sections = new ArrayList<>();
+        int triggering = 0;
+        for (Explanation explanation : explanations) {
+            String trigger = triggersBySpan.get(explanation.span().id());
+            String body = ExplanationText.body(explanation);
+            if (trigger != null) {
+                triggering++;
+                body = "Triggered a snapshot: " + Escapes.forTerminal(trigger) + "\n" + body;
+            }
+            sections.add((sections.size() + 1) + ". " + ExplanationText.headline(explanation) + "\n"
+                    + body.replaceAll("(?m)^(?=.)", "   "));
         }
+        sections.add(triggering, operations.text());
+        terminal.out().write(String.join("\n", sections).getBytes(StandardCharsets.UTF_8));
         terminal.out().flush();
     }
 }

@@ -86,6 +86,15 @@ public final class TraceReading {
         return () -> EventCursor.open(directories, damage -> {}, new ChronicleMapper());
     }
 
+    /** The same with the selection of the first pass, which has also reported any mistake in it. */
+    static Explainer.Traces againSelected(TraceOptions options, List<Path> directories) {
+        return () -> {
+            EventCursor cursor = again(directories).open();
+            new TraceSelection(options).apply(cursor, warning -> {});
+            return cursor;
+        };
+    }
+
     static int wrongUsage(IllegalArgumentException mistake, Terminal terminal) {
         terminal.report(String.valueOf(mistake.getMessage()));
         return ExitStatus.WRONG_USAGE;
