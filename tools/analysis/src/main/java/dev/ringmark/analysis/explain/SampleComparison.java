@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.explain;
 
+import dev.ringmark.analysis.events.ThreadState;
 import dev.ringmark.analysis.spans.Operation;
 import dev.ringmark.decoder.TraceException;
 import java.util.ArrayList;
@@ -43,7 +44,10 @@ public record SampleComparison(
     private static Map<Operation, List<SpanTree>> treesOf(Samples samples, List<String> chosenFields)
             throws TraceException {
         List<Evidence> evidence = samples.spans().stream().map(Evidence::new).toList();
-        Explainer.gather(evidence, samples.traces(), chosenFields, MAX_EVIDENCE_BYTES);
+        Explainer.Gathered gathered = Explainer.gather(evidence, samples.traces(), chosenFields, MAX_EVIDENCE_BYTES);
+        if (gathered.eventNames().contains(ThreadState.SWITCH)) {
+            new SampleEvidence().read(gathered.all(), List.of(), gathered.eventNames(), samples.traces(), chosenFields);
+        }
         Map<Operation, List<SpanTree>> trees = new HashMap<>();
         for (Evidence found : evidence) {
             if (found.root != null) {
@@ -59,6 +63,10 @@ public record SampleComparison(
     private static SampleComparison compare(List<SpanTree> before, List<SpanTree> after) {
         List<SpanTree> all = Stream.concat(after.stream(), before.stream()).toList();
         InferredOperations.apply(all.get(0), all.subList(1, all.size()));
+        if (!all.stream().allMatch(SampleComparison::hasAllStates)) {
+            // Or time that only one side tells from own time would seem to have grown.
+            all.forEach(tree -> tree.allEvidence.forEach(found -> found.threads.clear()));
+        }
         List<String> unrecorded = unrecordedWaits(all.get(0));
         boolean separatesWaits = all.stream().allMatch(tree -> Objects.equals(unrecordedWaits(tree), unrecorded));
         return new SampleComparison(
@@ -69,12 +77,17 @@ public record SampleComparison(
     }
 
     private static List<SpanTree> bestOf(List<SpanTree> trees) {
-        return preferring(preferring(trees, SampleComparison::isComplete), tree -> unrecordedWaits(tree) != null);
+        List<SpanTree> complete = preferring(trees, SampleComparison::isComplete);
+        return preferring(preferring(complete, tree -> unrecordedWaits(tree) != null), SampleComparison::hasAllStates);
     }
 
     private static List<SpanTree> preferring(List<SpanTree> trees, Predicate<SpanTree> wanted) {
         List<SpanTree> preferred = trees.stream().filter(wanted).toList();
         return preferred.size() >= LEAST_SPANS ? preferred : trees;
+    }
+
+    private static boolean hasAllStates(SpanTree tree) {
+        return !tree.evidence.threads.isEmpty() && new Profile(tree).hasAllStates;
     }
 
     private static boolean isComplete(SpanTree tree) {

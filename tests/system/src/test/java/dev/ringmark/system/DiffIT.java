@@ -1,0 +1,75 @@
+package dev.ringmark.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.shop.OrderPages;
+import dev.ringmark.system.support.Exit;
+import dev.ringmark.system.support.Sandbox;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The {@code diff} command on real recordings. Its planted change is a thousandfold, so no load on the machine hides it. */
+class DiffIT {
+    @RegisterExtension
+    final Sandbox sandbox = new Sandbox();
+
+    @Test
+    void itsStatusTellsASlowerServiceFromEveryOtherOutcome() throws Exception {
+        Path before = record("before", 0, "none");
+        Path after = record("after", 10, "none");
+
+        Exit over = diff(before, after, "--fail-over", "20%", "--format", "json").assertStatus(1);
+        assertThat(over.onlyMessage()).contains("/orders (shop:page) is over the limit of 20%");
+        JsonNode operations = new ObjectMapper().readTree(over.output()).get("operations");
+        assertThat(operations.findValuesAsText("verdict")).containsExactly("slower", "new");
+        assertThat(operations.at("/0/over_limit").asBoolean()).isTrue();
+        assertThat(operations.at("/0/before/count").asLong()).isEqualTo(60);
+        assertThat(operations.at("/0/parts/0/operation").asText()).isEqualTo("items");
+        assertThat(operations.at("/0/parts/0/by").asText()).isEqualTo("count");
+        assertThat(operations.at("/0/parts/0/after/count").asDouble()).isEqualTo(10);
+
+        assertThat(diff(before, after, "-e", "shop:*").assertStatus(0).output())
+                .as("a selection picks operations, and not what explains them")
+                .contains("Operations  1 slower\n", "calls of items (db:query), by count: 0 → 10");
+        assertThat(diff(after, before, "--fail-over=20").assertStatus(0).output()).contains("1 faster, 1 vanished");
+        diff(before, after, "--fail-over", "999999999%").assertStatus(0);
+        diff(after, after, "--fail-over", "0%").assertStatus(0);
+
+        assertThat(diff(before, after, "--fail-over", "0.2").assertStatus(2).onlyMessage())
+                .contains("write one such as 20%");
+        assertThat(diff(before, after, "--by", "rout").assertStatus(2).onlyMessage()).contains("route");
+        assertThat(diff(before, after, after).assertStatus(2).onlyMessage()).contains("two directories");
+        assertThat(diff(before, after.resolve("absent")).assertStatus(4).onlyMessage()).contains("does not exist");
+        assertThat(diff(before, after, "--filter", "route == \"/other\"").assertStatus(4).messages())
+                .anyMatch(message -> message.contains("no selected span ended in " + before));
+    }
+
+    @Test
+    void differentThresholdsAreNotComparedAndPassNoLimit() throws Exception {
+        Path before = record("before", 0, "none");
+        Path after = record("after", 1, "1us");
+
+        Exit exit = diff(before, after, "--fail-over", "20%").assertStatus(4);
+
+        assertThat(exit.output()).contains("shop:page is not compared, since its threshold was none before and 1 us");
+    }
+
+    private Path record(String name, int queries, String threshold) throws Exception {
+        Path output = sandbox.directory().resolve(name);
+        var service = sandbox.java(OrderPages.class, queries).env("RINGMARK_OUTPUT", output);
+        (threshold.equals("none") ? service : service.env("RINGMARK_THRESHOLD", threshold))
+                .run()
+                .assertStatus(0);
+        return output;
+    }
+
+    private Exit diff(Object... arguments) throws Exception {
+        Object[] words = new Object[arguments.length + 1];
+        words[0] = "diff";
+        System.arraycopy(arguments, 0, words, 1, arguments.length);
+        return sandbox.reader(words);
+    }
+}
