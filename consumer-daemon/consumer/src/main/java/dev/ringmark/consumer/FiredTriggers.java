@@ -18,16 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class FiredTriggers {
     private FiredTriggers() {}
 
-    /** For a recording that has a pending trigger, its own or a sibling's. */
-    static SnapshotCause causeOf(RecordingFiles recording, MetadataUpdater catalog) {
-        RingFile rings = recording.rings();
-        boolean isOwn = rings.triggers().isPending();
-        FiredTrigger fired = isOwn ? lastOf(recording, catalog, 0) : lastAmongSiblings(recording);
-        return new SnapshotCause(
-                isOwn ? Reason.TRIGGER : Reason.SIBLING, fired == null ? rings.heartbeatNs() : fired.timeNs(), fired);
+    /** Null if the service did not say, as release 1.0.0 does not. */
+    static @Nullable FiredTrigger last(RecordingFiles recording, MetadataUpdater catalog) {
+        return lastOf(recording, catalog, 0);
     }
 
-    private static @Nullable FiredTrigger lastAmongSiblings(RecordingFiles recording) {
+    /** With its time on this recording's clock. Null also if that sibling has ended. */
+    static @Nullable FiredTrigger lastAmongSiblings(RecordingFiles recording) {
         FiredTrigger last = null;
         for (RecordingFiles sibling : SiblingRecordings.of(recording)) {
             if (sibling.rings().triggers().latest() != 0) {

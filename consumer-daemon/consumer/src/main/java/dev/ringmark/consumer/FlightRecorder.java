@@ -73,7 +73,7 @@ public final class FlightRecorder implements RingConsumer {
      * @param waitsForService whether to ask the service for a state dump, and to wait for that and for its late events
      */
     public PendingSnapshot prepareSnapshot(Reason reason, boolean waitsForService) {
-        return new PendingSnapshot(this, recording.rings(), now(reason), waitsForService);
+        return new PendingSnapshot(this, recording.rings(), reason, null, waitsForService);
     }
 
     /** Takes one snapshot of this instance alone, for a daemon that leaves it running. */
@@ -96,7 +96,7 @@ public final class FlightRecorder implements RingConsumer {
             boolean hasAskedSiblings = SiblingRecordings.passTriggerOn(recording);
             trigger = rings.triggers().latest();
             siblingTrigger = rings.siblingTriggers().latest();
-            triggered = new PendingSnapshot(this, rings, FiredTriggers.causeOf(recording, metadataUpdater), true);
+            triggered = prepareForTrigger();
             if (hasAskedSiblings) {
                 // This thread may serve them too. They can then save their packets before it waits for an fsync.
                 return null;
@@ -167,15 +167,13 @@ public final class FlightRecorder implements RingConsumer {
     synchronized Summary finishOrKeep() throws IOException {
         ended = true;
         try {
-            if (triggered != null) {
-                return writer.writeLastAndRemoveRings(triggered.saved, triggered.cause);
-            }
             // Before the header is read: touching a file that was cut short would fault.
             recording.checkIntact();
-            SnapshotCause cause = recording.rings().hasPendingTrigger()
-                    ? FiredTriggers.causeOf(recording, metadataUpdater)
-                    : now(Reason.END);
-            return writer.writeLastAndRemoveRings(new SavedPackets(), cause);
+            PendingSnapshot last = triggered;
+            if (last == null) {
+                last = recording.rings().hasPendingTrigger() ? prepareForTrigger() : prepareSnapshot(Reason.END, false);
+            }
+            return writer.writeLastAndRemoveRings(last.saved, last.cause());
         } finally {
             dropTriggered();
         }
@@ -198,9 +196,11 @@ public final class FlightRecorder implements RingConsumer {
         dropTriggered();
     }
 
-    /** The service's clock is read by its heartbeat, which stops when the service does. */
-    private SnapshotCause now(Reason reason) {
-        return new SnapshotCause(reason, recording.rings().heartbeatNs(), null);
+    private PendingSnapshot prepareForTrigger() {
+        RingFile rings = recording.rings();
+        return rings.triggers().isPending()
+                ? new PendingSnapshot(this, rings, Reason.TRIGGER, FiredTriggers.last(recording, metadataUpdater), true)
+                : new PendingSnapshot(this, rings, Reason.SIBLING, FiredTriggers.lastAmongSiblings(recording), true);
     }
 
     private void dropTriggered() {

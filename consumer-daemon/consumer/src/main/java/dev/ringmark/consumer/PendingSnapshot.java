@@ -1,5 +1,7 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.format.SnapshotCause.FiredTrigger;
+import dev.ringmark.format.SnapshotCause.Reason;
 import dev.ringmark.format.SnapshotCause;
 import dev.ringmark.os.Parking;
 import dev.ringmark.ring.RingFile;
@@ -33,10 +35,11 @@ public final class PendingSnapshot {
     private static final long UNKNOWN = Long.MAX_VALUE;
 
     final SavedPackets saved = new SavedPackets();
-    final SnapshotCause cause;
 
     private final FlightRecorder recorder;
     private final RingFile rings;
+    private final Reason reason;
+    private final @Nullable FiredTrigger trigger;
     private final boolean waitsForService;
     private boolean hasBegun;
     private long begunNs;
@@ -53,8 +56,9 @@ public final class PendingSnapshot {
     private @Nullable Summary summary;
     private @Nullable IOException failure;
 
-    PendingSnapshot(FlightRecorder recorder, RingFile rings, SnapshotCause cause, boolean waitsForService) {
-        this.cause = cause;
+    PendingSnapshot(FlightRecorder recorder, RingFile rings, Reason reason, @Nullable FiredTrigger trigger, boolean waitsForService) {
+        this.reason = reason;
+        this.trigger = trigger;
         this.recorder = recorder;
         this.rings = rings;
         this.waitsForService = waitsForService;
@@ -92,6 +96,12 @@ public final class PendingSnapshot {
         return Objects.requireNonNull(summary, "the snapshot has not been taken");
     }
 
+    /** Without a trigger's event, the service's heartbeat gives the time. */
+    SnapshotCause cause() {
+        long askedNs = hasBegun ? heartbeatNs : rings.heartbeatNs();
+        return new SnapshotCause(reason, trigger == null ? askedNs : trigger.timeNs(), trigger);
+    }
+
     /** Does the next step if it is due, and returns whether there is a {@link #result}. */
     boolean advance() {
         if (isDone) {
@@ -103,7 +113,7 @@ public final class PendingSnapshot {
             if (awaitsLateEvents() || awaitsStateDump()) {
                 return false;
             }
-            summary = recorder.saveSnapshot(saved, cause);
+            summary = recorder.saveSnapshot(saved, cause());
         } catch (IOException e) {
             failure = e;
         }

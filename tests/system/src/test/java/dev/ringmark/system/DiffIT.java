@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.shop.OrderPages;
+import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Sandbox;
 import java.nio.file.Path;
@@ -18,8 +19,8 @@ class DiffIT {
 
     @Test
     void itsStatusTellsASlowerServiceFromEveryOtherOutcome() throws Exception {
-        Path before = record("before", 0, "none");
-        Path after = record("after", 10, "none");
+        Path before = record("before", sandbox.java(OrderPages.class, 0));
+        Path after = record("after", sandbox.java(OrderPages.class, 10));
 
         Exit over = diff(before, after, "--fail-over", "20%", "--format", "json").assertStatus(1);
         assertThat(over.onlyMessage()).contains("/orders (shop:page) is over the limit of 20%");
@@ -49,20 +50,17 @@ class DiffIT {
 
     @Test
     void differentThresholdsAreNotComparedAndPassNoLimit() throws Exception {
-        Path before = record("before", 0, "none");
-        Path after = record("after", 1, "1us");
+        Path before = record("before", sandbox.java(OrderPages.class, 0));
+        Path after = record("after", sandbox.java(OrderPages.class, 1).env("RINGMARK_THRESHOLD", "1us"));
 
         Exit exit = diff(before, after, "--fail-over", "20%").assertStatus(4);
 
         assertThat(exit.output()).contains("shop:page is not compared, since its threshold was none before and 1 us");
     }
 
-    private Path record(String name, int queries, String threshold) throws Exception {
+    private Path record(String name, Command service) throws Exception {
         Path output = sandbox.directory().resolve(name);
-        var service = sandbox.java(OrderPages.class, queries).env("RINGMARK_OUTPUT", output);
-        (threshold.equals("none") ? service : service.env("RINGMARK_THRESHOLD", threshold))
-                .run()
-                .assertStatus(0);
+        service.env("RINGMARK_OUTPUT", output).run().assertStatus(0);
         return output;
     }
 

@@ -135,13 +135,7 @@ class SnapshotCausesIT {
     }
 
     private void awaitSnapshots(int count) {
-        Patience.await(count + " snapshots").ignoreExceptions().until(() -> {
-            List<Path> found = DaemonRig.find(sandbox.output(), "snapshot-000001");
-            return found.size()
-                            + DaemonRig.find(sandbox.output(), "snapshot-000002")
-                                    .size()
-                    >= count;
-        });
+        Patience.await(count + " snapshots").ignoreExceptions().until(() -> list(sandbox.output()).size() >= count);
     }
 
     private JsonNode list(Path directory) throws IOException {

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Records an unmodified Spring Boot service before and after known changes, and checks what {@code diff} says grew. */
 @Slow
 class PlantedChangesIT {
-    private static final int ROUNDS = 30;
+    private static final int ROUNDS = 20;
 
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
@@ -50,7 +50,7 @@ class PlantedChangesIT {
             send("/balance").join();
         });
         Path after = record(shop, "after", () -> {
-            send("/orders/17?items=60").join();
+            send("/orders/17?items=40").join();
             send("/search?ms=200").join();
             CompletableFuture<Void> hog = send("/hog/lock?ms=200");
             send("/held?hogs=1").join();

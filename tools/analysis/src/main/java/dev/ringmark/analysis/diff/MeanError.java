@@ -8,7 +8,7 @@ import java.util.function.IntToDoubleFunction;
  */
 record MeanError(double variance, int degreesOfFreedom) {
     /** More would find smaller changes, and take slower phases of a service for one. */
-    private static final int MAX_COSINES = 18;
+    static final int MAX_COSINES = 18;
 
     /** Summing the series into blocks first saves time, and barely changes such slow swings. */
     private static final int MAX_BLOCKS = 128;

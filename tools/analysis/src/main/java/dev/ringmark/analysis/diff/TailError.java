@@ -14,12 +14,13 @@ final class TailError {
     static double of(OrderedSample sample, double probability) {
         long[] sortedNs = sample.sortedNs();
         double independentVariance = TAIL * (1 - TAIL) / sample.size();
+        double critical = StudentT.critical(probability, MeanError.MAX_COSINES);
         long boundNs = sortedNs[0];
         for (double share = TAIL * STEP; share < 1; share *= STEP) {
             long candidateNs = exceededBy(share, sortedNs);
             MeanError error = MeanError.of(sample.size(), slot -> sample.durationNs(slot) >= candidateNs ? 1 : 0)
                     .atLeast(independentVariance);
-            if (share - TAIL > StudentT.critical(probability, error.degreesOfFreedom()) * Math.sqrt(error.variance())) {
+            if (share - TAIL > critical * Math.sqrt(error.variance())) {
                 boundNs = candidateNs;
                 break;
             }
