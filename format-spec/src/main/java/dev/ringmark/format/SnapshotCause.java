@@ -37,6 +37,8 @@ public record SnapshotCause(
     }
 
     /**
+     * A trigger, and the event that fired it.
+     *
      * @param text the trigger as it was given
      * @param timeNs of the instant, or of the span's end
      * @param durationNs of the span, or {@link #INSTANT}

@@ -25,6 +25,8 @@ public final class LastTrigger {
     private static final int MAX_READS = 100;
 
     /**
+     * One firing.
+     *
      * @param position among the recording's triggers that watch the type, from 0
      * @param timeNs of the instant, or of the span's end
      * @param durationNs negative for an instant

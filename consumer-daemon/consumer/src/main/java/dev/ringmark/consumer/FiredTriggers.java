@@ -2,12 +2,9 @@ package dev.ringmark.consumer;
 
 import dev.ringmark.filter.Trigger;
 import dev.ringmark.format.EventType;
-import dev.ringmark.format.SnapshotCause;
 import dev.ringmark.format.SnapshotCause.FiredTrigger;
-import dev.ringmark.format.SnapshotCause.Reason;
 import dev.ringmark.options.OptionKey;
 import dev.ringmark.ring.LastTrigger;
-import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.SiblingRecordings;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.format.SnapshotCause;
 import dev.ringmark.format.SnapshotCause.FiredTrigger;
 import dev.ringmark.format.SnapshotCause.Reason;
-import dev.ringmark.format.SnapshotCause;
 import dev.ringmark.os.Parking;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.SavedPackets;
@@ -56,7 +56,12 @@ public final class PendingSnapshot {
     private @Nullable Summary summary;
     private @Nullable IOException failure;
 
-    PendingSnapshot(FlightRecorder recorder, RingFile rings, Reason reason, @Nullable FiredTrigger trigger, boolean waitsForService) {
+    PendingSnapshot(
+            FlightRecorder recorder,
+            RingFile rings,
+            Reason reason,
+            @Nullable FiredTrigger trigger,
+            boolean waitsForService) {
         this.reason = reason;
         this.trigger = trigger;
         this.recorder = recorder;

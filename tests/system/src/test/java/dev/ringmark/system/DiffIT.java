@@ -22,7 +22,8 @@ class DiffIT {
         Path before = record("before", sandbox.java(OrderPages.class, 0));
         Path after = record("after", sandbox.java(OrderPages.class, 10));
 
-        Exit over = diff(before, after, "--fail-over", "20%", "--format", "json").assertStatus(1);
+        Exit over =
+                diff(before, after, "--fail-over", "20%", "--format", "json").assertStatus(1);
         assertThat(over.onlyMessage()).contains("/orders (shop:page) is over the limit of 20%");
         JsonNode operations = new ObjectMapper().readTree(over.output()).get("operations");
         assertThat(operations.findValuesAsText("verdict")).containsExactly("slower", "new");
@@ -35,16 +36,21 @@ class DiffIT {
         assertThat(diff(before, after, "-e", "shop:*").assertStatus(0).output())
                 .as("a selection picks operations, and not what explains them")
                 .contains("Operations  1 slower\n", "calls of items (db:query), by count: 0 → 10");
-        assertThat(diff(after, before, "--fail-over=20").assertStatus(0).output()).contains("1 faster, 1 vanished");
+        assertThat(diff(after, before, "--fail-over=20").assertStatus(0).output())
+                .contains("1 faster, 1 vanished");
         diff(before, after, "--fail-over", "999999999%").assertStatus(0);
         diff(after, after, "--fail-over", "0%").assertStatus(0);
 
         assertThat(diff(before, after, "--fail-over", "0.2").assertStatus(2).onlyMessage())
                 .contains("write one such as 20%");
-        assertThat(diff(before, after, "--by", "rout").assertStatus(2).onlyMessage()).contains("route");
+        assertThat(diff(before, after, "--by", "rout").assertStatus(2).onlyMessage())
+                .contains("route");
         assertThat(diff(before, after, after).assertStatus(2).onlyMessage()).contains("two directories");
-        assertThat(diff(before, after.resolve("absent")).assertStatus(4).onlyMessage()).contains("does not exist");
-        assertThat(diff(before, after, "--filter", "route == \"/other\"").assertStatus(4).messages())
+        assertThat(diff(before, after.resolve("absent")).assertStatus(4).onlyMessage())
+                .contains("does not exist");
+        assertThat(diff(before, after, "--filter", "route == \"/other\"")
+                        .assertStatus(4)
+                        .messages())
                 .anyMatch(message -> message.contains("no selected span ended in " + before));
     }
 

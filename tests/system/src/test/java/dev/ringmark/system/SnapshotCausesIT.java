@@ -14,7 +14,6 @@ import dev.ringmark.system.support.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -81,7 +80,8 @@ class SnapshotCausesIT {
         assertThat(sandbox.reader("explain", sandbox.output()).output())
                 .startsWith("1. items (db:query) took")
                 .contains("Triggered a snapshot: db:query over 1ns");
-        assertThat(sandbox.reader("explain", sandbox.output(), "-e", "shop:page").onlyMessage())
+        assertThat(sandbox.reader("explain", sandbox.output(), "-e", "shop:page")
+                        .onlyMessage())
                 .contains("that span is not selected");
     }
 
@@ -135,7 +135,9 @@ class SnapshotCausesIT {
     }
 
     private void awaitSnapshots(int count) {
-        Patience.await(count + " snapshots").ignoreExceptions().until(() -> list(sandbox.output()).size() >= count);
+        Patience.await(count + " snapshots")
+                .ignoreExceptions()
+                .until(() -> list(sandbox.output()).size() >= count);
     }
 
     private JsonNode list(Path directory) throws IOException {

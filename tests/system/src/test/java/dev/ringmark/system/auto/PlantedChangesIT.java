@@ -63,7 +63,8 @@ class PlantedChangesIT {
                 new ObjectMapper().readTree(diff.assertStatus(1).output()).get("operations");
         assertThat(largestGrowth(operations, "GET /orders/{id}"))
                 .isEqualTo("count: calls of select name from product where id = ? (jdbc:query)");
-        assertThat(largestGrowth(operations, "GET /search")).isEqualTo("time: calls of select pg_sleep(?) (jdbc:query)");
+        assertThat(largestGrowth(operations, "GET /search"))
+                .isEqualTo("time: calls of select pg_sleep(?) (jdbc:query)");
         assertThat(largestGrowth(operations, "GET /balance")).startsWith("count: jvm:monitor_enter SpringShop$Ledger");
     }
 

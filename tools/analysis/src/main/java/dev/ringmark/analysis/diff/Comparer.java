@@ -46,7 +46,7 @@ public final class Comparer {
         noise = new Noise((int) judged, betweenRuns);
     }
 
-    /** @param limit the share of growth that matters to the caller, who thereby says that its runs differ by no more */
+    /** A {@code limit} is the share of growth that matters to the caller, who thereby says that runs differ by no more. */
     public static Comparison compare(Input before, Input after, OptionalDouble limit) throws TraceException {
         return new Comparer(before, after, Math.min(Noise.BETWEEN_RUNS, limit.orElse(Noise.BETWEEN_RUNS))).compare();
     }

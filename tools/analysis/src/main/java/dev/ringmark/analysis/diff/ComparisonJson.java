@@ -20,7 +20,7 @@ public final class ComparisonJson {
         this.json = json;
     }
 
-    /** @param limit the share by which a median may grow, if there is one */
+    /** The {@code limit} is the share by which a median may grow. */
     public static void write(Comparison comparison, OptionalDouble limit, OutputStream out) throws IOException {
         try (JsonGenerator json =
                 new JsonFactory().createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {

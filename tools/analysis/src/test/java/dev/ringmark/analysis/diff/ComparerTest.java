@@ -189,9 +189,11 @@ class ComparerTest {
         Path first = before.trace.finish();
         Path second = after.trace.finish();
 
-        assertThat(find(compare(first, second, OptionalDouble.empty()), "/orders").verdict())
+        assertThat(find(compare(first, second, OptionalDouble.empty()), "/orders")
+                        .verdict())
                 .isEqualTo(Verdict.WITHIN_NOISE);
-        assertThat(find(compare(first, second, OptionalDouble.of(0.05)), "/orders").exceeds(0.05))
+        assertThat(find(compare(first, second, OptionalDouble.of(0.05)), "/orders")
+                        .exceeds(0.05))
                 .isTrue();
     }
 

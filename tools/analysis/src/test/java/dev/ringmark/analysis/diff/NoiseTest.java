@@ -77,8 +77,10 @@ class NoiseTest {
     void aSteadyTailIsAChangeAndOneBurstOfTheSameSizeIsNot() {
         OrderedSample before = slowIf(i -> false);
 
-        assertThat(change(before, slowIf(i -> random.nextInt(10) == 0), 0.99).grew()).isTrue();
-        assertThat(change(before, slowIf(i -> i >= 500 && i < 700), 0.99).grew()).isFalse();
+        assertThat(change(before, slowIf(i -> random.nextInt(10) == 0), 0.99).grew())
+                .isTrue();
+        assertThat(change(before, slowIf(i -> i >= 500 && i < 700), 0.99).grew())
+                .isFalse();
     }
 
     @Test

@@ -26,14 +26,33 @@ public final class SampledTrace {
     public SampledTrace(TimedTrace trace) {
         this.trace = trace;
         Field taken = new Field("taken", FieldType.Pair.INSTANT);
-        cpu = trace.defineFields("jvm:cpu_sample", taken, text("sampled"), number("sampled_tid"), number("stack_id"), number("period_ns"));
-        allocation = trace.defineFields("jvm:alloc_sample", taken, text("sampled"), number("sampled_tid"), number("stack_id"), number("bytes"), text("type"));
-        stack = trace.defineFields("jvm:stack", number("stack_id"),
+        cpu = trace.defineFields(
+                "jvm:cpu_sample",
+                taken,
+                text("sampled"),
+                number("sampled_tid"),
+                number("stack_id"),
+                number("period_ns"));
+        allocation = trace.defineFields(
+                "jvm:alloc_sample",
+                taken,
+                text("sampled"),
+                number("sampled_tid"),
+                number("stack_id"),
+                number("bytes"),
+                text("type"));
+        stack = trace.defineFields(
+                "jvm:stack",
+                number("stack_id"),
                 new Field("frame_ids", new FieldType.Array(new FieldType.Int(Integer.BYTES, true, false, 10))),
                 new Field("truncated", FieldType.BOOL));
         frame = trace.defineFields("jvm:frame", number("frame_id"), text("method"), number("line"));
         switched = trace.defineFields("sched:switch", text("state"));
-        coverage = trace.defineFields("sched:coverage", new Field("since", FieldType.Pair.INSTANT), new Field("until", FieldType.Pair.INSTANT), text("tids"));
+        coverage = trace.defineFields(
+                "sched:coverage",
+                new Field("since", FieldType.Pair.INSTANT),
+                new Field("until", FieldType.Pair.INSTANT),
+                text("tids"));
     }
 
     /**
@@ -66,7 +85,11 @@ public final class SampledTrace {
         for (long i = 0; i < 100; i++) {
             jvm.cpu((i * 100 + 1) * MS, 1, 1);
         }
-        jvm.cpu(5020 * MS, 2, 2).cpu(5030 * MS, 2, 2).cpu(5040 * MS, 2, 2).cpu(5095 * MS, 2, 1).cpu(5020 * MS, 3, 0);
+        jvm.cpu(5020 * MS, 2, 2)
+                .cpu(5030 * MS, 2, 2)
+                .cpu(5040 * MS, 2, 2)
+                .cpu(5095 * MS, 2, 1)
+                .cpu(5020 * MS, 3, 0);
         jvm.allocated(5025 * MS, 2, 2, 4096, "int[]").covered(0, 10_000 * MS, "2");
         trace.at(10_600 * MS);
         jvm.stack(2, "java.util.regex.Pattern.match", "com.shop.Search.find", "java.lang.Thread.run");
