@@ -177,7 +177,8 @@ public final class DiffCommand implements Callable<Integer> {
             Change median = change.median();
             if (median == null || median.share() <= allowed.share()) {
                 continue;
-            } else if (!change.exceeds(allowed.share())) {
+            }
+            if (!change.exceeds(allowed.share())) {
                 undecided++;
             } else if (++over <= MAX_NAMED) {
                 terminal.report("the median of " + change.operation().title() + " is over the limit of "
