@@ -17,6 +17,8 @@ public final class SampledStacks {
     public static final String UNKNOWN_FRAME = "?";
 
     /**
+     * A sample's stack.
+     *
      * @param frames from the innermost, as in {@code com.shop.Cart.total:42}; empty if the trace lacks the stack
      * @param truncated whether its outermost frames are missing
      */

@@ -42,7 +42,7 @@ public final class SampleOwners {
     }
 
     private final Map<ThreadIdentity, List<Placed>> byThread = new HashMap<>();
-    private final Map<Sample, Placed> bySample = new IdentityHashMap<>();
+    private final IdentityHashMap<Sample, Placed> bySample = new IdentityHashMap<>();
     private final Map<Request, Owner> ofSampled = new HashMap<>();
     private final Map<Request, Owner> latest = new LinkedHashMap<>();
     private final SpanPairs<Begun> pairs = new SpanPairs<>(new Joining());

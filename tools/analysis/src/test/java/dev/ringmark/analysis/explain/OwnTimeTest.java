@@ -70,7 +70,7 @@ class OwnTimeTest {
         begin();
         end(1000);
         jvm.stack(1, "shop.Cart.total");
-        for (int i = 1; i <= 5; i++) {
+        for (long i = 1; i <= 5; i++) {
             jvm.cpu(START + 10 * i * MS, 1, 1);
         }
 
