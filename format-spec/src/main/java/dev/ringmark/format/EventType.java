@@ -26,6 +26,12 @@ public record EventType(
     public static final int MAX_TYPES = 65_536;
 
     public static final int IDS_PER_TYPE = 8;
+
+    /** The {@link KernelEvents} have the last ids that fit a compact header, and a service's types pass over them. */
+    static final int FIRST_KERNEL_INDEX = 8188;
+
+    private static final int KERNEL_TYPES = 3;
+
     public static final int MAX_NAME_BYTES = 255;
     public static final int MAX_FIELDS = 64;
     public static final int MAX_DESCRIPTION_CHARS = 1024;
@@ -57,10 +63,10 @@ public record EventType(
 
     /** The id of the type that is defined after {@code earlierTypes} others. */
     public static int idOf(int earlierTypes) {
-        return IDS_PER_TYPE * earlierTypes;
+        return IDS_PER_TYPE * (earlierTypes < FIRST_KERNEL_INDEX ? earlierTypes : earlierTypes + KERNEL_TYPES);
     }
 
-    /** The number of types that were defined before it. */
+    /** A small number that no other type of its instance has. */
     public int index() {
         return id / IDS_PER_TYPE;
     }

@@ -1,6 +1,7 @@
 package dev.ringmark.format;
 
 import java.util.List;
+import java.util.StringJoiner;
 
 /** Writes fields as the members of a TSDL structure. */
 final class FieldDeclarations {
@@ -66,6 +67,12 @@ final class FieldDeclarations {
         } else if (type instanceof FieldType.Real) {
             boolean single = type.fixedBytes() == Float.BYTES;
             return "floating_point{" + (single ? "exp_dig=8;mant_dig=24;" : "exp_dig=11;mant_dig=53;") + "align=8;}";
+        } else if (type instanceof FieldType.Enumeration enumeration) {
+            StringJoiner labels = new StringJoiner(",", "enum:uint8_t{", "}");
+            for (int i = 0; i < enumeration.labels().size(); i++) {
+                labels.add(enumeration.labels().get(i) + "=" + i);
+            }
+            return labels.toString();
         }
         return "enum:uint8_t{\"false\"=0,\"true\"=1}";
     }

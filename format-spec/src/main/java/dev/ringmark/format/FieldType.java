@@ -41,6 +41,14 @@ public sealed interface FieldType {
         }
     }
 
+    /** One byte, which is the position of a label. Only {@link KernelEvents} have one. */
+    record Enumeration(List<String> labels) implements FieldType {
+        @Override
+        public int fixedBytes() {
+            return 1;
+        }
+    }
+
     /** A length and that many bytes; see {@link TextLayout}. */
     record Text() implements FieldType {
         @Override

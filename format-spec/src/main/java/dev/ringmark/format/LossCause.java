@@ -21,7 +21,9 @@ public enum LossCause {
     /** Skipped by a rate limit. */
     RATE_LIMITED(8, "rate_limited"),
     /** It was written, and then somebody deleted, moved or replaced its file while the recording ran. */
-    DELETED(9, "deleted");
+    DELETED(9, "deleted"),
+    /** The kernel's buffer had no room for a context switch, since the consumer was behind. */
+    KERNEL_DROPPED(10, "kernel_dropped");
 
     private final int code;
     private final String label;

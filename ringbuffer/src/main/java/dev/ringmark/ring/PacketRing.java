@@ -86,6 +86,12 @@ final class PacketRing {
         return false;
     }
 
+    /** A time that no event of the newest packet exceeds, or 0 if there is none. */
+    long lastTimeNs() {
+        long position = messages.producerPosition() - packetBytes;
+        return position < 0 ? 0 : memory.getLong(slotAt(position) + PacketSlot.LAST_TIME_OFFSET);
+    }
+
     private long usedBytes() {
         return messages.producerPosition() - messages.consumerPosition();
     }

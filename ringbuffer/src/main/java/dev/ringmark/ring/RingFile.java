@@ -25,12 +25,17 @@ import java.util.concurrent.atomic.AtomicLong;
  *   68    {@link Stamping} (32)          service: release, before the first event and when the clock changes
  *   72    flags instants (32)            service, once, before the catalog has a type
  *   80    late events written until (64) service: release, after those events
+ *   88    kernel ring's capacity (32)    service, once
+ *   96    time suspended (64)            service: release
  *  128    drain count (64)               consumer: release, after it frees room
  *  192    stop request (32)              consumer: release
  *  196    removed (32)                   consumer: release, before it deletes the file and truncates it
  *  200    {@link SharedRequest}s         for a state dump, a rotation and a trigger's snapshot
  *  248    failed rotation (64)           consumer: release; the request that it could not serve
  *  256    commit count (64)              service: atomic add, after it commits a packet
+ *  320    kernel ring's commits (64)     consumer: release, after it commits a packet
+ *  328    {@link KernelReading} (32)     consumer: release
+ *  336    {@link SharedRequest}          for the kernel's events up to now
  *  384    {@link SharedRequest}          for a snapshot, since another instance of the process has had a trigger
  *  400    {@link LastTrigger}            service, before it asks for a trigger's snapshot
  *  512    {@link UseFlags} of instants   service: atomic or, before a type's first instant
@@ -65,6 +70,8 @@ public final class RingFile {
     private static final int STAMPING_OFFSET = 68;
     private static final int FLAGS_INSTANTS_OFFSET = 72;
     private static final int WRITTEN_UNTIL_OFFSET = 80;
+    private static final int KERNEL_CAPACITY_OFFSET = 88;
+    private static final int SUSPENDED_OFFSET = 96;
     private static final int DRAIN_COUNT_OFFSET = 128;
     private static final int STOP_REQUEST_OFFSET = 192;
     private static final int REMOVED_OFFSET = 196;
@@ -73,6 +80,9 @@ public final class RingFile {
     private static final int TRIGGERS_OFFSET = 232;
     private static final int FAILED_ROTATION_OFFSET = 248;
     private static final int COMMIT_COUNT_OFFSET = 256;
+    private static final int KERNEL_COMMITS_OFFSET = 320;
+    private static final int KERNEL_READING_OFFSET = 328;
+    private static final int KERNEL_FLUSHES_OFFSET = 336;
     private static final int SIBLING_TRIGGERS_OFFSET = 384;
     private static final int LAST_TRIGGER_OFFSET = 400;
     private static final int INSTANT_FLAGS_OFFSET = 512;
@@ -97,6 +107,7 @@ public final class RingFile {
     private final SharedRequest triggers;
     private final SharedRequest siblingTriggers;
     private final LastTrigger lastTrigger;
+    private final SharedRequest kernelFlushes;
     private final AtomicLong drains;
 
     private RingFile(ByteBuffer memory, RingPlan plan) {
@@ -114,6 +125,7 @@ public final class RingFile {
         triggers = new SharedRequest(new SharedBuffer(memory, TRIGGERS_OFFSET, SharedRequest.BYTES));
         siblingTriggers = new SharedRequest(new SharedBuffer(memory, SIBLING_TRIGGERS_OFFSET, SharedRequest.BYTES));
         lastTrigger = new LastTrigger(new SharedBuffer(memory, LAST_TRIGGER_OFFSET, LastTrigger.BYTES));
+        kernelFlushes = new SharedRequest(new SharedBuffer(memory, KERNEL_FLUSHES_OFFSET, SharedRequest.BYTES));
         drains = new AtomicLong();
     }
 
@@ -125,6 +137,8 @@ public final class RingFile {
         file.header.putInt(LARGE_CAPACITY_OFFSET, plan.largeCapacity());
         file.header.putInt(SMALL_RINGS_OFFSET, plan.smallRings());
         file.header.putInt(SMALL_CAPACITY_OFFSET, plan.smallCapacity());
+        file.header.putInt(KERNEL_CAPACITY_OFFSET, plan.kernelCapacity());
+        file.header.putInt(RINGS_USED_OFFSET, plan.kernelRings());
         file.header.putLong(START_TIME_OFFSET, startTimeNs);
         file.header.putLong(HEARTBEAT_OFFSET, startTimeNs);
         file.header.putIntRelease(VERSION_OFFSET, LAYOUT_VERSION);
@@ -157,7 +171,8 @@ public final class RingFile {
                     header.getInt(LARGE_RINGS_OFFSET),
                     header.getInt(LARGE_CAPACITY_OFFSET),
                     header.getInt(SMALL_RINGS_OFFSET),
-                    header.getInt(SMALL_CAPACITY_OFFSET));
+                    header.getInt(SMALL_CAPACITY_OFFSET),
+                    header.getInt(KERNEL_CAPACITY_OFFSET));
         } catch (IllegalArgumentException e) {
             throw new IOException("the ring file is damaged: " + e.getMessage(), e);
         }
@@ -334,7 +349,29 @@ public final class RingFile {
 
     /** Changes after each commit, so a consumer polls only this. A writer that fails in between may skip one. */
     public long commitCount() {
-        return header.getLongVolatile(COMMIT_COUNT_OFFSET);
+        return header.getLongVolatile(COMMIT_COUNT_OFFSET) + header.getLongVolatile(KERNEL_COMMITS_OFFSET);
+    }
+
+    /** How far the service's clock is ahead of its monotonic clock, on which the kernel stamps its events. */
+    public long suspendedNs() {
+        return header.getLongVolatile(SUSPENDED_OFFSET);
+    }
+
+    public void publishSuspended(long suspendedNs) {
+        header.putLongRelease(SUSPENDED_OFFSET, suspendedNs);
+    }
+
+    public KernelReading kernelReading() {
+        return KernelReading.ofCode(header.getIntVolatile(KERNEL_READING_OFFSET));
+    }
+
+    public void publishKernelReading(KernelReading reading) {
+        header.putIntRelease(KERNEL_READING_OFFSET, reading.code());
+    }
+
+    /** Asks the consumer to put the kernel's events up to now in their ring. */
+    public SharedRequest kernelFlushes() {
+        return kernelFlushes;
     }
 
     /** Marks it closed, for a side that gives up on the recording while the other may still touch the rings. */
@@ -363,6 +400,15 @@ public final class RingFile {
 
     void countCommit() {
         header.getAndAddLong(COMMIT_COUNT_OFFSET, 1);
+    }
+
+    /** Has a word of its own to avoid an atomic add; {@link SharedRequest} says why. */
+    void countKernelCommit() {
+        header.putLongRelease(KERNEL_COMMITS_OFFSET, header.getLongVolatile(KERNEL_COMMITS_OFFSET) + 1);
+    }
+
+    SharedBuffer threadLogMemory() {
+        return new SharedBuffer(memory, plan.offsetOf(plan.rings()), ThreadLog.BYTES);
     }
 
     /** The CAS loop is bounded, since the value only rises. */

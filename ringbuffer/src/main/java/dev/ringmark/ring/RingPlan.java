@@ -5,8 +5,10 @@ import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 /**
  * How a recording's memory is divided. A few large rings serve busy writers. Many small ones leave a ring free even
  * when hundreds of writers are descheduled while holding one. Neither count depends on the number of cores or threads.
+ *
+ * @param kernelCapacity of the {@link KernelRing}, which comes first and brings a {@link ThreadLog}; 0 for none
  */
-public record RingPlan(int largeRings, int largeCapacity, int smallRings, int smallCapacity) {
+public record RingPlan(int largeRings, int largeCapacity, int smallRings, int smallCapacity, int kernelCapacity) {
     /** Half of Docker's default shared memory. */
     public static final long DEFAULT_BYTES = 32L << 20;
 
@@ -23,8 +25,11 @@ public record RingPlan(int largeRings, int largeCapacity, int smallRings, int sm
     private static final int SMALL_RINGS_WANTED = 256;
     private static final int SMALL_PER_LARGE = 8;
 
+    /** The least that has packets of the largest size. */
+    private static final int MIN_KERNEL_BYTES = 8 * MAX_PACKET_BYTES;
+
     public RingPlan {
-        long rings = (long) largeRings + smallRings;
+        long rings = (long) largeRings + smallRings + Integer.signum(kernelCapacity);
         boolean valid = largeRings >= 0
                 && smallRings >= 1
                 && rings <= MAX_RINGS
@@ -32,11 +37,17 @@ public record RingPlan(int largeRings, int largeCapacity, int smallRings, int sm
                 && Integer.bitCount(smallCapacity) == 1
                 && smallCapacity >= MIN_BYTES
                 && largeCapacity >= smallCapacity
-                && (long) largeRings * largeCapacity + (long) smallRings * smallCapacity <= MAX_BYTES;
+                && (kernelCapacity == 0
+                        || (Integer.bitCount(kernelCapacity) == 1 && kernelCapacity >= MIN_KERNEL_BYTES))
+                && (long) largeRings * largeCapacity + (long) smallRings * smallCapacity + kernelCapacity <= MAX_BYTES;
         if (!valid) {
             throw new IllegalArgumentException(largeRings + " rings of " + largeCapacity + " bytes and " + smallRings
                     + " of " + smallCapacity + " are not a valid layout");
         }
+    }
+
+    public RingPlan(int largeRings, int largeCapacity, int smallRings, int smallCapacity) {
+        this(largeRings, largeCapacity, smallRings, smallCapacity, 0);
     }
 
     public static long checkSize(long totalBytes) {
@@ -57,23 +68,40 @@ public record RingPlan(int largeRings, int largeCapacity, int smallRings, int sm
         return new RingPlan(largeRings, large, (total - largeRings * large) / small, small);
     }
 
+    /** Gives up to a quarter to the kernel's events. Below 2 MiB, the whole exceeds {@code totalBytes}. */
+    public static RingPlan withKernelRing(long totalBytes) {
+        int kernel = Math.max(MIN_KERNEL_BYTES, Integer.highestOneBit((int) checkSize(totalBytes) / 4));
+        RingPlan rest = forSize(Math.max(MIN_BYTES, totalBytes - kernel - ThreadLog.BYTES));
+        return new RingPlan(rest.largeRings, rest.largeCapacity, rest.smallRings, rest.smallCapacity, kernel);
+    }
+
     public int rings() {
-        return largeRings + smallRings;
+        return kernelRings() + largeRings + smallRings;
+    }
+
+    /** 0 or 1, and so the number of the first large ring. */
+    public int kernelRings() {
+        return kernelCapacity == 0 ? 0 : 1;
     }
 
     public int fileBytes() {
-        return offsetOf(rings());
+        return offsetOf(rings()) + kernelRings() * ThreadLog.BYTES;
     }
 
     int capacityOf(int ring) {
-        return ring < largeRings ? largeCapacity : smallCapacity;
+        if (ring < kernelRings()) {
+            return kernelCapacity;
+        }
+        return ring - kernelRings() < largeRings ? largeCapacity : smallCapacity;
     }
 
     int offsetOf(int ring) {
-        int large = Math.min(ring, largeRings);
+        int kernel = Math.min(ring, kernelRings());
+        int large = Math.min(ring - kernel, largeRings);
         return RingFile.HEADER_BYTES
+                + kernel * kernelCapacity
                 + large * largeCapacity
-                + (ring - large) * smallCapacity
+                + (ring - kernel - large) * smallCapacity
                 + ring * RingBufferDescriptor.TRAILER_LENGTH;
     }
 }

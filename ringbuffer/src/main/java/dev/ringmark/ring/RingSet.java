@@ -30,6 +30,7 @@ public final class RingSet {
     private final Clock clock;
     private final RingWriter[] rings;
     private final ThreadSlots slots;
+    private final @Nullable ThreadAnnouncer announcer;
 
     /** The ring that each slot was first assigned, and returns to after using others. */
     private final @Nullable RingWriter[] preferredRings = new RingWriter[ThreadSlots.COUNT];
@@ -62,7 +63,8 @@ public final class RingSet {
         this.clock = clock;
         boolean byCpu = choice == RingChoice.PER_CORE && clock.cpu(clock.read()) != PacketHeaders.UNKNOWN_CPU;
         slots = ThreadSlots.empty(byCpu);
-        rings = new RingWriter[file.plan().rings()];
+        announcer = file.plan().kernelRings() == 0 ? null : ThreadAnnouncer.start(file, clock);
+        rings = new RingWriter[file.plan().rings() - file.plan().kernelRings()];
         for (int i = 0; i < rings.length; i++) {
             rings[i] = new RingWriter(i, file, clock);
         }
@@ -102,6 +104,11 @@ public final class RingSet {
         return clock;
     }
 
+    /** Null unless the recording has the kernel's events. */
+    public @Nullable ThreadAnnouncer announcer() {
+        return announcer;
+    }
+
     public RingFile file() {
         return file;
     }
@@ -113,6 +120,9 @@ public final class RingSet {
     /** Commits idle packets, and moves writers back to their preferred rings. Must not overlap {@link #close}. */
     public void flush() {
         file.publishHeartbeat(clock.nowNs());
+        if (announcer != null) {
+            announcer.tick();
+        }
         if (whenFull.overwrite()) {
             // Snapshots read open packets anyway, and moving a writer back would not overwrite the oldest first.
             return;
@@ -132,7 +142,7 @@ public final class RingSet {
     public void close() {
         closed = true;
         long deadlineNs = System.nanoTime() + CLOSE_WAIT_NS;
-        boolean withWriter = false;
+        boolean withWriter = announcer != null && !announcer.closeBy(deadlineNs);
         for (RingWriter ring : rings) {
             withWriter |= !takeBy(ring, deadlineNs);
         }

@@ -31,6 +31,7 @@ public final class RingWriter extends RingLock {
     /** Changes no offset, but proves to the JIT compiler that it is not negative, which saves a check on each store. */
     private static final int OFFSET_MASK = RingPlan.MAX_BYTES - 1;
 
+    /** Among the service's rings, which follow the kernel's in the file. */
     final int index;
 
     private final RingFile file;
@@ -66,7 +67,7 @@ public final class RingWriter extends RingLock {
         this.index = index;
         this.clock = clock;
         this.file = file;
-        packets = new PacketRing(file.ringMemory(index));
+        packets = new PacketRing(file.ringMemory(file.plan().kernelRings() + index));
         bytes = packets.bytes();
         namedThreads = new long[packets.packetBytes() / PACKET_BYTES_PER_THREAD];
         threadNames = new String[namedThreads.length];
@@ -270,7 +271,7 @@ public final class RingWriter extends RingLock {
             packetsToOverwrite--;
             packets.dropOldest();
         }
-        file.noteUsed(index);
+        file.noteUsed(file.plan().kernelRings() + index);
         limit = 0;
         commitPacket();
         int opened = packets.open(timeNs, cpu);

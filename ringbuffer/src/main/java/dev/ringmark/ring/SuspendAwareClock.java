@@ -66,6 +66,12 @@ public final class SuspendAwareClock implements Clock {
         return monotonicNs + offsets.suspendedNs();
     }
 
+    /** How far this clock is ahead of the monotonic clock now. */
+    public long suspendedNs() {
+        var unused = read();
+        return offsets.suspendedNs();
+    }
+
     /** What to add to this clock to get nanoseconds since 1970, by the wall clock as it was set at the start. */
     public long epochOffsetNs() {
         return initial.wallNs();

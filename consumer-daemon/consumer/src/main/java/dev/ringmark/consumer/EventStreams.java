@@ -165,7 +165,8 @@ final class EventStreams {
     /** Whether packets wait in more than half of the large rings, which is about a quarter of the memory. */
     private boolean isBehind() {
         int waiting = 0;
-        for (int ring = 0; ring < Math.min(rings.plan().largeRings(), rings.ringsUsed()); ring++) {
+        int first = rings.plan().kernelRings();
+        for (int ring = first; ring < Math.min(first + rings.plan().largeRings(), rings.ringsUsed()); ring++) {
             waiting += streams.get(ring).hasPackets() ? 1 : 0;
         }
         return waiting > rings.plan().largeRings() / 2;

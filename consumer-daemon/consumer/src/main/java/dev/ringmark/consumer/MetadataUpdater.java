@@ -4,6 +4,7 @@ import dev.ringmark.format.EventType;
 import dev.ringmark.format.RecordedType;
 import dev.ringmark.format.Stamping;
 import dev.ringmark.format.TraceMetadata;
+import dev.ringmark.options.KernelSource;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.Catalog;
@@ -24,6 +25,7 @@ final class MetadataUpdater {
     private final Catalog catalog;
 
     private final List<RecordedType> types = new ArrayList<>();
+    private final List<EventType> kernelTypes;
     private Declared declared;
     private final RingFile rings;
     private @Nullable Path file;
@@ -37,6 +39,8 @@ final class MetadataUpdater {
         catalog = recording.catalog();
         rings = recording.rings();
 
+        KernelSource kernel = info.options().kernel();
+        kernelTypes = kernel == null ? List.of() : kernel.types();
         declared = new Declared(info.traceId());
     }
 
@@ -79,7 +83,7 @@ final class MetadataUpdater {
     }
 
     synchronized KnownTypes types() {
-        List<EventType> known = new ArrayList<>();
+        List<EventType> known = new ArrayList<>(kernelTypes);
         for (RecordedType recorded : types) {
             known.add(recorded.type());
         }
@@ -120,6 +124,9 @@ final class MetadataUpdater {
 
         Declared(UUID traceId) {
             metadata = new TraceMetadata(traceId, info.traceId(), info.origin());
+            for (EventType type : kernelTypes) {
+                metadata.declare(RecordedType.plain(type));
+            }
         }
 
         void addUsed() {

@@ -4,6 +4,7 @@ import dev.ringmark.format.SnapshotCause;
 import dev.ringmark.format.SnapshotCause.FiredTrigger;
 import dev.ringmark.format.SnapshotCause.Reason;
 import dev.ringmark.os.Parking;
+import dev.ringmark.ring.KernelReading;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.ring.SavedPackets;
 import java.io.IOException;
@@ -29,6 +30,9 @@ public final class PendingSnapshot {
     /** For a heartbeat, and then for the late events. JFR flushes once a second. */
     private static final long LATE_WAIT_NS = TimeUnit.SECONDS.toNanos(5);
 
+    /** A consumer that is running takes some tens of milliseconds. */
+    private static final long KERNEL_WAIT_NS = TimeUnit.SECONDS.toNanos(3);
+
     /** Bounds the size: each may add as much as the rings hold. */
     private static final int MAX_SAVES = 3;
 
@@ -44,6 +48,7 @@ public final class PendingSnapshot {
     private boolean hasBegun;
     private long begunNs;
     private long stateDump;
+    private long kernelFlush;
     private long heartbeatNs;
 
     /** The time of the snapshot on the service's clock: that of its first heartbeat afterwards. */
@@ -115,7 +120,7 @@ public final class PendingSnapshot {
         try {
             recorder.checkRunning();
             begin();
-            if (awaitsLateEvents() || awaitsStateDump()) {
+            if (awaitsLateEvents() || awaitsStateDump() || awaitsKernelEvents()) {
                 return false;
             }
             summary = recorder.saveSnapshot(saved, cause());
@@ -127,7 +132,7 @@ public final class PendingSnapshot {
         return true;
     }
 
-    private void begin() {
+    private void begin() throws IOException {
         if (!hasBegun) {
             hasBegun = true;
             begunNs = System.nanoTime();
@@ -136,7 +141,21 @@ public final class PendingSnapshot {
             stateDump = isServiceRunning() && rings.hasStateDumps()
                     ? rings.stateDumps().request()
                     : 0;
+            kernelFlush = hasKernelReader() ? rings.kernelFlushes().request() : 0;
         }
+    }
+
+    /** A consumer that was killed leaves its state in the rings, but not its lock. */
+    private boolean hasKernelReader() throws IOException {
+        return rings.kernelReading() == KernelReading.READING
+                && recorder.recording().directory().isClaimed();
+    }
+
+    private boolean awaitsKernelEvents() {
+        return kernelFlush != 0
+                && !rings.kernelFlushes().isServed(kernelFlush)
+                && rings.kernelReading() == KernelReading.READING
+                && System.nanoTime() - begunNs < KERNEL_WAIT_NS;
     }
 
     private boolean isServiceRunning() {

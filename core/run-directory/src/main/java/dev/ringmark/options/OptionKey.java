@@ -21,6 +21,7 @@ public enum OptionKey {
     METHOD(";"),
     MAX_METHODS(null),
     JVM(","),
+    KERNEL(null),
     CLOCK(null),
     BUFFERS(null),
     BUFFER_SIZE(null),

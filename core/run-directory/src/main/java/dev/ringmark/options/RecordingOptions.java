@@ -34,6 +34,7 @@ public final class RecordingOptions {
     private final EventOptions events;
     private final StorageOptions storage;
     private final AgentOptions agent;
+    private final @Nullable KernelSource kernel;
 
     private RecordingOptions(EnumMap<OptionKey, String> given, List<String> switches) {
         this.given = given;
@@ -41,6 +42,7 @@ public final class RecordingOptions {
         events = EventOptions.parse(given);
         storage = StorageOptions.parse(given);
         agent = AgentOptions.parse(given);
+        kernel = KernelSource.parse(given.get(OptionKey.KERNEL));
     }
 
     /** These options with one replaced, or unset by null. */
@@ -123,6 +125,11 @@ public final class RecordingOptions {
 
     public AgentOptions agent() {
         return agent;
+    }
+
+    /** Null if the recording has none of the kernel's events. */
+    public @Nullable KernelSource kernel() {
+        return kernel;
     }
 
     /** An event of level debug has to be asked for: by a pattern, or by that level. */

@@ -22,6 +22,8 @@ public record RecordingDirectory(Path path) {
     static final String RINGS = "rings";
 
     private static final String CONSUMER_LOCK = "consumer";
+    private static final String KERNEL_ERROR = "kernel-error";
+    private static final int MAX_ERROR_BYTES = 4096;
 
     /** The id of its request, if it has one. */
     public String id() {
@@ -60,6 +62,19 @@ public record RecordingDirectory(Path path) {
 
     public boolean isClaimed() throws IOException {
         return FileLocks.isHeld(path.resolve(CONSUMER_LOCK));
+    }
+
+    /** Why its consumer cannot read the kernel's events, or null if none has said so. */
+    public @Nullable String kernelError() throws IOException {
+        try {
+            return PrivateFiles.readText(path.resolve(KERNEL_ERROR), MAX_ERROR_BYTES);
+        } catch (NoSuchFileException none) {
+            return null;
+        }
+    }
+
+    public void saveKernelError(String message) throws IOException {
+        PrivateFiles.replace(path.resolve(KERNEL_ERROR), message);
     }
 
     /** Held while the rings are copied, and while a flight recorder's are removed. */

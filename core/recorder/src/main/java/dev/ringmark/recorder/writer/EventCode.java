@@ -11,6 +11,7 @@ import dev.ringmark.recorder.bytecode.Variable;
 import dev.ringmark.ring.Clock;
 import dev.ringmark.ring.RingSet;
 import dev.ringmark.ring.RingWriter;
+import dev.ringmark.ring.ThreadAnnouncer;
 import dev.ringmark.ring.ThreadSlots;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
@@ -20,6 +21,7 @@ import java.util.Objects;
 
 /** Generates the code that claims room in a ring for one event, stores its context and fields, and publishes it. */
 final class EventCode {
+    private static final Method ANNOUNCE = Methods.of(ThreadAnnouncer.class, "announce");
     private static final Method READ_CLOCK = Methods.of(Clock.class, "read");
     private static final Method TIME_OF = Methods.of(Clock.class, "timeNs");
     private static final Method CPU_OF = Methods.of(Clock.class, "cpu");
@@ -97,6 +99,11 @@ final class EventCode {
     }
 
     void readClock() {
+        ThreadAnnouncer announcer = destination.rings().announcer();
+        if (announcer != null) {
+            // Before the reading, so that the consumer knows the thread at every switch from that time on.
+            code.call(ANNOUNCE, announcer);
+        }
         Clock clock = destination.rings().clock();
         code.call(READ_CLOCK, clock);
         code.store(reading);

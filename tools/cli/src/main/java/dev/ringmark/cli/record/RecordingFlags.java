@@ -109,6 +109,14 @@ public final class RecordingFlags {
     List<String> jvmKinds = new ArrayList<>();
 
     @Option(
+            names = "--kernel",
+            paramLabel = "SOURCE",
+            description = "sched records each context switch of the service's threads. run-queue only samples their"
+                    + " waits for a CPU, and needs no permission.")
+    @Nullable
+    String kernel;
+
+    @Option(
             names = "--clock",
             paramLabel = "CLOCK",
             description = "The clock for events: auto (default), the cheapest clock that keeps order across threads;"
@@ -211,6 +219,7 @@ public final class RecordingFlags {
             case METHOD -> methods;
             case MAX_METHODS -> ifGiven(maxMethods);
             case JVM -> jvmKinds;
+            case KERNEL -> ifGiven(kernel);
             case CLOCK -> ifGiven(clock);
             case BUFFERS -> ifGiven(buffers);
             case BUFFER_SIZE -> ifGiven(bufferSize);
