@@ -27,7 +27,7 @@ class ModuleRulesIT {
             entry("consumer-daemon/consumer", "run-directory"),
             entry("consumer-daemon/relay", "consumer chronicle-bytes zstd-jni"),
             entry("core/recorder", "api consumer filter"),
-            entry("consumer-daemon/daemon", "relay commons-io"),
+            entry("consumer-daemon/daemon", "relay commons-io jna"),
             entry("tools/decoder", "format-spec filter"),
             entry("tools/analysis", "decoder os chronicle-bytes HdrHistogram duckdb_jdbc jackson-core"),
             entry("tools/event-list", "format-spec"),

@@ -2,6 +2,7 @@ package dev.ringmark.daemon.record;
 
 import dev.ringmark.consumer.Consumers;
 import dev.ringmark.consumer.Summary;
+import dev.ringmark.daemon.kernel.KernelReaders;
 import dev.ringmark.os.DirectoryWatch;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.InstanceDirectory;
@@ -48,6 +49,7 @@ public final class RingCollector {
     private final Consumer<Summary> finished;
     private final Workers workers;
     private final DirectoryWatch watch;
+    private final KernelReaders kernel;
     private final Map<RecordingDirectory, Collected> collected = Collections.synchronizedMap(new LinkedHashMap<>());
 
     /** The recordings that a worker is attaching or detaching. */
@@ -83,9 +85,10 @@ public final class RingCollector {
         this.problems = problems;
         this.finished = finished;
         watch = run.watchInstances();
+        kernel = new KernelReaders(problems, this::fail);
     }
 
-    /** Whether some rings could not be attached, or turned out to be truncated. */
+    /** Whether some rings could not be attached, turned out to be truncated, or lack the kernel's events. */
     boolean hasFailed() {
         return failed;
     }
@@ -227,6 +230,7 @@ public final class RingCollector {
                 collected.put(recording, new Collected(consumer, liveness));
                 retries.remove(recording);
                 liveness = null;
+                kernel.start(consumer.files());
             }
         } catch (IOException | RuntimeException | InternalError e) {
             retryLater(recording, e);
@@ -248,6 +252,7 @@ public final class RingCollector {
             return;
         }
         try {
+            kernel.stop(one.consumer().files());
             finished.accept(one.consumer().finish());
             if (recording.exists()) {
                 retries.put(recording, System.nanoTime() + RETRY_NS);
@@ -265,6 +270,7 @@ public final class RingCollector {
         Collected one = collected.remove(recording);
         if (one != null) {
             try {
+                kernel.stop(one.consumer().files());
                 one.consumer().suspend();
             } finally {
                 close(one.liveness());

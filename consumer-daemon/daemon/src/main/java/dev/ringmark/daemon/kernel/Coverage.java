@@ -1,0 +1,78 @@
+package dev.ringmark.daemon.kernel;
+
+import dev.ringmark.format.TextLayout;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes the events that say of which threads and times a trace has every switch. Not thread-safe. */
+final class Coverage {
+    /** Two ids of ten digits, with their separators: a range, or what one thread can add by splitting a range. */
+    private static final int MAX_RANGE_CHARS = 22;
+
+    private static final int MAX_RESERVE_BYTES = 32 << 10;
+
+    private final ThreadTable threads;
+    private long sinceNs;
+    private long lastBytes;
+    private long lastChanges;
+
+    Coverage(ThreadTable threads, long sinceNs) {
+        this.threads = threads;
+        this.sinceNs = sinceNs;
+    }
+
+    /** The room that the next {@link #write} is likely to need. */
+    int reserveBytes() {
+        long bytes = lastBytes + (threads.changes() - lastChanges) * MAX_RANGE_CHARS;
+        return KernelEventWriter.MAX_COVERAGE_BYTES + (int) Math.min(MAX_RESERVE_BYTES, bytes);
+    }
+
+    /** Leaves out the time from the last {@link #write} up to then. */
+    void skipTo(long timeNs) {
+        sinceNs = Math.max(sinceNs, timeNs);
+    }
+
+    /** Call it once every switch up to that time is written. Returns false if the ring had no room. */
+    boolean write(KernelEventWriter out, long untilNs) {
+        if (untilNs <= sinceNs) {
+            return true;
+        }
+        List<String> texts = ranges(threads.all().stream()
+                .filter(thread -> thread.javaId != 0)
+                .filter(thread -> Math.max(thread.followedFromNs, thread.identifiedFromNs) <= sinceNs)
+                .mapToLong(thread -> thread.javaId)
+                .sorted()
+                .toArray());
+        lastChanges = threads.changes();
+        lastBytes = 0;
+        for (String text : texts) {
+            // After a part of them, the next call repeats that part, which is still true.
+            if (!out.putCoverage(sinceNs, untilNs, text)) {
+                return false;
+            }
+            lastBytes += KernelEventWriter.MAX_COVERAGE_BYTES + text.length();
+        }
+        sinceNs = untilNs;
+        return true;
+    }
+
+    /** As in {@code 1,9-12}, in as many texts as it takes. */
+    static List<String> ranges(long[] sortedIds) {
+        List<String> texts = new ArrayList<>();
+        StringBuilder text = new StringBuilder();
+        int next = 0;
+        while (next < sortedIds.length) {
+            long first = sortedIds[next];
+            long last = first;
+            while (next < sortedIds.length && sortedIds[next] <= last + 1) {
+                last = sortedIds[next++];
+            }
+            text.append(text.isEmpty() ? "" : ",").append(first).append(last == first ? "" : "-" + last);
+            if (next == sortedIds.length || text.length() + MAX_RANGE_CHARS > TextLayout.MAX_BYTES) {
+                texts.add(text.toString());
+                text.setLength(0);
+            }
+        }
+        return texts;
+    }
+}
