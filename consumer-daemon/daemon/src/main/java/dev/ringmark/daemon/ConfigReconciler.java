@@ -4,6 +4,7 @@ import dev.ringmark.consumer.BackgroundThreads;
 import dev.ringmark.consumer.output.OutputDirectory;
 import dev.ringmark.daemon.config.ConfigException;
 import dev.ringmark.daemon.config.ConfigFile;
+import dev.ringmark.daemon.kernel.KernelAccess;
 import dev.ringmark.daemon.named.RecordingNames;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.PrivateFiles;
@@ -80,6 +81,8 @@ final class ConfigReconciler {
         }
         for (ConfigFile.Section section : config.sections()) {
             try {
+                KernelAccess.check(
+                        section.request().options().kernel(), section.request().selector());
                 LinkSettings link = section.link();
                 if (link != null) {
                     // Also for a recording that keeps running, since its credentials may have changed.

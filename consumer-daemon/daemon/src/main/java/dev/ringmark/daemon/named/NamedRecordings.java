@@ -4,17 +4,20 @@ import dev.ringmark.consumer.output.OutputDirectory;
 import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.daemon.agent.AgentAttacher;
 import dev.ringmark.daemon.agent.AgentNotes;
+import dev.ringmark.daemon.kernel.KernelAccess;
 import dev.ringmark.daemon.record.Deadline;
 import dev.ringmark.daemon.services.HeartbeatWatch;
 import dev.ringmark.daemon.services.Preflight;
 import dev.ringmark.daemon.services.RequestResponses;
 import dev.ringmark.daemon.services.RunningService;
+import dev.ringmark.daemon.services.RunningServices;
 import dev.ringmark.options.EventSelection;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.relay.send.DeliveryWaiter;
 import dev.ringmark.relay.send.LinkSettings;
 import dev.ringmark.relay.send.Spools;
+import dev.ringmark.ring.KernelReading;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.Request;
@@ -23,9 +26,11 @@ import dev.ringmark.rundir.ServiceSelector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -71,8 +76,15 @@ public final class NamedRecordings {
         RecordingOptions options = request.options();
         requests.checkUnused(name);
         List<String> warnings = Preflight.check(run, selector, options);
-        if (!options.storage().whenFull().overwrite()) {
-            checkDaemon();
+        if (options.kernel() != null) {
+            checkDaemon("read the kernel's events", "or leave --kernel out");
+            // The daemon may have other rights than this command, so its answer counts where there will be one.
+            if (RunningServices.in(run).selectedBy(selector).isEmpty()
+                    && !options.agent().needsAgent()) {
+                KernelAccess.check(options.kernel(), selector);
+            }
+        } else if (!options.storage().whenFull().overwrite()) {
+            checkDaemon("write this recording", "or make it a flight recorder with --when-full overwrite");
         }
         Preflight.checkServices(run, selector, options).forEach(messages);
         if (link != null) {
@@ -101,7 +113,25 @@ public final class NamedRecordings {
             withdraw(request.id());
             throw new IOException(name + " was not started, since every service that it selects refuses");
         }
+        if (options.kernel() != null) {
+            checkKernelReaders(request, openRings(responses, request));
+        }
         return responses;
+    }
+
+    /** Reports the services for which the kernel refuses the daemon, and withdraws the request if those are all. */
+    private void checkKernelReaders(Request request, Map<RunningService, RecordingFiles> rings) throws IOException {
+        awaitEach(new LinkedHashMap<>(rings), files -> files.rings().kernelReading() != KernelReading.NOT_YET);
+        List<String> errors = new ArrayList<>();
+        for (RecordingFiles files : rings.values()) {
+            Optional.ofNullable(files.directory().kernelError()).ifPresent(errors::add);
+        }
+        errors.stream().distinct().forEach(messages);
+        if (!errors.isEmpty() && errors.size() == rings.size()) {
+            withdraw(request.id());
+            throw new IOException(
+                    request.name() + " was not started, since the daemon cannot read the kernel's events");
+        }
     }
 
     /** Enables or disables events, and returns whether every running service has applied the change. */
@@ -153,12 +183,11 @@ public final class NamedRecordings {
         }
     }
 
-    private void checkDaemon() throws IOException {
+    private void checkDaemon(String job, String lastResort) throws IOException {
         for (Deadline limit = Deadline.fromNow(DAEMON_WAIT); !run.hasDaemon(); Deadline.pause()) {
             if (limit.isOver()) {
-                throw new IOException("no daemon is running for " + run.path() + " to write this recording; start"
-                        + " 'ringmark daemon' first, use 'ringmark record', or make it a flight recorder with"
-                        + " --when-full overwrite");
+                throw new IOException("no daemon is running for " + run.path() + " to " + job
+                        + "; start 'ringmark daemon' first, use 'ringmark record', " + lastResort);
             }
         }
     }

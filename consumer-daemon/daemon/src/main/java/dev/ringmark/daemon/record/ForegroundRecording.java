@@ -5,6 +5,7 @@ import dev.ringmark.consumer.Summary;
 import dev.ringmark.consumer.output.OutputDirectory;
 import dev.ringmark.daemon.agent.AgentAttacher;
 import dev.ringmark.daemon.agent.AgentNotes;
+import dev.ringmark.daemon.kernel.KernelAccess;
 import dev.ringmark.daemon.services.HeartbeatWatch;
 import dev.ringmark.daemon.services.RunningServices;
 import dev.ringmark.os.FileLocks;
@@ -63,6 +64,7 @@ public final class ForegroundRecording {
      */
     public static ForegroundRecording start(RunDirectory run, Request request, Consumer<String> problems)
             throws IOException {
+        KernelAccess.check(request.options().kernel(), request.selector());
         AgentAttacher.attachFor(request, run, problems);
         OutputDirectory.prepare(request.output());
         boolean awaitsItsServices = request.selector().launchedOnly()

@@ -51,6 +51,10 @@ final class InProcessRecordings {
     }
 
     InProcessRecording start(String name, Path output, RecordingOptions options) throws IOException {
+        if (options.kernel() != null) {
+            throw new IOException("a service that records itself cannot have the option kernel, since another process"
+                    + " must read the kernel's events; use 'ringmark record' or 'ringmark start'");
+        }
         List<Source> sources = running.prepare(options);
         OutputDirectory.prepare(output);
         RingRecording recording = registration.allocateOwn(name, output, options);

@@ -162,7 +162,9 @@ final class InstanceRegistration {
 
     private RingRecording allocate(String id, SuspendAwareClock clock, RecordingInfo recording) throws IOException {
         StorageOptions storage = recording.options().storage();
-        RingPlan plan = RingPlan.forSize(storage.bufferBytes());
+        RingPlan plan = recording.options().kernel() == null
+                ? RingPlan.forSize(storage.bufferBytes())
+                : RingPlan.withKernelRing(storage.bufferBytes());
         RunDirectory directory = runDirectory();
         recoverPredecessorsOnce(directory);
         directory.checkRoom(plan);

@@ -50,6 +50,7 @@ final class RequestFollower {
     private final long createdNs = System.nanoTime();
     private long askedNs = createdNs - EXPECTING_NS;
     private boolean attachedRequestSeen;
+    private boolean isStarting;
 
     RequestFollower(
             @Nullable String token,
@@ -95,7 +96,12 @@ final class RequestFollower {
         if (token != null && (!run.requests().exists(token) || run.requests().isAbandoned(token))) {
             messages.add("not recording: " + RECORD_ENDED + ", or uses another run directory than " + run.path());
         }
-        follow(true);
+        isStarting = true;
+        try {
+            follow(true);
+        } finally {
+            isStarting = false;
+        }
     }
 
     /**
@@ -180,6 +186,10 @@ final class RequestFollower {
         RequestedRecording requested = new RequestedRecording(run, registration.allocate(request), messages);
         handled.add(request.id());
         requestedRecordings.put(request.id(), requested);
+        // A service's start-up waits only for the command that launched it.
+        if (!isStarting || request.id().equals(token)) {
+            requested.awaitKernelReader();
+        }
         running.switchOn(requested.recording(), sources);
         running.dumpStateSoon();
     }

@@ -6,9 +6,11 @@ import dev.ringmark.consumer.PendingSnapshot;
 import dev.ringmark.consumer.Recovery;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.Parking;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.recorder.host.StderrMessages;
 import dev.ringmark.recorder.registry.RingRecording;
+import dev.ringmark.ring.KernelReading;
 import dev.ringmark.ring.RingFile;
 import dev.ringmark.rundir.Drainer;
 import dev.ringmark.rundir.RecordingDirectory;
@@ -32,6 +34,9 @@ final class RequestedRecording {
 
     /** The retry interval for a trigger's snapshot, whose output only a daemon may be able to reach. */
     private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    /** A consumer that is running takes some tens of milliseconds. */
+    private static final long KERNEL_READER_WAIT_NS = TimeUnit.SECONDS.toNanos(2);
 
     private final RunDirectory run;
     private final RingRecording recording;
@@ -62,6 +67,25 @@ final class RequestedRecording {
 
     RecordingDirectory directory() {
         return files.directory();
+    }
+
+    /** Gives the consumer time to ask the kernel, if it has to, so that the first spans have their switches too. */
+    void awaitKernelReader() {
+        long startNs = System.nanoTime();
+        if (files.info().options().kernel() != null && (files.info().drainer() == Drainer.COMMAND || hasDaemon())) {
+            while (files.rings().kernelReading() == KernelReading.NOT_YET
+                    && System.nanoTime() - startNs < KERNEL_READER_WAIT_NS) {
+                Parking.pause(RingFile.TICK_NS / 25);
+            }
+        }
+    }
+
+    private boolean hasDaemon() {
+        try {
+            return run.hasDaemon();
+        } catch (IOException unknown) {
+            return false;
+        }
     }
 
     boolean shouldClose() throws IOException {

@@ -32,6 +32,7 @@ public final class RecordingClock {
     private final ClockChoice choice;
     private final Host host;
     private final StderrMessages messages;
+    private final SuspendAwareClock system;
     private final Clock clock;
     private ClockUse use;
     private long ticks;
@@ -39,6 +40,7 @@ public final class RecordingClock {
     public RecordingClock(ClockChoice choice, Host host, SuspendAwareClock system, StderrMessages messages) {
         this.choice = choice;
         this.host = host;
+        this.system = system;
         this.messages = messages;
         use = firstUse();
         if (use.isCounter()) {
@@ -58,6 +60,10 @@ public final class RecordingClock {
 
     public Stamping stamping() {
         return new Stamping(host.path(), use);
+    }
+
+    long suspendedNs() {
+        return system.suspendedNs();
     }
 
     void tick() {

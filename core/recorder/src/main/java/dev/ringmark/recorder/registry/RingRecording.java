@@ -64,6 +64,7 @@ public final class RingRecording {
     public void tick() {
         clock.tick();
         files.rings().publishStamping(clock.stamping());
+        files.rings().publishSuspended(clock.suspendedNs());
         snapshotTrigger.noteSiblingTriggers(files.rings().siblingTriggers().latest());
     }
 
