@@ -89,6 +89,15 @@ public final class Main {
                 repeat(way.rate + " events a second, " + label(way), RUNS, () -> RelayFigures.oneSender(way));
             }
         });
+        all.put("sched", () -> {
+            for (SchedulerFigures.Consumer consumer : SchedulerFigures.Consumer.values()) {
+                repeat(
+                        SchedulerFigures.THREADS + " threads that try " + SchedulerFigures.RATE
+                                + " switches a second, consumer " + label(consumer),
+                        RUNS,
+                        () -> SchedulerFigures.measure(consumer));
+            }
+        });
         all.put("fleet", () -> repeat("Many senders on one relay", RUNS, RelayFigures::manySenders));
         all.put("disk", () -> {
             repeat("Rings in shared memory", 1, () -> Operations.recordingWithRings(false));
