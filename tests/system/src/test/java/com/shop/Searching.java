@@ -44,15 +44,25 @@ public final class Searching {
                         }
                     }
                 }
-                case "background" -> {
-                    Thread thread = new Thread(() -> repeatFor(120_000, Searching::find));
-                    thread.setDaemon(true);
-                    thread.start();
+                case "contended" -> {
+                    for (int i = 0; i < 3; i++) {
+                        startInBackground(600);
+                    }
+                    try (Span span = VICTIM.span()) {
+                        repeatFor(300, Searching::find);
+                    }
                 }
+                case "background" -> startInBackground(120_000);
                 case "wrap" -> repeatFor(3000, Searching::find);
                 default -> Program.pause(step);
             }
         }
+    }
+
+    private static void startInBackground(long cpuMs) {
+        Thread thread = new Thread(() -> repeatFor(cpuMs, Searching::find));
+        thread.setDaemon(true);
+        thread.start();
     }
 
     /** Its recursion is deeper than the 64 frames that JFR keeps by default. */

@@ -3,6 +3,7 @@ package dev.ringmark.system.sched;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.shop.Searching;
 import dev.ringmark.system.DaemonRig;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
@@ -466,6 +467,22 @@ class SchedulerIT {
 
     private static Command asNobody(Command command) {
         return command.under(NOBODY);
+    }
+
+    @Test
+    void explainSaysWhenAThreadWasPreemptedOrBlockedWithoutTheJvmKnowing() throws Exception {
+        onOneCpu(sandbox.java(Searching.class, "park", "contended"))
+                .recorded("--jvm", "gc,sleep", "--kernel", "sched")
+                .run()
+                .assertStatus(0);
+
+        assertThat(sandbox.reader("explain", sandbox.output(), "-e", "shop:victim")
+                        .output())
+                .containsPattern("Cause: \\S+ m?s \\(\\d+%\\) preempted, waiting for a CPU\n")
+                .contains("running time in shop:victim");
+        assertThat(sandbox.reader("explain", sandbox.output(), "-e", "shop:search")
+                        .output())
+                .containsPattern("Cause: .* blocked with no wait that the JVM reported, in shop:search");
     }
 
     private static Command onOneCpu(Command command) {
