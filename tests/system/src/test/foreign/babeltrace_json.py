@@ -7,6 +7,16 @@ import bt2
 
 
 def plain(field):
+    if isinstance(field, bt2._BoolFieldConst):
+        return bool(field)
+    if isinstance(field, bt2._BitArrayFieldConst):
+        bits = field.value_as_integer
+        has_flags = any(True for _ in field.cls)
+        return {"value": bits, "flags": sorted(field.active_flag_labels)} if has_flags else bits
+    if isinstance(field, bt2._OptionFieldConst):
+        return plain(field.field) if field.has_field else None
+    if isinstance(field, getattr(bt2, "_BlobFieldConst", ())):
+        return bytes(field.data).hex()
     if isinstance(field, bt2._EnumerationFieldConst):
         return field.labels[0] if field.labels else int(field)
     if isinstance(field, bt2._IntegerFieldConst):

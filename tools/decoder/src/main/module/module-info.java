@@ -1,5 +1,6 @@
-/** Reads any CTF 1.8 trace. */
+/** Reads any CTF 1.8 or CTF 2 trace. */
 module dev.ringmark.decoder {
+    requires com.fasterxml.jackson.core;
     requires dev.ringmark.filter;
     requires dev.ringmark.format;
 

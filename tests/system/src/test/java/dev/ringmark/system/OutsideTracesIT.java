@@ -18,10 +18,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reads the test traces of the Babeltrace project, which are not part of this one. */
 class OutsideTracesIT {
@@ -33,11 +34,11 @@ class OutsideTracesIT {
 
     private final Map<Path, Integer> counts = new LinkedHashMap<>();
 
-    @BeforeEach
-    void listTraces() throws IOException {
-        Path folder = Product.CHECKOUT.resolve(System.getProperty("ringmark.test.ctfTraces", "../shared/ctf-traces"));
+    private void listTraces(String version) throws IOException {
+        String property = "ringmark.test." + version + "Traces";
+        Path folder = Product.CHECKOUT.resolve(System.getProperty(property, "../shared/" + version + "-traces"));
         Path list = folder.resolve("expected.tsv");
-        assumeTrue(Files.exists(list), "there are no outside traces; set ringmark.test.ctfTraces to their folder");
+        assumeTrue(Files.exists(list), "there are no outside traces; set " + property + " to their folder");
         Files.readAllLines(list).stream()
                 .skip(1)
                 .map(line -> line.split("\t", -1))
@@ -45,10 +46,12 @@ class OutsideTracesIT {
         assertThat(counts).isNotEmpty();
     }
 
-    @Test
-    void everyValueMatchesBabeltrace() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"ctf", "ctf2"})
+    void everyValueMatchesBabeltrace(String version) throws Exception {
+        listTraces(version);
         Iterator<Reading> expected =
-                Babeltrace.read(sandbox, List.copyOf(counts.keySet())).iterator();
+                readWithBabeltrace(version, List.copyOf(counts.keySet())).iterator();
 
         for (Map.Entry<Path, Integer> trace : counts.entrySet()) {
             Reading ours = Babeltrace.readWithRingmark(trace.getKey(), new Selection());
@@ -60,8 +63,10 @@ class OutsideTracesIT {
         }
     }
 
-    @Test
-    void babeltraceReadsInACutWhatWasSelected() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"ctf", "ctf2"})
+    void babeltraceReadsInACutWhatWasSelected(String version) throws Exception {
+        listTraces(version);
         Map<Path, Reading> selected = new LinkedHashMap<>();
         for (Path trace : counts.keySet()) {
             Path cut = Files.createDirectory(cuts.resolve(trace.getFileName()));
@@ -73,9 +78,27 @@ class OutsideTracesIT {
         }
 
         Iterator<Reading> inCuts =
-                Babeltrace.read(sandbox, List.copyOf(selected.keySet())).iterator();
+                readWithBabeltrace(version, List.copyOf(selected.keySet())).iterator();
 
         selected.forEach((cut, reading) -> reading.assertSameAs(inCuts.next(), cut));
+    }
+
+    /** Needs no Babeltrace 2.1. */
+    @Test
+    void ctf2HasTheExpectedNumbersOfEvents() throws Exception {
+        listTraces("ctf2");
+
+        for (Map.Entry<Path, Integer> trace : counts.entrySet()) {
+            assertThat(Babeltrace.readWithRingmark(trace.getKey(), new Selection())
+                            .events()
+                            .size())
+                    .as("the events of %s", trace.getKey())
+                    .isEqualTo(trace.getValue());
+        }
+    }
+
+    private List<Reading> readWithBabeltrace(String version, List<Path> traces) throws Exception {
+        return version.equals("ctf2") ? Babeltrace.readCtf2(sandbox, traces) : Babeltrace.read(sandbox, traces);
     }
 
     private static Selection everySeventh() {

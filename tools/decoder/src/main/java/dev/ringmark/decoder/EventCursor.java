@@ -3,7 +3,10 @@ package dev.ringmark.decoder;
 import dev.ringmark.decoder.select.Criteria;
 import dev.ringmark.decoder.select.EventSelector;
 import dev.ringmark.decoder.select.SpanLookahead;
+import dev.ringmark.decoder.streams.CopiedEvents;
 import dev.ringmark.decoder.streams.DecodingContext;
+import dev.ringmark.decoder.streams.EventContent;
+import dev.ringmark.decoder.streams.EventView;
 import dev.ringmark.decoder.streams.StoredTrace;
 import dev.ringmark.decoder.streams.StoredTraces;
 import dev.ringmark.decoder.streams.StreamHeap;
@@ -37,7 +40,15 @@ public final class EventCursor implements AutoCloseable {
     private final StreamHeap heap;
     private final StreamSource supply;
     private boolean closed;
-    private @Nullable StreamReader current;
+
+    /** What a batch's cursor reads in place of the streams. */
+    private final @Nullable CopiedEvents copies;
+
+    private @Nullable EventView current;
+
+    /** That of {@link #current} if it is an event, so that most calls need one check. */
+    private @Nullable EventContent content;
+
     private @Nullable EventSelector selector;
     private @Nullable SpanLookahead lookahead;
     private boolean started;
@@ -45,6 +56,13 @@ public final class EventCursor implements AutoCloseable {
     private boolean exhausted;
 
     EventCursor(DecodingContext decoding, StreamSource supply) {
+        this(decoding, supply, null);
+    }
+
+    private EventCursor(DecodingContext decoding, StreamSource supply, @Nullable CopiedEvents copies) {
+        this.copies = copies;
+        // The source has done all selecting.
+        started = copies != null;
         this.decoding = decoding;
         this.supply = supply;
         heap = decoding.heap;
@@ -155,19 +173,25 @@ public final class EventCursor implements AutoCloseable {
     /** Moves to the next event or loss, and returns false if there is none. */
     public boolean next() {
         started = true;
-        StreamReader left = current;
-        if (left != null) {
+        if (copies != null) {
+            current = copies.next() ? copies : null;
+            content = current != null && copies.loss() == null ? copies.content() : null;
+            return current != null;
+        }
+        if (current instanceof StreamReader left) {
             advance(left);
         }
         while (!closed && supply.prepareEarliest()) {
             StreamReader stream = heap.earliest();
             current = stream;
+            content = stream.loss() == null ? stream.content : null;
             if (stream.take() && (selector == null || isSelected(stream, selector))) {
                 return true;
             }
             advance(stream);
         }
         current = null;
+        content = null;
         exhausted = true;
         return false;
     }
@@ -179,34 +203,41 @@ public final class EventCursor implements AutoCloseable {
      * themselves.
      */
     public int skipAlike() {
-        return selector != null && selector.hasFilter() ? 0 : event().skipAlike();
+        return (selector == null || !selector.hasFilter()) && event() instanceof StreamReader stream
+                ? stream.skipAlike()
+                : 0;
     }
 
     /** Moves off the current event, after which streams may be added to the heap. */
     void leave() {
-        StreamReader left = current;
+        EventView left = current;
         current = null;
-        if (left != null) {
-            advance(left);
+        content = null;
+        if (left instanceof StreamReader stream) {
+            advance(stream);
         }
+    }
+
+    EventCursor over(CopiedEvents batch) {
+        return new EventCursor(decoding, supply, batch);
     }
 
     /** The time of the event or loss, in nanoseconds since 1970. */
     public long timeNs() {
-        return stream().timeNs();
+        return view().timeNs();
     }
 
     public TracedProcess process() {
-        return stream().process();
+        return view().process();
     }
 
     /** The loss or skip that the cursor is at, or null if it is at an event. The methods below require an event. */
     public @Nullable Loss loss() {
-        return stream().loss();
+        return content != null ? null : view().loss();
     }
 
     public EventDefinition definition() {
-        return event().content.readers().definition;
+        return content().readers().definition;
     }
 
     /** The event's size in its stream, including its header. */
@@ -221,21 +252,21 @@ public final class EventCursor implements AutoCloseable {
 
     /** The thread's id, or {@link #UNKNOWN}. */
     public long threadId() {
-        return event().content.threadId();
+        return content().threadId();
     }
 
     /** The thread's name at the time of the event, or null if it had none. */
     public @Nullable String threadName() {
-        return event().content.threadName();
+        return content().threadName();
     }
 
     /** The first half of the request's id. Both are 0 outside a request, and where the trace has no such ids. */
     public long traceIdHigh() {
-        return event().content.traceIdHigh();
+        return content().traceIdHigh();
     }
 
     public long traceIdLow() {
-        return event().content.traceIdLow();
+        return content().traceIdLow();
     }
 
     /**
@@ -243,41 +274,45 @@ public final class EventCursor implements AutoCloseable {
      * {@link EventDefinition#spanPart}.
      */
     public long spanId() {
-        return event().content.spanId();
+        return content().spanId();
     }
 
     /** Never negative, and 0 at a beginning. */
     public long spanDurationNs() {
-        return event().content.spanDurationNs();
+        return content().spanDurationNs();
     }
 
     public boolean spanFailed() {
-        return event().content.readFailure(null);
+        return content().readFailure(null);
     }
 
     /** Visits one unnamed value: the failure as text, or null if there was none. */
     public void visitSpanFailure(ValueVisitor visitor) {
-        event().content.readFailure(visitor);
+        content().readFailure(visitor);
     }
 
     /** The frames of the event's stack trace, innermost first, or null if it was recorded without one. */
     public @Nullable List<String> stack() {
-        return event().content.stack();
+        return content().stack();
     }
 
     public void visitFields(ValueVisitor visitor) {
-        event().content.visitFields(visitor);
+        content().visitFields(visitor);
     }
 
     /** Gives the values of {@link EventDefinition#context}. */
     public void visitContext(ValueVisitor visitor) {
-        event().content.visitContext(visitor);
+        content().visitContext(visitor);
     }
 
     @Override
     public void close() {
         current = null;
+        content = null;
         closed = true;
+        if (copies != null) {
+            return;
+        }
         decoding.close();
         if (lookahead != null) {
             lookahead.close();
@@ -311,14 +346,26 @@ public final class EventCursor implements AutoCloseable {
     }
 
     StreamReader stream() {
+        if (view() instanceof StreamReader stream) {
+            return stream;
+        }
+        throw new IllegalStateException("a batch's cursor cannot be cut or copied");
+    }
+
+    private EventView view() {
         if (current == null) {
             throw new IllegalStateException("the cursor is at no event or loss; call next() first");
         }
         return current;
     }
 
-    private StreamReader event() {
-        StreamReader stream = stream();
+    private EventContent content() {
+        EventContent found = content;
+        return found != null ? found : event().content();
+    }
+
+    private EventView event() {
+        EventView stream = view();
         if (stream.loss() != null) {
             throw new IllegalStateException("the cursor is at a loss, not an event");
         }

@@ -2,14 +2,15 @@ package dev.ringmark.decoder;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.ringmark.decoder.ctf2.Ctf2CutMetadata;
 import dev.ringmark.decoder.cut.CutStream;
+import dev.ringmark.decoder.files.MetadataText;
 import dev.ringmark.decoder.files.StreamException;
 import dev.ringmark.decoder.layout.TraceIdentity;
 import dev.ringmark.decoder.layout.TraceLayout;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.streams.StoredTrace;
 import dev.ringmark.decoder.streams.StreamReader;
-import dev.ringmark.decoder.tsdl.MetadataText;
 import dev.ringmark.format.TraceMetadata;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,8 +100,13 @@ public final class TraceCut {
         if (copy == null) {
             copy = new Copy(target.resolve(commonParent.relativize(directory)), UUID.randomUUID(), new HashMap<>());
             byte[] stored = Files.readAllBytes(directory.resolve(TraceMetadata.FILE_NAME));
-            String text = new String(MetadataText.of(stored).text, ISO_8859_1);
-            text = layout == null ? text : asCut(text, layout, copy.uuid());
+            MetadataText source = MetadataText.of(stored);
+            String text = new String(source.text, ISO_8859_1);
+            if (layout != null) {
+                text = source.isCtf2()
+                        ? new String(Ctf2CutMetadata.of(source, copy.uuid(), layout.ringmark), ISO_8859_1)
+                        : asCut(text, layout, copy.uuid());
+            }
             Files.writeString(
                     Files.createDirectories(copy.directory()).resolve(TraceMetadata.FILE_NAME), text, ISO_8859_1);
             copies.put(directory, copy);

@@ -2,7 +2,7 @@ package dev.ringmark.decoder;
 
 import java.util.List;
 
-/** What a field holds, as a {@link ValueVisitor} is given it. In a Ringmark trace any value may also be null. */
+/** What a field holds, as a {@link ValueVisitor} is given it. In a Ringmark trace any value may also be null, and so may CTF 2's optionals. */
 public sealed interface ValueType {
     /** An integer of 1 to 64 bits, which its writer wants shown in {@code base}. */
     record Int(int bits, boolean signed, int base) implements ValueType {}

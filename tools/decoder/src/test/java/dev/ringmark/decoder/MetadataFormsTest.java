@@ -28,23 +28,13 @@ class MetadataFormsTest {
     void joinsPacketsOfEitherByteOrderWhereverTheyCutTheText() throws Exception {
         Files.write(root.resolve("stream"), new byte[] {7, 8});
         for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
-            Files.write(root.resolve("metadata"), packets(order, 1));
+            Files.write(root.resolve("metadata"), packets(order));
 
             Decoded decoded = Decoded.read(root);
 
             assertThat(decoded.fields()).containsExactly("v 7", "v 8");
             assertThat(decoded.events().get(0).definition().name()).isEqualTo("größe");
             assertThat(decoded.times()).as("events without a time").containsOnly(0L);
-        }
-    }
-
-    @Test
-    void saysHowToGetCtf18InPlaceOfCtf2() throws Exception {
-        for (byte[] metadata :
-                List.of(packets(ByteOrder.LITTLE_ENDIAN, 2), "\036{\"type\":\"preamble\"}".getBytes(UTF_8))) {
-            Files.write(root.resolve("metadata"), metadata);
-
-            assertThatThrownBy(() -> Decoded.read(root)).hasMessageContainingAll("CTF 2", "--trace-format=ctf-1.8");
         }
     }
 
@@ -55,7 +45,7 @@ class MetadataFormsTest {
         "80, 1, the packet at offset 48 is compressed or encrypted",
     })
     void namesADamagedPacket(int offset, byte value, String message) throws Exception {
-        byte[] packets = packets(ByteOrder.LITTLE_ENDIAN, 1);
+        byte[] packets = packets(ByteOrder.LITTLE_ENDIAN);
         packets[offset] = value;
         Files.write(root.resolve("metadata"), packets);
 
@@ -65,7 +55,7 @@ class MetadataFormsTest {
     @Test
     void namesAPacketThatIsCutOff() throws Exception {
         for (int length : new int[] {50, 86}) {
-            Files.write(root.resolve("metadata"), Arrays.copyOf(packets(ByteOrder.LITTLE_ENDIAN, 1), length));
+            Files.write(root.resolve("metadata"), Arrays.copyOf(packets(ByteOrder.LITTLE_ENDIAN), length));
 
             assertThatThrownBy(() -> Decoded.read(root)).hasMessageContaining("the packet at offset 48 is cut off");
         }
@@ -91,13 +81,13 @@ class MetadataFormsTest {
     }
 
     /** Three bytes of text in each packet of 48 bytes. */
-    private static byte[] packets(ByteOrder order, int major) {
+    private static byte[] packets(ByteOrder order) {
         byte[] text = TEXT.getBytes(UTF_8);
         ByteBuffer file = ByteBuffer.allocate((text.length + 2) / 3 * 48).order(order);
         for (int at = 0; at < text.length; at += 3) {
             int length = Math.min(3, text.length - at);
             file.position(at / 3 * 48).putInt(0x75D11D57).put(new byte[20]);
-            file.putInt((37 + length) * 8).putInt(48 * 8).put(new byte[] {0, 0, 0, (byte) major, 8});
+            file.putInt((37 + length) * 8).putInt(48 * 8).put(new byte[] {0, 0, 0, 1, 8});
             file.put(text, at, length);
         }
         return file.array();

@@ -27,6 +27,11 @@ import java.util.TreeMap;
 public final class Babeltrace {
     public static final Path SCRIPTS = Product.CHECKOUT.resolve("tests/system/src/test/foreign");
 
+    /** Holds the babeltrace2 and the python3 with bt2 that are used for CTF 2, which takes version 2.1. */
+    private static final Path CTF2_TOOLS = Path.of(System.getProperty("ringmark.test.ctf2Tools", "/usr/bin"));
+
+    public static final String CTF2_COMMAND = CTF2_TOOLS.resolve("babeltrace2").toString();
+
     private static final String PYTHON = "/usr/bin/python3";
 
     /** Events as sorted lines, since readers may order those of equal time differently. */
@@ -48,8 +53,30 @@ public final class Babeltrace {
         boolean bindings = Files.isExecutable(Path.of(PYTHON))
                 && sandbox.command(PYTHON, "-c", "import bt2").run().status() == 0;
         assumeTrue(bindings || "true".equals(System.getenv("CI")), "python3-bt2 is not installed");
+        return read(sandbox, PYTHON, traces);
+    }
+
+    /** Skips the test without Babeltrace 2.1. */
+    public static List<Reading> readCtf2(Sandbox sandbox, List<Path> traces) throws IOException, InterruptedException {
+        assumeCtf2(sandbox);
+        return read(sandbox, CTF2_TOOLS.resolve("python3").toString(), traces);
+    }
+
+    public static void assumeCtf2(Sandbox sandbox) throws IOException, InterruptedException {
+        Path python = CTF2_TOOLS.resolve("python3");
+        assumeTrue(
+                Files.isExecutable(python)
+                        && sandbox.command(python, "-c", "from bt2 import _BlobFieldConst")
+                                        .run()
+                                        .status()
+                                == 0,
+                "there is no Babeltrace 2.1; set ringmark.test.ctf2Tools to a directory with its babeltrace2 and python3");
+    }
+
+    private static List<Reading> read(Sandbox sandbox, String python, List<Path> traces)
+            throws IOException, InterruptedException {
         Exit exit = sandbox.command(traces.toArray())
-                .under(PYTHON, SCRIPTS.resolve("babeltrace_json.py").toString())
+                .under(python, SCRIPTS.resolve("babeltrace_json.py").toString())
                 .run()
                 .assertStatus(0);
         List<Reading> readings = new ArrayList<>();
@@ -101,7 +128,7 @@ public final class Babeltrace {
     }
 
     /** The process and the thread's name are left out, as Ringmark also takes them from the environment. */
-    private static String line(long ns, JsonNode event, ObjectNode context) {
+    public static String line(long ns, JsonNode event, ObjectNode context) {
         Map<String, JsonNode> sorted = new TreeMap<>();
         context.properties().forEach(member -> sorted.put(member.getKey(), member.getValue()));
         sorted.keySet().removeAll(List.of("vpid", "pid", "procname"));

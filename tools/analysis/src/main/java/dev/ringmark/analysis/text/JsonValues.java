@@ -1,15 +1,10 @@
 package dev.ringmark.analysis.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import org.jspecify.annotations.Nullable;
-
 /** Writes values as JSON. It appends to the line itself, so that text output can embed them. */
 public final class JsonValues implements SpellingVisitor {
     private final LineBuffer line;
     private boolean afterValue;
-    private @Nullable String latestLabel;
-    private byte[] latestLabelJson = {};
+    private final JsonStringCache quoted = new JsonStringCache();
 
     public JsonValues(LineBuffer line) {
         this.line = line;
@@ -22,8 +17,7 @@ public final class JsonValues implements SpellingVisitor {
 
     @Override
     public void name(String name) {
-        // The metadata language allows only letters, digits and underscores.
-        separate().ascii('"').ascii(name).ascii('"').ascii(':');
+        separate().bytes(quoted.get(name)).ascii(':');
         afterValue = false;
     }
 
@@ -49,11 +43,7 @@ public final class JsonValues implements SpellingVisitor {
 
     @Override
     public void label(String label) {
-        if (!label.equals(latestLabel)) {
-            latestLabel = label;
-            latestLabelJson = Escapes.jsonString(label).getBytes(UTF_8);
-        }
-        separate().bytes(latestLabelJson);
+        separate().bytes(quoted.get(label));
     }
 
     @Override

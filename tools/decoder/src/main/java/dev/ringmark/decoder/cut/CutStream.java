@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ringmark.decoder.Loss;
 import dev.ringmark.decoder.fields.BitOutput;
 import dev.ringmark.decoder.fields.DecodeState;
-import dev.ringmark.decoder.fields.IntegerReader;
 import dev.ringmark.decoder.files.StreamException;
 import dev.ringmark.decoder.layout.EventReaders;
 import dev.ringmark.decoder.layout.StreamLayout;
@@ -99,7 +98,7 @@ public final class CutStream {
         sequence += loss.packets();
         if (layout.declaresLossEvent) {
             open(from, Math.min(fromCycles + 1, sourceEndCycles));
-            output.write(PacketHeaders.lossEvent(beginCycles, loss.events()), 0, PacketHeaders.LOSS_EVENT_BYTES);
+            writeLossEvent(layout, loss.events());
         } else {
             open(from, from.beginCycles());
         }
@@ -128,8 +127,7 @@ public final class CutStream {
         CutPacket opened = new CutPacket(from, uuid);
         packet = opened;
         beginCycles = packets == 0 ? cycles : Math.max(cycles, endCycles);
-        IntegerReader begin = from.layout().beginTime;
-        readerCycles += begin == null ? 0 : begin.distance(readerCycles, beginCycles);
+        readerCycles = opened.clockAfterBegin(beginCycles, readerCycles);
         namedThreads.clear();
         output.restart();
         output.write(opened.prefix, 0, opened.prefix.length);
@@ -197,13 +195,38 @@ public final class CutStream {
 
     /** Adds the thread's name: Ringmark stores it only with a thread's first event in a packet, which was left out. */
     private void writeNamedStart(StreamReader source, String name) {
-        output.write(EventLayout.EXTENDED, Short.SIZE, false);
-        output.write(source.content.readers().id | EventLayout.WITH_THREAD_NAME, Integer.SIZE, false);
-        output.write(source.timeCycles(), Long.SIZE, false);
+        writeFullHeader(
+                source.packets.layout(),
+                source.content.readers().id | EventLayout.WITH_THREAD_NAME,
+                source.timeCycles());
         source.state.clockCycles = source.timeCycles();
         source.packets.layout().eventContext.copy(source.state, output);
         byte[] bytes = name.getBytes(UTF_8);
         output.write(bytes, 0, Math.min(bytes.length, EventLayout.MAX_THREAD_NAME_BYTES));
         output.write(0, Byte.SIZE, false);
+    }
+
+    private void writeLossEvent(StreamLayout layout, long events) {
+        if (isConverted(layout)) {
+            writeFullHeader(layout, 0, beginCycles);
+            output.write(events, Long.SIZE, false);
+        } else {
+            output.write(PacketHeaders.lossEvent(beginCycles, events), 0, PacketHeaders.LOSS_EVENT_BYTES);
+        }
+    }
+
+    private void writeFullHeader(StreamLayout layout, long id, long cycles) {
+        if (isConverted(layout)) {
+            output.write(id, Long.SIZE, false);
+        } else {
+            output.write(EventLayout.EXTENDED, Short.SIZE, false);
+            output.write(id, Integer.SIZE, false);
+        }
+        output.write(cycles, Long.SIZE, false);
+    }
+
+    /** Babeltrace gives the events of a Ringmark trace its own header: an id and a time of 64 bits each. */
+    private static boolean isConverted(StreamLayout layout) {
+        return layout.eventHeader.fixedBits == 2 * Long.SIZE;
     }
 }

@@ -4,14 +4,19 @@ import dev.ringmark.decoder.ValueType;
 import dev.ringmark.decoder.ValueVisitor;
 import dev.ringmark.decoder.files.BitInput;
 import dev.ringmark.decoder.files.StreamException;
+import dev.ringmark.decoder.model.FieldRole;
 import dev.ringmark.format.TextLayout;
 import java.util.Arrays;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an array or a sequence, which is text if its elements are characters. */
-public final class ArrayReader extends FieldReader {
+public final class ArrayReader extends FieldReader implements RingmarkText {
     public enum Content {
         ELEMENTS,
+        BLOB,
+        /** A BLOB that repeats the uuid of the metadata. */
+        UUID,
         TEXT_UP_TO_NUL,
         /** Text that may hold NULs, or stand for null. */
         RINGMARK_TEXT
@@ -19,23 +24,24 @@ public final class ArrayReader extends FieldReader {
 
     private static final long MAX_BITS = (long) BitInput.MAX_HELD_BYTES * Byte.SIZE;
     private static final int MAX_EMPTY_ELEMENTS = 1024;
-    private static final byte[] NULL_TEXT = TextLayout.nullBytes();
+    private static final int NULL_TEXT_BYTES = TextLayout.nullBytes().length;
+    private static final long NULL_TEXT = BitInput.word(Arrays.copyOf(TextLayout.nullBytes(), Long.BYTES), 0);
 
     private final FieldReader element;
     private final Content content;
     private final long fixedLength;
     private final @Nullable IntegerReader lengthField;
 
-    public ArrayReader(FieldReader element, Content content, long length) {
-        super(element.alignment, sizeOf(element, length));
+    public ArrayReader(FieldReader element, Content content, long length, int leastAlignment) {
+        super(Math.max(element.alignment, leastAlignment), sizeOf(element, length));
         this.element = element;
         this.content = content;
         this.fixedLength = length;
         this.lengthField = null;
     }
 
-    public ArrayReader(FieldReader element, Content content, IntegerReader lengthField) {
-        super(element.alignment, VARIABLE);
+    public ArrayReader(FieldReader element, Content content, IntegerReader lengthField, int leastAlignment) {
+        super(Math.max(element.alignment, leastAlignment), VARIABLE);
         this.element = element;
         this.content = content;
         this.fixedLength = 0;
@@ -46,12 +52,18 @@ public final class ArrayReader extends FieldReader {
         return lengthField;
     }
 
-    public boolean isRingmarkText() {
-        return content == Content.RINGMARK_TEXT;
+    @Override
+    public @Nullable IntegerReader textLength() {
+        return content == Content.RINGMARK_TEXT ? lengthField : null;
+    }
+
+    @Override
+    Set<FieldRole> roles() {
+        return content == Content.UUID ? Set.of(FieldRole.UUID) : Set.of();
     }
 
     public boolean holdsBytes() {
-        return element instanceof IntegerReader && element.fixedBits == Byte.SIZE && alignment == Byte.SIZE;
+        return element instanceof IntegerReader && element.fixedBits == Byte.SIZE && element.alignment == Byte.SIZE;
     }
 
     @Override
@@ -106,6 +118,8 @@ public final class ArrayReader extends FieldReader {
         state.input.align(alignment);
         if (content == Content.ELEMENTS) {
             visitElements(state, visitor, 0);
+        } else if (content == Content.BLOB || content == Content.UUID) {
+            visitBytes(state, visitor, 0);
         } else {
             visitText(state.input, (int) length(state), visitor);
         }
@@ -129,6 +143,7 @@ public final class ArrayReader extends FieldReader {
         state.input.skip(bits);
     }
 
+    @Override
     public boolean isNullText(DecodeState state) {
         int length = (int) length(state);
         int start = state.input.load((long) length * Byte.SIZE);
@@ -136,8 +151,21 @@ public final class ArrayReader extends FieldReader {
     }
 
     @Override
+    void addTo(ByteScan.Builder scan) {
+        if (lengthField == null) {
+            scan.giveUp();
+        } else {
+            scan.sequence(alignment, lengthField, element);
+        }
+    }
+
+    @Override
     ValueType type() {
-        return content == Content.ELEMENTS ? new ValueType.Array(element.type()) : ValueType.Simple.TEXT;
+        return switch (content) {
+            case ELEMENTS -> new ValueType.Array(element.type());
+            case BLOB, UUID -> ValueType.Simple.BYTES;
+            case TEXT_UP_TO_NUL, RINGMARK_TEXT -> ValueType.Simple.TEXT;
+        };
     }
 
     private void visitText(BitInput input, int length, ValueVisitor visitor) {
@@ -145,11 +173,7 @@ public final class ArrayReader extends FieldReader {
         int start = input.load(bits);
         byte[] bytes = input.window();
         if (content == Content.TEXT_UP_TO_NUL) {
-            int used = 0;
-            while (used < length && bytes[start + used] != 0) {
-                used++;
-            }
-            visitor.text(bytes, start, used);
+            visitor.text(bytes, start, BitInput.indexOfNul(bytes, start, start + length) - start);
         } else if (isNullText(bytes, start, length)) {
             visitor.nullValue();
         } else {
@@ -159,10 +183,10 @@ public final class ArrayReader extends FieldReader {
     }
 
     private static boolean isNullText(byte[] bytes, int start, int length) {
-        return length == NULL_TEXT.length && Arrays.equals(bytes, start, start + length, NULL_TEXT, 0, length);
+        return length == NULL_TEXT_BYTES && (BitInput.word(bytes, start) & ~(-1L << (Byte.SIZE * length))) == NULL_TEXT;
     }
 
-    private long length(DecodeState state) {
+    long length(DecodeState state) {
         return lengthField == null ? fixedLength : lengthField.value(state);
     }
 

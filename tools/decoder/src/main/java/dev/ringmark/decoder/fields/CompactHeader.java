@@ -7,8 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the usual short event header with one load: an id, and a variant whose first option is the low bits of the
- * time. Ringmark and LTTng both write nearly all of their events so.
+ * Reads the usual short event header without a call: an id, and a variant whose first option is the low bits of the
+ * time. Ringmark and LTTng both write nearly all of their events so. It also reads the header that Babeltrace writes:
+ * an id and the whole time.
  */
 public final class CompactHeader {
 
@@ -17,13 +18,15 @@ public final class CompactHeader {
     private final long lastId;
     private final long idMask;
     private final long timeMask;
-    private final int timeOffset;
+    private final int timeWord;
+    private final int timeShift;
 
     private CompactHeader(IntegerReader id, long lastId, IntegerReader time, int timeOffset) {
 
         this.lastId = lastId;
 
-        this.timeOffset = timeOffset;
+        timeWord = timeOffset & -Byte.SIZE;
+        timeShift = timeOffset - timeWord;
         idMask = id.distance(0, -1);
         timeMask = time.distance(0, -1);
         bits = timeOffset + time.bits;
@@ -34,13 +37,20 @@ public final class CompactHeader {
         List<Member> members = header.members();
         if (header.alignment > Byte.SIZE
                 || members.size() != 2
-                || !(members.get(0).reader() instanceof IntegerReader id && isPlain(id, Role.EVENT_ID))
-                || !(members.get(1).reader() instanceof VariantReader rest && rest.tag.equals(id))) {
+                || !(members.get(0).reader() instanceof IntegerReader id && isPlain(id, Role.EVENT_ID))) {
+            return null;
+        }
+        if (members.get(1).reader() instanceof IntegerReader time) {
+            boolean whole = isPlain(time, Role.CLOCK) && time.bits == Long.SIZE && id.bits % Byte.SIZE == 0;
+            return whole && id.uses() + time.uses() == 0 ? new CompactHeader(id, Long.MAX_VALUE, time, id.bits) : null;
+        }
+        if (!(members.get(1).reader() instanceof VariantReader rest && rest.tag.equals(id))) {
             return null;
         }
         VariantReader.Option compact = rest.options.get(0);
         if (compact.label().first() == 0
                 && compact.reader() instanceof StructReader only
+                && compact.label().last() >= 0
                 && only.alignment <= Byte.SIZE
                 && only.members().size() == 1
                 && only.members().get(0).reader() instanceof IntegerReader time
@@ -66,7 +76,7 @@ public final class CompactHeader {
             return false;
         }
         state.eventId = eventId;
-        state.clockCycles += ((word >>> timeOffset) - state.clockCycles) & timeMask;
+        state.clockCycles += ((input.peekWord(timeWord) >>> timeShift) - state.clockCycles) & timeMask;
         input.skipLoaded(bits);
         return true;
     }
@@ -83,7 +93,7 @@ public final class CompactHeader {
         int count = 0;
         for (; id <= lastId && bits % Byte.SIZE == 0 && input.holdsAtByte(eventBits + Long.SIZE); count++) {
             long word = input.peekWord(0);
-            long next = cycles + (((word >>> timeOffset) - cycles) & timeMask);
+            long next = cycles + (((input.peekWord(timeWord) >>> timeShift) - cycles) & timeMask);
             if ((word & idMask) != id || (int) input.peekWord(bits) != threadId || next > lastCycles) {
                 break;
             }
@@ -99,6 +109,6 @@ public final class CompactHeader {
     }
 
     private static boolean isPlain(IntegerReader integer, Role role) {
-        return integer.role == role && !integer.signed && !integer.bigEndian;
+        return integer.role == role && !integer.signed && integer.isLittleEndianWord();
     }
 }

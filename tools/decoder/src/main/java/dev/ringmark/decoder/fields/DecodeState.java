@@ -7,7 +7,7 @@ public final class DecodeState {
     public final BitInput input;
 
     /** The latest value of each integer field, where a sequence finds its length and a variant its tag. */
-    final long[] slots;
+    public final long[] slots;
 
     public long eventId;
 
@@ -16,6 +16,9 @@ public final class DecodeState {
 
     /** Zero-size array elements since the start of the scope. They take time but consume no input. */
     public int emptyElements;
+
+    /** Where in the window a {@link ByteScan} found the event's fields. */
+    int fieldsIndex;
 
     public DecodeState(BitInput input, int slotCount) {
         this.input = input;

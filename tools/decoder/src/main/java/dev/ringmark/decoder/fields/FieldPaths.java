@@ -3,19 +3,20 @@ package dev.ringmark.decoder.fields;
 import dev.ringmark.decoder.fields.StructReader.Member;
 import dev.ringmark.decoder.model.MetadataBudget;
 import dev.ringmark.decoder.model.MetadataException;
+import dev.ringmark.decoder.model.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the earlier field that a sequence names as its length, or a variant as its tag. */
+/** Finds the earlier field that a CTF 1.8 sequence names as its length, or a variant as its tag. */
 public final class FieldPaths {
     /** The members so far of a structure, which is either the root of a scope or has a name in its parent. */
-    private record Level(@Nullable Scope scope, String name, List<Member> members) {}
+    record Level(@Nullable Scope scope, String name, List<Member> members) {}
 
     private final MetadataBudget budget;
 
     /** The scopes before this one, and then the structures being compiled, the innermost last. */
-    private final List<Level> levels = new ArrayList<>();
+    final List<Level> levels = new ArrayList<>();
 
     public FieldPaths(MetadataBudget budget) {
         this.budget = budget;

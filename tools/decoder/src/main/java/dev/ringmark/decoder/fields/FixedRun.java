@@ -8,9 +8,9 @@ public final class FixedRun extends ScanStep {
     /** Collects fields. Ask for a run only once every reference to them has been resolved. */
     public static final class Builder {
         private final int alignment;
-        private final List<IntegerReader> kept = new ArrayList<>();
-        private final List<Long> offsets = new ArrayList<>();
-        private long bits;
+        final List<IntegerReader> kept = new ArrayList<>();
+        final List<Long> offsets = new ArrayList<>();
+        long bits;
 
         public Builder(int alignment) {
             this.alignment = alignment;
@@ -26,6 +26,10 @@ public final class FixedRun extends ScanStep {
             field.listKept(offset, this);
             bits = offset + field.fixedBits;
             return offset;
+        }
+
+        void align(int to) {
+            bits = FieldReader.alignUp(bits, to);
         }
 
         void keep(IntegerReader integer, long offset) {
@@ -73,7 +77,7 @@ public final class FixedRun extends ScanStep {
     }
 
     /** Needs the input aligned, with the whole run in memory. */
-    public void scanLoaded(DecodeState state) {
+    private void scanLoaded(DecodeState state) {
         for (int i = 0; i < kept.length; i++) {
             kept[i].scanAhead(offsets[i], state);
         }

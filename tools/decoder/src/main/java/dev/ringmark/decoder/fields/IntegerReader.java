@@ -2,18 +2,21 @@ package dev.ringmark.decoder.fields;
 
 import dev.ringmark.decoder.ValueType;
 import dev.ringmark.decoder.ValueVisitor;
+import dev.ringmark.decoder.model.FieldRole;
 import dev.ringmark.decoder.model.Type;
 import dev.ringmark.decoder.model.Type.Label;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an integer, or an enumeration or boolean that is stored as one. */
-public final class IntegerReader extends FieldReader {
+public class IntegerReader extends FieldReader {
     /** What the value means to the decoder itself. */
     public enum Role {
         NONE,
         EVENT_ID,
-        CLOCK
+        CLOCK,
+        EVENT_ID_AND_CLOCK
     }
 
     public final int bits;
@@ -21,18 +24,21 @@ public final class IntegerReader extends FieldReader {
     public final boolean bigEndian;
     final Role role;
 
-    private final int base;
-    private final int slot;
+    final Type.Int declared;
+
+    private final boolean reversed;
+    final int slot;
     private final @Nullable LabelTable labels;
     private final boolean isBoolean;
     private int uses;
 
     public IntegerReader(
             Type.Int type, boolean bigEndian, int slot, Role role, @Nullable LabelTable labels, boolean isBoolean) {
-        super(type.alignment(), type.bits());
+        super(type.alignment(), type.packing() == Type.Packing.LEB128 ? VARIABLE : type.bits());
+        this.declared = type;
         this.bits = type.bits();
         this.signed = type.signed();
-        this.base = type.base();
+        this.reversed = type.packing() == Type.Packing.REVERSED;
         this.bigEndian = bigEndian;
         this.slot = slot;
         this.role = role;
@@ -56,6 +62,35 @@ public final class IntegerReader extends FieldReader {
         return state.slots[slot];
     }
 
+    /** The field that holds the value that was read last, or null if its variant's option was not chosen. */
+    public static @Nullable IntegerReader present(@Nullable IntegerReader field, DecodeState state) {
+        return field instanceof ConditionalInteger conditional ? conditional.holder(state) : field;
+    }
+
+    /** Whether its bits can be taken from a little-endian word as they are. */
+    public final boolean isLittleEndianWord() {
+        return !bigEndian && declared.packing() == Type.Packing.USUAL;
+    }
+
+    final boolean isBoolean() {
+        return isBoolean;
+    }
+
+    @Override
+    final Set<FieldRole> roles() {
+        return declared.roles();
+    }
+
+    /** Whether a value fits where this field took {@code storedBits}. */
+    public boolean fits(long value, int storedBits) {
+        return distance(0, value) == value;
+    }
+
+    /** Overwrites this field, which took {@code storedBits}, with the low bits of a value. */
+    public void overwrite(byte[] bytes, long position, int storedBits, long value) {
+        BitOutput.put(bytes, position, inOrder(value), bits, bigEndian);
+    }
+
     /** The difference between two of its values, for a counter that may wrap. */
     public long distance(long from, long to) {
         return (to - from) & (-1L >>> (Long.SIZE - bits));
@@ -71,30 +106,41 @@ public final class IntegerReader extends FieldReader {
     }
 
     @Override
-    void scan(DecodeState state) {
+    public void scan(DecodeState state) {
         state.input.align(alignment);
-        take(state.input.read(bits, bigEndian), state);
+        take(inOrder(state.input.read(bits, bigEndian)), bits, state);
     }
 
     /** Scans at that offset from the position, without moving. The bits must be loaded. */
     void scanAhead(long offset, DecodeState state) {
-        take(state.input.peek(offset, bits, bigEndian), state);
+        take(inOrder(state.input.peek(offset, bits, bigEndian)), bits, state);
     }
 
-    private void take(long stored, DecodeState state) {
+    /** Keeps a value of which {@code width} bits were stored. */
+    final void take(long stored, int width, DecodeState state) {
         long value = extend(stored);
         state.slots[slot] = value;
-        if (role == Role.EVENT_ID) {
-            state.eventId = value;
-        } else if (role == Role.CLOCK) {
-            state.clockCycles += distance(state.clockCycles, stored);
+        if (role != Role.NONE) {
+            state.eventId = role == Role.CLOCK ? state.eventId : value;
+            state.clockCycles +=
+                    role == Role.EVENT_ID ? 0 : (stored - state.clockCycles) & (-1L >>> (Long.SIZE - width));
         }
     }
 
-    @Override
-    void visit(DecodeState state, ValueVisitor visitor) {
+    /** Moves past the field, and returns its value. */
+    long read(DecodeState state) {
         state.input.align(alignment);
-        long value = extend(state.input.read(bits, bigEndian));
+        return extend(inOrder(state.input.read(bits, bigEndian)));
+    }
+
+    /** Turns stored bits into those of the value, and back. */
+    public final long inOrder(long stored) {
+        return reversed ? Long.reverse(stored) >>> (Long.SIZE - bits) : stored;
+    }
+
+    @Override
+    final void visit(DecodeState state, ValueVisitor visitor) {
+        long value = read(state);
         state.slots[slot] = value;
         String label = labelOf(value);
         if (label == null) {
@@ -110,20 +156,20 @@ public final class IntegerReader extends FieldReader {
     void copy(DecodeState state, BitOutput output) {
         scan(state);
         output.align(alignment);
-        output.write(value(state), bits, bigEndian);
+        output.write(inOrder(value(state)), bits, bigEndian);
     }
 
     @Override
     ValueType type() {
         if (labels == null) {
-            return new ValueType.Int(bits, signed, base);
+            return new ValueType.Int(bits, signed, declared.base());
         }
         return isBoolean ? ValueType.Simple.BOOLEAN : ValueType.Simple.ENUMERATION;
     }
 
     @Override
     boolean isFlat() {
-        return true;
+        return fixedBits != VARIABLE;
     }
 
     @Override

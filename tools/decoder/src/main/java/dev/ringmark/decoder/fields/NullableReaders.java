@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class NullableReaders {
     private static final long NS_PER_SECOND = 1_000_000_000L;
 
+    /** Takes no space, and gives null. */
+    static final FieldReader ABSENT = new NullReader(new StructReader(List.of(), 1));
+
     private NullableReaders() {}
 
     /**
@@ -95,6 +98,11 @@ public final class NullableReaders {
         void copy(DecodeState state, BitOutput output) {
             stored.copy(state, output);
         }
+
+        @Override
+        void addTo(ByteScan.Builder scan) {
+            scan.add(stored);
+        }
     }
 
     private static final class NullReader extends StructBackedReader {
@@ -133,6 +141,15 @@ public final class NullableReaders {
                 case INSTANT -> ValueType.Simple.INSTANT;
                 case DURATION -> ValueType.Simple.DURATION;
             };
+        }
+
+        @Override
+        void addTo(ByteScan.Builder scan) {
+            if (pair == Pair.UUID) {
+                super.addTo(scan);
+            } else {
+                scan.giveUp();
+            }
         }
 
         /** Checks the range here, so that no visitor has to. */

@@ -26,8 +26,8 @@ public final class StructReader extends FieldReader {
     private final FieldReader[] readers;
     private final @Nullable String[] names;
 
-    /** Made at the first scan, when it is known which integers are kept. */
-    private ScanStep @Nullable [] steps;
+    /** Made at the first scan, on any thread, when it is known which integers are kept. */
+    private volatile ScanStep @Nullable [] steps;
 
     public StructReader(List<Member> members, int leastAlignment) {
         super(alignmentOf(members, leastAlignment), sizeOf(members));
@@ -99,6 +99,14 @@ public final class StructReader extends FieldReader {
     }
 
     @Override
+    void addTo(ByteScan.Builder scan) {
+        scan.align(alignment);
+        for (FieldReader reader : readers) {
+            scan.add(reader);
+        }
+    }
+
+    @Override
     ValueType type() {
         return new ValueType.Struct(describeMembers());
     }
@@ -106,10 +114,12 @@ public final class StructReader extends FieldReader {
     @Override
     public void scan(DecodeState state) {
         state.input.align(alignment);
-        if (steps == null) {
-            steps = plan();
+        ScanStep[] planned = steps;
+        if (planned == null) {
+            planned = plan();
+            steps = planned;
         }
-        for (ScanStep step : steps) {
+        for (ScanStep step : planned) {
             // Most steps are runs, and a direct call lets the JIT inline them.
             if (step instanceof FixedRun run) {
                 run.scan(state);
@@ -168,6 +178,28 @@ public final class StructReader extends FieldReader {
         }
     }
 
+    /** The member's distance from the start, or a negative number if that differs from event to event. */
+    public long offsetOf(FieldReader member) {
+        long offset = 0;
+        for (int i = 0; !readers[i].equals(member); i++) {
+            if (readers[i].fixedBits == VARIABLE) {
+                return VARIABLE;
+            }
+            offset = alignUp(offset, readers[i].alignment) + readers[i].fixedBits;
+        }
+        return alignUp(offset, member.alignment);
+    }
+
+    /** Like {@link #scanUpTo}, in a structure that was scanned before. The offset is from {@link #offsetOf}. */
+    public void skipUpTo(FieldReader member, long offset, DecodeState state) {
+        if (offset == VARIABLE) {
+            scanUpTo(member, state);
+        } else {
+            state.input.align(alignment);
+            state.input.skipLoaded(offset);
+        }
+    }
+
     /** Scans up to {@code member} and leaves the input where that starts. */
     public void scanUpTo(FieldReader member, DecodeState state) {
         state.input.align(alignment);
@@ -175,6 +207,17 @@ public final class StructReader extends FieldReader {
             readers[i].scan(state);
         }
         state.input.align(member.alignment);
+    }
+
+    @Override
+    public boolean scanUntil(FieldReader target, DecodeState state) {
+        state.input.align(alignment);
+        for (FieldReader reader : readers) {
+            if (reader.scanUntil(target, state)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private ScanStep[] plan() {

@@ -5,25 +5,42 @@ import dev.ringmark.decoder.ValueVisitor;
 import dev.ringmark.decoder.files.StreamException;
 import dev.ringmark.decoder.model.Type.Label;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads whichever option the value of an earlier enumeration chooses. */
+/** Reads whichever option the value of an earlier integer chooses. An optional is a variant that may choose none. */
 public final class VariantReader extends FieldReader {
     public record Option(Label label, FieldReader reader) {}
+
+    public enum Kind {
+        ANY,
+        /** Ringmark's: null, or else the second option. */
+        NULLABLE,
+        /** All options are one reader, and any other tag gives null. */
+        OPTIONAL
+    }
 
     final IntegerReader tag;
     final List<Option> options;
 
     private final LabelTable labels;
     private final FieldReader[] readers;
-    private final boolean maybeNull;
+    private final Kind kind;
+    private final ValueType type;
 
-    public VariantReader(IntegerReader tag, List<Option> options, boolean maybeNull) {
+    /** Holds the latest choice. */
+    private final int slot;
+
+    /** The value is the field whose type the variant has, unless it is of the kind {@code ANY}. */
+    public VariantReader(IntegerReader tag, List<Option> options, Kind kind, @Nullable FieldReader value, int slot) {
         super(1, VARIABLE);
         this.tag = tag;
         this.options = options;
-        this.maybeNull = maybeNull;
+        this.kind = kind;
+        this.slot = slot;
+        type = value == null ? ValueType.Simple.ANY : value.type();
         List<Label> chosenBy = new ArrayList<>();
         readers = new FieldReader[options.size()];
         for (Option option : options) {
@@ -35,12 +52,31 @@ public final class VariantReader extends FieldReader {
 
     /** The tag, if it only says whether the value is null. */
     public @Nullable IntegerReader nullTag() {
-        return maybeNull ? tag : null;
+        return kind == Kind.NULLABLE ? tag : null;
+    }
+
+    Set<FieldReader> distinctOptions() {
+        return new LinkedHashSet<>(List.of(readers));
+    }
+
+    boolean hasChosen(FieldReader option, DecodeState state) {
+        int index = (int) state.slots[slot];
+        return index != LabelTable.NONE && readers[index].equals(option);
+    }
+
+    @Override
+    void addTo(ByteScan.Builder scan) {
+        scan.variant(this, readers);
     }
 
     @Override
     ValueType type() {
-        return maybeNull ? readers[1].type() : ValueType.Simple.ANY;
+        return type;
+    }
+
+    @Override
+    public boolean scanUntil(FieldReader target, DecodeState state) {
+        return chosen(state).scanUntil(target, state);
     }
 
     @Override
@@ -58,12 +94,25 @@ public final class VariantReader extends FieldReader {
         chosen(state).copy(state, output);
     }
 
+    boolean isOptional() {
+        return kind == Kind.OPTIONAL;
+    }
+
+    /** The option's position, or {@link LabelTable#NONE}. */
+    int choose(DecodeState state) {
+        int index = labels.indexOf(tag.value(state));
+        state.slots[slot] = index;
+        return index;
+    }
+
     private FieldReader chosen(DecodeState state) {
-        long value = tag.value(state);
-        int index = labels.indexOf(value);
+        int index = choose(state);
         if (index != LabelTable.NONE) {
             return readers[index];
         }
-        throw new StreamException("a variant has no option for the tag " + value);
+        if (isOptional()) {
+            return NullableReaders.ABSENT;
+        }
+        throw new StreamException("a variant has no option for the tag " + tag.value(state));
     }
 }

@@ -20,7 +20,7 @@ public final class BitInput {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** Spare bytes after a window let every integer be read with one 64-bit load. */
-    private static final int SLACK_BYTES = Long.BYTES;
+    public static final int SLACK_BYTES = Long.BYTES;
 
     private static final byte[] NO_WINDOW = {};
 
@@ -139,13 +139,40 @@ public final class BitInput {
         int length = 0;
         while (true) {
             int index = load((length + 1L) * Byte.SIZE);
-            long available = (ready - position) / Byte.SIZE;
-            for (; length < available; length++) {
-                if (window[index + length] == 0) {
-                    return length;
-                }
+            int end = readyIndex();
+            length = indexOfNul(window, index + length, end) - index;
+            if (index + length < end) {
+                return length;
             }
         }
+    }
+
+    /** The first NUL in that range of a window, or else {@code end}. */
+    public static int indexOfNul(byte[] window, int start, int end) {
+        for (int at = start; at < end; at += Long.BYTES) {
+            long word = word(window, at);
+            // Of the bytes that borrow in the subtraction, the lowest is a zero.
+            long zeros = (word - 0x0101010101010101L) & ~word & 0x8080808080808080L;
+            if (zeros != 0) {
+                return Math.min(end, at + (Long.numberOfTrailingZeros(zeros) >>> 3));
+            }
+        }
+        return end;
+    }
+
+    /** Eight bytes of a window as a little-endian number. */
+    public static long word(byte[] window, int index) {
+        return (long) LONGS.get(window, index);
+    }
+
+    /** Where the position is in {@link #window}, once it is loaded. */
+    public int windowIndex() {
+        return (int) ((position - windowStart) >>> 3);
+    }
+
+    /** The end of the whole bytes in {@link #window} that may be read. */
+    public int readyIndex() {
+        return (int) ((ready - windowStart) >>> 3);
     }
 
     /** Brings the next bits into memory without moving, and returns where they start in {@link #window}. */
@@ -179,7 +206,21 @@ public final class BitInput {
         copy.limit(position - packetStart);
     }
 
-    /** An input for {@link #copyPacketStart}, which needs no closing. */
+    /** The distance from the packet's start to the position. */
+    public long positionInPacket() {
+        return position - packetStart;
+    }
+
+    /** Makes a copy read these bits of an array with slack. They began that far into their packet. */
+    public void replay(byte[] bytes, long start, long end, long startInPacket) {
+        window = bytes;
+        windowEnd = end;
+        limit(end);
+        packetStart = start - startInPacket;
+        position = start;
+    }
+
+    /** An input for {@link #replay} and {@link #copyPacketStart}, which needs no closing. */
     public BitInput newCopy() {
         return new BitInput(file, pool, 0);
     }

@@ -1,13 +1,14 @@
 package dev.ringmark.decoder.layout;
 
 import dev.ringmark.decoder.EventDefinition;
+import dev.ringmark.decoder.fields.ByteScan;
 import dev.ringmark.decoder.fields.FieldReader;
 import dev.ringmark.decoder.fields.FixedRun;
 import dev.ringmark.decoder.fields.IntegerReader;
-import dev.ringmark.decoder.fields.Scope;
 import dev.ringmark.decoder.fields.StringReader;
 import dev.ringmark.decoder.fields.StructReader;
 import dev.ringmark.decoder.model.EventClass;
+import dev.ringmark.decoder.model.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -29,10 +30,12 @@ public final class EventReaders {
     public final @Nullable TraceIdFields traceId;
     public final @Nullable SpanFields span;
 
-    /** All that follows the header, if that has a fixed size. This and the next four are set by {@link #plan}. */
-    public @Nullable FixedRun fixedBody;
+    /** How many slots it uses, with those of its packet. */
+    public final int slots;
 
-    public int contextOffset;
+    /** This and the next three are set by {@link #plan}. Null for an event that names its thread. */
+    public @Nullable ByteScan body;
+
     public int fieldsOffset;
 
     /** The body's size if the only value needed from it is a leading 32-bit little-endian thread id; otherwise 0. */
@@ -50,6 +53,7 @@ public final class EventReaders {
         id = event.id();
         StructReader ownContext = compiler.enter(Scope.EVENT_CONTEXT, event.context());
         StructReader stored = compiler.enter(Scope.EVENT_FIELDS, event.fields());
+        slots = compiler.slotsInUse();
         compiler.leave(2);
         boolean ringmark = environment.isRingmark();
         threadName = ringmark && ownContext.member("thread_name") instanceof StringReader name ? name : null;
@@ -71,24 +75,25 @@ public final class EventReaders {
     /** Called at the first event, when it is known which integers of the stream's context are kept. */
     public void plan(StreamLayout stream) {
         planned = true;
-        FixedRun.Builder body = new FixedRun.Builder(Byte.SIZE);
-        if (threadName != null
-                || !body.accepts(stream.eventContext)
-                || !body.accepts(context)
-                || !body.accepts(fields)) {
+        if (threadName != null) {
             return;
         }
-        body.add(stream.eventContext);
-        long beforeContext = body.add(context);
-        long beforeFields = body.add(fields);
-        FixedRun run = body.build();
+        body = ByteScan.of(stream.eventContext, context, fields);
+        FixedRun.Builder flat = new FixedRun.Builder(Byte.SIZE);
+        if (!flat.accepts(stream.eventContext) || !flat.accepts(context) || !flat.accepts(fields)) {
+            return;
+        }
+        flat.add(stream.eventContext);
+        flat.add(context);
+        long beforeFields = flat.add(fields);
+        FixedRun run = flat.build();
         if (run.bits > 0 && run.bits <= Integer.MAX_VALUE) {
-            fixedBody = run;
-            contextOffset = (int) beforeContext;
             fieldsOffset = (int) beforeFields;
             IntegerReader thread = stream.origin.threadId;
-            boolean plain =
-                    thread != null && thread.bits == Integer.SIZE && !thread.bigEndian && run.keepsOnlyAtStart(thread);
+            boolean plain = thread != null
+                    && thread.bits == Integer.SIZE
+                    && thread.isLittleEndianWord()
+                    && run.keepsOnlyAtStart(thread);
             plainBits = plain ? (int) run.bits : 0;
         }
     }

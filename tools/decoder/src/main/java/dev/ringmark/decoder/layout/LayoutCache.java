@@ -1,7 +1,9 @@
 package dev.ringmark.decoder.layout;
 
 import dev.ringmark.decoder.Damage;
+import dev.ringmark.decoder.ctf2.Ctf2Parser;
 import dev.ringmark.decoder.files.IoErrors;
+import dev.ringmark.decoder.files.MetadataText;
 import dev.ringmark.decoder.model.MetadataBudget;
 import dev.ringmark.decoder.model.MetadataException;
 import dev.ringmark.decoder.tsdl.TsdlParser;
@@ -57,8 +59,12 @@ public final class LayoutCache {
         TraceLayout layout = leastRecentFirst.get(ByteBuffer.wrap(source));
         if (layout == null) {
             List<String> problems = new ArrayList<>();
+            MetadataText text = MetadataText.of(source);
+            Consumer<Map<String, String>> check = values -> new Environment(values).checkVersions();
             layout = new TraceLayout(
-                    TsdlParser.parse(source, values -> new Environment(values).checkVersions(), problems::add),
+                    text.isCtf2()
+                            ? Ctf2Parser.parse(text, check, problems::add)
+                            : TsdlParser.parse(text, check, problems::add),
                     catalog);
             parsedBytes += source.length;
             if (problems.isEmpty()) {

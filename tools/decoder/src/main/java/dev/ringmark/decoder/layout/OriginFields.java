@@ -1,7 +1,9 @@
 package dev.ringmark.decoder.layout;
 
 import dev.ringmark.decoder.fields.ArrayReader;
+import dev.ringmark.decoder.fields.FieldReader;
 import dev.ringmark.decoder.fields.IntegerReader;
+import dev.ringmark.decoder.fields.StringReader;
 import dev.ringmark.decoder.fields.StructReader;
 import java.util.HashSet;
 import java.util.List;
@@ -11,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class OriginFields {
     public final @Nullable IntegerReader threadId;
     public final @Nullable IntegerReader processId;
-    public final @Nullable ArrayReader threadName;
+    public final @Nullable FieldReader threadName;
+
+    public final long threadNameOffset;
 
     /** The rest of the context. */
     public final StructReader others;
@@ -22,7 +26,10 @@ public final class OriginFields {
         String process = context.member("vpid") instanceof IntegerReader ? "vpid" : "pid";
         threadId = context.integer(thread);
         processId = context.integer(process);
-        threadName = context.member("procname") instanceof ArrayReader text && text.isFixedText() ? text : null;
+        FieldReader name = context.member("procname");
+        threadName =
+                name instanceof StringReader || (name instanceof ArrayReader text && text.isFixedText()) ? name : null;
+        threadNameOffset = threadName == null ? -1 : context.offsetOf(threadName);
         others = context.hiding(new HashSet<>(List.of(
                 threadId == null ? "" : thread,
                 processId == null ? "" : process,

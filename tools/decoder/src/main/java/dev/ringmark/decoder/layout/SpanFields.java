@@ -1,8 +1,8 @@
 package dev.ringmark.decoder.layout;
 
 import dev.ringmark.decoder.SpanPart;
-import dev.ringmark.decoder.fields.ArrayReader;
 import dev.ringmark.decoder.fields.IntegerReader;
+import dev.ringmark.decoder.fields.RingmarkText;
 import dev.ringmark.decoder.fields.StructReader;
 import dev.ringmark.decoder.fields.StructReader.Member;
 import java.util.List;
@@ -13,7 +13,8 @@ public record SpanFields(
         SpanPart part,
         IntegerReader id,
         @Nullable IntegerReader duration,
-        @Nullable ArrayReader failure) {
+        @Nullable RingmarkText failure,
+        long failureOffset) {
     private static final int MEMBERS_OF_BEGINNING = 1;
 
     /** The id, the duration, and the failure after its length. */
@@ -28,16 +29,16 @@ public record SpanFields(
             return null;
         }
         if (part == SpanPart.BEGIN) {
-            return new SpanFields(part, id, null, null);
+            return new SpanFields(part, id, null, null, -1);
         }
         List<Member> members = fields.members();
         IntegerReader duration = fields.plainInteger(1, Long.SIZE);
         if (duration != null
                 && members.size() >= MEMBERS_OF_END
-                && members.get(3).reader() instanceof ArrayReader failure
-                && failure.isRingmarkText()
-                && members.get(2).reader().equals(failure.lengthField())) {
-            return new SpanFields(part, id, duration, failure);
+                && members.get(3).reader() instanceof RingmarkText failure
+                && members.get(2).reader().equals(failure.textLength())) {
+            return new SpanFields(
+                    part, id, duration, failure, fields.offsetOf(members.get(3).reader()));
         }
         return null;
     }

@@ -22,10 +22,7 @@ public final class StreamClock {
     private final long zeroNs;
 
     StreamClock(StreamClass stream, TraceClass trace, MetadataBudget budget) {
-        List<Type.Int> stamps = new ArrayList<>();
-        findStamps(stream.eventHeader(), "", stamps, budget, 0);
-        findStamps(stream.packetContext(), "", stamps, budget, 0);
-        name = nameOf(stamps, stream, trace);
+        name = trace.ctf2() ? stream.clock() : nameOf(stream, trace, budget);
         ClockClass declared = name == null ? ClockClass.DEFAULT : trace.clocks().get(name);
         if (declared == null) {
             throw new MetadataException("the clock " + name + " is not declared");
@@ -39,7 +36,10 @@ public final class StreamClock {
         return countsNs ? zeroNs + cycles : clock.toEpochNs(cycles);
     }
 
-    private static @Nullable String nameOf(List<Type.Int> stamps, StreamClass stream, TraceClass trace) {
+    private static @Nullable String nameOf(StreamClass stream, TraceClass trace, MetadataBudget budget) {
+        List<Type.Int> stamps = new ArrayList<>();
+        findStamps(stream.eventHeader(), "", stamps, budget, 0);
+        findStamps(stream.packetContext(), "", stamps, budget, 0);
         for (Type.Int stamp : stamps) {
             if (stamp.clock() != null) {
                 return stamp.clock();

@@ -3,11 +3,12 @@ package dev.ringmark.decoder.layout;
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.fields.CompactHeader;
 import dev.ringmark.decoder.fields.IntegerReader;
-import dev.ringmark.decoder.fields.Scope;
 import dev.ringmark.decoder.fields.StructReader;
 import dev.ringmark.decoder.files.StreamException;
 import dev.ringmark.decoder.model.EventClass;
+import dev.ringmark.decoder.model.FieldRole;
 import dev.ringmark.decoder.model.MetadataException;
+import dev.ringmark.decoder.model.Scope;
 import dev.ringmark.decoder.model.StreamClass;
 import dev.ringmark.decoder.model.TraceClass;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ public final class StreamLayout {
     /** The packet's context with only the fields that CTF gives no meaning, or null if there are none. */
     public final @Nullable StructReader customPacketFields;
 
-    /** Used if the event header has no id, which is allowed only in a stream with one kind of event. */
+    /** Used if the event header has no id, which CTF 1.8 allows only in a stream with one kind of event. */
     public final long defaultEventId;
 
     public final @Nullable IntegerReader cpu;
@@ -78,17 +79,19 @@ public final class StreamLayout {
         origin = new OriginFields(eventContext);
 
         cpu = packetContext.integer("cpu_id");
-        packetBits = packetContext.integer("packet_size");
-        contentBits = packetContext.integer("content_size");
-        beginTime = packetContext.integer("timestamp_begin");
-        endTime = packetContext.integer("timestamp_end");
-        sequence = packetContext.integer("packet_seq_num");
+        packetBits = compiler.withRole(packetContext, FieldRole.PACKET_BITS);
+        contentBits = compiler.withRole(packetContext, FieldRole.CONTENT_BITS);
+        beginTime = compiler.withRole(packetContext, FieldRole.TIME);
+        endTime = compiler.withRole(packetContext, FieldRole.END_TIME);
+        sequence = compiler.withRole(packetContext, FieldRole.SEQUENCE);
         IntegerReader skippedSoFar = ringmark ? packetContext.integer("events_skipped") : null;
         countsSkips = skippedSoFar != null;
-        lostSoFar = countsSkips ? skippedSoFar : packetContext.integer("events_discarded");
+        lostSoFar = countsSkips ? skippedSoFar : compiler.withRole(packetContext, FieldRole.LOST_SO_FAR);
         lossCause = ringmark ? packetContext.integer("cause") : null;
 
-        StructReader custom = packetContext.hiding(STANDARD_PACKET_FIELDS);
+        // Fields with a role are hidden already.
+        StructReader custom = packetContext.hiding(
+                !trace.ctf2() ? STANDARD_PACKET_FIELDS : cpu == null ? Set.of() : Set.of("cpu_id"));
         List<EventDefinition.Field> sharedContext = new ArrayList<>(ringmark ? List.of() : custom.describeMembers());
         customPacketFields = sharedContext.isEmpty() ? null : custom;
         sharedContext.addAll(origin.others.describeMembers());
@@ -97,7 +100,7 @@ public final class StreamLayout {
         declaresLossEvent = onlyCounts && !stream.events().isEmpty();
         List<EventClass> events = onlyCounts ? List.of() : stream.events();
         hasEvents = !events.isEmpty();
-        defaultEventId = events.size() == 1 ? events.get(0).id() : -1;
+        defaultEventId = events.size() == 1 ? events.get(0).id() : trace.ctf2() ? 0 : -1;
         // Ringmark declares two of every eight ids.
         eventsBySmallId = new EventReaders[4 * events.size()];
         for (EventClass event : events) {

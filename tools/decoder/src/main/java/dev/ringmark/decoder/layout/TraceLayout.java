@@ -3,17 +3,20 @@ package dev.ringmark.decoder.layout;
 import dev.ringmark.decoder.TracedProcess;
 import dev.ringmark.decoder.fields.ArrayReader;
 import dev.ringmark.decoder.fields.DecodeState;
+import dev.ringmark.decoder.fields.FieldLocator;
 import dev.ringmark.decoder.fields.FieldReader;
 import dev.ringmark.decoder.fields.IntegerReader;
-import dev.ringmark.decoder.fields.Scope;
 import dev.ringmark.decoder.fields.StructReader;
 import dev.ringmark.decoder.files.BitInput;
 import dev.ringmark.decoder.files.StreamException;
+import dev.ringmark.decoder.model.FieldRole;
 import dev.ringmark.decoder.model.MetadataException;
+import dev.ringmark.decoder.model.Scope;
 import dev.ringmark.decoder.model.StreamClass;
 import dev.ringmark.decoder.model.TraceClass;
 import dev.ringmark.format.SnapshotCause;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,7 @@ public final class TraceLayout {
     private static final int MAGIC = 0xC1FC1FC1;
     private static final int UUID_BITS = 128;
 
+    public final boolean ctf2;
     public final boolean ringmark;
     public final TracedProcess process;
     public final int slotCount;
@@ -30,10 +34,13 @@ public final class TraceLayout {
     /** Whether LTTng wrote it. LTTng's uuids are random, so directories that share one are parts of one trace. */
     public final boolean lttng;
 
-    /** Null unless the packets are checked against it. */
+    /** Null unless Ringmark wrote it. */
     public final @Nullable UUID uuid;
 
     public final @Nullable UUID declaredUuid;
+
+    /** What the parts of one trace share. */
+    public final @Nullable String uid;
 
     /** Null unless Ringmark wrote it. */
     public final @Nullable TraceIdentity identity;
@@ -42,32 +49,34 @@ public final class TraceLayout {
     public final @Nullable SnapshotCause snapshotCause;
 
     public final StructReader header;
-    public final @Nullable FieldReader uuidField;
+
+    /** The fields of the header that repeat the declared uuid. */
+    public final List<FieldReader> uuidFields;
+
     public final @Nullable IntegerReader streamInstance;
 
     private final @Nullable IntegerReader magic;
     private final @Nullable IntegerReader streamId;
-    private final boolean bigEndian;
     private final Map<Long, StreamLayout> streams = new HashMap<>();
 
     TraceLayout(TraceClass trace, DefinitionTable catalog) {
         Environment environment = new Environment(trace.environment());
         ringmark = environment.isRingmark();
         snapshotCause = ringmark ? SnapshotCause.from(environment.values()) : null;
-        bigEndian = trace.bigEndian();
-        // Other readers do not compare it, so traces of other tracers exist whose packets have a wrong one.
+        ctf2 = trace.ctf2();
+        uid = trace.uid();
         uuid = ringmark ? trace.uuid() : null;
         declaredUuid = trace.uuid();
         lttng = environment.values().getOrDefault("tracer_name", "").startsWith("lttng-");
-        ReaderCompiler compiler = new ReaderCompiler(bigEndian, environment);
+        ReaderCompiler compiler = new ReaderCompiler(trace, environment);
         header = compiler.enter(Scope.PACKET_HEADER, trace.packetHeader());
-        magic = header.integer("magic");
-        streamId = header.integer("stream_id");
-        streamInstance = header.integer("stream_instance_id");
-        uuidField =
-                header.member("uuid") instanceof ArrayReader array && array.fixedBits == UUID_BITS && array.holdsBytes()
-                        ? array
-                        : null;
+        magic = compiler.withRole(header, FieldRole.MAGIC);
+        streamId = compiler.withRole(header, FieldRole.STREAM_CLASS);
+        streamInstance = compiler.withRole(header, FieldRole.STREAM_INSTANCE);
+        uuidFields = ctf2 ? FieldLocator.uuids(header) : uuidsByName(header);
+        if (ctf2 && declaredUuid == null && !uuidFields.isEmpty()) {
+            throw new MetadataException("its packets repeat a uuid, but its preamble has none");
+        }
         if (streamId == null && trace.streams().size() > 1) {
             throw new MetadataException("it declares several streams, but no stream_id in the packet header");
         }
@@ -77,7 +86,7 @@ public final class TraceLayout {
         slotCount = compiler.slotCount();
         process = environment.process(catalog);
         StreamLayout events = streams.get(0L);
-        identity = events == null ? null : environment.identity(uuid, events.clock.toEpochNs(0));
+        identity = events == null ? null : environment.identity(sourceUuid(), events.clock.toEpochNs(0));
     }
 
     /** Reads and checks a packet's header, and returns the layout of the rest. */
@@ -91,9 +100,10 @@ public final class TraceLayout {
         if (streamId == null) {
             return streams.values().iterator().next();
         }
-        StreamLayout stream = streams.get(streamId.value(state));
+        long id = IntegerReader.present(streamId, state) == null ? 0 : streamId.value(state);
+        StreamLayout stream = streams.get(id);
         if (stream == null) {
-            throw new StreamException("the packet's stream id " + streamId.value(state) + " is not declared");
+            throw new StreamException("the packet's stream id " + id + " is not declared");
         }
         return stream;
     }
@@ -107,21 +117,39 @@ public final class TraceLayout {
 
     /** Reads four bytes, and says whether they are the magic number. */
     public boolean readMagic(BitInput input) {
-        return (int) input.read(Integer.SIZE, bigEndian) == MAGIC;
+        return magic != null && (int) magic.inOrder(input.read(Integer.SIZE, magic.bigEndian)) == MAGIC;
+    }
+
+    private static List<FieldReader> uuidsByName(StructReader header) {
+        return header.member(FieldRole.UUID.fieldName) instanceof ArrayReader array
+                        && array.fixedBits == UUID_BITS
+                        && array.holdsBytes()
+                ? List.of(array)
+                : List.of();
+    }
+
+    /** A conversion to CTF 2 has a uuid of its own, and that of its source as its uid. */
+    private @Nullable UUID sourceUuid() {
+        try {
+            return ringmark && uid != null ? UUID.fromString(uid) : uuid;
+        } catch (IllegalArgumentException e) {
+            return uuid;
+        }
     }
 
     private void checkUuid(DecodeState state, long packetStart) {
-        if (uuid == null || uuidField == null) {
-            return;
-        }
+        // Other readers of CTF 1.8 do not compare it, so traces of other tracers exist whose packets have a wrong one.
+        UUID expected = ctf2 ? declaredUuid : uuid;
         BitInput input = state.input;
         long headerEnd = input.position();
-        input.seek(packetStart);
-        state.emptyElements = 0;
-        header.scanUpTo(uuidField, state);
-        if (input.read(Long.SIZE, true) != uuid.getMostSignificantBits()
-                || input.read(Long.SIZE, true) != uuid.getLeastSignificantBits()) {
-            throw new StreamException("the packet has the uuid of another trace");
+        for (int i = 0; expected != null && i < uuidFields.size(); i++) {
+            input.seek(packetStart);
+            state.emptyElements = 0;
+            if (header.scanUntil(uuidFields.get(i), state)
+                    && (input.read(Long.SIZE, true) != expected.getMostSignificantBits()
+                            || input.read(Long.SIZE, true) != expected.getLeastSignificantBits())) {
+                throw new StreamException("the packet has the uuid of another trace");
+            }
         }
         input.seek(headerEnd);
     }

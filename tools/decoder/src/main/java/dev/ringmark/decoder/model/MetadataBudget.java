@@ -30,6 +30,14 @@ public final class MetadataBudget {
         }
     }
 
+    /** Checks the JSON values of one CTF 2 fragment, which are in memory together. A label takes four. */
+    public void checkFragment(long values) {
+        if (values > 2 * maxDeclarations) {
+            throw new MetadataException("it has more JSON values than the limit of " + 2 * maxDeclarations
+                    + (maxDeclarations < HIGHEST_DECLARATIONS ? MORE_HEAP : ""));
+        }
+    }
+
     /** Counts the steps of searches, which would otherwise grow with the square of the declarations. */
     public void search(long count) {
         steps += count;

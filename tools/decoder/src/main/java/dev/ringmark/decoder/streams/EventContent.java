@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.ValueVisitor;
-import dev.ringmark.decoder.fields.ArrayReader;
+import dev.ringmark.decoder.fields.ByteScan;
 import dev.ringmark.decoder.fields.DecodeState;
 import dev.ringmark.decoder.fields.FieldReader;
-import dev.ringmark.decoder.fields.FixedRun;
 import dev.ringmark.decoder.fields.IntegerReader;
+import dev.ringmark.decoder.fields.RingmarkText;
 import dev.ringmark.decoder.fields.StructReader;
 import dev.ringmark.decoder.files.BitInput;
 import dev.ringmark.decoder.files.StreamException;
@@ -27,23 +27,23 @@ public final class EventContent {
 
     private final DecodeState state;
     private final BitInput input;
-    private final PacketReader packets;
+    private final PacketView packets;
     private final NameCache nameCache;
     private final ThreadTable<String> threadNames = new ThreadTable<>();
 
     private @Nullable EventReaders readers;
     private long threadId;
+    private @Nullable IntegerReader threadField;
     private long threadMask;
     private boolean namesInContext;
     private long namedThread;
     private @Nullable String latestName;
     private long start;
-    private long contextStart;
     private long fieldsStart;
     private long end;
     private long endCycles;
 
-    EventContent(DecodeState state, PacketReader packets, NameCache nameCache) {
+    EventContent(DecodeState state, PacketView packets, NameCache nameCache) {
         this.state = state;
         this.input = state.input;
         this.packets = packets;
@@ -56,6 +56,7 @@ public final class EventContent {
         namedThread = EventCursor.UNKNOWN;
         latestName = null;
         IntegerReader thread = packets.layout().origin.threadId;
+        threadField = thread;
         threadMask = thread != null && thread.signed ? -1 : 0xFFFF_FFFFL;
         namesInContext = packets.layout().origin.threadName != null;
     }
@@ -72,11 +73,43 @@ public final class EventContent {
         if (bits > 0 && input.holdsAtByte(bits)) {
             threadId = (int) input.peekWord(0) & threadMask;
             fieldsStart = start + found.fieldsOffset;
-            contextStart = start + found.contextOffset;
             input.skipLoaded(bits);
-        } else {
-            scanGenerally(found);
+            return;
         }
+        ByteScan body = found.body;
+        fieldsStart = body == null ? -1 : body.scan(state);
+        if (fieldsStart < 0) {
+            scanGenerally(found);
+        } else {
+            threadId = scannedThreadId();
+        }
+    }
+
+    /** The size of the scanned event, without its header. */
+    long bits() {
+        return input.position() - start;
+    }
+
+    long fieldsOffset() {
+        return fieldsStart - start;
+    }
+
+    /** Unless the name is among the event's own bytes. */
+    @Nullable
+    String threadNameFromPacket() {
+        return namesInContext ? null : threadName();
+    }
+
+    /** Takes on an event that another instance has scanned. The input is at the start of a copy of its body. */
+    void replay(EventReaders found, long fieldsOffset, long thread, @Nullable String name) {
+        readers = found;
+        start = input.position();
+        fieldsStart = start + fieldsOffset;
+        threadId = thread;
+        namedThread = thread;
+        latestName = name;
+        namesInContext = packets.layout().origin.threadName != null;
+        input.skipLoaded(input.remaining());
     }
 
     public EventReaders readers() {
@@ -100,10 +133,11 @@ public final class EventContent {
 
     private String threadNameInContext() {
         StreamLayout layout = packets.layout();
-        ArrayReader field = Objects.requireNonNull(layout.origin.threadName);
+        FieldReader field = Objects.requireNonNull(layout.origin.threadName);
         rewind(start);
-        layout.eventContext.scanUpTo(field, state);
-        String name = nameCache.peek(input, (int) (field.fixedBits / Byte.SIZE));
+        layout.eventContext.skipUpTo(field, layout.origin.threadNameOffset, state);
+        String name = nameCache.peek(
+                input, field.fixedBits < 0 ? input.lengthBeforeNul() : (int) (field.fixedBits / Byte.SIZE));
         resume();
         return name;
     }
@@ -118,6 +152,9 @@ public final class EventContent {
     }
 
     public void visitContext(ValueVisitor visitor) {
+        if (readers().definition.context().isEmpty()) {
+            return;
+        }
         packets.visitCustomFields(visitor);
         rewind(start);
         try {
@@ -133,7 +170,8 @@ public final class EventContent {
         if (stack == null) {
             return null;
         }
-        rewind(contextStart);
+        rewind(start);
+        packets.layout().eventContext.scan(state);
         readers().context.scanUpTo(stack, state);
         int length = input.lengthBeforeNul();
         int offset = input.load((length + 1L) * Byte.SIZE);
@@ -164,7 +202,7 @@ public final class EventContent {
 
     /** Returns whether the span failed, and passes its failure or null to the visitor, if there is one. */
     public boolean readFailure(@Nullable ValueVisitor visitor) {
-        ArrayReader failure = span().failure();
+        RingmarkText failure = span().failure();
         if (failure == null) {
             if (visitor != null) {
                 visitor.nullValue();
@@ -173,7 +211,7 @@ public final class EventContent {
         }
         rewind(fieldsStart);
         try {
-            readers().fields.scanUpTo(failure, state);
+            readers().fields.skipUpTo((FieldReader) failure, span().failureOffset(), state);
             boolean failed = !failure.isNullText(state);
             if (visitor != null) {
                 failure.visit(state, visitor);
@@ -199,21 +237,12 @@ public final class EventContent {
 
     private void scanGenerally(EventReaders found) {
         StreamLayout layout = packets.layout();
-        FixedRun body = found.fixedBody;
-        if (body != null && input.holdsAtByte(body.bits)) {
-            contextStart = start + found.contextOffset;
-            fieldsStart = start + found.fieldsOffset;
-            body.scanLoaded(state);
-            threadId = threadIdIn(layout);
-            return;
-        }
         if (!found.planned) {
             found.plan(layout);
         }
         state.emptyElements = 0;
         layout.eventContext.scan(state);
-        threadId = threadIdIn(layout);
-        contextStart = input.position();
+        threadId = scannedThreadId();
         if (found.threadName != null) {
             readThreadName(found.context, found.threadName);
         }
@@ -223,12 +252,12 @@ public final class EventContent {
         input.holdFrom(start);
     }
 
-    private long threadIdIn(StreamLayout layout) {
-        IntegerReader field = layout.origin.threadId;
-        return field == null ? EventCursor.UNKNOWN : field.value(state);
+    private long scannedThreadId() {
+        return threadField == null ? EventCursor.UNKNOWN : threadField.value(state);
     }
 
     private void readThreadName(StructReader context, FieldReader field) {
+        long contextStart = input.position();
         context.scanUpTo(field, state);
         namedThread = threadId;
         latestName = nameCache.peek(input);

@@ -28,11 +28,8 @@ final class NameCache {
     /** Reads the name that fills {@code room} bytes, or ends at a NUL among them, without moving the input. */
     String peek(BitInput input, int room) {
         int start = input.load((long) room * Byte.SIZE);
-        int length = 0;
-        while (length < Math.min(room, EventLayout.MAX_THREAD_NAME_BYTES) && input.window()[start + length] != 0) {
-            length++;
-        }
-        return decode(input.window(), start, length);
+        int end = BitInput.indexOfNul(input.window(), start, start + Math.min(room, EventLayout.MAX_THREAD_NAME_BYTES));
+        return decode(input.window(), start, end - start);
     }
 
     private String decode(byte[] bytes, int start, int length) {

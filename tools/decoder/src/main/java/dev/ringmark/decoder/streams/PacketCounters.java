@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 /** Compares the counters of the packet that was just opened with the stream's position, and updates that. */
 record PacketCounters(boolean ringmark, DecodeState state, StreamPosition place, Consumer<String> damage) {
     long countLostEvents(StreamLayout found, long streamInstance) {
-        IntegerReader total = found.lostSoFar;
+        IntegerReader total = IntegerReader.present(found.lostSoFar, state);
         if (total == null) {
             return 0;
         }
@@ -17,7 +17,8 @@ record PacketCounters(boolean ringmark, DecodeState state, StreamPosition place,
         long increase = total.distance(place.lostSoFar, soFar);
         place.lostSoFar = soFar;
         // A first packet's total may belong to packets that are not here, unless it is the stream's very first.
-        boolean veryFirst = !ringmark && found.sequence != null && found.sequence.value(state) == 0;
+        IntegerReader sequence = IntegerReader.present(found.sequence, state);
+        boolean veryFirst = !ringmark && sequence != null && sequence.value(state) == 0;
         if (increase < 0 && place.counted) {
             damage.accept("the total of lost events goes down");
         }
@@ -26,12 +27,13 @@ record PacketCounters(boolean ringmark, DecodeState state, StreamPosition place,
 
     /** Ringmark counts the events of the packets that it could not write, so its gaps are no further loss. */
     long countLostPackets(StreamLayout found) {
-        if (found.sequence == null || !found.hasEvents) {
+        IntegerReader sequence = IntegerReader.present(found.sequence, state);
+        if (sequence == null || !found.hasEvents) {
             return 0;
         }
-        long number = found.sequence.value(state);
-        long gap = found.sequence.distance(place.nextSequence, number);
-        boolean forward = gap >>> (found.sequence.bits - 1) == 0;
+        long number = sequence.value(state);
+        long gap = sequence.distance(place.nextSequence, number);
+        boolean forward = gap >>> (sequence.bits - 1) == 0;
         long missed = place.counted && forward ? gap : 0;
         place.missedPackets += missed;
         place.nextSequence = number + 1;

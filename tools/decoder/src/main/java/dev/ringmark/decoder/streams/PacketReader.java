@@ -6,6 +6,7 @@ import dev.ringmark.decoder.ValueVisitor;
 import dev.ringmark.decoder.fields.CompactHeader;
 import dev.ringmark.decoder.fields.DecodeState;
 import dev.ringmark.decoder.fields.FieldReader;
+import dev.ringmark.decoder.fields.IntegerReader;
 import dev.ringmark.decoder.fields.StructReader;
 import dev.ringmark.decoder.files.BitInput;
 import dev.ringmark.decoder.files.StreamException;
@@ -21,7 +22,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through the whole packets of one stream, and past whatever lies between them. */
-public final class PacketReader {
+public final class PacketReader implements PacketView {
     private static final String CUT_OFF = "the packet is cut off by the end of the file";
 
     /** A copy of the header and context is kept for each open stream. */
@@ -40,6 +41,7 @@ public final class PacketReader {
 
     private @Nullable DecodeState prefixState;
     private @Nullable StreamLayout layout;
+    private @Nullable PacketCopy copy;
     private boolean stopped;
     private long start;
     private long beginNs = Long.MIN_VALUE;
@@ -80,6 +82,7 @@ public final class PacketReader {
         stopped = true;
     }
 
+    @Override
     public StreamLayout layout() {
         return Objects.requireNonNull(layout);
     }
@@ -135,12 +138,25 @@ public final class PacketReader {
         return prefixState;
     }
 
-    void visitCustomFields(ValueVisitor visitor) {
+    /** Stays the same until the next packet, and is valid afterwards. */
+    PacketCopy copy() {
+        if (copy == null) {
+            BitInput atStart = prefix().input;
+            byte[] bytes = layout().customPacketFields == null
+                    ? new byte[0]
+                    : atStart.window().clone();
+            copy = new PacketCopy(trace, layout(), bytes, atStart.remaining());
+        }
+        return copy;
+    }
+
+    @Override
+    public void visitCustomFields(ValueVisitor visitor) {
         StructReader custom = layout().customPacketFields;
         if (custom != null) {
-            DecodeState copy = prefix();
-            trace.header.scan(copy);
-            custom.visitMembers(copy, visitor);
+            DecodeState atStart = prefix();
+            trace.header.scan(atStart);
+            custom.visitMembers(atStart, visitor);
         }
     }
 
@@ -189,6 +205,8 @@ public final class PacketReader {
         long previousCycles = state.clockCycles;
         try {
             state.emptyElements = 0;
+            // In CTF 2 the clock does not carry over from packet to packet.
+            state.clockCycles = trace.ctf2 ? 0 : previousCycles;
             StreamLayout found = trace.readPacketHeader(state);
             found.packetContext.scan(state);
             long contentEnd = at + checkedContentBits(found, at);
@@ -212,7 +230,7 @@ public final class PacketReader {
 
     private long checkedContentBits(StreamLayout found, long at) {
         long packetBits = packetBits(found, at);
-        long contentBits = found.contentBits == null ? packetBits : found.contentBits.value(state);
+        long contentBits = valueOr(found.contentBits, packetBits);
         if (packetBits <= 0
                 || packetBits % Byte.SIZE != 0
                 || contentBits > packetBits
@@ -227,12 +245,12 @@ public final class PacketReader {
     }
 
     private long packetBits(StreamLayout found, long at) {
-        if (found.packetBits != null) {
-            return found.packetBits.value(state);
-        }
-        return found.contentBits == null
-                ? fileBits - at
-                : FieldReader.alignUp(found.contentBits.value(state), Byte.SIZE);
+        return valueOr(found.packetBits, FieldReader.alignUp(valueOr(found.contentBits, fileBits - at), Byte.SIZE));
+    }
+
+    private long valueOr(@Nullable IntegerReader field, long absent) {
+        IntegerReader present = IntegerReader.present(field, state);
+        return present == null ? absent : present.value(state);
     }
 
     /** LTTng's snapshots of one session repeat the packets that were still in its buffers. */
@@ -240,15 +258,14 @@ public final class PacketReader {
         return trace.lttng
                 && place.mayRepeat
                 && place.counted
-                && found.sequence != null
-                && found.sequence.value(state) < place.nextSequence
+                && valueOr(found.sequence, Long.MAX_VALUE) < place.nextSequence
                 && found.clock.toEpochNs(state.clockCycles) < place.endNs;
     }
 
     private void accept(StreamLayout found, long at, boolean hasContent) {
         long cycles = state.clockCycles;
-        long endCycles =
-                found.endTime == null ? cycles : cycles + found.endTime.distance(cycles, found.endTime.value(state));
+        IntegerReader endTime = IntegerReader.present(found.endTime, state);
+        long endCycles = endTime == null ? cycles : cycles + endTime.distance(cycles, endTime.value(state));
         long foundBeginNs = found.clock.toEpochNs(cycles);
         long endNs = found.clock.toEpochNs(endCycles);
         // Other tracers are known to get packet times wrong while their events are right.
@@ -265,7 +282,8 @@ public final class PacketReader {
             place.endNs = Long.MIN_VALUE;
         }
         layout = found;
-        streamInstance = trace.streamInstance == null ? 0 : trace.streamInstance.value(state);
+        copy = null;
+        streamInstance = valueOr(trace.streamInstance, 0);
         place.mayRepeat = false;
         place.beginNs = foundBeginNs;
         start = at;

@@ -60,7 +60,7 @@ public final class PacketSearch {
     /** A binary search. Without a uuid to check, a match found by searching may not be a real packet. */
     private long halveTowards(long timeNs) {
         long low = 0;
-        long high = layout.uuid == null || layout.uuidField == null ? 0 : file.bytes() * Byte.SIZE;
+        long high = layout.uuid == null || layout.uuidFields.isEmpty() ? 0 : file.bytes() * Byte.SIZE;
         while (high - low > NEAR_BITS) {
             long middle = ((low + high) >>> 1) & -Byte.SIZE;
             StreamPosition place = new StreamPosition(false);
@@ -77,9 +77,9 @@ public final class PacketSearch {
         return low;
     }
 
-    /** A begin time of fewer than 64 bits is known only to a reader that has seen every event before it. */
+    /** In CTF 1.8, a begin time of fewer than 64 bits is known only to a reader that has seen every event before it. */
     private static boolean beginsBefore(PacketReader packets, long timeNs) {
-        IntegerReader begin = packets.layout().beginTime;
-        return begin != null && begin.bits == Long.SIZE && packets.beginNs() < timeNs;
+        IntegerReader begin = IntegerReader.present(packets.layout().beginTime, packets.state);
+        return begin != null && (begin.bits == Long.SIZE || packets.trace.ctf2) && packets.beginNs() < timeNs;
     }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Steps through the events and losses of one stream file. Each takes two steps: {@link #advance} finds only its time,
  * so that a stream which waits for its turn holds little, and {@link #take} reads the rest.
  */
-public final class StreamReader {
+public final class StreamReader implements EventView {
     private static final int MAX_CHECKED_EVENT_BITS = (1 << 20) * Byte.SIZE;
 
     /** Orders streams whose events have the same time. */
@@ -151,6 +151,12 @@ public final class StreamReader {
         return count;
     }
 
+    @Override
+    public EventContent content() {
+        return content;
+    }
+
+    @Override
     public long timeNs() {
         return timeNs;
     }
@@ -179,11 +185,13 @@ public final class StreamReader {
     }
 
     /** With the header and any padding before it. */
+    @Override
     public int eventBytes() {
         return (int) ((input.position() - eventStart + 7) >>> 3);
     }
 
     /** The trace's process, unless the current event carries its own process id. */
+    @Override
     public TracedProcess process() {
         IntegerReader field = processId;
         if (field == null || loss != null) {
@@ -196,6 +204,7 @@ public final class StreamReader {
         return latestProcess;
     }
 
+    @Override
     public @Nullable Loss loss() {
         return loss;
     }
@@ -206,6 +215,7 @@ public final class StreamReader {
         return repeats != null && loss != null ? loss.fromNs() - zeroNs : packets.lossFromCycles();
     }
 
+    @Override
     public int cpu() {
         IntegerReader cpu = packets.layout().cpu;
         return cpu == null ? -1 : (int) cpu.value(state);

@@ -41,9 +41,9 @@ record StreamStart(
         if (trace.ringmark || trace.streamInstance == null || packets.layout().beginTime == null) {
             return null;
         }
-        Object whole = trace.lttng && trace.declaredUuid != null
-                ? trace.declaredUuid
+        Object whole = trace.lttng && trace.uid != null
+                ? trace.uid
                 : packets.file.path().getParent();
-        return packets.layout().id + "/" + trace.streamInstance.value(packets.state) + "/" + whole;
+        return packets.layout().id + "/" + packets.streamInstance() + "/" + whole;
     }
 }

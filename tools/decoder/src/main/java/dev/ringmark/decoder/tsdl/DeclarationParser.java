@@ -250,7 +250,7 @@ final class DeclarationParser {
         Type inner = dimensions(element);
         names.leaveScope();
         return length.kind() == Kind.NUMBER
-                ? new Type.FixedArray(inner, length.number())
+                ? new Type.FixedArray(inner, length.number(), 1)
                 : new Type.Sequence(inner, length.text());
     }
 }

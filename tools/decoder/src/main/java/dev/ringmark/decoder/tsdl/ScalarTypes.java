@@ -31,7 +31,8 @@ final class ScalarTypes {
         if (!(exponent == 8 && mantissa == 24) && !(exponent == 11 && mantissa == 53)) {
             throw block.mistake("is neither binary32 nor binary64, and no other is supported");
         }
-        return new Type.Real((int) (exponent + mantissa), alignment(block, Byte.SIZE), block.byteOrder());
+        return new Type.Real(
+                (int) (exponent + mantissa), alignment(block, Byte.SIZE), block.byteOrder(), Type.Packing.USUAL);
     }
 
     /** An integer that is declared as a pointer is shown in hex. */

@@ -1,5 +1,6 @@
 package dev.ringmark.decoder.tsdl;
 
+import dev.ringmark.decoder.files.MetadataText;
 import dev.ringmark.decoder.model.ClockClass;
 import dev.ringmark.decoder.model.EventClass;
 import dev.ringmark.decoder.model.MetadataException;
@@ -16,7 +17,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the content of a {@code metadata} file into a {@link TraceClass}. */
+/** Turns CTF 1.8 metadata into a {@link TraceClass}. */
 public final class TsdlParser {
     private final Tokens tokens;
     private final DeclarationParser declarations;
@@ -39,15 +40,14 @@ public final class TsdlParser {
     }
 
     /**
-     * Parses plain or packetized metadata, or throws {@link MetadataException}.
+     * Parses it, or throws {@link MetadataException}.
      *
      * @param environmentCheck sees the {@code env} block as soon as it is read, so that it can refuse a newer format by
      *     its version before some later statement fails to parse
      * @param damage is told if the file is cut off after some events, which can then still be read
      */
     public static TraceClass parse(
-            byte[] source, Consumer<Map<String, String>> environmentCheck, Consumer<String> damage) {
-        MetadataText metadata = MetadataText.of(source);
+            MetadataText metadata, Consumer<Map<String, String>> environmentCheck, Consumer<String> damage) {
         TsdlParser parser = new TsdlParser(metadata.text);
         String problem = metadata.damage;
         try {
@@ -63,7 +63,7 @@ public final class TsdlParser {
             if (parser.eventsByStream.isEmpty() && parser.earlyEvents.isEmpty()) {
                 throw problem == null ? e : new MetadataException(problem);
             }
-            problem = Objects.requireNonNullElse(problem, "it is cut off at offset " + source.length);
+            problem = Objects.requireNonNullElse(problem, "it is cut off at offset " + metadata.fileBytes);
         }
         for (Token start : parser.deferredBlocks) {
             parser.tokens.seek(start);
@@ -187,6 +187,7 @@ public final class TsdlParser {
             Block block = stream.getValue();
             streamClasses.add(new StreamClass(
                     stream.getKey(),
+                    null,
                     block.scope("packet.context"),
                     block.scope("event.header"),
                     block.scope("event.context"),
@@ -195,7 +196,16 @@ public final class TsdlParser {
                             .values())));
         }
         boolean bigEndian = trace.byteOrder() == Type.Endianness.BIG;
-        return new TraceClass(bigEndian, uuid(trace), trace.scope("packet.header"), environment, clocks, streamClasses);
+        UUID uuid = uuid(trace);
+        return new TraceClass(
+                false,
+                bigEndian,
+                uuid,
+                uuid == null ? null : uuid.toString(),
+                trace.scope("packet.header"),
+                environment,
+                clocks,
+                streamClasses);
     }
 
     private static @Nullable UUID uuid(Block trace) {

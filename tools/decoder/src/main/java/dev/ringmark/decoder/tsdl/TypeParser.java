@@ -5,6 +5,7 @@ import dev.ringmark.decoder.model.Type;
 import dev.ringmark.decoder.model.Type.Label;
 import dev.ringmark.decoder.model.Type.Member;
 import dev.ringmark.decoder.tsdl.Token.Kind;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -57,7 +58,7 @@ final class TypeParser {
             // Its one attribute is the encoding, and UTF-8 covers both that there are.
             declarations.block("string");
         }
-        return new Type.Text();
+        return new Type.Text(StandardCharsets.UTF_8);
     }
 
     private Specifier struct() {

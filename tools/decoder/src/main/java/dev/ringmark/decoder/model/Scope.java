@@ -1,4 +1,4 @@
-package dev.ringmark.decoder.fields;
+package dev.ringmark.decoder.model;
 
 /** The structures that make up a packet and an event, in the order in which they are stored. */
 public enum Scope {
@@ -9,8 +9,8 @@ public enum Scope {
     EVENT_CONTEXT("event.context."),
     EVENT_FIELDS("event.fields.");
 
-    /** What an absolute path to one of the scope's fields starts with. */
-    final String pathPrefix;
+    /** What an absolute CTF 1.8 path to one of the scope's fields starts with. */
+    public final String pathPrefix;
 
     Scope(String pathPrefix) {
         this.pathPrefix = pathPrefix;

@@ -1,4 +1,4 @@
-package dev.ringmark.decoder.tsdl;
+package dev.ringmark.decoder.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -25,24 +25,32 @@ public final class MetadataText {
     private static final int MAJOR_OFFSET = 35;
     private static final int HEADER_BYTES = 37;
 
+    // In CTF2-PMETA-1.0 it goes on with three spare bytes and its own size. LTTng's CTF 2 leaves those out.
+    private static final int HEADER_BITS_OFFSET = 40;
+    private static final int LONG_HEADER_BYTES = 44;
+
     /** CTF 2 metadata is a sequence of JSON texts, each after this. */
-    private static final byte RECORD_SEPARATOR = 0x1E;
+    public static final byte RECORD_SEPARATOR = 0x1E;
 
-    private static final String CTF_2 = "it is CTF 2, and only CTF 1.8 is supported; record it again as 1.8, which"
-            + " LTTng does in a session made with 'lttng create --trace-format=ctf-1.8'";
-
-    /** Starts with the signature of CTF 1.8. */
+    /** Starts with the signature of CTF 1.8, or with a record separator. */
     public final byte[] text;
 
-    /** What is wrong with the file's end, or null. */
-    final @Nullable String damage;
+    public final int fileBytes;
 
-    private MetadataText(byte[] text, @Nullable String damage) {
+    /** What is wrong with the file's end, or null. */
+    public final @Nullable String damage;
+
+    private MetadataText(byte[] text, int fileBytes, @Nullable String damage) {
         this.text = text;
+        this.fileBytes = fileBytes;
         this.damage = damage;
     }
 
-    /** Throws {@link MetadataException} if it is not CTF 1.8, or is damaged before its end. */
+    public boolean isCtf2() {
+        return isCtf2(text);
+    }
+
+    /** Throws {@link MetadataException} if it is neither CTF 1.8 nor CTF 2, or is damaged before its end. */
     public static MetadataText of(byte[] file) {
         ByteBuffer packets = ByteBuffer.wrap(file);
         for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
@@ -50,18 +58,24 @@ public final class MetadataText {
                 return unpack(file, packets);
             }
         }
-        if (file.length > 0 && file[0] == RECORD_SEPARATOR) {
-            throw new MetadataException(CTF_2);
+        String start = new String(file, 0, Math.min(file.length, 64), ISO_8859_1);
+        if (start.stripLeading().startsWith("[")) {
+            throw new MetadataException(
+                    "it is a JSON array, as in the early drafts of CTF 2; only CTF2-SPEC-2.0 is supported");
         }
-        if (!SIGNATURES
-                .matcher(new String(file, 0, Math.min(file.length, 64), ISO_8859_1))
-                .lookingAt()) {
-            throw new MetadataException("it does not start with /* CTF 1.8 */, so it is damaged or not CTF metadata");
+        if (!isCtf2(file) && !SIGNATURES.matcher(start).lookingAt()) {
+            throw new MetadataException(
+                    "it does not start with /* CTF 1.8 */ or with CTF 2's record separator, so it is damaged or not CTF metadata");
         }
         int length = lengthBeforeZeros(file);
         return length == file.length
-                ? new MetadataText(file, null)
-                : new MetadataText(Arrays.copyOf(file, length), "it has only zeros from offset " + length + " on");
+                ? new MetadataText(file, length, null)
+                : new MetadataText(
+                        Arrays.copyOf(file, length), file.length, "it has only zeros from offset " + length + " on");
+    }
+
+    private static boolean isCtf2(byte[] text) {
+        return text.length > 0 && text[0] == RECORD_SEPARATOR;
     }
 
     private static int lengthBeforeZeros(byte[] bytes) {
@@ -75,42 +89,56 @@ public final class MetadataText {
     private static MetadataText unpack(byte[] file, ByteBuffer packets) {
         int beforeZeros = lengthBeforeZeros(file);
         ByteArrayOutputStream text = new ByteArrayOutputStream(packets.capacity());
-        // On the first line, so that messages count lines as other readers do.
-        text.writeBytes((SIGNATURE + " */ ").getBytes(ISO_8859_1));
+        boolean longHeaders = file.length >= LONG_HEADER_BYTES
+                && packets.get(MAJOR_OFFSET) == 2
+                && packets.getInt(HEADER_BITS_OFFSET) == LONG_HEADER_BYTES * Byte.SIZE;
+        int headerBytes = longHeaders ? LONG_HEADER_BYTES : HEADER_BYTES;
         for (long next = 0; next < packets.capacity(); ) {
             int start = (int) next;
-            if (beforeZeros - start < HEADER_BYTES) {
-                return cutOff(text, start);
+            // The minor version may be zero.
+            if (beforeZeros - start <= MAJOR_OFFSET || file.length - start < headerBytes) {
+                return cutOff(text, file, start);
             }
             checkHeader(packets, start);
             long contentBits = Integer.toUnsignedLong(packets.getInt(start + CONTENT_BITS_OFFSET));
             long packetBits = Integer.toUnsignedLong(packets.getInt(start + PACKET_BITS_OFFSET));
-            if (contentBits < HEADER_BYTES * Byte.SIZE
+            if (contentBits < (long) headerBytes * Byte.SIZE
                     || contentBits > packetBits
                     || (contentBits | packetBits) % Byte.SIZE != 0) {
                 throw mistake(start, "has " + packetBits + " bits, and cannot have " + contentBits + " of content");
             }
             int contentBytes = (int) (contentBits / Byte.SIZE);
-            int present = Math.min(contentBytes, beforeZeros - start);
-            text.write(file, start + HEADER_BYTES, present - HEADER_BYTES);
+            int present = Math.max(headerBytes, Math.min(contentBytes, beforeZeros - start));
+            text.write(file, start + headerBytes, present - headerBytes);
             if (present < contentBytes) {
-                return cutOff(text, start);
+                return cutOff(text, file, start);
             }
             next += packetBits / Byte.SIZE;
         }
-        return new MetadataText(text.toByteArray(), null);
+        return new MetadataText(signed(text), file.length, null);
     }
 
-    private static MetadataText cutOff(ByteArrayOutputStream text, int packetStart) {
-        return new MetadataText(text.toByteArray(), "the packet at offset " + packetStart + " is cut off");
+    private static MetadataText cutOff(ByteArrayOutputStream text, byte[] file, int packetStart) {
+        return new MetadataText(signed(text), file.length, "the packet at offset " + packetStart + " is cut off");
+    }
+
+    /** Packets of CTF 1.8 may leave the signature out. */
+    private static byte[] signed(ByteArrayOutputStream unpacked) {
+        byte[] text = unpacked.toByteArray();
+        if (isCtf2(text)) {
+            return text;
+        }
+        // On the first line, so that messages count lines as other readers do.
+        byte[] signature = (SIGNATURE + " */ ").getBytes(ISO_8859_1);
+        return ByteBuffer.allocate(signature.length + text.length)
+                .put(signature)
+                .put(text)
+                .array();
     }
 
     private static void checkHeader(ByteBuffer packets, int start) {
         if (packets.getInt(start) != PACKET_MAGIC) {
             throw mistake(start, "does not start with the magic number");
-        }
-        if (packets.get(start + MAJOR_OFFSET) == 2) {
-            throw new MetadataException(CTF_2);
         }
         if (packets.get(start + COMPRESSION_OFFSET) != 0 || packets.get(start + ENCRYPTION_OFFSET) != 0) {
             throw mistake(start, "is compressed or encrypted, which is not supported");
