@@ -36,7 +36,8 @@ final class EventCounts {
         TracedProcess process = cursor.process();
         Loss loss = cursor.loss();
         if (loss == null) {
-            addEvents(process, cursor.definition(), 1, cursor.eventBytes());
+            addToProcess(process, 1, cursor.eventBytes());
+            addToName(cursor.definition(), 1, cursor.eventBytes());
             return;
         }
         Tally tally = byProcess.get(process.index(), process);
@@ -48,13 +49,16 @@ final class EventCounts {
         }
     }
 
-    void addEvents(TracedProcess process, EventDefinition definition, int events, long bytes) {
-        Tally ofProcess = byProcess.get(process.index(), process);
-        Tally ofName = byDefinition.get(definition.index(), definition);
-        ofProcess.events += events;
-        ofProcess.bytes += bytes;
-        ofName.events += events;
-        ofName.bytes += bytes;
+    void addToProcess(TracedProcess process, long events, long bytes) {
+        Tally tally = byProcess.get(process.index(), process);
+        tally.events += events;
+        tally.bytes += bytes;
+    }
+
+    void addToName(EventDefinition definition, int events, long bytes) {
+        Tally tally = byDefinition.get(definition.index(), definition);
+        tally.events += events;
+        tally.bytes += bytes;
     }
 
     MissingEvents missing() {

@@ -1,5 +1,6 @@
 package dev.ringmark.analysis.stats;
 
+import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.spans.BoundedOperations;
 import dev.ringmark.analysis.spans.Operation;
 import dev.ringmark.analysis.spans.SpanName;
@@ -34,13 +35,11 @@ public final class SpanAggregator {
     private final class Tallying implements SpanPairs.Listener<InFlight> {
         @Override
         public InFlight began(EventCursor event) {
-            String name = event.definition().name();
-            tallyOf(name);
+            EventDefinition definition = event.definition();
+            byDefinition.get(definition.index(), definition);
             return new InFlight(
-                    name,
-                    event.definition().operation().isEmpty()
-                            ? null
-                            : operations(event).of(event),
+                    definition.name(),
+                    definition.operation().isEmpty() ? null : operations(event).of(event),
                     event.spanId(),
                     event.timeNs(),
                     event.process(),
@@ -52,14 +51,15 @@ public final class SpanAggregator {
 
         @Override
         public void finished(EventCursor event, @Nullable InFlight beginning) {
-            Tally tally = tallyOf(event.definition().name());
+            EventDefinition definition = event.definition();
+            Tally tally = byDefinition.get(definition.index(), definition);
             if (tally.histogram == null) {
                 tally.histogram = histograms++ < FINE_HISTOGRAMS ? DurationHistogram.fine() : DurationHistogram.small();
             }
             tally.histogram.add(event.spanDurationNs());
             tally.count++;
             tally.failed += event.spanFailed() ? 1 : 0;
-            endedOperation = event.definition().operation().isEmpty() ? "" : tallyOperation(event, beginning);
+            endedOperation = definition.operation().isEmpty() ? "" : tallyOperation(event, beginning);
         }
 
         private String tallyOperation(EventCursor end, @Nullable InFlight beginning) {
@@ -74,6 +74,8 @@ public final class SpanAggregator {
     }
 
     private final Map<String, Tally> tallies = new HashMap<>();
+    private final ByIndex<EventDefinition, Tally> byDefinition =
+            new ByIndex<>(definition -> tallyOf(definition.name()));
     private final SpanPairs<InFlight> open = new SpanPairs<>(new Tallying());
     private int histograms;
     private OperationTallies byOperation = new OperationTallies();

@@ -33,7 +33,8 @@ final class ThreadCounter {
     private final List<Entry> entries = new ArrayList<>();
     private long uncountedEvents;
 
-    void add(TracedProcess process, long id, @Nullable String name, int events, long bytes) {
+    /** Returns false for a thread past the limit. */
+    boolean add(TracedProcess process, long id, @Nullable String name, int events, long bytes) {
         long key = id + ((long) process.index() << 24);
         int index = (int) ((key * 0x9E3779B97F4A7C15L) >>> 40) & (TABLE_SIZE - 1);
         Entry entry = table[index];
@@ -44,7 +45,7 @@ final class ThreadCounter {
         if (entry == null) {
             if (entries.size() == TraceStats.MAX_THREADS) {
                 uncountedEvents += events;
-                return;
+                return false;
             }
             entry = new Entry(process, id);
             table[index] = entry;
@@ -55,6 +56,7 @@ final class ThreadCounter {
         if (name != null && !name.equals(entry.name)) {
             entry.name = name;
         }
+        return true;
     }
 
     /** In the order of each thread's first event, under its last name. */

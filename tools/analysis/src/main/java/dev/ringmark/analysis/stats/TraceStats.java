@@ -5,6 +5,7 @@ import dev.ringmark.analysis.spans.SlowestSpans;
 import dev.ringmark.analysis.spans.TimedSpan;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.SpanPart;
 import dev.ringmark.decoder.TracedProcess;
 import java.util.List;
@@ -88,6 +89,10 @@ public record TraceStats(
         }
         EventCounts counts = collector.counts;
         long events = collector.events;
+        List<ThreadCount> threads = collector.threads.counts();
+        for (ThreadCount thread : threads) {
+            counts.addToProcess(thread.process(), thread.events(), thread.bytes());
+        }
         List<ProcessCount> processes = counts.byProcess(cursor.processes());
         // A trace whose events carry process ids also has a placeholder process without an id.
         processes.removeIf(count -> (count.events() | count.lost() | count.skipped()) == 0
@@ -101,7 +106,7 @@ public record TraceStats(
                 events == 0 ? 0 : collector.lastTimeNs,
                 mostFirst(counts.byEvent(), EventCount::events),
                 mostFirst(processes, ProcessCount::events),
-                mostFirst(collector.threads.counts(), ThreadCount::events),
+                mostFirst(threads, ThreadCount::events),
                 collector.threads.uncountedEvents(),
                 collector.spans.stats(),
                 collector.slowest.slowestFirst(),
@@ -142,6 +147,7 @@ public record TraceStats(
         final SlowestSpans<SlowSpan> slowest;
         final Groups groups;
         final boolean grouping;
+        int previousDefinition = -1;
         long events;
         long firstTimeNs = Long.MAX_VALUE;
         long lastTimeNs = Long.MIN_VALUE;
@@ -167,34 +173,41 @@ public record TraceStats(
             return true;
         }
 
-        private void count(EventCursor event, int times) {
+        private void count(EventCursor event, EventDefinition definition, int times) {
             long bytes = (long) times * event.eventBytes();
+            long timeNs = event.timeNs();
+            long threadId = event.threadId();
             TracedProcess process = event.process();
             events += times;
-            firstTimeNs = Math.min(firstTimeNs, event.timeNs());
-            lastTimeNs = Math.max(lastTimeNs, event.timeNs());
-            counts.addEvents(process, event.definition(), times, bytes);
-            if (event.threadId() != EventCursor.UNKNOWN) {
-                threads.add(process, event.threadId(), event.threadName(), times, bytes);
+            firstTimeNs = Math.min(firstTimeNs, timeNs);
+            lastTimeNs = Math.max(lastTimeNs, timeNs);
+            counts.addToName(definition, times, bytes);
+            // What its threads count is added to a process at the end.
+            if (threadId == EventCursor.UNKNOWN || !threads.add(process, threadId, event.threadName(), times, bytes)) {
+                counts.addToProcess(process, times, bytes);
             }
         }
 
         private void addEvent(EventCursor event) {
-            count(event, 1);
-            if (event.definition().spanPart() != null) {
+            EventDefinition definition = event.definition();
+            SpanPart part = definition.spanPart();
+            count(event, definition, 1);
+            if (part != null) {
                 spans.add(event);
-                if (event.definition().spanPart() != SpanPart.BEGIN && slowest.mayKeep(event.spanDurationNs())) {
+                if (part != SpanPart.BEGIN && slowest.mayKeep(event.spanDurationNs())) {
                     slowest.offer(SlowSpan.endingAt(event, spans.endedOperation()));
                 }
             }
             if (grouping) {
                 groups.add(event);
-            } else {
+            } else if (definition.index() == previousDefinition) {
+                // Where kinds alternate, looking for a run would only cost.
                 int alike = event.skipAlike();
                 if (alike > 0) {
-                    count(event, alike);
+                    count(event, definition, alike);
                 }
             }
+            previousDefinition = definition.index();
         }
     }
 }

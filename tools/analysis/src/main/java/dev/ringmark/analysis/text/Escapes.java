@@ -7,6 +7,8 @@ import java.util.HexFormat;
 /** Escapes traced text, so that it cannot break a line, control a terminal or reorder the text around it. */
 public final class Escapes {
     private static final HexFormat HEX = HexFormat.of();
+    private static final byte[][] TERMINAL_CONTROLS = escapedControls(false);
+    private static final byte[][] JSON_CONTROLS = escapedControls(true);
 
     private Escapes() {}
 
@@ -31,7 +33,7 @@ public final class Escapes {
         line.ascii('"');
     }
 
-    /** Copies ordinary text as bytes, and decodes only from the first character that is not. */
+    /** Works on bytes, and decodes only from the first character past ASCII's controls that needs an escape. */
     private static void append(LineBuffer line, byte[] utf8, int start, int end, boolean json) {
         int copied = start;
         int at = start;
@@ -40,6 +42,11 @@ public final class Escapes {
             if (b == '\\' || (json && b == '"')) {
                 line.bytes(utf8, copied, at - copied).ascii('\\');
                 copied = at;
+            }
+            if (b >= 0 && b < ' ') {
+                line.bytes(utf8, copied, at - copied).bytes((json ? JSON_CONTROLS : TERMINAL_CONTROLS)[b]);
+                copied = ++at;
+                continue;
             }
             int size = b >= ' ' && b != 0x7F ? 1 : safeSequenceBytes(utf8, at, end);
             if (size == 0) {
@@ -80,6 +87,14 @@ public final class Escapes {
             }
         }
         return true;
+    }
+
+    private static byte[][] escapedControls(boolean json) {
+        byte[][] escaped = new byte[' '][];
+        for (char c = 0; c < escaped.length; c++) {
+            escaped[c] = escape(String.valueOf(c), json).getBytes(UTF_8);
+        }
+        return escaped;
     }
 
     private static String escape(String text, boolean json) {

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Collects lines of UTF-8, and writes them in large batches of whole lines. */
@@ -13,6 +16,9 @@ public final class LineBuffer {
     private static final int BATCH_BYTES = 64 << 10;
     private static final int MAX_DECIMAL_BYTES = 20;
     private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
+
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
 
     /** The three digits of each number below 1000, one to a byte. */
     private static final int[] TRIPLES = new int[1000];
@@ -57,11 +63,25 @@ public final class LineBuffer {
     }
 
     public LineBuffer bytes(byte[] source, int offset, int length) {
-        if (length > 0) {
-            reserve(length);
-            System.arraycopy(source, offset, bytes, size, length);
-            size += length;
+        if (length == 0) {
+            return this;
         }
+        reserve(length);
+        byte[] target = bytes;
+        int at = size;
+        // Most pieces are short, and two words that may overlap cost less than the call of arraycopy.
+        if (length < Integer.BYTES || length > 2 * Long.BYTES) {
+            System.arraycopy(source, offset, target, at, length);
+        } else if (length >= Long.BYTES) {
+            int last = length - Long.BYTES;
+            LONGS.set(target, at, (long) LONGS.get(source, offset));
+            LONGS.set(target, at + last, (long) LONGS.get(source, offset + last));
+        } else {
+            int last = length - Integer.BYTES;
+            INTS.set(target, at, (int) INTS.get(source, offset));
+            INTS.set(target, at + last, (int) INTS.get(source, offset + last));
+        }
+        size = at + length;
         return this;
     }
 
