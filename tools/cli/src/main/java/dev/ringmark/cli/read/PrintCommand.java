@@ -2,7 +2,7 @@ package dev.ringmark.cli.read;
 
 import dev.ringmark.analysis.print.CsvPrinter;
 import dev.ringmark.analysis.print.JsonPrinter;
-import dev.ringmark.analysis.print.TextPrinter;
+import dev.ringmark.analysis.print.ParallelPrinter;
 import dev.ringmark.analysis.print.TreePrinter;
 import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.HelpOption;
@@ -97,7 +97,7 @@ public final class PrintCommand implements Callable<Integer> {
                 if (tree) {
                     TreePrinter.print(cursor, terminal.out());
                 } else {
-                    TextPrinter.print(cursor, terminal.out());
+                    ParallelPrinter.printText(cursor, terminal.out());
                 }
             }
             case JSON ->
