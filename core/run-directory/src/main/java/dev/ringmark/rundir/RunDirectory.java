@@ -33,6 +33,7 @@ public final class RunDirectory {
     private static final String ADVICE = "; set " + DIR_VARIABLE + " to a directory of your own";
     private static final String DAEMON_LOCK = "daemon";
     private static final int MAX_ID_CHARS = 64;
+    private static final long THIS_USER = -1;
 
     private final Path root;
     private final Path instances;
@@ -47,12 +48,21 @@ public final class RunDirectory {
         return open(path, true);
     }
 
+    /** Opens that user's. Unless that is this user, the path's file system must act with that user's rights. */
+    public static RunDirectory ofUser(Path path, long userId, boolean create) throws IOException {
+        return open(path, create, userId);
+    }
+
     private static RunDirectory open(Path path, boolean create) throws IOException {
+        return open(path, create, THIS_USER);
+    }
+
+    private static RunDirectory open(Path path, boolean create, long userId) throws IOException {
         RunDirectory run = new RunDirectory(path.toAbsolutePath().normalize());
         try {
-            claim(run.root, create);
-            claim(run.root.resolve(REQUESTS), create);
-            claim(run.instances, create);
+            claim(run.root, create, userId);
+            claim(run.root.resolve(REQUESTS), create, userId);
+            claim(run.instances, create, userId);
         } catch (IOException e) {
             throw new IOException("cannot use the run directory: " + PrivateFiles.describe(e) + ADVICE, e);
         }
@@ -168,7 +178,7 @@ public final class RunDirectory {
         return plain;
     }
 
-    private static void claim(Path directory, boolean create) throws IOException {
+    private static void claim(Path directory, boolean create, long userId) throws IOException {
         if (!create && Files.notExists(directory, LinkOption.NOFOLLOW_LINKS)) {
             return;
         } else if (!Files.isSymbolicLink(directory)) {
@@ -177,7 +187,12 @@ public final class RunDirectory {
         if (!Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)) {
             throw new IOException(directory + " is a symbolic link");
         }
-        if (!Platform.isOwnedByThisUser(directory)) {
+        if (userId != THIS_USER) {
+            Object owner = Files.getAttribute(directory, "unix:uid", LinkOption.NOFOLLOW_LINKS);
+            if (!owner.equals((int) userId)) {
+                throw new IOException(directory + " belongs to another user, with the id " + owner);
+            }
+        } else if (!Platform.isOwnedByThisUser(directory)) {
             throw new IOException(directory + " belongs to another user, "
                     + Files.getOwner(directory).getName());
         }
