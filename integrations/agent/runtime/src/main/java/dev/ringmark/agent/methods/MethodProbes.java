@@ -51,7 +51,7 @@ final class MethodProbes implements Source {
             ProbeFactory maker = new ProbeFactory(target, access, warnings);
             ProbeTransformer transformer = new ProbeTransformer(selected, maker, late, warnings);
             Running started =
-                    new Running(target, maker, transformer, new UnmatchedSelectors(selected, instrumentation, target));
+                    new Running(target, maker, transformer, new UnmatchedSelectors(selected, instrumentation));
             running = started;
             loadThoseOfJdk(selected.classes());
             instrumentation.addTransformer(transformer, true);
@@ -69,7 +69,7 @@ final class MethodProbes implements Source {
                         + counted(selected.classes().size(), "class", "classes");
                 target.note(new ServiceNote(ServiceNote.Kind.PROGRESS, "probes", "probing " + count));
             }
-            started.unmatched().raise();
+            started.unmatched().raise(target);
             tick();
         });
     }
@@ -91,7 +91,7 @@ final class MethodProbes implements Source {
         if (selected.excess() != null) {
             running.target().note("max-methods", "some calls are not recorded: " + selected.excess());
         }
-        running.unmatched().settle();
+        running.unmatched().settle(running.target());
         warnings.tell(running.target());
     }
 
@@ -114,7 +114,7 @@ final class MethodProbes implements Source {
                         Retransformation.loadedClasses(instrumentation, loaded -> selected.hasAnyIn(loaded.getName()));
                 retransform(probed, "keeps its probes, which are silent");
             }
-            ending.unmatched().raise();
+            ending.unmatched().raise(ending.target());
             warnings.tell(ending.target());
         });
     }

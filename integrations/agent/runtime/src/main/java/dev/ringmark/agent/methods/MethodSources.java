@@ -40,8 +40,7 @@ public final class MethodSources implements SourceFactory {
                 new SelectedMethods(selection, options.agent().maxMethods());
         boolean wasBusy = Bridge.setBusy(true);
         try {
-            Set<Class<?>> surveyed = surveyLoaded(selected);
-            surveyJdk(selected);
+            Set<Class<?>> surveyed = survey(access.instrumentation(), selected);
             latest = new MethodProbes(access, selected, surveyed);
             return latest;
         } finally {
@@ -56,16 +55,21 @@ public final class MethodSources implements SourceFactory {
         return has;
     }
 
-    /** Returns the candidates that have a class file. */
-    private Set<Class<?>> surveyLoaded(SelectedMethods selected) throws IOException {
+    /**
+     * Selects the methods of the loaded classes and the JDK's, and returns the loaded candidates that have a class file.
+     *
+     * @throws IOException if too many methods match
+     */
+    static Set<Class<?>> survey(Instrumentation instrumentation, SelectedMethods selected) throws IOException {
         Predicate<Class<?>> subtypes = selected.implementations().loadedSubtypes();
         Set<Class<?>> surveyed = new HashSet<>();
         for (Class<?> loaded :
-                Retransformation.loadedClasses(access.instrumentation(), MethodProbes.candidates(selected))) {
+                Retransformation.loadedClasses(instrumentation, MethodProbes.candidates(selected))) {
             if (survey(loaded.getName(), subtypes.test(loaded), new ClassFiles(loaded.getClassLoader()), selected)) {
                 surveyed.add(loaded);
             }
         }
+        surveyJdk(selected);
         return surveyed;
     }
 

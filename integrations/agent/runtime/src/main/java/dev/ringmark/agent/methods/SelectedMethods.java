@@ -106,6 +106,10 @@ final class SelectedMethods {
         return Set.copyOf(classes);
     }
 
+    List<ProbeChoice> choices() {
+        return byMethod.values().stream().flatMap(List::stream).toList();
+    }
+
     /** An error message if too many methods match; otherwise null. */
     @Nullable
     String excess() {

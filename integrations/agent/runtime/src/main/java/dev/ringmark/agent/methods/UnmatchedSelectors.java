@@ -28,15 +28,13 @@ final class UnmatchedSelectors {
 
     private final SelectedMethods selected;
     private final Instrumentation instrumentation;
-    private final SourceTarget target;
 
     /** Warnings by topic. A supplier returns null while there is nothing to report. */
     private final Map<String, Supplier<@Nullable String>> open = new LinkedHashMap<>();
 
-    UnmatchedSelectors(SelectedMethods selected, Instrumentation instrumentation, SourceTarget target) {
+    UnmatchedSelectors(SelectedMethods selected, Instrumentation instrumentation) {
         this.selected = selected;
         this.instrumentation = instrumentation;
-        this.target = target;
         for (MethodSelector selector : selected.selection().selectors()) {
             if (!selector.excludes()) {
                 open.putIfAbsent(selector.text(), () -> selector.text() + " matches no method" + reason(selector));
@@ -49,17 +47,24 @@ final class UnmatchedSelectors {
         }
     }
 
-    void raise() {
-        settle();
+    /** By topic, for all that has not matched. */
+    Map<String, String> warnings() {
+        Map<String, String> warnings = new LinkedHashMap<>();
         open.forEach((topic, reportUnmatched) -> {
-            String text = reportUnmatched.get();
+            String text = selected.isMet(topic) ? null : reportUnmatched.get();
             if (text != null) {
-                target.note(new ServiceNote(ServiceNote.Kind.DOUBT, topic, text));
+                warnings.put(topic, text);
             }
         });
+        return warnings;
     }
 
-    void settle() {
+    void raise(SourceTarget target) {
+        settle(target);
+        warnings().forEach((topic, text) -> target.note(new ServiceNote(ServiceNote.Kind.DOUBT, topic, text)));
+    }
+
+    void settle(SourceTarget target) {
         for (String topic : List.copyOf(open.keySet())) {
             if (selected.isMet(topic)) {
                 open.remove(topic);

@@ -2,12 +2,17 @@ package dev.ringmark.agent.runtime;
 
 import dev.ringmark.agent.jvm.JvmSources;
 import dev.ringmark.agent.jvm.ThrottleSources;
+import dev.ringmark.agent.methods.MethodListing;
 import dev.ringmark.agent.methods.MethodSources;
 import dev.ringmark.agent.weaving.PackageOpener;
+import dev.ringmark.filter.methods.MethodSelector;
 import dev.ringmark.options.AgentOptions;
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.recorder.Instance;
 import dev.ringmark.recorder.source.SourceFactory;
 import dev.ringmark.rundir.InstanceInfo;
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +34,17 @@ public final class AgentMain {
         }
     }
 
-    /** The arguments are the run directory and the id of the request to answer, a line each */
-    public static void startAttached(String arguments, Instrumentation instrumentation) {
+    /**
+     * The arguments are lines: the run directory and the id of the request to answer, or else {@code list}, the file to
+     * answer in and selectors.
+     */
+    public static void startAttached(String arguments, Instrumentation instrumentation) throws IOException {
+        String[] lines = arguments.split("\n", 3);
+        if (lines.length == 3 && lines[0].equals("list")) {
+            PrivateFiles.replace(
+                    Platform.storedPath(lines[1]), MethodListing.of(MethodSelector.parseAll(lines[2]), instrumentation));
+            return;
+        }
         int end = arguments.lastIndexOf('\n');
         try {
             start(Map.of("ringmark.dir", arguments.substring(0, end)), arguments.substring(end + 1), instrumentation);
