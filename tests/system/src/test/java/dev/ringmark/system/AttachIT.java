@@ -134,7 +134,7 @@ class AttachIT {
                 .start();
         Child.Pause pause = service.awaitPause("traced");
         Patience.await("the agent")
-                .until(() -> sandbox.tool("ps").run().output().contains(Long.toString(service.pid())));
+                .until(() -> !Puppeteer.ps(sandbox).get("instances").isEmpty());
 
         Child record = Unmarked.attach(sandbox, service.pid(), sandbox.output(), "-m", "Cart::checkout");
         pause.resume();

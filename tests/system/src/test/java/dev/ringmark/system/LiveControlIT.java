@@ -150,10 +150,9 @@ class LiveControlIT {
         assertThat(sandbox.read().column("n")).containsExactly(0L, 1L, 2L, 3L, 4L);
         String id = wanted.instance().getFileName().toString();
         assertThat(table.lines())
-                .hasSize(5)
-                .anyMatch(line -> line.matches("PID +SERVICE +LABELS +INSTANCE +UPTIME +RECORDINGS"))
+                .anyMatch(line -> line.matches("PID +SERVICE +LABELS +INSTANCE +UPTIME +UID +JDK +MAIN +RECORDINGS"))
                 .anyMatch(line -> line.matches(
-                        wanted.pid() + " +shop-1 +zone=a,tier=web +" + id.substring(0, 8) + " +\\w+s +record"))
+                        wanted.pid() + " +shop-1 +zone=a,tier=web +" + id.substring(0, 8) + " +\\w+s .*Puppet +record"))
                 .anyMatch(line -> line.matches(otherName.pid() + " +billing .* -"));
         assertThat(json.get("pid").longValue()).isEqualTo(wanted.pid());
         assertThat(json.get("instance").textValue()).isEqualTo(id);

@@ -5,6 +5,7 @@ import dev.ringmark.consumer.PendingSnapshot;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.consumer.output.OutputDirectory;
 import dev.ringmark.daemon.services.RunningService;
+import dev.ringmark.daemon.view.ProcessView;
 import dev.ringmark.format.SnapshotCause.Reason;
 import dev.ringmark.os.Platform;
 import dev.ringmark.os.PrivateFiles;
@@ -67,7 +68,7 @@ public final class Snapshots {
             throws IOException {
         if (output != null) {
             return new FlightRecorder(files, output.toAbsolutePath().normalize(), null, problems);
-        } else if (!Platform.isOwnedByThisUser(files.path())) {
+        } else if (ProcessView.isForeign(files.path()) || !Platform.isOwnedByThisUser(files.path())) {
             throw new IOException(files.path() + " belongs to another user, so name an output directory");
         }
         return FlightRecorder.inPlace(files, problems);

@@ -1,20 +1,29 @@
-package dev.ringmark.daemon.services;
+package dev.ringmark.daemon.process;
 
+import dev.ringmark.os.Platform;
+import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code /proc} says about another process. */
-final class LinuxProcess {
-    static final String RESIDENT_ADVICE = "start it with -javaagent instead";
-
-    private static final Path SELF = Path.of("/proc/self");
+/** What {@code /proc} says about a process. Ids are those of this process's namespaces, unless they are "inner". */
+public final class LinuxProcess {
+    private static final Path PROC = Path.of("/proc");
+    private static final Path SELF = PROC.resolve("self");
     private static final int SIGQUIT = 3;
 
     private final long pid;
@@ -22,100 +31,220 @@ final class LinuxProcess {
 
     private LinuxProcess(long pid) {
         this.pid = pid;
-        directory = SELF.resolveSibling(Long.toString(pid));
+        directory = PROC.resolve(Long.toString(pid));
     }
 
-    /** Null on other systems. */
-    static @Nullable LinuxProcess of(long pid) {
-        return Files.exists(SELF.resolve("status")) ? new LinuxProcess(pid) : null;
+    /** Null on other systems, and where {@code /proc} is another namespace's, whose ids would mean other processes. */
+    public static @Nullable LinuxProcess of(long pid) {
+        return isAvailable() ? new LinuxProcess(pid) : null;
     }
 
-    @Nullable
-    String obstacleToAttaching() {
+    /** Call it only once another process has been found. */
+    public static LinuxProcess current() {
+        return new LinuxProcess(Platform.pid());
+    }
+
+    /** By their ids. Empty where {@link #of} is null. */
+    public static List<LinuxProcess> all() throws IOException {
+        if (!isAvailable()) {
+            return List.of();
+        }
+        return PrivateFiles.list(PROC).stream()
+                .map(entry -> entry.getFileName().toString())
+                .filter(name -> name.matches("\\d+"))
+                .map(name -> new LinuxProcess(Long.parseLong(name)))
+                .sorted(Comparator.comparingLong(LinuxProcess::pid))
+                .toList();
+    }
+
+    /** Finds it in any pid namespace that is visible from here. */
+    public static Optional<LinuxProcess> withIdentity(String identity) throws IOException {
+        return all().stream().filter(process -> process.hasIdentity(identity)).findFirst();
+    }
+
+    public long pid() {
+        return pid;
+    }
+
+    public boolean exists() {
+        return Files.exists(directory);
+    }
+
+    /** One of its entries in {@code /proc}. */
+    public Path entry(String name) {
+        return directory.resolve(name);
+    }
+
+    /** What it gets from {@link Platform#processIdentity()}. */
+    public String identity() throws IOException {
+        String stat = read(entry("stat"));
+        String startTicks = stat.substring(stat.lastIndexOf(')') + 2).split(" ", 21)[19];
+        return innerPid() + " " + startTicks + " " + Files.readSymbolicLink(entry("ns/pid"));
+    }
+
+    public boolean hasIdentity(String identity) {
         try {
-            String status = read(directory.resolve("status"));
-            String user = effectiveUser(status);
-            String caught = value(status, "SigCgt");
-            if (!user.equals(effectiveUser(read(SELF.resolve("status"))))) {
-                return "it belongs to the user with id " + user + "; run this command as that user";
-            } else if (!value(status, "Tgid").equals(Long.toString(pid))) {
-                return "it is a thread of process " + value(status, "Tgid");
-            } else if (!hasJvm()) {
-                return "it is not a JVM";
-            } else if (!Files.readSymbolicLink(directory.resolve("ns/pid"))
-                    .equals(Files.readSymbolicLink(SELF.resolve("ns/pid")))) {
-                return "it is in a container; run this command there";
-            } else if (value(status, "State").matches("[Tt].*")) {
-                return "it is suspended";
-            } else if (Files.exists(directory.resolve("root/tmp/.java_pid" + pid))) {
-                return null;
-            } else if (refusesAttaching()) {
-                return "it runs with -XX:+DisableAttachMechanism; " + RESIDENT_ADVICE;
-            } else if ((Long.parseUnsignedLong(caught, 16) & (1L << (SIGQUIT - 1))) == 0) {
-                return "it is still starting, or does not listen for tools";
-            }
-            return null;
-        } catch (IOException | NumberFormatException e) {
-            return Files.exists(directory) ? "it cannot be inspected: " + e.getMessage() : "it has ended";
+            return identity.endsWith(" " + Files.readSymbolicLink(entry("ns/pid")))
+                    && identity.equals(identity());
+        } catch (IOException endedOrHidden) {
+            return false;
         }
     }
 
-    /** Throws unless the process sees the same file at that path. */
-    void checkSees(Path file) throws IOException {
-        Path theirs = Path.of(directory + "/root" + file.toRealPath());
-        if (!Files.exists(theirs) || !Files.isSameFile(theirs, file)) {
-            throw new IOException("it has file systems of its own, and does not see " + file
-                    + "; share that path with it, or run this command among its mounts");
-        }
+    public long innerPid() throws IOException {
+        // Linux has had this line since 4.1.
+        long[] ids = read(entry("status")).contains("\nNSpid:") ? numbers("NSpid") : new long[] {pid};
+        return ids[ids.length - 1];
     }
 
-    /** An environment variable, as it was when the process started. */
-    @Nullable
-    String variable(String name) throws IOException {
-        for (String entry : read(directory.resolve("environ")).split("\0", -1)) {
-            if (entry.startsWith(name + "=")) {
-                return entry.substring(name.length() + 1);
+    /** Differs from {@link #pid} if that is the id of a thread. */
+    public long threadGroup() throws IOException {
+        return numbers("Tgid")[0];
+    }
+
+    /** The effective one. */
+    public long userId() throws IOException {
+        return numbers("Uid")[1];
+    }
+
+    public long groupId() throws IOException {
+        return numbers("Gid")[1];
+    }
+
+    public long[] groups() throws IOException {
+        return numbers("Groups");
+    }
+
+    public long innerUserId() throws IOException {
+        long user = userId();
+        if (!sharesNamespace("user")) {
+            for (String line : read(entry("uid_map")).lines().toList()) {
+                // The first inner id, the first id as the reader sees it, and their count.
+                long[] range = parseNumbers(line);
+                if (user >= range[1] && user - range[1] < range[2]) {
+                    return range[0] + user - range[1];
+                }
             }
         }
-        return null;
+        return user;
     }
 
-    /** The JDK's version if it is a JVM that allows an agent and has never had one, and otherwise 0. */
-    int jdkWithoutAgent() {
+    /** The effective ones, as a mask. They count only in its own user namespace. */
+    public long capabilities() throws IOException {
+        return Long.parseUnsignedLong(status("CapEff"), 16);
+    }
+
+    /** Whether it is in this process's namespace of that kind. */
+    public boolean sharesNamespace(String kind) throws IOException {
+        Path ours = SELF.resolve("ns").resolve(kind);
+        return !Files.exists(ours)
+                || Files.readSymbolicLink(ours).equals(Files.readSymbolicLink(entry("ns/" + kind)));
+    }
+
+    public boolean sharesFiles() throws IOException {
+        return sharesNamespace("mnt") && Files.isSameFile(entry("root"), Path.of("/"));
+    }
+
+    /** Stopped by a signal or a debugger, or frozen with its control group, as by {@code docker pause}. */
+    public boolean isSuspended() throws IOException {
+        Matcher group = Pattern.compile("(?m)^0::(/.*)$").matcher(read(entry("cgroup")));
+        String events = group.find() ? Platform.read("/sys/fs/cgroup" + group.group(1) + "/cgroup.events") : null;
+        return status("State").matches("[Tt].*") || (events != null && events.contains("frozen 1"));
+    }
+
+    public boolean catchesQuit() throws IOException {
+        return (Long.parseUnsignedLong(status("SigCgt"), 16) & (1L << (SIGQUIT - 1))) != 0;
+    }
+
+    public void sendQuit() throws IOException {
+        Libc.kill(pid, SIGQUIT);
+    }
+
+    /** As it was when the process started. */
+    public Map<String, String> environment() throws IOException {
+        Map<String, String> variables = new HashMap<>();
+        for (String entry : read(entry("environ")).split("\0", -1)) {
+            String[] parts = entry.split("=", 2);
+            if (parts.length == 2) {
+                variables.putIfAbsent(parts[0], parts[1]);
+            }
+        }
+        return variables;
+    }
+
+    /** With the program's name first. */
+    public List<String> commandLine() throws IOException {
+        return Pattern.compile("\0").splitAsStream(read(entry("cmdline"))).toList();
+    }
+
+    /** Linux cuts them to 15 bytes. */
+    public Set<String> threadNames() throws IOException {
+        return PrivateFiles.list(entry("task")).stream()
+                .map(task -> Platform.read(task + "/comm"))
+                .filter(Objects::nonNull)
+                .map(String::strip)
+                .collect(Collectors.toSet());
+    }
+
+    /** As the process itself names it, like the paths below. */
+    public String workingDirectory() throws IOException {
+        return belowRoot(List.of(Files.readSymbolicLink(entry("cwd")).toString()))
+                .get(0);
+    }
+
+    public List<String> mappedFiles() throws IOException {
+        return belowRoot(read(entry("maps"))
+                .lines()
+                .filter(line -> line.contains(" /"))
+                .map(line -> line.substring(line.indexOf(" /") + 1).replace(" (deleted)", ""))
+                .distinct()
+                .toList());
+    }
+
+    public List<String> openFiles() throws IOException {
+        List<String> files = new ArrayList<>();
+        for (Path descriptor : PrivateFiles.list(entry("fd"))) {
+            try {
+                files.add(Files.readSymbolicLink(descriptor).toString());
+            } catch (NoSuchFileException closedMeanwhile) {
+                // It is no longer one of them.
+            }
+        }
+        return belowRoot(files);
+    }
+
+    /** After {@code chroot}, {@code /proc} shows paths with the new root's own path in front. */
+    private List<String> belowRoot(List<String> paths) throws IOException {
+        String root = Files.readSymbolicLink(entry("root")).toString();
+        return paths.stream()
+                .map(path -> path.startsWith(root + "/") ? path.substring(root.length()) : path)
+                .map(path -> path.equals(root) ? "/" : path)
+                .toList();
+    }
+
+    private static boolean isAvailable() {
         try {
-            String mappings = read(directory.resolve("maps"));
-            Matcher home = Pattern.compile("(?m) (/.*)/lib/\\w+/libjvm\\.so").matcher(mappings);
-            boolean forbids =
-                    String.valueOf(variable("RINGMARK_ENABLED")).strip().matches(TargetJvm.OFF);
-            if (forbids || mappings.contains("/libinstrument.so") || !home.find()) {
-                return 0;
-            }
-            Matcher version = Pattern.compile("JAVA_VERSION=\"(\\d{1,4})")
-                    .matcher(read(Path.of(directory + "/root" + home.group(1), "release")));
-            return version.find() ? Integer.parseInt(version.group(1)) : 0;
-        } catch (IOException | InvalidPathException unknown) {
-            return 0;
+            return Files.readSymbolicLink(SELF).toString().equals(Long.toString(Platform.pid()));
+        } catch (IOException | UnsupportedOperationException noProc) {
+            return false;
         }
     }
 
-    private boolean hasJvm() throws IOException {
-        try (Stream<String> mappings = Files.lines(directory.resolve("maps"), StandardCharsets.ISO_8859_1)) {
-            return mappings.anyMatch(mapping -> mapping.contains("/libjvm.so"));
-        }
+    private long[] numbers(String key) throws IOException {
+        return parseNumbers(status(key));
     }
 
-    /** Such a JVM answers the attach signal with a thread dump on its output. */
-    private boolean refusesAttaching() throws IOException {
-        return (read(directory.resolve("cmdline")) + read(directory.resolve("environ")))
-                .contains("-XX:+DisableAttachMechanism");
+    private static long[] parseNumbers(String text) {
+        return Pattern.compile("\\d+")
+                .matcher(text)
+                .results()
+                .mapToLong(number -> Long.parseLong(number.group()))
+                .toArray();
     }
 
-    private static String effectiveUser(String status) throws IOException {
-        return value(status, "Uid").split("\\s+", -1)[1];
-    }
-
-    private static String value(String status, String key) throws IOException {
-        Matcher line = Pattern.compile("(?m)^" + key + ":\\s*(.*)$").matcher(status);
+    private String status(String key) throws IOException {
+        // Only a line feed ends a line: the process chooses the name in the first one.
+        Matcher line = Pattern.compile("(?md)^" + key + ":[ \t]*(.*)$").matcher(read(entry("status")));
         if (!line.find()) {
             throw new IOException("its status has no " + key);
         }
@@ -123,6 +252,6 @@ final class LinuxProcess {
     }
 
     private static String read(Path file) throws IOException {
-        return Files.readString(file, StandardCharsets.ISO_8859_1);
+        return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
     }
 }

@@ -3,22 +3,28 @@ package dev.ringmark.daemon.record;
 import dev.ringmark.consumer.Consumers;
 import dev.ringmark.consumer.Summary;
 import dev.ringmark.consumer.output.OutputDirectory;
+import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.daemon.agent.AgentAttacher;
 import dev.ringmark.daemon.agent.AgentNotes;
 import dev.ringmark.daemon.kernel.KernelAccess;
 import dev.ringmark.daemon.services.HeartbeatWatch;
 import dev.ringmark.daemon.services.RunningServices;
+import dev.ringmark.daemon.view.ProcessView;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.rundir.KnownTypes;
 import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A recording that this process owns and consumes, with the traces of all instances that answer its request. Not
@@ -41,12 +47,18 @@ public final class ForegroundRecording {
     private final RingCollector collector;
     private final AgentNotes notes;
     private final List<Summary> summaries = new ArrayList<>();
+    private final Queue<Path> triggered = new ConcurrentLinkedQueue<>();
+    private final SudoOwner sudoOwner;
 
-    private ForegroundRecording(RunDirectory run, Request request, Consumers consumers, Consumer<String> problems)
-            throws IOException {
+    private ForegroundRecording(RunDirectory run, Request request, Consumer<String> problems) throws IOException {
         this.run = run;
         this.request = request;
-        this.consumers = consumers;
+        sudoOwner = new SudoOwner(request.output(), problems);
+        OutputDirectory.prepare(request.output());
+        consumers = new Consumers(problems, snapshot -> {
+            triggered.add(snapshot.directory());
+            problems.accept("triggered: " + snapshot.describe());
+        });
         notes = new AgentNotes(problems);
         collector = new RingCollector(
                 run,
@@ -66,17 +78,15 @@ public final class ForegroundRecording {
             throws IOException {
         KernelAccess.check(request.options().kernel(), request.selector());
         AgentAttacher.attachFor(request, run, problems);
-        OutputDirectory.prepare(request.output());
         boolean awaitsItsServices = request.selector().launchedOnly()
                 || RunningServices.in(run).selectedBy(request.selector()).isEmpty();
-        Consumers consumers = new Consumers(problems, snapshot -> problems.accept("triggered: " + snapshot.describe()));
-        ForegroundRecording recording = new ForegroundRecording(run, request, consumers, problems);
+        ForegroundRecording recording = new ForegroundRecording(run, request, problems);
         if (!request.options().storage().whenFull().overwrite()) {
             // For a service that is already running, a warm-up would only delay the real drain.
-            if (awaitsItsServices) {
+            if (awaitsItsServices && !ProcessView.isForeign(run.path())) {
                 ConsumerWarmUp.run(run);
             }
-            consumers.prepare();
+            recording.consumers.prepare();
         }
         return recording;
     }
@@ -140,6 +150,10 @@ public final class ForegroundRecording {
             run.requests().remove(request.id());
             run.sweep();
             notes.finish(summaries);
+            // A spool, and the scratch traces of tail and top, are this process's to delete.
+            if (request.name().equals(ProgramRecording.NAME) && !Spool.isSpool(request.output())) {
+                sudoOwner.handOver(Stream.concat(triggered.stream(), summaries.stream().map(Summary::directory)).toList());
+            }
             return summaries();
         } finally {
             consumers.retireIfIdle();

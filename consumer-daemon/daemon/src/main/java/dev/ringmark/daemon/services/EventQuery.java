@@ -28,26 +28,32 @@ public final class EventQuery implements AutoCloseable {
     private final FileLocks.Held owner;
     private final List<RunningService> waiting;
     private final long startNs = System.nanoTime();
-    private final Answers answers = new Answers(new LinkedHashMap<>(), new ArrayList<>());
+    private final Answers answers = new Answers(new LinkedHashMap<>(), new ArrayList<>(), new ArrayList<>());
     private boolean closed;
 
     /**
      * What the services said.
      *
      * @param gaps a sentence for each service that gave no list
+     * @param refusing those of them that refused the request
      */
-    public record Answers(Map<RunningService, List<DefinedEvent>> events, List<String> gaps) {}
+    public record Answers(Map<RunningService, List<DefinedEvent>> events, List<String> gaps, List<RunningService> refusing) {}
 
-    private EventQuery(RunDirectory run, ServiceSelector selector) throws IOException {
+    private EventQuery(RunDirectory run, ServiceSelector selector, RecordingOptions options) throws IOException {
         this.run = run;
         waiting = new ArrayList<>(RunningServices.in(run).selectedBy(selector));
-        request = Request.create("list", Drainer.NONE, run.path(), selector, RecordingOptions.DEFAULTS);
+        request = Request.create("list", Drainer.NONE, run.path(), selector, options);
         owner = run.requests().putOwned(request);
     }
 
     /** Returns at once if no running service is selected. */
     public static Answers ask(RunDirectory run, ServiceSelector selector) throws IOException {
-        try (EventQuery query = start(run, selector)) {
+        return ask(run, selector, RecordingOptions.DEFAULTS);
+    }
+
+    /** Only those that know all of these options give a list. */
+    public static Answers ask(RunDirectory run, ServiceSelector selector, RecordingOptions options) throws IOException {
+        try (EventQuery query = new EventQuery(run, selector, options)) {
             while (!query.poll()) {
                 LockSupport.parkNanos(POLL_PERIOD.toNanos());
             }
@@ -57,7 +63,7 @@ public final class EventQuery implements AutoCloseable {
 
     /** Starts the query without waiting, for a caller that has other work meanwhile. */
     public static EventQuery start(RunDirectory run, ServiceSelector selector) throws IOException {
-        return new EventQuery(run, selector);
+        return new EventQuery(run, selector, RecordingOptions.DEFAULTS);
     }
 
     /** Collects answers, and says whether the wait for them is over. */
@@ -91,9 +97,11 @@ public final class EventQuery implements AutoCloseable {
                 return true;
             }
             gap = service.directory().refusal(request.id());
-            if (gap == null && !service.directory().isAlive()) {
+            if (gap != null) {
+                answers.refusing().add(service);
+            } else if (!service.directory().isAlive()) {
                 gap = "it has ended";
-            } else if (gap == null && late) {
+            } else if (late) {
                 gap = "it gave no answer in " + LIMIT.toSeconds() + " s, and may be suspended";
             }
         } catch (IOException e) {

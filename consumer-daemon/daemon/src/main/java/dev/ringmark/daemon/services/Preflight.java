@@ -52,7 +52,21 @@ public final class Preflight {
         }
         List<String> notes = new ArrayList<>();
         services.unreadable().forEach(other -> notes.add(other.describe()));
-        if (none && !selector.equals(ServiceSelector.ALL)) {
+        if (options.agent().needsAgent()) {
+            for (LinuxJvm jvm : ProcessList.withoutInstance(run, selector)) {
+                if (RunDirectories.isUsableBy(jvm, run)) {
+                    none = false;
+                } else {
+                    long pid = jvm.process().pid();
+                    notes.add(jvm.service() + " (pid " + pid + ") matches, but has another user or file system;"
+                            + " 'ringmark record --pid " + pid + "' reaches it");
+                }
+            }
+            if (none) {
+                notes.add("found no running JVM to attach to; 'ringmark ps' shows their names, and one that starts"
+                        + " later needs -javaagent");
+            }
+        } else if (none && !selector.equals(ServiceSelector.ALL)) {
             notes.add("no service matches yet; " + services.describeRunning());
         }
         return notes;

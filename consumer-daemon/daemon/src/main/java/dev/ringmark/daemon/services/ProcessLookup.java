@@ -1,5 +1,8 @@
 package dev.ringmark.daemon.services;
 
+import dev.ringmark.daemon.process.LinuxProcess;
+import dev.ringmark.daemon.view.ProcessView;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
@@ -12,8 +15,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Finds a process by its process id or, since containers may share those, by an instance id. */
+/**
+ * Finds a process by its id as seen from here, by the id that it sees itself or, since containers may share those, by an
+ * instance id.
+ */
 public final class ProcessLookup {
     /** An instance appears shortly after its first definition, and its process may be invisible from here. */
     private static final Duration LEAST_WAIT = Duration.ofMillis(300);
@@ -57,14 +64,7 @@ public final class ProcessLookup {
         long startNs = System.nanoTime();
         while (true) {
             RunningServices services = RunningServices.in(run);
-            Map<String, RunningService> processes = new LinkedHashMap<>();
-            for (RunningService service : services.live()) {
-                if (pid < 0
-                        ? service.info().id().startsWith(written)
-                        : service.info().pid() == pid) {
-                    processes.putIfAbsent(service.info().process(), service);
-                }
-            }
+            Map<String, RunningService> processes = matching(run, services);
             if (processes.size() == 1) {
                 return processes.keySet().iterator().next();
             } else if (processes.size() > 1) {
@@ -76,11 +76,45 @@ public final class ProcessLookup {
             String obstacle = jvm == null ? null : jvm.obstacle();
             if (jvm != null && obstacle == null) {
                 return jvm.identity();
-            } else if (!mayStillAppear(Duration.ofNanos(System.nanoTime() - startNs))) {
+            } else if (TargetJvm.FORBIDDEN.equals(obstacle) || !mayStillAppear(Duration.ofNanos(System.nanoTime() - startNs))) {
                 throw new IOException(obstacle != null ? whyNoAgent(obstacle) : whyUnknown(run, services));
             }
             LockSupport.parkNanos(POLL_PERIOD.toNanos());
         }
+    }
+
+    /** The JVM with this id, or null if there is none, or the id means a service in that directory. */
+    @Nullable
+    LinuxJvm jvmOutside(RunDirectory run) throws IOException {
+        LinuxProcess process = pid > 0 ? LinuxProcess.of(pid) : null;
+        for (long startNs = System.nanoTime(); ; LockSupport.parkNanos(POLL_PERIOD.toNanos())) {
+            if (process == null || !matching(run, RunningServices.in(run)).isEmpty()) {
+                return null;
+            }
+            try {
+                return LinuxJvm.of(process);
+            } catch (IOException e) {
+                // A process that has just started may be about to become a JVM.
+                if (!process.exists() || !mayStillAppear(Duration.ofNanos(System.nanoTime() - startNs))) {
+                    return null;
+                }
+            }
+        }
+    }
+
+    /** One service for each process that the id may mean. */
+    private Map<String, RunningService> matching(RunDirectory run, RunningServices services) {
+        String identity = handle().map(process -> new TargetJvm(process).identity()).orElse("");
+        Map<String, RunningService> processes = new LinkedHashMap<>();
+        for (RunningService service : services.live()) {
+            InstanceInfo info = service.info();
+            if (!identity.isEmpty() && info.process().equals(identity)) {
+                return Map.of(identity, service);
+            } else if (pid < 0 ? info.id().startsWith(written) : info.pid() == pid && !ProcessView.isForeign(run.path())) {
+                processes.putIfAbsent(info.process(), service);
+            }
+        }
+        return processes;
     }
 
     private static boolean isPid(String text) {
@@ -113,6 +147,23 @@ public final class ProcessLookup {
                         .orElse("");
     }
 
+    private String adviceWithout(RunDirectory run) {
+        LinuxProcess process = LinuxProcess.of(pid);
+        try {
+            List<String> elsewhere =
+                    process == null ? List.of() : LinuxJvm.of(process).runDirectories();
+            if (!elsewhere.isEmpty() && !ProcessView.isForeign(run.path()) && RunningServices.in(run).unreadable().isEmpty()) {
+                return "it uses a run directory of its own, " + elsewhere.get(0)
+                        + ", which only record, explain, list and snapshot reach from here";
+            }
+        } catch (IOException e) {
+            return PrivateFiles.describe(e);
+        }
+        return "check that it has the output of 'ringmark classpath' on its class path, has defined an event, can use"
+                + " the run directory " + run.path()
+                + ", and does not set RINGMARK_ENABLED=false; --auto, --method and --jvm work without Ringmark in it";
+    }
+
     private String whyUnknown(RunDirectory run, RunningServices services) {
         String others = services.unreadable().stream()
                 .filter(other -> pid >= 0 || other.directory().id().startsWith(written))
@@ -129,9 +180,7 @@ public final class ProcessLookup {
                 .filter(service -> children.contains(service.info().pid()))
                 .findFirst()
                 .map(child -> "it has started " + child.describe() + ", which can be traced")
-                .orElse("check that it has the output of 'ringmark classpath' on its class path, has defined an event,"
-                        + " runs as this user with this " + RunDirectory.DIR_VARIABLE + " (" + run.path()
-                        + "), and does not set RINGMARK_ENABLED=false; --method and --jvm work without Ringmark in it");
+                .orElseGet(() -> adviceWithout(run));
         return "process " + pid + " is not traceable; " + advice + others;
     }
 }

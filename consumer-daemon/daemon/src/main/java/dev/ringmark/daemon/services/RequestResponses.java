@@ -1,11 +1,14 @@
 package dev.ringmark.daemon.services;
 
+import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.Request;
 import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -19,15 +22,26 @@ public record RequestResponses(List<RunningService> recording, List<String> refu
 
     public static RequestResponses to(Request request, RunDirectory run) throws IOException {
         RequestResponses responses = new RequestResponses(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-        for (RunningService service : RunningServices.in(run).live()) {
-            if (!request.isFor(service.info())) {
+        List<RunningService> live = RunningServices.in(run).live();
+        Set<String> attachedTo = live.stream()
+                .filter(service -> service.info().agent().equals(request.id()))
+                .map(service -> service.info().process())
+                .collect(Collectors.toSet());
+        for (RunningService service : live) {
+            // An attached agent stands in for a resident one that is too old for the request.
+            boolean isReplaced = service.info().agent().equals(InstanceInfo.RESIDENT)
+                    && attachedTo.contains(service.info().process());
+            if (isReplaced || !request.isFor(service.info())) {
                 continue;
             }
             String refusal = service.directory().refusal(request.id());
             if (service.directory().recording(request.id()).exists()) {
                 responses.recording.add(service);
             } else if (refusal != null) {
-                responses.refusals.add(service.describe() + " refuses: " + refusal.strip());
+                responses.refusals.add(service.describe() + " refuses: " + refusal.strip()
+                        + (refusal.contains("cannot follow the request")
+                                ? "; that Ringmark's own events are left out until it is upgraded"
+                                : ""));
             } else {
                 responses.silent.add(service);
             }

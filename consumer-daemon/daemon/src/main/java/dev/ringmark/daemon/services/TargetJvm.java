@@ -1,12 +1,10 @@
 package dev.ringmark.daemon.services;
 
-import com.sun.tools.attach.AgentInitializationException;
-import com.sun.tools.attach.AgentLoadException;
-import com.sun.tools.attach.AttachNotSupportedException;
-import com.sun.tools.attach.VirtualMachine;
+import dev.ringmark.daemon.process.LinuxProcess;
 import dev.ringmark.options.AgentOptions;
 import dev.ringmark.os.Platform;
-import dev.ringmark.rundir.InstanceInfo;
+import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.rundir.RunDirectory;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -16,14 +14,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A running process that the agent is to be loaded into. */
 public final class TargetJvm {
-    static final String OFF = "(?i)false|0|no|off";
+    static final String RESIDENT_ADVICE = "start it with -javaagent instead";
+    static final String FORBIDDEN = "it runs with RINGMARK_ENABLED=false";
 
+    private static final String OFF = "(?i)false|0|no|off";
     private static final int LEAST_JDK = 17;
+
+    /** The agent defines it before its first probe. */
+    private static final String PROBE_CLASS = "java.lang.RingmarkProbe1";
 
     /** The attach protocol's limit before JDK 25. */
     private static final int MAX_ARGUMENT_BYTES = 1024;
-
-    private static final String FORBIDDEN = "it runs with RINGMARK_ENABLED=false";
 
     private final ProcessHandle process;
 
@@ -31,94 +32,134 @@ public final class TargetJvm {
         this.process = process;
     }
 
-    /** Empty if it has ended, or has its id in another namespace. */
-    public static Optional<TargetJvm> withIdentity(String identity) {
-        String pid = identity.split(" ", 2)[0];
-        return (pid.matches("\\d{1,18}") ? ProcessHandle.of(Long.parseLong(pid)) : Optional.<ProcessHandle>empty())
+    /** Empty if it has ended, or is in a pid namespace that is not visible from here. */
+    public static Optional<TargetJvm> withIdentity(String identity) throws IOException {
+        String innerPid = identity.split(" ", 2)[0];
+        return LinuxProcess.withIdentity(identity)
+                .map(LinuxProcess::pid)
+                .or(() -> Optional.of(innerPid).filter(id -> id.matches("\\d{1,18}")).map(Long::valueOf))
+                .flatMap(ProcessHandle::of)
                 .map(TargetJvm::new)
                 .filter(jvm -> jvm.identity().equals(identity));
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     /** As in {@link InstanceInfo#process}. */
     public String identity() {
-        return Platform.processIdentity(process);
+        LinuxProcess linux = LinuxProcess.of(pid());
+        try {
+            return linux == null ? Platform.processIdentity(process) : linux.identity();
+        } catch (IOException endedOrHidden) {
+            return Platform.processIdentity(process);
+        }
     }
 
     /** Why it must not be attached to, or null. Attaching begins with a signal that would kill most other programs. */
     public @Nullable String obstacle() {
-        if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
-            return "this Java runtime lacks the module jdk.attach; run ringmark on a full JDK";
+        try {
+            return obstacle(inspect());
+        } catch (IOException e) {
+            return PrivateFiles.describe(e);
         }
-        LinuxProcess linux = LinuxProcess.of(process.pid());
-        if (linux != null) {
-            return linux.obstacleToAttaching();
-        }
-        return Attaching.isListed(process.pid()) ? null : "it is not a JVM of this user";
     }
 
     /** A warning of how attaching will slow it down, or null if the effect is small. */
     public @Nullable String slowdown() {
-        LinuxProcess linux = LinuxProcess.of(process.pid());
-        int jdk = linux == null || obstacle() != null ? 0 : linux.jdkWithoutAgent();
-        return jdk >= LEAST_JDK && AgentOptions.attachingDiscardsCode(jdk)
-                ? "process " + process.pid() + " runs JDK " + jdk
-                        + ", which discards all compiled code when it is first"
-                        + " instrumented: a busy service may fall to a tenth of its speed, and take half a minute to recover;"
-                        + " to avoid that, start it with -javaagent:$(ringmark classpath --agent)"
-                : null;
+        try {
+            LinuxJvm jvm = inspect();
+            int jdk = jvm == null || obstacle(jvm) != null ? 0 : jvm.feature();
+            return jvm != null && jdk >= LEAST_JDK && AgentOptions.attachingDiscardsCode(jdk) && !wasInstrumented(jvm)
+                    ? "process " + pid() + " runs JDK " + jdk + ", which discards all compiled code when it is first"
+                            + " instrumented: a busy service may fall to a tenth of its speed, and take half a minute to recover;"
+                            + " to avoid that, start it with -javaagent:$(ringmark classpath --agent)"
+                    : null;
+        } catch (IOException reportedOnAttaching) {
+            return null;
+        }
     }
 
-    /** Returns once the agent is in the run directory, where it waits for that request. */
-    public void load(Path jar, Path runDirectory, String requestId) throws IOException {
-        String arguments = String.join("\n", jar.toString(), runDirectory.toString(), requestId);
+    /** An agent that has only listed methods does not count. The JVM gets no signal. */
+    private static boolean wasInstrumented(LinuxJvm jvm) throws IOException {
+        if (!jvm.hasLoaded("libinstrument\\.so")) {
+            return false;
+        }
+        return jvm.process().threadNames().contains("JFR Recorder Th")
+                || jvm.startedWithAgent()
+                || !AttachSocket.knowsToLack(jvm, PROBE_CLASS);
+    }
+
+    /**
+     * Returns once the agent's entry point has.
+     *
+     * @param run through which the agent answers
+     * @param arguments the lines that the agent's runtime reads
+     */
+    public void load(Path jar, RunDirectory run, String... arguments) throws IOException {
         try {
-            String obstacle = obstacle();
+            LinuxJvm jvm = inspect();
+            String obstacle = obstacle(jvm);
             if (obstacle != null) {
                 throw new IOException(obstacle);
-            } else if ((jar + "=" + arguments).getBytes(StandardCharsets.UTF_8).length >= MAX_ARGUMENT_BYTES) {
-                throw new IOException("the paths " + jar + " and " + runDirectory + " are too long to pass to a JVM");
+            } else if (jvm != null && !RunDirectories.isUsableBy(jvm, run)) {
+                throw new IOException("it has another user or file system, and cannot use " + run.path()
+                        + "; 'ringmark record --pid' reaches it");
             }
-            LinuxProcess linux = LinuxProcess.of(process.pid());
-            if (linux != null) {
-                linux.checkSees(jar);
-                linux.checkSees(runDirectory);
+            try (VisibleJar visible = VisibleJar.provide(jar, jvm, run)) {
+                load(jvm, visible.path(), visible.path() + "\n" + String.join("\n", arguments));
             }
-            Attaching.load(process.pid(), jar, arguments, linux == null ? null : linux.variable("RINGMARK_ENABLED"));
         } catch (IOException e) {
-            throw new IOException("cannot attach to process " + process.pid() + ": " + e.getMessage(), e);
+            throw new IOException("cannot attach to process " + pid() + ": " + PrivateFiles.describe(e), e);
         }
     }
 
-    /** A separate class, so that only attaching needs the {@code jdk.attach} module. */
-    private static final class Attaching {
-        static boolean isListed(long pid) {
-            return VirtualMachine.list().stream().anyMatch(jvm -> jvm.id().equals(Long.toString(pid)));
+    private void load(@Nullable LinuxJvm jvm, String jar, String arguments) throws IOException {
+        if ((jar + "=" + arguments).getBytes(StandardCharsets.UTF_8).length >= MAX_ARGUMENT_BYTES) {
+            throw new IOException("a JVM takes at most " + MAX_ARGUMENT_BYTES + " bytes for an agent, and this is"
+                    + " longer: " + jar + "=" + arguments.replace('\n', ' '));
         }
-
-        static void load(long pid, Path jar, String arguments, @Nullable String enabledVariable) throws IOException {
-            try {
-                VirtualMachine jvm = VirtualMachine.attach(Long.toString(pid));
-                try {
-                    check(jvm.getSystemProperties(), enabledVariable);
-                    jvm.loadAgent(jar.toString(), arguments);
-                } finally {
-                    jvm.detach();
-                }
-            } catch (AttachNotSupportedException | AgentLoadException | AgentInitializationException e) {
-                throw new IOException(String.valueOf(e.getMessage()).strip() + "; " + LinuxProcess.RESIDENT_ADVICE, e);
-            }
-        }
-
-        /** The agent checks both too, but a JVM that would reject it should not be made to load it. */
-        private static void check(Properties properties, @Nullable String enabledVariable) throws IOException {
+        try (AttachConnection connection = jvm == null ? new JdkAttachConnection(pid()) : AttachSocket.open(jvm)) {
+            // The agent checks both too, but a JVM that would reject it should not be made to load it.
+            Properties properties = connection.systemProperties();
             String version = properties.getProperty("java.specification.version", "");
-            String enabled = properties.getProperty("ringmark.enabled", "").strip();
-            enabled = enabled.isEmpty() && enabledVariable != null ? enabledVariable.strip() : enabled;
-            if (enabled.matches(OFF)) {
+            if (properties.getProperty("ringmark.enabled", "").strip().matches(OFF)) {
                 throw new IOException(FORBIDDEN);
             } else if (!version.matches("\\d{1,4}") || Integer.parseInt(version) < LEAST_JDK) {
-                throw new IOException("it runs on Java " + version + ", and the agent needs " + LEAST_JDK);
+                throw new IOException(tooOld(version));
             }
+            connection.loadAgent(jar, arguments);
         }
+    }
+
+    /** Null without {@code /proc}. */
+    private @Nullable LinuxJvm inspect() throws IOException {
+        LinuxProcess linux = LinuxProcess.of(pid());
+        return linux == null ? null : LinuxJvm.of(linux);
+    }
+
+    private @Nullable String obstacle(@Nullable LinuxJvm jvm) throws IOException {
+        if (jvm != null) {
+            return obstacleIn(jvm);
+        } else if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
+            return "this Java runtime lacks the module jdk.attach; run ringmark on a full JDK";
+        }
+        return JdkAttachConnection.isListed(pid()) ? null : "it is not a JVM of this user";
+    }
+
+    static @Nullable String obstacleIn(LinuxJvm jvm) throws IOException {
+        if (jvm.setting("RINGMARK_ENABLED").matches(OFF)) {
+            return FORBIDDEN;
+        } else if (jvm.feature() > 0 && jvm.feature() < LEAST_JDK) {
+            return tooOld(jvm.version());
+        } else if (jvm.lacksLibrary("libinstrument.so")) {
+            return "its Java runtime lacks the module java.instrument; add that with jlink";
+        }
+        return AttachSocket.obstacle(jvm);
+    }
+
+    private static String tooOld(String version) {
+        return "it runs on Java " + version + ", and the agent needs " + LEAST_JDK;
     }
 }

@@ -7,14 +7,17 @@ import dev.ringmark.cli.terminal.FormatOption;
 import dev.ringmark.cli.terminal.HelpOption;
 import dev.ringmark.cli.terminal.OutputFormat;
 import dev.ringmark.cli.terminal.Terminal;
+import dev.ringmark.daemon.agent.MethodQuery;
 import dev.ringmark.daemon.services.EventQuery;
 import dev.ringmark.daemon.services.ProcessLookup;
 import dev.ringmark.eventlist.inventory.Difference;
 import dev.ringmark.eventlist.inventory.Inventory;
 import dev.ringmark.eventlist.inventory.JarSearch;
+import dev.ringmark.filter.methods.MethodSelector;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,16 +33,20 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "list",
         description = {
-            "Show the markers and tracepoints of jars or of a running process.",
+            "Show the markers and tracepoints of jars or of a running process, or its methods.",
             "",
             "A process lists what it has defined so far. For jars, nested ones too, it reads the lists that the"
                     + " compiler plug-in writes. Names that are defined with different fields are reported."
                     + " The status is 3 if events may be missing from the result.",
+            "",
+            "With selectors after a process, it shows the methods that --method would probe there now. That loads the"
+                    + " agent for a moment, and changes no class.",
             ""
         },
         footerHeading = "%nExamples:%n",
         footer = {
             "  ringmark list 4242",
+            "  ringmark list 4242 'com.shop.*::get*'",
             "  ringmark list app.jar",
             "  ringmark list --format json lib/*.jar | jq -r '.events[].name'",
             "  ringmark list --diff --check app-1.0.jar app-1.1.jar"
@@ -66,8 +73,8 @@ public final class ListCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "PID|JAR|DIR",
             arity = "1..*",
-            description = "A process as 'ringmark ps' shows it, a jar or WAR, or a directory of classes or jars.")
-    List<Path> sources = new ArrayList<>();
+            description = "A process as 'ringmark ps' shows it, a jar or WAR, or a directory of classes or jars. Method selectors may follow a process.")
+    List<String> sources = new ArrayList<>();
 
     public ListCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -81,6 +88,9 @@ public final class ListCommand implements Callable<Integer> {
                     "--diff takes two jars or directories, the old and the new, not " + sources.size());
         }
         try {
+            if (!diff && sources.size() > 1 && isProcess(sources.get(0)) && isSelector(sources.get(1))) {
+                return showMethods(ProcessLookup.parse(sources.get(0)), sources.subList(1, sources.size()));
+            }
             return diff ? compare(load(sources.subList(0, 1)), load(sources.subList(1, 2))) : show(load(sources));
         } catch (IOException e) {
             terminal.report(String.valueOf(e.getMessage()));
@@ -88,18 +98,51 @@ public final class ListCommand implements Callable<Integer> {
         }
     }
 
-    private Inventory load(List<Path> paths) throws IOException {
+    private static boolean isProcess(String source) {
+        return ProcessLookup.isId(source) && !new File(source).exists();
+    }
+
+    private static boolean isSelector(String source) {
+        return !ProcessLookup.isId(source) && !source.matches("(?i).*([/\\\\].*|\\.[jwe]ar)") && !new File(source).exists();
+    }
+
+    private int showMethods(ProcessLookup process, List<String> written) throws IOException {
+        List<MethodSelector> selectors;
+        try {
+            selectors = MethodSelector.parseAll(String.join(";", written));
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
+        }
+        if (selectors.stream().allMatch(MethodSelector::excludes)) {
+            throw new ParameterException(spec.commandLine(), "name the methods to list, as in com.shop.*");
+        }
+        MethodQuery.Answer answer = MethodQuery.ask(process, selectors);
+        print(form.format == OutputFormat.TEXT ? MethodList.text(answer.methods()) : MethodList.json(answer.methods()));
+        answer.notes().forEach(terminal::report);
+        partial = !answer.complete();
+        return answer.methods().isEmpty() && !partial ? ExitStatus.FAILED : status(false);
+    }
+
+    private Path pathOf(String source) {
+        try {
+            return Path.of(source);
+        } catch (InvalidPathException e) {
+            throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private Inventory load(List<String> given) throws IOException {
         Inventory inventory = new Inventory();
         int lists = 0;
         List<String> gaps = new ArrayList<>();
-        for (Path path : paths) {
-            if (ProcessLookup.isId(path.toString()) && !Files.exists(path)) {
-                EventQuery.Answers answers = ProcessEvents.addTo(inventory, ProcessLookup.parse(path.toString()));
+        for (String source : given) {
+            if (isProcess(source)) {
+                EventQuery.Answers answers = ProcessEvents.addTo(inventory, ProcessLookup.parse(source));
                 lists += answers.events().size();
                 gaps.addAll(answers.gaps());
                 continue;
             }
-            JarSearch.Outcome outcome = JarSearch.run(path, inventory);
+            JarSearch.Outcome outcome = JarSearch.run(pathOf(source), inventory);
             lists += outcome.lists();
             gaps.addAll(outcome.gaps());
             outcome.notes().forEach(terminal::report);

@@ -2,6 +2,7 @@ package dev.ringmark.cli.inspect;
 
 import dev.ringmark.daemon.services.EventQuery;
 import dev.ringmark.daemon.services.ProcessLookup;
+import dev.ringmark.daemon.services.RunDirectories;
 import dev.ringmark.eventlist.ListedEvent;
 import dev.ringmark.eventlist.inventory.Inventory;
 import dev.ringmark.format.RecordedType;
@@ -17,7 +18,7 @@ final class ProcessEvents {
     private ProcessEvents() {}
 
     static EventQuery.Answers addTo(Inventory inventory, ProcessLookup process) throws IOException {
-        RunDirectory run = RunDirectory.findConfigured();
+        RunDirectory run = RunDirectories.reaching(List.of(process), false);
         EventQuery.Answers answers = EventQuery.ask(
                 run, new ServiceSelector(false, List.of(process.resolve(run, false)), List.of(), List.of()));
         answers.events().forEach((service, events) -> {

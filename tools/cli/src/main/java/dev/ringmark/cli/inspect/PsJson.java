@@ -2,18 +2,21 @@ package dev.ringmark.cli.inspect;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.daemon.services.LinuxJvm;
+import dev.ringmark.daemon.services.ProcessList;
 import dev.ringmark.daemon.services.RunningService;
 import dev.ringmark.daemon.services.RunningServices;
 import dev.ringmark.rundir.InstanceInfo;
 import dev.ringmark.rundir.RecordingInfo;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.util.List;
 
-/** Shows instances as one JSON object on one line. Scripts depend on its keys, so they never change. */
+/** Shows JVMs and instances as one JSON object on one line. Scripts depend on its keys, so they never change. */
 final class PsJson {
     private PsJson() {}
 
-    static String of(RunningServices services, long nowMs) throws IOException {
+    static String of(List<ProcessList.Entry> jvms, RunningServices services, long nowMs) throws IOException {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
             // Escapes the control characters above ASCII, which a terminal would interpret.
@@ -22,6 +25,11 @@ final class PsJson {
             json.writeArrayFieldStart("instances");
             for (RunningService service : services.live()) {
                 write(service, nowMs, json);
+            }
+            json.writeEndArray();
+            json.writeArrayFieldStart("jvms");
+            for (ProcessList.Entry entry : jvms) {
+                write(entry, nowMs, json);
             }
             json.writeEndArray();
             json.writeArrayFieldStart("unreadable");
@@ -36,6 +44,23 @@ final class PsJson {
             json.writeEndObject();
         }
         return text + "\n";
+    }
+
+    private static void write(ProcessList.Entry entry, long nowMs, JsonGenerator json) throws IOException {
+        LinuxJvm jvm = entry.jvm();
+        json.writeStartObject();
+        json.writeNumberField("pid", jvm.process().pid());
+        json.writeNumberField("uid", jvm.userId());
+        json.writeStringField("service", jvm.service());
+        json.writeStringField("main_class", jvm.mainClass().isEmpty() ? null : jvm.mainClass());
+        json.writeStringField("jdk", jvm.version().isEmpty() ? null : jvm.version());
+        json.writeStringField("obstacle", entry.obstacle());
+        json.writeArrayFieldStart("instances");
+        for (ProcessList.Instance instance : entry.instances()) {
+            write(instance.service(), nowMs, json);
+        }
+        json.writeEndArray();
+        json.writeEndObject();
     }
 
     private static void write(RunningService service, long nowMs, JsonGenerator json) throws IOException {

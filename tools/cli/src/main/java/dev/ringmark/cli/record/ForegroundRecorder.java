@@ -14,12 +14,15 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Records running services for {@code record} and {@code explain}, and tells the user what came of a recording. */
 final class ForegroundRecorder {
     private final Terminal terminal;
     private final Set<String> said = new HashSet<>();
+    private @Nullable RunDirectory selectedIn;
 
     ForegroundRecorder(Terminal terminal) {
         this.terminal = terminal;
@@ -40,7 +43,8 @@ final class ForegroundRecorder {
 
     /** Finds the services, and throws if the user does not want to attach to them. */
     ServiceSelector select(ServiceFlags services, AttachConsent consent, RecordingOptions options) throws IOException {
-        RunDirectory run = RunDirectory.openConfigured();
+        RunDirectory run = services.runDirectory(options);
+        selectedIn = run;
         ServiceSelector selector = services.resolve(run, options);
         consent.obtain(run, selector, options, terminal);
         return selector;
@@ -49,7 +53,7 @@ final class ForegroundRecorder {
     ServiceRecording.Result record(ServiceSelector selector, Path directory, RecordingOptions options, long durationNs)
             throws IOException {
         ServiceRecording.Result result = ServiceRecording.run(
-                RunDirectory.openConfigured(),
+                Objects.requireNonNull(selectedIn, "select comes first"),
                 selector,
                 directory,
                 options,

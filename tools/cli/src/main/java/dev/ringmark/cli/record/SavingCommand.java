@@ -33,12 +33,16 @@ abstract class SavingCommand extends ControlCommand {
 
     abstract SavedTraces save(RecordingLookup lookup) throws IOException;
 
+    RunDirectory runDirectory() throws IOException {
+        return RunDirectory.findConfigured();
+    }
+
     @Override
     public final int run() throws IOException {
         if (name == null && pids.isEmpty()) {
             throw new IllegalArgumentException("name a recording, or a process with --pid");
         }
-        RunDirectory run = RunDirectory.findConfigured();
+        RunDirectory run = runDirectory();
         SavedTraces saved = save(new RecordingLookup(run, name, ServiceFlags.processes(run, pids, false)));
         List<Path> spooled = new ArrayList<>();
         for (Path trace : saved.traces()) {

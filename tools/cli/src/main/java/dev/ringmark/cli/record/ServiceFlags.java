@@ -1,6 +1,7 @@
 package dev.ringmark.cli.record;
 
 import dev.ringmark.daemon.services.ProcessLookup;
+import dev.ringmark.daemon.services.RunDirectories;
 import dev.ringmark.options.EventSelection;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.rundir.RunDirectory;
@@ -47,8 +48,22 @@ public final class ServiceFlags {
                 false, processes(run, pids, options.agent().needsAgent()), servicePatterns, labelPatterns);
     }
 
-    /** Each of {@code lists} holds ids as {@code pgrep} or {@code pidof} separate them, or with commas. */
+    /** The run directory of the processes that {@code --pid} names, or else this user's. */
+    RunDirectory runDirectory(RecordingOptions options) throws IOException {
+        // Nothing is created in another process's files unless an agent is to use it.
+        return RunDirectories.reaching(lookups(pids), pids.isEmpty() || options.agent().needsAgent());
+    }
+
     static List<String> processes(RunDirectory run, List<String> lists, boolean anyJvm) throws IOException {
+        List<String> processes = new ArrayList<>();
+        for (ProcessLookup lookup : lookups(lists)) {
+            processes.add(lookup.resolve(run, anyJvm));
+        }
+        return processes.stream().distinct().toList();
+    }
+
+    /** Each of {@code lists} holds ids as {@code pgrep} or {@code pidof} separate them, or with commas. */
+    static List<ProcessLookup> lookups(List<String> lists) {
         List<ProcessLookup> lookups = new ArrayList<>();
         for (String list : lists) {
             for (String id : list.strip().split("[,\\s]+", -1)) {
@@ -59,11 +74,7 @@ public final class ServiceFlags {
                 }
             }
         }
-        List<String> processes = new ArrayList<>();
-        for (ProcessLookup lookup : lookups) {
-            processes.add(lookup.resolve(run, anyJvm));
-        }
-        return processes.stream().distinct().toList();
+        return lookups;
     }
 
     private List<String> servicePatterns() {
