@@ -113,7 +113,7 @@ class OtherUsersIT {
     void explainsAnotherUsersProcess() throws Exception {
         Container shop =
                 Container.start(sandbox, Container.Kind.USER_NAMESPACE, WRITABLE, UNMARKED, "work/ready", "work/after");
-        Child explain = begin(sudo("explain", "-o", sandbox.output(), "--pid", shop.pid(), "-m", "Cart::checkout"));
+        Child explain = begin(sudo("explain", "-o", sandbox.output(), "-d", "10m", "--pid", shop.pid(), "-m", "Cart::checkout"));
         shop.resume().awaitPause("work/after");
         explain.signal("INT");
 
