@@ -49,7 +49,8 @@ class OtherUsersIT {
         Child.Pause after = service.awaitPause("work/after");
         Unmarked.detach(record);
 
-        assertThat(FileTrees.files(shop.file("tmp"))).noneMatch(file -> file.toString().contains("attach_pid"));
+        assertThat(FileTrees.files(shop.file("tmp")))
+                .noneMatch(file -> file.toString().contains("attach_pid"));
         after.resume();
         assertThat(service.awaitExit().assertStatus(0).output()).doesNotContain("thread dump");
         assertThat(Unmarked.callNames(sandbox.read())).containsExactly("Cart::checkout");
@@ -76,8 +77,11 @@ class OtherUsersIT {
         assertThat(sudo("list", shop.pid()).run().assertSilent().output()).contains("test:count");
 
         // The recording's own directory is a path of the container, which must not be followed here.
-        Path snapshot = Path.of(
-                sudo("snapshot", "--pid", shop.pid()).run().assertClean().output().strip());
+        Path snapshot = Path.of(sudo("snapshot", "--pid", shop.pid())
+                .run()
+                .assertClean()
+                .output()
+                .strip());
         assertThat(snapshot).startsWith(sandbox.directory());
         assertThat(sandbox.count(snapshot)).isEqualTo(Totals.lossless(7));
         assertThat(ownersIn(snapshot.getParent().getParent())).containsOnly(ASKER);
@@ -101,9 +105,10 @@ class OtherUsersIT {
     void theSameUserNeedsNoPrivilegeAndNoAttachModule() throws Exception {
         Container shop = Container.start(
                 sandbox, Container.Kind.OWN_USER_NAMESPACE, WRITABLE, UNMARKED, "work/ready", "work/after");
-        Child record = begin(sandbox.command("record", "-o", sandbox.output(), "--pid", shop.pid(), "-m", "Cart::checkout")
-                .under(Product.java(), "--limit-modules", "java.se,jdk.unsupported", "-jar", toolsJar())
-                .under("setpriv", "--bounding-set=-all", "--inh-caps=-all"));
+        Child record =
+                begin(sandbox.command("record", "-o", sandbox.output(), "--pid", shop.pid(), "-m", "Cart::checkout")
+                        .under(Product.java(), "--limit-modules", "java.se,jdk.unsupported", "-jar", toolsJar())
+                        .under("setpriv", "--bounding-set=-all", "--inh-caps=-all"));
 
         assertKilledContainerLeavesOneCall(shop, record);
     }
@@ -113,7 +118,8 @@ class OtherUsersIT {
     void explainsAnotherUsersProcess() throws Exception {
         Container shop =
                 Container.start(sandbox, Container.Kind.USER_NAMESPACE, WRITABLE, UNMARKED, "work/ready", "work/after");
-        Child explain = begin(sudo("explain", "-o", sandbox.output(), "-d", "10m", "--pid", shop.pid(), "-m", "Cart::checkout"));
+        Child explain = begin(
+                sudo("explain", "-o", sandbox.output(), "-d", "10m", "--pid", shop.pid(), "-m", "Cart::checkout"));
         shop.resume().awaitPause("work/after");
         explain.signal("INT");
 
@@ -131,10 +137,12 @@ class OtherUsersIT {
         Path ofRoot = Files.createDirectory(sandbox.directory().resolve("work/of-root"));
 
         Files.createSymbolicLink(link, onHost);
-        assertThat(sudo("list", shop.pid(), "Cart").run().assertStatus(1).onlyMessage()).contains("/work/link");
+        assertThat(sudo("list", shop.pid(), "Cart").run().assertStatus(1).onlyMessage())
+                .contains("/work/link");
         Files.delete(link);
         Files.createSymbolicLink(link, Path.of("/work/of-root"));
-        assertThat(sudo("list", shop.pid(), "Cart").run().assertStatus(1).onlyMessage()).contains("permission denied");
+        assertThat(sudo("list", shop.pid(), "Cart").run().assertStatus(1).onlyMessage())
+                .contains("permission denied");
 
         assertThat(onHost).isEmptyDirectory();
         assertThat(ofRoot).isEmptyDirectory();
@@ -160,7 +168,8 @@ class OtherUsersIT {
         Path support = Path.of("dev/ringmark/system/support");
         Files.createDirectories(sandbox.directory().resolve(support).getParent());
         for (Path classes : List.of(Path.of("com"), support)) {
-            FileTrees.copy(Product.TEST_CLASSES.resolve(classes), sandbox.directory().resolve(classes));
+            FileTrees.copy(
+                    Product.TEST_CLASSES.resolve(classes), sandbox.directory().resolve(classes));
         }
         Child service = sandbox.command(Product.java(), "-cp", "/tmp/app", UNMARKED, "ready", "after")
                 .inScript("mount -t tmpfs tmpfs /tmp && mkdir /tmp/app && mount -c --bind . /tmp/app"

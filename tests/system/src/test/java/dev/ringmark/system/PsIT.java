@@ -41,8 +41,8 @@ class PsIT {
 
     @Test
     void showsTheMainClassOfAJarAndTheJdkButNoArgument() throws Exception {
-        String manifest = "Manifest-Version: 1.0\nMain-Class: " + Programs.Pausing.class.getName()
-                + "\nClass-Path: classes/\n";
+        String manifest =
+                "Manifest-Version: 1.0\nMain-Class: " + Programs.Pausing.class.getName() + "\nClass-Path: classes/\n";
         Files.createSymbolicLink(sandbox.directory().resolve("classes"), Product.TEST_CLASSES);
         new JarOutputStream(
                         Files.newOutputStream(sandbox.directory().resolve("my shop.jar")),
@@ -71,7 +71,10 @@ class PsIT {
         Child.Pause pause = service.awaitPause("idle");
 
         assertThat(jvm(sandbox, service.pid()).get("obstacle").textValue()).contains("DisableAttachMechanism");
-        assertThat(sandbox.tool("list", service.pid(), "Cart").run().assertStatus(1).onlyMessage())
+        assertThat(sandbox.tool("list", service.pid(), "Cart")
+                        .run()
+                        .assertStatus(1)
+                        .onlyMessage())
                 .contains("DisableAttachMechanism", "-javaagent");
         pause.resume();
 
@@ -84,17 +87,23 @@ class PsIT {
         Child.Pause pause = service.awaitPause("idle");
 
         // At once, since two signals would cause a thread dump.
-        Child text = sandbox.tool("list", service.pid(), "Cart::add", "!*::add(String)").start();
+        Child text = sandbox.tool("list", service.pid(), "Cart::add", "!*::add(String)")
+                .start();
         Child json = sandbox.tool("list", "--format", "json", service.pid(), "java.util.zip.Checksum::getValue")
                 .start();
         Child none = sandbox.tool("list", service.pid(), "Cart::ad").start();
 
         assertThat(text.awaitExit().assertSilent().output()).isEqualTo("com.shop.Cart\n  add(java.lang.String, int)\n");
-        assertThat(new ObjectMapper().readTree(json.awaitExit().assertSilent().output()).get("methods"))
+        assertThat(new ObjectMapper()
+                        .readTree(json.awaitExit().assertSilent().output())
+                        .get("methods"))
                 .anyMatch(method -> method.get("class").textValue().equals("java.util.zip.CRC32")
                         && method.get("span").textValue().equals("java.util.zip.Checksum::getValue"));
         assertThat(none.awaitExit().assertStatus(1).onlyMessage()).contains("nearest: add");
-        assertThat(sandbox.tool("list", service.pid(), "Cart::add(").run().assertStatus(2).onlyMessage())
+        assertThat(sandbox.tool("list", service.pid(), "Cart::add(")
+                        .run()
+                        .assertStatus(2)
+                        .onlyMessage())
                 .contains("brackets");
         assertThat(FileTrees.files(sandbox.runDirectory())).isEmpty();
         pause.resume();
@@ -123,7 +132,11 @@ class PsIT {
 
         Files.delete(Path.of("/tmp/.java_pid" + service.pid()));
 
-        assertThat(sandbox.tool("list", service.pid(), "Cart").run().assertSilent().output()).contains("checkout");
+        assertThat(sandbox.tool("list", service.pid(), "Cart")
+                        .run()
+                        .assertSilent()
+                        .output())
+                .contains("checkout");
         pause.resume();
         assertThat(service.awaitExit().assertStatus(0).output()).doesNotContain("thread dump");
     }
@@ -159,7 +172,16 @@ class PsIT {
 
     private Exit start(String recording, String service) throws Exception {
         return sandbox.tool(
-                        "start", recording, "-o", sandbox.output(), "--when-full", "overwrite", "--service", service, "-m", "Cart::checkout")
+                        "start",
+                        recording,
+                        "-o",
+                        sandbox.output(),
+                        "--when-full",
+                        "overwrite",
+                        "--service",
+                        service,
+                        "-m",
+                        "Cart::checkout")
                 .run()
                 .assertStatus(0);
     }

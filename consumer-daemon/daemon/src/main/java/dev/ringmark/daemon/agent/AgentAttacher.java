@@ -85,8 +85,10 @@ public final class AgentAttacher {
     /** By its {@link InstanceInfo#process}. */
     static TargetJvm find(String process) throws IOException {
         return TargetJvm.withIdentity(process)
-                .orElseThrow(() -> new IOException("cannot attach to process " + process.split(" ", 2)[0]
-                        + ": it has ended, or is in a container that is not visible from here; start it with -javaagent"));
+                .orElseThrow(
+                        () -> new IOException(
+                                "cannot attach to process " + process.split(" ", 2)[0]
+                                        + ": it has ended, or is in a container that is not visible from here; start it with -javaagent"));
     }
 
     private static Set<String> lackingOne(ServiceSelector selector, RunDirectory run) throws IOException {
@@ -116,7 +118,8 @@ public final class AgentAttacher {
                 .map(RunningService::info)
                 .noneMatch(
                         info -> info.process().equals(process) && info.agent().equals(request.id()))) {
-            throw new IOException("the agent did not start in process " + jvm.pid() + ", whose standard error says why");
+            throw new IOException(
+                    "the agent did not start in process " + jvm.pid() + ", whose standard error says why");
         }
     }
 }

@@ -45,7 +45,8 @@ public final class MethodQuery {
             jvm.load(AgentJar.locate(), run, "list", Platform.storedText(file), joined);
             return parse(PrivateFiles.readText(file, MAX_ANSWER_BYTES));
         } catch (NoSuchFileException e) {
-            throw new IOException("the agent gave no list in process " + jvm.pid() + ", whose standard error says why", e);
+            throw new IOException(
+                    "the agent gave no list in process " + jvm.pid() + ", whose standard error says why", e);
         } finally {
             Files.deleteIfExists(file);
         }

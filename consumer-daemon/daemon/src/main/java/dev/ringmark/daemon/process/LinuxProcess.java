@@ -84,8 +84,7 @@ public final class LinuxProcess {
 
     public boolean hasIdentity(String identity) {
         try {
-            return identity.endsWith(" " + Files.readSymbolicLink(entry("ns/pid")))
-                    && identity.equals(identity());
+            return identity.endsWith(" " + Files.readSymbolicLink(entry("ns/pid"))) && identity.equals(identity());
         } catch (IOException endedOrHidden) {
             return false;
         }
@@ -137,8 +136,7 @@ public final class LinuxProcess {
     /** Whether it is in this process's namespace of that kind. */
     public boolean sharesNamespace(String kind) throws IOException {
         Path ours = SELF.resolve("ns").resolve(kind);
-        return !Files.exists(ours)
-                || Files.readSymbolicLink(ours).equals(Files.readSymbolicLink(entry("ns/" + kind)));
+        return !Files.exists(ours) || Files.readSymbolicLink(ours).equals(Files.readSymbolicLink(entry("ns/" + kind)));
     }
 
     public boolean sharesFiles() throws IOException {

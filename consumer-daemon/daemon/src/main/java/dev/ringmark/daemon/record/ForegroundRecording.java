@@ -152,7 +152,9 @@ public final class ForegroundRecording {
             notes.finish(summaries);
             // A spool, and the scratch traces of tail and top, are this process's to delete.
             if (request.name().equals(ProgramRecording.NAME) && !Spool.isSpool(request.output())) {
-                sudoOwner.handOver(Stream.concat(triggered.stream(), summaries.stream().map(Summary::directory)).toList());
+                sudoOwner.handOver(
+                        Stream.concat(triggered.stream(), summaries.stream().map(Summary::directory))
+                                .toList());
             }
             return summaries();
         } finally {

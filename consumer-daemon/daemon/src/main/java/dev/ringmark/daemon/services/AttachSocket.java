@@ -71,7 +71,9 @@ final class AttachSocket implements AttachConnection {
     static boolean knowsToLack(LinuxJvm jvm, String className) throws IOException {
         AttachSocket connection = new AttachSocket(jvm);
         return connection.isListening()
-                && !connection.execute("jcmd", "VM.class_hierarchy " + className, "", "").contains(className);
+                && !connection
+                        .execute("jcmd", "VM.class_hierarchy " + className, "", "")
+                        .contains(className);
     }
 
     @Override
@@ -155,8 +157,8 @@ final class AttachSocket implements AttachConnection {
             return false;
         } catch (IOException e) {
             throw new IOException(
-                    "a JVM needs a writable /tmp to be attached to (" + PrivateFiles.describe(e)
-                            + "); give it one, or " + TargetJvm.RESIDENT_ADVICE,
+                    "a JVM needs a writable /tmp to be attached to (" + PrivateFiles.describe(e) + "); give it one, or "
+                            + TargetJvm.RESIDENT_ADVICE,
                     e);
         }
     }

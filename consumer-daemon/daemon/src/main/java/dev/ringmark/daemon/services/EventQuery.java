@@ -37,7 +37,8 @@ public final class EventQuery implements AutoCloseable {
      * @param gaps a sentence for each service that gave no list
      * @param refusing those of them that refused the request
      */
-    public record Answers(Map<RunningService, List<DefinedEvent>> events, List<String> gaps, List<RunningService> refusing) {}
+    public record Answers(
+            Map<RunningService, List<DefinedEvent>> events, List<String> gaps, List<RunningService> refusing) {}
 
     private EventQuery(RunDirectory run, ServiceSelector selector, RecordingOptions options) throws IOException {
         this.run = run;

@@ -21,7 +21,10 @@ public final class ProcessList {
      * @param instances in whichever run directory; empty if it has no Ringmark, or has defined no event
      * @param obstacle why no agent can be attached to it, or its instances cannot be read; otherwise null
      */
-    public record Entry(LinuxJvm jvm, List<Instance> instances, @Nullable String obstacle) {}
+    public record Entry(
+            LinuxJvm jvm,
+            List<Instance> instances,
+            @Nullable String obstacle) {}
 
     /** An instance, and whether a daemon serves its run directory. */
     public record Instance(RunningService service, boolean hasDaemon) {}
@@ -34,7 +37,10 @@ public final class ProcessList {
             try {
                 for (RunDirectory other : RunDirectories.usedBy(jvm)) {
                     for (Instance found : instancesOf(jvm, other, RunningServices.in(other))) {
-                        if (instances.stream().noneMatch(known -> known.service().info().equals(found.service().info()))) {
+                        if (instances.stream()
+                                .noneMatch(known -> known.service()
+                                        .info()
+                                        .equals(found.service().info()))) {
                             instances.add(found);
                         }
                     }
@@ -54,7 +60,8 @@ public final class ProcessList {
      * run directory are meant for other tools.
      */
     public static List<LinuxJvm> withoutInstance(RunDirectory run, ServiceSelector selector) throws IOException {
-        if (!selector.processes().isEmpty() || (selector.services().isEmpty() && selector.labels().isEmpty())) {
+        if (!selector.processes().isEmpty()
+                || (selector.services().isEmpty() && selector.labels().isEmpty())) {
             return List.of();
         }
         Set<String> known = RunningServices.in(run).live().stream()
@@ -66,7 +73,10 @@ public final class ProcessList {
             if (!known.contains(jvm.identity())
                     && selector.selects(new InstanceInfo("", jvm.service(), jvm.labels(), "", 0, "", 0, "", ""))
                     && (configured.isEmpty()
-                            || jvm.resolve(configured).normalize().toString().equals(run.path().toString()))) {
+                            || jvm.resolve(configured)
+                                    .normalize()
+                                    .toString()
+                                    .equals(run.path().toString()))) {
                 matching.add(jvm);
             }
         }

@@ -76,7 +76,8 @@ public final class ProcessLookup {
             String obstacle = jvm == null ? null : jvm.obstacle();
             if (jvm != null && obstacle == null) {
                 return jvm.identity();
-            } else if (TargetJvm.FORBIDDEN.equals(obstacle) || !mayStillAppear(Duration.ofNanos(System.nanoTime() - startNs))) {
+            } else if (TargetJvm.FORBIDDEN.equals(obstacle)
+                    || !mayStillAppear(Duration.ofNanos(System.nanoTime() - startNs))) {
                 throw new IOException(obstacle != null ? whyNoAgent(obstacle) : whyUnknown(run, services));
             }
             LockSupport.parkNanos(POLL_PERIOD.toNanos());
@@ -104,13 +105,16 @@ public final class ProcessLookup {
 
     /** One service for each process that the id may mean. */
     private Map<String, RunningService> matching(RunDirectory run, RunningServices services) {
-        String identity = handle().map(process -> new TargetJvm(process).identity()).orElse("");
+        String identity =
+                handle().map(process -> new TargetJvm(process).identity()).orElse("");
         Map<String, RunningService> processes = new LinkedHashMap<>();
         for (RunningService service : services.live()) {
             InstanceInfo info = service.info();
             if (!identity.isEmpty() && info.process().equals(identity)) {
                 return Map.of(identity, service);
-            } else if (pid < 0 ? info.id().startsWith(written) : info.pid() == pid && !ProcessView.isForeign(run.path())) {
+            } else if (pid < 0
+                    ? info.id().startsWith(written)
+                    : info.pid() == pid && !ProcessView.isForeign(run.path())) {
                 processes.putIfAbsent(info.process(), service);
             }
         }
@@ -152,7 +156,9 @@ public final class ProcessLookup {
         try {
             List<String> elsewhere =
                     process == null ? List.of() : LinuxJvm.of(process).runDirectories();
-            if (!elsewhere.isEmpty() && !ProcessView.isForeign(run.path()) && RunningServices.in(run).unreadable().isEmpty()) {
+            if (!elsewhere.isEmpty()
+                    && !ProcessView.isForeign(run.path())
+                    && RunningServices.in(run).unreadable().isEmpty()) {
                 return "it uses a run directory of its own, " + elsewhere.get(0)
                         + ", which only record, explain, list and snapshot reach from here";
             }

@@ -37,7 +37,9 @@ public final class TargetJvm {
         String innerPid = identity.split(" ", 2)[0];
         return LinuxProcess.withIdentity(identity)
                 .map(LinuxProcess::pid)
-                .or(() -> Optional.of(innerPid).filter(id -> id.matches("\\d{1,18}")).map(Long::valueOf))
+                .or(() -> Optional.of(innerPid)
+                        .filter(id -> id.matches("\\d{1,18}"))
+                        .map(Long::valueOf))
                 .flatMap(ProcessHandle::of)
                 .map(TargetJvm::new)
                 .filter(jvm -> jvm.identity().equals(identity));

@@ -37,7 +37,13 @@ class JvmArgumentsTest {
     void takesOptionsFromEverySourceInTheJvmsOrder() {
         JvmArguments arguments = parse(
                 "java -XX:-Overridden -XX:Flags=flags -XX:VMOptionsFile=vm -Da=line -Db=line @args -XX:+ForTheProgram",
-                Map.of("JAVA_TOOL_OPTIONS", "-Da=tool -Dc=tool", "JDK_JAVA_OPTIONS", "-Dc=jdk", "_JAVA_OPTIONS", "-Db=last"));
+                Map.of(
+                        "JAVA_TOOL_OPTIONS",
+                        "-Da=tool -Dc=tool",
+                        "JDK_JAVA_OPTIONS",
+                        "-Dc=jdk",
+                        "_JAVA_OPTIONS",
+                        "-Db=last"));
 
         assertThat(Stream.of("a", "b", "c", "name", "late").map(arguments::property))
                 .containsExactly("line", "last", "jdk", "x y", "");
@@ -47,6 +53,7 @@ class JvmArgumentsTest {
     }
 
     private static JvmArguments parse(String commandLine, Map<String, String> environment) {
-        return JvmArguments.parse(List.of(commandLine.split(" ", -1)), environment, file -> FILES.getOrDefault(file, ""));
+        return JvmArguments.parse(
+                List.of(commandLine.split(" ", -1)), environment, file -> FILES.getOrDefault(file, ""));
     }
 }

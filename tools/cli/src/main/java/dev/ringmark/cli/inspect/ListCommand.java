@@ -73,7 +73,8 @@ public final class ListCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "PID|JAR|DIR",
             arity = "1..*",
-            description = "A process as 'ringmark ps' shows it, a jar or WAR, or a directory of classes or jars. Method selectors may follow a process.")
+            description =
+                    "A process as 'ringmark ps' shows it, a jar or WAR, or a directory of classes or jars. Method selectors may follow a process.")
     List<String> sources = new ArrayList<>();
 
     public ListCommand(Terminal terminal) {
@@ -103,7 +104,9 @@ public final class ListCommand implements Callable<Integer> {
     }
 
     private static boolean isSelector(String source) {
-        return !ProcessLookup.isId(source) && !source.matches("(?i).*([/\\\\].*|\\.[jwe]ar)") && !new File(source).exists();
+        return !ProcessLookup.isId(source)
+                && !source.matches("(?i).*([/\\\\].*|\\.[jwe]ar)")
+                && !new File(source).exists();
     }
 
     private int showMethods(ProcessLookup process, List<String> written) throws IOException {

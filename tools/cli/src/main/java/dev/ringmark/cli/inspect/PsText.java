@@ -44,7 +44,16 @@ public final class PsText {
         }
         for (RunningServices.Unreadable other : services.unreadable()) {
             String id = RunningService.shortId(other.directory().id());
-            rows.add(cells(UNKNOWN, UNKNOWN, UNKNOWN, id, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, "cannot be traced: " + other.reason()));
+            rows.add(cells(
+                    UNKNOWN,
+                    UNKNOWN,
+                    UNKNOWN,
+                    id,
+                    UNKNOWN,
+                    UNKNOWN,
+                    UNKNOWN,
+                    UNKNOWN,
+                    "cannot be traced: " + other.reason()));
         }
         return table(rows);
     }

@@ -51,7 +51,8 @@ public final class ServiceFlags {
     /** The run directory of the processes that {@code --pid} names, or else this user's. */
     RunDirectory runDirectory(RecordingOptions options) throws IOException {
         // Nothing is created in another process's files unless an agent is to use it.
-        return RunDirectories.reaching(lookups(pids), pids.isEmpty() || options.agent().needsAgent());
+        return RunDirectories.reaching(
+                lookups(pids), pids.isEmpty() || options.agent().needsAgent());
     }
 
     static List<String> processes(RunDirectory run, List<String> lists, boolean anyJvm) throws IOException {

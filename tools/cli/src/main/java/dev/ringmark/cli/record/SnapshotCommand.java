@@ -28,7 +28,8 @@ public final class SnapshotCommand extends SavingCommand {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "DIR",
-            description = "Save to DIR, where no limit on size or age applies. Default: the recording's directory, or for another user's or container's process a new one here.")
+            description =
+                    "Save to DIR, where no limit on size or age applies. Default: the recording's directory, or for another user's or container's process a new one here.")
     @Nullable
     Path output;
 
@@ -43,7 +44,8 @@ public final class SnapshotCommand extends SavingCommand {
 
     @Override
     SavedTraces save(RecordingLookup lookup) throws IOException {
-        Path directory = output == null && ProcessView.isForeign(lookup.run().path()) ? new OutputOption().choose() : output;
+        Path directory =
+                output == null && ProcessView.isForeign(lookup.run().path()) ? new OutputOption().choose() : output;
         if (directory == null) {
             return Snapshots.take(lookup, null, terminal::report);
         }

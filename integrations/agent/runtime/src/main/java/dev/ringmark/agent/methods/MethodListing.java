@@ -27,12 +27,13 @@ public final class MethodListing {
         List<String> gaps = new ArrayList<>();
         try {
             Set<Class<?>> surveyed = MethodSources.survey(instrumentation, selected);
-            List<String> generated = Retransformation.loadedClasses(instrumentation, MethodProbes.candidates(selected))
-                    .stream()
-                    .filter(loaded -> !surveyed.contains(loaded) && !ProbeExclusions.isJdk(loaded.getClassLoader()))
-                    .map(Class::getName)
-                    .sorted()
-                    .toList();
+            List<String> generated =
+                    Retransformation.loadedClasses(instrumentation, MethodProbes.candidates(selected)).stream()
+                            .filter(loaded ->
+                                    !surveyed.contains(loaded) && !ProbeExclusions.isJdk(loaded.getClassLoader()))
+                            .map(Class::getName)
+                            .sorted()
+                            .toList();
             if (!generated.isEmpty()) {
                 gaps.add("classes without a class file may match too: " + generated.size() + ", such as "
                         + generated.get(0));

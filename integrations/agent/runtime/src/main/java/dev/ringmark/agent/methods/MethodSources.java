@@ -63,8 +63,7 @@ public final class MethodSources implements SourceFactory {
     static Set<Class<?>> survey(Instrumentation instrumentation, SelectedMethods selected) throws IOException {
         Predicate<Class<?>> subtypes = selected.implementations().loadedSubtypes();
         Set<Class<?>> surveyed = new HashSet<>();
-        for (Class<?> loaded :
-                Retransformation.loadedClasses(instrumentation, MethodProbes.candidates(selected))) {
+        for (Class<?> loaded : Retransformation.loadedClasses(instrumentation, MethodProbes.candidates(selected))) {
             if (survey(loaded.getName(), subtypes.test(loaded), new ClassFiles(loaded.getClassLoader()), selected)) {
                 surveyed.add(loaded);
             }

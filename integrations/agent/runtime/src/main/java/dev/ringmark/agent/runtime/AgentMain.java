@@ -42,7 +42,8 @@ public final class AgentMain {
         String[] lines = arguments.split("\n", 3);
         if (lines.length == 3 && lines[0].equals("list")) {
             PrivateFiles.replace(
-                    Platform.storedPath(lines[1]), MethodListing.of(MethodSelector.parseAll(lines[2]), instrumentation));
+                    Platform.storedPath(lines[1]),
+                    MethodListing.of(MethodSelector.parseAll(lines[2]), instrumentation));
             return;
         }
         int end = arguments.lastIndexOf('\n');
