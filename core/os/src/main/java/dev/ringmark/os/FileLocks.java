@@ -28,6 +28,8 @@ public final class FileLocks {
     /** A process that only tests a lock holds it briefly. */
     private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(2);
 
+    private static final long RETAKE_NS = TimeUnit.SECONDS.toNanos(2);
+
     private static final Map<Path, FileChannel> PARKED = new HashMap<>();
 
     /** The locks that this copy holds. Their parked descriptors are not retested, which would take quadratic time. */
@@ -57,6 +59,24 @@ public final class FileLocks {
                 channel.close();
                 closeParked();
             }
+        }
+
+        /**
+         * Renames the lock file's directory, and returns the lock to use from then on. Windows renames no directory with
+         * an open file, so there the lock is free for a moment.
+         */
+        public Held renameDirectory(Path target) throws IOException {
+            if (!OperatingSystem.isWindows()) {
+                PrivateFiles.rename(file.resolveSibling(""), target);
+                return this;
+            }
+            close();
+            PrivateFiles.rename(file.resolveSibling(""), target);
+            Held again = hold(target.resolve(file.getFileName()), RETAKE_NS);
+            if (again == null) {
+                throw new IOException(target + " is locked by another process");
+            }
+            return again;
         }
 
         private boolean take() throws IOException {

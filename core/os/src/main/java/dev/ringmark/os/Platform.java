@@ -1,5 +1,6 @@
 package dev.ringmark.os;
 
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,16 +26,25 @@ public final class Platform {
 
     private Platform() {}
 
-    /** In {@code /dev/shm} if that exists. It is named by user id, since containers often have no name for the user. */
+    /**
+     * The same for all of a user's processes, so not under {@code java.io.tmpdir} if that can be helped: a terminal, an
+     * IDE, a build tool and launchd may each set another. It is named by user id, since containers often have no name for
+     * the user.
+     */
     public static Path defaultRunDirectory() {
-        Path sharedMemory = Path.of("/dev/shm");
-        Path parent = Files.isDirectory(sharedMemory) ? sharedMemory : Path.of(System.getProperty("java.io.tmpdir"));
+        Path parent = Path.of(
+                switch (OperatingSystem.CURRENT) {
+                    case MACOS -> "/tmp";
+                    case WINDOWS -> System.getenv().getOrDefault("LOCALAPPDATA", System.getProperty("user.home"));
+                    case LINUX, OTHER ->
+                        Files.isDirectory(Path.of("/dev/shm")) ? "/dev/shm" : System.getProperty("java.io.tmpdir");
+                });
         return parent.resolve("ringmark-" + (USER_ID == UNKNOWN_USER ? System.getProperty("user.name") : USER_ID));
     }
 
     /** A path from a setting. No shell has expanded a {@code ~} in a property or in a unit file. */
     public static Path path(String text) {
-        boolean home = text.equals("~") || text.startsWith("~/");
+        boolean home = text.equals("~") || text.startsWith("~/") || text.startsWith("~" + File.separator);
         return Path.of(home ? System.getProperty("user.home") + text.substring(1) : text);
     }
 
@@ -51,7 +61,8 @@ public final class Platform {
     /** Undoes {@link #storedPath}. */
     public static String storedText(Path path) {
         String text = path.toString();
-        if (text.getBytes(StandardCharsets.UTF_8).length == text.length()) {
+        // The names of Windows are Unicode in any locale.
+        if (text.getBytes(StandardCharsets.UTF_8).length == text.length() || !text.startsWith("/")) {
             return text;
         }
         String decoded = path.toUri().getPath();
@@ -61,8 +72,11 @@ public final class Platform {
     /** Never asks DNS, which would open a network connection. */
     public static String hostName() {
         String name = read("/proc/sys/kernel/hostname");
+        if (name == null && OperatingSystem.CURRENT == OperatingSystem.MACOS) {
+            name = CommandOutput.of("/bin/hostname");
+        }
         if (name == null) {
-            name = System.getenv(System.getenv("COMPUTERNAME") != null ? "COMPUTERNAME" : "HOSTNAME");
+            name = System.getenv(OperatingSystem.isWindows() ? "COMPUTERNAME" : "HOSTNAME");
         }
         return name == null ? "localhost" : name.strip();
     }
@@ -127,7 +141,7 @@ public final class Platform {
 
     /** The name of the native library's architecture, or null where there is none. */
     public static @Nullable String linuxArchitecture() {
-        if (!"Linux".equals(System.getProperty("os.name"))) {
+        if (OperatingSystem.CURRENT != OperatingSystem.LINUX) {
             return null;
         }
         return switch (System.getProperty("os.arch", "")) {
@@ -159,10 +173,13 @@ public final class Platform {
 
     /** Whether somebody sees a question, and can type its answer. */
     public static boolean isInteractive() {
-        return isTerminal(0) && isTerminal(2) && leadsForegroundJob();
+        return isTerminal(0) && isTerminal(2) && ForegroundJob.isLedByThisCommand();
     }
 
     private static boolean isTerminal(int descriptor) {
+        if (!OperatingSystem.mayHaveProc()) {
+            return false;
+        }
         try {
             String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
                     .toString();
@@ -170,17 +187,6 @@ public final class Platform {
         } catch (IOException | UnsupportedOperationException e) {
             return false;
         }
-    }
-
-    /** Whether this process leads its terminal's foreground process group, which is the one that Ctrl-C signals. */
-    public static boolean leadsForegroundJob() {
-        String stat = read("/proc/self/stat");
-        if (stat == null) {
-            return false;
-        }
-        // After the name: state, parent, group, session, terminal, the terminal's foreground group.
-        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", 7);
-        return stat.startsWith(fields[2] + " ") && fields[2].equals(fields[5]);
     }
 
     /** Negative if it is unknown. */
@@ -193,12 +199,7 @@ public final class Platform {
             return Files.getAttribute(path, "unix:uid", LinkOption.NOFOLLOW_LINKS) instanceof Integer owner
                     && Integer.toUnsignedLong(owner) == USER_ID;
         }
-        Path ours = Files.createTempFile("ringmark", null);
-        try {
-            return Files.getOwner(ours).equals(Files.getOwner(path, LinkOption.NOFOLLOW_LINKS));
-        } finally {
-            Files.delete(ours);
-        }
+        return FileOwners.isThisUser(Files.getOwner(path, LinkOption.NOFOLLOW_LINKS));
     }
 
     /** The line gives the real, effective, saved and file-system ids. New files get the last. */
@@ -212,7 +213,11 @@ public final class Platform {
         return Long.parseLong(status, status.lastIndexOf('\t', end) + 1, end, 10);
     }
 
+    /** A file of {@code /proc} or {@code /sys}, or null. */
     public static @Nullable String read(String file) {
+        if (!OperatingSystem.mayHaveProc()) {
+            return null;
+        }
         // One large read: the text of a file under /proc may differ from one read to the next.
         try (InputStream in = new FileInputStream(file)) {
             return new String(in.readNBytes(8192), StandardCharsets.UTF_8);

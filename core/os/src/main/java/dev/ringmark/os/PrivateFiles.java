@@ -30,13 +30,13 @@ public final class PrivateFiles {
     private PrivateFiles() {}
 
     public static Path createDirectory(Path directory) throws IOException {
-        return Files.createDirectory(directory, permissions(directory, "rwx------"));
+        return owned(Files.createDirectory(directory, permissions(directory, true)));
     }
 
     /** Leaves the directories that exist as they are. */
     public static void createDirectories(Path directory) throws IOException {
         if (!Files.isDirectory(directory)) {
-            Files.createDirectories(directory, permissions(directory, "rwx------"));
+            owned(Files.createDirectories(directory, permissions(directory, true)));
         }
     }
 
@@ -44,7 +44,7 @@ public final class PrivateFiles {
         return FileChannel.open(
                 file,
                 Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE),
-                permissions(file, "rw-------"));
+                permissions(file, false));
     }
 
     static FileChannel openOrCreate(Path file) throws IOException {
@@ -55,7 +55,7 @@ public final class PrivateFiles {
                         StandardOpenOption.READ,
                         StandardOpenOption.WRITE,
                         LinkOption.NOFOLLOW_LINKS),
-                permissions(file, "rw-------"));
+                permissions(file, false));
     }
 
     /** Reads up to {@code maxBytes} of a regular file. It refuses a FIFO, which would block forever. */
@@ -78,15 +78,30 @@ public final class PrivateFiles {
             try (FileChannel channel = create(draft)) {
                 writeFully(channel, ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8)), 0);
             }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            rename(draft, file);
         } finally {
             Files.deleteIfExists(draft);
         }
     }
 
+    /** Renames atomically, over any file of that name. On Windows a directory must hold no open or mapped file. */
+    public static void rename(Path from, Path to) throws IOException {
+        if (OperatingSystem.isWindows()) {
+            WindowsFiles.rename(from, to);
+        } else {
+            Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+        }
+    }
+
     /** Runs fsync on a file or a directory. A missing one is ignored. */
     public static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+        // On Windows, Java cannot open a directory, and silently flushes nothing through a handle that cannot write.
+        boolean windows = OperatingSystem.isWindows();
+        if (windows && Files.isDirectory(path)) {
+            return;
+        }
+        try (FileChannel channel =
+                FileChannel.open(path, windows ? StandardOpenOption.WRITE : StandardOpenOption.READ)) {
             channel.force(false);
         } catch (NoSuchFileException deleted) {
             // Deleted by retention, a sender or the user.
@@ -187,6 +202,10 @@ public final class PrivateFiles {
 
     /** Never follows a link. */
     public static void deleteTree(Path path) throws IOException {
+        if (OperatingSystem.isWindows()) {
+            WindowsFiles.deleteTree(path);
+            return;
+        }
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             for (Path entry : list(path)) {
                 deleteTree(entry);
@@ -199,9 +218,24 @@ public final class PrivateFiles {
         return path.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 
-    private static FileAttribute<?>[] permissions(Path path, String mode) {
-        return hasPosixPermissions(path)
-                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}
+    private static FileAttribute<?>[] permissions(Path path, boolean directory) throws IOException {
+        if (hasPosixPermissions(path)) {
+            String mode = directory ? "rwx------" : "rw-------";
+            return new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))};
+        }
+        return hasAcls(path)
+                ? new FileAttribute<?>[] {WindowsAccess.forThisUserOnly(directory)}
                 : new FileAttribute<?>[0];
+    }
+
+    private static Path owned(Path directory) {
+        if (OperatingSystem.isWindows()) {
+            WindowsAccess.takeOwnership(directory);
+        }
+        return directory;
+    }
+
+    private static boolean hasAcls(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("acl");
     }
 }

@@ -1,7 +1,6 @@
 package dev.ringmark.daemon.record;
 
 import dev.ringmark.cpu.NativeLibrary;
-import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -11,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a {@code java} command load the native library without a warning. It adds an argument, since the JVM announces
@@ -46,8 +44,9 @@ final class NativeAccess {
     /** 0 unless the program is the {@code java} of a runtime that names its version. */
     private static int jdkOf(String program) {
         try {
-            Path java = find(program);
-            if (java == null || !java.endsWith("bin/java")) {
+            Path found = ProgramSearch.find(program);
+            Path java = found == null ? null : found.toRealPath();
+            if (java == null || !(java.endsWith("bin/java") || java.endsWith("bin/java.exe"))) {
                 return 0;
             }
             Matcher version =
@@ -56,19 +55,5 @@ final class NativeAccess {
         } catch (IOException | InvalidPathException unknown) {
             return 0;
         }
-    }
-
-    /** Resolves the program as starting it will. */
-    private static @Nullable Path find(String program) throws IOException {
-        if (program.contains(File.separator)) {
-            return Path.of(program).toRealPath();
-        }
-        for (String directory : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
-            Path file = Path.of(directory, program);
-            if (Files.isExecutable(file) && Files.isRegularFile(file)) {
-                return file.toRealPath();
-            }
-        }
-        return null;
     }
 }

@@ -47,6 +47,7 @@ public final class ProgramRecording {
             throws IOException {
         RunDirectory run = RunDirectory.openConfigured();
         Request request = Request.create(NAME, Drainer.COMMAND, output, ServiceSelector.LAUNCHED, options);
+        ProgramSearch.resolveAsAShellWould(program);
         if (options.agent().needsAgent()) {
             AgentJar.addTo(program, problems);
         }
