@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -155,7 +154,7 @@ public final class Recovery {
                     Files.copy(file, into.resolve(file.getFileName()));
                 }
             }
-            Files.move(draft, copy, StandardCopyOption.ATOMIC_MOVE);
+            PrivateFiles.rename(draft, copy);
         } finally {
             PrivateFiles.deleteTree(draft);
         }

@@ -59,8 +59,9 @@ public record InstanceDirectory(Path path) {
     public List<RecordingDirectory> recordings() throws IOException {
         List<RecordingDirectory> found = new ArrayList<>();
         for (Path entry : PrivateFiles.list(path)) {
-            if (entry.getFileName().toString().startsWith(RecordingDirectory.PREFIX)) {
-                found.add(new RecordingDirectory(entry));
+            RecordingDirectory recording = new RecordingDirectory(entry);
+            if (entry.getFileName().toString().startsWith(RecordingDirectory.PREFIX) && !recording.isBeingDeleted()) {
+                found.add(recording);
             }
         }
         return found;

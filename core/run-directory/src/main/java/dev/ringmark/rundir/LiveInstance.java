@@ -7,7 +7,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /** This process's own instance directory, with a file lock that the OS releases however the process ends. */
@@ -33,7 +32,7 @@ public final class LiveInstance {
                 throw new IOException(draft + " is locked by another process");
             }
             describe(draft, info, draft.resolve(InstanceDirectory.ALIVE));
-            Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+            alive = alive.renameDirectory(path);
             return new LiveInstance(new InstanceDirectory(path), alive);
         } catch (IOException e) {
             if (alive != null) {
@@ -58,7 +57,7 @@ public final class LiveInstance {
         }
         try {
             describe(directory.path(), info, PrivateFiles.draftOf(file));
-            Files.move(PrivateFiles.draftOf(file), file, StandardCopyOption.ATOMIC_MOVE);
+            PrivateFiles.rename(PrivateFiles.draftOf(file), file);
             return new LiveInstance(directory, again);
         } catch (IOException e) {
             again.close();

@@ -1,6 +1,7 @@
 package dev.ringmark.rundir;
 
 import dev.ringmark.os.FileLocks;
+import dev.ringmark.os.OperatingSystem;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.RingCounters;
 import java.io.IOException;
@@ -37,7 +38,11 @@ public record RecordingDirectory(Path path) {
 
     /** False before the service has made it, and after its consumer has finished. */
     public boolean exists() {
-        return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
+        return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) && !isBeingDeleted();
+    }
+
+    boolean isBeingDeleted() {
+        return OperatingSystem.isWindows() && Files.notExists(path.resolve(INFO));
     }
 
     public RecordingInfo info() throws IOException {
@@ -84,6 +89,12 @@ public record RecordingDirectory(Path path) {
 
     /** Renames it first, so that nobody sees a half-deleted directory. */
     public void delete() throws IOException {
+        if (OperatingSystem.isWindows()) {
+            // It cannot be renamed while its rings are mapped, so there a missing info file hides it.
+            PrivateFiles.deleteTree(path.resolve(INFO));
+            PrivateFiles.deleteTree(path);
+            return;
+        }
         Path draft = PrivateFiles.draftOf(path);
         try {
             Files.move(path, draft, StandardCopyOption.ATOMIC_MOVE);

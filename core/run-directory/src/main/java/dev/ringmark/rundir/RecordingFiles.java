@@ -1,5 +1,6 @@
 package dev.ringmark.rundir;
 
+import dev.ringmark.os.OperatingSystem;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.os.ProcessState;
 import dev.ringmark.ring.RingFile;
@@ -44,12 +45,33 @@ public final class RecordingFiles {
             PrivateFiles.replace(
                     draft.resolve(RecordingDirectory.INFO), info.toEntry().toText());
             PrivateFiles.create(draft.resolve(RecordingDirectory.CATALOG)).close();
+            if (OperatingSystem.isWindows()) {
+                return renameAndMap(draft, directory, plan, startTimeNs);
+            }
             MappedByteBuffer memory = allocate(draft.resolve(RecordingDirectory.RINGS), plan.fileBytes());
             RingFile rings = RingFile.format(memory, plan, startTimeNs);
             Files.move(draft, directory.path(), StandardCopyOption.ATOMIC_MOVE);
             return new RecordingFiles(directory, info, rings);
         } catch (IOException e) {
             PrivateFiles.deleteTree(draft);
+            throw e;
+        }
+    }
+
+    /** Windows renames no directory with a mapped file, so the header goes in by a plain write. */
+    private static RecordingFiles renameAndMap(
+            Path draft, RecordingDirectory directory, RingPlan plan, long startTimeNs) throws IOException {
+        ByteBuffer header = ByteBuffer.allocateDirect(RingFile.HEADER_BYTES);
+        var unused = RingFile.format(header, plan, startTimeNs);
+        try (FileChannel file = PrivateFiles.create(draft.resolve(RecordingDirectory.RINGS))) {
+            fillWithZeros(file, plan.fileBytes());
+            PrivateFiles.writeFully(file, header, 0);
+        }
+        PrivateFiles.rename(draft, directory.path());
+        try {
+            return open(directory);
+        } catch (IOException e) {
+            directory.delete();
             throw e;
         }
     }
@@ -119,6 +141,11 @@ public final class RecordingFiles {
             rings.abandon();
         }
         rings.publishRemoved();
+        if (OperatingSystem.isWindows()) {
+            // It truncates no mapped file.
+            directory.delete();
+            return;
+        }
         try (FileChannel file = openForWriting(ringPath.toPath())) {
             directory.delete();
             if (!inUse && writers != ProcessState.RUNNING) {
@@ -140,12 +167,16 @@ public final class RecordingFiles {
     /** Writes every page: touching a hole in a mapped file kills the process when the file system is full. */
     private static MappedByteBuffer allocate(Path path, int bytes) throws IOException {
         try (FileChannel file = PrivateFiles.create(path)) {
-            ByteBuffer zeros = ByteBuffer.allocate(FILL_BYTES);
-            for (int filled = 0; filled < bytes; filled += FILL_BYTES) {
-                PrivateFiles.writeFully(file, zeros.clear().limit(Math.min(FILL_BYTES, bytes - filled)), filled);
-            }
+            fillWithZeros(file, bytes);
             // Prefaulted, so that writers take no page faults on their first pass through a ring.
             return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes).load();
+        }
+    }
+
+    private static void fillWithZeros(FileChannel file, int bytes) throws IOException {
+        ByteBuffer zeros = ByteBuffer.allocate(FILL_BYTES);
+        for (int filled = 0; filled < bytes; filled += FILL_BYTES) {
+            PrivateFiles.writeFully(file, zeros.clear().limit(Math.min(FILL_BYTES, bytes - filled)), filled);
         }
     }
 }

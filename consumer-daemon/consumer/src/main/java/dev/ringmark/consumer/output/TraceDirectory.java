@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -162,7 +161,7 @@ public final class TraceDirectory implements AutoCloseable {
     }
 
     public void publish(CtfDirectory ctf) throws IOException {
-        Files.move(PrivateFiles.draftOf(ctf.path()), ctf.path(), StandardCopyOption.ATOMIC_MOVE);
+        PrivateFiles.rename(PrivateFiles.draftOf(ctf.path()), ctf.path());
     }
 
     public void discard(CtfDirectory ctf) throws IOException {

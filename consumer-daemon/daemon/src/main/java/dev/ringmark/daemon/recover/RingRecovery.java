@@ -15,7 +15,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -135,7 +134,7 @@ final class RingRecovery {
                     Files.copy(in, draft.resolve(name));
                 }
             }
-            Files.move(draft, directory, StandardCopyOption.ATOMIC_MOVE);
+            PrivateFiles.rename(draft, directory);
         } finally {
             PrivateFiles.deleteTree(draft);
         }
