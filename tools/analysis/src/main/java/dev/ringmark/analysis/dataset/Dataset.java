@@ -6,6 +6,7 @@ import dev.ringmark.analysis.sql.SqlFailure;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.FoundTrace;
 import dev.ringmark.os.PrivateFiles;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -13,9 +14,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -74,7 +73,7 @@ public final class Dataset implements AutoCloseable {
             }
         }
         try {
-            createPrivately(root.resolve(RECORDS));
+            PrivateFiles.createDirectories(root.resolve(RECORDS));
         } catch (AccessDeniedException e) {
             throw new IOException("permission denied in " + e.getFile(), e);
         }
@@ -159,7 +158,7 @@ public final class Dataset implements AutoCloseable {
                         number,
                         chunks,
                         written.filter(Files::isRegularFile)
-                                .map(file -> draft.relativize(file).toString())
+                                .map(file -> draft.relativize(file).toString().replace(File.separatorChar, '/'))
                                 .toList(),
                         Manifest.instancesOf(batch.chunks),
                         true);
@@ -174,18 +173,15 @@ public final class Dataset implements AutoCloseable {
             Set<Path> directories = new HashSet<>();
             for (String file : manifest.files()) {
                 Path directory = root.resolve(file).resolveSibling("");
-                createPrivately(directory);
-                Files.move(draft.resolve(file), root.resolve(file), StandardCopyOption.ATOMIC_MOVE);
+                PrivateFiles.createDirectories(directory);
+                PrivateFiles.rename(draft.resolve(file), root.resolve(file));
                 directories.add(directory);
             }
             for (Path directory : directories) {
                 PrivateFiles.syncNamesIn(directory);
             }
 
-            Files.move(
-                    records.resolve("pending-" + number),
-                    records.resolve("batch-" + number),
-                    StandardCopyOption.ATOMIC_MOVE);
+            PrivateFiles.rename(records.resolve("pending-" + number), records.resolve("batch-" + number));
             PrivateFiles.syncNamesIn(records);
             takeUp(manifest);
         }
@@ -242,7 +238,7 @@ public final class Dataset implements AutoCloseable {
 
     private void remove(Manifest manifest) throws IOException {
         Path pending = records.resolve("pending-" + manifest.number());
-        Files.move(records.resolve("batch-" + manifest.number()), pending, StandardCopyOption.ATOMIC_MOVE);
+        PrivateFiles.rename(records.resolve("batch-" + manifest.number()), pending);
         manifests.remove(manifest.number());
         manifest.chunks().keySet().forEach(batchOfChunk::remove);
         deleteFiles(manifest, pending);
@@ -261,15 +257,6 @@ public final class Dataset implements AutoCloseable {
         coverages.delete(manifest.number());
         rewrites.discard(manifest.number());
         Files.delete(list);
-    }
-
-    private static void createPrivately(Path directory) throws IOException {
-        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.createDirectories(
-                    directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        } else {
-            Files.createDirectories(directory);
-        }
     }
 
     private static List<Path> list(Path directory) throws IOException {

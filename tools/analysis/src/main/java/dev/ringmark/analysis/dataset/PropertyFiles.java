@@ -1,11 +1,11 @@
 package dev.ringmark.analysis.dataset;
 
+import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
@@ -33,6 +33,6 @@ final class PropertyFiles {
         try (OutputStream out = Files.newOutputStream(draft)) {
             properties.store(out, null);
         }
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        PrivateFiles.rename(draft, file);
     }
 }

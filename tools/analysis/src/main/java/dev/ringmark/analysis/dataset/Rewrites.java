@@ -4,7 +4,6 @@ import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,7 +15,7 @@ record Rewrites(Path root, Path records) {
     void keep(int batch, Path draft) throws IOException {
         if (Files.isDirectory(draft)) {
             PrivateFiles.syncTree(draft);
-            Files.move(draft, directoryOf(batch), StandardCopyOption.ATOMIC_MOVE);
+            PrivateFiles.rename(draft, directoryOf(batch));
         }
     }
 
@@ -36,7 +35,7 @@ record Rewrites(Path root, Path records) {
                 if (Files.size(file) == 0) {
                     Files.delete(target);
                 } else {
-                    Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
+                    PrivateFiles.rename(file, target);
                 }
                 PrivateFiles.syncNamesIn(target.resolveSibling(""));
             }

@@ -1,7 +1,5 @@
 package dev.ringmark.analysis.output;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
 import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -101,13 +99,13 @@ public final class AtomicOutput implements AutoCloseable {
         }
         PrivateFiles.syncTree(draft);
         if (!Files.isDirectory(target)) {
-            Files.move(draft, target, ATOMIC_MOVE);
+            PrivateFiles.rename(draft, target);
             PrivateFiles.syncNamesIn(target.resolveSibling(""));
             return;
         }
         // The directory itself stays, since it may be a shell's working directory or have permissions of its own.
         for (Path entry : list(draft)) {
-            Files.move(entry, target.resolve(entry.getFileName()), ATOMIC_MOVE);
+            PrivateFiles.rename(entry, target.resolve(entry.getFileName()));
         }
         PrivateFiles.syncNamesIn(target);
     }
@@ -122,8 +120,9 @@ public final class AtomicOutput implements AutoCloseable {
         return Files.exists(path) ? path.toRealPath() : path.toAbsolutePath();
     }
 
+    /** On Windows it has inherited the access list of the scratch directory. */
     private static void makePrivate(Path path) throws IOException {
-        if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        if (PrivateFiles.hasPosixPermissions(path)) {
             Files.setPosixFilePermissions(
                     path, PosixFilePermissions.fromString(Files.isDirectory(path) ? "rwx------" : "rw-------"));
         }

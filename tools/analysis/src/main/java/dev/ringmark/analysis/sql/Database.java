@@ -2,7 +2,10 @@ package dev.ringmark.analysis.sql;
 
 import dev.ringmark.analysis.output.ScratchDirectory;
 import dev.ringmark.analysis.sql.staging.Staging;
+import dev.ringmark.os.OperatingSystem;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,6 +14,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.StringJoiner;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
@@ -25,7 +29,9 @@ public final class Database implements AutoCloseable {
     static final String STORE = "ringmark_store";
 
     /** DuckDB makes the directory for extensions before it downloads one, and cannot make any below this. */
-    static final String NOT_A_DIRECTORY = "/dev/null";
+    static final String NOT_A_DIRECTORY = OperatingSystem.isWindows()
+            ? Path.of(System.getProperty("java.home"), "bin", "java.exe").toString()
+            : "/dev/null";
 
     private final ScratchDirectory scratch;
     private final DuckDBConnection connection;
@@ -45,7 +51,7 @@ public final class Database implements AutoCloseable {
             Database database = new Database(scratch, connect(memoryBytes, scratch.directory()));
             database.execute("ATTACH ':memory:' AS " + STORE + "; SET TimeZone = 'UTC';"
                     + " SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
-                    + " SET allowed_directories = ['/']; SET enable_external_access = false");
+                    + " SET allowed_directories = " + localRoots() + "; SET enable_external_access = false");
             return database;
         } catch (SQLException e) {
             scratch.close();
@@ -128,6 +134,15 @@ public final class Database implements AutoCloseable {
         return staging;
     }
 
+    /** Every file is allowed, and no URL. Windows has a root for each drive. */
+    private static String localRoots() {
+        StringJoiner roots = new StringJoiner(", ", "[", "]");
+        for (Path root : FileSystems.getDefault().getRootDirectories()) {
+            roots.add(UniqueNames.literal(root.toString()));
+        }
+        return roots.toString();
+    }
+
     private static ScratchDirectory newScratch() throws SqlFailure {
         String given = System.getenv().getOrDefault("TMPDIR", "");
         Path parent = Path.of(given.isEmpty() ? System.getProperty("java.io.tmpdir") : given);
@@ -146,7 +161,7 @@ public final class Database implements AutoCloseable {
         settings.setProperty("enable_external_file_cache", "false");
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
-        settings.setProperty("extension_directory", NOT_A_DIRECTORY + "/extensions");
+        settings.setProperty("extension_directory", NOT_A_DIRECTORY + File.separator + "extensions");
         settings.setProperty("allow_persistent_secrets", "false");
         return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
     }
