@@ -11,11 +11,11 @@
 
   <artifactId>ringmark-dist</artifactId>
   <packaging>pom</packaging>
-  <description>Lays out the jars that the launcher runs: lib/tools, lib/service, lib/agent, lib/integrations, lib/compiler and lib/demo.</description>
+  <description>Lays out the jars that the launcher runs: lib/tools, lib/service, lib/agent, lib/integrations, lib/compiler and lib/demo, and the JVM options in lib/jvm.</description>
 
   <properties>
-    <!-- Which of DuckDB's native libraries to lay out. The profiles below narrow it to the one that is needed. -->
-    <duckdb.platform>*</duckdb.platform>
+    <!-- The start of the names of DuckDB's native libraries to lay out. A checkout needs only its own platform's. -->
+    <duckdb.library>libduckdb_java.so_</duckdb.library>
     <integrations>ringmark-jul,ringmark-log4j,ringmark-logback,ringmark-opentelemetry</integrations>
   </properties>
 
@@ -69,6 +69,25 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/jvm</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/main/jvm</directory>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
@@ -173,7 +192,9 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib/tools</outputDirectory>
               <includeArtifactIds>duckdb_jdbc</includeArtifactIds>
-              <includes>libduckdb_java.so_${duckdb.platform}</includes>
+              <includes>${duckdb.library}*</includes>
+              <!-- So that a release after a plain build does not take the libraries for unpacked. -->
+              <markersDirectory>${project.build.directory}/unpacked-${duckdb.library}</markersDirectory>
               <overWriteReleases>false</overWriteReleases>
             </configuration>
           </execution>
@@ -192,7 +213,7 @@
         </os>
       </activation>
       <properties>
-        <duckdb.platform>linux_amd64</duckdb.platform>
+        <duckdb.library>libduckdb_java.so_linux_amd64</duckdb.library>
       </properties>
     </profile>
     <profile>
@@ -204,7 +225,36 @@
         </os>
       </activation>
       <properties>
-        <duckdb.platform>linux_arm64</duckdb.platform>
+        <duckdb.library>libduckdb_java.so_linux_arm64</duckdb.library>
+      </properties>
+    </profile>
+    <profile>
+      <id>macos</id>
+      <activation>
+        <os>
+          <family>mac</family>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.library>libduckdb_java.so_osx</duckdb.library>
+      </properties>
+    </profile>
+    <profile>
+      <id>windows</id>
+      <activation>
+        <os>
+          <family>windows</family>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.library>libduckdb_java.so_windows</duckdb.library>
+      </properties>
+    </profile>
+    <!-- Last, so that it wins: an archive runs on every platform, whichever built it. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <duckdb.library>libduckdb_java.so_</duckdb.library>
       </properties>
     </profile>
   </profiles>

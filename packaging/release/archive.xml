@@ -12,6 +12,7 @@
       <directoryMode>755</directoryMode>
       <includes>
         <include>ringmark</include>
+        <include>ringmark.cmd</include>
       </includes>
     </fileSet>
     <fileSet>

@@ -78,12 +78,6 @@
             <manifest>
               <mainClass>dev.ringmark.tools.RunnableJar</mainClass>
             </manifest>
-            <!-- Those of the tools' own jar, since only the one that is run counts. -->
-            <manifestEntries>
-              <Add-Opens>java.base/java.lang java.base/java.lang.reflect java.base/sun.nio.ch</Add-Opens>
-              <Add-Exports>java.base/jdk.internal.misc java.base/jdk.internal.ref</Add-Exports>
-              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-            </manifestEntries>
           </archive>
         </configuration>
       </plugin>

@@ -18,9 +18,12 @@ import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** Unpacks the jars that it holds, once, and runs the tools from there. Services need those as files that last. */
+/** Unpacks the jars that it holds, once, and launches the tools from there. Services need those as files that last. */
 public final class RunnableJar {
     private static final String PREFIX = "lib/";
+
+    /** There is one for each platform, and each takes from 35 to 110 MB. */
+    private static final String DUCKDB = "lib/tools/libduckdb_java.so_";
 
     private RunnableJar() {}
 
@@ -43,7 +46,7 @@ public final class RunnableJar {
                 new URL[] {home.resolve("lib/tools/ringmark-cli.jar").toUri().toURL()},
                 ClassLoader.getSystemClassLoader());
         Thread.currentThread().setContextClassLoader(tools);
-        tools.loadClass("dev.ringmark.cli.Main")
+        tools.loadClass("dev.ringmark.cli.launch.JarLauncher")
                 .getMethod("main", String[].class)
                 .invoke(null, (Object) args);
     }
@@ -51,6 +54,7 @@ public final class RunnableJar {
     private static Path unpacked(ZipFile jar) throws IOException {
         List<? extends ZipEntry> files = jar.stream()
                 .filter(entry -> entry.getName().startsWith(PREFIX) && !entry.isDirectory())
+                .filter(entry -> !entry.getName().startsWith(DUCKDB) || entry.getName().equals(DUCKDB + platform()))
                 .toList();
         CRC32 content = new CRC32();
         files.forEach(entry -> content.update((entry.getName() + entry.getCrc()).getBytes(UTF_8)));
@@ -84,11 +88,21 @@ public final class RunnableJar {
         return home;
     }
 
+    /** As DuckDB names it. */
+    private static String platform() {
+        String system = System.getProperty("os.name");
+        if (system.startsWith("Mac")) {
+            return "osx_universal";
+        }
+        String processor = System.getProperty("os.arch").replace("x86_64", "amd64").replace("aarch64", "arm64");
+        return (system.startsWith("Windows") ? "windows_" : "linux_") + processor;
+    }
+
     private static Path cache() throws IOException {
         Path given = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", ""));
-        Path cache = given.isAbsolute()
-                ? given
-                : Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".cache");
+        // On Windows, Git's bash sets a HOME that is no path to Java.
+        String home = File.separatorChar == '/' ? System.getenv("HOME") : null;
+        Path cache = given.isAbsolute() ? given : Path.of(home == null ? System.getProperty("user.home") : home, ".cache");
         if (!cache.isAbsolute()) {
             throw new IOException("this user has no home directory");
         }

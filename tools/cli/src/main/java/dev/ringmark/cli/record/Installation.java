@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 
 /** The files that are installed beside the tools, and what the launcher changed to run them. */
 public final class Installation {
@@ -18,11 +19,11 @@ public final class Installation {
     private Installation() {}
 
     public static String serviceClassPath() throws IOException {
-        return jar("service/ringmark.jar") + File.pathSeparator + jar("service/ringmark-api.jar");
+        return file("service/ringmark.jar") + File.pathSeparator + file("service/ringmark-api.jar");
     }
 
     static String compilerClassPath() throws IOException {
-        return serviceClassPath() + File.pathSeparator + jar("compiler/ringmark-compiler.jar");
+        return serviceClassPath() + File.pathSeparator + file("compiler/ringmark-compiler.jar");
     }
 
     /** Throws {@link IllegalArgumentException} for an unknown name. */
@@ -33,15 +34,29 @@ public final class Installation {
             throw new IllegalArgumentException(
                     "\"" + written + "\" is not an integration; use " + String.join(", ", INTEGRATIONS));
         }
-        return jar("integrations/ringmark-" + name + ".jar");
+        return file("integrations/ringmark-" + name + ".jar");
     }
 
     public static Path demoJar() throws IOException {
-        return jar("demo/ringmark-example-shop.jar");
+        return file("demo/ringmark-example-shop.jar");
     }
 
     public static Path java() {
         return Path.of(System.getProperty("java.home"), "bin", "java");
+    }
+
+    public static Path toolsJar() throws IOException {
+        return file("tools/ringmark-cli.jar");
+    }
+
+    /** An argument file for {@code java}. */
+    public static Path jvmOptions(String name) throws IOException {
+        return file("jvm/" + name + ".options");
+    }
+
+    /** Takes a variable away from the tools' JVM. A recorded program gets the caller's value back. */
+    public static void setAside(Map<String, String> environment, String variable) {
+        environment.put(SET_ASIDE + variable, Objects.requireNonNullElse(environment.remove(variable), ""));
     }
 
     /** Undoes the launcher's changes. An empty value stands for a variable that was not set. */
@@ -54,18 +69,18 @@ public final class Installation {
         });
     }
 
-    private static Path jar(String name) throws IOException {
+    private static Path file(String name) throws IOException {
         try {
             Path tools = Path.of(Installation.class
                     .getProtectionDomain()
                     .getCodeSource()
                     .getLocation()
                     .toURI());
-            Path jar = tools.resolveSibling("..").resolve(name).normalize();
-            if (!Files.isRegularFile(jar)) {
-                throw new IOException(jar + " is missing; build it with: mvn package");
+            Path file = tools.resolveSibling("..").resolve(name).normalize();
+            if (!Files.isRegularFile(file)) {
+                throw new IOException(file + " is missing; build it with: mvn package");
             }
-            return jar;
+            return file;
         } catch (URISyntaxException e) {
             throw new IOException("cannot tell where Ringmark is installed: " + e.getMessage(), e);
         }

@@ -31,9 +31,8 @@ public final class Screen {
     }
 
     /** Whether standard input and output are a terminal that can move its cursor. */
-    @SuppressWarnings("SystemConsoleNull")
-    public // It can be null on 17, and the newer way is covered too.
-    static boolean isThere() {
+    @SuppressWarnings("SystemConsoleNull") // It can be null on 17, and the newer way is covered too.
+    public static boolean isThere() {
         Console console = System.console();
         if (console == null || System.getenv().getOrDefault("TERM", "dumb").equals("dumb")) {
             return false;

@@ -18,6 +18,9 @@ import java.io.PrintWriter;
  * @param err for everything else
  */
 public record Terminal(OutputStream out, PrintWriter err, ProgressLine progressLine) {
+    /** The launcher sets it to true if stderr is a terminal. */
+    public static final String PROPERTY = "ringmark.internal.terminal";
+
     /** One that shows no progress. */
     public static Terminal of(OutputStream out, OutputStream err) {
         PrintWriter writer = new PrintWriter(err, true, UTF_8);
@@ -43,7 +46,7 @@ public record Terminal(OutputStream out, PrintWriter err, ProgressLine progressL
 
     /** Java cannot ask whether stderr is a terminal, so the launcher passes that in. */
     private static boolean errorsGoToTerminal() {
-        return Boolean.getBoolean("ringmark.internal.terminal")
+        return Boolean.getBoolean(PROPERTY)
                 && !System.getenv().getOrDefault("TERM", "dumb").equals("dumb");
     }
 
