@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ringmark.cli.inspect.ListCommand;
 import dev.ringmark.cli.inspect.PsCommand;
 import dev.ringmark.cli.inspect.StatusCommand;
+import dev.ringmark.cli.launch.JarLauncher;
 import dev.ringmark.cli.live.TailCommand;
 import dev.ringmark.cli.live.TopCommand;
 import dev.ringmark.cli.read.DiffCommand;
@@ -103,7 +104,7 @@ public final class Main implements Callable<Integer> {
     }
 
     public static void main(String[] args) {
-        System.exit(run(Terminal.standard(), args));
+        System.exit(run(Terminal.standard(), JarLauncher.takeOver(args)));
     }
 
     /** For tools that describe the commands, such as the generator of manual pages. */
