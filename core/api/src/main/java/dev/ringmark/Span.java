@@ -64,8 +64,41 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
         }
     }
 
-    /** Like {@link #call}, for work without a result. */
+    /** Like {@link #call(Work)}, for work without a result. */
     default <E extends Throwable> void run(Task<E> task) throws E {
+        try {
+            task.run();
+        } catch (Throwable failure) {
+            fail(failure);
+            throw failure;
+        } finally {
+            close();
+        }
+    }
+
+    /**
+     * Like {@link #call(Work)}, for work that throws two kinds of checked exception. Java would infer their common
+     * superclass, so the classes name them for the compiler, and have no other effect.
+     *
+     * <pre>{@code
+     * Rows rows = QUERY.span(table).call(IOException.class, SQLException.class, () -> load(table));
+     * }</pre>
+     */
+    default <T extends @Nullable Object, A extends Throwable, B extends Throwable> T call(
+            Class<A> first, Class<B> second, Work2<T, A, B> work) throws A, B {
+        try {
+            return work.call();
+        } catch (Throwable failure) {
+            fail(failure);
+            throw failure;
+        } finally {
+            close();
+        }
+    }
+
+    /** Like {@link #call(Class, Class, Work2)}, for work without a result. */
+    default <A extends Throwable, B extends Throwable> void run(Class<A> first, Class<B> second, Task2<A, B> task)
+            throws A, B {
         try {
             task.run();
         } catch (Throwable failure) {
@@ -86,5 +119,17 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
     @FunctionalInterface
     interface Task<E extends Throwable> {
         void run() throws E;
+    }
+
+    /** Work that has a result, and may throw two kinds of checked exception. */
+    @FunctionalInterface
+    interface Work2<T extends @Nullable Object, A extends Throwable, B extends Throwable> {
+        T call() throws A, B;
+    }
+
+    /** Work that may throw two kinds of checked exception. */
+    @FunctionalInterface
+    interface Task2<A extends Throwable, B extends Throwable> {
+        void run() throws A, B;
     }
 }

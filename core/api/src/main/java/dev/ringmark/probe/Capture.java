@@ -3,7 +3,9 @@ package dev.ringmark.probe;
 import dev.ringmark.Attachment;
 import dev.ringmark.Span;
 import dev.ringmark.spi.Recorder;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -58,7 +60,7 @@ public final class Capture implements AutoCloseable {
     }
 
     /**
-     * The events so far, in order. A span gives two.
+     * The events so far, in order. A span gives two, which {@link #spans} joins.
      *
      * @throws IllegalStateException if there were more than a million
      */
@@ -73,6 +75,26 @@ public final class Capture implements AutoCloseable {
     /** The events so far that have this name. */
     public List<Event> events(String name) {
         return events().stream().filter(event -> event.name().equals(name)).toList();
+    }
+
+    /** The spans so far, open ones too, in the order in which they began. */
+    public List<CapturedSpan> spans() {
+        List<Event> all = events();
+        Map<Long, Event> ends = new HashMap<>();
+        for (Event event : all) {
+            if (event.phase() == Event.Phase.END) {
+                ends.put(event.spanId(), event);
+            }
+        }
+        return all.stream()
+                .filter(event -> event.phase() == Event.Phase.BEGIN)
+                .map(begin -> new CapturedSpan(begin, ends.get(begin.spanId())))
+                .toList();
+    }
+
+    /** The spans so far that have this name. */
+    public List<CapturedSpan> spans(String name) {
+        return spans().stream().filter(span -> span.name().equals(name)).toList();
     }
 
     /** The records of that class that were emitted or began a span, in order. */

@@ -11,6 +11,8 @@ import dev.ringmark.Span;
 import dev.ringmark.TraceId;
 import dev.ringmark.Tracepoint;
 import dev.ringmark.probe.Capture;
+import dev.ringmark.probe.CapturedSpan;
+import dev.ringmark.probe.CapturedSpan.Outcome;
 import dev.ringmark.probe.Event;
 import dev.ringmark.probe.EventInfo;
 import java.io.IOException;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -48,6 +51,65 @@ class CaptureTest {
 
     @RegisterExtension
     final ProbeFixture fixture = new ProbeFixture();
+
+    @Test
+    void aSpanIsOneThingWithItsResultDurationAndOutcome() {
+        Marker http = Marker.define("capture:http", "path %s", Attribute.result("status %d"));
+        Capture capture = Capture.during("capture:*", () -> {
+            Span outer = http.span("/outer");
+            Span query = QUERY.span(3);
+            QUERY.mark(4);
+            // They overlap, and another thread ends the first.
+            CompletableFuture.runAsync(() -> outer.end(200)).join();
+            query.fail("no such row");
+            query.close();
+            var unused = http.span("/left open");
+        });
+
+        assertThat(capture.spans())
+                .extracting(CapturedSpan::outcome)
+                .containsExactly(Outcome.SUCCEEDED, Outcome.FAILED, Outcome.OPEN);
+        CapturedSpan outer = capture.spans("capture:http").get(0);
+        assertThat(outer.values()).containsExactly(Map.entry("path", "/outer"), Map.entry("status", 200L));
+        assertThat(outer.duration())
+                .isEqualTo(capture.events("capture:http").get(1).duration());
+        assertThat(outer.thread()).isSameAs(Thread.currentThread());
+        assertThat(outer.failure()).isNull();
+        assertThat(capture.spans("capture:query"))
+                .extracting(CapturedSpan::failure)
+                .containsExactly("no such row");
+        CapturedSpan open = capture.spans().get(2);
+        assertThat(open.get("status")).isNull();
+        assertThatThrownBy(open::failure).hasMessageContaining("/left open").hasMessageContaining("has not ended");
+        assertThatThrownBy(open::duration).isInstanceOf(IllegalStateException.class);
+    }
+
+    /** It compiles only if the calls throw nothing wider than the two exceptions. */
+    @Test
+    void workMayThrowTwoKindsOfCheckedException() throws IOException, TimeoutException {
+        try (Capture capture = Capture.start("capture:query")) {
+            int size = QUERY.span(0).call(IOException.class, TimeoutException.class, () -> load(0));
+            QUERY.span(0).run(IOException.class, TimeoutException.class, () -> load(0));
+            assertThatThrownBy(() -> QUERY.span(1).call(IOException.class, TimeoutException.class, () -> load(1)))
+                    .isInstanceOf(IOException.class);
+            assertThatThrownBy(() -> QUERY.span(2).run(IOException.class, TimeoutException.class, () -> load(2)))
+                    .isInstanceOf(TimeoutException.class);
+
+            assertThat(size).isEqualTo(7);
+            assertThat(capture.spans())
+                    .extracting(CapturedSpan::failure)
+                    .containsExactly(
+                            null, null, "java.io.IOException: gone", "java.util.concurrent.TimeoutException: late");
+        }
+    }
+
+    private static int load(int fault) throws IOException, TimeoutException {
+        return switch (fault) {
+            case 1 -> throw new IOException("gone");
+            case 2 -> throw new TimeoutException("late");
+            default -> 7;
+        };
+    }
 
     @Test
     void primitivesAndTheirBoxesGiveTheSameBasicValues() {
