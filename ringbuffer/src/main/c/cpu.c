@@ -1,6 +1,6 @@
 /*
  * The native methods of dev.ringmark.cpu.NativeCpu. It includes no header and links to no library, so one build serves
- * glibc and musl, and a cross compiler needs nothing else. No function uses its JNIEnv and jclass.
+ * glibc and musl, and a cross compiler needs nothing else. Only JNI_OnLoad uses JNI.
  */
 
 #define EXPORT __attribute__((visibility("default")))
@@ -65,18 +65,47 @@ static int has_ordered_counter(void) {
 #error "only x86-64 and AArch64 are supported"
 #endif
 
-EXPORT int Java_dev_ringmark_cpu_NativeCpu_number(void *env, void *type) {
+static int java_number(void *env, void *type) {
     return sched_getcpu();
 }
 
-EXPORT u64 Java_dev_ringmark_cpu_NativeCpu_counter(void *env, void *type) {
+static u64 java_counter(void *env, void *type) {
     return counter();
 }
 
-EXPORT u64 Java_dev_ringmark_cpu_NativeCpu_orderedCounter(void *env, void *type) {
+static u64 java_ordered_counter(void *env, void *type) {
     return ordered_counter();
 }
 
-EXPORT unsigned char Java_dev_ringmark_cpu_NativeCpu_hasOrderedCounter(void *env, void *type) {
+static unsigned char java_has_ordered_counter(void *env, void *type) {
     return has_ordered_counter();
+}
+
+/* From the JNI specification: a version, JNINativeMethod, and indexes in the function tables of JavaVM and JNIEnv. */
+#define JNI_VERSION_1_8 0x10008
+struct method {
+    const char *name, *signature;
+    void *function;
+};
+enum { GET_ENV = 6, FIND_CLASS = 6, REGISTER_NATIVES = 215 };
+
+/* NativeLibrary writes the class's name over this, since a shaded jar gives the class another package. */
+static char class_name[512] = "<the name of NativeCpu>";
+
+EXPORT int JNI_OnLoad(void ***vm, void *reserved) {
+    static const struct method methods[] = {
+        {"number", "()I", java_number},
+        {"counter", "()J", java_counter},
+        {"orderedCounter", "()J", java_ordered_counter},
+        {"hasOrderedCounter", "()Z", java_has_ordered_counter},
+    };
+    void ***env;
+    int (*get_env)(void *, void ****, int) = (*vm)[GET_ENV];
+    if (get_env(vm, &env, JNI_VERSION_1_8) != 0) {
+        return -1;
+    }
+    void *(*find_class)(void *, const char *) = (*env)[FIND_CLASS];
+    int (*register_natives)(void *, void *, const struct method *, int) = (*env)[REGISTER_NATIVES];
+    void *type = find_class(env, class_name);
+    return type && register_natives(env, type, methods, sizeof methods / sizeof *methods) == 0 ? JNI_VERSION_1_8 : -1;
 }

@@ -6,10 +6,11 @@ public enum WriterPath {
     NATIVE(1, "the native library is loaded"),
     TURNED_OFF(2, "RINGMARK_NATIVE is false"),
     OTHER_PLATFORM(3, "the native library is only for Linux on x86-64 and AArch64"),
-    NOT_BUILT(4, "Ringmark was built without a C compiler for this architecture"),
+    NOT_BUILT(4, "the jar has no native library for this architecture: it was built or repackaged without one"),
     NO_ACCESS(5, "the JVM would warn; add --enable-native-access=ALL-UNNAMED, or =dev.ringmark.recorder for a module"),
     NOT_UNPACKED(6, "the native library cannot be written to java.io.tmpdir"),
-    NOT_LOADED(7, "the native library cannot be loaded from java.io.tmpdir, which may be mounted noexec");
+    NOT_LOADED(7, "the native library cannot be loaded from java.io.tmpdir, which is mounted noexec"),
+    REFUSED(8, "the dynamic linker, a security policy or the JVM refused the native library");
 
     private final int code;
     private final String reason;

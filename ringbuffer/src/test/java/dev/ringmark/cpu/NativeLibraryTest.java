@@ -28,7 +28,7 @@ class NativeLibraryTest {
             assertThat(ByteBuffer.wrap(library).order(ByteOrder.LITTLE_ENDIAN).getShort(18))
                     .isEqualTo(elfMachine);
             assertThat(new String(library, StandardCharsets.ISO_8859_1))
-                    .contains("Java_dev_ringmark_cpu_NativeCpu_number", "Java_dev_ringmark_cpu_NativeCpu_counter")
+                    .contains("JNI_OnLoad")
                     .doesNotContain("libc.so", "GLIBC");
         }
     }
@@ -36,7 +36,7 @@ class NativeLibraryTest {
     @Test
     void theRealCounterKeepsToTheSystemClock() {
         WriterPath path = NativeLibrary.load();
-        assertThat(path).isNotIn(WriterPath.NOT_LOADED, WriterPath.NOT_UNPACKED);
+        assertThat(path).isNotIn(WriterPath.NOT_LOADED, WriterPath.NOT_UNPACKED, WriterPath.REFUSED);
         assumeTrue(path == WriterPath.NATIVE && Platform.kernelUsesCounter(), path.reason());
         long[] systemReads = {0};
         CounterClock clock = new CounterClock(new SuspendAwareClock()) {
