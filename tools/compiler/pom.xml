@@ -48,6 +48,8 @@
           <archive>
             <manifestEntries>
               <Automatic-Module-Name>dev.ringmark.compiler</Automatic-Module-Name>
+              <!-- Spring Boot packages provided dependencies too, unless they say this. -->
+              <Spring-Boot-Jar-Type>annotation-processor</Spring-Boot-Jar-Type>
             </manifestEntries>
           </archive>
         </configuration>
