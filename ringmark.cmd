@@ -25,10 +25,12 @@ if not "%~1"=="record" goto tuned
 set RINGMARK_TUNING="@%RINGMARK_LIB%\jvm\record.options"
 rem An agent or a debug port is meant for the recorded program, which gets these back.
 setlocal EnableDelayedExpansion
-for %%v in (JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS) do (
-    set "RINGMARK_CALLER_%%v=!%%v!"
-    set "%%v="
-)
+set "RINGMARK_CALLER_JAVA_TOOL_OPTIONS=!JAVA_TOOL_OPTIONS!"
+set "JAVA_TOOL_OPTIONS="
+set "RINGMARK_CALLER_JDK_JAVA_OPTIONS=!JDK_JAVA_OPTIONS!"
+set "JDK_JAVA_OPTIONS="
+set "RINGMARK_CALLER__JAVA_OPTIONS=!_JAVA_OPTIONS!"
+set "_JAVA_OPTIONS="
 setlocal DisableDelayedExpansion
 :tuned
 

@@ -1,6 +1,5 @@
 package dev.ringmark.cli.terminal;
 
-import dev.ringmark.analysis.text.Escapes;
 import java.io.Console;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,7 +46,7 @@ public final class Screen {
 
     /** Repeats the message below each frame, which would otherwise erase it. Safe to call from any thread. */
     public synchronized void keep(String message) {
-        messages.add("ringmark: " + Escapes.forTerminal(message));
+        messages.add(Terminal.lineOf(message));
         if (messages.size() > MAX_MESSAGES) {
             messages.remove();
         }

@@ -3,6 +3,7 @@ package dev.ringmark.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.text.Escapes;
+import dev.ringmark.os.OperatingSystem;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -41,7 +42,13 @@ public record Terminal(OutputStream out, PrintWriter err, ProgressLine progressL
 
     /** Writes one line to stderr. It is escaped, since it may quote a trace or a file's name. */
     public void report(String message) {
-        progressLine.printAbove("ringmark: " + Escapes.forTerminal(message));
+        progressLine.printAbove(lineOf(message));
+    }
+
+    static String lineOf(String message) {
+        String escaped = Escapes.forTerminal(message);
+        // A path with its backslashes doubled could not be pasted.
+        return "ringmark: " + (OperatingSystem.isWindows() ? escaped.replace("\\\\", "\\") : escaped);
     }
 
     /** Java cannot ask whether stderr is a terminal, so the launcher passes that in. */
