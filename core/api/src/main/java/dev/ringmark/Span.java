@@ -64,7 +64,7 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
         }
     }
 
-    /** Like {@link #call(Work)}, for work without a result. */
+    /** Like {@link #call}, for work without a result. */
     default <E extends Throwable> void run(Task<E> task) throws E {
         try {
             task.run();
@@ -77,36 +77,15 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
     }
 
     /**
-     * Like {@link #call(Work)}, for work that throws two kinds of checked exception. Java would infer their common
-     * superclass, so the classes name them for the compiler, and have no other effect.
+     * For work that throws two kinds of checked exception, where {@link #call} and {@link #run} would declare their common
+     * superclass. The classes only name them for the compiler.
      *
      * <pre>{@code
-     * Rows rows = QUERY.span(table).call(IOException.class, SQLException.class, () -> load(table));
+     * Rows rows = QUERY.span(table).throwing(IOException.class, SQLException.class).call(() -> load(table));
      * }</pre>
      */
-    default <T extends @Nullable Object, A extends Throwable, B extends Throwable> T call(
-            Class<A> first, Class<B> second, Work2<T, A, B> work) throws A, B {
-        try {
-            return work.call();
-        } catch (Throwable failure) {
-            fail(failure);
-            throw failure;
-        } finally {
-            close();
-        }
-    }
-
-    /** Like {@link #call(Class, Class, Work2)}, for work without a result. */
-    default <A extends Throwable, B extends Throwable> void run(Class<A> first, Class<B> second, Task2<A, B> task)
-            throws A, B {
-        try {
-            task.run();
-        } catch (Throwable failure) {
-            fail(failure);
-            throw failure;
-        } finally {
-            close();
-        }
+    default <A extends Throwable, B extends Throwable> ThrowingSpan<A, B> throwing(Class<A> first, Class<B> second) {
+        return new ThrowingSpan<>(this);
     }
 
     /** Work that has a result, and may throw a checked exception. */
@@ -119,17 +98,5 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
     @FunctionalInterface
     interface Task<E extends Throwable> {
         void run() throws E;
-    }
-
-    /** Work that has a result, and may throw two kinds of checked exception. */
-    @FunctionalInterface
-    interface Work2<T extends @Nullable Object, A extends Throwable, B extends Throwable> {
-        T call() throws A, B;
-    }
-
-    /** Work that may throw two kinds of checked exception. */
-    @FunctionalInterface
-    interface Task2<A extends Throwable, B extends Throwable> {
-        void run() throws A, B;
     }
 }
