@@ -54,7 +54,7 @@ class JarLauncherIT {
                 .inScript("\"$@\" 9>&1 >/dev/null | cat")
                 .run();
 
-        assertThat(exit.output()).as("%s", exit.errors()).contains("test:count");
+        assertThat(exit.output()).as("%s", exit.errors()).contains("<title>traces", "</html>");
     }
 
     @Test
