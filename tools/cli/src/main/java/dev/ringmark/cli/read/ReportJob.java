@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.explain.Explainer;
 import dev.ringmark.analysis.report.Report;
-import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.decoder.Damage;
@@ -64,7 +63,7 @@ public final class ReportJob implements TraceReading.Job {
             return readingStatus;
         }
         try {
-            terminal.out().write((label + Escapes.forTerminal(written.toString()) + "\n").getBytes(UTF_8));
+            terminal.out().write((label + Terminal.escapeAroundPaths(written.toString()) + "\n").getBytes(UTF_8));
             return readingStatus;
         } catch (IOException e) {
             return TraceReading.statusAfter(e, terminal) == ExitStatus.DONE ? readingStatus : ExitStatus.FAILED;

@@ -16,6 +16,8 @@ import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.decoder.EventCursor;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
@@ -75,7 +77,7 @@ public final class SqlCommand implements Callable<Integer> {
 
     private SqlCommand(Terminal terminal) {
         this.terminal = terminal;
-        line = new CommandLine(this);
+        line = new CommandLine(this).registerConverter(Path.class, SqlCommand::asPath);
     }
 
     public static CommandLine commandLine(Terminal terminal) {
@@ -124,6 +126,15 @@ public final class SqlCommand implements Callable<Integer> {
         }
         options.directories.remove(at);
         return words.get(at);
+    }
+
+    /** The query is parsed among the directories, and on Windows no path has a star or a quotation mark. */
+    private static Path asPath(String word) {
+        try {
+            return Path.of(word);
+        } catch (InvalidPathException noDirectory) {
+            return Path.of(word.replaceAll("\\W", "_"));
+        }
     }
 
     private static boolean isDirectory(String word) {
