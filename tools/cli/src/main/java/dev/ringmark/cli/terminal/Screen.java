@@ -46,7 +46,7 @@ public final class Screen {
 
     /** Repeats the message below each frame, which would otherwise erase it. Safe to call from any thread. */
     public synchronized void keep(String message) {
-        messages.add(Terminal.lineOf(message));
+        messages.add("ringmark: " + Terminal.escapeAroundPaths(message));
         if (messages.size() > MAX_MESSAGES) {
             messages.remove();
         }

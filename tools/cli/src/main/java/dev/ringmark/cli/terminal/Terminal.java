@@ -42,13 +42,13 @@ public record Terminal(OutputStream out, PrintWriter err, ProgressLine progressL
 
     /** Writes one line to stderr. It is escaped, since it may quote a trace or a file's name. */
     public void report(String message) {
-        progressLine.printAbove(lineOf(message));
+        progressLine.printAbove("ringmark: " + escapeAroundPaths(message));
     }
 
-    static String lineOf(String message) {
-        String escaped = Escapes.forTerminal(message);
-        // A path with its backslashes doubled could not be pasted.
-        return "ringmark: " + (OperatingSystem.isWindows() ? escaped.replace("\\\\", "\\") : escaped);
+    /** On Windows it leaves backslashes single, so that a path can be pasted. */
+    public static String escapeAroundPaths(String text) {
+        String escaped = Escapes.forTerminal(text);
+        return OperatingSystem.isWindows() ? escaped.replace("\\\\", "\\") : escaped;
     }
 
     /** Java cannot ask whether stderr is a terminal, so the launcher passes that in. */
