@@ -83,7 +83,9 @@ public final class CapturedSpan {
     @Override
     public String toString() {
         String text = name() + " " + values() + " " + outcome();
-        return end == null ? text : text + " after " + end.duration() + (end.failure() == null ? "" : ": " + end.failure());
+        return end == null
+                ? text
+                : text + " after " + end.duration() + (end.failure() == null ? "" : ": " + end.failure());
     }
 
     private Event latest() {

@@ -88,11 +88,17 @@ class CaptureTest {
     @Test
     void workMayThrowTwoKindsOfCheckedException() throws IOException, TimeoutException {
         try (Capture capture = Capture.start("capture:query")) {
-            int size = QUERY.span(0).throwing(IOException.class, TimeoutException.class).call(() -> load(0));
+            int size = QUERY.span(0)
+                    .throwing(IOException.class, TimeoutException.class)
+                    .call(() -> load(0));
             QUERY.span(0).throwing(IOException.class, TimeoutException.class).run(() -> load(0));
-            assertThatThrownBy(() -> QUERY.span(1).throwing(IOException.class, TimeoutException.class).call(() -> load(1)))
+            assertThatThrownBy(() -> QUERY.span(1)
+                            .throwing(IOException.class, TimeoutException.class)
+                            .call(() -> load(1)))
                     .isInstanceOf(IOException.class);
-            assertThatThrownBy(() -> QUERY.span(2).throwing(IOException.class, TimeoutException.class).run(() -> load(2)))
+            assertThatThrownBy(() -> QUERY.span(2)
+                            .throwing(IOException.class, TimeoutException.class)
+                            .run(() -> load(2)))
                     .isInstanceOf(TimeoutException.class);
 
             assertThat(size).isEqualTo(7);

@@ -28,7 +28,10 @@ class JarLauncherIT {
                 .env("JAVA_TOOL_OPTIONS", "-Xss3m"));
 
         assertThat(script).contains("record.options", "all.options");
-        assertThat(jar).startsWith(script.toArray(String[]::new)).endsWith("-Xmx99m").doesNotContain("-Xss3m");
+        assertThat(jar)
+                .startsWith(script.toArray(String[]::new))
+                .endsWith("-Xmx99m")
+                .doesNotContain("-Xss3m");
     }
 
     @Test

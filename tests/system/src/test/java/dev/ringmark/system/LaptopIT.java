@@ -105,8 +105,7 @@ class LaptopIT {
 
     @Test
     void onMacosCtrlCReachesTheProgramOnce() throws Exception {
-        CtrlC.assertReachesTheProgramOnce(
-                sandbox, sandbox.tool().jvm(MACOS));
+        CtrlC.assertReachesTheProgramOnce(sandbox, sandbox.tool().jvm(MACOS));
     }
 
     private Command onMacosAs(String user, Command command) throws IOException {
@@ -120,7 +119,14 @@ class LaptopIT {
         Path log = sandbox.directory().resolve("calls");
         sandbox.java(Rotating.class, sandbox.output())
                 .jvm(system)
-                .under("strace", "-fy", "--seccomp-bpf", "-o", log.toString(), "-e", "trace=/^(fcntl|mmap|ftruncate|close|rename.*)$")
+                .under(
+                        "strace",
+                        "-fy",
+                        "--seccomp-bpf",
+                        "-o",
+                        log.toString(),
+                        "-e",
+                        "trace=/^(fcntl|mmap|ftruncate|close|rename.*)$")
                 .run()
                 .assertStatus(0);
         Set<Path> locked = new HashSet<>();

@@ -62,7 +62,9 @@ final class PassedArguments {
     /** A child inherits only the three standard descriptors, and not that of a shell's {@code <(...)}. */
     private static String withReachableDescriptor(String arg) {
         return OperatingSystem.CURRENT == OperatingSystem.LINUX
-                ? arg.replaceFirst("^(--[\\w-]+=)?/(?:dev|proc/self)/fd/(?=([3-9]|\\d\\d+)$)", "$1/proc/" + Platform.pid() + "/fd/")
+                ? arg.replaceFirst(
+                        "^(--[\\w-]+=)?/(?:dev|proc/self)/fd/(?=([3-9]|\\d\\d+)$)",
+                        "$1/proc/" + Platform.pid() + "/fd/")
                 : arg;
     }
 }
