@@ -187,6 +187,10 @@ public final class PrivateFiles {
 
     /** All that a directory holds, drafts included; nothing if it is gone. */
     public static List<Path> list(Path directory) throws IOException {
+        return OperatingSystem.isWindows() ? WindowsFiles.list(directory) : listOnce(directory);
+    }
+
+    static List<Path> listOnce(Path directory) throws IOException {
         List<Path> entries = new ArrayList<>();
         try (DirectoryStream<Path> stream = Files.newDirectoryStream(directory)) {
             for (Path entry : stream) {

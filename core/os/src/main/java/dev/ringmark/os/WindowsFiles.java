@@ -6,9 +6,12 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -23,14 +26,21 @@ final class WindowsFiles {
 
     private static final long RETRY_NS = TimeUnit.MILLISECONDS.toNanos(5);
 
-    private interface Change {
-        void make() throws IOException;
+    private interface Step {
+        void run() throws IOException;
     }
 
     private WindowsFiles() {}
 
     static void rename(Path from, Path to) throws IOException {
         retry(() -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
+    }
+
+    /** A directory cannot be opened while another process is deleting it. */
+    static List<Path> list(Path directory) throws IOException {
+        List<Path> entries = new ArrayList<>();
+        retry(() -> entries.addAll(PrivateFiles.listOnce(directory)));
+        return entries;
     }
 
     /**
@@ -87,13 +97,13 @@ final class WindowsFiles {
         }
     }
 
-    private static void retry(Change change) throws IOException {
+    private static void retry(Step step) throws IOException {
         long startNs = System.nanoTime();
         while (true) {
             try {
-                change.make();
+                step.run();
                 return;
-            } catch (NoSuchFileException | AtomicMoveNotSupportedException lasting) {
+            } catch (NoSuchFileException | NotDirectoryException | AtomicMoveNotSupportedException lasting) {
                 throw lasting;
             } catch (FileSystemException inUse) {
                 if (System.nanoTime() - startNs >= PATIENCE_NS) {
