@@ -76,6 +76,18 @@ public non-sealed interface Span extends AutoCloseable, EndOverloads {
         }
     }
 
+    /**
+     * For work that throws two kinds of checked exception, where {@link #call} and {@link #run} would declare their common
+     * superclass. The classes only name them for the compiler.
+     *
+     * <pre>{@code
+     * Rows rows = QUERY.span(table).throwing(IOException.class, SQLException.class).call(() -> load(table));
+     * }</pre>
+     */
+    default <A extends Throwable, B extends Throwable> ThrowingSpan<A, B> throwing(Class<A> first, Class<B> second) {
+        return new ThrowingSpan<>(this);
+    }
+
     /** Work that has a result, and may throw a checked exception. */
     @FunctionalInterface
     interface Work<T extends @Nullable Object, E extends Throwable> {

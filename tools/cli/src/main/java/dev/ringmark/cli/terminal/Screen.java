@@ -1,6 +1,5 @@
 package dev.ringmark.cli.terminal;
 
-import dev.ringmark.analysis.text.Escapes;
 import java.io.Console;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,9 +30,8 @@ public final class Screen {
     }
 
     /** Whether standard input and output are a terminal that can move its cursor. */
-    @SuppressWarnings("SystemConsoleNull")
-    public // It can be null on 17, and the newer way is covered too.
-    static boolean isThere() {
+    @SuppressWarnings("SystemConsoleNull") // It can be null on 17, and the newer way is covered too.
+    public static boolean isThere() {
         Console console = System.console();
         if (console == null || System.getenv().getOrDefault("TERM", "dumb").equals("dumb")) {
             return false;
@@ -48,7 +46,7 @@ public final class Screen {
 
     /** Repeats the message below each frame, which would otherwise erase it. Safe to call from any thread. */
     public synchronized void keep(String message) {
-        messages.add("ringmark: " + Escapes.forTerminal(message));
+        messages.add("ringmark: " + Terminal.escapeAroundPaths(message));
         if (messages.size() > MAX_MESSAGES) {
             messages.remove();
         }

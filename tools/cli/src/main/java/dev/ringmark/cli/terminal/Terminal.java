@@ -3,6 +3,7 @@ package dev.ringmark.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.text.Escapes;
+import dev.ringmark.os.OperatingSystem;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -18,6 +19,9 @@ import java.io.PrintWriter;
  * @param err for everything else
  */
 public record Terminal(OutputStream out, PrintWriter err, ProgressLine progressLine) {
+    /** The launcher sets it to true if stderr is a terminal. */
+    public static final String PROPERTY = "ringmark.internal.terminal";
+
     /** One that shows no progress. */
     public static Terminal of(OutputStream out, OutputStream err) {
         PrintWriter writer = new PrintWriter(err, true, UTF_8);
@@ -38,12 +42,18 @@ public record Terminal(OutputStream out, PrintWriter err, ProgressLine progressL
 
     /** Writes one line to stderr. It is escaped, since it may quote a trace or a file's name. */
     public void report(String message) {
-        progressLine.printAbove("ringmark: " + Escapes.forTerminal(message));
+        progressLine.printAbove("ringmark: " + escapeAroundPaths(message));
+    }
+
+    /** On Windows it leaves backslashes single, so that a path can be pasted. */
+    public static String escapeAroundPaths(String text) {
+        String escaped = Escapes.forTerminal(text);
+        return OperatingSystem.isWindows() ? escaped.replace("\\\\", "\\") : escaped;
     }
 
     /** Java cannot ask whether stderr is a terminal, so the launcher passes that in. */
     private static boolean errorsGoToTerminal() {
-        return Boolean.getBoolean("ringmark.internal.terminal")
+        return Boolean.getBoolean(PROPERTY)
                 && !System.getenv().getOrDefault("TERM", "dumb").equals("dumb");
     }
 
