@@ -49,6 +49,7 @@ public final class EventCursor implements AutoCloseable {
     /** That of {@link #current} if it is an event, so that most calls need one check. */
     private @Nullable EventContent content;
 
+    private @Nullable Selection selection;
     private @Nullable EventSelector selector;
     private @Nullable SpanLookahead lookahead;
     private boolean started;
@@ -120,6 +121,7 @@ public final class EventCursor implements AutoCloseable {
         if (started) {
             throw new IllegalStateException("events must be selected before next()");
         }
+        this.selection = selection;
         Criteria criteria = selection.criteria();
         selector = new EventSelector(criteria);
         decoding.fromNs = criteria.fromNs();
@@ -128,6 +130,21 @@ public final class EventCursor implements AutoCloseable {
             lookahead = SpanLookahead.of(
                     criteria, this, this::reopen, at -> at.stream().packets.file.path());
         }
+    }
+
+    /** What was given to {@link #select}, or null. */
+    public @Nullable Selection selection() {
+        return selection;
+    }
+
+    /**
+     * Another pass over the Ringmark traces among these, as they were when this cursor was opened. It has the same
+     * definitions and processes, and reports no damage. Use it on this cursor's thread, and close it first.
+     */
+    public EventCursor reread(Selection wanted) {
+        EventCursor again = reopen();
+        again.select(wanted);
+        return again;
     }
 
     /**

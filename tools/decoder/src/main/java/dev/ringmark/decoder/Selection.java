@@ -79,6 +79,19 @@ public final class Selection {
         return this;
     }
 
+    public long fromNs() {
+        return fromNs;
+    }
+
+    public long toNs() {
+        return toNs;
+    }
+
+    /** For an event that is about another thread than its writer. */
+    public boolean selectsThread(TracedProcess process, long threadId, @Nullable String threadName) {
+        return processes.test(process) && (threads == null || threads.test(threadId, threadName));
+    }
+
     /** Returns a warning, with the reason, for each comparison that no event of these definitions can match. */
     public List<String> doubtsAbout(List<EventDefinition> definitions) {
         List<EventDefinition> named = new ArrayList<>(definitions);

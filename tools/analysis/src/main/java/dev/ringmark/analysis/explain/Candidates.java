@@ -87,6 +87,11 @@ public final class Candidates {
         return candidates;
     }
 
+    /** As {@link #read} does with {@code prefersServers}. Call it before {@link #add}. */
+    public void preferServers() {
+        prefersServers = true;
+    }
+
     /** Takes the event that the cursor is at, which must not be a loss. */
     public void add(EventCursor event) {
         spans.add(event);
