@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Copies what a cursor selects into smaller CTF traces, with every value and time as it was stored. */
@@ -29,15 +30,18 @@ public final class TraceCut {
     /** How many streams may buffer output in memory at once. */
     private static final int MAX_BUSY_STREAMS = 256;
 
-    private record Copy(Path directory, UUID uuid, Map<Long, CutStream> streamsByRank) {}
+    private record Copy(Path directory, UUID uuid, Map<String, CutStream> streams) {}
 
     private final Path target;
     private final Path commonParent;
     private final Map<Path, Copy> copies = new HashMap<>();
     private final Map<StreamReader, CutStream> busy = new LinkedHashMap<>(16, 0.75f, true);
+    private Path lastSource;
+    private long events;
 
     private TraceCut(Path target, List<StoredTrace> traces) {
         this.target = target;
+        lastSource = target;
         Path parent = absolute(traces.get(0).files().directory());
         for (StoredTrace trace : traces) {
             while (!absolute(trace.files().directory()).startsWith(parent)) {
@@ -55,24 +59,59 @@ public final class TraceCut {
      * @param target an empty directory
      */
     public static long write(EventCursor cursor, Path target) throws IOException {
+        return write(cursor, null, target, event -> false);
+    }
+
+    /**
+     * The same, and also the events of Ringmark's that have one of the names and pass the test, whether or not they are
+     * selected. They bring no losses with them.
+     */
+    public static long write(EventCursor cursor, Path target, Predicate<String> names, Predicate<EventCursor> added)
+            throws IOException {
+        try (EventCursor others = cursor.reread(new Selection().named(names))) {
+            return write(
+                    cursor,
+                    others,
+                    target,
+                    event -> event.loss() == null
+                            && event.stream().trace.ringmark
+                            && names.test(event.definition().name())
+                            && added.test(event));
+        }
+    }
+
+    private static long write(
+            EventCursor cursor, @Nullable EventCursor others, Path target, Predicate<EventCursor> added)
+            throws IOException {
         if (cursor.stored().isEmpty()) {
             throw new IllegalArgumentException("a cursor that follows traces cannot be cut");
         }
         TraceCut cut = new TraceCut(target, cursor.stored());
-        long events = 0;
-        Path source = target;
         try {
-            while (cursor.next()) {
-                StreamReader stream = cursor.stream();
-                source = stream.packets.file.path();
-                cut.streamFor(stream).add(stream);
-                events += stream.loss() == null ? 1 : 0;
+            boolean hasOther = others != null && others.next();
+            for (boolean more = true; more; ) {
+                more = cursor.next();
+                while (others != null && hasOther && (!more || others.timeNs() <= cursor.timeNs())) {
+                    if (added.test(others)) {
+                        cut.add(others.stream());
+                    }
+                    hasOther = others.next();
+                }
+                if (more && !added.test(cursor)) {
+                    cut.add(cursor.stream());
+                }
             }
             cut.finish(cursor.stored().get(0));
         } catch (StreamException | MetadataException e) {
-            throw new IOException(source + " cannot be cut: " + e.getMessage(), e);
+            throw new IOException(cut.lastSource + " cannot be cut: " + e.getMessage(), e);
         }
-        return events;
+        return cut.events;
+    }
+
+    private void add(StreamReader stream) throws IOException {
+        lastSource = stream.packets.file.path();
+        streamFor(stream).add(stream);
+        events += stream.loss() == null ? 1 : 0;
     }
 
     private CutStream streamFor(StreamReader source) throws IOException {
@@ -80,11 +119,12 @@ public final class TraceCut {
         if (stream == null) {
             Path file = source.packets.file.path();
             Copy copy = copyOf(Objects.requireNonNull(absolute(file).getParent()), source.trace);
-            // The files of a split stream have one rank, and become one file.
-            stream = copy.streamsByRank()
+            // The files of a split stream have one rank, and become one file. Ringmark's are never split, and
+            // two cursors may rank them differently.
+            stream = copy.streams()
                     .computeIfAbsent(
-                            source.rank,
-                            rank -> new CutStream(copy.directory().resolve(file.getFileName()), copy.uuid()));
+                            source.trace.ringmark ? file.toString() : Long.toString(source.rank),
+                            first -> new CutStream(copy.directory().resolve(file.getFileName()), copy.uuid()));
             if (busy.size() == MAX_BUSY_STREAMS) {
                 Iterator<CutStream> leastRecent = busy.values().iterator();
                 leastRecent.next().release();
@@ -134,7 +174,7 @@ public final class TraceCut {
             copyOf(absolute(any.files().directory()), any.keptLayout());
         }
         for (Copy copy : copies.values()) {
-            for (CutStream stream : copy.streamsByRank().values()) {
+            for (CutStream stream : copy.streams().values()) {
                 stream.finish();
             }
         }

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class ChromeEncoder implements TimelineEncoder {
     private static final byte[] NO_ARGUMENTS = {};
 
+    /** Above the ids of platform threads, and those that {@link Tracks} makes up. */
+    private static final int STATE_ROW_BITS = 3 << 29;
+
     private final Batch batch;
     private final Bytes<byte[]> out;
     private final JsonText json = new JsonText();
@@ -53,6 +56,13 @@ final class ChromeEncoder implements TimelineEncoder {
         end(nameArgument(name), NO_ARGUMENTS);
     }
 
+    /** The format has no rows below a thread, but viewers sort threads by name. */
+    @Override
+    public void stateRow(Track track, String threadName) throws IOException {
+        begin("M", "thread_name", track.pid(), STATE_ROW_BITS | track.tid());
+        end(nameArgument(threadName + " state"), NO_ARGUMENTS);
+    }
+
     @Override
     public ValueVisitor arguments() {
         return json.values();
@@ -74,7 +84,9 @@ final class ChromeEncoder implements TimelineEncoder {
     public void slice(Slice slice) throws IOException {
         boolean finished = slice.endNs() != Slice.UNFINISHED;
         if (slice.row() != Slice.Row.OWN) {
-            begin(finished ? "X" : "B", slice.name(), slice.track(), slice.startNs());
+            int tid = slice.track().tid() | (slice.row() == Slice.Row.STATES ? STATE_ROW_BITS : 0);
+            begin(finished ? "X" : "B", slice.name(), slice.track().pid(), tid);
+            time(slice.startNs());
             if (finished) {
                 microseconds(",\"dur\":", slice.endNs() - slice.startNs());
             }
@@ -102,6 +114,10 @@ final class ChromeEncoder implements TimelineEncoder {
 
     private void begin(String phase, String name, Track track, long timeNs) {
         begin(phase, name, track.pid(), track.tid());
+        time(timeNs);
+    }
+
+    private void time(long timeNs) {
         microseconds(",\"cat\":\"ringmark\",\"ts\":", timeNs);
     }
 

@@ -38,6 +38,8 @@ final class PerfettoEncoder implements TimelineEncoder {
     /** Above the uuids of processes, which are their ids, and of threads. */
     private static final long FIRST_SPAN_TRACK = 1L << 62;
 
+    private static final long STATE_TRACK_BIT = 1L << 63;
+
     private final Batch batch;
     private final Protobuf out;
     private final DebugAnnotations annotations = new DebugAnnotations();
@@ -77,6 +79,14 @@ final class PerfettoEncoder implements TimelineEncoder {
     }
 
     @Override
+    public void stateRow(Track track, String threadName) throws IOException {
+        beginTrack(STATE_TRACK_BIT | uuid(track))
+                .integer(TRACK_PARENT_UUID, uuid(track))
+                .text(TRACK_NAME, "state");
+        endPacket();
+    }
+
+    @Override
     public ValueVisitor arguments() {
         return annotations;
     }
@@ -94,8 +104,12 @@ final class PerfettoEncoder implements TimelineEncoder {
 
     @Override
     public void slice(Slice slice) throws IOException {
-        long uuid = slice.row() == Slice.Row.THREAD ? uuid(slice.track()) : nextSpanTrack++;
-        if (slice.row() != Slice.Row.THREAD) {
+        long uuid = switch (slice.row()) {
+            case THREAD -> uuid(slice.track());
+            case STATES -> STATE_TRACK_BIT | uuid(slice.track());
+            case WAITS, OWN -> nextSpanTrack++;
+        };
+        if (slice.row() == Slice.Row.WAITS || slice.row() == Slice.Row.OWN) {
             // Perfetto shows the tracks of one parent and name as one. On a shared track it would pair ends by their
             // order.
             boolean isWait = slice.row() == Slice.Row.WAITS;

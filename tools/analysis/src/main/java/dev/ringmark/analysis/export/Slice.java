@@ -31,6 +31,8 @@ record Slice(
         THREAD,
         /** With its thread, though it may stick out of a span there, since JFR's clock differs a little. */
         WAITS,
+        /** On the row of its thread's states, which {@link TimelineEncoder#stateRow} has described. */
+        STATES,
         /** On a row of its process that has its name. */
         OWN;
 

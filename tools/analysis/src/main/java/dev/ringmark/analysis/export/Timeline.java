@@ -1,16 +1,23 @@
 package dev.ringmark.analysis.export;
 
+import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.Chronicle;
 import dev.ringmark.analysis.MissingEvents;
+import dev.ringmark.analysis.SupportEvents;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.events.RemoteCall;
+import dev.ringmark.analysis.events.Sample;
+import dev.ringmark.analysis.events.ThreadState;
+import dev.ringmark.analysis.samples.StackLookup;
 import dev.ringmark.analysis.spans.BoundedOperations;
 import dev.ringmark.analysis.spans.Operation;
 import dev.ringmark.analysis.spans.RequestId;
 import dev.ringmark.analysis.spans.SpanPairs;
+import dev.ringmark.analysis.states.ThreadStates;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.Loss;
 import dev.ringmark.decoder.SpanPart;
 import dev.ringmark.decoder.ValueVisitor;
@@ -22,12 +29,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes traces for viewers of time lines: spans and the JVM's events as slices, and other events and losses as instants. The arguments that
+ * Writes traces for viewers of time lines: spans and the JVM's events as slices, threads' states below them, and other events and losses as instants. The arguments that
  * are not fields start with {@code @}, as no field can.
  */
 public final class Timeline {
     private static final long NS_PER_DAY = 86_400 * Timestamps.NS_PER_SECOND;
     private static final long MAX_HELD_BYTES = 32 << 20;
+    private static final int MAX_SAMPLE_FRAMES = 32;
     private static final byte[] NO_ARGUMENTS = {};
 
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -51,6 +59,9 @@ public final class Timeline {
     private final SpanPairs<Beginning> spans = new SpanPairs<>(new Pairing());
     private final MissingEvents missing = new MissingEvents();
     private final JvmEvent.Reader jvm = new JvmEvent.Reader();
+    private final ByIndex<EventDefinition, Boolean> supporting = new ByIndex<>(SupportEvents::includes);
+    private final StackLookup stacks;
+    private boolean hasSwitches;
     private long originNs;
     private long heldBytes;
     private long split;
@@ -60,6 +71,7 @@ public final class Timeline {
         tracks = new Tracks(encoder);
         arrows = new Arrows(encoder, tracks);
         operations = new BoundedOperations(cursor);
+        stacks = new StackLookup(cursor);
     }
 
     /** Returns messages for the user about what the output lacks. They are not escaped. */
@@ -77,11 +89,14 @@ public final class Timeline {
     private List<String> write(EventCursor cursor) throws IOException {
         boolean more = cursor.next();
         originNs = encoder.start(more ? cursor.timeNs() : 0);
-        try {
+        try (stacks) {
             for (; more; more = cursor.next()) {
                 add(cursor);
             }
             arrows.finish();
+            if (hasSwitches) {
+                ThreadStates.read(cursor, new StateRows(encoder, tracks, originNs)::add);
+            }
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -119,11 +134,46 @@ public final class Timeline {
             addLoss(cursor, loss);
         } else if (reported != null) {
             addReported(cursor, reported);
-        } else if (cursor.definition().spanPart() == null) {
-            addInstant(cursor);
-        } else {
+        } else if (cursor.definition().spanPart() != null) {
             spans.add(cursor);
+        } else if (supporting.get(cursor.definition().index(), cursor.definition())) {
+            noteSwitch(cursor);
+        } else {
+            Sample sample = Sample.read(cursor);
+            if (sample == null) {
+                addInstant(cursor);
+            } else {
+                addSample(cursor, sample);
+            }
         }
+    }
+
+    /** The states are written last. A thread that writes no event itself has its name only here. */
+    private void noteSwitch(EventCursor event) throws IOException {
+        if (event.definition().name().equals(ThreadState.SWITCH) && event.threadId() > 0) {
+            hasSwitches = true;
+            var unused = tracks.ofOtherThread(event, event.threadId(), event.threadName());
+        }
+    }
+
+    /** At its own time and on the sampled thread. */
+    private void addSample(EventCursor event, Sample sample) throws IOException {
+        Track track = tracks.ofOtherThread(event, sample.threadId(), sample.threadName());
+        ValueVisitor values = encoder.arguments();
+        values.name(sample.kind() == Sample.Kind.CPU ? "period_ns" : "bytes");
+        values.integer(sample.weight(), true);
+        if (sample.type() != null) {
+            values.name("type");
+            values.label(sample.type());
+        }
+        List<String> frames = stacks.of(sample, event.timeNs()).frames();
+        if (!frames.isEmpty()) {
+            values.name("@stack");
+            values.beginArray();
+            frames.stream().limit(MAX_SAMPLE_FRAMES).forEach(values::label);
+            values.endArray(Math.max(0, frames.size() - MAX_SAMPLE_FRAMES));
+        }
+        encoder.instant(track, sample.kind().event, relative(sample.timeNs()), encoder.takeArguments());
     }
 
     private void addInstant(EventCursor event) throws IOException {

@@ -13,6 +13,9 @@ interface TimelineEncoder {
     /** Called after the thread's process was described, and again if the thread is renamed. */
     void thread(Track track, String name) throws IOException;
 
+    /** Describes a row below the thread's, which has that name. */
+    void stateRow(Track track, String threadName) throws IOException;
+
     /** Takes named values, until {@link #takeArguments}. */
     ValueVisitor arguments();
 

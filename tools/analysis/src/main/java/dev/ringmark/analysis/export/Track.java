@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * inner, for the outer.
  */
 final class Track {
+    static final long NO_STATES = Long.MIN_VALUE;
+
     private static final int MAX_COVERED = 32;
 
     /** A span that is open on this track. Open spans form a linked list, the latest first. */
@@ -42,6 +44,9 @@ final class Track {
             return startNs;
         }
     }
+
+    /** How far the row of its states has been written. */
+    long statesEndNs = NO_STATES;
 
     private final int pid;
     private final int tid;

@@ -26,7 +26,7 @@ final class Tracks {
     private static final int JVM = MADE_UP_IDS - 1;
     private static final int FIRST_CPU = MADE_UP_IDS + 2;
 
-    private record Named(Track track, String name) {}
+    record Named(Track track, String name) {}
 
     private final TimelineEncoder encoder;
     private final Map<Integer, Integer> pidByProcess = new HashMap<>();
@@ -48,9 +48,19 @@ final class Tracks {
                 : find(event, FIRST_CPU + event.cpu(), "CPU " + event.cpu());
     }
 
-    /** A thread of the event's process that it names. One that has a track keeps its name. */
+    /** A thread of the event's process that it names. One that has a name keeps it. */
     Track ofOtherThread(EventCursor event, long id, @Nullable String name) throws IOException {
-        return find(event, (int) id & Integer.MAX_VALUE, Objects.requireNonNullElse(name, ""), false);
+        return find(
+                        event.process(),
+                        event.timeNs(),
+                        (int) id & Integer.MAX_VALUE,
+                        Objects.requireNonNullElse(name, ""),
+                        false)
+                .track();
+    }
+
+    Named ofSwitched(TracedProcess process, long id, long timeNs) throws IOException {
+        return find(process, timeNs, (int) id & Integer.MAX_VALUE, "", false);
     }
 
     Track ofJvm(EventCursor event) throws IOException {
@@ -62,27 +72,29 @@ final class Tracks {
     }
 
     private Track find(EventCursor cursor, int tid, String name) throws IOException {
-        return find(cursor, tid, name, true);
+        return find(cursor.process(), cursor.timeNs(), tid, name, true).track();
     }
 
-    private Track find(EventCursor cursor, int tid, String name, boolean renames) throws IOException {
+    private Named find(TracedProcess process, long timeNs, int tid, String name, boolean renames) throws IOException {
         // Scrambled, since Long.hashCode XORs the two halves, and both are small.
-        long key =
-                ((long) cursor.process().index() << Integer.SIZE | Integer.toUnsignedLong(tid)) * 0x9E3779B97F4A7C15L;
+        long key = ((long) process.index() << Integer.SIZE | Integer.toUnsignedLong(tid)) * 0x9E3779B97F4A7C15L;
         Named known = threads.get(key);
-        if (known != null && (!renames || known.name().equals(name))) {
-            return known.track();
+        if (known != null
+                && (known.name().equals(name)
+                        || (!renames && (name.isEmpty() || !known.name().isEmpty())))) {
+            return known;
         }
-        Track track = known == null ? new Track(pid(cursor.process()), tid, lastForgottenNs) : known.track();
+        Track track = known == null ? new Track(pid(process), tid, lastForgottenNs) : known.track();
         encoder.thread(track, name.isEmpty() ? Labels.thread(tid, null) : name);
-        threads.put(key, new Named(track, name));
+        Named named = new Named(track, name);
+        threads.put(key, named);
         if (threads.size() > MAX_THREADS) {
             Iterator<Named> leastRecent = threads.values().iterator();
             leastRecent.next();
             leastRecent.remove();
-            lastForgottenNs = cursor.timeNs();
+            lastForgottenNs = timeNs;
         }
-        return track;
+        return named;
     }
 
     private int pid(TracedProcess process) throws IOException {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.MissingEvents;
+import dev.ringmark.analysis.events.Sample;
+import dev.ringmark.analysis.samples.StackLookup;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
@@ -17,6 +19,7 @@ import dev.ringmark.decoder.TracedProcess;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Prints one line for each event, loss and skip, and an indented one for each frame of a stack trace.
@@ -29,6 +32,7 @@ import java.util.List;
  */
 public final class TextPrinter implements EventPrinter {
     private final EventCursor cursor;
+    private final @Nullable StackLookup stacks;
     private final LineBuffer line;
     private final EventText text;
     private final Timestamps timestamps = new Timestamps();
@@ -36,10 +40,18 @@ public final class TextPrinter implements EventPrinter {
             new ThreadLabelCache((id, name) -> Escapes.forTerminal(Labels.thread(id, name)) + " ");
     private final ByIndex<TracedProcess, byte[]> processes =
             new ByIndex<>(process -> (" " + Escapes.forTerminal(Labels.process(process)) + " ").getBytes(UTF_8));
+    private final ByIndex<EventDefinition, Boolean> samples =
+            new ByIndex<>(definition -> Sample.Kind.of(definition.name()) != null);
     private final ByIndex<EventDefinition, MarkerTemplate> contexts = new ByIndex<>(MarkerTemplate::ofContext);
 
+    /** For a cursor that follows traces. It cannot read ahead, so samples have no frames. */
     public TextPrinter(EventCursor cursor, OutputStream out) {
+        this(cursor, out, null);
+    }
+
+    private TextPrinter(EventCursor cursor, OutputStream out, @Nullable StackLookup stacks) {
         this.cursor = cursor;
+        this.stacks = stacks;
         line = new LineBuffer(out);
         text = new EventText(cursor, line);
     }
@@ -51,7 +63,9 @@ public final class TextPrinter implements EventPrinter {
 
     /** Prints at most {@code maxEvents} events, with the losses among them, and flushes. */
     public static void print(EventCursor cursor, OutputStream out, long maxEvents) throws IOException {
-        new TextPrinter(cursor, out).printUpTo(maxEvents);
+        try (StackLookup stacks = new StackLookup(cursor)) {
+            new TextPrinter(cursor, out, stacks).printUpTo(maxEvents);
+        }
     }
 
     @Override
@@ -95,7 +109,10 @@ public final class TextPrinter implements EventPrinter {
         for (int i = 0; i < below.size(); i++) {
             line.ascii("\n    ").text(Escapes.forTerminal(below.get(i)));
         }
-        List<String> stack = cursor.stack();
+        Sample sample = stacks == null || !samples.get(definition.index(), definition) ? null : Sample.read(cursor);
+        List<String> stack = stacks == null || sample == null
+                ? cursor.stack()
+                : stacks.of(sample, cursor.timeNs()).frames();
         if (stack != null) {
             stack.forEach(frame -> line.ascii("\n    at ").text(Escapes.forTerminal(frame)));
         }

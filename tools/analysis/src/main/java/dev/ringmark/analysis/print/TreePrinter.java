@@ -2,9 +2,11 @@ package dev.ringmark.analysis.print;
 
 import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.MissingEvents;
+import dev.ringmark.analysis.SupportEvents;
 import dev.ringmark.analysis.events.HandOff;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.events.RemoteCall;
+import dev.ringmark.analysis.events.Sample;
 import dev.ringmark.analysis.spans.CallMatching;
 import dev.ringmark.analysis.spans.Nesting;
 import dev.ringmark.analysis.spans.RequestId;
@@ -44,12 +46,17 @@ public final class TreePrinter {
 
     private static final long NO_DURATION = -1;
 
+    /** Samples get no lines. They are counted on that of the innermost span around them. */
+    private static final SpanName SAMPLE = SpanName.plain(Sample.Kind.CPU.event);
+
     private static final class Line extends SpanNode {
         final TracedProcess process;
         final String threadName;
         long shownStartNs;
         long shownDurationNs = NO_DURATION;
         boolean isWait;
+        boolean isSample;
+        int samples;
 
         @Nullable
         RemoteCall remote;
@@ -127,10 +134,16 @@ public final class TreePrinter {
             hold(new Line(name, cursor, Long.MIN_VALUE, "", null, timeNs, timeNs));
         } else if (reported != null) {
             hold(lineOf(reported));
-        } else if (cursor.definition().spanPart() == null) {
-            hold(lineOfEvent(timeNs, timeNs));
-        } else {
+        } else if (cursor.definition().spanPart() != null) {
             pairs.add(cursor);
+        } else if (!SupportEvents.includes(cursor.definition())) {
+            Sample sample = Sample.read(cursor);
+            if (sample == null) {
+                hold(lineOfEvent(timeNs, timeNs));
+            } else if (sample.kind() == Sample.Kind.CPU) {
+                hold(new Line(SAMPLE, cursor, sample.threadId(), "", null, sample.timeNs(), sample.timeNs())).isSample =
+                        true;
+            }
         }
     }
 
@@ -173,7 +186,11 @@ public final class TreePrinter {
             if (line.isMerged()) {
                 continue;
             }
-            if (line.caller() instanceof Line caller) {
+            if (line.isSample) {
+                if (line.caller() instanceof Line caller) {
+                    caller.samples++;
+                }
+            } else if (line.caller() instanceof Line caller) {
                 line.nextSibling = caller.firstChild;
                 caller.firstChild = line;
             } else if (!line.isWait) { // A wait outside all spans is that of an idle thread.
@@ -191,6 +208,7 @@ public final class TreePrinter {
                 work.push(line.firstChild);
             }
             line.firstChild = null;
+            line.samples = 0;
         }
         held.clear();
         heldBytes = 0;
@@ -242,6 +260,10 @@ public final class TreePrinter {
                 .ascii(depth > MAX_INDENT ? "[" + depth + "] " : "")
                 .text(Escapes.forTerminal(line.name.text()))
                 .text(line.rest)
+                .ascii(
+                        line.samples == 0
+                                ? ""
+                                : " [" + line.samples + (line.samples == 1 ? " CPU sample]" : " CPU samples]"))
                 .text(isHandedOver ? Escapes.forTerminal(" [on " + process + line.threadName + "]") : "")
                 .endLine();
     }

@@ -72,7 +72,9 @@ record Viewed(String row, String name, long startNs, long endNs, String argument
                 if (track.hasField(5)) {
                     assertThat(rows.put(
                                     number(track, 1),
-                                    rows.get(number(track, 5)) + (text(track, 2).equals("waits") ? "" : "/-")))
+                                    rows.get(number(track, 5))
+                                            + Map.of("waits", "", "state", " state")
+                                                    .getOrDefault(text(track, 2), "/-")))
                             .isNull();
                 }
             }

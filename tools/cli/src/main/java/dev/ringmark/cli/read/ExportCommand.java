@@ -1,12 +1,13 @@
 package dev.ringmark.cli.read;
 
+import dev.ringmark.analysis.export.SampleCut;
 import dev.ringmark.analysis.export.Timeline;
 import dev.ringmark.analysis.output.AtomicOutput;
+import dev.ringmark.analysis.samples.CollapsedStacks;
 import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.HelpOption;
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.decoder.EventCursor;
-import dev.ringmark.decoder.TraceCut;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -29,7 +30,8 @@ import picocli.CommandLine.ParameterException;
             "",
             "parquet is a dataset by event, date and host, to which each run adds the chunks that are new. perfetto and chrome"
                     + " (JSON) are one file for a viewer of time lines, such as ui.perfetto.dev. ctf is a smaller trace of what is"
-                    + " selected.",
+                    + " selected. collapsed is the stacks of samples, for a flame graph; there -e, -x, --filter and --trace-id"
+                    + " choose the spans whose samples count.",
             ""
         },
         footerHeading = "%nExamples:%n",
@@ -37,7 +39,8 @@ import picocli.CommandLine.ParameterException;
             "  ringmark export traces -o shop.pftrace",
             "  ringmark export traces -o shop.json.gz",
             "  ringmark export traces --format parquet -o tables",
-            "  ringmark export traces --format ctf --from -10s -o incident"
+            "  ringmark export traces --format ctf --from -10s -o incident",
+            "  ringmark export traces --operation 'GET /orders/{id}' --slowest 1%% -o slow.collapsed"
         })
 public final class ExportCommand implements Callable<Integer> {
     private static final Path STDOUT = Path.of("-");
@@ -59,8 +62,9 @@ public final class ExportCommand implements Callable<Integer> {
             names = "--format",
             paramLabel = "FORMAT",
             converter = ExportFormat.Converter.class,
-            description = "parquet, perfetto, chrome or ctf. By default, what the output's name ends in: .parquet,"
-                    + " .pftrace, .json or .ctf.")
+            description =
+                    "parquet, perfetto, chrome, collapsed or ctf. By default, what the output's name ends in: .parquet,"
+                            + " .pftrace, .json, .collapsed or .ctf.")
     @Nullable
     ExportFormat format;
 
@@ -68,7 +72,7 @@ public final class ExportCommand implements Callable<Integer> {
             names = {"-o", "--output"},
             paramLabel = "PATH",
             description = "Where to write; - is stdout, and a file that ends in .gz is compressed. Default:"
-                    + " trace-parquet, trace.pftrace, trace.json or trace-cut here.")
+                    + " trace-parquet, trace.pftrace, trace.json, trace.collapsed or trace-cut here.")
     @Nullable
     Path output;
 
@@ -76,6 +80,9 @@ public final class ExportCommand implements Callable<Integer> {
             names = "--force",
             description = "Replace a file, or start a Parquet dataset anew. A trace is never replaced.")
     boolean force;
+
+    @Mixin
+    CollapsedOptions collapsed = new CollapsedOptions();
 
     @Mixin
     MemoryOption memory = new MemoryOption();
@@ -95,6 +102,10 @@ public final class ExportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         ExportFormat chosen = chooseFormat();
+        String mistake = collapsed.mistakeFor(chosen);
+        if (mistake != null) {
+            throw new ParameterException(line, mistake);
+        }
         Path path = output == null ? Path.of(chosen.defaultName) : output;
         if ((chosen == ExportFormat.PARQUET || chosen == ExportFormat.CTF) && path.equals(STDOUT)) {
             throw new ParameterException(line, "this format is a directory, which cannot go to stdout");
@@ -111,8 +122,10 @@ public final class ExportCommand implements Callable<Integer> {
             return format;
         }
         return ExportFormat.of(String.valueOf(output))
-                .orElseThrow(() -> new ParameterException(
-                        line, "give --format, or an output whose name ends in .parquet, .pftrace, .json or .ctf"));
+                .orElseThrow(
+                        () -> new ParameterException(
+                                line,
+                                "give --format, or an output whose name ends in .parquet, .pftrace, .json, .collapsed or .ctf"));
     }
 
     private void export(EventCursor cursor, ExportFormat chosen, Path path) throws IOException {
@@ -121,12 +134,16 @@ public final class ExportCommand implements Callable<Integer> {
                 case PARQUET -> throw new IllegalStateException("a dataset has cursors of its own");
                 case PERFETTO -> writeStream(cursor, path, Timeline::writePerfetto);
                 case CHROME -> writeStream(cursor, path, Timeline::writeChromeJson);
+                case COLLAPSED -> writeStream(cursor, path, (events, out) -> collapsed.write(events, options, out));
                 case CTF -> writeCut(cursor, path);
             };
             notes.forEach(terminal::report);
             if (!isStream(path)) {
                 terminal.report("wrote " + path);
             }
+        } catch (CollapsedStacks.NothingToExport e) {
+            failed = true;
+            terminal.report(String.valueOf(e.getMessage()));
         } catch (IOException e) {
             if (isStream(path)) {
                 throw e;
@@ -139,7 +156,7 @@ public final class ExportCommand implements Callable<Integer> {
     /** An earlier CTF export cannot be told from a recording, so an existing trace is never replaced. */
     private List<String> writeCut(EventCursor cursor, Path path) throws IOException {
         try (AtomicOutput destination = AtomicOutput.directory(path)) {
-            TraceCut.write(cursor, destination.draft());
+            SampleCut.write(cursor, destination.draft());
             destination.commit();
         }
         for (Path source : options.directories) {

@@ -10,6 +10,7 @@ enum ExportFormat {
     PARQUET("trace-parquet", ".parquet"),
     PERFETTO("trace.pftrace", ".pftrace", ".perfetto-trace", ".perfetto", ".pb"),
     CHROME("trace.json", ".json"),
+    COLLAPSED("trace.collapsed", ".collapsed", ".folded"),
     CTF("trace-cut", ".ctf");
 
     /** The name of the output if none is given. */
