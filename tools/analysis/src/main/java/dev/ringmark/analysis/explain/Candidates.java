@@ -112,7 +112,8 @@ public final class Candidates {
         return name.endsWith(":server");
     }
 
-    List<Occurrence> slowest() {
+    /** Those that will be explained. */
+    public List<Occurrence> slowest() {
         return Stream.concat(leading.slowestFirst().stream(), slowest.slowestFirst().stream())
                 .distinct()
                 .limit(wanted)
