@@ -6,10 +6,12 @@ package dev.ringmark.analysis.report;
  *
  * @param sampleBytes for all rows while they fit, and then for a sample of them
  * @param longestBytes for the longest spans, which are what a time line shows when zoomed out
- * @param slowestBytes for the slowest spans of each name, with what happened inside them; those of all names get half
+ * @param slowestBytes for the slowest spans of each name, with what happened inside them; those of all names get half,
+ *     and the listed requests twice as much
  * @param historyBytes for the latest rows of all threads, from which the inside of a slow span is taken
  * @param openBytes for the values of spans that have not ended
- * @param cells the counts over time of all threads together, and as many for all names; well above threads and names
+ * @param cells the counts over time of all threads together, and as many for all names; well above threads and names.
+ *     Threads' states and the JVM's samples get shares of it.
  * @param threads those with counts of their own
  * @param names those with counts and a histogram of their own
  * @param paths the call paths in the page; four times as many are held while reading

@@ -1,7 +1,11 @@
 package dev.ringmark.analysis.report;
 
 import dev.ringmark.analysis.ByIndex;
+import dev.ringmark.analysis.SupportEvents;
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.events.Sample;
+import dev.ringmark.analysis.samples.DurationRanks;
+import dev.ringmark.analysis.spans.SlowestSpans;
 import dev.ringmark.analysis.stats.DurationHistogram;
 import dev.ringmark.decoder.EventDefinition;
 import java.util.ArrayList;
@@ -14,6 +18,17 @@ import org.jspecify.annotations.Nullable;
 final class NameCounts {
     private static final int HISTOGRAMS = 1000;
     private static final int FINE_HISTOGRAMS = 32;
+    private static final int SLOWEST = 3;
+
+    /** Their series must be well below the grid's cells, with 122 for each at most. */
+    private static final int OVER_TIME = 300;
+
+    private static final int OVER_TIME_CELLS = 60_000;
+
+    /** Four of {@link Latencies}' bins are one over time. */
+    static final int COARSE_BIN_SHIFT = 2;
+
+    final TimeGrid latencyGrid = new TimeGrid(OVER_TIME_CELLS);
 
     static final class Name {
         final int index;
@@ -23,6 +38,8 @@ final class NameCounts {
 
         /** Whether it is a JVM event, whose durations are those of pauses or waits, not of spans. */
         boolean isJvms;
+
+        boolean isUnlisted;
 
         private final Map<String, Timed> operations = new HashMap<>(2);
 
@@ -43,6 +60,14 @@ final class NameCounts {
         @Nullable
         Latencies latencies;
 
+        /** For each coarse bin of durations, when its spans ended. Empty past the limit. */
+        TimeGrid.@Nullable Series[] overTime = {};
+
+        /** Without their values. */
+        final SlowestSpans<Row> slowest = new SlowestSpans<>(SLOWEST);
+
+        final DurationRanks ranks = new DurationRanks();
+
         private Timed(int index, Name name, String label) {
             this.index = index;
             this.name = name;
@@ -56,9 +81,11 @@ final class NameCounts {
     private final List<Timed> operations = new ArrayList<>();
     private final Map<String, Name> byText = new HashMap<>();
     private final ByIndex<EventDefinition, Name> byDefinition = new ByIndex<>(this::learn);
+    private final boolean ranksSpans;
     private int timed;
 
-    NameCounts(TimeGrid grid, int maxNames) {
+    NameCounts(TimeGrid grid, int maxNames, boolean ranksSpans) {
+        this.ranksSpans = ranksSpans;
         this.grid = grid;
         this.maxNames = maxNames;
     }
@@ -78,16 +105,45 @@ final class NameCounts {
         return known;
     }
 
-    void addSpan(Name name, String label, long durationNs, boolean failed) {
-        Timed operation = operation(name, label);
+    /** Null if no span of it was seen. */
+    @Nullable
+    Timed known(EventDefinition definition, String label) {
+        return of(definition).operations.get(label);
+    }
+
+    /** Whether such events are only counted. They have no rows, since other views show what they say. */
+    static boolean isUnlisted(EventDefinition definition) {
+        return SupportEvents.includes(definition)
+                || (definition.spanPart() == null && Sample.Kind.of(definition.name()) != null);
+    }
+
+    /** Takes one that ended, or an event of the JVM's. */
+    void addSpan(Name name, Row span) {
+        Timed operation = operation(name, span.operation());
+        long durationNs = span.durationNs();
         if (operation.latencies == null) {
             operation.latencies = new Latencies(
                     timed < FINE_HISTOGRAMS
                             ? DurationHistogram.fine()
                             : timed < HISTOGRAMS ? DurationHistogram.small() : null);
-            timed++;
+            if (timed++ < OVER_TIME && !name.isJvms) {
+                operation.overTime = new TimeGrid.Series[Latencies.BINS >> COARSE_BIN_SHIFT];
+            }
         }
-        operation.latencies.add(durationNs, failed);
+        operation.latencies.add(durationNs, span.failure() != null);
+        if (operation.slowest.mayKeep(durationNs)) {
+            operation.slowest.offer(span.withoutValues());
+        }
+        if (ranksSpans) {
+            operation.ranks.add(durationNs);
+        }
+        int bin = Latencies.binOf(durationNs) >> COARSE_BIN_SHIFT;
+        if (bin < operation.overTime.length) {
+            TimeGrid.Series ends = operation.overTime[bin];
+            ends = ends == null ? latencyGrid.newSeries() : ends;
+            operation.overTime[bin] = ends;
+            ends.add(span.endNs());
+        }
     }
 
     List<Timed> operations() {
@@ -105,6 +161,7 @@ final class NameCounts {
     private Name learn(EventDefinition definition) {
         Name name = find(definition.name());
         name.isJvms |= name.index < maxNames && JvmEvent.Role.of(definition) != JvmEvent.Role.NONE;
+        name.isUnlisted |= name.index < maxNames && isUnlisted(definition);
         name.thresholdNs = Math.max(name.thresholdNs, definition.thresholdNs());
         return name;
     }

@@ -2,6 +2,7 @@ package dev.ringmark.analysis.report;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.analysis.explain.Candidates;
 import dev.ringmark.analysis.explain.ExplanationText;
 import dev.ringmark.analysis.report.NameCounts.Name;
 import dev.ringmark.analysis.text.Labels;
@@ -16,21 +17,23 @@ import java.util.Map;
 final class PageData {
     private final JsonGenerator json;
     private final TraceDigest digest;
+    private final LaterPasses later;
     private final PageRows contents;
     private final Json.Numbering<TracedThread> threads = new Json.Numbering<>();
     private final Json.Numbering<TracedProcess> processes = new Json.Numbering<>();
     private final Map<TracedThread.Key, Integer> lanes = new HashMap<>();
 
-    private PageData(JsonGenerator json, TraceDigest digest, PageRows contents) {
+    private PageData(JsonGenerator json, TraceDigest digest, LaterPasses later, PageRows contents) {
+        this.later = later;
         this.json = json;
         this.digest = digest;
         this.contents = contents;
     }
 
     /** Closes the stream. */
-    static void write(TraceDigest digest, PageRows contents, OutputStream out) throws IOException {
+    static void write(TraceDigest digest, LaterPasses later, PageRows contents, OutputStream out) throws IOException {
         JsonGenerator json = new JsonFactory().createGenerator(out);
-        new PageData(json, digest, contents).write();
+        new PageData(json, digest, later, contents).write();
         json.close();
     }
 
@@ -38,10 +41,12 @@ final class PageData {
         json.writeStartObject();
         Json.exact(json, "start", contents.startNs());
         Json.exact(json, "end", contents.endNs());
+        Json.exact(json, "first", digest.events == 0 ? contents.startNs() : digest.firstNs);
         json.writeBooleanField("complete", contents.complete());
         json.writeNumberField("spanBound", digest.longest.boundNs());
         writeGrid("nameGrid", digest.nameGrid);
         writeGrid("threadGrid", digest.threadGrid);
+        writeGrid("latencyGrid", digest.names.latencyGrid);
         writeSeries("events", digest.allEvents, digest.nameGrid);
         json.writeArrayFieldStart("binStarts");
         for (int bin = 0; bin <= Latencies.BINS; bin++) {
@@ -49,16 +54,21 @@ final class PageData {
         }
         json.writeEndArray();
         Json.objects(json, "names", digest.names.all(), this::writeName);
-        new RowData(json, contents, digest.names, threads).write();
+        new RowData(json, contents, digest.names, threads).write(later.links);
         Json.objects(json, "operations", digest.names.operations(), this::writeOperation);
         PathData.write(json, digest.paths);
-        Json.objects(json, "explanations", digest.explanations, explanation -> {
+        Json.objects(json, "explanations", later.explanations, explanation -> {
             json.writeStringField("span", Labels.spanId(explanation.span().id()));
-            json.writeStringField("headline", ExplanationText.headline(explanation));
+            json.writeNumberField("typical", explanation.typicalNs());
             json.writeStringField("cause", Texts.sentence(explanation.cause()));
             json.writeStringField("body", ExplanationText.body(explanation));
         });
+        Json.objects(json, "listed", later.requests.spans(), span -> {
+            json.writeStringField("span", Labels.spanId(span.id()));
+            json.writeBooleanField("whole", later.requests.isWhole(span));
+        });
         writeLanes();
+        later.samples.write(json, lanes, contents.startNs());
         Json.objects(json, "threads", threads.all(), this::writeThread);
         Json.objects(json, "gaps", digest.gaps.all(), this::writeGap);
         Json.objects(json, "processes", processes.all(), process -> {
@@ -78,7 +88,9 @@ final class PageData {
         TimeGrid.Series none = new TimeGrid(0).newSeries();
         for (Row row : contents.rows()) {
             if (!lanes.containsKey(row.thread().key())
-                    && (contents.complete() || contents.slowest().containsKey(row.serial()))) {
+                    && (contents.complete()
+                            || contents.slowest().containsKey(row.serial())
+                            || later.requestTimes.has(row.thread().key()))) {
                 writeLane(row.thread(), none);
             }
         }
@@ -91,6 +103,7 @@ final class PageData {
         json.writeStartObject();
         json.writeNumberField("thread", threads.of(thread));
         writeSeries("events", events, digest.threadGrid);
+        later.states.write(json, thread.key(), contents.startNs());
         json.writeEndObject();
     }
 
@@ -107,6 +120,8 @@ final class PageData {
         json.writeStringField("name", Texts.name(name.text));
         writeSeries("events", name.events, digest.nameGrid);
         json.writeBooleanField("jvm", name.isJvms);
+        json.writeBooleanField("unlisted", name.isUnlisted);
+        json.writeBooleanField("server", Candidates.isServer(name.text));
         json.writeNumberField("threshold", name.thresholdNs);
     }
 
@@ -132,6 +147,18 @@ final class PageData {
         json.writeArrayFieldStart("counts");
         for (int bin = latencies.firstBin(); bin < latencies.endBin(); bin++) {
             json.writeNumber(latencies.countIn(bin));
+        }
+        json.writeEndArray();
+        json.writeArrayFieldStart("overTime");
+        for (int bin = 0; bin < operation.overTime.length; bin++) {
+            TimeGrid.Series ends = operation.overTime[bin];
+            if (ends != null) {
+                json.writeStartObject();
+                json.writeNumberField("from", Latencies.startOf(bin << NameCounts.COARSE_BIN_SHIFT));
+                json.writeNumberField("to", Latencies.startOf((bin + 1) << NameCounts.COARSE_BIN_SHIFT));
+                writeSeries("ends", ends, digest.names.latencyGrid);
+                json.writeEndObject();
+            }
         }
         json.writeEndArray();
         json.writeEndObject();

@@ -2,10 +2,13 @@ package dev.ringmark.analysis.report;
 
 import dev.ringmark.analysis.report.SlowestByName.Slow;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that go into a page.
@@ -20,7 +23,18 @@ record PageRows(List<Row> rows, Map<Long, Slow> slowest, boolean complete, long 
             .thenComparingLong(row -> row.durationNs() == Row.OPEN ? Long.MIN_VALUE : -row.durationNs())
             .thenComparingLong(Row::serial);
 
-    static PageRows of(TraceDigest digest) {
+    /** What a row has in common with itself as another pass read it. Only instants may be equal in this. */
+    private record Identity(
+            long spanId, TracedThread.@Nullable Key thread, int definition, long startNs, long durationNs) {
+        static Identity of(Row row) {
+            return row.definition().spanPart() != null
+                    ? new Identity(row.spanId(), null, 0, row.startNs(), row.durationNs())
+                    : new Identity(0, row.thread().key(), row.definition().index(), row.startNs(), row.durationNs());
+        }
+    }
+
+    /** Takes the rows of a later pass too. */
+    static PageRows of(TraceDigest digest, List<Row> reread) {
         List<Row> found = new ArrayList<>(digest.sample.rows());
         found.addAll(digest.longest.slowestFirst());
         found.addAll(digest.longestReported.slowestFirst());
@@ -39,6 +53,7 @@ record PageRows(List<Row> rows, Map<Long, Slow> slowest, boolean complete, long 
                 rows.add(row);
             }
         }
+        addMissing(reread, rows);
         long startNs = Math.min(
                 digest.firstNs, rows.isEmpty() ? Long.MAX_VALUE : rows.get(0).startNs());
         long endNs = digest.lastNs;
@@ -47,9 +62,28 @@ record PageRows(List<Row> rows, Map<Long, Slow> slowest, boolean complete, long 
             startNs = Math.min(startNs, digest.events == 0 ? gap.fromNs() : gap.toNs());
             endNs = Math.max(endNs, gap.toNs());
         }
-        boolean complete = rows.size() == digest.sample.offered();
+        boolean complete = rows.size() >= digest.sample.offered();
         return startNs > endNs
                 ? new PageRows(rows, slowest, complete, 0, 0)
                 : new PageRows(rows, slowest, complete, startNs, endNs);
+    }
+
+    private static void addMissing(List<Row> reread, List<Row> rows) {
+        Map<Identity, Map<Long, Row>> missing = new HashMap<>();
+        for (Row row : reread) {
+            missing.computeIfAbsent(Identity.of(row), first -> new TreeMap<>()).put(row.serial(), row);
+        }
+        for (Row row : rows) {
+            Map<Long, Row> alike = missing.get(Identity.of(row));
+            if (alike != null) {
+                alike.values().stream()
+                        .filter(other ->
+                                row.definition().spanPart() != null || Arrays.equals(row.values(), other.values()))
+                        .findFirst()
+                        .ifPresent(same -> alike.remove(same.serial()));
+            }
+        }
+        missing.values().forEach(alike -> rows.addAll(alike.values()));
+        rows.sort(ORDER);
     }
 }

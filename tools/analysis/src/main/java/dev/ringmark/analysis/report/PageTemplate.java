@@ -24,27 +24,37 @@ record PageTemplate(byte[] beforeData, byte[] afterData) {
             "format.js",
             "series.js",
             "model.js",
+            "calls.js",
+            "activity.js",
             "lanes.js",
+            "groups.js",
             "view.js",
+            "address.js",
             "theme.js",
             "surface.js",
             "ruler.js",
             "rates.js",
             "bars.js",
             "tracks.js",
+            "labels.js",
             "pointer.js",
             "table.js",
             "search.js",
             "histogram.js",
+            "scatter.js",
+            "overview.js",
+            "steps.js",
+            "waterfall.js",
+            "request.js",
             "paths.js",
             "flame.js",
-            "why.js",
+            "flames.js",
             "panels.js",
             "details.js",
             "keys.js",
             "main.js");
 
-    static final List<String> STYLES = List.of("colors.css", "page.css", "timeline.css", "panels.css");
+    static final List<String> STYLES = List.of("colors.css", "page.css", "table.css", "screens.css", "timeline.css");
 
     private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
     private static final String DATA_SLOT = "{{data}}";

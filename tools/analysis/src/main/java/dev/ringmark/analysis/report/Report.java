@@ -3,7 +3,6 @@ package dev.ringmark.analysis.report;
 import dev.ringmark.analysis.explain.Explainer;
 import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.EventCursor;
-import dev.ringmark.decoder.TraceException;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -53,26 +52,24 @@ public final class Report {
     /** Reads the rest of the cursor, writes the page and flushes. Returns whether it had to aggregate. */
     public boolean write(EventCursor cursor, Explainer.Traces again, OutputStream out) throws IOException {
         TraceDigest digest = TraceDigest.of(cursor, limits);
-        try {
-            digest.explanations = Explainer.explain(digest.candidates, again);
-        } catch (TraceException goneMeanwhile) {
-            damagedPlaces++;
-            damage.add(Texts.sentence("the slowest spans are not explained: " + goneMeanwhile.getMessage()));
-        }
+        LaterPasses later = LaterPasses.of(digest, cursor, again);
         for (int round = 0; ; round++) {
-            PageRows contents = PageRows.of(digest);
-            SummaryHtml summary = new SummaryHtml(digest, contents);
+            PageRows contents = PageRows.of(digest, later.requests.rows());
+            SummaryHtml summary = new SummaryHtml(digest, later, contents);
             PageTemplate page = PageTemplate.of(
-                    Texts.html(Texts.name(title)), summary.totals(), summary.notices(damage, damagedPlaces, selection));
+                    Texts.html(Texts.name(title)),
+                    summary.totals(damagedPlaces > 0),
+                    summary.notices(damage, damagedPlaces, selection));
             ByteArrayOutputStream packed = new ByteArrayOutputStream();
             int room = limits.pageBytes() - page.beforeData().length - page.afterData().length;
-            if (pack(digest, contents, new Bounded(packed, room / 4 * 3L))) {
+            if (pack(digest, later, contents, new Bounded(packed, room / 4 * 3L))) {
                 out.write(page.beforeData());
                 out.write(Base64.getEncoder().encode(packed.toByteArray()));
                 out.write(page.afterData());
                 out.flush();
                 return !summary.aggregation().isEmpty();
             }
+            later.shrink(round);
             if (!digest.shrink(round)) {
                 throw new IllegalStateException("the counts alone do not fit in " + limits.pageBytes() + " bytes");
             }
@@ -80,9 +77,10 @@ public final class Report {
     }
 
     /** Returns whether the compressed rows fit, which cannot be known without trying. */
-    private static boolean pack(TraceDigest digest, PageRows contents, OutputStream out) throws IOException {
+    private static boolean pack(TraceDigest digest, LaterPasses later, PageRows contents, OutputStream out)
+            throws IOException {
         try (OutputStream zipped = new GZIPOutputStream(out, BUFFER_BYTES)) {
-            PageData.write(digest, contents, new Bounded(zipped, MAX_JSON_BYTES));
+            PageData.write(digest, later, contents, new Bounded(zipped, MAX_JSON_BYTES));
             return true;
         } catch (Full e) {
             return false;

@@ -1,5 +1,7 @@
 package dev.ringmark.analysis.report;
 
+import dev.ringmark.analysis.events.HandOff;
+import dev.ringmark.analysis.spans.RequestId;
 import dev.ringmark.analysis.spans.TimedSpan;
 import dev.ringmark.decoder.EventDefinition;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An instant, or a span with its beginning and end joined.
  *
- * @param serial the position of its last event in the trace, which no other row shares
+ * @param serial numbers the rows in the order of their making
  * @param definition the one that describes the values
  * @param result that of a span's end, if its values follow those of the beginning
  * @param operation its label; empty if it has none
@@ -49,9 +51,16 @@ record Row(
     record Extras(
             @Nullable String failure,
             @Nullable String stack,
-            @Nullable TracedThread endedOn) {
-        static @Nullable Extras of(@Nullable String failure, @Nullable String stack, @Nullable TracedThread endedOn) {
-            return failure == null && stack == null && endedOn == null ? null : new Extras(failure, stack, endedOn);
+            @Nullable TracedThread endedOn,
+            @Nullable HandOff handOff) {
+        static @Nullable Extras of(
+                @Nullable String failure,
+                @Nullable String stack,
+                @Nullable TracedThread endedOn,
+                @Nullable HandOff handOff) {
+            return failure == null && stack == null && endedOn == null && handOff == null
+                    ? null
+                    : new Extras(failure, stack, endedOn, handOff);
         }
     }
 
@@ -89,6 +98,16 @@ record Row(
     @Nullable
     TracedThread endedOn() {
         return extras == null ? null : extras.endedOn;
+    }
+
+    @Nullable
+    HandOff handOff() {
+        return extras == null ? null : extras.handOff;
+    }
+
+    @Nullable
+    RequestId request() {
+        return RequestId.of(traceIdHigh, traceIdLow);
     }
 
     /** An estimate of its retained heap size. */

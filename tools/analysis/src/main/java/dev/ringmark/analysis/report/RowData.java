@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.analysis.events.HandOff;
 import dev.ringmark.analysis.events.JvmEvent;
 import dev.ringmark.analysis.events.LogEntry;
 import dev.ringmark.analysis.report.SlowestByName.Slow;
@@ -37,7 +38,7 @@ final class RowData {
         this.threads = threads;
     }
 
-    void write() throws IOException {
+    void write(CallLinks links) throws IOException {
         List<Row> rows = contents.rows();
         json.writeObjectFieldStart("rows");
         previousNs = contents.startNs();
@@ -46,7 +47,7 @@ final class RowData {
             previousNs = row.startNs();
         });
         Json.array(json, "duration", rows, row -> Json.exact(json, row.durationNs()));
-        Json.array(json, "parent", RowParents.distances(rows), json::writeNumber);
+        Json.array(json, "parent", RowParents.distances(rows, links.callOf), json::writeNumber);
         Json.array(json, "depth", rows, row -> json.writeNumber(contents.complete() ? 0 : row.depth()));
         Json.array(json, "kind", rows, row -> json.writeNumber(kindOf(row)));
         Json.array(json, "operation", rows, row -> {
@@ -86,6 +87,8 @@ final class RowData {
         json.writeStringField("stack", row.stack());
         TracedThread endedOn = row.endedOn();
         json.writeStringField("endedOn", endedOn == null ? null : endedOn.label());
+        HandOff handOff = row.handOff();
+        json.writeNumberField("queued", handOff == null ? 0 : handOff.queuedNs());
         json.writeBooleanField("slowest", slow != null);
         json.writeBooleanField("wholeInside", slow != null && slow.inside().whole());
         json.writeEndObject();

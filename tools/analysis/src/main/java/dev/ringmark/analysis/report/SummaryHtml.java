@@ -15,26 +15,33 @@ import java.util.stream.Collectors;
 /** The totals and notices at the top of the page, as HTML that needs no script. */
 final class SummaryHtml {
     private final TraceDigest digest;
+    private final LaterPasses later;
     private final PageRows contents;
 
-    SummaryHtml(TraceDigest digest, PageRows contents) {
+    SummaryHtml(TraceDigest digest, LaterPasses later, PageRows contents) {
+        this.later = later;
         this.digest = digest;
         this.contents = contents;
     }
 
-    String totals() {
+    /** Of what could not be read, it is not known how many events it held or counted as lost. */
+    String totals(boolean damaged) {
         long spans = digest.names.operations().stream()
                 .mapToLong(timed -> timed.latencies == null || timed.name.isJvms ? 0 : timed.latencies.count())
                 .sum();
         long lost = digest.gaps.total(false);
         long packets = digest.gaps.packets();
         String lostText = packets > 0 ? Labels.lost(lost, packets) : Labels.count(lost);
+        boolean hasLost = lost > 0 || packets > 0;
+        if (damaged) {
+            lostText = hasLost ? lostText + " and an unknown number" : "unknown";
+        }
         long skipped = digest.gaps.total(true);
         String threads = Labels.count(digest.threads.counted().size()) + (hasOtherThreads() ? "+" : "");
         StringBuilder totals = new StringBuilder()
                 .append(total("events", "Events", Labels.count(digest.events)))
                 .append(total("spans", "Spans", Labels.count(spans)))
-                .append(total(lost > 0 || packets > 0 ? "lost bad" : "lost", "Lost", lostText))
+                .append(total(hasLost || damaged ? "lost bad" : "lost", "Lost", lostText))
                 .append(skipped > 0 ? total("skipped", "Skipped", Labels.count(skipped)) : "")
                 .append(total("threads", "Threads", threads));
         if (digest.events > 0) {
@@ -55,6 +62,13 @@ final class SummaryHtml {
             }
             String headline = "This report is partial: " + counted(damagedPlaces, "place") + " could not be read.";
             notices.append(notice("damaged", "Damaged trace.", headline, lines));
+        }
+        if (later.notExplained != null) {
+            notices.append(notice(
+                    "unexplained",
+                    "The slowest spans are not explained.",
+                    Texts.sentence(later.notExplained),
+                    List.of()));
         }
         if (!selection.isEmpty()) {
             String headline = "Only the events that match " + Texts.sentence(selection)
@@ -81,14 +95,16 @@ final class SummaryHtml {
         List<String> ways = new ArrayList<>();
         if (!contents.complete()) {
             ways.add("Frequent names are sampled at random over the whole trace; rare names, and spans that failed or"
-                    + " never ended, are sampled last. A search sees only what is listed. The Rates tab says how much"
+                    + " never ended, are sampled last. A search sees only what is listed. The Rates table says how much"
                     + " of each name that is.");
+            ways.add("The requests that the overview lists, and a typical one beside each, are read whole.");
             addSpanRules(ways);
             ways.add("Events are counted in steps of " + Durations.rounded(digest.nameGrid.cellNs())
                     + " by name, and of " + Durations.rounded(digest.threadGrid.cellNs()) + " by thread.");
             ways.add("For every event of a stretch of time, select it on the time line, press C, and run ringmark"
                     + " report with the options that this copies.");
         }
+        ways.addAll(later.aggregation());
         if (hasOtherThreads()) {
             ways.add("The first " + counted(digest.limits.threads(), "thread")
                     + " are counted one by one, and the rest together as \"other threads\".");

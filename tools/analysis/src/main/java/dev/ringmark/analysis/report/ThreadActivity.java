@@ -22,7 +22,6 @@ final class ThreadActivity {
     private static final int LEAD_IN_ROWS = 10;
 
     private static final int STATE_BYTES = 300;
-    private static final int NAME_CHARS = 100;
 
     /** A thread with counts of its own. */
     static final class Counted {
@@ -74,11 +73,13 @@ final class ThreadActivity {
 
     /** Counts the event, and returns its thread. */
     State count(EventCursor event) {
-        return count(event, event.threadId(), event.threadName());
+        State state = find(event, event.threadId(), event.threadName());
+        (state.counted == null ? others : state.counted.events).add(event.timeNs());
+        return state;
     }
 
-    /** The same for a given thread, such as the one that a JVM event is about. */
-    State count(EventCursor event, long id, @Nullable String fullName) {
+    /** A thread that the event is about. It does not count there, since it was written at another time. */
+    State find(EventCursor event, long id, @Nullable String fullName) {
         if (bytes > limits.historyBytes()) {
             forget(false);
             forget(true);
@@ -89,14 +90,13 @@ final class ThreadActivity {
             state = find(new TracedThread.Key(event.process(), id, cpu));
             latest = state;
         }
-        String name = fullName == null ? null : Texts.cut(fullName, NAME_CHARS);
+        String name = fullName == null ? null : Texts.cut(fullName, TracedThread.NAME_CHARS);
         if (!Objects.equals(name, state.thread.name())) {
             state.thread = new TracedThread(state.thread.key(), name);
             if (state.counted != null && name != null) {
                 state.counted.thread = state.thread;
             }
         }
-        (state.counted == null ? others : state.counted.events).add(event.timeNs());
         return state;
     }
 

@@ -1,28 +1,28 @@
 package dev.ringmark.analysis.report;
 
+import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.events.JvmEvent;
+import dev.ringmark.analysis.events.Sample;
+import dev.ringmark.analysis.events.ThreadState;
 import dev.ringmark.analysis.explain.Candidates;
-import dev.ringmark.analysis.explain.Explanation;
 import dev.ringmark.analysis.report.NameCounts.Name;
 import dev.ringmark.analysis.report.OpenSpans.Open;
-import dev.ringmark.analysis.report.Row.Extras;
 import dev.ringmark.analysis.spans.BoundedOperations;
 import dev.ringmark.analysis.spans.CallPaths;
 import dev.ringmark.analysis.spans.Operation;
 import dev.ringmark.analysis.spans.SlowestSpans;
-import dev.ringmark.analysis.spans.SpanNode;
 import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.Loss;
-import dev.ringmark.decoder.SpanPart;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What one pass over a cursor collects for the page. All counts are exact; only rows are left out. */
+/** What the first pass over a cursor collects for the page. All counts are exact; only rows are left out. */
 final class TraceDigest {
-    private static final int STACK_CHARS = 4000;
     private static final int EXPLAINED = 20;
 
     final Limits limits;
@@ -44,24 +44,31 @@ final class TraceDigest {
     final SlowestByName slowestOfAll;
 
     final Candidates candidates;
-    List<Explanation> explanations = List.of();
+    final RowReader rows = new RowReader();
+    final Set<Sample.Kind> sampleKinds = EnumSet.noneOf(Sample.Kind.class);
+    long switches;
     long events;
     long firstNs = Long.MAX_VALUE;
     long lastNs = Long.MIN_VALUE;
 
     private final JvmEvent.Reader jvm = new JvmEvent.Reader();
-    private final ValueText values = new ValueText();
+    private final ByIndex<EventDefinition, Boolean> unlisted = new ByIndex<>(NameCounts::isUnlisted);
     private final SpanPairs<Open> pairs = new SpanPairs<>(new Joining());
     private ThreadActivity.@Nullable State current;
+    private long lastUnlistedNs;
 
     private TraceDigest(EventCursor cursor, Limits limits) {
         candidates = new Candidates(cursor, EXPLAINED, List.of());
+        candidates.preferServers();
         operations = new BoundedOperations(cursor);
         this.limits = limits;
         threadGrid = new TimeGrid(limits.cells());
         nameGrid = new TimeGrid(limits.cells());
         allEvents = nameGrid.newSeries();
-        names = new NameCounts(nameGrid, limits.names());
+        names = new NameCounts(
+                nameGrid,
+                limits.names(),
+                cursor.definitions().stream().anyMatch(one -> Sample.Kind.of(one.name()) != null));
         threads = new ThreadActivity(threadGrid, limits);
         gaps = new LossRanges(limits.losses());
         open = new OpenSpans(limits.openBytes());
@@ -103,20 +110,20 @@ final class TraceDigest {
         if (round >= 5) {
             slowestOfAll.halve();
         }
-        if (round >= 8) {
-            explanations = explanations.subList(0, explanations.size() / 2);
-        }
         return round < Integer.SIZE;
     }
 
     private void add(EventCursor event) {
         long timeNs = event.timeNs();
-        events++;
-        firstNs = Math.min(firstNs, timeNs);
-        lastNs = Math.max(lastNs, timeNs);
-        allEvents.add(timeNs);
         Name name = names.of(event.definition());
+        events++;
         name.events.add(timeNs);
+        if (unlisted.get(event.definition().index(), event.definition())) {
+            addUnlisted(event);
+            return;
+        }
+        include(timeNs);
+        allEvents.add(timeNs);
         JvmEvent reported = jvm.read(event);
         if (reported != null) {
             addReported(event, reported, name);
@@ -124,7 +131,7 @@ final class TraceDigest {
         }
         ThreadActivity.State thread = threads.count(event);
         if (event.definition().spanPart() == null) {
-            Row row = row(event, "", thread.thread, Row.INSTANT, 0, true);
+            Row row = rows.instant(event, thread.thread);
             sample.offer(name.index, row);
             threads.remember(thread, row);
         } else {
@@ -134,33 +141,41 @@ final class TraceDigest {
         }
     }
 
-    /** Adds a JVM event at its own time and on the thread that it blocked, not where and when the agent wrote it. */
+    private void include(long timeNs) {
+        firstNs = Math.min(firstNs, timeNs);
+        lastNs = Math.max(lastNs, timeNs);
+    }
+
+    /** Later passes read these. A cut may hold stacks from long before its time, so those do not widen the page's. */
+    private void addUnlisted(EventCursor event) {
+        Sample taken = Sample.read(event);
+        if (taken != null) {
+            sampleKinds.add(taken.kind());
+            include(Math.min(taken.timeNs(), event.timeNs()));
+            var unused = threads.find(event, taken.threadId(), taken.threadName());
+        } else if (event.definition().name().equals(ThreadState.SWITCH)) {
+            switches++;
+            include(event.timeNs());
+        }
+        lastUnlistedNs = event.timeNs();
+    }
+
+    /** Adds a JVM event on the thread that it blocked, not on the agent's. */
     private void addReported(EventCursor event, JvmEvent reported, Name name) {
         TracedThread thread = reported.role() == JvmEvent.Role.WAIT
-                ? threads.count(event, reported.threadId(), reported.threadName()).thread
-                : threads.count(event, TracedThread.JVM, null).thread;
-        String stack = reported.frames().isEmpty() ? null : stackOf(reported.frames());
-        Row row = new Row(
-                events,
-                event.definition(),
-                null,
-                "",
-                thread,
-                reported.startNs(),
-                reported.durationNs(),
-                0,
-                0,
-                0,
-                0,
-                values.valuesOf(event),
-                Extras.of(null, stack, null));
-        names.addSpan(name, "", reported.durationNs(), false);
+                ? threads.find(event, reported.threadId(), reported.threadName()).thread
+                : threads.find(event, TracedThread.JVM, null).thread;
+        Row row = rows.reported(event, reported, thread);
+        names.addSpan(name, row);
         sample.offer(name.index, row);
         longestReported.offer(row);
     }
 
     private void finish() {
         threads.forgetHistories();
+        if (events > 0 && firstNs > lastNs) {
+            include(lastUnlistedNs);
+        }
         for (Open span : pairs.inFlight()) {
             Name name = names.of(span.beginning.definition());
             names.operation(name, span.operation.label()).open++;
@@ -169,37 +184,13 @@ final class TraceDigest {
         paths.finish(limits.paths());
     }
 
-    private Row row(
-            EventCursor event, String operation, TracedThread thread, long durationNs, int depth, boolean withValues) {
-        return new Row(
-                events,
-                event.definition(),
-                null,
-                operation,
-                thread,
-                event.timeNs(),
-                durationNs,
-                depth,
-                durationNs == Row.INSTANT ? 0 : event.spanId(),
-                event.traceIdHigh(),
-                event.traceIdLow(),
-                withValues ? values.valuesOf(event) : null,
-                withValues ? Extras.of(null, stackOf(event.stack()), null) : null);
-    }
-
-    private static @Nullable String stackOf(@Nullable List<String> frames) {
-        return frames == null
-                ? null
-                : Texts.cut(frames.stream().map(Texts::name).collect(Collectors.joining("\n")), STACK_CHARS);
-    }
-
     private final class Joining implements SpanPairs.Listener<Open> {
         @Override
         public Open began(EventCursor event) {
             ThreadActivity.State thread = Objects.requireNonNull(current);
             int depth = threads.spanBegan(thread);
             Operation operation = operations.of(event);
-            Row row = row(event, operation.label(), thread.thread, Row.OPEN, depth, true);
+            Row row = rows.beginning(event, operation.label(), thread.thread, depth);
             return open.add(row, paths.began(event, operation), operation);
         }
 
@@ -215,41 +206,15 @@ final class TraceDigest {
             Row beginning = begun == null ? null : open.remove(begun);
             ThreadActivity.State thread = beginning == null ? ending : threads.spanEnded(beginning, ending);
             Operation operation = operations.ended(event, begun == null ? null : begun.operation);
-            Row span = join(beginning, event, operation.label(), ending.thread);
+            Row span = rows.ended(beginning, event, operation.label(), ending.thread);
             Name name = names.of(event.definition());
-            names.addSpan(name, operation.label(), span.durationNs(), span.failure() != null);
+            names.addSpan(name, span);
             sample.offer(name.index, span);
             longest.offer(span);
             slowest.offer(name.index, span, thread);
             slowestOfAll.offer(0, span, thread);
             threads.remember(thread, span);
             paths.ended(event, begun == null ? null : begun.call, operation);
-        }
-
-        private Row join(@Nullable Row beginning, EventCursor end, String operation, TracedThread ending) {
-            boolean whole = end.definition().spanPart() == SpanPart.WHOLE;
-            Row first = beginning != null ? beginning : row(end, operation, ending, Row.OPEN, 0, whole);
-            byte[] known = first.values();
-            boolean addsResult = !whole && end.definition().resultFields() > 0;
-            long durationNs = end.spanDurationNs();
-            long startNs = SpanNode.startOf(end);
-            return new Row(
-                    events,
-                    addsResult && known == null ? end.definition() : first.definition(),
-                    addsResult && known != null ? end.definition() : null,
-                    operation,
-                    first.thread(),
-                    startNs,
-                    durationNs,
-                    first.depth(),
-                    first.spanId(),
-                    first.traceIdHigh(),
-                    first.traceIdLow(),
-                    addsResult ? values.valuesAfter(known, end) : known,
-                    Extras.of(
-                            end.spanFailed() ? values.failureOf(end) : null,
-                            first.stack(),
-                            ending.key().equals(first.thread().key()) ? null : ending));
         }
     }
 }

@@ -1,13 +1,7 @@
-// The bars of both flame charts: their colors and labels.
+// The bars of the time line and the flame graphs: their colors and labels.
 
 const LEVEL_HEIGHT = 17;
 const BAR_TEXT = "#10151d";
-
-/** From com.shop.Cart::checkout, Cart::checkout and then checkout. Any other name has one form. */
-function shortNames(name) {
-  const method = /^(?:[^\s:.]+\.)*([^\s:.]+::(.+))$/.exec(name);
-  return method ? method.slice(1) : [name];
-}
 
 /** For a name that has no counts of its own, and so no rank. */
 function colorByText(name) {
@@ -18,8 +12,7 @@ function colorByText(name) {
 function labelBar(surface, left, right, y, name, rest, color = BAR_TEXT) {
   const room = Math.min(right, surface.width) - left - 7;
   if (room > 22) {
-    const forms = shortNames(name);
-    const fitting = forms.find((form) => surface.widthOf(form) <= room) ?? forms[forms.length - 1];
+    const fitting = surface.fittingName(name, room);
     const text = surface.widthOf(fitting) + 40 < room ? `${fitting}  ${rest()}` : fitting;
     surface.text(text, left + 4, y + LEVEL_HEIGHT / 2, color, room);
   }

@@ -11,8 +11,8 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function button(label, action) {
-  const made = element("button", "", label);
+function button(label, action, className = "") {
+  const made = element("button", className, ...[label].flat());
   made.addEventListener("click", action);
   return made;
 }
@@ -21,6 +21,28 @@ function swatch(color) {
   const made = element("span", "swatch");
   made.style.background = color;
   return made;
+}
+
+/** Takes pairs of a theme's color and its meaning. */
+function legend(entries) {
+  return entries.map(([color, meaning]) => element("span", "legend", swatch(`var(--${color})`), meaning));
+}
+
+/** Fills a list of choices from pairs of a value and a label. */
+function fillSelect(select, choices) {
+  const option = ([value, label]) => Object.assign(element("option", "", shortened(label, 120)), { value });
+  select.replaceChildren(...choices.map(option));
+}
+
+/** Calls the handler that has the key's name, if any, in place of what else the key does. */
+function onKeys(target, handlers) {
+  target.addEventListener("keydown", (event) => {
+    if (event.target === target && Object.hasOwn(handlers, event.key) && !event.altKey && !event.metaKey) {
+      event.preventDefault();
+      event.stopPropagation();
+      handlers[event.key]();
+    }
+  });
 }
 
 /** Shows lines beside the pointer, or hides them if there are none. A line is a text or a list of nodes. */

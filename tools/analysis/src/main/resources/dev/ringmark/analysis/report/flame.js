@@ -1,4 +1,4 @@
-// The merged flame chart: a bar for each call path, as wide as its time, with the longest callee first.
+// A flame graph: a bar for each call path, as wide as its sum, with the largest callee first.
 
 const PATH_MOVES = {
   "ArrowUp": (path) => path.caller,
@@ -11,14 +11,17 @@ const PATH_MOVES = {
 const MAX_SCROLL_PIXELS = 10e6;
 
 class Flame {
-  /** The last is called with a query for the spans of the chosen operation. */
-  constructor(view, lanes, search) {
-    this.view = view;
-    this.lanes = lanes;
-    this.scroller = byId("flame-scroller");
-    this.surface = new Surface("flame");
-    this.ofAll = null;
+  constructor(label) {
+    this.surface = new Surface(element("canvas", ""));
+    this.levels = element("div", "", this.surface.canvas);
+    this.scroller = element("div", "flame-scroller", this.levels);
+    this.scroller.tabIndex = 0;
+    this.scroller.setAttribute("aria-label", `${label}; arrows move, Enter zooms, and Home shows all`);
+    this.caption = element("p", "flame-caption");
+    this.caption.setAttribute("role", "status");
+    this.style = null;
     this.root = null;
+    this.wanted = "";
     /** The path that fills the width, and the one that the keys are at. */
     this.zoomed = null;
     this.chosen = null;
@@ -28,43 +31,27 @@ class Flame {
     canvas.addEventListener("pointermove", (event) => showTooltip(event, this.describe(this.pathAt(event))));
     canvas.addEventListener("pointerleave", (event) => showTooltip(event, []));
     canvas.addEventListener("click", (event) => this.choose(this.pathAt(event), true));
-    this.scroller.addEventListener("keydown", (event) => this.move(event));
+    onKeys(this.scroller, {
+      ...Object.fromEntries(Object.keys(PATH_MOVES).map((key) => [key, () => this.move(key)])),
+      "Enter": () => this.choose(this.chosen, true),
+      "Home": () => this.choose(this.root, true),
+    });
     this.scroller.addEventListener("scroll", () => this.draw());
-    byId("flame-scope").addEventListener("change", () => this.fill());
-    byId("flame-find").addEventListener("input", () => this.draw());
-    byId("flame-list").addEventListener("click", () => search(operationQuery(this.chosen.name, this.chosen.label)));
     window.addEventListener("themechange", () => this.draw());
-    new ResizeObserver(() => (this.root ? this.draw() : this.fill())).observe(this.scroller);
-    view.on("row", () => this.isOfSpan && this.fill());
+    new ResizeObserver(() => this.draw()).observe(this.scroller);
   }
 
-  get isOfSpan() {
-    return byId("flame-scope").selectedIndex === 1;
+  /** The style has color(path), amount(path) and describe(path, root), which gives lines. */
+  show(root, style) {
+    this.root = root;
+    this.style = style;
+    this.levels.style.height = `${Math.min(MAX_SCROLL_PIXELS, root.height * LEVEL_HEIGHT)}px`;
+    this.choose(root, true);
   }
 
-  showSelected() {
-    byId("flame-scope").selectedIndex = 1;
-    this.fill();
-  }
-
-  /** Waits until its tab is open, so that the page opens no slower for it. */
-  fill() {
-    const { model, row } = this.view;
-    this.root = null;
-    if (this.scroller.clientWidth === 0) {
-      return;
-    }
-    if (!this.isOfSpan) {
-      this.ofAll ??= pathsOfAll(model.paths);
-      this.root = this.ofAll;
-    } else if (row >= 0 && model.isSpan(row)) {
-      this.root = pathsInside(model, this.lanes, row);
-    } else {
-      this.root = sortedPaths([new CallPath("No span is selected", null)]);
-    }
-    byId("flame-note").textContent = this.isOfSpan && this.root.calls > 0 ? insideNote(model, row) : "";
-    byId("flame-levels").style.height = `${Math.min(MAX_SCROLL_PIXELS, this.root.height * LEVEL_HEIGHT)}px`;
-    this.choose(this.root, true);
+  highlight(text) {
+    this.wanted = text.trim().toLowerCase();
+    this.draw();
   }
 
   choose(path, zoom) {
@@ -76,37 +63,20 @@ class Flame {
     const top = path.depth * LEVEL_HEIGHT;
     const { scrollTop, clientHeight } = this.scroller;
     this.scroller.scrollTop = clamp(scrollTop, top + 4 * LEVEL_HEIGHT - clientHeight, top - LEVEL_HEIGHT);
-    byId("flame-caption").textContent = this.describe(path).join(" · ");
-    byId("flame-list").disabled = path.calls === 0;
+    this.caption.textContent = this.describe(path).join(" · ");
     this.draw();
     if (!zoom && !this.bars.some((bar) => bar.path === path)) {
       this.choose(path, true);
     }
   }
 
-  move(event) {
-    if (event.key in PATH_MOVES) {
-      const path = PATH_MOVES[event.key](this.chosen);
-      this.choose(path, path?.depth < this.zoomed.depth);
-    } else if (event.key === "Enter" || event.key === "Home") {
-      this.choose(event.key === "Home" ? this.root : this.chosen, true);
-    } else {
-      return;
-    }
-    event.preventDefault();
-    event.stopPropagation();
+  move(key) {
+    const path = PATH_MOVES[key](this.chosen);
+    this.choose(path, path?.depth < this.zoomed.depth);
   }
 
   describe(path) {
-    if (!path) {
-      return [];
-    }
-    if (path.calls === 0) {
-      return [path.title, formatRounded(path.total)];
-    }
-    const share = (ns) => `${formatRounded(ns)} (${threeDigits((100 * ns) / Math.max(1, this.root.total))}%)`;
-    const mean = path.calls > 1 ? `, ${formatRounded(path.total / path.calls)} each` : "";
-    return [path.title, `${share(path.total)} in ${counted(path.calls, "call")}${mean}`, `own time ${share(path.own)}`];
+    return path ? this.style.describe(path, this.root) : [];
   }
 
   /** The bars between two depths that are a pixel wide or more. */
@@ -133,21 +103,20 @@ class Flame {
   }
 
   draw() {
-    const { surface, scroller } = this;
+    const { surface, scroller, wanted, style } = this;
     if (!this.root || scroller.clientWidth === 0) {
       return;
     }
-    surface.canvas.style.height = `${scroller.clientHeight}px`;
+    surface.canvas.style.height = `${scroller.clientHeight - 4}px`;
     surface.clear();
     const scrolled = Math.round(scroller.scrollTop);
-    const wanted = byId("flame-find").value.trim().toLowerCase();
     this.bars = this.layOut(Math.floor(scrolled / LEVEL_HEIGHT), (scrolled + surface.height) / LEVEL_HEIGHT);
     for (const { path, left, width } of this.bars) {
       const y = path.depth * LEVEL_HEIGHT - scrolled;
       const plain = path.calls === 0 || (wanted ? !path.title.toLowerCase().includes(wanted) : false);
-      const color = plain ? colors.density : this.view.model.colorOfName(path.name);
+      const color = plain ? colors.density : style.color(path);
       surface.bar(left, left + width - (width > 4 ? 1 : 0), y, LEVEL_HEIGHT - 1, color);
-      const rest = () => formatRounded(path.total) + (path.calls > 1 ? `  ×${formatCount(path.calls)}` : "");
+      const rest = () => style.amount(path);
       labelBar(surface, left, left + width, y, path.label || path.name, rest, plain ? colors.text : BAR_TEXT);
     }
     for (const { path, left, width } of this.bars.filter((bar) => bar.path === this.chosen)) {

@@ -78,3 +78,18 @@ function formatClock(epochNs) {
 function shortened(text, length) {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
+
+function formatBytes(bytes) {
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${threeDigits(bytes / 1024 ** power)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
+}
+
+/** From com.shop.Cart::checkout or com.shop.Cart.checkout, also …Cart::checkout and …checkout. */
+function nameForms(name) {
+  const method = /^((?:[^\s:.]+\.)*)([A-Z][^\s:.]*(?:::|\.)|[^\s:.]+::)([^\s.]+)$/.exec(name);
+  return method ? [name, method[1] ? `…${method[2]}${method[3]}` : name, `…${method[3]}`] : [name];
+}
+
+function briefName(name) {
+  return nameForms(name)[1] ?? name;
+}

@@ -5,7 +5,9 @@ const PLOT = { left: 44, right: 16, top: 30, bottom: 22 };
 class Histogram {
   /** A click on a bar searches for its spans. */
   constructor(binStarts, search) {
-    this.surface = new Surface("histogram");
+    this.surface = new Surface(byId("histogram"));
+    /** The bin that the keys are at. */
+    this.chosen = null;
     this.operation = null;
     this.binStarts = binStarts;
     /** Those in use, each with its least duration, that of the next, and its count. */
@@ -13,13 +15,17 @@ class Histogram {
     const canvas = this.surface.canvas;
     canvas.addEventListener("pointermove", (event) => showTooltip(event, this.describe(this.binAt(event))));
     canvas.addEventListener("pointerleave", (event) => showTooltip(event, []));
-    canvas.addEventListener("click", (event) => {
-      const bin = this.binAt(event);
+    const list = (bin) => {
       if (bin) {
-        showTooltip(event, []);
         const { name, label } = this.operation;
         search(`${operationQuery(name, label)} dur>=${BigInt(bin[0])}ns dur<${BigInt(bin[1])}ns`);
       }
+    };
+    canvas.addEventListener("click", (event) => list(this.binAt(event)));
+    onKeys(canvas, {
+      "ArrowLeft": () => this.move(-1),
+      "ArrowRight": () => this.move(1),
+      "Enter": () => list(this.chosen),
     });
     new ResizeObserver(() => this.draw()).observe(canvas);
     window.addEventListener("themechange", () => this.draw());
@@ -35,7 +41,14 @@ class Histogram {
       ? `${counted(spans.count, "span")} from ${formatRounded(spans.min)} to ${formatRounded(spans.max)}`
       : "none ended";
     const cut = threshold > 0 ? `; those under ${formatRounded(threshold)} were not recorded` : "";
-    byId("histogram-caption").replaceChildren(element("b", "", operation.title), ` ${range}${cut}`);
+    byId("chart-caption").textContent = `${operation.label || briefName(operation.name)}: ${range}${cut}`;
+    this.chosen = null;
+    this.draw();
+  }
+
+  move(steps) {
+    this.chosen = this.bins[clamp(this.bins.indexOf(this.chosen) + steps, 0, this.bins.length - 1)];
+    byId("chart-caption").textContent = this.describe(this.chosen).join("; ");
     this.draw();
   }
 
@@ -60,8 +73,10 @@ class Histogram {
       surface.bar(PLOT.left, surface.width - PLOT.right, y(count), 1, colors.grid);
       surface.rightText(formatShort(count), PLOT.left - 6, y(count), colors.muted);
     }
-    for (const [from, to, count] of this.bins) {
-      surface.bar(this.x(from), this.x(to) - 1, y(count), bottom - y(count), this.operation.color);
+    for (const bin of this.bins) {
+      const [from, to, count] = bin;
+      const color = bin === this.chosen ? colors.text : this.operation.color;
+      surface.bar(this.x(from), this.x(to) - 1, y(count), bottom - y(count), color);
     }
     surface.bar(PLOT.left, surface.width - PLOT.right, bottom, 1, colors.line);
     this.drawTicks(bottom);

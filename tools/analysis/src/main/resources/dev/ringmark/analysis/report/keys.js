@@ -1,6 +1,15 @@
 // The keys, and the buttons that do the same.
 
 const KEY_ZOOM = 1.5;
+/** With the element that takes the focus when the one that had it is gone. */
+const VIEW_FOCUS = {
+  "overview": "operations-table",
+  "request": "request-table",
+  "timeline": "scroller",
+  "flames": "flame-left-graph",
+  "events": "tab-events",
+};
+const VIEWS = Object.keys(VIEW_FOCUS);
 
 function stepInThread(view, lanes, direction) {
   const { model } = view;
@@ -20,20 +29,21 @@ function stepInThread(view, lanes, direction) {
 }
 
 /** To the span around the selected one, or to its longest callee. */
-function stepInStack(view, lanes, up) {
+function stepInStack(view, calls, up) {
   const { durations } = view.model;
   const longest = (rows) => rows.reduce((a, b) => (a < 0 || durations[b] > durations[a] ? b : a), -1);
-  const row = view.row < 0 ? -1 : up ? lanes.callers[view.row] : longest(lanes.callees(view.row));
+  const row = view.row < 0 ? -1 : up ? calls.caller(view.row) : longest(calls.callees(view.row));
   if (row >= 0) {
     view.select(row);
     view.changed("reveal");
   }
 }
 
-/** From the usual size to most of the window, to the tabs alone, and back. */
-function cycleTableSize() {
-  const { style } = byId("bottom");
-  style.height = { "80%": "0px", "0px": "" }[style.height] ?? "80%";
+/** Moves one edge of the selected time to that of the selected row, or else to the middle of the view. */
+function markEdge(view, isStart) {
+  const { starts, ends } = view.model;
+  const time = view.row < 0 ? (view.from + view.to) / 2 : (isStart ? starts : ends)[view.row];
+  view.mark(time, isStart ? (view.range?.to ?? view.to) : (view.range?.from ?? view.from));
 }
 
 /** Also shows the text, since a browser may keep a local file from the clipboard. */
@@ -47,13 +57,9 @@ function copyTimeOptions(view) {
   );
 }
 
-function useKeys(view, tracks, panels) {
+function useKeys(view, tracks, calls) {
   const { lanes } = tracks;
-  const focusTab = (tab) => {
-    panels.open(tab);
-    byId(tab).querySelector("[tabindex]").focus();
-  };
-  const bindings = [
+  const inTime = [
     { keys: ["w", "+", "="], button: "zoom-in", action: () => view.zoom(1 / KEY_ZOOM) },
     { keys: ["s", "-"], button: "zoom-out", action: () => view.zoom(KEY_ZOOM) },
     { keys: ["a", "arrowleft"], action: () => view.pan(-view.width / 8) },
@@ -62,23 +68,41 @@ function useKeys(view, tracks, panels) {
     { keys: ["f"], button: "zoom-fit", action: () => view.fit(lanes) },
     { keys: [","], action: () => stepInThread(view, lanes, -1) },
     { keys: ["."], action: () => stepInThread(view, lanes, 1) },
-    { keys: ["u"], action: () => stepInStack(view, lanes, true) },
-    { keys: ["i"], action: () => stepInStack(view, lanes, false) },
+    { keys: ["["], action: () => markEdge(view, true) },
+    { keys: ["]"], action: () => markEdge(view, false) },
     { keys: ["x"], action: () => tracks.toggleFold(view.row < 0 ? lanes.all : [lanes.of(view.row)]) },
-    { keys: ["m"], action: cycleTableSize },
-    { keys: ["c"], action: () => copyTimeOptions(view) },
+    { keys: ["c"], button: "copy-times", action: () => copyTimeOptions(view) },
+  ];
+  const bindings = [
+    ...inTime,
+    { keys: ["u"], action: () => stepInStack(view, calls, true) },
+    { keys: ["i"], action: () => stepInStack(view, calls, false) },
+    {
+      keys: ["r"],
+      action: () => {
+        const request = view.row < 0 ? -1 : calls.requestOf(view.row, lanes);
+        view.go(request < 0 ? {} : { view: "request", request });
+      },
+    },
     { keys: ["t"], button: "theme", action: toggleTheme },
     { keys: ["?"], button: "show-help", action: () => byId("help").showModal() },
     { keys: ["escape"], action: () => view.select(-1) },
     {
       keys: ["/"],
       action: () => {
-        panels.open("events");
+        view.go({ view: "events", table: "events" });
         byId("search").focus();
         byId("search").select();
       },
     },
-    ...TABS.map((tab, i) => ({ keys: [`${i + 1}`], action: () => focusTab(tab) })),
+    ...VIEWS.map((name, i) => ({
+      keys: [`${i + 1}`],
+      button: `go-${name}`,
+      action: () => {
+        view.go({ view: name });
+        view.changed(name === "timeline" ? "pin" : "paint");
+      },
+    })),
   ];
   bindings.filter((each) => each.button).forEach((each) => byId(each.button).addEventListener("click", each.action));
   document.addEventListener("keydown", (event) => {
@@ -93,7 +117,7 @@ function useKeys(view, tracks, panels) {
       return;
     }
     const binding = bindings.find((each) => each.keys.includes(event.key.toLowerCase()));
-    if (binding) {
+    if (binding && !(inTime.includes(binding) && byId("time-screen").hidden)) {
       event.preventDefault();
       showTooltip(event, []);
       binding.action();

@@ -1,6 +1,6 @@
-// Sorts the rows into a lane for each thread, and places the lanes below the headings of their processes.
+// The lane of one thread, with its rows sorted into levels.
 
-const HEADING_HEIGHT = 22;
+const STATE_HEIGHT = 6;
 const STRIP_HEIGHT = 20;
 const FOLDED_LEVELS = 8;
 const MAX_LEVELS = 1000;
@@ -47,9 +47,11 @@ class Level {
   }
 }
 
-/** From the top: a strip of counts and instants, the waits that the JVM reported, and the spans as a flame chart. */
+/** From the top: a strip of counts, samples and instants, the JVM's waits, the spans, and the thread's states. */
 class Lane {
-  constructor(model, thread, events) {
+  constructor(model, index, thread, events, states) {
+    this.index = index;
+    this.states = new States(states);
     this.model = model;
     this.thread = thread;
     this.events = new Series(events, model.threadGrid);
@@ -60,7 +62,8 @@ class Lane {
     /** While spans are added: all levels from this one on are free. */
     this.busy = 0;
     this.unfolded = false;
-    this.group = null;
+    /** Its time in spans and its events, by which lanes are ordered. */
+    this.work = [0, 0];
     this.top = 0;
   }
 
@@ -106,89 +109,17 @@ class Lane {
     return STRIP_HEIGHT + (depth + (this.waits.rows.length > 0 ? 1 : 0)) * LEVEL_HEIGHT;
   }
 
+  get statesTop() {
+    return this.levelTop(this.shownLevels) + (this.shownLevels < this.levels.length ? 5 : 0);
+  }
+
   get height() {
-    return this.levelTop(this.shownLevels) + (this.shownLevels < this.levels.length ? 8 : 3);
-  }
-}
-
-class Lanes {
-  constructor(model, data) {
-    this.model = model;
-    this.all = data.lanes.map((lane) => new Lane(model, model.threads[lane.thread], lane.events));
-    this.all.push(new Lane(model, { label: "other threads", id: "", process: -1, jvm: false }, data.otherThreads));
-    this.depths = new Int16Array(model.size);
-    this.callers = new Int32Array(model.size);
-    for (let row = 0; row < model.size; row++) {
-      this.depths[row] = this.of(row).add(row);
-      this.callers[row] = model.rows.parent[row] === 0 ? -1 : row - model.rows.parent[row];
-    }
-    const order = new Intl.Collator("en", { numeric: true });
-    const used = this.all.filter((lane) => lane.events.total > 0 || lane.rows.length > 0);
-    used.sort((a, b) => b.thread.jvm - a.thread.jvm || order.compare(a.thread.label, b.thread.label));
-    const groups = new Map([...model.processes.keys(), -1].map((process) => [process, []]));
-    used.forEach((lane) => groups.get(lane.thread.process).push(lane));
-    this.groups = [...groups].map(([index, lanes]) => {
-      const process = model.processes[index] ?? { label: "all processes", host: "" };
-      const stops = { "throttle": new Level(model), "pause": new Level(model) };
-      const group = { process, lanes, stops, closed: false, top: 0, height: HEADING_HEIGHT };
-      for (const lane of lanes) {
-        lane.group = group;
-        (lane.thread.jvm ? lane.rows : []).forEach((row) => stops[model.kind(row).role]?.add(row));
-      }
-      return group;
-    });
-    this.filter = "";
-    /** The groups and lanes that are shown, from top to bottom. */
-    this.placed = [];
-    this.height = 0;
-    this.place();
+    return this.statesTop + (this.states.size > 0 ? STATE_HEIGHT : 0) + 3;
   }
 
-  of(row) {
-    return this.all[this.model.thread(row).lane];
-  }
-
-  /** The later rows of its lane that began before the span ended. */
-  during(span) {
-    const { starts, ends } = this.model;
-    const { rows } = this.of(span);
-    const first = firstWhere(rows.length, (i) => rows[i] > span);
-    const last = firstWhere(rows.length, (i) => starts[rows[i]] > ends[span]);
-    return rows.slice(first, last);
-  }
-
-  callees(span) {
-    return this.during(span).filter((row) => this.callers[row] === span);
-  }
-
-  place() {
-    this.placed = [];
-    const wanted = this.filter.toLowerCase();
-    for (const group of this.groups) {
-      const words = (lane) => `${group.process.label} ${lane.thread.label} ${lane.thread.id}`.toLowerCase();
-      const lanes = wanted ? group.lanes.filter((lane) => words(lane).includes(wanted)) : group.lanes;
-      if (lanes.length > 0) {
-        this.placed.push(group);
-        (group.closed ? [] : lanes).forEach((lane) => this.placed.push(lane));
-      }
-    }
-    this.height = 0;
-    for (const item of this.placed) {
-      item.top = this.height;
-      this.height += item.height;
-    }
-  }
-
-  /** Makes sure that the lane is among those shown. */
-  uncover(lane) {
-    if (!this.placed.includes(lane)) {
-      this.filter = "";
-      lane.group.closed = false;
-      this.place();
-    }
-  }
-
-  indexAt(y) {
-    return firstWhere(this.placed.length, (i) => this.placed[i].top + this.placed[i].height > y);
+  /** In its outermost spans. */
+  get spanTime() {
+    const { durations } = this.model;
+    return (this.levels[0]?.rows ?? []).reduce((sum, row) => sum + Math.max(0, durations[row]), 0);
   }
 }

@@ -18,7 +18,7 @@ const PALETTE = [
 ];
 /** The fields of a JVM event that became its time, its thread and its stack. */
 const SHOWN_AS_ROW = ["start", "duration", "waiter", "waiter_tid", "frames"];
-const NO_EXTRAS = { failure: null, stack: null, endedOn: null, slowest: false, wholeInside: false };
+const NO_EXTRAS = { failure: null, stack: null, endedOn: null, queued: 0, slowest: false, wholeInside: false };
 
 /** As in GET /orders/{id} (http:server). The label of an operation may be empty. */
 function operationTitle(name, label) {
@@ -40,6 +40,8 @@ class Model {
   constructor(data) {
     this.origin = BigInt(data.start);
     this.end = Math.max(1, this.relative(data.end));
+    /** The time of the first event. A wait or a span may have begun before. */
+    this.first = Math.min(this.relative(data.first), this.end - 1);
     this.complete = data.complete;
     this.spanBound = data.spanBound;
     this.nameGrid = data.nameGrid;
@@ -49,18 +51,24 @@ class Model {
     this.kinds = data.kinds;
     this.rows = data.rows;
     this.paths = data.paths;
-    this.explanations = data.explanations;
+    this.latencyGrid = data.latencyGrid;
     this.binStarts = data.binStarts;
     this.size = data.rows.step.length;
     this.events = new Series(data.events, data.nameGrid);
     this.names = data.names.map((name) => ({ ...name, events: new Series(name.events, data.nameGrid), listed: 0 }));
-    this.busiest = [...this.names].sort((a, b) => b.events.total - a.events.total);
+    this.busiest = [...this.names].sort((a, b) => a.unlisted - b.unlisted || b.events.total - a.events.total);
     this.busiest.forEach((name, rank) => (name.color = PALETTE[rank % PALETTE.length]));
     this.colors = new Map(this.names.map((name) => [name.name, name.color]));
-    this.operations = data.operations.map((operation) => {
-      const { name, color, threshold } = this.names[operation.counted];
-      return { ...operation, name, color, threshold, title: operationTitle(name, operation.label) };
+    this.operations = data.operations.map((operation, index) => {
+      const { name, color, threshold, jvm, server } = this.names[operation.counted];
+      const title = operationTitle(briefName(name), operation.label);
+      return { ...operation, index, name, color, threshold, jvm, server, title };
     });
+    /** The requests that a service answered first, and the JVM's events last. */
+    this.byImportance = [...this.operations].sort(
+      (a, b) => b.server - a.server || a.jvm - b.jvm || (b.spans?.total ?? 0) - (a.spans?.total ?? 0),
+    );
+    this.hasSpans = this.operations.some((operation) => operation.spans && !operation.jvm);
     this.gaps = data.gaps.map((gap) => ({ ...gap, start: this.relative(gap.from), end: this.relative(gap.to) }));
 
     this.exactStarts = new BigInt64Array(this.size);
@@ -75,7 +83,18 @@ class Model {
       this.ends[row] = this.isOpen(row) ? this.end : this.starts[row] + Math.max(0, this.durations[row]);
       this.name(row).listed++;
     }
+    const rowOf = new Map([...data.listed, ...data.explanations].map(({ span }) => [span, -1]));
+    data.rows.span.forEach((span, row) => rowOf.has(span) && rowOf.set(span, row));
+    const withRows = (items) => items.map((item) => [rowOf.get(item.span), item]).filter(([row]) => row >= 0);
+    /** By their rows, and the explanations the slowest first. */
+    this.listed = new Map(withRows(data.listed));
+    this.explanations = new Map(withRows(data.explanations));
     this.oneDay = formatTime(this.origin).slice(0, 10) === formatTime(BigInt(data.end)).slice(0, 10);
+  }
+
+  /** Over the whole trace. */
+  rateOf(count) {
+    return this.end - this.first > 1 ? formatRate(count, this.end - this.first) : "";
   }
 
   relative(epochNs) {
@@ -116,6 +135,29 @@ class Model {
     return operationTitle(this.kind(row).name, this.label(row));
   }
 
+  briefTitle(row) {
+    return operationTitle(briefName(this.kind(row).name), this.label(row));
+  }
+
+  /** With its process, if there are several. */
+  place(row) {
+    return (this.processes.length > 1 ? `${this.process(row).label} ` : "") + this.thread(row).label;
+  }
+
+  onSameThread(row, other) {
+    const [one, two] = [this.thread(row), this.thread(other)];
+    return one.id === two.id && one.process === two.process && one.lane === two.lane;
+  }
+
+  /** The spans that ended, the slowest first. Those that are only in the sample would pass for the next slowest. */
+  ranked() {
+    const bound = this.complete ? -1 : this.spanBound;
+    this.slowestFirst ??= this.allRows()
+      .filter((row) => this.isSpan(row) && (this.durations[row] > bound || this.extras(row).slowest))
+      .sort((a, b) => this.durations[b] - this.durations[a]);
+    return this.slowestFirst;
+  }
+
   colorOfName(name) {
     if (!this.colors.has(name)) {
       this.colors.set(name, colorByText(name));
@@ -147,11 +189,6 @@ class Model {
   /** What the JVM reports has a duration too, and a role: wait, pause, throttle or work. */
   isSpan(row) {
     return !this.isInstant(row) && !this.kind(row).role;
-  }
-
-  /** The longest call inside the span that may be missing from the page, or a negative number if none is. */
-  insideBound(row) {
-    return this.complete || this.extras(row).wholeInside ? -1 : this.spanBound;
   }
 
   isOpen(row) {

@@ -1,18 +1,7 @@
-// The tabs below the time line, and what each of their tables lists.
+// The tables of the events view: the search, the slowest spans, the rates and the losses.
 
-const TABS = ["slowest", "latency", "names", "events", "losses", "paths", "why"];
-const NAME_COLUMN = {
-  title: "Name",
-  width: "minmax(130px, 1fr)",
-  text: (name) => name.name,
-  color: (name) => name.color,
-};
-
-/** An item may have no value, which sorts first. */
-function numberColumn(title, width, key, spell) {
-  const text = (item) => (key(item) === undefined ? "" : spell(key(item)));
-  return { title, width: `${width}px`, style: "number", text, key: (item) => key(item) ?? -1 };
-}
+const TABS = ["events", "slowest", "names", "losses"];
+const MOST_REASONS = 5;
 
 function timeColumn(model, title, time) {
   return {
@@ -24,29 +13,38 @@ function timeColumn(model, title, time) {
   };
 }
 
-function rowColumns(model) {
-  const inProcess = (row) => (model.processes.length > 1 ? `${model.process(row).label} ` : "");
+/** With a search, its matches are marked. */
+function rowColumns(model, search) {
+  const marked = (text) => (row) => search?.marked(text(row)) ?? [text(row)];
   return [
     timeColumn(model, "Start (UTC)", (row) => model.exactStarts[row]),
     {
       title: "Duration",
-      width: "132px",
+      width: "112px",
       style: "number",
       text: (row) => model.durationText(row),
       key: (row) => model.durations[row],
     },
     {
       title: "Name",
-      width: `minmax(170px, ${model.kinds.some((kind) => kind.name.length > 30) ? 3 : 1}fr)`,
+      width: "minmax(130px, 1.2fr)",
       text: (row) => model.kind(row).name,
+      content: marked((row) => briefName(model.kind(row).name)),
       color: (row) => model.color(row),
     },
-    { title: "Thread", width: "minmax(100px, 1fr)", text: (row) => inProcess(row) + model.thread(row).label },
+    {
+      title: "Thread",
+      width: `minmax(100px, ${model.processes.length > 1 ? 1.7 : 1}fr)`,
+      text: (row) => model.place(row),
+      content: marked((row) => model.place(row)),
+    },
     {
       title: "Values",
-      width: "minmax(160px, 3.5fr)",
+      width: "minmax(160px, 4fr)",
       style: "code",
       text: (row) => model.summary(row),
+      // A character is some 7 pixels wide, and the column has over a third of the table.
+      content: search && ((row) => search.valuesWithMatches(row, byId("events-table").clientWidth / 22)),
       isBad: (row) => model.isFailed(row),
     },
   ];
@@ -54,78 +52,49 @@ function rowColumns(model) {
 
 class Panels {
   constructor(view, lanes) {
+    const { model } = view;
     this.view = view;
-    this.model = view.model;
-    this.search = new Search(view.model);
-    const goTo = (row) => {
-      view.select(row);
-      view.fit(lanes);
-    };
-    this.slowest = new Table("slowest-table", rowColumns(view.model), "No span ended in this trace.", goTo);
-    this.events = new Table("events-table", rowColumns(view.model), "No event matches.", goTo);
-    view.on("row", () => [this.slowest, this.events].forEach((table) => table.highlight(view.row)));
-    this.fillSlowest();
-    this.fillLatency();
-    this.fillNames();
-    this.fillEvents();
+    this.model = model;
+    this.search = new Search(model);
+    const select = (row) => view.select(row);
+    this.ranks = new Map();
+    const rank = numberColumn("Rank", 56, (row) => this.ranks.get(row), formatCount);
+    this.slowest = new Table("slowest-table", [rank, ...rowColumns(model)], "No span ended in this trace.", select);
+    this.events = new Table("events-table", rowColumns(model, this.search), "No event matches.", select);
+    this.events.root.addEventListener("dblclick", () => view.row >= 0 && view.openTimeLine(view.row, lanes));
+    this.names = this.fillNames();
     this.fillLosses();
-    this.flame = new Flame(view, lanes, (query) => this.find(query));
-    this.why = new Why(view.model, goTo);
-    TABS.forEach((tab) => byId(`tab-${tab}`).addEventListener("click", () => this.open(tab)));
-    this.open(this.slowest.items.length > 0 ? "slowest" : "events");
+    this.useSearch();
+    const timed = new Set(model.operations.filter(({ spans, jvm }) => spans && !jvm).map((each) => each.counted));
+    fillSelect(byId("slowest-name"), [[-1, "All names"], ...[...timed].map((i) => [i, model.names[i].name])]);
+    byId("slowest-name").addEventListener("change", ({ target }) => view.go({ spansOf: Number(target.value) }));
+    TABS.forEach((table) => byId(`tab-${table}`).addEventListener("click", () => view.go({ table })));
+    this.searched = null;
+    this.rankedName = null;
   }
 
-  open(wanted) {
+  update() {
+    const { place, row, rateName } = this.view;
     for (const tab of TABS) {
-      byId(tab).hidden = tab !== wanted;
-      byId(`tab-${tab}`).setAttribute("aria-selected", tab === wanted);
+      byId(tab).hidden = tab !== place.table;
+      byId(`tab-${tab}`).setAttribute("aria-selected", tab === place.table);
     }
-    [this.slowest, this.events].forEach((table) => table.highlight(this.view.row));
+    if (place.table === "events") {
+      this.listEvents();
+    } else if (place.table === "slowest" && place.spansOf !== this.rankedName) {
+      this.listSlowest(place.spansOf);
+    }
+    [this.slowest, this.events].forEach((table) => table.highlight(row));
+    this.names.highlight(rateName);
   }
 
-  find(query) {
-    byId("search").value = query;
-    byId("only-visible").checked = false;
-    this.listEvents();
-    this.open("events");
-  }
-
-  /** Spans that are only in the sample are left out: they would pass for the next slowest. */
-  fillSlowest() {
+  listSlowest(name) {
     const { model } = this;
-    const ranked = model
-      .allRows()
-      .filter((row) => model.isSpan(row))
-      .filter((row) => model.durations[row] > (model.complete ? -1 : model.spanBound) || model.extras(row).slowest);
-    ranked.sort((a, b) => model.durations[b] - model.durations[a]);
-    const timed = new Set(model.operations.filter(({ spans }) => spans).map(({ counted }) => model.names[counted]));
-    const names = model.busiest.filter((name) => timed.has(name) && !name.jvm);
-    const choice = byId("slowest-name");
-    choice.append(...["All names", ...names.map((name) => name.name)].map((label) => element("option", "", label)));
-    const list = () => {
-      const name = names[choice.selectedIndex - 1];
-      this.slowest.show(name ? ranked.filter((row) => model.name(row) === name) : ranked);
-    };
-    choice.addEventListener("change", list);
-    list();
-  }
-
-  fillLatency() {
-    const histogram = new Histogram(this.model.binStarts, (query) => this.find(query));
-    const duration = (title) => numberColumn(title, 72, ({ spans }) => spans?.[title.toLowerCase()], formatRounded);
-    const columns = [
-      { ...NAME_COLUMN, title: "Operation", text: (operation) => operation.title },
-      numberColumn("Spans", 90, ({ spans }) => spans?.count ?? 0, formatCount),
-      ...["p50", "p90", "p99", "p99.9", "Max", "Total"].map(duration),
-      numberColumn("Failed", 70, ({ spans }) => spans?.failed ?? 0, formatCount),
-      numberColumn("Open", 60, ({ open }) => open, formatCount),
-    ];
-    const table = new Table("latency-table", columns, "This trace has no spans.", (chosen) => histogram.show(chosen));
-    const operations = [...this.model.operations].sort((a, b) => (b.spans?.total ?? 0) - (a.spans?.total ?? 0));
-    table.show(operations);
-    if (operations.length > 0) {
-      table.choose(operations[0]);
-    }
+    const rows = model.ranked().filter((row) => name < 0 || model.kind(row).counted === name);
+    this.rankedName = name;
+    this.ranks = new Map(rows.map((row, i) => [row, i + 1]));
+    byId("slowest-name").value = name;
+    this.slowest.show(rows);
   }
 
   fillNames() {
@@ -133,11 +102,17 @@ class Panels {
     const steps = columnsOf(model.nameGrid, 0, model.end + 1, 200);
     const peaks = new Map(model.names.map((name) => [name, largest(name.events.counts(steps))]));
     const total = (name) => name.events.total;
+    const all = model.names.reduce((sum, name) => sum + total(name), 0);
     const columns = [
-      { ...NAME_COLUMN, title: "Name (click for its rate alone, and again for all)" },
-      numberColumn("Events", 120, total, formatCount),
-      numberColumn("Share", 90, total, (events) => `${((100 * events) / model.events.total).toFixed(1)}%`),
-      numberColumn("Mean rate", 100, total, (events) => (model.end > 1 ? formatRate(events, model.end) : "")),
+      {
+        title: "Name (click for its rate alone)",
+        width: "minmax(130px, 1fr)",
+        text: (name) => name.name,
+        color: (name) => name.color,
+      },
+      numberColumn("Events", 110, total, formatCount),
+      numberColumn("Share", 70, total, (events) => `${((100 * events) / all).toFixed(1)}%`),
+      numberColumn("Mean rate", 100, total, (events) => model.rateOf(events)),
       numberColumn(
         `Peak over ${formatRounded(steps.step)}`,
         150,
@@ -146,38 +121,55 @@ class Panels {
       ),
       numberColumn("Rows in this page", 140, (name) => name.listed, formatCount),
     ];
-    const table = new Table("names-table", columns, "This trace has no events.", (name) => {
-      view.rateName = view.rateName === name ? null : name;
-      table.highlight(view.rateName);
-      view.changed("paint");
-    });
+    const pick = (name) => view.go({ rateOf: view.rateName === name ? -1 : model.names.indexOf(name) });
+    const table = new Table("names-table", columns, "This trace has no events.", pick);
     table.show(model.busiest);
+    return table;
   }
 
-  fillEvents() {
-    const later = debounced(() => this.listEvents(), 120);
-    byId("search").addEventListener("input", later);
-    byId("search").addEventListener("keydown", (event) => {
-      if (event.key === "Enter" || event.key === "ArrowDown") {
-        event.preventDefault();
-        this.listEvents();
-        this.events.root.focus();
-        this.events.move(event);
-      }
-    });
-    byId("only-visible").addEventListener("change", () => this.listEvents());
-    this.view.on("window", () => byId("only-visible").checked && later());
-    this.listEvents();
+  useSearch() {
+    const { view } = this;
+    const input = byId("search");
+    const apply = () => input.value !== view.place.search && view.go({ search: input.value });
+    input.addEventListener("input", debounced(apply, 120));
+    const toTable = () => {
+      apply();
+      this.events.root.focus();
+    };
+    onKeys(input, { "Enter": toTable, "ArrowDown": toTable });
+    byId("only-visible").addEventListener("change", ({ target }) => view.go({ inView: Number(target.checked) }));
+    const later = debounced(() => view.place.view === "events" && this.update(), 120);
+    view.on("window", later);
   }
 
   listEvents() {
     const { model, view } = this;
-    const [from, to] = byId("only-visible").checked ? [view.from, view.to] : [-Infinity, Infinity];
-    const rows = this.search.find(byId("search").value, from, to);
+    const { search, inView } = view.place;
+    const [from, to] = inView ? [view.from, view.to] : [-Infinity, Infinity];
+    if (this.searched?.search !== search) {
+      byId("search").value = search;
+    } else if (this.searched.from === from && this.searched.to === to) {
+      return;
+    }
+    this.searched = { search, from, to };
+    byId("only-visible").checked = inView === 1;
+    const rows = this.search.find(search, from, to);
     this.events.show(rows);
-    this.events.highlight(view.row);
     byId("matches").textContent =
       `${formatCount(rows.length)} of ${counted(model.size, "row")}${model.complete ? "" : " in the sample"}`;
+    byId("reasons").hidden = rows.length === 0 || !rows.every((row) => model.isFailed(row));
+    byId("reasons").textContent = byId("reasons").hidden ? "" : this.reasonsOf(rows);
+  }
+
+  reasonsOf(rows) {
+    const counts = new Map();
+    for (const { failure } of rows.map((row) => this.model.extras(row))) {
+      counts.set(failure, (counts.get(failure) ?? 0) + 1);
+    }
+    const sorted = [...counts].sort((a, b) => b[1] - a[1]);
+    const texts = sorted.slice(0, MOST_REASONS).map(([why, n]) => `${formatCount(n)} × ${shortened(why, 100)}`);
+    const more = sorted.length > MOST_REASONS ? [counted(sorted.length - MOST_REASONS, "other reason")] : [];
+    return [...texts, ...more].join(" · ");
   }
 
   fillLosses() {
@@ -198,7 +190,9 @@ class Panels {
         text: (gap) => model.processes[gap.process]?.label ?? "various",
       },
     ];
-    const table = new Table("losses-table", columns, "The trace reports no lost or skipped events.", (gap) => {
+    const unknown = byId("damaged") ? "What was lost in the damaged parts of the trace is unknown." : "";
+    const none = `The ${unknown ? "rest" : "trace"} reports no lost or skipped events.`;
+    const table = new Table("losses-table", columns, none, (gap) => {
       view.mark(Math.max(0, gap.start), gap.end);
       view.showWithRoom(Math.max(0, gap.start), gap.end);
     });
@@ -209,6 +203,7 @@ class Panels {
       const sum = (part) => BigInt(gap[part]) + (causes.get(key)?.[part] ?? 0n);
       causes.set(key, { ...gap, events: sum("events"), packets: sum("packets") });
     }
-    byId("loss-causes").textContent = [...causes.values()].map(describeGap).join(" · ");
+    const sums = [...causes.values()].map(describeGap);
+    byId("loss-causes").textContent = [unknown, ...sums].filter(Boolean).join(" · ");
   }
 }

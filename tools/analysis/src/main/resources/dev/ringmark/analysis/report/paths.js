@@ -1,4 +1,4 @@
-// Time by call path: of all spans, as PathData writes it, or of the rows inside one span.
+// Sums by call path: of all spans, as PathData writes them, of the rows inside one span, or of samples.
 
 class CallPath {
   constructor(name, caller, label = "") {
@@ -10,6 +10,8 @@ class CallPath {
     this.calls = 0;
     this.total = 0;
     this.callees = [];
+    this.byTitle = null;
+    this.isOwn = false;
     caller?.callees.push(this);
   }
 
@@ -44,24 +46,48 @@ function pathsOfAll(paths) {
   return sortedPaths(all);
 }
 
-function pathsInside(model, lanes, span) {
-  const all = [];
+/** The callee of that title, which is added to all paths if it is new. */
+function calleeOf(caller, name, label, all) {
+  const title = operationTitle(name, label);
+  caller.byTitle ??= new Map();
+  if (!caller.byTitle.has(title)) {
+    all.push(new CallPath(name, caller, label));
+    caller.byTitle.set(title, all[all.length - 1]);
+  }
+  return caller.byTitle.get(title);
+}
+
+function pathsInside(model, calls, span) {
+  const all = [new CallPath(model.kind(span).name, null, model.label(span))];
   const byRow = new Map();
-  const count = (row, caller) => {
-    const title = model.title(row);
-    if (!caller?.byTitle.has(title)) {
-      all.push(Object.assign(new CallPath(model.kind(row).name, caller, model.label(row)), { byTitle: new Map() }));
-      caller?.byTitle.set(title, all[all.length - 1]);
-    }
-    const path = caller ? caller.byTitle.get(title) : all[0];
+  for (const row of calls.subtree(span)) {
+    const caller = byRow.get(calls.caller(row));
+    const path = row === span ? all[0] : calleeOf(caller, model.kind(row).name, model.label(row), all);
     path.calls++;
     path.total += model.ends[row] - model.starts[row];
     byRow.set(row, path);
-  };
-  count(span, null);
-  for (const row of lanes.during(span)) {
-    if (byRow.has(lanes.callers[row])) {
-      count(row, byRow.get(lanes.callers[row]));
+  }
+  return sortedPaths(all);
+}
+
+/**
+ * Takes cells of a kind, a node, a count and a weight. A path's calls are its samples. Folding leaves out the
+ * libraries' frames that led to the service's innermost one.
+ */
+function pathsOfSamples(samples, cells, folded) {
+  const { frames, own } = samples.data;
+  const all = [new CallPath("all", null)];
+  for (const [kind, node, count, weight] of cells) {
+    const stack = samples.framesOf(node);
+    // An allocation's innermost level is its type, which may be the service's without being its code.
+    const innermost = stack.findIndex((frame, i) => own[frame] && (kind === CPU || i > 0));
+    const kept = folded && innermost >= 0 ? stack.filter((frame, i) => i < innermost || own[frame]) : stack;
+    let path = all[0];
+    for (let i = kept.length; i >= 0; i--) {
+      path = i === kept.length ? path : calleeOf(path, frames[kept[i]], "", all);
+      path.isOwn = own[kept[i]] === 1;
+      path.calls += count;
+      path.total += kind === CPU ? count : weight;
     }
   }
   return sortedPaths(all);

@@ -100,8 +100,9 @@ function usePointer(view, ruler, rates, tracks) {
     onDrag(
       surface.canvas,
       (down) => marking(surface, view, down),
-      () => view.select(view.row),
+      (event) => view.isMarked(view.time(surface.pointOf(event).x)) || view.select(view.row),
     );
+    surface.canvas.addEventListener("dblclick", () => view.range && view.fit(tracks.lanes));
     useWheel(surface, view, true);
   }
   onDrag(
@@ -109,18 +110,6 @@ function usePointer(view, ruler, rates, tracks) {
     (down) => (down.shiftKey ? marking(tracks.surface, view, down) : panning(view, tracks.scroller, down)),
     (event) => tracks.click(tracks.surface.pointOf(event)),
   );
-  tracks.surface.canvas.addEventListener("dblclick", () => view.fit(tracks.lanes));
+  tracks.surface.canvas.addEventListener("dblclick", () => tracks.doubleClick());
   useWheel(tracks.surface, view, false);
-}
-
-function useSplitter() {
-  const bottom = byId("bottom");
-  const setHeight = (height) => (bottom.style.height = `${Math.max(0, height)}px`);
-  onDrag(byId("splitter"), (down) => {
-    const height = bottom.offsetHeight;
-    return (event) => setHeight(height + down.clientY - event.clientY);
-  });
-  byId("splitter").addEventListener("keydown", (event) => {
-    setHeight(bottom.offsetHeight + ({ "ArrowUp": 40, "ArrowDown": -40 }[event.key] ?? 0));
-  });
 }

@@ -15,23 +15,24 @@ function describeGap(gap) {
 class Rates {
   constructor(view) {
     this.view = view;
-    this.surface = new Surface("rates");
+    this.surface = new Surface(byId("rates"));
     this.surface.canvas.classList.toggle("with-gaps", view.model.gaps.length > 0);
   }
 
   /** From the bottom up, each with its own counts and with those of it and all below it. */
   layers(columns) {
     const { model, rateName } = this.view;
-    const names = rateName ? [rateName] : model.busiest.slice(0, STACKED_NAMES);
+    const listed = model.busiest.filter((name) => !name.unlisted);
+    const names = rateName ? [rateName] : listed.slice(0, STACKED_NAMES);
     let below = new Float64Array(columns.length);
     const layer = (label, color, counts) => {
       below = below.map((sum, i) => sum + counts[i]);
       return { label, color, counts, tops: below };
     };
     const layers = names.map((name) => layer(name.name, name.color, name.events.counts(columns)));
-    if (!rateName && model.names.length > names.length) {
+    if (!rateName && listed.length > names.length) {
       const rest = model.events.counts(columns).map((all, i) => all - below[i]);
-      layers.push(layer(counted(model.names.length - names.length, "more name"), colors.density, rest));
+      layers.push(layer(counted(listed.length - names.length, "more name"), colors.density, rest));
     }
     return layers;
   }
@@ -48,7 +49,7 @@ class Rates {
     surface.clear();
     layers.forEach((layer, i) => {
       surface.box(10, 7 + 14 * i, 8, 8, layer.color);
-      surface.text(layer.label, 23, 11 + 14 * i, colors.text, GUTTER - 30);
+      surface.text(surface.fittingName(layer.label, GUTTER - 30), 23, 11 + 14 * i, colors.text, GUTTER - 30);
     });
     surface.inPlot(view, () => {
       drawGridLines(surface, view);

@@ -42,6 +42,17 @@ class Series {
     return this.sums[firstWhere(this.starts.length, (i) => this.starts[i] >= time)];
   }
 
+  /** Adds its counts in the columns to others. For thousands of series with a few cells each. */
+  addCounts(columns, counts) {
+    for (let i = firstWhere(this.starts.length, (cell) => this.starts[cell] >= columns.from); ; i++) {
+      const column = Math.floor((this.starts[i] - columns.from) / columns.step);
+      if (!(column < columns.length)) {
+        return;
+      }
+      counts[column] += this.sums[i + 1] - this.sums[i];
+    }
+  }
+
   /** The count in each of the columns. */
   counts(columns) {
     const counts = new Float64Array(columns.length);

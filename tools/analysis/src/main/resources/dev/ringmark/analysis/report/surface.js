@@ -3,14 +3,14 @@
 const FONT = '11px system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
 
 class Surface {
-  constructor(id) {
-    this.canvas = byId(id);
+  constructor(canvas) {
+    this.canvas = canvas;
     this.context = this.canvas.getContext("2d");
     this.width = 0;
     this.height = 0;
   }
 
-  clear() {
+  clear(color = colors.page) {
     const ratio = window.devicePixelRatio;
     this.width = this.canvas.clientWidth;
     this.height = this.canvas.clientHeight;
@@ -22,7 +22,8 @@ class Surface {
     this.context.setTransform(ratio, 0, 0, ratio, 0, 0);
     this.context.font = FONT;
     this.context.textBaseline = "middle";
-    this.box(0, 0, this.width, this.height, colors.page);
+    this.context.clearRect(0, 0, this.width, this.height);
+    this.box(0, 0, this.width, this.height, color);
   }
 
   box(x, y, width, height, color) {
@@ -66,6 +67,21 @@ class Surface {
     }
     this.context.fillStyle = color;
     this.context.fillText(shown, x, y);
+  }
+
+  /** The end that fits the room, which for a method or a thread tells most. */
+  tail(text, room) {
+    if (this.widthOf(text) <= room) {
+      return text;
+    }
+    const from = firstWhere(text.length, (cut) => this.widthOf(`…${text.slice(cut)}`) <= room);
+    return from < text.length ? `…${text.slice(from)}` : "";
+  }
+
+  /** The longest form of a name that fits. One that is no method's is left to be cut at its end. */
+  fittingName(name, room) {
+    const forms = nameForms(name);
+    return forms.find((form) => this.widthOf(form) <= room) ?? (forms[2] ? this.tail(forms[2], room) : name);
   }
 
   rightText(text, right, y, color) {

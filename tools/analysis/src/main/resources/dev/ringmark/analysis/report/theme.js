@@ -1,7 +1,7 @@
 // Light or dark: as the system says, until the user chooses.
 
 const THEME_COLORS = ["page", "bar", "line", "grid", "text", "muted", "accent", "picked", "density", "bad"];
-const JVM_COLORS = ["wait", "pause"];
+const JVM_COLORS = ["wait", "pause", "running", "preempted", "blocked", "allocation"];
 
 /** The present theme's colors by name, for the canvases. */
 const colors = {};

@@ -1,32 +1,58 @@
 // Draws the lanes in view. The work depends on the pixels, not on the rows: all that share a pixel are drawn as one.
 
 const INSTANT_PIXELS = 5;
+const DOUBLE_CLICK_MS = 350;
 const STOP_OPACITY = { "throttle": 0.12, "pause": 0.3 };
 
 class Tracks {
-  constructor(view, lanes) {
+  constructor(view, lanes, calls) {
+    this.calls = calls;
     this.view = view;
     this.model = view.model;
     this.lanes = lanes;
     this.scroller = byId("scroller");
-    this.surface = new Surface("tracks");
+    this.surface = new Surface(byId("tracks"));
+    /** The lane or heading that the keys are at. */
+    this.cursor = null;
+    this.clickTimer = 0;
+    onKeys(this.scroller, {
+      "ArrowDown": () => this.moveCursor(1),
+      "ArrowUp": () => this.moveCursor(-1),
+      "Enter": () => this.enter(),
+    });
+    view.on("pin", () => this.pin());
     view.on("reveal", () => this.reveal(view.row));
   }
 
   /** After lanes were shown or hidden, or the window changed its size. */
   resize() {
     byId("lanes").style.height = `${this.lanes.height}px`;
-    this.surface.canvas.style.height = `${this.scroller.clientHeight}px`;
-    this.view.width = Math.max(1, this.scroller.clientWidth - GUTTER);
+    this.surface.canvas.style.height = `${Math.max(0, this.scroller.clientHeight - 4)}px`;
+    this.view.width = Math.max(1, (this.scroller.clientWidth || byId("timeline").clientWidth) - GUTTER);
     this.view.changed("paint");
   }
 
+  /** Puts the threads of the selected row and of its request first. */
+  pin() {
+    const { view, lanes, calls } = this;
+    const request = view.row < 0 ? -1 : calls.requestOf(view.row, lanes);
+    lanes.pin(view.row < 0 ? [] : [view.row, ...(request < 0 ? [] : calls.subtree(request))]);
+    lanes.place();
+    this.resize();
+    this.scroller.scrollTop = 0;
+    this.reveal(view.row);
+  }
+
   reveal(row) {
+    if (row < 0 || this.scroller.hidden) {
+      return;
+    }
     const lane = this.lanes.of(row);
     lane.unfolded ||= [row, ...this.lanes.during(row)].some((each) => this.isFolded(each));
-    this.lanes.uncover(lane);
+    if (!this.lanes.placed.includes(lane)) {
+      this.lanes.pin([row]);
+    }
     this.lanes.place();
-    byId("thread-filter").value = this.lanes.filter;
     this.resize();
     const { scrollTop, clientHeight } = this.scroller;
     if (lane.top < scrollTop || lane.top + lane.height > scrollTop + clientHeight) {
@@ -77,20 +103,27 @@ class Tracks {
         }
         this.eachVisible(lane.instants, INSTANT_PIXELS, (row, x) => this.drawInstant(row, x, top, crowded));
         this.drawLevels(lane, top);
+        lanes.samples.draw(surface, lanes.samples.between(lane.index, view.from, view.to), (time) => view.x(time), top);
+        if (lane.states.size > 0) {
+          lane.states.draw(surface, (x) => view.time(x), GUTTER, surface.width, top + lane.statesTop, STATE_HEIGHT);
+        }
       });
       drawMarks(surface, view);
       if (view.row >= 0 && shownLanes.includes(lanes.of(view.row)) && !this.isFolded(view.row)) {
         this.drawSelected(view.row, this.topOf(view.row) - scrolled);
       }
     });
-    shown.forEach((item) =>
-      item instanceof Lane ? this.drawLabel(item, item.top - scrolled) : this.drawHeading(item, item.top - scrolled),
-    );
+    for (const item of shown) {
+      (item instanceof Lane ? drawLabel : drawHeading)(this, item, item.top - scrolled);
+      if (item === this.cursor) {
+        surface.box(0, item.top - scrolled, 4, item.height - 1, colors.accent);
+      }
+    }
   }
 
   /** What held up the whole process, as bands behind each of its lanes. */
   drawStops(lane, top) {
-    for (const [role, level] of Object.entries(lane.group.stops)) {
+    for (const [role, level] of Object.entries(this.lanes.stops.get(lane.thread.process))) {
       this.surface.faintly(STOP_OPACITY[role], () =>
         this.eachVisible(level, 1, (row, left, right) => {
           // A band wider than its pause would blame it for more than it took.
@@ -173,36 +206,6 @@ class Tracks {
     }
   }
 
-  drawLabel(lane, top) {
-    const { surface, view } = this;
-    if (view.row >= 0 && this.lanes.of(view.row) === lane) {
-      surface.box(0, top, GUTTER, lane.height, colors.picked);
-    }
-    const total = lane.events.total > 0 ? formatShort(lane.events.total) : "";
-    // The label stays in view while its lane does.
-    const y = Math.max(top, Math.min(0, top + lane.height - 40)) + 12;
-    surface.text(lane.thread.label, 22, y, colors.text, GUTTER - 36 - surface.widthOf(total));
-    surface.rightText(total, GUTTER - 8, y, colors.muted);
-    if (lane.canFold) {
-      surface.text(lane.unfolded ? "▾" : "▸", 9, y, colors.muted);
-      const shown = lane.unfolded ? "" : `${FOLDED_LEVELS} of `;
-      surface.text(`${shown}${lane.levels.length} levels`, 22, y + 16, colors.muted);
-    }
-    surface.box(GUTTER - 1, top, 1, lane.height, colors.line);
-    surface.box(0, top + lane.height - 1, surface.width, 1, colors.line);
-  }
-
-  drawHeading(group, top) {
-    const { surface } = this;
-    const { label, host } = group.process;
-    surface.box(0, top, surface.width, HEADING_HEIGHT, colors.bar);
-    surface.box(0, top + HEADING_HEIGHT - 1, surface.width, 1, colors.line);
-    surface.text(group.closed ? "▸" : "▾", 9, top + 11, colors.muted);
-    surface.text(label, 22, top + 11, colors.text);
-    const more = `${host ? `on ${host}, ` : ""}${counted(group.lanes.length, "lane")}`;
-    surface.text(more, 32 + surface.widthOf(label), top + 11, colors.muted);
-  }
-
   /** The lane or heading at a point, if any, and the row there or -1. */
   hit(point) {
     const y = point.y + this.scroller.scrollTop;
@@ -229,30 +232,66 @@ class Tracks {
       const { label, id } = item.thread;
       return [label, id ? `Thread ${id}` : "", item.events.total > 0 ? counted(item.events.total, "event") : ""];
     }
-    return item instanceof Lane ? this.describeCount(item, this.view.time(point.x)) : [];
-  }
-
-  describeCount(lane, time) {
-    const { from, step } = this.columns();
-    const start = from + Math.floor((time - from) / step) * step;
-    const count = lane.events.before(start + step) - lane.events.before(start);
-    return count > 0 ? [`${counted(count, "event")} in ${formatRounded(step)}: ${formatRate(count, step)}`] : [];
+    return item instanceof Lane ? describeLaneAt(this, item, point) : [];
   }
 
   foldsAt(item, point) {
     return item instanceof Lane ? item.canFold && point.x < GUTTER : Boolean(item);
   }
 
-  click(point) {
-    const { item, row } = this.hit(point);
-    if (!this.foldsAt(item, point)) {
-      this.view.select(row);
-    } else if (item instanceof Lane) {
+  toggle(item) {
+    if (item instanceof Lane) {
       this.toggleFold([item]);
     } else {
       item.closed = !item.closed;
       this.lanes.place();
       this.resize();
+    }
+  }
+
+  /** A click in the selected time keeps that, and waits: it may be half of a double click. */
+  click(point) {
+    const { view } = this;
+    const { item, row } = this.hit(point);
+    clearTimeout(this.clickTimer);
+    if (this.foldsAt(item, point)) {
+      this.toggle(item);
+    } else if (view.isMarked(view.time(point.x))) {
+      this.clickTimer = setTimeout(() => this.selectInPlace(row), DOUBLE_CLICK_MS);
+    } else {
+      view.range = null;
+      this.selectInPlace(row);
+    }
+  }
+
+  doubleClick() {
+    clearTimeout(this.clickTimer);
+    this.view.fit(this.lanes);
+  }
+
+  /** The details take room from the plot. It keeps its scale, so that nothing moves away under the pointer. */
+  selectInPlace(row) {
+    const { view } = this;
+    const { from, length, width } = view;
+    view.go({ row });
+    view.show(from, from + (length * view.width) / width);
+  }
+
+  moveCursor(steps) {
+    const { placed } = this.lanes;
+    this.cursor = placed[clamp(placed.indexOf(this.cursor) + steps, 0, placed.length - 1)] ?? null;
+    const { top, height } = this.cursor ?? { top: 0, height: 0 };
+    this.scroller.scrollTop = Math.min(top, Math.max(this.scroller.scrollTop, top + height - this.surface.height));
+    this.view.changed("paint");
+  }
+
+  /** Opens or closes a heading, or selects a lane's first row in view. */
+  enter() {
+    const { cursor, view } = this;
+    if (cursor instanceof Lane) {
+      view.select(cursor.rows.find((row) => this.model.ends[row] >= view.from) ?? cursor.rows.at(-1) ?? -1);
+    } else if (cursor) {
+      this.toggle(cursor);
     }
   }
 }

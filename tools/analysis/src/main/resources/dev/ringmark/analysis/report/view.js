@@ -1,4 +1,4 @@
-// What the user is looking at: the time in view, and what is selected.
+// What the user is looking at: the view, the time in it, and what is selected and searched for.
 
 const GUTTER = 200;
 
@@ -10,23 +10,68 @@ class View {
     this.to = model.end + this.margin;
     /** Of the plot, right of the labels. */
     this.width = 1;
-    this.row = -1;
+    /** All that the address holds beside the times. Rows, operations and names are indexes, or -1. */
+    this.place = {
+      view: model.hasSpans ? "overview" : "events",
+      operation: -1,
+      chart: "time",
+      request: -1,
+      row: -1,
+      threads: "",
+      table: "events",
+      search: "",
+      inView: 0,
+      spansOf: -1,
+      rateOf: -1,
+      source: "",
+      left: "slowest1",
+      right: "typical",
+      libraries: 0,
+    };
     /** A stretch of time with from and to, or null. */
     this.range = null;
-    /** The one name whose rate is shown, or null for all. */
-    this.rateName = null;
     /** Where the pointer is over the plot, or null. */
     this.pointerX = null;
     this.listeners = new Map();
   }
 
-  /** The changes are window, row, reveal and paint. Each is followed by paint. */
+  /** The changes are window, place, range, pin, reveal and paint. Each is followed by paint. */
   on(change, listener) {
     this.listeners.set(change, [...(this.listeners.get(change) ?? []), listener]);
   }
 
   changed(change) {
     new Set([change, "paint"]).forEach((each) => this.listeners.get(each)?.forEach((listener) => listener()));
+  }
+
+  /** Takes some members of the place. */
+  go(changes) {
+    Object.assign(this.place, changes);
+    this.changed("place");
+  }
+
+  find(search) {
+    this.go({ view: "events", table: "events", search, inView: 0 });
+  }
+
+  openRequest(request) {
+    this.go({ view: "request", request, row: -1 });
+  }
+
+  openTimeLine(row, lanes) {
+    this.range = null;
+    this.go({ view: "timeline", row });
+    this.fit(lanes);
+    this.changed("pin");
+  }
+
+  get row() {
+    return this.place.row;
+  }
+
+  /** The one name whose rate is shown, if not all are. */
+  get rateName() {
+    return this.model.names[this.place.rateOf];
   }
 
   get length() {
@@ -77,14 +122,17 @@ class View {
   }
 
   select(row) {
-    this.row = row;
     this.range = null;
-    this.changed("row");
+    this.go({ row });
+  }
+
+  isMarked(time) {
+    return this.range !== null && this.range.from <= time && time <= this.range.to;
   }
 
   mark(a, b) {
     this.range = { from: Math.round(Math.min(a, b)), to: Math.round(Math.max(a, b)) };
-    this.changed("paint");
+    this.changed("range");
   }
 
   /** Brings the selection into view: a span so that it fills most of it, an instant among its neighbors. */

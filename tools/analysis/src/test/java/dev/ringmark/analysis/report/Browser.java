@@ -16,26 +16,58 @@ import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.firefox.FirefoxDriver;
+import org.openqa.selenium.firefox.FirefoxOptions;
+import org.openqa.selenium.firefox.GeckoDriverService;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** The installed Chromium, headless. Without it a test is skipped, and says why; in CI it fails. */
+/** An installed browser, headless, showing 1280 x 720 pixels. Without it a test is skipped, and says why; in CI it fails. */
 final class Browser implements AutoCloseable {
     /** It warns that it has no DevTools classes for this Chromium, which nothing here needs. */
     private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
 
-    private final ChromeDriver driver;
+    private static final int WIDTH = 1280;
+    private static final int HEIGHT = 720;
 
-    Browser() {
+    private final RemoteWebDriver driver;
+
+    private Browser(RemoteWebDriver driver) {
+        this.driver = driver;
+        Dimension outer = driver.manage().window().getSize();
+        driver.manage()
+                .window()
+                .setSize(new Dimension(
+                        outer.getWidth() + WIDTH - (int) number("innerWidth"),
+                        outer.getHeight() + HEIGHT - (int) number("innerHeight")));
+    }
+
+    static Browser firefox() {
+        SELENIUM.setLevel(Level.SEVERE);
+        // No name is looked up, so none of its background services reaches the network.
+        FirefoxOptions options = new FirefoxOptions()
+                .addArguments("-headless")
+                .addPreference("network.dns.disabled", true)
+                .addPreference("network.captive-portal-service.enabled", false)
+                .addPreference("network.connectivity-service.enabled", false)
+                .setBinary(installed("firefox").toPath());
+        GeckoDriverService service = new GeckoDriverService.Builder()
+                .usingDriverExecutable(installed("geckodriver"))
+                .build();
+        return new Browser(new FirefoxDriver(service, options));
+    }
+
+    static Browser chromium() {
         SELENIUM.setLevel(Level.SEVERE);
         ChromeOptions options = new ChromeOptions()
                 .setBinary(installed("chromium"))
-                .addArguments(
-                        "--headless", "--window-size=1400,1000", "--disable-gpu", "--disable-quic", "--no-first-run")
+                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run")
                 .addArguments("--disable-background-networking", "--disable-component-update", "--disable-sync")
                 .addArguments("--host-resolver-rules=MAP * ~NOTFOUND");
         if ("root".equals(System.getProperty("user.name"))) {
@@ -46,7 +78,7 @@ final class Browser implements AutoCloseable {
         ChromeDriverService service = new ChromeDriverService.Builder()
                 .usingDriverExecutable(installed("chromedriver"))
                 .build();
-        driver = new ChromeDriver(service, options);
+        return new Browser(new ChromeDriver(service, options));
     }
 
     static void eventually(ThrowingRunnable assertion) {
@@ -57,10 +89,33 @@ final class Browser implements AutoCloseable {
                 .untilAsserted(assertion);
     }
 
+    boolean isChromium() {
+        return driver instanceof ChromeDriver;
+    }
+
     void open(Path page) {
+        open(page.toUri().toString());
+    }
+
+    /** Loads it anew, even if only its fragment differs. */
+    void open(String address) {
+        if (address.contains("#")) {
+            driver.get("about:blank");
+        }
         requests();
-        driver.get(page.toUri().toString());
-        eventually(() -> assertThat(text("#window")).as(text("#status")).isNotEmpty());
+        driver.get(address);
+        eventually(() -> assertThat(run("return document.body.hasAttribute('data-ready')"))
+                .as(text("#status"))
+                .isEqualTo(true));
+        run("window.errors = []; addEventListener('error', ({ message }) => errors.push(message))");
+    }
+
+    String address() {
+        return driver.getCurrentUrl();
+    }
+
+    void back() {
+        driver.navigate().back();
     }
 
     WebElement find(String selector) {
@@ -72,11 +127,14 @@ final class Browser implements AutoCloseable {
     }
 
     /** The rows of a table that are in view, with bars between the cells. */
-    List<String> rows(String tab) {
-        Object rows = run("""
+    List<String> rows(String table) {
+        return strings("""
                 return [...document.querySelectorAll(`#${arguments[0]} .body .row`)]
-                    .map((row) => [...row.children].map((cell) => cell.textContent).join("|"))""", tab);
-        return ((List<?>) rows).stream().map(String::valueOf).toList();
+                    .map((row) => [...row.children].map((cell) => cell.textContent).join("|"))""", table);
+    }
+
+    List<String> strings(String script, Object... arguments) {
+        return ((List<?>) run(script, arguments)).stream().map(String::valueOf).toList();
     }
 
     /** Runs after the next frame, so that what was done before has been drawn. */
@@ -98,14 +156,15 @@ final class Browser implements AutoCloseable {
     }
 
     void preferColorScheme(String scheme) {
-        driver.executeCdpCommand(
-                "Emulation.setEmulatedMedia",
-                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+        ((ChromeDriver) driver)
+                .executeCdpCommand(
+                        "Emulation.setEmulatedMedia",
+                        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
     }
 
-    /** Errors and refusals of the security policy since the last call. */
+    /** Errors since the last call. Only Chromium also tells those of loading, and refusals of the security policy. */
     List<String> console() {
-        return log("browser");
+        return isChromium() ? log("browser") : strings("return window.errors?.splice(0) ?? []");
     }
 
     /** The addresses that were asked for since the page was opened. */
@@ -125,9 +184,11 @@ final class Browser implements AutoCloseable {
     }
 
     private List<String> log(String type) {
-        return driver.manage().logs().get(type).getAll().stream()
-                .map(LogEntry::getMessage)
-                .toList();
+        return !isChromium()
+                ? List.of()
+                : driver.manage().logs().get(type).getAll().stream()
+                        .map(LogEntry::getMessage)
+                        .toList();
     }
 
     private static File installed(String program) {

@@ -29,7 +29,7 @@ class DigestTest {
     @BeforeAll
     static void digestFarMoreThanFits(@TempDir Path directory) throws Exception {
         busy = TimedTrace.digest(Traces.busy(directory), TIGHT);
-        kept = PageRows.of(busy);
+        kept = PageRows.of(busy, List.of());
     }
 
     @Test
@@ -111,7 +111,7 @@ class DigestTest {
         trace.at(50).on(2, "other").end(type, 1, 40, "no\nway");
         trace.at(60).end(type, 3, 30, null);
 
-        PageRows contents = PageRows.of(TimedTrace.digest(trace.finish(), Limits.DEFAULT));
+        PageRows contents = PageRows.of(TimedTrace.digest(trace.finish(), Limits.DEFAULT), List.of());
 
         assertThat(contents.complete()).isTrue();
         assertThat(contents.rows())

@@ -49,6 +49,40 @@ final class Traces {
         return trace.finish();
     }
 
+    /**
+     * Two thousand requests, each of which calls another service from a helper thread. That one gives them ids of its
+     * own. The 1,000th takes 900 ms, and the others 9.
+     */
+    static Path twoServices(Path directory) throws IOException {
+        TimedTrace shop = new TimedTrace(directory.resolve("shop"), "shop").withRequests();
+        TimedTrace stock = new TimedTrace(directory.resolve("stock"), "stock", 43).withRequests();
+        EventType server = shop.define("http:server", "path %s");
+        EventType client = shop.define("http:client", "path %s port %ld local_port %ld");
+        EventType step = shop.define("step", "n %ld");
+        EventType served = stock.define("http:server", "path %s port %ld peer_port %ld");
+        EventType stored = stock.define("step", "n %ld");
+        for (long i = 1; i <= 2000; i++) {
+            long atNs = i * 1_000_000_000;
+            long unitNs = i == 1000 ? 100_000_000 : 1_000_000;
+            shop.in(i).on(1, "web").at(atNs).begin(server, 3 * i, "/buy").on(2, "helper");
+            for (long n = 0; n < 5; n++) {
+                shop.at(atNs + 1 + n).mark(step, n);
+            }
+            shop.at(atNs + 10).begin(client, 3 * i + 1, "/stock", 80L, 5000L);
+            stock.in(-i)
+                    .on(1, "store")
+                    .at(atNs + 20)
+                    .begin(served, 3 * i + 2, "/stock", 80L, 5000L)
+                    .mark(stored, 7L);
+            stock.at(atNs + 20 + 7 * unitNs).end(served, 3 * i + 2, 7 * unitNs, null);
+            shop.at(atNs + 10 + 8 * unitNs).end(client, 3 * i + 1, 8 * unitNs, null);
+            shop.on(1, "web").at(atNs + 9 * unitNs).end(server, 3 * i, 9 * unitNs, null);
+        }
+        shop.finish();
+        stock.finish();
+        return directory;
+    }
+
     /** Spans of many names on many threads, all with long text that does not compress. */
     static Path incompressible(Path directory, int spans, int names) throws IOException {
         Random random = new Random(1);
