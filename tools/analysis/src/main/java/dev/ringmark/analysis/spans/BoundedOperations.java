@@ -24,7 +24,12 @@ public final class BoundedOperations {
 
     /** Goes by the fields that the definitions name. */
     public BoundedOperations(EventCursor cursor) {
-        operations = new Operations(cursor, List.of());
+        this(cursor, List.of());
+    }
+
+    /** A span that has any of the {@code chosenFields} goes by those. */
+    public BoundedOperations(EventCursor cursor, List<String> chosenFields) {
+        operations = new Operations(cursor, chosenFields);
     }
 
     /** As far as the event that the cursor is at tells it. */
