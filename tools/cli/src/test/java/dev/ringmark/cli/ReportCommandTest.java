@@ -132,10 +132,33 @@ class ReportCommandTest {
         assertThat(root.toFile().list()).containsExactlyInAnyOrder("trace", "page.html");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "--format collapsed, 1, record with --jvm cpu",
+        "--format collapsed --samples alloc, 1, record with --jvm alloc",
+        "--format collapsed --slowest 1, 2, such as 1%",
+        "--format collapsed --slowest 1% --typical, 2, --slowest or --typical",
+        "--format chrome --operation GET, 2, need --format collapsed"
+    })
+    void aFlameGraphThatCannotBeExportedSaysWhyAndLeavesNoFile(String options, int status, String problem) {
+        Result result = run(
+                "export",
+                Stream.concat(Stream.of(trace, "-o", page), Stream.of(options.split(" ")))
+                        .toArray());
+
+        assertThat(result.status()).isEqualTo(status);
+        assertThat(result.err()).hasLineCount(1).contains(problem);
+        assertThat(page).doesNotExist();
+    }
+
     private static Result report(Object... arguments) {
+        return run("report", arguments);
+    }
+
+    private static Result run(String command, Object... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        String[] words = Stream.concat(Stream.of("report"), Stream.of(arguments).map(String::valueOf))
+        String[] words = Stream.concat(Stream.of(command), Stream.of(arguments).map(String::valueOf))
                 .toArray(String[]::new);
         return new Result(Main.run(Terminal.of(out, err), words), out.toString(UTF_8), err.toString(UTF_8));
     }

@@ -1,6 +1,8 @@
 package dev.ringmark.analysis.report;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.analysis.stats.DurationHistogram;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The durations of one operation's spans: percentiles, and exact counts in bins of an eighth of a doubling. */
@@ -61,11 +63,11 @@ final class Latencies {
         return firstBin;
     }
 
-    int endBin() {
+    private int endBin() {
         return firstBin + bins.length;
     }
 
-    long countIn(int bin) {
+    private long countIn(int bin) {
         return bins[bin - firstBin];
     }
 
@@ -94,6 +96,31 @@ final class Latencies {
             bin++;
         }
         return Math.min((long) startOf(bin + 1) - 1, maxNs);
+    }
+
+    /** Writes where each bin starts. */
+    static void writeBins(JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart("binStarts");
+        for (int bin = 0; bin <= BINS; bin++) {
+            json.writeNumber(startOf(bin));
+        }
+        json.writeEndArray();
+    }
+
+    /** Writes members of an object. */
+    void write(JsonGenerator json) throws IOException {
+        json.writeNumberField("count", count);
+        json.writeNumberField("failed", failed);
+        json.writeNumberField("total", totalNs);
+        json.writeNumberField("min", minNs);
+        json.writeNumberField("p50", percentileNs(50));
+        json.writeNumberField("p90", percentileNs(90));
+        json.writeNumberField("p99", percentileNs(99));
+        json.writeNumberField("p99.9", percentileNs(99.9));
+        json.writeNumberField("max", maxNs);
+        json.writeNumberField("firstBin", firstBin);
+        json.writeFieldName("counts");
+        json.writeArray(bins, 0, bins.length);
     }
 
     private void widenTo(int bin) {

@@ -51,7 +51,7 @@ final class LaterPasses {
         }
         samples = new SampleProfiles(names, requestTimes, digest.limits.cells() / 8);
         if (!digest.sampleKinds.isEmpty()) {
-            samples.read(cursor, digest);
+            samples.read(cursor, digest.operations, digest.sampleKinds);
         }
     }
 

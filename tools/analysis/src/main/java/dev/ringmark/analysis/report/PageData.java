@@ -1,6 +1,5 @@
 package dev.ringmark.analysis.report;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.ringmark.analysis.explain.Candidates;
 import dev.ringmark.analysis.explain.ExplanationText;
@@ -9,7 +8,6 @@ import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -23,36 +21,26 @@ final class PageData {
     private final Json.Numbering<TracedProcess> processes = new Json.Numbering<>();
     private final Map<TracedThread.Key, Integer> lanes = new HashMap<>();
 
-    private PageData(JsonGenerator json, TraceDigest digest, LaterPasses later, PageRows contents) {
+    PageData(JsonGenerator json, TraceDigest digest, LaterPasses later, PageRows contents) {
         this.later = later;
         this.json = json;
         this.digest = digest;
         this.contents = contents;
     }
 
-    /** Closes the stream. */
-    static void write(TraceDigest digest, LaterPasses later, PageRows contents, OutputStream out) throws IOException {
-        JsonGenerator json = new JsonFactory().createGenerator(out);
-        new PageData(json, digest, later, contents).write();
-        json.close();
-    }
-
-    private void write() throws IOException {
+    void write() throws IOException {
         json.writeStartObject();
         Json.exact(json, "start", contents.startNs());
         Json.exact(json, "end", contents.endNs());
         Json.exact(json, "first", digest.events == 0 ? contents.startNs() : digest.firstNs);
         json.writeBooleanField("complete", contents.complete());
+        json.writeBooleanField("statesJoined", later.states.stepNs() > 0);
         json.writeNumberField("spanBound", digest.longest.boundNs());
         writeGrid("nameGrid", digest.nameGrid);
         writeGrid("threadGrid", digest.threadGrid);
         writeGrid("latencyGrid", digest.names.latencyGrid);
         writeSeries("events", digest.allEvents, digest.nameGrid);
-        json.writeArrayFieldStart("binStarts");
-        for (int bin = 0; bin <= Latencies.BINS; bin++) {
-            json.writeNumber(Latencies.startOf(bin));
-        }
-        json.writeEndArray();
+        Latencies.writeBins(json);
         Json.objects(json, "names", digest.names.all(), this::writeName);
         new RowData(json, contents, digest.names, threads).write(later.links);
         Json.objects(json, "operations", digest.names.operations(), this::writeOperation);
@@ -134,21 +122,7 @@ final class PageData {
             return;
         }
         json.writeObjectFieldStart("spans");
-        json.writeNumberField("count", latencies.count());
-        json.writeNumberField("failed", latencies.failed());
-        json.writeNumberField("total", latencies.totalNs());
-        json.writeNumberField("min", latencies.minNs());
-        json.writeNumberField("p50", latencies.percentileNs(50));
-        json.writeNumberField("p90", latencies.percentileNs(90));
-        json.writeNumberField("p99", latencies.percentileNs(99));
-        json.writeNumberField("p99.9", latencies.percentileNs(99.9));
-        json.writeNumberField("max", latencies.maxNs());
-        json.writeNumberField("firstBin", latencies.firstBin());
-        json.writeArrayFieldStart("counts");
-        for (int bin = latencies.firstBin(); bin < latencies.endBin(); bin++) {
-            json.writeNumber(latencies.countIn(bin));
-        }
-        json.writeEndArray();
+        latencies.write(json);
         json.writeArrayFieldStart("overTime");
         for (int bin = 0; bin < operation.overTime.length; bin++) {
             TimeGrid.Series ends = operation.overTime[bin];

@@ -14,12 +14,13 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The HTML around the data, with the scripts and styles inlined, and a policy that allows nothing but those. */
 @SuppressWarnings("ArrayRecordComponent") // It is only written out, never compared.
 record PageTemplate(byte[] beforeData, byte[] afterData) {
     /** They share one scope, and each uses only those before it while it loads. */
-    static final List<String> SCRIPTS = List.of(
+    private static final List<String> SCRIPTS = List.of(
             "dom.js",
             "format.js",
             "series.js",
@@ -52,7 +53,12 @@ record PageTemplate(byte[] beforeData, byte[] afterData) {
             "panels.js",
             "details.js",
             "keys.js",
-            "main.js");
+            "load.js");
+
+    static final List<String> REPORT_SCRIPTS =
+            Stream.concat(SCRIPTS.stream(), Stream.of("main.js")).toList();
+    static final List<String> DIFF_SCRIPTS =
+            Stream.concat(SCRIPTS.stream(), Stream.of("diff.js")).toList();
 
     static final List<String> STYLES = List.of("colors.css", "page.css", "table.css", "screens.css", "timeline.css");
 
@@ -60,15 +66,23 @@ record PageTemplate(byte[] beforeData, byte[] afterData) {
     private static final String DATA_SLOT = "{{data}}";
 
     /** The arguments are HTML. */
-    static PageTemplate of(String title, String totals, String notices) {
-        String script = "\"use strict\";\n" + joined(SCRIPTS);
+    static PageTemplate ofReport(String title, String totals, String notices) {
+        return of("page.html", REPORT_SCRIPTS, title, totals, notices);
+    }
+
+    static PageTemplate ofDiff(String title, String totals, String notices) {
+        return of("diff.html", DIFF_SCRIPTS, title, totals, notices);
+    }
+
+    private static PageTemplate of(String html, List<String> scripts, String title, String totals, String notices) {
+        String script = "\"use strict\";\n" + joined(scripts);
         String style = joined(STYLES);
         String policy = "default-src 'none'; script-src " + hash(script) + "; style-src " + hash(style)
                 + "; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
         Map<String, String> slots = Map.of(
                 "policy", policy, "style", style, "script", script, "title", title, "totals", totals, "notices",
                 notices);
-        String page = resource("page.html");
+        String page = resource(html);
         int data = page.indexOf(DATA_SLOT);
         return new PageTemplate(
                 fill(page.substring(0, data), slots), fill(page.substring(data + DATA_SLOT.length()), slots));

@@ -9,6 +9,7 @@ import dev.ringmark.analysis.samples.DurationShare;
 import dev.ringmark.analysis.samples.ResolvedSample;
 import dev.ringmark.analysis.samples.SampleFeed;
 import dev.ringmark.analysis.samples.SampleJoin;
+import dev.ringmark.analysis.spans.BoundedOperations;
 import dev.ringmark.analysis.spans.Operation;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
@@ -18,6 +19,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
@@ -77,10 +79,10 @@ final class SampleProfiles implements SampleJoin.Listener<SampleProfiles.Placed,
         tree = new FrameTree(3 * limit);
     }
 
-    void read(EventCursor source, TraceDigest digest) {
-        try (SampleFeed feed = new SampleFeed(source, digest.sampleKinds);
+    void read(EventCursor source, BoundedOperations operations, Set<Sample.Kind> kinds) {
+        try (SampleFeed feed = new SampleFeed(source, kinds);
                 ChosenSpans spans = new ChosenSpans(source)) {
-            partialSpans = new SampleJoin<>(feed, spans, digest.operations, this).run();
+            partialSpans = new SampleJoin<>(feed, spans, operations, this).run();
             missed = feed.missed();
         }
     }
@@ -155,6 +157,12 @@ final class SampleProfiles implements SampleJoin.Listener<SampleProfiles.Placed,
             ways.add("The time line has a random " + Labels.count(limit) + " of the JVM's samples"
                     + (requestsLackSome ? "" : ", and all in the listed requests") + ". The flame graphs count all.");
         }
+        ways.addAll(flameAggregation());
+        return ways;
+    }
+
+    List<String> flameAggregation() {
+        List<String> ways = new ArrayList<>();
         if (tree.overflowed()) {
             ways.add("There are too many stacks. In the flame graphs the latest end in [more frames].");
         }

@@ -165,11 +165,11 @@ final class SummaryHtml {
         return digest.threads.others().size() > 0;
     }
 
-    private static String total(String classes, String label, String value) {
+    static String total(String classes, String label, String value) {
         return "<div class=\"" + classes + "\"><dt>" + label + "</dt><dd>" + html(value) + "</dd></div>";
     }
 
-    private static String notice(String id, String lead, String headline, List<String> lines) {
+    static String notice(String id, String lead, String headline, List<String> lines) {
         String head = "<b>" + lead + "</b> " + html(headline);
         if (lines.isEmpty()) {
             return "<p class=\"notice\" id=\"" + id + "\">" + head + "</p>";

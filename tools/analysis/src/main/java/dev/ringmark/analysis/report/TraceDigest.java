@@ -57,10 +57,10 @@ final class TraceDigest {
     private ThreadActivity.@Nullable State current;
     private long lastUnlistedNs;
 
-    private TraceDigest(EventCursor cursor, Limits limits) {
-        candidates = new Candidates(cursor, EXPLAINED, List.of());
+    private TraceDigest(EventCursor cursor, Limits limits, List<String> chosenFields) {
+        candidates = new Candidates(cursor, EXPLAINED, chosenFields);
         candidates.preferServers();
-        operations = new BoundedOperations(cursor);
+        operations = new BoundedOperations(cursor, chosenFields);
         this.limits = limits;
         threadGrid = new TimeGrid(limits.cells());
         nameGrid = new TimeGrid(limits.cells());
@@ -81,7 +81,12 @@ final class TraceDigest {
     }
 
     static TraceDigest of(EventCursor cursor, Limits limits) {
-        TraceDigest digest = new TraceDigest(cursor, limits);
+        return of(cursor, limits, List.of());
+    }
+
+    /** The {@code chosenFields} tell operations apart, in the spans that have any of them. */
+    static TraceDigest of(EventCursor cursor, Limits limits, List<String> chosenFields) {
+        TraceDigest digest = new TraceDigest(cursor, limits, chosenFields);
         while (cursor.next()) {
             Loss loss = cursor.loss();
             if (loss == null) {
@@ -154,7 +159,7 @@ final class TraceDigest {
             include(Math.min(taken.timeNs(), event.timeNs()));
             var unused = threads.find(event, taken.threadId(), taken.threadName());
         } else if (event.definition().name().equals(ThreadState.SWITCH)) {
-            switches++;
+            switches += event.threadId() > 0 ? 1 : 0;
             include(event.timeNs());
         }
         lastUnlistedNs = event.timeNs();

@@ -45,13 +45,14 @@ function factsOf(model, lanes, calls, row) {
   const caller = calls.caller(row);
   const stayed = !model.isInstant(row) && !endedOn && !model.thread(row).jvm;
   const samples = stayed ? lanes.samplesIn(row).filter((sample) => lanes.samples.data.kind[sample] === CPU) : [];
+  const states = stayed && lanes.hasStates && lanes.of(row).states.describe(model.starts[row], model.ends[row]);
   const hasAll = lanes.samples.data.complete || (lanes.samples.data.completeInRequests && calls.isListedWhole(row));
   const versus = median > 0 ? ` (${formatShort(model.durations[row] / median)} × median)` : "";
   return [
     ["Duration", model.durationText(row) + versus],
     ["Own time", own < model.durations[row] && `${calls.isWhole(row) ? "" : "at most "}${formatExact(own)}`],
     ["Queued", queued > 0 && formatExact(queued)],
-    ["Thread was", stayed && lanes.hasStates && lanes.of(row).states.describe(model.starts[row], model.ends[row])],
+    ["Thread was", states && (model.statesJoined && !calls.isListedWhole(row) ? `about: ${states}` : states)],
     ["CPU samples", samples.length > 0 && `${hasAll ? "" : "at least "}${formatCount(samples.length)}`],
     ["Within", caller >= 0 && model.title(caller)],
     ["Failed", failure, "bad"],

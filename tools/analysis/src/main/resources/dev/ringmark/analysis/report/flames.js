@@ -21,10 +21,10 @@ function percentOf(part, root) {
   return `${threeDigits((100 * part) / Math.max(1, root.total))}%`;
 }
 
-function spanStyle(model) {
+function spanStyle(colorOfName) {
   const share = (ns, root) => `${formatRounded(ns)} (${percentOf(ns, root)})`;
   return {
-    color: (path) => model.colorOfName(path.name),
+    color: (path) => colorOfName(path.name),
     amount: (path) => formatRounded(path.total) + (path.calls > 1 ? `  ×${formatCount(path.calls)}` : ""),
     describe: (path, root) => {
       const mean = path.calls > 1 ? `, ${formatRounded(path.total / path.calls)} each` : "";
@@ -47,6 +47,14 @@ function sampleStyle(kind) {
       `${percentOf(path.own, root)} in itself`,
     ],
   };
+}
+
+/** Takes the root of some spans' samples. */
+function describeSamples(data, kind, root, spans) {
+  const each = kind === CPU ? threeDigits(root.calls / spans) : formatBytes(root.total / spans);
+  const amount = root.calls < FEW_SAMPLES ? ", too few to go by" : spans > 1 ? `, ${each} a span` : "";
+  const missed = kind === CPU && data.missed > 0 ? ` The sampler missed ${formatCount(data.missed)} in all.` : "";
+  return `${root.calls > 0 ? counted(root.calls, "sample") + amount : "No samples"}.${missed}`;
 }
 
 class Flames {
@@ -126,7 +134,8 @@ class Flames {
     const { model, calls } = this;
     const hint = this.sources.length > 1 ? "" : " For flame graphs of code, record with --jvm cpu,alloc.";
     note.textContent = request < 0 ? `All spans, by what called them.${hint}` : this.nameRequest(request);
-    flame.show(request < 0 ? pathsOfAll(model.paths) : pathsInside(model, calls, request), spanStyle(model));
+    const root = request < 0 ? pathsOfAll(model.paths) : pathsInside(model, calls, request);
+    flame.show(root, spanStyle(model.colorOfName.bind(model)));
   }
 
   nameRequest(span) {
@@ -153,10 +162,7 @@ class Flames {
     }
     const ofKind = cells.filter((cell) => cell[0] === kind);
     const root = pathsOfSamples(this.samples, ofKind, this.view.place.libraries === 0);
-    const each = kind === CPU ? threeDigits(root.calls / spans) : formatBytes(root.total / spans);
-    const amount = root.calls < FEW_SAMPLES ? ", too few to go by" : spans > 1 ? `, ${each} a span` : "";
-    const missed = kind === CPU && data.missed > 0 ? ` The sampler missed ${formatCount(data.missed)} in all.` : "";
-    note.textContent = `${text} ${root.calls > 0 ? counted(root.calls, "sample") + amount : "No samples"}.${missed}`;
+    note.textContent = `${text} ${describeSamples(data, kind, root, spans)}`;
     flame.show(root, sampleStyle(kind));
   }
 }

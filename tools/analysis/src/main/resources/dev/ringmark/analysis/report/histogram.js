@@ -3,22 +3,24 @@
 const PLOT = { left: 44, right: 16, top: 30, bottom: 22 };
 
 class Histogram {
-  /** A click on a bar searches for its spans. */
-  constructor(binStarts, search) {
-    this.surface = new Surface(byId("histogram"));
+  /** A click on a bar searches for its spans, if there is a search. */
+  constructor(canvas, caption, binStarts, search) {
+    this.caption = caption;
+    /** The least and the most of the axis, where it must be that of another histogram. */
+    this.range = null;
+    this.surface = new Surface(canvas);
     /** The bin that the keys are at. */
     this.chosen = null;
     this.operation = null;
     this.binStarts = binStarts;
     /** Those in use, each with its least duration, that of the next, and its count. */
     this.bins = [];
-    const canvas = this.surface.canvas;
     canvas.addEventListener("pointermove", (event) => showTooltip(event, this.describe(this.binAt(event))));
     canvas.addEventListener("pointerleave", (event) => showTooltip(event, []));
     const list = (bin) => {
       if (bin) {
         const { name, label } = this.operation;
-        search(`${operationQuery(name, label)} dur>=${BigInt(bin[0])}ns dur<${BigInt(bin[1])}ns`);
+        search?.(`${operationQuery(name, label)} dur>=${BigInt(bin[0])}ns dur<${BigInt(bin[1])}ns`);
       }
     };
     canvas.addEventListener("click", (event) => list(this.binAt(event)));
@@ -41,21 +43,21 @@ class Histogram {
       ? `${counted(spans.count, "span")} from ${formatRounded(spans.min)} to ${formatRounded(spans.max)}`
       : "none ended";
     const cut = threshold > 0 ? `; those under ${formatRounded(threshold)} were not recorded` : "";
-    byId("chart-caption").textContent = `${operation.label || briefName(operation.name)}: ${range}${cut}`;
+    this.caption.textContent = `${operation.label || briefName(operation.name)}: ${range}${cut}`;
     this.chosen = null;
     this.draw();
   }
 
   move(steps) {
     this.chosen = this.bins[clamp(this.bins.indexOf(this.chosen) + steps, 0, this.bins.length - 1)];
-    byId("chart-caption").textContent = this.describe(this.chosen).join("; ");
+    this.caption.textContent = this.describe(this.chosen).join("; ");
     this.draw();
   }
 
   x(ns) {
-    const { bins } = this;
+    const [least, most] = this.range ?? [this.bins[0][0], this.bins.at(-1)[1]];
     const log = (value) => Math.log2(Math.max(value, 0.5));
-    const [low, high] = [log(bins[0][0]) - 0.5, log(bins[bins.length - 1][1]) + 0.5];
+    const [low, high] = [log(least) - 0.5, log(most) + 0.5];
     return PLOT.left + ((log(ns) - low) / (high - low)) * (this.surface.width - PLOT.left - PLOT.right);
   }
 

@@ -55,7 +55,8 @@ function describeLaneAt(tracks, lane, point) {
   if (sample !== undefined) {
     return lanes.samples.describe(sample);
   } else if (y >= lane.statesTop && lane.states.size > 0) {
-    return [`Within this pixel: ${lane.states.describe(view.time(point.x), view.time(point.x + 1))}`];
+    const states = lane.states.describe(view.time(point.x), view.time(point.x + 1));
+    return [`Within this pixel${view.model.statesJoined ? ", about" : ""}: ${states}`];
   }
   const { from, step } = tracks.columns();
   const start = from + Math.floor((view.time(point.x) - from) / step) * step;

@@ -1,4 +1,4 @@
-// Loads the data and joins the parts.
+// Joins the parts of a report.
 
 class Page {
   constructor(data) {
@@ -6,8 +6,6 @@ class Page {
     const view = new View(model);
     const lanes = new Lanes(model, data);
     const calls = new Calls(model);
-    byId("status").hidden = true;
-    byId("main").hidden = false;
     byId("screens").hidden = false;
     this.view = view;
     this.lanes = lanes;
@@ -54,7 +52,6 @@ class Page {
       libraries: 2,
     }).read();
     this.paint();
-    document.body.setAttribute("data-ready", "");
   }
 
   /** Makes the page show the view's place. */
@@ -119,20 +116,4 @@ class Page {
   }
 }
 
-/** A property of the window, where tests can reach it in any browser. */
-var page = null;
-
-async function load() {
-  byId("status").textContent = "Loading…";
-  try {
-    page = new Page(await readData());
-  } catch (failure) {
-    byId("status").hidden = false;
-    byId("status").textContent =
-      `The report cannot be shown (${failure}). It may be cut short, or the browser older than 2023.`;
-    throw failure;
-  }
-}
-
-followSystemTheme();
-load();
+load((data) => new Page(data));

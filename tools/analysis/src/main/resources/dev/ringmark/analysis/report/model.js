@@ -43,6 +43,7 @@ class Model {
     /** The time of the first event. A wait or a span may have begun before. */
     this.first = Math.min(this.relative(data.first), this.end - 1);
     this.complete = data.complete;
+    this.statesJoined = data.statesJoined;
     this.spanBound = data.spanBound;
     this.nameGrid = data.nameGrid;
     this.threadGrid = data.threadGrid;

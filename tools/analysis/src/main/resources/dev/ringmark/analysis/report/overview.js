@@ -10,7 +10,8 @@ class Overview {
     this.calls = calls;
     this.open = (row) => (model.isSpan(row) ? view.openRequest(row) : view.openTimeLine(row, lanes));
     this.scatter = new Scatter(model, this.open);
-    this.histogram = new Histogram(model.binStarts, (query) => view.find(query));
+    const find = (query) => view.find(query);
+    this.histogram = new Histogram(byId("histogram"), byId("chart-caption"), model.binStarts, find);
     this.table = new Table("operations-table", this.columns(), "This trace has no spans.", ({ index }) =>
       view.go({ operation: index }),
     );

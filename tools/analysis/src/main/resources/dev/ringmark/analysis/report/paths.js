@@ -57,6 +57,22 @@ function calleeOf(caller, name, label, all) {
   return caller.byTitle.get(title);
 }
 
+/** Adds up the outermost paths of one operation, with all below them. */
+function pathsOfOperation(root, name, label) {
+  const all = [new CallPath(name, null, label)];
+  for (const work = [[root, null]]; work.length > 0; ) {
+    const [path, caller] = work.pop();
+    const isFirst = path.name === name && path.label === label;
+    const sum = caller ? calleeOf(caller, path.name, path.label, all) : isFirst ? all[0] : null;
+    if (sum) {
+      sum.calls += path.calls;
+      sum.total += path.total;
+    }
+    path.callees.forEach((callee) => work.push([callee, sum]));
+  }
+  return sortedPaths(all);
+}
+
 function pathsInside(model, calls, span) {
   const all = [new CallPath(model.kind(span).name, null, model.label(span))];
   const byRow = new Map();

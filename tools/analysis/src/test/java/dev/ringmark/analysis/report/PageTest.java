@@ -8,12 +8,19 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ringmark.analysis.Requests;
 import dev.ringmark.analysis.Routes;
+import dev.ringmark.analysis.diff.Comparer;
+import dev.ringmark.analysis.diff.Comparison;
+import dev.ringmark.analysis.diff.SideTally;
+import dev.ringmark.analysis.explain.Explainer;
 import dev.ringmark.analysis.explain.Incident;
 import dev.ringmark.analysis.samples.SampledTrace;
+import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.format.EventType;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -539,6 +546,37 @@ class PageTest {
     }
 
     @Test
+    void aComparisonHasBothSidesDistributionsAndFlameGraphs() throws Exception {
+        Path before = SampledTrace.shop(root.resolve("before"));
+        TimedTrace trace = new TimedTrace(root.resolve("after"), "shop");
+        SampledTrace jvm = new SampledTrace(trace).stack(1, "com.shop.<b>.escape");
+        EventType server = trace.define("web:server", "route %s", "route");
+        for (long i = 0; i < 100; i++) {
+            long tookNs = 200_000_000 + i % 7 * 1_000_000;
+            trace.on(1, "t1").at(i * 300_000_000).begin(server, i, "/a");
+            trace.at(i * 300_000_000 + tookNs).end(server, i, tookNs, null);
+            jvm.cpu(i * 300_000_000 + 5, 1, 1).cpu(i * 300_000_000 + 6, 1, 1);
+        }
+        Path page = root.resolve("diff.html");
+        try (OutputStream out = Files.newOutputStream(page)) {
+            diff(before, trace.finish()).write(false, out);
+        }
+
+        browser.open(page);
+        assertThat(browser.rows("changes").get(0)).startsWith("slower|/a (web:server)|100 → 100|0 → 0|");
+        assertThat(browser.text("#flame-left")).contains("100 spans from 10 ms to 90 ms");
+        assertThat(browser.text("#flame-right")).contains("100 spans from 200 ms to 206 ms", "in 100 calls");
+        browser.find("#flame-source [value=cpu]").click();
+        browser.open(browser.address());
+        browser.find("#flame-right .flame-scroller").sendKeys(Keys.ARROW_DOWN);
+        assertThat(browser.text("#flame-left")).contains("103 samples");
+        assertThat(browser.text("#flame-right")).contains("2 a span", "com.shop.<b>.escape · 200 samples");
+        browser.find("#changes .body .row:last-child").click();
+        assertThat(browser.text("#diff-title")).isEqualTo("jobs (executor:task)");
+        assertThat(browser.text("#flame-right")).contains("none ended", "No samples");
+    }
+
+    @Test
     void theBrowserUnderstandsEveryDeclarationOfTheStyles() throws Exception {
         open(shop());
         List<String> declarations = PageTemplate.STYLES.stream()
@@ -566,6 +604,21 @@ class PageTest {
         trace.at(9_001_000).end(query, 2, 1000, null);
         trace.at(10_000_000).begin(query, 3, "locks");
         return trace.finish();
+    }
+
+    private static DiffReport diff(Path before, Path after) throws Exception {
+        Explainer.Traces earlier = () -> TimedTrace.open(before);
+        Explainer.Traces later = () -> TimedTrace.open(after);
+        try (EventCursor first = earlier.open();
+                EventCursor second = later.open()) {
+            SideTally tally = SideTally.read(first, List.of());
+            Comparison comparison = Comparer.compare(
+                    new Comparer.Input(tally, earlier, earlier),
+                    new Comparer.Input(tally.readOther(second), later, later),
+                    OptionalDouble.empty());
+            return new DiffReport(
+                    comparison, new DiffReport.Input("a", earlier), new DiffReport.Input("b", later), List.of());
+        }
     }
 
     private static void open(Path trace) throws Exception {

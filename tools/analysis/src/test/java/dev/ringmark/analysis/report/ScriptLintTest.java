@@ -21,7 +21,7 @@ class ScriptLintTest {
     @Test
     void theScriptsHaveNoFaultButTheOneThatIsPlanted() throws IOException {
         List<SourceFile> sources = new ArrayList<>();
-        PageTemplate.SCRIPTS.forEach(name -> sources.add(SourceFile.fromCode(name, PageTemplate.resource(name))));
+        scripts().forEach(name -> sources.add(SourceFile.fromCode(name, PageTemplate.resource(name))));
         sources.add(SourceFile.fromCode("planted.js", "window.name = formatCont(1);"));
         List<SourceFile> externs = AbstractCommandLineRunner.getBuiltinExterns(CompilerOptions.Environment.BROWSER);
         CompilerOptions options = new CompilerOptions();
@@ -41,13 +41,17 @@ class ScriptLintTest {
         assertThat(faults).singleElement().asString().contains("planted.js", "formatCont");
     }
 
+    private static Stream<String> scripts() {
+        return Stream.concat(PageTemplate.REPORT_SCRIPTS.stream(), PageTemplate.DIFF_SCRIPTS.stream())
+                .distinct();
+    }
+
     @Test
     void theFilesStaySmallAndCannotEndTheirElement() {
-        assertThat(Stream.concat(PageTemplate.SCRIPTS.stream(), PageTemplate.STYLES.stream()))
-                .allSatisfy(name -> {
-                    String text = PageTemplate.resource(name);
-                    assertThat(text).as(name).doesNotContain("</", "<!--", "innerHTML", "\t");
-                    assertThat(text.lines()).as(name).hasSizeLessThan(300).allMatch(line -> line.length() <= 120);
-                });
+        assertThat(Stream.concat(scripts(), PageTemplate.STYLES.stream())).allSatisfy(name -> {
+            String text = PageTemplate.resource(name);
+            assertThat(text).as(name).doesNotContain("</", "<!--", "innerHTML", "\t");
+            assertThat(text.lines()).as(name).hasSizeLessThan(300).allMatch(line -> line.length() <= 120);
+        });
     }
 }

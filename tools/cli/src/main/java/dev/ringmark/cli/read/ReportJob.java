@@ -71,7 +71,7 @@ public final class ReportJob implements TraceReading.Job {
         }
     }
 
-    private static String nameOf(Path directory) {
+    static String nameOf(Path directory) {
         return Objects.requireNonNullElse(directory.toAbsolutePath().normalize().getFileName(), directory)
                 .toString();
     }
