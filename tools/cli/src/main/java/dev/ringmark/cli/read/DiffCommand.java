@@ -7,6 +7,7 @@ import dev.ringmark.analysis.diff.ComparisonJson;
 import dev.ringmark.analysis.diff.ComparisonText;
 import dev.ringmark.analysis.diff.OperationChange;
 import dev.ringmark.analysis.diff.SideTally;
+import dev.ringmark.analysis.report.DiffReport;
 import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.FormatOption;
 import dev.ringmark.cli.terminal.HelpOption;
@@ -69,6 +70,14 @@ public final class DiffCommand implements Callable<Integer> {
     @Nullable
     GrowthLimit limit;
 
+    @Option(
+            names = "--report",
+            paramLabel = "FILE",
+            description =
+                    "Also write an HTML page with both sides' distributions and flame graphs. Only an HTML file is replaced.")
+    @Nullable
+    Path report;
+
     @Mixin
     ByOption by = new ByOption();
 
@@ -108,6 +117,10 @@ public final class DiffCommand implements Callable<Integer> {
                     + "; each may hold any number of traces; see 'ringmark diff --help'");
             return ExitStatus.WRONG_USAGE;
         }
+        if (report != null && report.toString().equals("-")) {
+            terminal.report("--report takes a file, since the comparison itself goes to standard output");
+            return ExitStatus.WRONG_USAGE;
+        }
         int status = ExitStatus.DONE;
         for (Path side : options.directories) {
             int read = TraceReading.run(options, List.of(side), true, terminal, this::tally);
@@ -127,7 +140,7 @@ public final class DiffCommand implements Callable<Integer> {
             return ExitStatus.WRONG_USAGE;
         }
         try {
-            int compared = compare();
+            int compared = compare(status != ExitStatus.DONE);
             return compared == ExitStatus.DONE ? status : compared;
         } catch (TraceException goneMeanwhile) {
             terminal.report(String.valueOf(goneMeanwhile.getMessage()));
@@ -143,7 +156,7 @@ public final class DiffCommand implements Callable<Integer> {
         definitions.addAll(cursor.definitions());
     }
 
-    private int compare() throws TraceException {
+    private int compare(boolean damaged) throws TraceException {
         OptionalDouble share = limit == null ? OptionalDouble.empty() : OptionalDouble.of(limit.share());
         Comparison comparison = Comparer.compare(inputOf(0), inputOf(1), share);
         try {
@@ -157,7 +170,26 @@ public final class DiffCommand implements Callable<Integer> {
                 return NOT_COMPARED;
             }
         }
+        if (report != null && !writeReport(comparison, damaged)) {
+            return NOT_COMPARED;
+        }
         return limit == null ? ExitStatus.DONE : check(comparison, limit);
+    }
+
+    private boolean writeReport(Comparison comparison, boolean damaged) throws TraceException {
+        DiffReport page = new DiffReport(comparison, reportInputOf(0), reportInputOf(1), by.fields);
+        try {
+            terminal.report("wrote " + ReportFile.write(report, out -> page.write(damaged, out)));
+            return true;
+        } catch (ReportFile.Failure e) {
+            terminal.report(String.valueOf(e.getMessage()));
+            return false;
+        }
+    }
+
+    private DiffReport.Input reportInputOf(int side) {
+        return new DiffReport.Input(
+                ReportJob.nameOf(options.directories.get(side)), inputOf(side).selected());
     }
 
     private Comparer.Input inputOf(int side) {
