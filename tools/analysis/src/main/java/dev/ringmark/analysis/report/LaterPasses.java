@@ -50,9 +50,6 @@ final class LaterPasses {
             ThreadStates.read(cursor, states::add);
         }
         samples = new SampleProfiles(names, requestTimes, digest.limits.cells() / 8);
-        if (!digest.sampleKinds.isEmpty()) {
-            samples.read(cursor, digest.operations, digest.sampleKinds);
-        }
     }
 
     /** The explanations have cursors of their own, so another thread reads those meanwhile. */
@@ -75,6 +72,10 @@ final class LaterPasses {
             } else {
                 throw new IllegalStateException(e.getCause());
             }
+        }
+        // Only now, since the heap may not hold these and the explanations' evidence together.
+        if (!digest.sampleKinds.isEmpty()) {
+            passes.samples.read(cursor, digest.operations, digest.sampleKinds);
         }
         return passes;
     }

@@ -10,12 +10,9 @@ import dev.ringmark.analysis.spans.SpanPairs;
 import dev.ringmark.decoder.EventCursor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param <G> a group of spans, which counts a sample once however many of them it falls in
  */
 public final class SampleJoin<S, G> {
-    private static final int MAX_HELD = 100_000;
+    private static final int MAX_HELD = 50_000;
     private static final long READ_AHEAD_NS = 30_000_000_000L;
 
     public interface Listener<S, G> {
@@ -88,7 +85,7 @@ public final class SampleJoin<S, G> {
     private final ArrayDeque<Held> held = new ArrayDeque<>();
     private final ArrayDeque<Long> aheadNs = new ArrayDeque<>();
     private final Map<ThreadIdentity, ThreadSamples> byThread = new HashMap<>();
-    private final Map<Request, Set<Held>> byRequest = new HashMap<>();
+    private final Map<Request, List<Held>> byRequest = new HashMap<>();
     private final Map<Request, Running> running = new HashMap<>();
     private boolean feedEnded;
     private long forgottenUpToNs = Long.MIN_VALUE;
@@ -155,7 +152,7 @@ public final class SampleJoin<S, G> {
         }
     }
 
-    private <C extends Collection<Held>> @Nullable C without(C all, Held one) {
+    private @Nullable List<Held> without(List<Held> all, Held one) {
         all.remove(one);
         return all.isEmpty() ? null : all;
     }
@@ -172,7 +169,7 @@ public final class SampleJoin<S, G> {
                 if (sample.request == null && request != null) {
                     sample.request = request;
                     byRequest
-                            .computeIfAbsent(request, first -> new LinkedHashSet<>())
+                            .computeIfAbsent(request, first -> new ArrayList<>(1))
                             .add(sample);
                 }
                 if (request == null || request.equals(sample.request)) {
@@ -184,7 +181,7 @@ public final class SampleJoin<S, G> {
 
     private void countRequest(Request request, @Nullable Ended<G> outermost) {
         if (outermost != null && !outermost.groups.isEmpty()) {
-            for (Held sample : byRequest.getOrDefault(request, Set.of())) {
+            for (Held sample : byRequest.getOrDefault(request, List.of())) {
                 if (outermost.startNs <= sample.timeNs && sample.timeNs < outermost.endNs) {
                     count(outermost, sample);
                 }

@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StackLookup implements AutoCloseable {
     private static final Stack UNKNOWN = new Stack(List.of(), false);
-    private static final int MAX_FRAMES = 1 << 17;
-    private static final long MAX_STACK_BYTES = 24 << 20;
+    private static final int MAX_FRAMES = 1 << 16;
+    private static final long MAX_STACK_BYTES = 16 << 20;
 
     /** Few enough that reading them does not displace the definitions in use. */
-    private static final int MAX_AHEAD = 30_000;
+    private static final int MAX_AHEAD = 20_000;
 
     private record Id(ThreadIdentity process, long number) {}
 
