@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ringmark.analysis.events.Sample;
+import dev.ringmark.analysis.print.ParallelPrinter;
 import dev.ringmark.analysis.report.TimedTrace;
 import dev.ringmark.analysis.samples.CollapsedStacks.Spans;
 import dev.ringmark.decoder.EventCursor;
@@ -119,6 +120,18 @@ class CollapsedStacksTest {
         assertThat(cpu(trace.finish(), new Selection(), new Spans("work", DurationShare.ALL)))
                 .hasSize(count)
                 .allMatch(line -> line.startsWith("m") && line.endsWith(" 1"));
+
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try (EventCursor cursor = TimedTrace.open(root)) {
+            cursor.select(new Selection().named("jvm:cpu_sample"::equals));
+            ParallelPrinter.printText(cursor, text);
+        }
+        assertThat(text.toString(UTF_8)
+                        .lines()
+                        .filter(line -> line.startsWith("    at m"))
+                        .count())
+                .as("a trace that is large enough to be printed on several cores")
+                .isEqualTo(count);
     }
 
     @Test
