@@ -1,14 +1,13 @@
 package dev.ringmark.analysis.report;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.ringmark.analysis.explain.Candidates;
 import dev.ringmark.analysis.explain.ExplanationText;
 import dev.ringmark.analysis.report.NameCounts.Name;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.decoder.EventCursor;
 import dev.ringmark.decoder.TracedProcess;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -16,49 +15,48 @@ import java.util.Map;
 final class PageData {
     private final JsonGenerator json;
     private final TraceDigest digest;
+    private final LaterPasses later;
     private final PageRows contents;
     private final Json.Numbering<TracedThread> threads = new Json.Numbering<>();
     private final Json.Numbering<TracedProcess> processes = new Json.Numbering<>();
     private final Map<TracedThread.Key, Integer> lanes = new HashMap<>();
 
-    private PageData(JsonGenerator json, TraceDigest digest, PageRows contents) {
+    PageData(JsonGenerator json, TraceDigest digest, LaterPasses later, PageRows contents) {
+        this.later = later;
         this.json = json;
         this.digest = digest;
         this.contents = contents;
     }
 
-    /** Closes the stream. */
-    static void write(TraceDigest digest, PageRows contents, OutputStream out) throws IOException {
-        JsonGenerator json = new JsonFactory().createGenerator(out);
-        new PageData(json, digest, contents).write();
-        json.close();
-    }
-
-    private void write() throws IOException {
+    void write() throws IOException {
         json.writeStartObject();
         Json.exact(json, "start", contents.startNs());
         Json.exact(json, "end", contents.endNs());
+        Json.exact(json, "first", digest.events == 0 ? contents.startNs() : digest.firstNs);
         json.writeBooleanField("complete", contents.complete());
+        json.writeBooleanField("statesJoined", later.states.stepNs() > 0);
         json.writeNumberField("spanBound", digest.longest.boundNs());
         writeGrid("nameGrid", digest.nameGrid);
         writeGrid("threadGrid", digest.threadGrid);
+        writeGrid("latencyGrid", digest.names.latencyGrid);
         writeSeries("events", digest.allEvents, digest.nameGrid);
-        json.writeArrayFieldStart("binStarts");
-        for (int bin = 0; bin <= Latencies.BINS; bin++) {
-            json.writeNumber(Latencies.startOf(bin));
-        }
-        json.writeEndArray();
+        Latencies.writeBins(json);
         Json.objects(json, "names", digest.names.all(), this::writeName);
-        new RowData(json, contents, digest.names, threads).write();
+        new RowData(json, contents, digest.names, threads).write(later.links);
         Json.objects(json, "operations", digest.names.operations(), this::writeOperation);
         PathData.write(json, digest.paths);
-        Json.objects(json, "explanations", digest.explanations, explanation -> {
+        Json.objects(json, "explanations", later.explanations, explanation -> {
             json.writeStringField("span", Labels.spanId(explanation.span().id()));
-            json.writeStringField("headline", ExplanationText.headline(explanation));
+            json.writeNumberField("typical", explanation.typicalNs());
             json.writeStringField("cause", Texts.sentence(explanation.cause()));
             json.writeStringField("body", ExplanationText.body(explanation));
         });
+        Json.objects(json, "listed", later.requests.spans(), span -> {
+            json.writeStringField("span", Labels.spanId(span.id()));
+            json.writeBooleanField("whole", later.requests.isWhole(span));
+        });
         writeLanes();
+        later.samples.write(json, lanes, contents.startNs());
         Json.objects(json, "threads", threads.all(), this::writeThread);
         Json.objects(json, "gaps", digest.gaps.all(), this::writeGap);
         Json.objects(json, "processes", processes.all(), process -> {
@@ -78,7 +76,9 @@ final class PageData {
         TimeGrid.Series none = new TimeGrid(0).newSeries();
         for (Row row : contents.rows()) {
             if (!lanes.containsKey(row.thread().key())
-                    && (contents.complete() || contents.slowest().containsKey(row.serial()))) {
+                    && (contents.complete()
+                            || contents.slowest().containsKey(row.serial())
+                            || later.requestTimes.has(row.thread().key()))) {
                 writeLane(row.thread(), none);
             }
         }
@@ -91,6 +91,7 @@ final class PageData {
         json.writeStartObject();
         json.writeNumberField("thread", threads.of(thread));
         writeSeries("events", events, digest.threadGrid);
+        later.states.write(json, thread.key(), contents.startNs());
         json.writeEndObject();
     }
 
@@ -107,6 +108,8 @@ final class PageData {
         json.writeStringField("name", Texts.name(name.text));
         writeSeries("events", name.events, digest.nameGrid);
         json.writeBooleanField("jvm", name.isJvms);
+        json.writeBooleanField("unlisted", name.isUnlisted);
+        json.writeBooleanField("server", Candidates.isServer(name.text));
         json.writeNumberField("threshold", name.thresholdNs);
     }
 
@@ -119,19 +122,17 @@ final class PageData {
             return;
         }
         json.writeObjectFieldStart("spans");
-        json.writeNumberField("count", latencies.count());
-        json.writeNumberField("failed", latencies.failed());
-        json.writeNumberField("total", latencies.totalNs());
-        json.writeNumberField("min", latencies.minNs());
-        json.writeNumberField("p50", latencies.percentileNs(50));
-        json.writeNumberField("p90", latencies.percentileNs(90));
-        json.writeNumberField("p99", latencies.percentileNs(99));
-        json.writeNumberField("p99.9", latencies.percentileNs(99.9));
-        json.writeNumberField("max", latencies.maxNs());
-        json.writeNumberField("firstBin", latencies.firstBin());
-        json.writeArrayFieldStart("counts");
-        for (int bin = latencies.firstBin(); bin < latencies.endBin(); bin++) {
-            json.writeNumber(latencies.countIn(bin));
+        latencies.write(json);
+        json.writeArrayFieldStart("overTime");
+        for (int bin = 0; bin < operation.overTime.length; bin++) {
+            TimeGrid.Series ends = operation.overTime[bin];
+            if (ends != null) {
+                json.writeStartObject();
+                json.writeNumberField("from", Latencies.startOf(bin << NameCounts.COARSE_BIN_SHIFT));
+                json.writeNumberField("to", Latencies.startOf((bin + 1) << NameCounts.COARSE_BIN_SHIFT));
+                writeSeries("ends", ends, digest.names.latencyGrid);
+                json.writeEndObject();
+            }
         }
         json.writeEndArray();
         json.writeEndObject();
