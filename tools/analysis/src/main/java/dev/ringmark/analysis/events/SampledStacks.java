@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 
 /** Finds the stacks of some samples. Their definitions may be anywhere in the trace, before the samples or after. */
@@ -28,19 +27,15 @@ public final class SampledStacks {
 
     private record Id(ThreadIdentity process, long number) {}
 
-    private static final class Stored {
-        int[] frameIds = new int[0];
-        boolean truncated;
-    }
-
-    private final Map<Id, Stored> wanted = new HashMap<>();
+    private final Set<Id> wanted = new HashSet<>();
+    private final Map<Id, StackDefinition.Frames> stacks = new HashMap<>();
     private final Set<ThreadIdentity> processes = new HashSet<>();
     private final Map<Id, String> frames = new HashMap<>();
     private final Map<String, String> texts = new HashMap<>();
 
     /** Call it before {@link #add}. */
     public void want(Sample sample) {
-        wanted.computeIfAbsent(new Id(ThreadIdentity.of(sample.process()), sample.stackId()), first -> new Stored());
+        wanted.add(new Id(ThreadIdentity.of(sample.process()), sample.stackId()));
         processes.add(ThreadIdentity.of(sample.process()));
     }
 
@@ -60,36 +55,28 @@ public final class SampledStacks {
 
     /** Takes the event that the cursor is at, which must not be a loss. Does nothing unless it is a definition. */
     public void add(EventCursor event) {
-        String name = event.definition().name();
-        ThreadIdentity process = StackEvents.includes(name) ? ThreadIdentity.of(event.process()) : null;
-        if (process == null || !processes.contains(process)) {
+        StackDefinition definition = StackDefinition.read(event);
+        if (definition == null) {
             return;
         }
-        FieldsByName fields = new FieldsByName(event);
-        if (name.equals(StackEvents.FRAME)) {
-            long line = fields.number("line", 0);
-            String text =
-                    Objects.requireNonNullElse(fields.text("method"), UNKNOWN_FRAME) + (line > 0 ? ":" + line : "");
-            frames.put(new Id(process, fields.number("frame_id", -1)), texts.computeIfAbsent(text, first -> first));
-            return;
-        }
-        Stored stored = wanted.get(new Id(process, fields.number("stack_id", 0)));
-        if (stored != null) {
-            stored.frameIds = fields.integers("frame_ids");
-            stored.truncated = Boolean.TRUE.equals(fields.get("truncated"));
+        Id id = new Id(ThreadIdentity.of(event.process()), definition.id());
+        if (definition instanceof StackDefinition.Frame frame && processes.contains(id.process())) {
+            frames.put(id, texts.computeIfAbsent(frame.text(), first -> first));
+        } else if (definition instanceof StackDefinition.Frames stack && wanted.contains(id)) {
+            stacks.put(id, stack);
         }
     }
 
     /** Makes a new list each time. */
     public Stack of(Sample sample) {
         ThreadIdentity process = ThreadIdentity.of(sample.process());
-        Stored stored = wanted.get(new Id(process, sample.stackId()));
+        StackDefinition.Frames stored = stacks.get(new Id(process, sample.stackId()));
         return stored == null
                 ? UNKNOWN
                 : new Stack(
-                        Arrays.stream(stored.frameIds)
+                        Arrays.stream(stored.frameIds())
                                 .mapToObj(id -> frames.getOrDefault(new Id(process, id), UNKNOWN_FRAME))
                                 .toList(),
-                        stored.truncated);
+                        stored.truncated());
     }
 }
