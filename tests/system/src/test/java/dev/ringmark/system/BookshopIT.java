@@ -44,8 +44,7 @@ class BookshopIT {
                 .until(() -> !AttachIT.threadsOf(shop.pid()).contains("ringmark"));
 
         JsonNode search = slowest("search");
-        assertThat(search.get("cause").textValue())
-                .contains("of own time in SELECT COUNT(*) FROM book a, book b", "(jdbc:query)");
+        assertThat(search.get("cause").textValue()).contains(" in SELECT COUNT(*) FROM book a, book b", "(jdbc:query)");
         assertThat(recorded.output()).contains("GET /search (http:server)", "1. GET /", "Cause: ");
         assertThat(search.get("calls").toString()).contains("FROM book a, book b");
         JsonNode wait = heldUp();

@@ -73,7 +73,7 @@ class SchedulerIT {
                 .allMatch(event -> kernelIds.contains(Long.toString(event.number("kernel_tid"))))
                 .allMatch(event -> event.number("cpu") == firstCpu());
         assertThat(switches.all())
-                .anyMatch(event -> event.tid() == 0 && event.thread().startsWith("VM "));
+                .anyMatch(event -> event.tid() == 0 && event.thread().startsWith("ringmark-"));
     }
 
     @ParameterizedTest
@@ -478,7 +478,7 @@ class SchedulerIT {
 
         assertThat(sandbox.reader("explain", sandbox.output(), "-e", "shop:victim")
                         .output())
-                .containsPattern("Cause: \\S+ m?s \\(\\d+%\\) preempted, waiting for a CPU\n")
+                .containsPattern("Cause: \\S+ m?s \\(\\d+%\\) preempted, waiting for a CPU; also ")
                 .contains("running time in shop:victim");
         assertThat(sandbox.reader("explain", sandbox.output(), "-e", "shop:search")
                         .output())

@@ -99,15 +99,13 @@ final class Cause {
                 return "; before it, allocations were " + allocations.describe(most, "by");
             }
         }
-        for (Part part : parts) {
-            HotCode code = leadingCode(part);
-            if (chosen.kind() == Part.Kind.PREEMPTED && code != null) {
-                return "; it ran for " + Durations.rounded(code.ns()) + " in " + code.describe();
-            } else if (part.kind() == Part.Kind.PREEMPTED && !part.equals(chosen) && part.ns() >= durationNs / 4) {
-                return "; also " + timeOf(part) + " " + part.text();
-            }
-        }
-        return "";
+        return parts.stream()
+                .filter(part -> !part.equals(chosen) && part.kind() != Part.Kind.REST)
+                .filter(part -> chosen.kind() == Part.Kind.PREEMPTED
+                        || (part.kind() == Part.Kind.PREEMPTED && part.ns() >= durationNs / 4))
+                .findFirst()
+                .map(part -> "; also " + describe(part))
+                .orElse("");
     }
 
     private String timeOf(Part part) {

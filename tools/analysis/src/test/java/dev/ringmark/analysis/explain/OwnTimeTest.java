@@ -95,7 +95,8 @@ class OwnTimeTest {
         Explanation slow = explain();
 
         assertThat(partsOf(slow)).containsExactly("42 PREEMPTED", "38 OWN", "10 WAIT", "7 BLOCKED", "3 PAUSE");
-        assertThat(slow.cause()).isEqualTo("42 ms (42%) preempted, waiting for a CPU");
+        assertThat(slow.cause())
+                .isEqualTo("42 ms (42%) preempted, waiting for a CPU; also 38 ms (38%) of running time in job");
         assertThat(slow.parts().get(1).text()).isEqualTo("running time in job");
     }
 
@@ -147,7 +148,8 @@ class OwnTimeTest {
                     new Time(75 * MS - TimedTrace.ORIGIN_NS));
         }
 
-        assertThat(explain().cause()).isEqualTo("125 ms (63%) preempted, waiting for a CPU (at least)");
+        assertThat(explain().cause())
+                .isEqualTo("125 ms (63%) preempted, waiting for a CPU (at least); also 75 ms (37%) of own time in job");
     }
 
     @Test
