@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  */
 final class SchedulerFigures {
     static final int THREADS = 2000;
-    static final int RATE = 200_000;
+    static final int RATE = Integer.getInteger("bench.sched.rate", 200_000);
 
     private static final int SECONDS = Integer.getInteger("bench.sched.seconds", 10);
 
@@ -64,6 +64,7 @@ final class SchedulerFigures {
         }
         Counts before = suspendAndCount();
         signal("CONT", service);
+        long startNs = System.nanoTime();
         service.getOutputStream().write('\n');
         service.getOutputStream().flush();
         if (consumer == Consumer.SUSPENDED_FOR_HALF) {
@@ -72,11 +73,12 @@ final class SchedulerFigures {
             signal("CONT", daemon);
         }
         awaitLine("done");
+        double seconds = (double) (System.nanoTime() - startNs) / 1e9;
         Counts after = suspendAndCount();
 
         double switches = (double) (after.switches - before.switches);
         Map<String, Double> figures = new LinkedHashMap<>();
-        figures.put("thousand switches a second", switches / SECONDS / 1e3);
+        figures.put("thousand switches a second", switches / seconds / 1e3);
         figures.put("service's CPU, ns a switch", (double) (after.serviceCpuNs - before.serviceCpuNs) / switches);
         if (consumer != Consumer.NONE) {
             double events = (double) (after.events - before.events);

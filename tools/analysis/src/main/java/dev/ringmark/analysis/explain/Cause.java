@@ -55,19 +55,22 @@ final class Cause {
                         > (1 + (double) slow.timeOf(Part.Kind.PREEMPTED) / ran) / (1 + usuallyWaited / usuallyRan);
     }
 
-    private Part choose(boolean passesOverPreemption) {
+    private Part choose(boolean workGrewMore) {
         long leastNs = durationNs / 100 * LEAST_PERCENT;
-        Part largest = parts.get(0);
-        Part grown = parts.stream()
+        List<Part> large = parts.stream()
                 .filter(part -> part.ns() >= leastNs && part.kind() != Part.Kind.REST)
-                .max(Comparator.<Part, Boolean>comparing(
-                                part -> !passesOverPreemption || part.kind() != Part.Kind.PREEMPTED)
-                        .thenComparingLong(Part::excessNs))
-                .orElse(largest);
+                .sorted(Comparator.comparingLong(part -> -part.excessNs()))
+                .toList();
+        Part largest = parts.get(0);
+        Part grown = large.isEmpty() ? largest : large.get(0);
+        if (workGrewMore && grown.kind() == Part.Kind.PREEMPTED) {
+            return large.stream()
+                    .filter(part -> part.kind() == Part.Kind.OWN || part.kind() == Part.Kind.CALLS)
+                    .findFirst()
+                    .orElse(grown);
+        }
         // Where the typical spans are preempted too, what grew most is only noise.
-        return largest.kind() == Part.Kind.PREEMPTED && !passesOverPreemption && grown.excessNs() < leastNs
-                ? largest
-                : grown;
+        return largest.kind() == Part.Kind.PREEMPTED && grown.excessNs() < leastNs ? largest : grown;
     }
 
     private String describe(Part part) {

@@ -122,12 +122,13 @@ class OwnTimeTest {
                     .end(job, 100 + i, 5 * MS, null);
         }
         begin();
-        off("preempted", 10, 70);
+        off("preempted", 10, 55);
+        off("blocked", 60, 90);
         end(100);
         jvm.covered(0, 2 * START, "1");
 
         assertThat(explain().cause())
-                .isEqualTo("40 ms (40%) of running time in job; also 60 ms (60%) preempted, waiting for a CPU");
+                .isEqualTo("25 ms (25%) of running time in job; also 45 ms (45%) preempted, waiting for a CPU");
     }
 
     @Test
