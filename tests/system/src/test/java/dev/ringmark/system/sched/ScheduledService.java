@@ -95,6 +95,7 @@ final class ScheduledService {
         AtomicReference<String> kernelId = new AtomicReference<>();
         startDaemon("waiter", () -> {
             try (Span span = SPIN.span()) {
+                Files.copy(Path.of("/proc/thread-self/schedstat"), Path.of("schedstat-at-start"));
                 awaitPreemptions();
                 kernelId.set(new File("/proc/thread-self").getCanonicalFile().getName());
             } catch (IOException e) {

@@ -385,15 +385,16 @@ class SchedulerIT {
         Child.Pause last = record.awaitPause("step-1");
         Path task = Path.of("/proc/" + last.process().pid() + "/task");
         Path waiter = task.resolve(Files.readString(sandbox.directory().resolve("waiter")));
+        // Its waits from before its first event may be under the name of the thread that started it.
+        long unnamedNs = runQueueNs(sandbox.directory().resolve("schedstat-at-start"));
+        Path schedstat = waiter.resolve("schedstat");
         Patience.await("the waits of a thread that is now parked")
                 .untilAsserted(() -> assertThat(printed("sched:run_queue")
                                 .filter(window -> window.thread().equals("waiter"))
                                 .mapToLong(SchedulerIT::waitedIn)
                                 .sum())
                         .isPositive()
-                        .isEqualTo(Long.parseLong(Files.readAllLines(waiter.resolve("schedstat"))
-                                .get(0)
-                                .split(" ", -1)[1])));
+                        .isBetween(runQueueNs(schedstat) - unnamedNs, runQueueNs(schedstat)));
         last.resume();
         record.awaitExit().assertClean();
 
@@ -483,6 +484,10 @@ class SchedulerIT {
         assertThat(sandbox.reader("explain", sandbox.output(), "-e", "shop:search")
                         .output())
                 .containsPattern("Cause: .* blocked with no wait that the JVM reported, in shop:search");
+    }
+
+    private static long runQueueNs(Path schedstat) throws IOException {
+        return Long.parseLong(Files.readAllLines(schedstat).get(0).split(" ", -1)[1]);
     }
 
     private static Command onOneCpu(Command command) {
