@@ -3,6 +3,7 @@ package dev.ringmark.agent.jvm;
 import dev.ringmark.Tracepoint;
 import dev.ringmark.options.JvmOptions;
 import dev.ringmark.options.JvmOptions.Kind;
+import dev.ringmark.os.OperatingSystem;
 import dev.ringmark.recorder.source.SourceTarget;
 import java.lang.constant.ClassDesc;
 import java.time.Duration;
@@ -111,7 +112,7 @@ final class SampleEvents {
                 new CpuSample(at.time(), at.thread(), at.tid(), stacks.idOf(event.getStackTrace()), periodNs));
         route(EXECUTION, "period", periodNs + " ns", write);
         // Both run until this one delivers, since it needs Linux, and a signal that a profiler may have taken.
-        if (System.getProperty("os.name").equals("Linux")
+        if (OperatingSystem.CURRENT == OperatingSystem.LINUX
                 && FlightRecorder.getFlightRecorder().getEventTypes().stream()
                         .anyMatch(type -> type.getName().equals(CPU_TIME))) {
             Tracepoint<SamplesMissed> missed = JvmTracepoints.define(
