@@ -64,6 +64,7 @@
     <duckdb.version>1.5.6.0</duckdb.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jackson.version>2.23.0</jackson.version>
+    <zstd.version>1.6.0-2</zstd.version>
     <jcstress.version>0.16</jcstress.version>
     <jmh.version>1.37</jmh.version>
     <log4j.version>2.26.1</log4j.version>

@@ -21,7 +21,7 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.6.0-2</version>
+      <version>${zstd.version}</version>
     </dependency>
     <dependency>
       <groupId>net.openhft</groupId>

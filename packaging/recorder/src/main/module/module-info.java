@@ -4,6 +4,7 @@ module dev.ringmark.recorder {
 
     exports dev.ringmark.recording;
 
+    uses dev.ringmark.consumer.zstd.Compressor;
     uses dev.ringmark.probe.ProbeModule;
 
     provides dev.ringmark.spi.Recorder with dev.ringmark.recorder.RecorderProvider;

@@ -70,6 +70,12 @@ public final class Main {
             sustained(256, 2_000_000, PacedWriters.Pacing.SLEEPING);
             sustained(256, 2_000_000, PacedWriters.Pacing.SPINNING);
         });
+        all.put("storage", () -> {
+            storage(10_000_000);
+            storage(10_000_000, "--compress");
+            storage(10_000, "--compress");
+            storage(2_000_000, "--rotate-size=1m");
+        });
         all.put("switching", () -> repeat("Switching on and off under load", RUNS, Operations::switching));
         all.put(
                 "tail",
@@ -189,6 +195,19 @@ public final class Main {
                                 (double) run.bytes() / (double) run.decoded()));
             }
         }
+    }
+
+    private static void storage(int eventsPerSecond, String... options) throws IOException, InterruptedException {
+        repeat(eventsPerSecond + " events a second to disk " + String.join(" ", options), RUNS, () -> {
+            SustainedRun run = SustainedRun.measure(
+                    SustainedRun.Recorder.RINGMARK_RECORD, 1, eventsPerSecond, PacedWriters.Pacing.SLEEPING, options);
+            return new TreeMap<>(Map.of(
+                    "lost", (double) (run.emitted() - run.decoded()),
+                    "bytes an event", (double) run.bytes() / (double) run.decoded(),
+                    "event streams a chunk", run.filesPerChunk(),
+                    "record's CPU, ns an event", (double) run.consumerCpuNs() / (double) run.decoded(),
+                    "stats, s", run.decodingSeconds()));
+        });
     }
 
     private static String label(Enum<?> constant) {

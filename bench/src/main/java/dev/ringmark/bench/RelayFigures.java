@@ -91,6 +91,7 @@ final class RelayFigures {
             figures.put("seconds, the writer", Double.parseDouble(nanos[0]) / 1e9);
             figures.put("record's CPU, ns an event", Double.parseDouble(nanos[1]) / events);
             figures.put("relay's CPU, ns an event", (double) relayNs / events);
+            figures.put("event streams a chunk", SustainedRun.filesPerChunk(deployment.output()));
             figures.put("bytes sent an event", (double) sentBytes / events);
             return figures;
         }

@@ -1,5 +1,6 @@
 package dev.ringmark.bench;
 
+import java.util.stream.Collectors;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -15,8 +16,9 @@ import java.util.stream.Stream;
  *
  * @param bytes the size of every file that the recorder left
  * @param consumerCpuNs of all threads of {@code record}, and meaningless without it
+ * @param decodingSeconds how long the process or method that counted the events took
  */
-record SustainedRun(long emitted, long decoded, double seconds, long bytes, long consumerCpuNs) {
+record SustainedRun(long emitted, long decoded, double seconds, long bytes, long consumerCpuNs, double filesPerChunk, double decodingSeconds) {
     static final int SECONDS = 10;
 
     enum Recorder {
@@ -50,9 +52,11 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes, long
             }
             String[] nanos = outputOf(command).strip().split(" ", 2);
             long emitted = (long) eventsPerSecond * SECONDS / threads * threads;
+            long decodingFromNs = System.nanoTime();
             long decoded = recorder == Recorder.JFR ? ReferenceEvent.Jfr.count(jfrFile) : decode(output, emitted);
+            double decodingSeconds = (double) (System.nanoTime() - decodingFromNs) / 1e9;
             return new SustainedRun(
-                    emitted, decoded, Long.parseLong(nanos[0]) / 1e9, sizeOf(scratch.path()), Long.parseLong(nanos[1]));
+                    emitted, decoded, Long.parseLong(nanos[0]) / 1e9, sizeOf(scratch.path()), Long.parseLong(nanos[1]), filesPerChunk(scratch.path()), decodingSeconds);
         }
     }
 
@@ -71,6 +75,18 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes, long
             throw new IllegalStateException("no " + key + " in " + json);
         }
         return Long.parseLong(number.group(1));
+    }
+
+    /** The mean number of event streams. */
+    static double filesPerChunk(Path output) throws IOException {
+        try (Stream<Path> files = Files.walk(output)) {
+            return files
+                    .filter(file -> file.getFileName().toString().startsWith("ring-"))
+                    .collect(Collectors.groupingBy(Path::getParent, Collectors.counting()))
+                    .values()
+                    .stream()
+                    .collect(Collectors.averagingLong(count -> count));
+        }
     }
 
     private static long sizeOf(Path directory) throws IOException {

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * <pre>
  * offset  field                          written by
  *    0    magic (32)                     service, once
- *    4    layout version (32)            service, once, last: release
+ *    4    layout version (32)            service, once, last: release; raised by the consumer
  *    8    the plan (4 x 32)              service, once
  *   24    state (32)                     service, or a consumer that gives up on it: release
  *   28    has state dumps (32)           service: release
@@ -24,6 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
  *   64    rings used (32)                service: raised atomically, before a ring's first packet
  *   68    {@link Stamping} (32)          service: release, before the first event and when the clock changes
  *   72    flags instants (32)            service, once, before the catalog has a type
+ *   76    allows stream links (32)       service, once
  *   80    late events written until (64) service: release, after those events
  *   88    kernel ring's capacity (32)    service, once
  *   96    time suspended (64)            service: release
@@ -54,6 +55,9 @@ public final class RingFile {
     /** How often a service that records publishes its heartbeat, flushes and looks at its requests. */
     public static final long TICK_NS = TimeUnit.MILLISECONDS.toNanos(50);
 
+    /** In the ring file alone, once a consumer has done what one of release 1.0.0 could not go on from. */
+    private static final int NEWER_LAYOUT_VERSION = 2;
+
     private static final int MAGIC = 0x4B524D52;
     private static final int VERSION_OFFSET = 4;
     private static final int LARGE_RINGS_OFFSET = 8;
@@ -69,6 +73,7 @@ public final class RingFile {
     private static final int RINGS_USED_OFFSET = 64;
     private static final int STAMPING_OFFSET = 68;
     private static final int FLAGS_INSTANTS_OFFSET = 72;
+    private static final int ALLOWS_STREAM_LINKS_OFFSET = 76;
     private static final int WRITTEN_UNTIL_OFFSET = 80;
     private static final int KERNEL_CAPACITY_OFFSET = 88;
     private static final int SUSPENDED_OFFSET = 96;
@@ -97,6 +102,7 @@ public final class RingFile {
     private static final int CLOSED_WITH_WRITER = 2;
 
     private final ByteBuffer memory;
+    private final SharedBuffer whole;
     private final SharedBuffer header;
     private final RingPlan plan;
     private final LossCounters losses;
@@ -113,6 +119,7 @@ public final class RingFile {
     private RingFile(ByteBuffer memory, RingPlan plan) {
         this.memory = memory;
         this.plan = plan;
+        whole = new SharedBuffer(memory, 0, memory.capacity());
         header = new SharedBuffer(memory, 0, HEADER_BYTES);
         losses = new LossCounters(new SharedBuffer(memory, LOSSES_OFFSET, LossCounters.BYTES));
         SharedBuffer changes = new SharedBuffer(memory, USE_CHANGES_OFFSET, Long.BYTES);
@@ -139,6 +146,7 @@ public final class RingFile {
         file.header.putInt(SMALL_CAPACITY_OFFSET, plan.smallCapacity());
         file.header.putInt(KERNEL_CAPACITY_OFFSET, plan.kernelCapacity());
         file.header.putInt(RINGS_USED_OFFSET, plan.kernelRings());
+        file.header.putInt(ALLOWS_STREAM_LINKS_OFFSET, 1);
         file.header.putLong(START_TIME_OFFSET, startTimeNs);
         file.header.putLong(HEARTBEAT_OFFSET, startTimeNs);
         file.header.putIntRelease(VERSION_OFFSET, LAYOUT_VERSION);
@@ -164,7 +172,9 @@ public final class RingFile {
         if (header.getInt(0) != MAGIC) {
             throw new IOException("the ring file does not start with Ringmark's magic number");
         }
-        checkLayout(version);
+        if (version != NEWER_LAYOUT_VERSION) {
+            checkLayout(version);
+        }
         RingPlan plan;
         try {
             plan = new RingPlan(
@@ -189,6 +199,18 @@ public final class RingFile {
     /** False once something has overwritten the header, whose counters are then meaningless. */
     public boolean hasMagic() {
         return header.getIntVolatile(0) == MAGIC;
+    }
+
+    /** False for a service that would ignore {@link StreamLink}s if it had to finish the trace itself. */
+    public boolean allowsStreamLinks() {
+        return header.getInt(ALLOWS_STREAM_LINKS_OFFSET) != 0;
+    }
+
+    /** Makes consumers refuse the rings if they know neither {@link StreamLink}s nor compressed streams. */
+    public void publishNewerLayout() {
+        if (header.getIntVolatile(VERSION_OFFSET) != NEWER_LAYOUT_VERSION) {
+            header.putIntRelease(VERSION_OFFSET, NEWER_LAYOUT_VERSION);
+        }
     }
 
     public RingPlan plan() {
@@ -417,6 +439,19 @@ public final class RingFile {
         while (used <= ring && !header.compareAndSetInt(RINGS_USED_OFFSET, used, ring + 1)) {
             used = header.getIntVolatile(RINGS_USED_OFFSET);
         }
+    }
+
+    long streamLinkOf(int stream) {
+        return whole.getLongVolatile(streamLinkOffset(stream));
+    }
+
+    void publishStreamLink(int stream, long word) {
+        whole.putLongRelease(streamLinkOffset(stream), word);
+    }
+
+    /** At the start of the trailer of the ring with that number, where Agrona has only padding. */
+    private int streamLinkOffset(int stream) {
+        return plan.offsetOf(stream) + plan.capacityOf(stream);
     }
 
     SharedBuffer ringMemory(int ring) {

@@ -33,6 +33,20 @@ public final class RingReader {
         return memory.getIntVolatile((int) messages.consumerPosition() & (messages.capacity() - packetBytes)) > 0;
     }
 
+    /** When the oldest packet begins, if it is committed. Thread-safe, and not validated, like the next two. */
+    public long oldestTimeNs() {
+        return memory.getLong(slotAt(oldestSequence() * packetBytes) + PacketSlot.FIRST_TIME_OFFSET);
+    }
+
+    public long oldestSequence() {
+        return messages.consumerPosition() / packetBytes;
+    }
+
+    /** The room that its packets take, the open one included. */
+    public long bytesInUse() {
+        return Math.min(messages.capacity(), messages.producerPosition() - messages.consumerPosition());
+    }
+
     /** The committed packet {@code skipped} after the oldest, or null. Call in order, below {@link #maxPackets}. */
     public @Nullable Packet committed(int skipped) throws DamagedRingException {
         long position = oldestPosition() + (long) skipped * packetBytes;

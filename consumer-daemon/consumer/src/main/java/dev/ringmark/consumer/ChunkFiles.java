@@ -17,24 +17,26 @@ import org.jspecify.annotations.Nullable;
 /** The stream files of the open chunk, with their expected sizes. It detects external changes to them. */
 final class ChunkFiles {
     final CtfDirectory ctf;
+    private final boolean compress;
     private final Map<String, StreamFile> files = new ConcurrentHashMap<>();
     private final Map<String, AtomicLong> events = new ConcurrentHashMap<>();
     private @Nullable FileTime seenChange;
 
-    ChunkFiles(CtfDirectory ctf) {
+    ChunkFiles(CtfDirectory ctf, boolean compress) {
+        this.compress = compress;
         this.ctf = ctf;
     }
 
     /** Registers a stream file that already exists. */
     void takeUp(String name, StreamTail tail) {
-        files.put(name, new StreamFile(ctf.path().resolve(name), tail.fileBytes()));
+        files.put(name, new StreamFile(tail));
     }
 
     /** For the one thread that may write that stream now. */
     StreamFile stream(String name) {
         StreamFile file = files.get(name);
         if (file == null) {
-            file = new StreamFile(ctf.path().resolve(name), 0);
+            file = StreamFile.create(ctf.path(), name, compress);
             files.put(name, file);
         }
         return file;

@@ -11,7 +11,7 @@ import java.util.concurrent.locks.StampedLock;
 final class ChunkRotator {
     private final RingFile rings;
     private final ChunkSequence chunks;
-    private final EventStreams streams;
+    private final RingDrainers drainers;
     private final RotationSchedule schedule;
     private final Syncer syncer;
     private final Runnable afterwards;
@@ -20,13 +20,13 @@ final class ChunkRotator {
     ChunkRotator(
             RingFile rings,
             ChunkSequence chunks,
-            EventStreams streams,
+            RingDrainers drainers,
             RotationSchedule schedule,
             Syncer syncer,
             Runnable afterwards) {
         this.rings = rings;
         this.chunks = chunks;
-        this.streams = streams;
+        this.drainers = drainers;
         this.schedule = schedule;
         this.syncer = syncer;
         this.afterwards = afterwards;
@@ -55,7 +55,7 @@ final class ChunkRotator {
         try {
             if (requested) {
                 rotateIfChangedExternally();
-                streams.drainCommitted();
+                drainers.drainCommitted();
             }
             if (wholeChunk) {
                 chunks.rotate();

@@ -37,6 +37,7 @@ final class ChunkSequence {
     private final RingFile rings;
     private final MetadataUpdater metadataUpdater;
     private final long rotateBytes;
+    private final boolean compress;
     private final @Nullable Retention retention;
     private final DiskFloor floor;
     private final Listener listener;
@@ -83,6 +84,7 @@ final class ChunkSequence {
         rings = recording.rings();
         StorageOptions storage = recording.info().options().storage();
         rotateBytes = storage.rotateBytes();
+        compress = storage.compresses();
         floor = new DiskFloor(trace.path(), storage.minFree());
         for (LossCause cause : LossCause.values()) {
             lossStreams.add(new LossStream(cause, out, rings.startTimeNs()));
@@ -90,7 +92,7 @@ final class ChunkSequence {
         metadataUpdater.update();
         CtfDirectory last = trace.lastCtfDirectory();
         boolean resumed = last != null && last.isChunk() && Files.exists(last.metadata());
-        current = new ChunkFiles(last != null && resumed ? last : create(last == null ? 1 : last.number() + 1, 0));
+        current = new ChunkFiles(last != null && resumed ? last : create(last == null ? 1 : last.number() + 1, 0), compress);
         carriedBytes = current.ctf.carriedBytes();
         for (CtfDirectory ctf : CtfDirectory.listIn(trace.path())) {
             earlierBytes += ctf.number() < current.ctf.number() ? ctf.bytes() : 0;
@@ -105,10 +107,10 @@ final class ChunkSequence {
         }
     }
 
-    /** The last packet of a ring's stream when this chunk was resumed, or null. */
+    /** The last packet of an event stream when this chunk was resumed, or null. */
     @Nullable
-    StreamTail tailOf(int ring) {
-        return tails.get(CtfDirectory.ringStream(ring));
+    StreamTail tailOf(int stream) {
+        return tails.get(CtfDirectory.ringStream(stream));
     }
 
     ChunkFiles files() {
@@ -309,7 +311,7 @@ final class ChunkSequence {
 
     private void startNext(long carried, long finishedBytes) throws IOException {
         trace.restore();
-        ChunkFiles next = new ChunkFiles(create(current.ctf.number() + 1, carried));
+        ChunkFiles next = new ChunkFiles(create(current.ctf.number() + 1, carried), compress);
         metadataUpdater.follow(next.ctf.metadata());
         current = next;
         carriedBytes = carried;
@@ -341,7 +343,7 @@ final class ChunkSequence {
         long bytes = 0;
         for (Map.Entry<String, StreamTail> tail : tails.entrySet()) {
             current.takeUp(tail.getKey(), tail.getValue());
-            bytes += tail.getKey().startsWith("ring-") ? tail.getValue().fileBytes() : 0;
+            bytes += CtfDirectory.isEventStream(tail.getKey()) ? tail.getValue().fileBytes() : 0;
         }
         eventBytes.set(bytes);
         takeUpLosses();

@@ -141,7 +141,7 @@ final class DrainThreads implements AutoCloseable {
         int packets = 0;
         for (TraceWriter writer : writers) {
             try {
-                if (writers.size() == 1 || writer.drainers() < MAX_ON_ONE_WRITER) {
+                if (writers.size() == 1 || writer.threadsDraining() < MAX_ON_ONE_WRITER) {
                     packets += writer.drain();
                 }
             } catch (InternalError fault) {

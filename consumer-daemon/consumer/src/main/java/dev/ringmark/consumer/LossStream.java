@@ -30,10 +30,10 @@ final class LossStream {
 
     /** Resumes after an earlier consumer. */
     void resume(StreamTail tail) {
-        packets = tail.place().sequence() + 1;
+        packets = tail.lastSequence() + 1;
         written = tail.count();
         base = tail.base();
-        lastTimeNs = tail.place().lastTimeNs();
+        lastTimeNs = tail.lastTimeNs();
         quietUntilNs = lastTimeNs;
     }
 
@@ -90,7 +90,7 @@ final class LossStream {
                     new PacketHeaders.Place(sequence, nextBeginNs(), nextBeginNs()),
                     written,
                     continuesChunk ? base : written);
-            new StreamFile(chunk.resolve(CtfDirectory.lossStream(cause)), 0).append(packet.flip());
+            new StreamFile(chunk.resolve(CtfDirectory.lossStream(cause))).append(packet.flip());
         }
     }
 

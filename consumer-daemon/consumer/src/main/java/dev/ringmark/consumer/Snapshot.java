@@ -70,13 +70,13 @@ final class Snapshot {
         Collections.sort(cuts);
         ByteBuffer room = ByteBuffer.allocate(RingPlan.MAX_PACKET_BYTES);
         for (Cut cut : cuts) {
-            copy(cut, room, new StreamFile(directory.resolve(CtfDirectory.ringStream(cut.ring())), 0), floor);
+            copy(cut, room, new StreamFile(directory.resolve(CtfDirectory.ringStream(cut.ring()))), floor);
         }
         for (LossCause cause : LossCause.values()) {
             LossStream stream = new LossStream(cause, out, recording.rings().startTimeNs());
             long total = losses.getOrDefault(cause, 0L);
             if (total > 0) {
-                StreamFile file = new StreamFile(directory.resolve(CtfDirectory.lossStream(cause)), 0);
+                StreamFile file = new StreamFile(directory.resolve(CtfDirectory.lossStream(cause)));
                 stream.write(total, cause == LossCause.OVERWRITTEN ? completeFromNs : lastLossNs, file);
             }
         }

@@ -1,5 +1,6 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.DiskFloor;
 import dev.ringmark.consumer.output.OutputDirectory;
@@ -136,6 +137,9 @@ final class SnapshotWriter {
             CtfDirectory ctf = trace.add(false, number, draft -> {
                 snapshot.writeTo(draft, metadataUpdater, cause);
                 CtfDirectory whole = new CtfDirectory(draft, false, number);
+                if (recording.info().options().storage().compresses()) {
+                    compress(whole);
+                }
                 bytes[0] = whole.bytes();
                 whole.sync();
             });
@@ -155,6 +159,14 @@ final class SnapshotWriter {
             if (retention != null) {
                 retention.apply();
             }
+        }
+    }
+
+    private void compress(CtfDirectory draft) {
+        try {
+            SnapshotCompression.apply(draft);
+        } catch (IOException e) {
+            problems.accept("a snapshot is left uncompressed: " + PrivateFiles.describe(e));
         }
     }
 

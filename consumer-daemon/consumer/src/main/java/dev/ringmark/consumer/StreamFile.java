@@ -1,5 +1,10 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.consumer.output.CtfDirectory;
+import dev.ringmark.consumer.output.StreamTail;
+import dev.ringmark.format.FrameTrailer;
+import dev.ringmark.consumer.zstd.Frames;
+import dev.ringmark.consumer.zstd.Compressor;
 import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -23,11 +28,43 @@ public final class StreamFile {
     /** Whether a failed write may have left a partial packet. */
     private boolean hasRemnant;
 
-    /** Appends after the first {@code bytes} of the file. If that is 0, the file must not exist. */
-    public StreamFile(Path path, long bytes) {
+    /** What a compressed file decompresses to. */
+    private long contentBytes;
+
+    /** For a file that does not exist yet. */
+    public StreamFile(Path path) {
         this.path = path;
-        this.bytes = bytes;
-        exists = bytes > 0;
+    }
+
+    /** Goes on after that tail. */
+    public StreamFile(StreamTail tail) {
+        path = tail.file();
+        bytes = tail.fileBytes();
+        contentBytes = tail.contentBytes();
+        exists = true;
+    }
+
+    /** A new file for the stream of that name. Losses are never compressed, since they come one at a time. */
+    public static StreamFile create(Path directory, String stream, boolean compress) {
+        boolean isCompressed = compress && CtfDirectory.isEventStream(stream);
+        return new StreamFile(directory.resolve(isCompressed ? stream + FrameTrailer.FILE_SUFFIX : stream));
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** If so, it takes only {@link #appendFrames}. */
+    public boolean isCompressed() {
+        return path.toString().endsWith(FrameTrailer.FILE_SUFFIX);
+    }
+
+    /** Like {@link #append}, for the whole packets that {@link Frames} takes. */
+    public long appendFrames(Compressor compressor, ByteBuffer... packets) throws IOException {
+        Frames frames = new Frames(compressor, bytes, contentBytes, packets);
+        long appended = append(frames.parts());
+        contentBytes = frames.contentEnd();
+        return appended;
     }
 
     /** Appends all of the parts and returns their size. If it throws, nothing is appended. */

@@ -1,5 +1,6 @@
 package dev.ringmark.consumer;
 
+import dev.ringmark.ring.StreamLink;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.Retention;
 import dev.ringmark.consumer.output.Spool;
@@ -45,6 +46,9 @@ public final class TraceWriter implements RingConsumer {
             StreamFile.class,
             Parking.class,
             StreamTail.class,
+            StreamLink.class,
+            Backlog.class,
+            Backlog.Entry.class,
             FlushWait.class);
 
     private final RecordingFiles recording;
@@ -54,7 +58,7 @@ public final class TraceWriter implements RingConsumer {
     private final ChunkRotator rotator;
     private final @Nullable Retention retention;
     private final FailureReporter problems;
-    private final EventStreams streams;
+    private final RingDrainers drainers;
     private final Syncer syncer;
 
     /** Each drain pass holds the read lock. A rotation takes the write lock; finishing takes it permanently. */
@@ -90,16 +94,16 @@ public final class TraceWriter implements RingConsumer {
         syncer = new Syncer(trace, recording.rings(), this.problems);
         chunks = new ChunkSequence(trace, recording, out, metadataUpdater, spool, retention, new ChunkListener());
 
-        streams = new EventStreams(recording, out, metadataUpdater, chunks, this.problems, this::trim);
+        drainers = new RingDrainers(recording, out, metadataUpdater, chunks, this.problems, this::trim);
         rotator = new ChunkRotator(
                 recording.rings(),
                 chunks,
-                streams,
+                drainers,
                 new RotationSchedule(recording, trace.path(), retention),
                 syncer,
                 this::trim);
         if (resumed) {
-            streams.resume();
+            drainers.resume();
         }
         // An earlier consumer may have been killed between freeing packets and updating the drain count.
         recording.rings().countDrain();
@@ -108,7 +112,7 @@ public final class TraceWriter implements RingConsumer {
     private final class ChunkListener implements ChunkSequence.Listener {
         @Override
         public long eventsWritten() {
-            return streams.events();
+            return drainers.events();
         }
 
         @Override
@@ -174,18 +178,19 @@ public final class TraceWriter implements RingConsumer {
     }
 
     /** How many threads are in a pass. */
-    int drainers() {
+    int threadsDraining() {
         return passes.getReadLockCount();
     }
 
     /** Like {@link #finish}, but if something cannot be written it throws, and leaves the rings for another attempt. */
     Summary finishOrKeep() throws IOException {
         end();
+        drainers.noteWritersGone();
         chunks.allowPastLimit();
         try {
             recording.checkIntact();
             rotator.rotateIfChangedExternally();
-            streams.drainCommitted();
+            drainers.drainCommitted();
         } catch (IOException e) {
             release();
             throw e;
@@ -206,7 +211,7 @@ public final class TraceWriter implements RingConsumer {
         if (!broken && checkIntact()) {
             problems.attempt(() -> {
                 rotator.rotateIfChangedExternally();
-                streams.drainCommitted();
+                drainers.drainCommitted();
                 chunks.updateLosses();
             });
         }
@@ -217,7 +222,7 @@ public final class TraceWriter implements RingConsumer {
     private boolean isIdle(long nowNs) {
         return !rotator.hasWork()
                 && nowNs - nextMaintenanceNs < 0
-                && recording.rings().commitCount() == streams.drainedCommits();
+                && recording.rings().commitCount() == drainers.drainedCommits();
     }
 
     private void endInAnyState() {
@@ -255,12 +260,13 @@ public final class TraceWriter implements RingConsumer {
     private Summary finishEnded() {
         if (broken || !checkIntact()) {
             release();
-            return new Summary(trace.path(), streams.events(), Map.of(), 0, metadataUpdater.types(), false);
+            return new Summary(trace.path(), drainers.events(), Map.of(), 0, metadataUpdater.types(), false);
         }
         problems.attempt(rotator::rotateIfChangedExternally);
         problems.attempt(metadataUpdater::update);
         chunks.allowPastLimit();
-        streams.drainToEnd();
+        drainers.noteWritersGone();
+        drainers.drainToEnd();
         problems.attempt(rotator::rotateIfChangedExternally);
         problems.attempt(trace::freeReserve);
         problems.attempt(chunks::finishLosses);
@@ -268,7 +274,7 @@ public final class TraceWriter implements RingConsumer {
         syncer.syncNow(chunks.ctf());
         long[] bytes = {0};
         problems.attempt(() -> bytes[0] = chunks.bytes());
-        long events = streams.events() - recording.rings().losses().total(LossCause.DELETED);
+        long events = drainers.events() - recording.rings().losses().total(LossCause.DELETED);
         Summary summary = new Summary(
                 trace.path(), events, chunks.losses(), bytes[0], metadataUpdater.types(), problems.isIntact());
         problems.attempt(() -> {
@@ -292,7 +298,7 @@ public final class TraceWriter implements RingConsumer {
             return 0;
         }
         try {
-            return streams.pass();
+            return drainers.pass();
         } catch (IOException e) {
             // Asked under the lock, before a rotation can mend it. That rotation reports it, or its own failure.
             if (chunks.inspect()) {
@@ -310,7 +316,7 @@ public final class TraceWriter implements RingConsumer {
         }
         try {
             nextMaintenanceNs = nowNs + CHECK_PERIOD_NS;
-            long commits = streams.drainedCommits();
+            long commits = drainers.drainedCommits();
             boolean idle = commits >= 0 && commits == checkedCommits;
             if (!ended && nowNs - checkedNs >= (idle ? IDLE_CHECK_PERIOD_NS : CHECK_PERIOD_NS)) {
                 checkedNs = nowNs;
@@ -331,7 +337,7 @@ public final class TraceWriter implements RingConsumer {
 
     private void reportFloor() {
         try {
-            if (streams.drainedCommits() != recording.rings().commitCount()) {
+            if (drainers.drainedCommits() != recording.rings().commitCount()) {
                 chunks.checkFloor();
             }
         } catch (IOException reached) {

@@ -39,7 +39,7 @@ class DirectWritesTest {
     @Test
     void bothKindsOfWriteMixInOneFile() throws IOException {
         Path path = temp.resolve("stream");
-        StreamFile file = new StreamFile(path, 0);
+        StreamFile file = new StreamFile(path);
         for (int i = 0; i < 40; i++) {
             if (random.nextInt(3) == 0) {
                 file.append(noise(1 + random.nextInt(9000)));
@@ -59,7 +59,7 @@ class DirectWritesTest {
         nowNs += DirectWrites.PERIOD_NS;
         assertThat(direct.wants(BATCH)).isTrue();
         Path path = temp.resolve("stream");
-        StreamFile file = new StreamFile(path, 0);
+        StreamFile file = new StreamFile(path);
         // As a disk with larger blocks would find a whole number of ours.
         direct.append(file, noise(100));
 
@@ -74,7 +74,7 @@ class DirectWritesTest {
         Path path = temp.resolve("stream");
 
         Thread.currentThread().interrupt();
-        direct.append(new StreamFile(path, 0), noise(DirectWrites.BLOCK_BYTES));
+        direct.append(new StreamFile(path), noise(DirectWrites.BLOCK_BYTES));
 
         assertThat(path).hasBinaryContent(expected.toByteArray());
         assertThat(direct.wants(BATCH)).isTrue();

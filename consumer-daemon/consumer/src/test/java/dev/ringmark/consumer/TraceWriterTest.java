@@ -167,7 +167,7 @@ class TraceWriterTest {
     @ParameterizedTest
     @CsvSource({
         "0, 0, magic number",
-        "4, 2, it has shared-memory layout 2 and this Ringmark has layout 1",
+        "4, 3, it has shared-memory layout 3 and this Ringmark has layout 1",
         "16, 3, the ring file is damaged",
         "16, 281474976710658, 'has 78592 bytes, not 144896'"
     })

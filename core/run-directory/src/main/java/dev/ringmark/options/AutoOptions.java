@@ -27,7 +27,7 @@ public record AutoOptions(Set<Kind> kinds, boolean propagates) {
         for (String item : list == null ? new String[0] : list.split(",", -1)) {
             kinds.addAll(kindsOf(item.strip().toLowerCase(Locale.ROOT)));
         }
-        return new AutoOptions(kinds, propagate != null && isOn(propagate));
+        return new AutoOptions(kinds, Booleans.parse(propagate));
     }
 
     public boolean isEmpty() {
@@ -50,13 +50,5 @@ public record AutoOptions(Set<Kind> kinds, boolean propagates) {
             throw new IllegalArgumentException("\"" + item + "\" is none of all, http, client, jdbc and executor");
         }
         return EnumSet.allOf(Kind.class);
-    }
-
-    private static boolean isOn(String text) {
-        return switch (text.strip().toLowerCase(Locale.ROOT)) {
-            case "true", "yes", "on", "1" -> true;
-            case "false", "no", "off", "0" -> false;
-            default -> throw new IllegalArgumentException("\"" + text + "\" is neither true nor false");
-        };
     }
 }

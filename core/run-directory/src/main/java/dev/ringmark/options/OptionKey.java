@@ -28,6 +28,7 @@ public enum OptionKey {
     WHEN_FULL(null),
     TRIGGER(";"),
     TRIGGER_INTERVAL(null),
+    COMPRESS(null),
     ROTATE_SIZE(null),
     ROTATE_EVERY(null),
     MAX_SIZE(null),

@@ -28,7 +28,7 @@ class ModuleRulesIT {
             entry("consumer-daemon/relay", "consumer chronicle-bytes zstd-jni"),
             entry("core/recorder", "api consumer filter"),
             entry("consumer-daemon/daemon", "relay commons-io jna"),
-            entry("tools/decoder", "format-spec filter jackson-core"),
+            entry("tools/decoder", "format-spec filter jackson-core zstd-jni"),
             entry("tools/analysis", "decoder os chronicle-bytes HdrHistogram duckdb_jdbc jackson-core"),
             entry("tools/event-list", "format-spec"),
             entry("tools/compiler", "event-list"),

@@ -60,7 +60,7 @@ public record FoundSnapshot(
     private static long bytesOf(TraceFinder.TraceFiles files) {
         long bytes = files.metadata().toFile().length();
         for (int i = 0; i < files.streams(); i++) {
-            bytes += files.stream(i).bytes();
+            bytes += files.stream(i).fileBytes();
         }
         return bytes;
     }

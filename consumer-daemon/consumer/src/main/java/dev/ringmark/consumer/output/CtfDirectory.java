@@ -1,5 +1,6 @@
 package dev.ringmark.consumer.output;
 
+import dev.ringmark.format.FrameTrailer;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.os.PrivateFiles;
@@ -75,7 +76,7 @@ public record CtfDirectory(Path path, boolean isChunk, int number) {
     public List<Path> streams() throws IOException {
         List<Path> streams = new ArrayList<>();
         for (Path entry : PrivateFiles.list(path)) {
-            if (isStream(entry.getFileName().toString()) && Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {
+            if (isStream(streamOf(entry)) && Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {
                 streams.add(entry);
             }
         }
@@ -135,8 +136,19 @@ public record CtfDirectory(Path path, boolean isChunk, int number) {
         }
     }
 
+    /** The name of the stream in a file, which may be compressed. */
+    public static String streamOf(Path file) {
+        String name = file.getFileName().toString();
+        boolean isCompressed = isEventStream(name) && name.endsWith(FrameTrailer.FILE_SUFFIX);
+        return isCompressed ? name.substring(0, name.length() - FrameTrailer.FILE_SUFFIX.length()) : name;
+    }
+
+    public static boolean isEventStream(String stream) {
+        return stream.startsWith(RING);
+    }
+
     public static boolean isStream(String name) {
-        if (!name.startsWith(RING)) {
+        if (!isEventStream(name)) {
             return LOSS_STREAMS.contains(name);
         }
         String digits = name.substring(RING.length());

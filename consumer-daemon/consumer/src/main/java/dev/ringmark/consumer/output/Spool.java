@@ -178,6 +178,11 @@ public final class Spool {
         return bytes - Math.max(0, refusedBytes - limitBytes / 2);
     }
 
+    /** Whether it is over half full. Sending must then not wait for the relay to compress. */
+    public boolean isFillingUp() {
+        return usedBytes.get() > limitBytes / 2;
+    }
+
     public long partBytes() {
         return Math.min(limitBytes / PARTS, MAX_PART_BYTES);
     }

@@ -31,6 +31,7 @@ final class ConfigSection {
                     Stream.of(OptionKey.values()).map(OptionKey::label),
                     LinkSettings.KEYS.stream())
             .flatMap(keys -> keys)
+            .distinct()
             .toList();
 
     private static final Pattern VARIABLE = Pattern.compile("\\$[A-Za-z_{]");
@@ -100,7 +101,11 @@ final class ConfigSection {
 
     @Nullable
     LinkSettings link() {
-        return LinkSettings.parse(linkValues, base);
+        Map<String, String> values = new LinkedHashMap<>(linkValues);
+        if (values.containsKey(LinkSettings.TO)) {
+            values.put(LinkSettings.COMPRESS, Boolean.toString(options.storage().compresses()));
+        }
+        return LinkSettings.parse(values, base);
     }
 
     private void setLink(String key, String value) {
@@ -114,7 +119,8 @@ final class ConfigSection {
                         Drainer.DAEMON,
                         directory,
                         new ServiceSelector(false, List.of(), services, labels),
-                        options)
+                        // Then it is what is sent that is compressed, and not the spool.
+                        linkValues.containsKey(LinkSettings.TO) ? options.with(OptionKey.COMPRESS, null) : options)
                 .markedFromConfig();
     }
 

@@ -187,7 +187,7 @@ class ConfigFileTest {
         to = 1,spool-size = 16   | :3: spool-size: "16" is less than 1 MiB
         to = 1,output = traces   | has both 'output' and 'to'
         to = 1,tls-key = key     | tls-key needs tls-cert
-        output = a,compress = on | compress is for sending to a relay
+        output = a,insecure = on | insecure is for sending to a relay
         """)
     void aWrongLinkIsNamed(String lines, String cause) throws IOException {
         Path file = Files.writeString(directory.resolve("relay.conf"), "[web]\n" + lines.replace(',', '\n'));

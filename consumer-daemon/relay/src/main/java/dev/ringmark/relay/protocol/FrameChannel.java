@@ -27,7 +27,6 @@ public final class FrameChannel implements AutoCloseable {
     static final int HEADER_BYTES = 6;
 
     private static final int COMPRESSED = 1;
-    private static final int COMPRESSION_LEVEL = 1;
     private static final int MIN_COMPRESSED_BYTES = 256;
 
     private final InputStream in;
@@ -52,9 +51,9 @@ public final class FrameChannel implements AutoCloseable {
     public void sendLargeFrames(boolean compress) throws IOException {
         outgoing = new FramePayload(MAX_PAYLOAD_BYTES);
         try {
-            compressor = compress ? new ZstdCompressCtx().setLevel(COMPRESSION_LEVEL) : null;
+            compressor = compress ? new ZstdCompressCtx().setLevel(ZstdCompressor.LEVEL) : null;
         } catch (LinkageError e) {
-            throw withoutZstd(e);
+            throw ZstdCompressor.cannotLoad(e);
         }
     }
 
@@ -124,7 +123,7 @@ public final class FrameChannel implements AutoCloseable {
             throw new ProtocolException("a compressed frame is damaged, or holds more than " + incoming.capacity()
                     + " bytes: " + e.getMessage());
         } catch (LinkageError e) {
-            throw withoutZstd(e);
+            throw ZstdCompressor.cannotLoad(e);
         }
     }
 
@@ -139,9 +138,5 @@ public final class FrameChannel implements AutoCloseable {
         if (in.readNBytes(into, offset, length) < length) {
             throw new EOFException("the connection ended in the middle of a frame");
         }
-    }
-
-    private static IOException withoutZstd(LinkageError cause) {
-        return new RefusedException("cannot load zstd (" + cause.getMessage() + "); leave --compress out");
     }
 }

@@ -20,12 +20,14 @@ final class IncomingMetadata {
 
     private final Path file;
     private final HostQuota host;
+    private StreamFile received;
     private long bytes;
     private long totalBytes;
 
     IncomingMetadata(Path trace, HostQuota host) {
         // Named like a chunk's draft, so that whatever deletes those deletes it.
         file = trace.resolve(".chunk-metadata");
+        received = new StreamFile(file);
         this.host = host;
     }
 
@@ -44,10 +46,9 @@ final class IncomingMetadata {
         if (total != totalBytes || bytes + text.remaining() > totalBytes) {
             throw new ProtocolException("the metadata is not as long as its first frame said");
         }
-        long earlier = bytes;
         host.take(text.remaining());
         bytes += text.remaining();
-        new StreamFile(file, earlier).append(text);
+        received.append(text);
     }
 
     /** Puts it in a chunk's or snapshot's directory, and says whether there was any. */
@@ -66,6 +67,7 @@ final class IncomingMetadata {
         host.count(-bytes);
         bytes = 0;
         totalBytes = 0;
+        received = new StreamFile(file);
         Files.deleteIfExists(file);
     }
 }

@@ -1,5 +1,7 @@
 package dev.ringmark.relay.receive;
 
+import java.util.ArrayList;
+import dev.ringmark.consumer.zstd.Compressor;
 import dev.ringmark.consumer.StreamFile;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.StreamTail;
@@ -17,7 +19,7 @@ import java.util.Set;
 
 /** The streams of the chunk or snapshot that a relay is filling. It keeps no file open, since a fleet has too many. */
 final class IncomingStreams {
-    private record End(long bytes, long sequence, long lossBase) {}
+    private record End(StreamFile file, long sequence, long lossBase) {}
 
     private final Path directory;
     private final HostQuota host;
@@ -35,7 +37,7 @@ final class IncomingStreams {
         this.host = host;
         for (Map.Entry<String, StreamTail> stream : StreamTail.repairAll(ctf).entrySet()) {
             StreamTail tail = stream.getValue();
-            ends.put(stream.getKey(), new End(tail.fileBytes(), tail.place().sequence(), tail.base()));
+            ends.put(stream.getKey(), new End(new StreamFile(tail), tail.lastSequence(), tail.base()));
             bytes += tail.fileBytes();
         }
         host.count(bytes);
@@ -46,14 +48,15 @@ final class IncomingStreams {
         return bytes;
     }
 
-    /** Writes the packets that the stream does not have yet. */
-    void append(String stream, ByteBuffer packets) throws IOException {
+    /** Writes the packets that the stream does not have yet. The compressor is used if its file is a compressed one. */
+    void append(String stream, ByteBuffer packets, Compressor compressor) throws IOException {
         if (!CtfDirectory.isStream(stream)) {
             throw new ProtocolException("a stream's name is none of Ringmark's");
         }
-        End end = ends.getOrDefault(stream, new End(0, -1, 0));
-        long lossBase = end.lossBase();
-        int firstNew = 0;
+        End end = ends.get(stream);
+        long lossBase = end == null ? 0 : end.lossBase();
+        List<ByteBuffer> fresh = new ArrayList<>();
+        int length = 0;
         long sequence = -1;
         for (int index = 0; index < packets.limit(); ) {
             int size = Packets.sizeAt(packets, index);
@@ -63,20 +66,28 @@ final class IncomingStreams {
             sequence = Packets.sequenceAt(packets, index);
             // A chunk counts its losses from 0, also one that the relay started in the middle of the sender's.
             ByteBuffer packet = packets.slice(index, size);
-            lossBase = end.bytes() == 0 && index == 0 ? PacketHeaders.countOf(packet) : lossBase;
+            lossBase = end == null && index == 0 ? PacketHeaders.countOf(packet) : lossBase;
             PacketHeaders.rebase(packet, lossBase);
             index += size;
-            firstNew = sequence <= end.sequence() ? index : firstNew;
+            if (end == null || sequence > end.sequence()) {
+                fresh.add(packet);
+                length += size;
+            }
         }
-        int length = packets.limit() - firstNew;
         if (length > 0) {
-            host.take(length);
-            bytes += length;
-            Path file = directory.resolve(stream);
-            unsynced.addAll(end.bytes() == 0 ? List.of(file, directory) : List.of(file));
-            long appended = new StreamFile(file, end.bytes()).append(packets.position(firstNew));
-            ends.put(stream, new End(end.bytes() + appended, sequence, lossBase));
+            StreamFile file = end == null ? StreamFile.create(directory, stream, host.limits.compresses()) : end.file();
+            unsynced.addAll(end == null ? List.of(file.path(), directory) : List.of(file.path()));
+            write(file, fresh.toArray(ByteBuffer[]::new), length, compressor);
+            ends.put(stream, new End(file, sequence, lossBase));
         }
+    }
+
+    private void write(StreamFile file, ByteBuffer[] packets, int length, Compressor compressor) throws IOException {
+        host.take(length);
+        bytes += length;
+        long written = file.isCompressed() ? file.appendFrames(compressor, packets) : file.append(packets);
+        host.count(written - length);
+        bytes += written - length;
     }
 
     /** Updates the quota after the metadata was replaced. */

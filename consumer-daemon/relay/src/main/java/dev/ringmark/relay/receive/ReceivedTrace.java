@@ -1,5 +1,6 @@
 package dev.ringmark.relay.receive;
 
+import dev.ringmark.consumer.zstd.Compressor;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.TraceDirectory;
 import dev.ringmark.format.TraceMetadata;
@@ -111,9 +112,9 @@ final class ReceivedTrace implements AutoCloseable {
         return taken;
     }
 
-    void append(String stream, ByteBuffer packets) throws IOException {
+    void append(String stream, ByteBuffer packets, Compressor compressor) throws IOException {
         if (state == State.WRITING && streams != null) {
-            streams.append(stream, packets);
+            streams.append(stream, packets, compressor);
         } else if (state != State.PASSING_OVER) {
             throw new ProtocolException("packets came before their part");
         }

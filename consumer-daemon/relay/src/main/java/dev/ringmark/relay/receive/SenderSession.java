@@ -1,5 +1,7 @@
 package dev.ringmark.relay.receive;
 
+import dev.ringmark.relay.protocol.ZstdCompressor;
+import dev.ringmark.consumer.zstd.Compressor;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.relay.protocol.FrameChannel;
 import dev.ringmark.relay.protocol.FramePayload;
@@ -29,6 +31,8 @@ final class SenderSession implements AutoCloseable {
     /** Idle senders disconnect before this. */
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
 
+    private static final Compressor ZSTD = new ZstdCompressor();
+
     private final Acknowledger acknowledger;
     private final FrameChannel wire;
     private final SocketWatchdog watchdog;
@@ -40,6 +44,7 @@ final class SenderSession implements AutoCloseable {
     private final Map<String, ReceivedTrace> traces = new LinkedHashMap<>();
 
     private String selected = "";
+    private Compressor compressor = Compressor.NONE;
 
     /** Takes the plain socket, beneath any TLS. */
     SenderSession(
@@ -112,16 +117,18 @@ final class SenderSession implements AutoCloseable {
             case SYNC -> ask();
             case TRACE -> select(RemoteNames.check("trace", payload.takeText()));
             case METADATA -> trace().metadata.add(payload.takeInt(), payload.takeRest());
-            case PART ->
-                trace().part(
-                                payload.takeInt(),
-                                PartKind.of(payload.takeByte()),
-                                payload.hasMore() && payload.takeByte() != 0);
-            case PACKETS -> trace().append(payload.takeText(), payload.takeRest());
+            case PART -> part(payload);
+            case PACKETS -> trace().append(payload.takeText(), payload.takeRest(), compressor);
             case SEAL -> trace().seal();
             case END -> end(payload.takeText());
             case HELLO, WELCOME, REFUSED, ACK -> throw new ProtocolException("a sender may not send " + type + " here");
         }
+    }
+
+    private void part(FramePayload payload) throws IOException {
+        trace().part(payload.takeInt(), PartKind.of(payload.takeByte()), payload.hasMore() && payload.takeByte() != 0);
+        boolean isSenderBehind = payload.hasMore() && payload.takeByte() != 0;
+        compressor = settings.limits().compresses() && !isSenderBehind ? ZSTD : Compressor.NONE;
     }
 
     private void select(String name) throws IOException {

@@ -1,5 +1,6 @@
 package dev.ringmark.relay.send;
 
+import dev.ringmark.options.Booleans;
 import dev.ringmark.consumer.output.Spool;
 import dev.ringmark.os.Platform;
 import dev.ringmark.relay.protocol.Address;
@@ -57,7 +58,7 @@ public record LinkSettings(
         String size = given.get(SPOOL_SIZE);
         return new LinkSettings(
                 relayOf(to),
-                flag(given.get(COMPRESS)),
+                Booleans.parse(given.get(COMPRESS)),
                 path(given.get(SPOOL), base),
                 size == null ? DEFAULT_SPOOL_BYTES : sizeOf(size),
                 new Credentials(
@@ -65,7 +66,7 @@ public record LinkSettings(
                         path(given.get(TLS_CERT), base),
                         path(given.get(TLS_KEY), base),
                         path(given.get(TOKEN_FILE), base),
-                        flag(given.get(INSECURE))));
+                        Booleans.parse(given.get(INSECURE))));
     }
 
     /** Throws {@link IllegalArgumentException} for a value that is wrong by itself. */
@@ -73,7 +74,7 @@ public record LinkSettings(
         Object unused = switch (key) {
             case TO -> relayOf(value);
             case SPOOL_SIZE -> sizeOf(value);
-            case COMPRESS, INSECURE -> flag(value);
+            case COMPRESS, INSECURE -> Booleans.parse(value);
             default -> Platform.path(value);
         };
     }
@@ -122,14 +123,6 @@ public record LinkSettings(
                     + "; a size without a unit is in bytes");
         }
         return bytes;
-    }
-
-    private static boolean flag(@Nullable String text) {
-        return switch (text == null ? "false" : text.toLowerCase(Locale.ROOT)) {
-            case "true", "yes", "on", "1" -> true;
-            case "false", "no", "off", "0" -> false;
-            default -> throw new IllegalArgumentException("\"" + text + "\" is neither true nor false");
-        };
     }
 
     private static @Nullable Path path(@Nullable String text, Path base) {

@@ -146,7 +146,8 @@ final class SpooledTrace {
                 .next()
                 .putInt(current.ctf.number())
                 .putByte(current.kind.code)
-                .putByte(current.lacksStateDump ? 1 : 0);
+                .putByte(current.lacksStateDump ? 1 : 0)
+                .putByte(current.ctf.isChunk() && spool.isFillingUp() ? 1 : 0);
         connection.send(FrameType.PART, 0);
         told = connection;
         withMetadata = connection;

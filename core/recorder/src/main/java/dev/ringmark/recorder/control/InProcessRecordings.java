@@ -55,6 +55,10 @@ final class InProcessRecordings {
             throw new IOException("a service that records itself cannot have the option kernel, since another process"
                     + " must read the kernel's events; use 'ringmark record' or 'ringmark start'");
         }
+        if (options.storage().compresses()) {
+            throw new IOException("a service that records itself cannot have the option compress, since only the tools"
+                    + " have zstd; use 'ringmark record' or 'ringmark start'");
+        }
         List<Source> sources = running.prepare(options);
         OutputDirectory.prepare(output);
         RingRecording recording = registration.allocateOwn(name, output, options);

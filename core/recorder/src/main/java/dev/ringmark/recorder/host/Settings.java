@@ -1,5 +1,6 @@
 package dev.ringmark.recorder.host;
 
+import dev.ringmark.options.Booleans;
 import dev.ringmark.options.OptionKey;
 import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.os.Platform;
@@ -171,16 +172,7 @@ public record Settings(
 
         boolean flag(String variable, boolean otherwise) {
             Given given = find(variable);
-            if (given == null) {
-                return otherwise;
-            }
-            return switch (given.value().toLowerCase(Locale.ROOT)) {
-                case "true", "1", "yes", "on" -> true;
-                case "false", "0", "no", "off" -> false;
-                default ->
-                    throw new IllegalArgumentException(
-                            given.name() + " is wrong: \"" + given.value() + "\" is not true or false");
-            };
+            return given == null ? otherwise : given.parse(Booleans::parse);
         }
     }
 }

@@ -44,7 +44,7 @@ class SettingsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "RINGMARK_ENABLED, maybe, is not true or false",
+        "RINGMARK_ENABLED, maybe, is neither true nor false",
         "RINGMARK_BUFFERS, per-cpu, use per-core or per-thread",
         "RINGMARK_BUFFER_SIZE, 2g, is not between 64 KiB and 1 GiB",
         "RINGMARK_EVENTS, !, no pattern after it",

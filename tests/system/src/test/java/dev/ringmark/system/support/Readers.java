@@ -113,9 +113,23 @@ final class Readers {
     /** As text even for counting, because only that output gives the number of discarded events. */
     private Optional<Child> startBabeltrace() throws IOException, InterruptedException {
         return Needs.hasOutsideReader("babeltrace2") && !checkSnapshotsAlone()
-                ? Optional.of(sandbox.command("babeltrace2", "--clock-seconds", "--no-delta", "--color=never", traces)
+                ? Optional.of(sandbox.command("babeltrace2", "--clock-seconds", "--no-delta", "--color=never", decompressed())
                         .start())
                 : Optional.empty();
+    }
+
+    /** The traces themselves, or if they are compressed, a copy after {@code zstd -d}. */
+    private Path decompressed() throws IOException, InterruptedException {
+        if (FileTrees.files(traces).stream().noneMatch(file -> file.toString().endsWith(".zst"))) {
+            return traces;
+        }
+        Needs.outsideReader("zstd");
+        Path copy = Files.createTempDirectory(sandbox.directory(), "decompressed").resolve("traces");
+        FileTrees.copy(traces, copy);
+        sandbox.command("find", copy, "-name", "*.zst", "-exec", "zstd", "-d", "-q", "--rm", "{}", "+")
+                .run()
+                .assertSilent();
+        return copy;
     }
 
     JsonNode statistics() throws IOException {

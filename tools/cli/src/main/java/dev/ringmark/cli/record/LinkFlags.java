@@ -17,15 +17,12 @@ final class LinkFlags {
     @Nullable
     String to;
 
-    @Option(names = "--compress", description = "Compress what is sent, with zstd.")
-    boolean compress;
-
     @Mixin
     CredentialFlags credentials = new CredentialFlags();
 
     /** Null without {@code --to}. Throws {@link IllegalArgumentException} for what is wrong, and names its flag. */
     @Nullable
-    LinkSettings toLink(@Nullable Path spool, @Nullable String spoolSize) {
+    LinkSettings toLink(boolean compress, @Nullable Path spool, @Nullable String spoolSize) {
         Map<String, String> given = new LinkedHashMap<>();
         put(given, LinkSettings.TO, to);
         put(given, LinkSettings.COMPRESS, compress ? "true" : null);

@@ -95,7 +95,7 @@ public final class RecordCommand extends ControlCommand {
         if (!command.isEmpty() && command.get(0).matches("[0-9]+")) {
             throw new IllegalArgumentException("to record a running process, write --pid " + command.get(0));
         }
-        RecordingOptions options = flags.toOptions();
+        RecordingOptions options = relay.addTo(flags.toOptions());
         long durationNs = duration == null ? Long.MAX_VALUE : ForegroundRecorder.durationNs(duration);
         LinkSettings link = relay.toLink(output);
         if (link == null) {

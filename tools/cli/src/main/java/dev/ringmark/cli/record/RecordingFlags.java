@@ -226,6 +226,8 @@ public final class RecordingFlags {
             case WHEN_FULL -> ifGiven(whenFull);
             case TRIGGER -> triggers;
             case TRIGGER_INTERVAL -> ifGiven(triggerInterval);
+            // Its flag is beside --to, which changes its meaning.
+            case COMPRESS -> List.of();
             case ROTATE_SIZE -> ifGiven(rotateSize);
             case ROTATE_EVERY -> ifGiven(rotateEvery);
             case MAX_SIZE -> ifGiven(maxSize);

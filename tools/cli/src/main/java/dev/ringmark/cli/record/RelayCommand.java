@@ -70,6 +70,9 @@ public final class RelayCommand extends ControlCommand {
     @Nullable
     String minFree;
 
+    @Option(names = "--compress", description = "Compress the files with zstd.")
+    boolean compress;
+
     @Option(names = "--rotate-size", paramLabel = "SIZE", description = "Start a new chunk at this size.")
     @Nullable
     String rotateSize;
@@ -106,7 +109,7 @@ public final class RelayCommand extends ControlCommand {
                 Address.parse(listen, FrameChannel.EXAMPLE_PORT),
                 output.toAbsolutePath().normalize(),
                 credentials.toCredentials(),
-                limits.toOptions().storage(),
+                (compress ? RelayOption.compressing(limits.toOptions()) : limits.toOptions()).storage(),
                 maxConnections,
                 RelaySettings.DEFAULT_PATIENCE,
                 InstantSource.system());

@@ -1,5 +1,9 @@
 package dev.ringmark.cli.record;
 
+import dev.ringmark.relay.protocol.ZstdCompressor;
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.options.OptionKey;
+import java.io.IOException;
 import dev.ringmark.relay.send.LinkSettings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +14,9 @@ import picocli.CommandLine.Option;
 final class RelayOption {
     @Mixin
     LinkFlags link = new LinkFlags();
+
+    @Option(names = "--compress", description = "Compress with zstd: the files, or with --to what is sent.")
+    boolean compress;
 
     @Option(
             names = "--spool",
@@ -32,6 +39,17 @@ final class RelayOption {
         if (link.to != null && output.given != null) {
             throw new IllegalArgumentException("a recording goes either to a directory (-o) or to a relay (--to)");
         }
-        return link.toLink(spool, spoolSize);
+        return link.toLink(compress && link.to != null, spool, spoolSize);
+    }
+
+    /** Those options, with compression if the recording goes to a directory. */
+    RecordingOptions addTo(RecordingOptions options) throws IOException {
+        return compress && link.to == null ? compressing(options) : options;
+    }
+
+    /** Throws if zstd cannot be loaded. */
+    static RecordingOptions compressing(RecordingOptions options) throws IOException {
+        new ZstdCompressor().load();
+        return options.with(OptionKey.COMPRESS, "true");
     }
 }

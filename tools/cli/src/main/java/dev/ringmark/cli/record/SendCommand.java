@@ -1,5 +1,6 @@
 package dev.ringmark.cli.record;
 
+import picocli.CommandLine.Option;
 import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.consumer.output.Spool;
@@ -38,13 +39,16 @@ public final class SendCommand extends ControlCommand {
     @Mixin
     LinkFlags link = new LinkFlags();
 
+    @Option(names = "--compress", description = "Compress what is sent, with zstd.")
+    boolean compress;
+
     public SendCommand(Terminal terminal) {
         super(terminal);
     }
 
     @Override
     public int run() throws IOException {
-        LinkSettings other = link.toLink(null, null);
+        LinkSettings other = link.toLink(compress, null, null);
         RunDirectory run = spools.isEmpty() ? RunDirectory.findConfigured() : RunDirectory.openConfigured();
         List<Path> chosen = spools.isEmpty() ? Spools.list(run) : named();
         if (chosen.isEmpty()) {

@@ -56,7 +56,7 @@ public final class StartCommand extends ControlCommand {
 
     @Override
     public int run() throws IOException {
-        RecordingOptions options = flags.toOptions();
+        RecordingOptions options = relay.addTo(flags.toOptions());
         RunDirectory run = RunDirectory.openConfigured();
         Path directory = output.choose().toAbsolutePath().normalize();
         LinkSettings link = relay.toLink(output);

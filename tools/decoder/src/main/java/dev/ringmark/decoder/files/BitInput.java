@@ -1,7 +1,6 @@
 package dev.ringmark.decoder.files;
 
 import dev.ringmark.decoder.files.StreamException.Kind;
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

@@ -1,7 +1,6 @@
 package dev.ringmark.decoder.files;
 
 import dev.ringmark.decoder.FileMapper;
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -30,6 +29,7 @@ public final class FilePool {
 
     private final Map<Path, FileChannel> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Path, FileMapper.Mapping> mappings = new HashMap<>();
+    private final FrameCache frames = new FrameCache();
     private final FileMapper mapper;
     private int streams = 1;
     private long reservedBytes;
@@ -76,6 +76,10 @@ public final class FilePool {
     /** Reads {@code length} bytes, or fewer if the file ends first, and returns how many. */
     int read(StreamFile file, long offset, byte[] into, int length) throws IOException {
         FileChannel channel = open(file.path());
+        if (file.isCompressed()) {
+            frames.read(file, channel, offset, into, length);
+            return length;
+        }
         // A short read of a header is not worth a mapping.
         FileMapper.Mapping mapping = length > MIN_WINDOW_BYTES ? mappingOf(file) : null;
         if (mapping != null) {
@@ -91,6 +95,11 @@ public final class FilePool {
     }
 
     void close(Path file) {
+        frames.forget(file);
+        closeDescriptors(file);
+    }
+
+    private void closeDescriptors(Path file) {
         FileMapper.Mapping mapping = mappings.remove(file);
         if (mapping != null) {
             mapping.close();
@@ -109,6 +118,7 @@ public final class FilePool {
         for (Path file : List.copyOf(leastRecentFirst.keySet())) {
             close(file);
         }
+        frames.close();
     }
 
     private FileMapper.@Nullable Mapping mappingOf(StreamFile file) throws IOException {
@@ -126,7 +136,7 @@ public final class FilePool {
         FileChannel channel = leastRecentFirst.get(file);
         if (channel == null) {
             if (leastRecentFirst.size() == MAX_OPEN_FILES) {
-                close(leastRecentFirst.keySet().iterator().next());
+                closeDescriptors(leastRecentFirst.keySet().iterator().next());
             }
             channel = FileChannel.open(file);
             leastRecentFirst.put(file, channel);

@@ -24,21 +24,18 @@ import java.util.function.Consumer;
 
 /** Searches directories for traces, and notes how long their streams are. */
 public final class TraceFinder {
-    /**
-     * A stream file and its size when found. Later data may use event types that the metadata lacked when it was read.
-     */
-    public record StreamFile(Path path, long bytes) {}
-
-    /** Takes a dozen bytes a stream, since there may be hundreds in each of thousands of chunks. */
+    /** Takes about twenty bytes a stream, since there may be hundreds in each of thousands of chunks. */
     public static final class TraceFiles {
         private final Path directory;
         private final List<Path> names;
         private final long[] sizes;
+        private final long[] fileSizes;
 
-        private TraceFiles(Path directory, List<Path> names, long[] sizes) {
+        private TraceFiles(Path directory, List<Path> names, List<StreamFile> streams) {
             this.directory = directory;
             this.names = List.copyOf(names);
-            this.sizes = Arrays.copyOf(sizes, names.size());
+            sizes = streams.stream().mapToLong(StreamFile::bytes).toArray();
+            fileSizes = streams.stream().mapToLong(StreamFile::fileBytes).toArray();
         }
 
         public Path directory() {
@@ -59,7 +56,7 @@ public final class TraceFinder {
         }
 
         public StreamFile stream(int index) {
-            return new StreamFile(directory.resolve(names.get(index)), sizes[index]);
+            return new StreamFile(directory.resolve(names.get(index)), sizes[index], fileSizes[index]);
         }
     }
 
@@ -123,15 +120,16 @@ public final class TraceFinder {
         List<Path> entries = entries(directory);
         Collections.sort(entries);
         List<Path> names = new ArrayList<>();
-        long[] sizes = new long[entries.size()];
+        List<StreamFile> streams = new ArrayList<>();
+        Set<Path> siblings = new HashSet<>(entries);
         for (Path entry : entries) {
-            boolean mayBeStream = isTrace && !entry.equals(metadata);
+            boolean mayBeStream = isTrace && !entry.equals(metadata) && !StreamFile.isDecompressedCopy(entry, siblings);
             try {
                 BasicFileAttributes attributes = Files.readAttributes(entry, BasicFileAttributes.class);
                 if (attributes.isDirectory()) {
                     subdirectories.add(entry);
                 } else if (mayBeStream && attributes.isRegularFile()) {
-                    sizes[names.size()] = attributes.size();
+                    streams.add(StreamFile.of(entry, attributes.size()));
                     names.add(sharedNames.computeIfAbsent(entry.getFileName(), name -> name));
                 }
             } catch (IOException e) {
@@ -141,7 +139,7 @@ public final class TraceFinder {
             }
         }
         if (isTrace) {
-            traces.add(new TraceFiles(directory, names, sizes));
+            traces.add(new TraceFiles(directory, names, streams));
         }
         return subdirectories;
     }

@@ -1,6 +1,6 @@
 package dev.ringmark.decoder.follow;
 
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.files.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
 import dev.ringmark.decoder.overlap.LiveSource;
 import dev.ringmark.decoder.streams.DecodingContext;

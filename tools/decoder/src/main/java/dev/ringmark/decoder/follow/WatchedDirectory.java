@@ -1,7 +1,7 @@
 package dev.ringmark.decoder.follow;
 
 import dev.ringmark.decoder.files.TraceFinder;
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.files.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
 import dev.ringmark.decoder.streams.DecodingContext;
 import dev.ringmark.format.TraceMetadata;
@@ -84,7 +84,7 @@ final class WatchedDirectory {
             }
             if (Files.isDirectory(entry)) {
                 subdirectories.add(entry);
-            } else if (!entry.equals(metadata()) && Files.isRegularFile(entry)) {
+            } else if (!entry.equals(metadata()) && !StreamFile.isDecompressedCopy(entry, entries) && Files.isRegularFile(entry)) {
                 streamSizes.put(entry, 0L);
             }
         }
@@ -101,19 +101,19 @@ final class WatchedDirectory {
     }
 
     /** The streams whose size is not the one that was last {@linkplain #accept accepted}. */
-    List<StreamFile> changedStreams() {
+    List<StreamFile> changedStreams() throws IOException {
         List<StreamFile> changed = new ArrayList<>();
-        streamSizes.forEach((stream, known) -> {
-            long bytes = stream.toFile().length();
-            if (bytes != known && bytes > 0) {
-                changed.add(new StreamFile(stream, bytes));
+        for (Map.Entry<Path, Long> known : streamSizes.entrySet()) {
+            long bytes = known.getKey().toFile().length();
+            if (bytes != known.getValue() && bytes > 0) {
+                changed.add(StreamFile.of(known.getKey(), bytes));
             }
-        });
+        }
         return changed;
     }
 
     void accept(StreamFile stream) {
-        streamSizes.put(stream.path(), stream.bytes());
+        streamSizes.put(stream.path(), stream.fileBytes());
     }
 
     /**

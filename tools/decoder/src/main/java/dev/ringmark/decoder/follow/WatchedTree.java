@@ -2,7 +2,7 @@ package dev.ringmark.decoder.follow;
 
 import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.files.IoErrors;
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.files.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
 import dev.ringmark.decoder.overlap.LiveOverlaps;
 import dev.ringmark.decoder.overlap.LiveSource;

@@ -1,6 +1,6 @@
 package dev.ringmark.decoder.overlap;
 
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.files.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
 import dev.ringmark.decoder.streams.DecodingContext;
 import java.nio.file.Path;

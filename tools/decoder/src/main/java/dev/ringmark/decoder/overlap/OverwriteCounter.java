@@ -1,6 +1,6 @@
 package dev.ringmark.decoder.overlap;
 
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.files.StreamFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

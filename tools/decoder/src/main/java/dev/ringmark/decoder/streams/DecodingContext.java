@@ -5,7 +5,7 @@ import dev.ringmark.decoder.FileMapper;
 import dev.ringmark.decoder.fields.DecodeState;
 import dev.ringmark.decoder.files.BitInput;
 import dev.ringmark.decoder.files.FilePool;
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.files.StreamFile;
 import dev.ringmark.decoder.layout.DefinitionTable;
 import dev.ringmark.decoder.layout.LayoutCache;
 import dev.ringmark.decoder.layout.TraceLayout;

@@ -11,7 +11,7 @@ import dev.ringmark.decoder.fields.StructReader;
 import dev.ringmark.decoder.files.BitInput;
 import dev.ringmark.decoder.files.StreamException;
 import dev.ringmark.decoder.files.StreamException.Kind;
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.files.StreamFile;
 import dev.ringmark.decoder.layout.StreamLayout;
 import dev.ringmark.decoder.layout.TraceLayout;
 import dev.ringmark.format.LossCause;
@@ -192,7 +192,7 @@ public final class PacketReader implements PacketView {
             stop();
         } else {
             if (!place.needsResync) {
-                report(place.nextStart, cutOff ? CUT_OFF : e.problem());
+                report(place.nextStart, file.explain(cutOff ? CUT_OFF : e.problem()));
             }
             place.needsResync = true;
             place.nextStart = trace.startsWithMagic() ? place.nextStart + Byte.SIZE : fileBits;
@@ -325,7 +325,7 @@ public final class PacketReader implements PacketView {
     /** A file that has grown since it was found was read in the middle of a write, which is not damage. */
     private boolean hasGrown() {
         try {
-            return Files.size(file.path()) > file.bytes();
+            return Files.size(file.path()) > file.fileBytes();
         } catch (IOException e) {
             return false;
         }

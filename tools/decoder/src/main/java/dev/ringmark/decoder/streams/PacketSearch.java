@@ -1,7 +1,7 @@
 package dev.ringmark.decoder.streams;
 
 import dev.ringmark.decoder.fields.IntegerReader;
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.files.StreamFile;
 import dev.ringmark.decoder.layout.TraceLayout;
 
 /** Finds a time in a stream file without decoding its events. */

@@ -1,6 +1,6 @@
 package dev.ringmark.decoder.streams;
 
-import dev.ringmark.decoder.files.TraceFinder.StreamFile;
+import dev.ringmark.decoder.files.StreamFile;
 import dev.ringmark.decoder.files.TraceFinder.TraceFiles;
 import dev.ringmark.decoder.layout.TraceLayout;
 import java.util.PriorityQueue;

@@ -1,0 +1,126 @@
+package dev.ringmark.decoder.files;
+
+import com.github.luben.zstd.ZstdDecompressCtx;
+import com.github.luben.zstd.ZstdException;
+import dev.ringmark.format.FrameTrailer;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads compressed stream files at any offset, and keeps the latest frame of each. What is damaged reads as zeros, so it
+ * is reported and passed over like damage in a plain file.
+ */
+final class FrameCache {
+    private static final int MAX_BYTES = 32 << 20;
+
+    /** Within this distance a linear search beats a binary one. */
+    private static final int NEAR_BYTES = 16 << 10;
+
+    private final Map<Path, Frame> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
+    private long cachedBytes;
+    private @Nullable ZstdDecompressCtx zstd;
+
+    /** It answers for the stream's bytes from {@code from} on, which is before its content if frames are missing. */
+    private record Frame(long from, FrameTrailer trailer, byte[] content) {}
+
+    void read(StreamFile file, FileChannel channel, long offset, byte[] into, int length) throws IOException {
+        for (int filled = 0; filled < length; ) {
+            long at = offset + filled;
+            Frame frame = frameAt(file, channel, at);
+            long start = frame == null ? Long.MAX_VALUE : frame.trailer().contentStart();
+            int count;
+            if (frame == null || at < start) {
+                count = (int) Math.min(length - filled, start - at);
+                Arrays.fill(into, filled, filled + count, (byte) 0);
+            } else {
+                count = (int) Math.min(length - filled, frame.trailer().contentEnd() - at);
+                System.arraycopy(frame.content(), (int) (at - start), into, filled, count);
+            }
+            filled += count;
+        }
+    }
+
+    void forget(Path file) {
+        Frame frame = leastRecentFirst.remove(file);
+        cachedBytes -= frame == null ? 0 : frame.content().length;
+    }
+
+    /** Frees native memory. */
+    void close() {
+        leastRecentFirst.clear();
+        cachedBytes = 0;
+        if (zstd != null) {
+            zstd.close();
+            zstd = null;
+        }
+    }
+
+    /** The first frame that ends after that offset, if any. */
+    private @Nullable Frame frameAt(StreamFile file, FileChannel channel, long offset) throws IOException {
+        Frame latest = leastRecentFirst.get(file.path());
+        boolean isAhead = latest != null && offset >= latest.trailer().contentEnd();
+        if (latest != null && !isAhead && offset >= latest.from()) {
+            return latest;
+        }
+        long from = latest != null && isAhead ? latest.trailer().end() : 0;
+        FrameTrailer trailer = trailerAfter(offset, channel, from, file.fileBytes());
+        if (trailer == null) {
+            return null;
+        }
+        forget(file.path());
+        boolean canReuse = latest != null && latest.content().length >= trailer.contentBytes();
+        byte[] content = latest != null && canReuse ? latest.content() : new byte[trailer.contentBytes()];
+        decompress(trailer.readFrame(channel), content, trailer.contentBytes());
+        Frame frame = new Frame(Math.min(offset, trailer.contentStart()), trailer, content);
+        keep(file.path(), frame);
+        return frame;
+    }
+
+    private static @Nullable FrameTrailer trailerAfter(long offset, FileChannel channel, long from, long fileBytes)
+            throws IOException {
+        long high = fileBytes;
+        FrameTrailer found = FrameTrailer.next(channel, from, fileBytes);
+        while (found != null && found.contentEnd() <= offset) {
+            long middle = (found.end() + high) >>> 1;
+            if (high - found.end() <= NEAR_BYTES || found.contentEnd() == offset) {
+                found = FrameTrailer.next(channel, found.end(), fileBytes);
+                continue;
+            }
+            FrameTrailer probe = FrameTrailer.next(channel, middle, fileBytes);
+            if (probe != null && probe.contentEnd() <= offset) {
+                found = probe;
+            } else {
+                high = middle;
+            }
+        }
+        return found;
+    }
+
+    private void decompress(ByteBuffer frame, byte[] content, int bytes) throws IOException {
+        try {
+            zstd = zstd == null ? new ZstdDecompressCtx() : zstd;
+            if (zstd.decompressByteArray(content, 0, bytes, frame.array(), 0, frame.limit()) != bytes) {
+                Arrays.fill(content, (byte) 0);
+            }
+        } catch (ZstdException damaged) {
+            Arrays.fill(content, (byte) 0);
+        } catch (LinkageError e) {
+            throw new IOException("cannot load zstd (" + e.getMessage() + "); 'zstd -d' decompresses the file", e);
+        }
+    }
+
+    private void keep(Path file, Frame frame) {
+        Iterator<Frame> leastRecent = leastRecentFirst.values().iterator();
+        for (cachedBytes += frame.content().length; cachedBytes > MAX_BYTES; leastRecent.remove()) {
+            cachedBytes -= leastRecent.next().content().length;
+        }
+        leastRecentFirst.put(file, frame);
+    }
+}
