@@ -1,5 +1,6 @@
 package dev.ringmark.consumer;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.PriorityQueue;
 
@@ -29,8 +30,15 @@ final class Backlog {
         return entries.isEmpty();
     }
 
+    /** Null if none is left. A ring that another thread has drained meanwhile moves to its new place. */
+    @Nullable
     Entry removeOldest() {
-        return entries.remove();
+        Entry oldest = entries.poll();
+        while (oldest != null && oldest.drainer().oldestTimeNs() != oldest.timeNs()) {
+            putBack(oldest, 1);
+            oldest = entries.poll();
+        }
+        return oldest;
     }
 
     /** {@link Long#MAX_VALUE} if it is empty. */

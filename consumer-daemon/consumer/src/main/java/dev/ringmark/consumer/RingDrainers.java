@@ -82,18 +82,18 @@ final class RingDrainers {
     /** Writes as many batches as there are rings with packets, and returns the packets. Needs the read lock. */
     int pass() throws IOException {
         long commits = rings.commitCount();
-        if (commits == drainedCommits || isGivenUp) {
+        if (commits == drainedCommits || isGivenUp || chunks.room() <= 0) {
             return 0;
         }
         recording.checkIntact();
         Backlog backlog = new Backlog(used());
         int packets = 0;
         boolean left = false;
-        for (int batches = backlog.size(); batches > 0 && !backlog.isEmpty(); batches--) {
-            if (chunks.room() <= 0) {
-                return packets;
-            }
+        for (int batches = backlog.size(); batches > 0 && chunks.room() > 0; batches--) {
             Backlog.Entry oldest = backlog.removeOldest();
+            if (oldest == null) {
+                break;
+            }
             int written = drainUnlessTaken(oldest.drainer(), backlog);
             if (written > 0) {
                 backlog.putBack(oldest, written);
@@ -107,8 +107,9 @@ final class RingDrainers {
 
     /** Needs the write lock, as does {@link #drainToEnd}. */
     void drainCommitted() throws IOException {
-        for (Backlog backlog = new Backlog(used()); !backlog.isEmpty() && !isGivenUp; ) {
-            drainBatch(backlog.removeOldest(), backlog);
+        Backlog backlog = new Backlog(isGivenUp ? List.of() : used());
+        for (Backlog.Entry oldest = backlog.removeOldest(); oldest != null; oldest = backlog.removeOldest()) {
+            drainBatch(oldest, backlog);
         }
     }
 
@@ -118,9 +119,9 @@ final class RingDrainers {
      */
     void drainToEnd() {
         Set<RingDrainer> failed = new HashSet<>();
-        Backlog backlog = new Backlog(used());
-        while (!backlog.isEmpty() && !isGivenUp) {
-            Backlog.Entry oldest = backlog.removeOldest();
+        Backlog backlog = new Backlog(isGivenUp ? List.of() : used());
+        for (Backlog.Entry next = backlog.removeOldest(); next != null; next = backlog.removeOldest()) {
+            Backlog.Entry oldest = next;
             if (!problems.attempt(() -> drainBatch(oldest, backlog))) {
                 failed.add(oldest.drainer());
             }

@@ -87,6 +87,7 @@ class Soak {
                     "output = disk/kept",
                     "events = soak:steady",
                     "buffer-size = 256k",
+                    "compress = true",
                     "rotate-every = 30s",
                     "[sent]",
                     "to = " + RELAY_PORT,
