@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * nominal rate, which may be off by a thousandth. During a suspend, the ticks may go on, stop or be reset.
  */
 final class JfrClock {
-    /** A reading that took longer was interrupted. */
+    /** A reading that took longer can show a jump, but would spoil the rate. */
     private static final long PRECISE_NS = TimeUnit.MICROSECONDS.toNanos(50);
 
     /** Over a shorter baseline, the nominal rate is a better estimate than the measured one. */
@@ -24,7 +24,7 @@ final class JfrClock {
 
     /** @param tookNs between JFR's two readings around that of {@code nanoTime} */
     void observe(long ticks, long tookNs, long nanoTime) {
-        if (tookNs <= PRECISE_NS && current.hasJumpedBy(ticks, nanoTime)) {
+        if (current.hasJumpedBy(ticks, tookNs, nanoTime)) {
             previous = current;
             current = new Segment();
         }
@@ -39,6 +39,10 @@ final class JfrClock {
 
     /** A stretch of time in which the two clocks ran at a steady ratio. */
     private static final class Segment {
+        /** The range of all its readings. The other fields come from the precise ones, once there are any. */
+        private long minTicks = Long.MAX_VALUE;
+
+        private long maxTicks = Long.MIN_VALUE;
         private boolean isPrecise;
         private long firstTicks;
         private long firstNs;
@@ -46,6 +50,8 @@ final class JfrClock {
         private long lastNs;
 
         void observe(long ticks, long tookNs, long nanoTime) {
+            minTicks = Math.min(minTicks, ticks);
+            maxTicks = Math.max(maxTicks, ticks);
             if (isPrecise && tookNs > PRECISE_NS) {
                 return;
             }
@@ -61,14 +67,14 @@ final class JfrClock {
             isPrecise = tookNs <= PRECISE_NS;
         }
 
-        boolean hasJumpedBy(long ticks, long nanoTime) {
+        boolean hasJumpedBy(long ticks, long tookNs, long nanoTime) {
             return hasRate()
                     && nanoTime > lastNs
-                    && Math.abs(nanoTimeOf(ticks, 1) - nanoTime) > JUMP_NS + (nanoTime - lastNs) / 100;
+                    && Math.abs(nanoTimeOf(ticks, 1) - nanoTime) > JUMP_NS + tookNs + (nanoTime - lastNs) / 100;
         }
 
         long distanceTo(long ticks) {
-            return Math.max(0, Math.max(firstTicks - ticks, ticks - lastTicks));
+            return Math.max(0, Math.max(minTicks - ticks, ticks - maxTicks));
         }
 
         long nanoTimeOf(long ticks, double nominalNsPerTick) {

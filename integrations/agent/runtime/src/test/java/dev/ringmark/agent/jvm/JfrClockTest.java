@@ -33,6 +33,21 @@ class JfrClockTest {
         assertThat(clock.nanoTimeOf(2_200_000_000L + jumpTicks, 0.5)).isEqualTo(hourNs + 1_100_000_000);
     }
 
+    /** As on a busy machine, where caches are cold after a resume. */
+    @Test
+    void slowReadingsShowOnWhichSideOfASuspendAnEventIs() {
+        long hourNs = 3_600_000_000_000L;
+        for (long ns = 0; ns <= 3_000_000_000L; ns += 50_000_000) {
+            long tookNs = ns > 200_000_000 && ns < 2_000_000_000 ? 80_000 : 0;
+            clock.observe(ns, tookNs, ns + tookNs / 2 + (ns > 1_000_000_000 ? hourNs : 0));
+
+            if (ns > 1_000_000_000) {
+                assertThat(clock.nanoTimeOf(990_000_000, 1)).isEqualTo(990_000_000);
+                assertThat(clock.nanoTimeOf(1_060_000_000, 1)).isEqualTo(hourNs + 1_060_000_000);
+            }
+        }
+    }
+
     @Test
     void anInterruptedReadingCountsOnlyUntilThereIsABetterOne() {
         clock.observe(1000, 4_000_000, 9_000_000);
