@@ -21,6 +21,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -30,6 +33,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * monotonic clock, while the real wall clock, uptime and CPU counter go on. The relay is another host, and stays awake.
  */
 class SuspendIT {
+    private static final String COVERAGE = "jvm:wait_coverage";
     private static final long MILLISECOND_NS = 1_000_000;
     private static final long SLEEP_NS = 500 * MILLISECOND_NS;
     private static final long STEP_NS = TimeUnit.HOURS.toNanos(1);
@@ -70,17 +74,19 @@ class SuspendIT {
                 .start();
         service.awaitOutput("ticking");
         sandbox.awaitEventsOnDisk(events -> events > 40);
-
-        suspend(service, daemon);
-        awaitTickAfter(wallNs());
-        setShifts(SLEEP_NS, STEP_NS);
-        long steppedNs = wallNs();
         Path chunks = sandbox.directory().resolve("chunks");
-        Patience.await("the JVM's later events")
-                .until(() -> sandbox.reader("print", chunks, "-e", "jvm:sleep", "--format", "json")
-                        .output()
-                        .lines()
-                        .anyMatch(line -> startOf(Event.parse(line)) > steppedNs));
+        awaitJvmEventsAfter(wallNs(), chunks);
+
+        long stoppedNs = wallNs();
+        suspend(service, daemon);
+        long resumedNs = wallNs();
+        awaitTickAfter(resumedNs);
+        setShifts(SLEEP_NS, STEP_NS);
+        // The second flush is the last that may be misdated, so the third has sleeps to check.
+        long flushedNs = wallNs();
+        for (int flush = 0; flush < 3; flush++) {
+            flushedNs = awaitJvmEventsAfter(flushedNs, chunks);
+        }
         DaemonRig.kill(service);
         daemons.awaitFinishedTraces(chunks, 2);
         daemons.awaitFinishedTraces(sandbox.output(), 2);
@@ -89,7 +95,7 @@ class SuspendIT {
 
         Trace local = sandbox.read(chunks);
         assertTicks(local, MILLISECOND_NS);
-        assertSleeps(local);
+        assertSleeps(local, stoppedNs, resumedNs);
         assertTicks(sandbox.read(sandbox.directory().resolve("recovered")), MILLISECOND_NS);
         for (String recording : List.of("web", "box")) {
             assertTicks(sandbox.read(DaemonRig.find(sandbox.output(), recording).get(0)), RELAY_SLACK_NS);
@@ -132,10 +138,25 @@ class SuspendIT {
 
     private void awaitTickAfter(long timeNs) {
         Patience.await("a tick after the suspend")
-                .until(() -> sandbox.reader("print", sandbox.output(), "--format", "json")
-                        .output()
-                        .lines()
-                        .anyMatch(line -> Event.parse(line).number("wall") > timeNs));
+                .until(() -> sandbox.printed(sandbox.output(), "test:tick").stream()
+                        .anyMatch(tick -> tick.number("wall") > timeNs));
+    }
+
+    /** Waits for a flush of JFR's with a sleep that began after that time, and returns how far the flush reaches. */
+    private long awaitJvmEventsAfter(long timeNs, Path traces) {
+        long startNs = awaitTimeAfter(timeNs, traces, "jvm:sleep", "start");
+        return awaitTimeAfter(startNs, traces, COVERAGE, "until");
+    }
+
+    private long awaitTimeAfter(long timeNs, Path traces, String name, String field) {
+        return Patience.await("a later " + name)
+                .until(
+                        () -> sandbox.printed(traces, name).stream()
+                                .mapToLong(event -> event.instantNs(field))
+                                .filter(ns -> ns > timeNs)
+                                .min(),
+                        OptionalLong::isPresent)
+                .getAsLong();
     }
 
     /** Each tick lies between its own reading of the wall clock and the next tick's. */
@@ -152,22 +173,33 @@ class SuspendIT {
         }
     }
 
-    /** Each lies between two ticks. Those within a tick of the service from the suspend may be on its wrong side. */
-    private static void assertSleeps(Trace trace) {
+    /**
+     * Each starts between its two ticks. The agent learns of a suspend from its next reading of the clocks, which a
+     * busy machine delays, so those between its readings around the suspend need only stay there. A coverage event
+     * ends at a reading. The first after the resume may have been interrupted by the stop, so the second counts.
+     */
+    private static void assertSleeps(Trace trace, long stoppedNs, long resumedNs) {
+        NavigableSet<Long> readingsNs = new TreeSet<>();
+        trace.named(COVERAGE).forEach(coverage -> readingsNs.add(coverage.instantNs("until")));
+        long unsureFromNs = readingsNs.lower(stoppedNs);
+        long unsureUntilNs = readingsNs.higher(readingsNs.higher(resumedNs));
         List<Event> ticks = trace.named("test:tick");
-        List<Event> sleeps = trace.named("jvm:sleep");
-        int misplaced = 0;
-        for (int i = 0; i < Math.min(sleeps.size(), ticks.size() - 1); i++) {
-            long startNs = startOf(sleeps.get(i));
-            boolean isBetween = startNs > ticks.get(i).timeNs() - MILLISECOND_NS
-                    && startNs < ticks.get(i + 1).timeNs();
-            misplaced += isBetween ? 0 : 1;
-        }
-        assertThat(misplaced).as("of %d sleeps", sleeps.size()).isLessThanOrEqualTo(5);
-    }
+        List<Long> startsNs = trace.named("jvm:sleep").stream()
+                .map(sleep -> sleep.instantNs("start"))
+                .filter(startNs -> startNs < readingsNs.last())
+                .sorted()
+                .toList();
 
-    private static long startOf(Event wait) {
-        return nanosOf(Instant.parse((String) wait.fields().get("start")));
+        assertThat(startsNs).anyMatch(ns -> ns < unsureFromNs).anyMatch(ns -> ns > unsureUntilNs);
+        for (int i = 0; i < Math.min(startsNs.size(), ticks.size() - 1); i++) {
+            long fromNs = ticks.get(i).timeNs();
+            long untilNs = ticks.get(i + 1).timeNs();
+            if (untilNs > unsureFromNs && fromNs < unsureUntilNs) {
+                fromNs = Math.min(fromNs, unsureFromNs);
+                untilNs = Math.max(untilNs, unsureUntilNs);
+            }
+            assertThat(startsNs.get(i)).as("sleep %d", i).isBetween(fromNs - MILLISECOND_NS, untilNs);
+        }
     }
 
     private static long trueTimeOf(Event tick) {
@@ -175,11 +207,7 @@ class SuspendIT {
     }
 
     private static long wallNs() {
-        return nanosOf(Instant.now());
-    }
-
-    private static long nanosOf(Instant time) {
-        return Duration.between(Instant.EPOCH, time).toNanos();
+        return Duration.between(Instant.EPOCH, Instant.now()).toNanos();
     }
 
     static final class Ticking {

@@ -127,7 +127,7 @@ class SchedulerIT {
         long lastKeptNs = switches.all().get(switches.all().size() - 1).timeNs();
         assertThat(switches.coverage())
                 .noneMatch(window ->
-                        Switches.nanos(window, "since") <= lastKeptNs && Switches.nanos(window, "until") > lastKeptNs);
+                        window.instantNs("since") <= lastKeptNs && window.instantNs("until") > lastKeptNs);
     }
 
     @Test
@@ -185,7 +185,7 @@ class SchedulerIT {
         Switches last = new Switches(sandbox.read(wrapped));
         assertThat(last.trace().losses()).containsKey("overwritten");
         assertThat(last.spans("test:block")).hasSize(2);
-        assertThat(Switches.nanos(last.coverage().get(0), "since"))
+        assertThat(last.coverage().get(0).instantNs("since"))
                 .as("where the coverage begins, once earlier switches are overwritten")
                 .isGreaterThan(both.all().get(both.all().size() - 1).timeNs());
     }
@@ -402,7 +402,7 @@ class SchedulerIT {
         assertThat(windows)
                 .allSatisfy(window -> assertThat(waitedIn(window))
                         .isPositive()
-                        .isLessThanOrEqualTo(Switches.nanos(window, "until") - Switches.nanos(window, "since")));
+                        .isLessThanOrEqualTo(window.instantNs("until") - window.instantNs("since")));
         assertThat(windows).anyMatch(window -> window.thread().equals("waiter") && window.tid() != 0);
     }
 
@@ -428,10 +428,7 @@ class SchedulerIT {
 
     private Stream<Event> printed(String name) {
         try {
-            return sandbox.reader("print", "--format", "json", "-e", name, sandbox.output())
-                    .output()
-                    .lines()
-                    .map(Event::parse);
+            return sandbox.printed(sandbox.output(), name).stream();
         } catch (IOException e) {
             throw new AssertionError(e);
         }

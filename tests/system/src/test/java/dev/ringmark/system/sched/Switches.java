@@ -45,8 +45,8 @@ record Switches(Trace trace) {
             assertThat(stateOf(inside.get(inside.size() - 1))).isEqualTo("running");
             long coveredNs = beginNs;
             for (Event window : coverage()) {
-                if (lists(window, span.tid()) && nanos(window, "since") <= coveredNs) {
-                    coveredNs = Math.max(coveredNs, nanos(window, "until"));
+                if (lists(window, span.tid()) && window.instantNs("since") <= coveredNs) {
+                    coveredNs = Math.max(coveredNs, window.instantNs("until"));
                 }
             }
             assertThat(coveredNs).as("the coverage of %s", span).isGreaterThanOrEqualTo(span.timeNs());
@@ -72,7 +72,7 @@ record Switches(Trace trace) {
         List<Event> windows = coverage();
         long gaps = 0;
         for (int i = 1; i < windows.size(); i++) {
-            gaps += nanos(windows.get(i), "since") == nanos(windows.get(i - 1), "until") ? 0 : 1;
+            gaps += windows.get(i).instantNs("since") == windows.get(i - 1).instantNs("until") ? 0 : 1;
         }
         return gaps;
     }
@@ -81,12 +81,6 @@ record Switches(Trace trace) {
         return Stream.of(((String) coverage.fields().get("tids")).split(","))
                 .map(range -> range.split("-", -1))
                 .anyMatch(ends -> Long.parseLong(ends[0]) <= tid && tid <= Long.parseLong(ends[ends.length - 1]));
-    }
-
-    static long nanos(Event event, String field) {
-        return Duration.between(
-                        Instant.EPOCH, Instant.parse((String) event.fields().get(field)))
-                .toNanos();
     }
 
     private static String stateOf(Event event) {

@@ -79,6 +79,11 @@ public record Event(
         return (Long) fields.get(field);
     }
 
+    /** A field that holds an instant, as nanoseconds since 1970. */
+    public long instantNs(String field) {
+        return nanosOf((String) fields.get(field));
+    }
+
     public List<Object> values() {
         return new ArrayList<>(fields.values());
     }

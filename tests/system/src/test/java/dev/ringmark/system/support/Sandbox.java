@@ -112,6 +112,15 @@ public final class Sandbox implements AfterEachCallback, AutoCloseable {
         new Readers(this, output()).forEachEvent(action);
     }
 
+    /** The events with that name that a recording has on disk so far. */
+    public List<Event> printed(Path traces, String name) throws IOException {
+        return reader("print", "--format", "json", "-e", name, traces)
+                .output()
+                .lines()
+                .map(Event::parse)
+                .toList();
+    }
+
     /** Checks what babeltrace 1.5 prints, if it is installed. Unlike babeltrace2 2.0.4, it shows empty text rightly. */
     public void checkWithBabeltrace1(Consumer<List<String>> check) throws IOException, InterruptedException {
         if (Needs.hasOutsideReader("babeltrace")) {
