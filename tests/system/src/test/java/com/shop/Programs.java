@@ -17,10 +17,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.ProtectionDomain;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** Services that the agent is tried on. Only {@link WithMarkers} uses Ringmark. */
 public final class Programs {
@@ -159,8 +159,8 @@ public final class Programs {
             try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                     Socket client = new Socket(server.getInetAddress(), server.getLocalPort())) {
                 Socket served = server.accept();
-                var unused = CompletableFuture.runAsync(
-                        () -> close(served), CompletableFuture.delayedExecutor(2 * WAIT_MS, TimeUnit.MILLISECONDS));
+                Thread reader = Thread.currentThread();
+                new Thread(() -> closeWhileReading(served, reader)).start();
                 read(client);
                 Program.report("port", server.getLocalPort());
             }
@@ -193,7 +193,12 @@ public final class Programs {
             }
         }
 
-        private static void close(Socket socket) {
+        private static void closeWhileReading(Socket socket, Thread reader) {
+            while (Stream.of(reader.getStackTrace())
+                    .noneMatch(frame -> frame.getMethodName().equals("implRead"))) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(WAIT_MS));
             try {
                 socket.close();
             } catch (IOException e) {

@@ -133,8 +133,7 @@ class AttachIT {
                 .jvm("-javaagent:" + Product.AGENT_JAR, "-XX:+DisableAttachMechanism")
                 .start();
         Child.Pause pause = service.awaitPause("traced");
-        Patience.await("the agent")
-                .until(() -> !Puppeteer.ps(sandbox).get("instances").isEmpty());
+        Puppeteer.awaitAnyInstance(sandbox);
 
         Child record = Unmarked.attach(sandbox, service.pid(), sandbox.output(), "-m", "Cart::checkout");
         pause.resume();

@@ -14,39 +14,44 @@ import dev.ringmark.system.support.Slow;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The tutorial: finds two planted faults in an unmodified Tomcat with H2, under load, from the trace alone. */
 @Slow
 class BookshopIT {
+    private static final Pattern QUERY =
+            Pattern.compile(" in SELECT COUNT\\(\\*\\) FROM book a, book b.*\\(jdbc:query\\)");
+
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
 
     @Test
     void theSlowQueryAndTheHeldLockAreFoundAndTheAgentLeaves() throws Exception {
         Path jar = Product.CHECKOUT.resolve("examples/bookshop/target/bookshop.jar");
-        Child shop = sandbox.command(Product.java(), "-Djava.io.tmpdir=" + sandbox.directory(), "-jar", jar, 150)
+        Child shop = sandbox.command(Product.java(), "-Djava.io.tmpdir=" + sandbox.directory(), "-jar", jar, 600)
                 .start();
         shop.awaitOutput("serves port");
         List<String> tutorial = Manual.commands("docs/tutorial.md").stream()
                 .filter(command -> command.startsWith("./ringmark "))
                 .toList();
         Child record = typed(
-                        tutorial.get(0).replace("$!", Long.toString(shop.pid())).replace("10s", "2m"))
+                        tutorial.get(0).replace("$!", Long.toString(shop.pid())).replace("10s", "10m"))
                 .start();
         record.awaitMessage("ringmark: recording ");
         Patience.await("both faults")
                 .pollInterval(Duration.ofSeconds(1))
-                .until(() -> slowest("search") != null && heldUp() != null);
+                .until(() -> searchesSlowInTheirQuery().size() > 1 && heldUp() != null);
         Exit recorded = Unmarked.detach(record);
         Patience.await("the agent's threads to end")
                 .until(() -> !AttachIT.threadsOf(shop.pid()).contains("ringmark"));
 
-        JsonNode search = slowest("search");
-        assertThat(search.get("cause").textValue()).contains(" in SELECT COUNT(*) FROM book a, book b", "(jdbc:query)");
+        assertThat(searchesSlowInTheirQuery())
+                .as("of %s", explain("search").findValuesAsText("cause"))
+                .isNotEmpty()
+                .allMatch(search -> search.get("calls").toString().contains("FROM book a, book b"));
         assertThat(recorded.output()).contains("GET /search (http:server)", "1. GET /", "Cause: ");
-        assertThat(search.get("calls").toString()).contains("FROM book a, book b");
         JsonNode wait = heldUp();
         assertThat(wait.get("subject").textValue()).endsWith(".Ledger");
         assertThat(wait.at("/stack/0").textValue()).contains("Ledger.charge");
@@ -79,8 +84,12 @@ class BookshopIT {
                 .orElse(null);
     }
 
-    private JsonNode slowest(String page) throws Exception {
-        return explain(page).get(0);
+    /** On a busy machine, a pause of the JVM's may rightly be the cause of some. */
+    private List<JsonNode> searchesSlowInTheirQuery() throws Exception {
+        return explain("search")
+                .valueStream()
+                .filter(search -> QUERY.matcher(search.get("cause").textValue()).find())
+                .toList();
     }
 
     private JsonNode explain(String page) throws Exception {

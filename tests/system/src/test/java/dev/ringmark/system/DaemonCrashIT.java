@@ -155,11 +155,11 @@ class DaemonCrashIT {
                     .toList()
                     .forEach(known::add);
         }
-        awaitEmptyRings();
+        sandbox.awaitEventsOnDisk(events -> events == 100 + 3 * 10);
 
         // A service that touched its own cut rings would be ended by the kernel.
         for (Child victim : victims) {
-            victim.signal("STOP");
+            victim.suspend();
         }
         cut(known.get(1), 0);
         cut(known.get(2), Files.size(known.get(2)) / 2);

@@ -1,5 +1,6 @@
 package dev.ringmark.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +9,7 @@ import com.shop.OrderPages;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Sandbox;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -52,6 +54,25 @@ class DiffIT {
                         .assertStatus(4)
                         .messages())
                 .anyMatch(message -> message.contains("no selected span ended in " + before));
+    }
+
+    @Test
+    void aReportIsWrittenBesideTheComparisonAndReplacesOnlyAPage() throws Exception {
+        Path before = record("before", sandbox.java(OrderPages.class, 0));
+        Path after = record("after", sandbox.java(OrderPages.class, 1));
+        Path page = Files.writeString(sandbox.directory().resolve("diff.html"), "an older page");
+        Path notes = Files.writeString(sandbox.directory().resolve("notes.txt"), "mine");
+
+        Exit written = diff(before, after, "--report", page, "--fail-over", "20%");
+
+        assertThat(written.assertStatus(1).messages()).contains("ringmark: wrote " + page);
+        assertThat(written.output()).isEqualTo(diff(before, after).output());
+        assertThat(page).content(UTF_8).contains("before → after", "60 spans in ", "120 spans in ");
+        assertThat(diff(before, after, "--report", notes).assertStatus(4).onlyMessage())
+                .contains("is not an HTML file");
+        assertThat(notes).hasContent("mine");
+        assertThat(diff(before, after, "--report", "-").assertStatus(2).onlyMessage())
+                .contains("--report takes a file");
     }
 
     @Test

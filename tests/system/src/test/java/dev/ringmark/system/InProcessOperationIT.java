@@ -132,7 +132,7 @@ class InProcessOperationIT {
                 .run()
                 .assertSilent();
 
-        assertThat(exit.number("dumps")).isBetween(2L, (long) LargeState.ENDLESS - 1);
+        assertThat(exit.number("dumps")).isLessThan(LargeState.ENDLESS);
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(exit.number("dumps") * LargeState.EVENTS));
     }
 
@@ -204,7 +204,9 @@ class InProcessOperationIT {
                 }
                 dumped.release();
             });
-            int dumps = 0;
+            // The registration's, and the one for the chunk that it has filled.
+            int dumps = 2;
+            dumped.acquire(dumps);
             while (dumps < ENDLESS && dumped.tryAcquire(2, TimeUnit.SECONDS)) {
                 dumps++;
             }

@@ -203,9 +203,7 @@ class JvmEventsIT {
                         .getOrDefault("waiter_tid", span.get(0).tid())
                         .equals(span.get(0).tid()))
                 .filter(event -> {
-                    long startNs = Duration.between(Instant.EPOCH, Instant.parse((String)
-                                    event.fields().get("start")))
-                            .toNanos();
+                    long startNs = event.instantNs("start");
                     long endNs = startNs
                             + Duration.parse((String) event.fields().get("duration"))
                                     .toNanos();

@@ -79,16 +79,13 @@ class LiveControlIT {
         Puppeteer first = Puppeteer.start(sandbox, "first");
         Puppeteer second = Puppeteer.start(sandbox, "second");
 
-        Exit timed = record("--pid", first.pid(), "--duration", "100ms", "-e", "shop:odrer")
-                .awaitExit();
+        Exit timed = record("--pid", first.pid(), "--duration", "100ms").awaitExit();
 
         assertThat(timed.assertStatus(0).summary().events()).isZero();
-        assertThat(timed.messages())
-                .containsExactlyInAnyOrder(
-                        "ringmark: recording first (pid " + first.pid() + ")",
-                        "ringmark: no event matches 'shop:odrer'; nearest: shop:order, db:query, shop:checkout");
+        assertThat(timed.onlyMessage()).isEqualTo("ringmark: recording first (pid " + first.pid() + ")");
 
-        Child record = record("--pid", first.pid() + "," + second.pid());
+        Child record = record("--pid", first.pid() + "," + second.pid(), "-e", "shop:order,shop:odrer");
+        record.awaitMessage("ringmark: no event matches 'shop:odrer'; nearest: shop:order, db:query, shop:checkout\n");
         record.awaitMessage("recording first");
         record.awaitMessage("recording second");
         first.mark(0, 10);
@@ -108,7 +105,7 @@ class LiveControlIT {
         Puppeteer awake = Puppeteer.start(sandbox, "awake");
         Puppeteer suspended = Puppeteer.start(sandbox, "suspended");
         suspended.instance();
-        suspended.process().signal("STOP");
+        suspended.process().suspend();
 
         Exit exit = record("--pid", awake.pid(), "--pid", suspended.pid(), "--duration", "100ms")
                 .awaitExit();
@@ -190,7 +187,7 @@ class LiveControlIT {
                 .run();
         assertThat(tooLarge.assertStatus(1).onlyMessage()).containsPattern("32(\\.\\d)? MiB needed, .* free");
 
-        shop.process().signal("STOP");
+        shop.process().suspend();
         Child record = sandbox.tool("record", "--pid", shop.pid(), "--buffer-size", "2m")
                 .env("RINGMARK_DIR", run)
                 .start();

@@ -191,7 +191,7 @@ class OtherUsersIT {
 
     private void assertKilledContainerLeavesOneCall(Container shop, Child record) throws Exception {
         // The first call declares its event type, which the consumer then has to read from the container's files.
-        record.signal("STOP");
+        record.suspend();
         Child service = shop.resume();
         service.awaitPause("work/after");
         ProcessHandle.of(shop.pid()).orElseThrow().destroyForcibly();

@@ -13,7 +13,7 @@ final class Puppet {
     static final String ORDER_SUFFIX = ".order";
     static final String REPLY_SUFFIX = ".reply";
 
-    private static final long MAX_IDLE_NS = TimeUnit.MINUTES.toNanos(3);
+    private static final long MAX_IDLE_NS = TimeUnit.MINUTES.toNanos(10);
 
     private static final Marker ORDER = Marker.define("shop:order", "n %ld");
     private static final Marker QUERY = Marker.define("db:query", "n %ld");

@@ -38,6 +38,10 @@ record Puppeteer(Sandbox sandbox, String service, Child process) {
                         .output());
     }
 
+    static void awaitAnyInstance(Sandbox sandbox) {
+        Patience.await("an instance").until(() -> !ps(sandbox).get("instances").isEmpty());
+    }
+
     long pid() {
         return process.pid();
     }

@@ -125,7 +125,7 @@ class RecoverIT {
     void leavesADeadServiceToTheRunningDaemon() throws Exception {
         rig.configure("[all]", "output = traces", "buffer-size = 1m");
         Child daemon = rig.start();
-        daemon.signal("STOP");
+        daemon.suspend();
         sandbox.java(Counting.class, 10).run().assertSilent();
 
         assertThat(recover().assertStatus(0).errors().get(0)).contains("the running daemon will finish the trace");

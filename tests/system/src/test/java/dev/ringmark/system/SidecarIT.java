@@ -70,7 +70,7 @@ class SidecarIT {
         assumeTrue(!Files.getFileStore(volume).type().equals("tmpfs"), "the checkout is not on a disk");
         rig.configure("[all]", "output = traces", "buffer-size = 1m");
         Child daemon = rig.start(rig.daemon().env("RINGMARK_DIR", volume));
-        daemon.signal("STOP");
+        daemon.suspend();
         Child service = sandbox.java(Counting.class, 20_000, "written")
                 .env("RINGMARK_DIR", volume)
                 .start();

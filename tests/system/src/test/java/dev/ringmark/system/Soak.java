@@ -195,7 +195,7 @@ class Soak {
     }
 
     private void suspend(Child process) throws Exception {
-        process.signal("STOP");
+        process.suspend();
         meanwhile();
         process.signal("CONT");
     }

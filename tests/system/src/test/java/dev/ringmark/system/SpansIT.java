@@ -137,7 +137,7 @@ class SpansIT {
         Child record =
                 sandbox.java(Flood.class).recorded("--buffer-size", "64k").start();
         Child.Pause ready = record.awaitPause("ready");
-        record.signal("STOP");
+        record.suspend();
         ready.resume();
         record.awaitOutput("flooded");
         record.signal("CONT");

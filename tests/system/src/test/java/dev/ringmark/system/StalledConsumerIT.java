@@ -46,7 +46,7 @@ class StalledConsumerIT {
     void aSuspendedConsumerHoldsUpNeitherStartNorExitAndThenAccountsForEverything() throws Exception {
         Child record = flood().start();
         Child.Pause unloaded = record.awaitPause("unloaded");
-        record.signal("STOP");
+        record.suspend();
 
         unloaded.resume();
         record.awaitPause("loaded").resume();

@@ -39,7 +39,7 @@ class StatusIT {
                 .env("RINGMARK_SERVICE", "a\"b\\c ü\u202e")
                 .start();
         Child.Pause started = service.awaitPause("a-0");
-        daemon.signal("STOP");
+        daemon.suspend();
         started.resume();
         Child.Pause written = service.awaitPause("a-" + EMITTED);
 

@@ -118,7 +118,7 @@ class SuspendIT {
     /** The monotonic clock misses less than the whole stop, as it runs while a real machine freezes its processes. */
     private void suspend(Child... processes) throws IOException, InterruptedException {
         for (Child process : processes) {
-            process.signal("STOP");
+            process.suspend();
         }
         TimeUnit.NANOSECONDS.sleep(SLEEP_NS + 200 * MILLISECOND_NS);
         setShifts(SLEEP_NS, 0);

@@ -119,6 +119,7 @@ class TailIT {
     @Test
     void theNextOneSweepsUpAfterOneThatWasKilledAndEndsQuietlyWithItsPipe() throws Exception {
         Child service = sandbox.java(Ticking.class).start();
+        Puppeteer.awaitAnyInstance(sandbox);
         Child killed = sandbox.tool("tail", "--pid", service.pid()).start();
         killed.awaitOutput("shop:order");
         killed.signal("KILL");

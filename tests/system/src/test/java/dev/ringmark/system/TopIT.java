@@ -9,6 +9,7 @@ import dev.ringmark.system.LivePrograms.Ticking;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Needs;
+import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Sandbox;
 import java.io.IOException;
 import java.util.List;
@@ -81,21 +82,30 @@ class TopIT {
     void redrawsATerminalWithinItsHeight() throws Exception {
         Needs.program("script");
         Child service = sandbox.java(Ticking.class).start();
-        Exit exit = sandbox.tool("top", "--pid", service.pid(), "--by", "n", "--interval", "300ms", "--duration", "2s")
-                .under("bash", "-c", "exec script -qec \"stty rows 16; $(printf '%q ' \"$@\")\" /dev/null", "bash")
-                .env("TERM", "xterm")
-                .env("SHELL", "/bin/bash")
-                .start()
-                .awaitExit();
-
-        List<String> frames = List.of(exit.assertStatus(0).output().split("\033\\[H"));
-        assertThat(frames).hasSizeGreaterThan(2).allMatch(frame -> frame.lines().count() <= 16);
-        assertThat(frames.get(frames.size() - 1)).contains("shop:order n=", "more; --format json", "Process");
+        Puppeteer.awaitAnyInstance(sandbox);
         assertThat(sandbox.tool("top", "-n", 2, "--interval", "100ms", "--format", "json")
                         .run()
                         .assertSilent()
                         .output())
                 .hasLineCount(2);
+
+        Child top = sandbox.tool("top", "--pid", service.pid(), "--by", "n", "--interval", "300ms")
+                .under("bash", "-c", "exec script -qec \"stty rows 16; $(printf '%q ' \"$@\")\" /dev/null", "bash")
+                .env("TERM", "xterm")
+                .env("SHELL", "/bin/bash")
+                .start();
+        top.awaitOutput("more; --format json");
+        Patience.await("a second frame").until(() -> redrawn(top.output()).size() > 2);
+        DaemonRig.kill(service);
+
+        List<String> frames = redrawn(top.awaitExit().assertStatus(0).output());
+        assertThat(frames).allMatch(frame -> frame.lines().count() <= 16);
+        assertThat(frames.get(frames.size() - 1)).contains("shop:order n=", "more; --format json", "Process");
+    }
+
+    /** Each frame begins by moving the cursor home. */
+    private static List<String> redrawn(String output) {
+        return List.of(output.split("\033\\[H"));
     }
 
     private Child startJson(Object... options) throws IOException {

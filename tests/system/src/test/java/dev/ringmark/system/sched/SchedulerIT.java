@@ -204,7 +204,7 @@ class SchedulerIT {
                         "--method=Nap::take")
                 .start();
         record.awaitMessage("ringmark: recording ");
-        sandbox.awaitEventsOnDisk(events -> events > 0);
+        awaitCoverage();
         resume(service, 0, 1);
         service.awaitPause("step-2");
         record.signal("INT");
@@ -426,6 +426,12 @@ class SchedulerIT {
         sandbox.awaitEventsOnDisk(events -> events > 0);
     }
 
+    /** For a recording that has other events from its start. */
+    private void awaitCoverage() {
+        Patience.await("the kernel's events")
+                .until(() -> printed("sched:coverage").findAny().isPresent());
+    }
+
     private Stream<Event> printed(String name) {
         try {
             return sandbox.printed(sandbox.output(), name).stream();
@@ -469,10 +475,13 @@ class SchedulerIT {
 
     @Test
     void explainSaysWhenAThreadWasPreemptedOrBlockedWithoutTheJvmKnowing() throws Exception {
-        onOneCpu(sandbox.java(Searching.class, "park", "contended"))
+        Child record = onOneCpu(sandbox.java(Searching.class, "ready", "park", "contended"))
                 .recorded("--jvm", "gc,sleep", "--kernel", "sched")
-                .run()
-                .assertStatus(0);
+                .start();
+        Child.Pause ready = record.awaitPause("ready");
+        awaitCoverage();
+        ready.resume();
+        record.awaitExit().assertStatus(0);
 
         assertThat(sandbox.reader("explain", sandbox.output(), "-e", "shop:victim")
                         .output())
@@ -503,15 +512,9 @@ class SchedulerIT {
         }
     }
 
-    private static List<Path> threadsOf(Child process) throws IOException {
-        try (Stream<Path> threads = Files.list(Path.of("/proc/" + process.pid() + "/task"))) {
-            return threads.toList();
-        }
-    }
-
     private static String threadNames(Child process) throws IOException {
         StringBuilder names = new StringBuilder();
-        for (Path thread : threadsOf(process)) {
+        for (Path thread : process.threads()) {
             names.append(Files.readAllLines(thread.resolve("comm")));
         }
         return names.toString();
@@ -519,21 +522,15 @@ class SchedulerIT {
 
     /** Reading a thread's {@code syscall} file waits until a thread that is stopping has left its CPU. */
     private static long suspendAndCountSwitches(Child process) throws Exception {
-        process.signal("STOP");
-        long[] switches = {0};
-        Patience.await("all threads to stop").ignoreExceptions().until(() -> {
-            switches[0] = 0;
-            for (Path thread : threadsOf(process)) {
-                if (!Files.readAllLines(thread.resolve("status")).contains("State:\tT (stopped)")
-                        || Files.readAllLines(thread.resolve("syscall")).contains("running")) {
-                    return false;
-                }
-                List<String> status = Files.readAllLines(thread.resolve("status"));
-                switches[0] += ScheduledService.switchesIn(status, "voluntary")
-                        + ScheduledService.switchesIn(status, "nonvoluntary");
-            }
-            return true;
-        });
-        return switches[0];
+        process.suspend();
+        long switches = 0;
+        for (Path thread : process.threads()) {
+            Patience.await("the thread to leave its CPU")
+                    .until(() -> !Files.readAllLines(thread.resolve("syscall")).contains("running"));
+            List<String> status = Files.readAllLines(thread.resolve("status"));
+            switches += ScheduledService.switchesIn(status, "voluntary")
+                    + ScheduledService.switchesIn(status, "nonvoluntary");
+        }
+        return switches;
     }
 }

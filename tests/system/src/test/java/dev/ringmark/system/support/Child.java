@@ -8,8 +8,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A running process. Its output goes to files, so that it never waits for the test to read. */
 public final class Child {
@@ -59,7 +61,12 @@ public final class Child {
     }
 
     public void awaitOutput(String text) {
-        Patience.await("the output " + text).until(() -> Files.readString(out).contains(text));
+        Patience.await("the output " + text).until(() -> output().contains(text));
+    }
+
+    /** What it has written so far, which may end in the middle of a character. */
+    public String output() throws IOException {
+        return new String(Files.readAllBytes(out), UTF_8);
     }
 
     public void awaitMessage(String text) {
@@ -74,6 +81,26 @@ public final class Child {
     public void signal(String name) throws IOException, InterruptedException {
         Process kill = new ProcessBuilder("sh", "-c", "kill -s " + name + " " + pid()).start();
         assertThat(kill.waitFor()).as("the status of kill -s %s", name).isZero();
+    }
+
+    /** Returns once all its threads have stopped, which on a busy machine is long after the signal. */
+    public void suspend() throws IOException, InterruptedException {
+        signal("STOP");
+        Patience.await("all threads to stop").ignoreExceptions().until(() -> {
+            for (Path thread : threads()) {
+                if (!Files.readAllLines(thread.resolve("status")).contains("State:\tT (stopped)")) {
+                    return false;
+                }
+            }
+            return true;
+        });
+    }
+
+    /** Their directories in {@code /proc}. */
+    public List<Path> threads() throws IOException {
+        try (Stream<Path> threads = Files.list(Path.of("/proc/" + pid() + "/task"))) {
+            return threads.toList();
+        }
     }
 
     public Exit awaitExit() throws IOException, InterruptedException {

@@ -15,7 +15,7 @@ public final class Program {
     static final String PAUSE_SUFFIX = ".paused";
 
     /** Ends a program whose test has died. */
-    private static final long MAX_PAUSE_NS = TimeUnit.MINUTES.toNanos(3);
+    private static final long MAX_PAUSE_NS = TimeUnit.MINUTES.toNanos(10);
 
     private Program() {}
 
