@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ringmark.system.LivePrograms.Shop;
 import dev.ringmark.system.LivePrograms.Ticking;
 import dev.ringmark.system.support.Child;
-import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Needs;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Sandbox;

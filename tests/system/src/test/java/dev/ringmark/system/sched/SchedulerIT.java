@@ -126,8 +126,7 @@ class SchedulerIT {
         assertThat(switches.all().size() + trace.totals().lost()).isEqualTo(2 * (after - before));
         long lastKeptNs = switches.all().get(switches.all().size() - 1).timeNs();
         assertThat(switches.coverage())
-                .noneMatch(window ->
-                        window.instantNs("since") <= lastKeptNs && window.instantNs("until") > lastKeptNs);
+                .noneMatch(window -> window.instantNs("since") <= lastKeptNs && window.instantNs("until") > lastKeptNs);
     }
 
     @Test
