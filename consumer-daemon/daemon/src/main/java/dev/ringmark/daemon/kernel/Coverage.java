@@ -1,14 +1,10 @@
 package dev.ringmark.daemon.kernel;
 
-import dev.ringmark.format.TextLayout;
-import java.util.ArrayList;
+import dev.ringmark.format.IdRanges;
 import java.util.List;
 
 /** Writes the events that say of which threads and times a trace has every switch. Not thread-safe. */
 final class Coverage {
-    /** Two ids of ten digits, with their separators: a range, or what one thread can add by splitting a range. */
-    private static final int MAX_RANGE_CHARS = 22;
-
     private static final int MAX_RESERVE_BYTES = 32 << 10;
 
     private final ThreadTable threads;
@@ -23,7 +19,7 @@ final class Coverage {
 
     /** The room that the next {@link #write} is likely to need. */
     int reserveBytes() {
-        long bytes = lastBytes + (threads.changes() - lastChanges) * MAX_RANGE_CHARS;
+        long bytes = lastBytes + (threads.changes() - lastChanges) * IdRanges.MAX_RANGE_CHARS;
         return KernelEventWriter.MAX_COVERAGE_BYTES + (int) Math.min(MAX_RESERVE_BYTES, bytes);
     }
 
@@ -37,12 +33,10 @@ final class Coverage {
         if (untilNs <= sinceNs) {
             return true;
         }
-        List<String> texts = ranges(threads.all().stream()
+        List<String> texts = IdRanges.format(threads.all().stream()
                 .filter(thread -> thread.javaId != 0)
                 .filter(thread -> Math.max(thread.followedFromNs, thread.identifiedFromNs) <= sinceNs)
-                .mapToLong(thread -> thread.javaId)
-                .sorted()
-                .toArray());
+                .mapToLong(thread -> thread.javaId));
         lastChanges = threads.changes();
         lastBytes = 0;
         for (String text : texts) {
@@ -54,25 +48,5 @@ final class Coverage {
         }
         sinceNs = untilNs;
         return true;
-    }
-
-    /** As in {@code 1,9-12}, in as many texts as it takes. */
-    static List<String> ranges(long[] sortedIds) {
-        List<String> texts = new ArrayList<>();
-        StringBuilder text = new StringBuilder();
-        int next = 0;
-        while (next < sortedIds.length) {
-            long first = sortedIds[next];
-            long last = first;
-            while (next < sortedIds.length && sortedIds[next] <= last + 1) {
-                last = sortedIds[next++];
-            }
-            text.append(text.isEmpty() ? "" : ",").append(first).append(last == first ? "" : "-" + last);
-            if (next == sortedIds.length || text.length() + MAX_RANGE_CHARS > TextLayout.MAX_BYTES) {
-                texts.add(text.toString());
-                text.setLength(0);
-            }
-        }
-        return texts;
     }
 }

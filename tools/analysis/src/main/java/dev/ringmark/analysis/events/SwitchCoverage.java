@@ -1,6 +1,7 @@
 package dev.ringmark.analysis.events;
 
 import dev.ringmark.decoder.EventCursor;
+import dev.ringmark.format.IdRanges;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.ringmark.analysis.explain;
 
-import dev.ringmark.analysis.events.IdRanges;
 import dev.ringmark.analysis.events.WaitCoverage;
+import dev.ringmark.format.IdRanges;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,10 @@
 package dev.ringmark.agent.jvm;
 
-import java.util.ArrayList;
+import dev.ringmark.format.IdRanges;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedThread;
 
@@ -20,11 +18,8 @@ final class PlatformThreads {
     /** JFR has other events for virtual threads. */
     static final List<String> EVENTS = List.of(START, "jdk.ThreadEnd");
 
-    /** With one more range, this still fits a text field. */
-    private static final int MAX_CHARS = 4000;
-
     /** The low 32 bits, as events have them. */
-    private final NavigableSet<Long> ids = new TreeSet<>();
+    private final Set<Long> ids = new HashSet<>();
 
     private Set<Long> ended = new HashSet<>();
     private Set<Long> endedEarlier = new HashSet<>();
@@ -67,29 +62,10 @@ final class PlatformThreads {
 
     /** Those that have lived since the previous call. One that has ended is given once more, as flushes overlap. */
     List<String> takeIds() {
-        List<String> texts = ranges(ids);
+        List<String> texts = IdRanges.format(ids.stream().mapToLong(Long::longValue));
         ids.removeAll(endedEarlier);
         endedEarlier = ended;
         ended = new HashSet<>();
-        return texts;
-    }
-
-    /** Such as {@code 1,9-12}, in as many texts as it takes. */
-    static List<String> ranges(NavigableSet<Long> ids) {
-        List<String> texts = new ArrayList<>();
-        StringBuilder text = new StringBuilder();
-        for (long id : ids) {
-            if (!ids.contains(id - 1)) {
-                if (text.length() > MAX_CHARS) {
-                    texts.add(text.toString());
-                    text.setLength(0);
-                }
-                text.append(text.isEmpty() ? "" : ",").append(id);
-            } else if (!ids.contains(id + 1)) {
-                text.append('-').append(id);
-            }
-        }
-        texts.add(text.toString());
         return texts;
     }
 
