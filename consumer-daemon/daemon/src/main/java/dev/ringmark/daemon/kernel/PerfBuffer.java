@@ -2,6 +2,7 @@ package dev.ringmark.daemon.kernel;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import dev.ringmark.daemon.process.Libc;
 import dev.ringmark.format.KernelEvents;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;

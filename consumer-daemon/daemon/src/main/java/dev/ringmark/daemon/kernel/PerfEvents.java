@@ -2,7 +2,7 @@ package dev.ringmark.daemon.kernel;
 
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
-import dev.ringmark.os.PrivateFiles;
+import dev.ringmark.daemon.process.Libc;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -40,32 +40,26 @@ final class PerfEvents {
 
     /** Finds what this kernel supports, and throws if it refuses even this process's own switches. */
     static PerfEvents load() throws IOException {
-        try {
-            if (!Platform.isLinux() || !Platform.is64Bit() || !(Platform.isIntel() || Platform.isARM())) {
-                throw new IOException("context switches can be recorded only on Linux, on x86-64 and AArch64");
-            }
-            // For Linux 6.0, 5.13, and older ones.
-            PerfEvents[] kinds = {
-                new PerfEvents(INHERIT | INHERIT_THREAD, FORMAT_LOST),
-                new PerfEvents(INHERIT | INHERIT_THREAD, 0),
-                new PerfEvents(INHERIT, 0)
-            };
-            int error = Libc.EINVAL;
-            for (int i = 0; i < kinds.length && error == Libc.EINVAL; i++) {
-                int descriptor = kinds[i].open(DISABLED | CONTEXT_SWITCH | kinds[i].inheritFlags, 0, -1);
-                if (descriptor >= 0) {
-                    Libc.close(descriptor);
-                    return kinds[i];
-                }
-                error = Native.getLastError();
-            }
-            throw Refusals.ofOwnProcess(error);
-        } catch (LinkageError e) {
-            throw new IOException(
-                    "cannot load JNA's native library: " + PrivateFiles.describe(e)
-                            + "; set the property jna.tmpdir to a directory that allows writing and executing",
-                    e);
+        if (!Platform.isLinux() || !Platform.is64Bit() || !(Platform.isIntel() || Platform.isARM())) {
+            throw new IOException("context switches can be recorded only on Linux, on x86-64 and AArch64");
         }
+        Libc.load();
+        // For Linux 6.0, 5.13, and older ones.
+        PerfEvents[] kinds = {
+            new PerfEvents(INHERIT | INHERIT_THREAD, FORMAT_LOST),
+            new PerfEvents(INHERIT | INHERIT_THREAD, 0),
+            new PerfEvents(INHERIT, 0)
+        };
+        int error = Libc.EINVAL;
+        for (int i = 0; i < kinds.length && error == Libc.EINVAL; i++) {
+            int descriptor = kinds[i].open(DISABLED | CONTEXT_SWITCH | kinds[i].inheritFlags, 0, -1);
+            if (descriptor >= 0) {
+                Libc.close(descriptor);
+                return kinds[i];
+            }
+            error = Native.getLastError();
+        }
+        throw Refusals.ofOwnProcess(error);
     }
 
     /** Whether {@link #lostBy} works. */

@@ -1,5 +1,6 @@
 package dev.ringmark.daemon.kernel;
 
+import dev.ringmark.daemon.process.Libc;
 import java.io.IOException;
 import java.nio.file.Path;
 

@@ -1,58 +1,41 @@
 package dev.ringmark.daemon.process;
 
-import com.sun.jna.Library;
 import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
-import dev.ringmark.os.Platform;
 import java.io.IOException;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** System calls that Java lacks. All but {@link #kill} change only the calling thread. */
+/**
+ * The C library's functions that Java lacks, on 64-bit Linux. Call {@link #load} first. After a result of -1,
+ * {@link Native#getLastError} has the cause.
+ */
 public final class Libc {
-    private static final int O_RDONLY_CLOEXEC = 0x80000;
-    private static final int CLONE_FS = 0x200;
-    private static final int CLONE_NEWNS = 0x20000;
-    private static final int CAPABILITY_VERSION_3 = 0x20080522;
-    private static final long UNCHANGED = -1;
+    public static final int EPERM = 1;
+    public static final int ENOENT = 2;
+    public static final int ESRCH = 3;
+    public static final int ENOMEM = 12;
+    public static final int EACCES = 13;
+    public static final int EINVAL = 22;
+    public static final int EMFILE = 24;
+    public static final int ENOSYS = 38;
 
-    private final Functions c;
+    public static final int PROT_READ_WRITE = 3;
+    public static final int MAP_SHARED = 1;
 
-    interface Functions extends Library {
-        int kill(int pid, int signal);
+    private static boolean isLoaded;
 
-        int open(String path, int flags);
+    private Libc() {}
 
-        int close(int descriptor);
-
-        int unshare(int flags);
-
-        int setns(int descriptor, int kind);
-
-        int fchdir(int descriptor);
-
-        int chroot(String path);
-
-        int capset(int[] header, int[] sets);
-
-        long syscall(long number, Object... arguments);
-
-        Pointer newlocale(int categories, String name, @Nullable Pointer base);
-
-        Pointer uselocale(Pointer locale);
-
-        String strerror(int error);
-    }
-
-    private Libc(Functions c) {
-        this.c = c;
-    }
-
-    public static Libc load() throws IOException {
+    public static synchronized void load() throws IOException {
+        if (isLoaded) {
+            return;
+        }
         try {
             // Without this JNA runs ldconfig, to find libraries that nothing here loads.
             System.getProperties().putIfAbsent("jna.platform.library.path", "");
-            return new Libc(Native.load(Functions.class));
+            Native.register(Libc.class, NativeLibrary.getProcess());
+            isLoaded = true;
         } catch (LinkageError e) {
             throw new IOException(
                     "cannot load JNA's native library: " + e.getMessage()
@@ -61,70 +44,52 @@ public final class Libc {
         }
     }
 
-    /** Falls back to the shell where JNA has no place to unpack its library. */
-    static void kill(long pid, int signal) throws IOException {
-        Libc libc;
-        try {
-            libc = load();
-        } catch (IOException noLibrary) {
-            Process shell = new ProcessBuilder("/bin/sh", "-c", "kill -" + signal + " " + pid).start();
-            if (shell.onExit().join().exitValue() != 0) {
-                throw noLibrary;
-            }
-            return;
-        }
-        libc.check("kill", libc.c.kill(Math.toIntExact(pid), signal));
-    }
-
-    /** In any other locale, the text of an error makes glibc load files and libraries by their paths. */
-    public void useCLocale() {
-        c.uselocale(c.newlocale(0, "C", null));
-    }
-
-    /** Takes that process's root directory and mounts. */
-    public void enterFilesOf(LinuxProcess process) throws IOException {
-        int root = check("open", c.open(process.entry("root").toString(), O_RDONLY_CLOEXEC));
-        try {
-            check("unshare", c.unshare(CLONE_FS));
-            int mounts = check("open", c.open(process.entry("ns/mnt").toString(), O_RDONLY_CLOEXEC));
-            // The root alone gives the view, so this may fail. It keeps the mounts when their container ends.
-            c.setns(mounts, CLONE_NEWNS);
-            c.close(mounts);
-            check("fchdir", c.fchdir(root));
-            check("chroot", c.chroot("."));
-        } finally {
-            c.close(root);
-        }
-    }
-
-    /**
-     * Sets the effective ids. The real ones stay, so that user cannot signal or trace this process. These are raw
-     * system calls, since the C library's functions change every thread.
-     */
-    public void actAs(long user, long group, long[] groups) throws IOException {
-        String architecture = Platform.linuxArchitecture();
-        if (architecture == null) {
-            throw new IOException("acting as another user needs x86-64 or AArch64; run this command as that user");
-        }
-        boolean x86 = architecture.equals("x86_64");
-        int[] ids = Arrays.stream(groups).mapToInt(id -> (int) id).toArray();
-        check("setgroups", (int) c.syscall(x86 ? 116 : 159, (long) ids.length, Arrays.copyOf(ids, ids.length + 1)));
-        check("setresgid", (int) c.syscall(x86 ? 119 : 149, UNCHANGED, group, UNCHANGED));
-        check("setresuid", (int) c.syscall(x86 ? 117 : 147, UNCHANGED, user, UNCHANGED));
-    }
-
-    /** Drops all others for good. */
-    public void keepCapabilities(long mask) throws IOException {
-        int low = (int) mask;
-        int high = (int) (mask >>> 32);
-        // Effective, permitted and inheritable, for each half.
-        check("capset", c.capset(new int[] {CAPABILITY_VERSION_3, 0}, new int[] {low, low, 0, high, high, 0}));
-    }
-
-    private int check(String call, int result) throws IOException {
+    /** Returns the call's result unless it failed. */
+    static int check(String call, long result) throws IOException {
         if (result < 0) {
-            throw new IOException(call + ": " + c.strerror(Native.getLastError()));
+            throw new IOException(call + ": " + strerror(Native.getLastError()));
         }
-        return result;
+        return (int) result;
     }
+
+    /** With the arguments of {@code perf_event_open}, for which the C library has no function. */
+    public static native long syscall(long number, byte[] attributes, long thread, long cpu, long group, long flags);
+
+    /** With those of {@code setgroups}. */
+    static native long syscall(long number, long count, int[] groups);
+
+    /** With those of {@code setresuid} and {@code setresgid}. */
+    static native long syscall(long number, long real, long effective, long saved);
+
+    public static native int ioctl(int descriptor, long request, long argument);
+
+    public static native long read(int descriptor, long[] into, long bytes);
+
+    public static native int close(int descriptor);
+
+    public static native long mmap(long address, long bytes, int protection, int flags, int descriptor, long offset);
+
+    public static native int munmap(Pointer address, long bytes);
+
+    public static native int getpagesize();
+
+    public static native String strerror(int error);
+
+    static native int kill(int pid, int signal);
+
+    static native int open(String path, int flags);
+
+    static native int unshare(int flags);
+
+    static native int setns(int descriptor, int kind);
+
+    static native int fchdir(int descriptor);
+
+    static native int chroot(String path);
+
+    static native int capset(int[] header, int[] sets);
+
+    static native Pointer newlocale(int categories, String name, @Nullable Pointer base);
+
+    static native Pointer uselocale(Pointer locale);
 }

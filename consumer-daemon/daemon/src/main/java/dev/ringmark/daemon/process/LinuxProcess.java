@@ -154,8 +154,18 @@ public final class LinuxProcess {
         return (Long.parseUnsignedLong(status("SigCgt"), 16) & (1L << (SIGQUIT - 1))) != 0;
     }
 
+    /** Falls back to the shell where JNA has no place to unpack its library. */
     public void sendQuit() throws IOException {
-        Libc.kill(pid, SIGQUIT);
+        try {
+            Libc.load();
+        } catch (IOException noLibrary) {
+            Process shell = new ProcessBuilder("/bin/sh", "-c", "kill -" + SIGQUIT + " " + pid).start();
+            if (shell.onExit().join().exitValue() != 0) {
+                throw noLibrary;
+            }
+            return;
+        }
+        Libc.check("kill", Libc.kill(Math.toIntExact(pid), SIGQUIT));
     }
 
     /** As it was when the process started. */

@@ -1,5 +1,6 @@
 package dev.ringmark.daemon.view;
 
+import dev.ringmark.daemon.process.Impersonation;
 import dev.ringmark.daemon.process.Libc;
 import dev.ringmark.daemon.process.LinuxProcess;
 import dev.ringmark.os.Platform;
@@ -38,7 +39,7 @@ final class ImpersonatingThread implements FileAccess {
     private ImpersonatingThread() {}
 
     static ImpersonatingThread of(LinuxProcess process) throws IOException {
-        Libc libc = Libc.load();
+        Libc.load();
         String identity = process.identity();
         long user = process.userId();
         long group = process.groupId();
@@ -54,14 +55,14 @@ final class ImpersonatingThread implements FileAccess {
         thread.setDaemon(true);
         thread.start();
         access.call(() -> {
-            libc.useCLocale();
+            Impersonation.useCLocale();
             if (!sharesFiles) {
-                libc.enterFilesOf(process);
+                Impersonation.enterFilesOf(process);
             }
             if (user != Platform.userId()) {
-                libc.actAs(user, group, groups);
+                Impersonation.actAs(user, group, groups);
             }
-            libc.keepCapabilities(capabilities);
+            Impersonation.keepCapabilities(capabilities);
             return true;
         });
         if (!process.hasIdentity(identity)) {
