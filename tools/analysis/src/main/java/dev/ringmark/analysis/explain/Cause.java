@@ -78,7 +78,7 @@ final class Cause {
         if (code != null && part.kind() == Part.Kind.OWN && code.ns() >= part.ns() / 2) {
             return Durations.rounded(code.ns()) + " (" + Math.round(100.0 * (double) code.ns() / (double) durationNs)
                     + "%) in " + code.describe() + ", in "
-                    + part.text().substring(part.text().indexOf(" in ") + " in ".length());
+                    + part.place();
         }
         String preposition = switch (part.kind()) {
             case OWN -> " of ";

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A share of a span's duration. A typical figure is {@link Explanation#UNKNOWN} if there is nothing to compare with.
  *
  * @param text says what it is, and is not escaped yet
+ * @param place the calls in which it was spent, as the text words them; empty if it was in none
  * @param operation of the calls in which it was spent
  * @param calls how many of those there were in all
  * @param delay the waits or pauses that it consists of, or for many calls the largest among their waits
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Part(
         Kind kind,
         String text,
+        String place,
         long ns,
         long typicalNs,
         @Nullable Operation operation,
@@ -56,7 +58,7 @@ public record Part(
     }
 
     Part with(Sampled samples) {
-        return new Part(kind, text, ns, typicalNs, operation, calls, typicalCalls, delay, poolUsers, samples);
+        return new Part(kind, text, place, ns, typicalNs, operation, calls, typicalCalls, delay, poolUsers, samples);
     }
 
     long excessNs() {

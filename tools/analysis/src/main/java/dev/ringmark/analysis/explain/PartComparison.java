@@ -82,6 +82,7 @@ final class PartComparison {
             parts.add(new Part(
                     Part.Kind.REST,
                     "smaller parts",
+                    "",
                     restNs,
                     Explanation.UNKNOWN,
                     null,
@@ -131,13 +132,14 @@ final class PartComparison {
     private Part callsOf(Operation operation, long ns) {
         long typicalCalls = typicalOf(one -> one.countOf(operation));
         long count = callsOf(operation).count;
-        String text = Labels.count(count) + " calls of " + placeOf(operation)
-                + (typicalCalls == Explanation.UNKNOWN ? "" : ", typically " + Labels.count(typicalCalls));
+        String place = Labels.count(count) + " calls of " + placeOf(operation);
+        String text = place + (typicalCalls == Explanation.UNKNOWN ? "" : ", typically " + Labels.count(typicalCalls));
         Explanation.Delay largestWait =
                 delays(key -> operation.equals(key.operation())).findFirst().orElse(null);
         return new Part(
                 Part.Kind.CALLS,
                 text,
+                place,
                 ns,
                 typicalOf(one -> one.timeOf(operation)),
                 operation,
@@ -163,6 +165,7 @@ final class PartComparison {
         return new Part(
                 Part.Kind.POOL,
                 text,
+                "",
                 ns,
                 typicalOf(one -> one.timeOf(operation)),
                 operation,
@@ -199,6 +202,7 @@ final class PartComparison {
         return new Part(
                 key.kind(),
                 text,
+                place,
                 sum.ns,
                 typicalOf(one -> one.timeOf(key)),
                 operation,
