@@ -7,7 +7,10 @@ public enum OperatingSystem {
     WINDOWS,
     OTHER;
 
-    public static final OperatingSystem CURRENT = named(System.getProperty("os.name", ""));
+    /** As the JDK gives it, for messages. */
+    public static final String NAME = System.getProperty("os.name", "");
+
+    public static final OperatingSystem CURRENT = named(NAME);
 
     public static boolean isWindows() {
         return CURRENT == WINDOWS;

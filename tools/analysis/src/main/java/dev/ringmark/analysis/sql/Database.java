@@ -58,7 +58,7 @@ public final class Database implements AutoCloseable {
             throw new SqlFailure(e);
         } catch (LinkageError e) {
             scratch.close();
-            throw new SqlFailure("cannot load DuckDB's native library for " + System.getProperty("os.name") + " on "
+            throw new SqlFailure("cannot load DuckDB's native library for " + OperatingSystem.NAME + " on "
                     + System.getProperty("os.arch") + ": " + (e.getCause() == null ? e : e.getCause()));
         }
     }
