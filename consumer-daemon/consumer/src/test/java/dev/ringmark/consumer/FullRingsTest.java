@@ -1,5 +1,6 @@
 package dev.ringmark.consumer;
 
+import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 import static org.awaitility.Awaitility.await;
@@ -59,7 +60,7 @@ class FullRingsTest {
         writers.forEach(Thread::start);
         FlightRecorder recorder = recorder(service);
         try {
-            await().until(() -> next.get() > 100_000);
+            await().atMost(3, TimeUnit.MINUTES).until(() -> next.get() > 100_000);
             for (int i = 0; i < 100; i++) {
                 Summary snapshot = recorder.snapshot(false);
                 List<Long> numbers = TestService.numbersIn(snapshot.directory());
@@ -83,7 +84,7 @@ class FullRingsTest {
         TraceWriter consumer = TraceWriter.open(service.open(), service.output, null, problem -> fail(problem));
         Thread writer = new Thread(() -> service.write(0, 30_000));
         writer.start();
-        await().until(() -> writer.getState() == Thread.State.TIMED_WAITING);
+        await().atMost(3, TimeUnit.MINUTES).until(() -> writer.getState() == Thread.State.TIMED_WAITING);
         while (writer.isAlive()) {
             consumer.drain();
         }

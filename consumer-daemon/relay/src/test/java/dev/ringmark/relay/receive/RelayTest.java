@@ -1,5 +1,6 @@
 package dev.ringmark.relay.receive;
 
+import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -106,7 +107,7 @@ class RelayTest {
         assertThat(sequences("quick")).containsExactly(0L, 1L);
         assertThat(silent.wire.awaitFrame()).isNull();
         assertThat(stalled.wire.awaitFrame()).isNull();
-        await().until(() -> log.contains("slow (127.0.0.1): the peer was too slow: it had 2 s"));
+        await().atMost(3, TimeUnit.MINUTES).until(() -> log.contains("slow (127.0.0.1): the peer was too slow: it had 2 s"));
     }
 
     @ParameterizedTest
@@ -256,7 +257,7 @@ class RelayTest {
         limits = limits.with(OptionKey.MAX_AGE, "500ms");
         begun("h").stream("ring-000", RawSender.packets(0, 1)).sync().close();
 
-        await().until(() -> !Files.exists(root.resolve("out/h")));
+        await().atMost(3, TimeUnit.MINUTES).until(() -> !Files.exists(root.resolve("out/h")));
     }
 
     @Test

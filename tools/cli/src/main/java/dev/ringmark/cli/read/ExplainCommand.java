@@ -41,7 +41,7 @@ import picocli.CommandLine.Option;
         description = {
             "Say why the slowest requests or spans were slow.",
             "",
-            "Without DIR, it first records the process with --auto all and --jvm all, and keeps the trace.",
+            "Without DIR, it first records the process with --auto all, --jvm all and, where the kernel allows it, --kernel sched, and keeps the trace.",
             "",
             "It lists the operations with their percentiles, and then the slowest spans: the served requests if there are any, unless"
                     + " -e names events. Each gets its cause, the parts that its time divides into, and the calls inside it, beside"

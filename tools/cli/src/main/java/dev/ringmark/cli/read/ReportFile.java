@@ -47,7 +47,7 @@ public final class ReportFile {
             }
             return file.toAbsolutePath();
         } catch (IOException e) {
-            throw new Failure(file, PrivateFiles.describe(e) + "; name another file with -o");
+            throw new Failure(file, PrivateFiles.describe(e) + "; name another file");
         }
     }
 

@@ -104,8 +104,9 @@ public final class RecordingFlags {
     @Option(
             names = "--jvm",
             paramLabel = "KIND[=TIME]",
-            description = "Record the JVM's own pauses and waits, in any JVM: all, or some of gc, safepoint,"
-                    + " compilation, monitor, park, sleep, socket, file and throttle; TIME is the minimum duration.")
+            description = "Record the JVM's own pauses, waits and samples, in any JVM: all, or some of gc, safepoint,"
+                    + " compilation, monitor, park, sleep, socket, file, throttle, cpu and alloc. TIME is the minimum"
+                    + " duration, or the period of samples.")
     List<String> jvmKinds = new ArrayList<>();
 
     @Option(

@@ -58,7 +58,7 @@ public final class RelayCommand extends ControlCommand {
     @Option(
             names = "--max-size",
             paramLabel = "SIZE",
-            description = "Delete each host's oldest chunks and snapshots to stay within this total. Default: "
+            description = "Delete the oldest chunks and snapshots to stay within this total for each host and token. Default: "
                     + RelaySettings.DEFAULT_MAX_SIZE + ".")
     String maxSize = RelaySettings.DEFAULT_MAX_SIZE;
 
