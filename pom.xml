@@ -4,7 +4,7 @@
 
   <groupId>dev.ringmark</groupId>
   <artifactId>ringmark-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
 
   <name>Ringmark</name>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.ringmark</groupId>
     <artifactId>ringmark-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>ringmark-format-spec</artifactId>

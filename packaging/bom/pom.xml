@@ -5,7 +5,7 @@
   <!-- It has no parent, whose versions of Agrona and JUnit it would force on those who import it. -->
   <groupId>dev.ringmark</groupId>
   <artifactId>ringmark-bom</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <description>The versions of the Ringmark jars that a project may depend on.</description>
 
