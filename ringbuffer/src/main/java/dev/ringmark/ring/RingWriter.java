@@ -19,6 +19,9 @@ public final class RingWriter extends RingLock {
     public static final int OVERRUN_BYTES = Long.BYTES;
 
     private static final long NO_THREAD = -1;
+    /** A packet with less than this part of its room left counts as full. */
+    private static final int FULL_FRACTION = 8;
+
     private static final long NEVER = -1;
     private static final int UNKNOWN_CPU = PacketHeaders.UNKNOWN_CPU;
 
@@ -244,6 +247,14 @@ public final class RingWriter extends RingLock {
         fullAtDrainCount = NEVER;
     }
 
+    /** The writer goes on in another ring, and the consumer should get this packet before that ring's. */
+    private void commitIfFull() {
+        if (limit != 0 && limit - position < packetRoom() / FULL_FRACTION) {
+            limit = 0;
+            commitPacket();
+        }
+    }
+
     private void commitPacket() {
         if (packets.commitOrRollBack(lastTimeNs)) {
             file.countCommit();
@@ -266,6 +277,7 @@ public final class RingWriter extends RingLock {
     private boolean openPacket(long timeNs, int cpu) {
         if (!packets.hasFreeSlot()) {
             if (packetsToOverwrite == 0) {
+                commitIfFull();
                 return false;
             }
             packetsToOverwrite--;

@@ -39,6 +39,7 @@ public final class Tls {
         } catch (GeneralSecurityException | IOException e) {
             throw new RefusedException("cannot set up TLS: " + e.getMessage(), e);
         }
+        CipherWarmUp.start();
     }
 
     /** Checks that the relay's certificate has the name by which it was reached. */
