@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * while the cursor reads with system calls, and not at all for small files or a short read of a large one.
  */
 public final class ChronicleMapper implements FileMapper {
-    private static final long LARGE_FILE_BYTES = 256L << 20;
+    /** On a smaller file, loading the library costs more than mapping saves. */
+    private static final long LARGE_FILE_BYTES = 2L << 30;
 
     /** Reads of a large file, each of up to 64 KiB, that come before the library is worth loading. */
     private static final int READS_BEFORE_LOADING = 1024;
