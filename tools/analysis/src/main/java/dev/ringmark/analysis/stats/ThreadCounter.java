@@ -25,6 +25,10 @@ final class ThreadCounter {
             this.process = process;
             this.id = id;
         }
+
+        boolean is(TracedProcess otherProcess, long otherId) {
+            return id == otherId && process.index() == otherProcess.index();
+        }
     }
 
     /** Open addressing, so that counting an event boxes nothing. */
@@ -33,23 +37,19 @@ final class ThreadCounter {
     private final List<Entry> entries = new ArrayList<>();
     private long uncountedEvents;
 
+    /** A thread mostly writes several events in a row. */
+    private @Nullable Entry latest;
+
     /** Returns false for a thread past the limit. */
     boolean add(TracedProcess process, long id, @Nullable String name, int events, long bytes) {
-        long key = id + ((long) process.index() << 24);
-        int index = (int) ((key * 0x9E3779B97F4A7C15L) >>> 40) & (TABLE_SIZE - 1);
-        Entry entry = table[index];
-        while (entry != null && (entry.id != id || entry.process.index() != process.index())) {
-            index = (index + 1) & (TABLE_SIZE - 1);
-            entry = table[index];
-        }
-        if (entry == null) {
-            if (entries.size() == TraceStats.MAX_THREADS) {
+        Entry entry = latest;
+        if (entry == null || !entry.is(process, id)) {
+            entry = find(process, id);
+            if (entry == null) {
                 uncountedEvents += events;
                 return false;
             }
-            entry = new Entry(process, id);
-            table[index] = entry;
-            entries.add(entry);
+            latest = entry;
         }
         entry.events += events;
         entry.bytes += bytes;
@@ -71,5 +71,22 @@ final class ThreadCounter {
 
     long uncountedEvents() {
         return uncountedEvents;
+    }
+
+    /** Adds a new thread, unless it is past the limit. */
+    private @Nullable Entry find(TracedProcess process, long id) {
+        long key = id + ((long) process.index() << 24);
+        int index = (int) ((key * 0x9E3779B97F4A7C15L) >>> 40) & (TABLE_SIZE - 1);
+        Entry entry = table[index];
+        while (entry != null && !entry.is(process, id)) {
+            index = (index + 1) & (TABLE_SIZE - 1);
+            entry = table[index];
+        }
+        if (entry == null && entries.size() < TraceStats.MAX_THREADS) {
+            entry = new Entry(process, id);
+            table[index] = entry;
+            entries.add(entry);
+        }
+        return entry;
     }
 }

@@ -24,8 +24,14 @@ public final class ByteScan {
         UNSUPPORTED
     }
 
-    /** An integer whose value is needed, as part of the little-endian word at that offset in bytes. */
-    private record Kept(int offset, int leftShift, int rightShift, long mask, int slot) {}
+    /** An integer whose value is needed, as part of the little-endian word at that offset in bytes. They are linked, because the JIT compiler's setup for a loop over an array costs more than a few elements do. */
+    private record Kept(
+            int offset,
+            int leftShift,
+            int rightShift,
+            long mask,
+            int slot,
+            @Nullable Kept next) {}
 
     /** Collects the steps of one scan. */
     static final class Builder {
@@ -102,19 +108,19 @@ public final class ByteScan {
             supported &= run.bits % Byte.SIZE == 0 && run.bits <= MAX_BITS;
             step.tail = tail;
             step.fixedBytes = (int) (run.bits / Byte.SIZE);
-            step.kept = new Kept[run.kept.size()];
-            for (int i = 0; i < step.kept.length; i++) {
+            for (int i = run.kept.size() - 1; i >= 0; i--) {
                 IntegerReader integer = run.kept.get(i);
                 long offset = run.offsets.get(i);
                 int spare = Long.SIZE - integer.bits;
                 int leftShift = spare - (int) (offset % Byte.SIZE);
                 supported &= leftShift >= 0 && integer.isLittleEndianWord() && integer.role == IntegerReader.Role.NONE;
-                step.kept[i] = new Kept(
+                step.kept = new Kept(
                         (int) (offset / Byte.SIZE),
                         leftShift,
                         spare,
                         integer.signed ? -1 : -1L >>> spare,
-                        integer.slot);
+                        integer.slot,
+                        step.kept);
             }
             if (tail != Tail.END) {
                 step.next = new ByteScan();
@@ -125,7 +131,7 @@ public final class ByteScan {
     }
 
     private int fixedBytes;
-    private Kept[] kept = {};
+    private @Nullable Kept kept;
     private int markOffset = NO_MARK;
     private Tail tail = Tail.UNSUPPORTED;
     private int lengthSlot;
@@ -169,7 +175,7 @@ public final class ByteScan {
             if (step.fixedBytes > limit - at) {
                 return GIVE_UP;
             }
-            for (Kept value : step.kept) {
+            for (Kept value = step.kept; value != null; value = value.next) {
                 slots[value.slot] =
                         (BitInput.word(window, at + value.offset) << value.leftShift >> value.rightShift) & value.mask;
             }
