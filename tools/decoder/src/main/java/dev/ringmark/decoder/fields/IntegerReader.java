@@ -2,6 +2,7 @@ package dev.ringmark.decoder.fields;
 
 import dev.ringmark.decoder.ValueType;
 import dev.ringmark.decoder.ValueVisitor;
+import dev.ringmark.decoder.files.BitInput;
 import dev.ringmark.decoder.model.FieldRole;
 import dev.ringmark.decoder.model.Type;
 import dev.ringmark.decoder.model.Type.Label;
@@ -27,6 +28,10 @@ public class IntegerReader extends FieldReader {
     final Type.Int declared;
 
     private final boolean reversed;
+
+    /** Whether, at the start of a byte, it is the low bits of the little-endian word there. */
+    private final boolean startsWord;
+
     final int slot;
     private final @Nullable LabelTable labels;
     private final boolean isBoolean;
@@ -40,6 +45,7 @@ public class IntegerReader extends FieldReader {
         this.signed = type.signed();
         this.reversed = type.packing() == Type.Packing.REVERSED;
         this.bigEndian = bigEndian;
+        this.startsWord = alignment <= Byte.SIZE && isLittleEndianWord();
         this.slot = slot;
         this.role = role;
         this.labels = labels;
@@ -129,8 +135,14 @@ public class IntegerReader extends FieldReader {
 
     /** Moves past the field, and returns its value. */
     long read(DecodeState state) {
-        state.input.align(alignment);
-        return extend(inOrder(state.input.read(bits, bigEndian)));
+        BitInput input = state.input;
+        if (startsWord && input.holdsAtByte(bits)) {
+            long shifted = input.peekWord(0) << (Long.SIZE - bits);
+            input.skipLoaded(bits);
+            return signed ? shifted >> (Long.SIZE - bits) : shifted >>> (Long.SIZE - bits);
+        }
+        input.align(alignment);
+        return extend(inOrder(input.read(bits, bigEndian)));
     }
 
     /** Turns stored bits into those of the value, and back. */

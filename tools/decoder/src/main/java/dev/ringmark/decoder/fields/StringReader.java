@@ -9,8 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads text that ends with a NUL. */
 public final class StringReader extends FieldReader implements RingmarkText {
-    private static final byte[] NULL_TEXT = TextLayout.nullBytes();
-    private static final int NULL_TEXT_BEFORE_NUL = "null".length();
+    private static final int NULL_TEXT_BYTES = TextLayout.nullBytes().length;
+
+    /** What is left of it in a string, with the NUL. */
+    private static final int NULL_STRING_BITS = "null\0".length() * Byte.SIZE;
+
+    private static final long NULL_STRING =
+            BitInput.word(Arrays.copyOf(TextLayout.nullBytes(), Long.BYTES), 0) & ~(-1L << NULL_STRING_BITS);
 
     private final @Nullable IntegerReader formerLength;
 
@@ -29,12 +34,12 @@ public final class StringReader extends FieldReader implements RingmarkText {
     public boolean isNullText(DecodeState state) {
         BitInput input = state.input;
         if (formerLength == null
-                || formerLength.value(state) != NULL_TEXT.length
-                || input.lengthBeforeNul() != NULL_TEXT_BEFORE_NUL) {
+                || formerLength.value(state) != NULL_TEXT_BYTES
+                || input.remaining() < NULL_STRING_BITS) {
             return false;
         }
-        int start = input.load((long) NULL_TEXT_BEFORE_NUL * Byte.SIZE);
-        return Arrays.equals(input.window(), start, start + NULL_TEXT_BEFORE_NUL, NULL_TEXT, 0, NULL_TEXT_BEFORE_NUL);
+        input.load(NULL_STRING_BITS);
+        return input.peek(0, NULL_STRING_BITS, false) == NULL_STRING;
     }
 
     @Override

@@ -10,10 +10,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes thread names, which every packet repeats, and reuses earlier strings where it can. */
 final class NameCache {
-    private static final int ENTRIES = 4096;
+    private static final int INDEX_BITS = 12;
 
-    private final byte[] @Nullable [] encoded = new byte[ENTRIES][];
-    private final String[] decoded = new String[ENTRIES];
+    /** The first and last eight bytes are all of most names, and are quicker to compare than an array. */
+    private static final class Entry {
+        final long head;
+        final long tail;
+        final byte[] encoded;
+        final String decoded;
+
+        Entry(long head, long tail, byte[] encoded) {
+            this.head = head;
+            this.tail = tail;
+            this.encoded = encoded;
+            decoded = new String(encoded, UTF_8);
+        }
+    }
+
+    private final @Nullable Entry[] entries = new Entry[1 << INDEX_BITS];
 
     /** Reads the name that ends at the next NUL, without moving the input. */
     String peek(BitInput input) {
@@ -34,16 +48,19 @@ final class NameCache {
 
     private String decode(byte[] bytes, int start, int length) {
         int end = start + length;
-        int hash = 0;
-        for (int i = start; i < end; i++) {
-            hash = 31 * hash + bytes[i];
+        boolean isShort = length < Long.BYTES;
+        long head = BitInput.word(bytes, start) & (isShort ? ~(-1L << (Byte.SIZE * length)) : -1);
+        long tail = isShort ? 0 : BitInput.word(bytes, end - Long.BYTES);
+        int index = (int) ((31 * head + tail + length) * 0x9E3779B97F4A7C15L >>> (Long.SIZE - INDEX_BITS));
+        Entry known = entries[index];
+        if (known == null
+                || known.head != head
+                || known.tail != tail
+                || known.encoded.length != length
+                || (length > 2 * Long.BYTES && !Arrays.equals(known.encoded, 0, length, bytes, start, end))) {
+            known = new Entry(head, tail, Arrays.copyOfRange(bytes, start, end));
+            entries[index] = known;
         }
-        int index = hash & (ENTRIES - 1);
-        byte[] known = encoded[index];
-        if (known == null || !Arrays.equals(known, 0, known.length, bytes, start, end)) {
-            encoded[index] = Arrays.copyOfRange(bytes, start, end);
-            decoded[index] = new String(bytes, start, length, UTF_8);
-        }
-        return decoded[index];
+        return known.decoded;
     }
 }
