@@ -151,8 +151,12 @@ final class CsvCells implements SpellingVisitor {
 
     /** Guards against a spreadsheet taking a bare {@code -Infinity} for a formula. */
     private void real(double value, boolean binary32) {
-        String digits = Reals.shortest(value, binary32);
-        close(open().text(Double.isFinite(value) ? digits : Csv.field(digits)));
+        if (Double.isFinite(value)) {
+            Reals.appendShortest(open(), value, binary32);
+        } else {
+            open().text(Csv.field(Reals.shortest(value, binary32)));
+        }
+        close(cells);
     }
 
     private LineBuffer open() {

@@ -113,7 +113,7 @@ public final class CsvPrinter {
         EventDefinition definition = cursor.definition();
         Shape shape = shapes.get(definition.index(), definition);
         startRow(shape.name);
-        line.bytes(threads.get(cursor.threadId(), cursor.threadName())).ascii(',');
+        line.literal(threads.get(cursor.threadId(), cursor.threadName())).ascii(',');
         if (cursor.cpu() >= 0) {
             line.decimal(cursor.cpu(), true);
         }

@@ -56,7 +56,7 @@ public final class EventText {
         if (logs.get(definition.index(), definition)) {
             line.text(Escapes.forTerminal(definition.name()));
         } else {
-            line.bytes(templates.get(definition.index(), definition).name);
+            line.literal(templates.get(definition.index(), definition).name);
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.ringmark.analysis.print;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.events.LogEntry;
@@ -9,6 +7,7 @@ import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.JsonValues;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
+import dev.ringmark.analysis.text.Literal;
 import dev.ringmark.analysis.text.ThreadLabelCache;
 import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
@@ -29,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  * {@code stack}. A key is left out if the trace has no value for it.
  */
 public final class JsonPrinter implements EventPrinter {
-    private static final byte[] TIME_KEY = "{\"time\":\"".getBytes(UTF_8);
-    private static final byte[] CPU_KEY = ",\"cpu\":".getBytes(UTF_8);
-    private static final byte[] FIELDS_KEY = ",\"fields\":".getBytes(UTF_8);
+    private static final Literal TIME_KEY = Literal.of("{\"time\":\"");
+    private static final Literal CPU_KEY = Literal.of(",\"cpu\":");
+    private static final Literal FIELDS_KEY = Literal.of(",\"fields\":");
 
     private final EventCursor cursor;
     private final LineBuffer line;
@@ -44,11 +43,11 @@ public final class JsonPrinter implements EventPrinter {
     private boolean printsLosses;
 
     // The parts of a line that repeat, encoded once.
-    private final ByIndex<EventDefinition, byte[]> names =
-            new ByIndex<>(definition -> ("\",\"name\":" + Escapes.jsonString(definition.name())).getBytes(UTF_8));
-    private final ByIndex<EventDefinition, byte[]> levels = new ByIndex<>(JsonPrinter::levelMember);
-    private final ByIndex<TracedProcess, byte[]> pids = new ByIndex<>(JsonPrinter::pidMember);
-    private final ByIndex<TracedProcess, byte[]> services = new ByIndex<>(JsonPrinter::serviceMember);
+    private final ByIndex<EventDefinition, Literal> names =
+            new ByIndex<>(definition -> Literal.of("\",\"name\":" + Escapes.jsonString(definition.name())));
+    private final ByIndex<EventDefinition, Literal> levels = new ByIndex<>(JsonPrinter::levelMember);
+    private final ByIndex<TracedProcess, Literal> pids = new ByIndex<>(JsonPrinter::pidMember);
+    private final ByIndex<TracedProcess, Literal> services = new ByIndex<>(JsonPrinter::serviceMember);
 
     /** Losses and skips are not printed. They go to the listener while the cursor is at them. */
     public JsonPrinter(EventCursor cursor, OutputStream out, Consumer<Loss> losses) {
@@ -93,11 +92,11 @@ public final class JsonPrinter implements EventPrinter {
 
     private void printLoss(Loss loss) throws IOException {
         TracedProcess process = cursor.process();
-        timestamps.append(line.bytes(TIME_KEY), cursor.timeNs());
+        timestamps.append(line.literal(TIME_KEY), cursor.timeNs());
         line.ascii("\",\"name\":\"" + MissingEvents.eventName(loss) + '"')
-                .bytes(pids.get(process.index(), process))
-                .bytes(services.get(process.index(), process))
-                .bytes(FIELDS_KEY)
+                .literal(pids.get(process.index(), process))
+                .literal(services.get(process.index(), process))
+                .literal(FIELDS_KEY)
                 .text(MissingEvents.asJson(loss))
                 .ascii('}')
                 .endLine();
@@ -106,15 +105,15 @@ public final class JsonPrinter implements EventPrinter {
     private void printEvent() throws IOException {
         TracedProcess process = cursor.process();
         EventDefinition definition = cursor.definition();
-        timestamps.append(line.bytes(TIME_KEY), cursor.timeNs());
-        line.bytes(names.get(definition.index(), definition))
-                .bytes(pids.get(process.index(), process))
-                .bytes(threads.get(cursor.threadId(), cursor.threadName()))
-                .bytes(services.get(process.index(), process));
+        timestamps.append(line.literal(TIME_KEY), cursor.timeNs());
+        line.literal(names.get(definition.index(), definition))
+                .literal(pids.get(process.index(), process))
+                .literal(threads.get(cursor.threadId(), cursor.threadName()))
+                .literal(services.get(process.index(), process));
         if (cursor.cpu() >= 0) {
-            line.bytes(CPU_KEY).decimal(cursor.cpu(), true);
+            line.literal(CPU_KEY).decimal(cursor.cpu(), true);
         }
-        line.bytes(levels.get(definition.index(), definition));
+        line.literal(levels.get(definition.index(), definition));
         if ((cursor.traceIdHigh() | cursor.traceIdLow()) != 0) {
             line.ascii(",\"trace_id\":\"")
                     .hex(cursor.traceIdHigh())
@@ -129,7 +128,7 @@ public final class JsonPrinter implements EventPrinter {
             line.ascii(",\"message\":")
                     .text(Escapes.jsonString(LogEntry.read(cursor).message()));
         }
-        line.bytes(FIELDS_KEY);
+        line.literal(FIELDS_KEY);
         values.reset();
         values.beginStruct();
         cursor.visitFields(values);
@@ -166,18 +165,18 @@ public final class JsonPrinter implements EventPrinter {
         line.ascii('}');
     }
 
-    private static byte[] levelMember(EventDefinition definition) {
+    private static Literal levelMember(EventDefinition definition) {
         EventLevel level = definition.level();
-        return (level == null ? "" : ",\"level\":\"" + level.label() + '"').getBytes(UTF_8);
+        return Literal.of(level == null ? "" : ",\"level\":\"" + level.label() + '"');
     }
 
-    private static byte[] pidMember(TracedProcess process) {
-        return (process.pid() == EventCursor.UNKNOWN ? "" : ",\"pid\":" + process.pid()).getBytes(UTF_8);
+    private static Literal pidMember(TracedProcess process) {
+        return Literal.of(process.pid() == EventCursor.UNKNOWN ? "" : ",\"pid\":" + process.pid());
     }
 
-    private static byte[] serviceMember(TracedProcess process) {
+    private static Literal serviceMember(TracedProcess process) {
         String service = process.service();
-        return (service.isEmpty() ? "" : ",\"service\":" + Escapes.jsonString(service)).getBytes(UTF_8);
+        return Literal.of(service.isEmpty() ? "" : ",\"service\":" + Escapes.jsonString(service));
     }
 
     private static String threadMembers(long id, @Nullable String name) {

@@ -1,8 +1,7 @@
 package dev.ringmark.analysis.print;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ringmark.analysis.text.Escapes;
+import dev.ringmark.analysis.text.Literal;
 import dev.ringmark.decoder.EventDefinition;
 import dev.ringmark.decoder.EventLevel;
 import dev.ringmark.decoder.ValueType;
@@ -14,9 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One event definition's name, level, format strings and units, escaped and encoded once. */
 final class MarkerTemplate {
-    /** How one field is shown, and the text before it. */
+    /** How a format converts one field. */
     static final class Slot {
-        final byte[] textBefore;
         final Conversion conversion;
         final int bits;
 
@@ -26,8 +24,7 @@ final class MarkerTemplate {
         /** The precision of a conversion such as {@code %.2f} with no flag or width, or {@link Conversion#NONE}. */
         final int plainDecimals;
 
-        private Slot(String textBefore, Conversion conversion, int bits) {
-            this.textBefore = encode(textBefore);
+        private Slot(Conversion conversion, int bits) {
             this.conversion = conversion;
             this.bits = bits;
             boolean bare = conversion.flags().isEmpty() && conversion.width() == Conversion.NONE;
@@ -38,39 +35,48 @@ final class MarkerTemplate {
         }
     }
 
+    /** How one field is shown, and the text around it. */
+    static final class Field {
+        final String name;
+
+        /** Its size if it is an integer that is to be shown in hex, or 0. */
+        final int hexBits;
+
+        /** Null if no format covers it, and it is shown as {@code name=value}. */
+        @Nullable
+        Slot slot;
+
+        Literal textBefore;
+
+        /** With a space before it, or nothing. */
+        Literal unit;
+
+        /** The trailing text of a format that ends with this field, or nothing. */
+        Literal textAfter = Literal.EMPTY;
+
+        private Field(EventDefinition.Field field) {
+            name = field.name();
+            hexBits = field.type() instanceof ValueType.Int integer && integer.base() == 16 ? integer.bits() : 0;
+            textBefore = encode(" " + name + "=");
+            unit = encode(field.unit().isEmpty() ? "" : " " + field.unit());
+        }
+    }
+
     private static final MarkerFormat NO_FORMAT = new MarkerFormat(List.of(), "");
 
     /** With the level, unless that is info. */
-    final byte[] name;
+    final Literal name;
 
-    /** For each field; null if no format covers it, and it is shown as {@code name=value}. */
-    final @Nullable Slot[] slots;
+    final Field[] shown;
 
-    /** Indexed by a number of fields, from none to all: the trailing text of a format that ends there, or nothing. */
-    final byte[][] textAfter;
-
-    /** For each field, a space and its unit, or nothing. */
-    final byte[][] units;
-
-    /** For each field, what comes before it if it has no slot. */
-    final byte[][] keys;
-
-    /** For each field, its size if it is an integer that is to be shown in hex, or 0. */
-    final int[] hexBits;
+    /** The text of a format that has no conversion and comes before all fields, or nothing. */
+    Literal leadingText = Literal.EMPTY;
 
     private MarkerTemplate(String title, List<EventDefinition.Field> fields) {
         name = encode(title);
-        slots = new Slot[fields.size()];
-        textAfter = new byte[fields.size() + 1][0];
-        units = new byte[fields.size()][];
-        keys = new byte[units.length][];
-        hexBits = new int[units.length];
-        for (int i = 0; i < units.length; i++) {
-            keys[i] = encode(" " + fields.get(i).name() + "=");
-            hexBits[i] =
-                    fields.get(i).type() instanceof ValueType.Int integer && integer.base() == 16 ? integer.bits() : 0;
-            String unit = fields.get(i).unit();
-            units[i] = encode(unit.isEmpty() ? "" : " " + unit);
+        shown = new Field[fields.size()];
+        for (int i = 0; i < shown.length; i++) {
+            shown[i] = new Field(fields.get(i));
         }
     }
 
@@ -100,14 +106,21 @@ final class MarkerTemplate {
             Conversion conversion = format.conversions().get(i);
             EventDefinition.Field field = fields.get(first + i);
             int bits = field.type() instanceof ValueType.Int integer ? integer.bits() : 0;
-            slots[first + i] = new Slot((i == 0 ? " " : "") + conversion.textBefore(), conversion, bits);
+            shown[first + i].slot = new Slot(conversion, bits);
+            shown[first + i].textBefore = encode((i == 0 ? " " : "") + conversion.textBefore());
             if (startsWithWord(textAfter(format, i), field.unit())) {
-                units[first + i] = encode("");
+                shown[first + i].unit = Literal.EMPTY;
             }
         }
         String after = format.textAfter();
-        if (count > 0 || !after.isBlank()) {
-            textAfter[first + count] = encode(count > 0 ? after : " " + after);
+        if (count == 0 && after.isBlank()) {
+            return;
+        }
+        Literal trailing = encode(count > 0 ? after : " " + after);
+        if (first + count == 0) {
+            leadingText = trailing;
+        } else {
+            shown[first + count - 1].textAfter = trailing;
         }
     }
 
@@ -158,7 +171,7 @@ final class MarkerTemplate {
         return stored == (type instanceof FieldType.Bool ? ValueType.Simple.BOOLEAN : ValueType.Simple.TEXT);
     }
 
-    private static byte[] encode(String text) {
-        return Escapes.forTerminal(text).getBytes(UTF_8);
+    private static Literal encode(String text) {
+        return Literal.of(Escapes.forTerminal(text));
     }
 }

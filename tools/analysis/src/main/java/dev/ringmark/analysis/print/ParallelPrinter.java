@@ -61,7 +61,7 @@ public final class ParallelPrinter {
 
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
-            if (buffer.size() + (long) length <= MAX_BUFFERED_BYTES) {
+            if (!previous.isDone() && buffer.size() + (long) length <= MAX_BUFFERED_BYTES) {
                 buffer.write(bytes, offset, length);
             } else {
                 drain();

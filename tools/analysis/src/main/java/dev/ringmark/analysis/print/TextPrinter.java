@@ -1,7 +1,5 @@
 package dev.ringmark.analysis.print;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ringmark.analysis.ByIndex;
 import dev.ringmark.analysis.MissingEvents;
 import dev.ringmark.analysis.events.Sample;
@@ -9,6 +7,7 @@ import dev.ringmark.analysis.samples.StackLookup;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.Labels;
 import dev.ringmark.analysis.text.LineBuffer;
+import dev.ringmark.analysis.text.Literal;
 import dev.ringmark.analysis.text.ThreadLabelCache;
 import dev.ringmark.analysis.text.Timestamps;
 import dev.ringmark.decoder.EventCursor;
@@ -31,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class TextPrinter implements EventPrinter {
+    private static final Literal CONTEXT = Literal.of(" |");
+    private static final Literal CPU = Literal.of(" cpu=");
+
     private final EventCursor cursor;
     private final @Nullable StackLookup stacks;
     private final LineBuffer line;
@@ -38,8 +40,8 @@ public final class TextPrinter implements EventPrinter {
     private final Timestamps timestamps = new Timestamps();
     private final ThreadLabelCache threads =
             new ThreadLabelCache((id, name) -> Escapes.forTerminal(Labels.thread(id, name)) + " ");
-    private final ByIndex<TracedProcess, byte[]> processes =
-            new ByIndex<>(process -> (" " + Escapes.forTerminal(Labels.process(process)) + " ").getBytes(UTF_8));
+    private final ByIndex<TracedProcess, Literal> processes =
+            new ByIndex<>(process -> Literal.of(" " + Escapes.forTerminal(Labels.process(process)) + " "));
     private final ByIndex<EventDefinition, Boolean> samples =
             new ByIndex<>(definition -> Sample.Kind.of(definition.name()) != null);
     private final ByIndex<EventDefinition, MarkerTemplate> contexts = new ByIndex<>(MarkerTemplate::ofContext);
@@ -73,7 +75,7 @@ public final class TextPrinter implements EventPrinter {
         long events = 0;
         while (events < maxEvents && cursor.next()) {
             timestamps.append(line, cursor.timeNs());
-            line.bytes(processes.get(cursor.process().index(), cursor.process()));
+            line.literal(processes.get(cursor.process().index(), cursor.process()));
             Loss loss = cursor.loss();
             if (loss == null) {
                 appendEvent();
@@ -92,7 +94,7 @@ public final class TextPrinter implements EventPrinter {
 
     private void appendEvent() {
         EventDefinition definition = cursor.definition();
-        line.bytes(threads.get(cursor.threadId(), cursor.threadName()));
+        line.literal(threads.get(cursor.threadId(), cursor.threadName()));
         text.appendName();
         SpanPart part = definition.spanPart();
         if (part != null) {
@@ -122,9 +124,9 @@ public final class TextPrinter implements EventPrinter {
     private void appendContext(EventDefinition definition) {
         boolean showsCpu = definition.level() == null && cursor.cpu() >= 0;
         if (showsCpu || !definition.context().isEmpty()) {
-            line.ascii(" |");
+            line.literal(CONTEXT);
             if (showsCpu) {
-                line.ascii(" cpu=").decimal(cursor.cpu(), true);
+                line.literal(CPU).decimal(cursor.cpu(), true);
             }
             text.appendContext(contexts.get(definition.index(), definition));
         }

@@ -2,6 +2,7 @@ package dev.ringmark.analysis.print;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringmark.analysis.print.MarkerTemplate.Field;
 import dev.ringmark.analysis.print.MarkerTemplate.Slot;
 import dev.ringmark.analysis.text.Escapes;
 import dev.ringmark.analysis.text.JsonValues;
@@ -13,20 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes an event's values through its format string, and those that it does not cover as {@code name=value}. */
 final class TextValues implements SpellingVisitor {
-    private static final byte[] NO_TEXT = {};
-
     private final LineBuffer line;
     private final JsonValues json;
-    private @Nullable Slot[] slots = {};
-    private byte[][] textAfter = {};
-    private byte[][] units = {};
-    private byte[][] keys = {};
-    private int[] hexBits = {};
-    private byte[] unit = NO_TEXT;
+    private Field[] fields = {};
     private int fieldsSeen;
     private int depth;
-    private String lastName = "";
     private int lastStart;
+    private int hexBits;
+    private boolean isNull;
 
     /** How to show the value that comes next, or null if the format does not say. */
     private @Nullable Slot slot;
@@ -38,6 +33,7 @@ final class TextValues implements SpellingVisitor {
 
     void appendFields(MarkerTemplate template, EventCursor cursor) {
         start(template);
+        line.literal(template.leadingText);
         cursor.visitFields(this);
         endField();
     }
@@ -49,10 +45,11 @@ final class TextValues implements SpellingVisitor {
 
     /** Removes the last field from the line if it has that name, and returns whether it did. */
     boolean removeLast(String name) {
-        if (lastName.equals(name)) {
+        boolean isLast = fieldsSeen > 0 && fields[fieldsSeen - 1].name.equals(name);
+        if (isLast) {
             line.cutTo(lastStart);
         }
-        return lastName.equals(name);
+        return isLast;
     }
 
     @Override
@@ -62,22 +59,19 @@ final class TextValues implements SpellingVisitor {
             return;
         }
         endField();
-        lastName = name;
+        Field field = fields[fieldsSeen++];
         lastStart = line.size();
-        slot = slots[fieldsSeen];
-        unit = units[fieldsSeen++];
-        if (slot != null) {
-            line.bytes(slot.textBefore);
-        } else {
-            line.bytes(keys[fieldsSeen - 1]);
-            json.reset();
-        }
+        slot = field.slot;
+        hexBits = field.hexBits;
+        isNull = false;
+        line.literal(field.textBefore);
+        json.reset();
     }
 
     @Override
     public void integer(long value, boolean signed) {
-        if (slot == null && hexBits[fieldsSeen - 1] > 0) {
-            line.ascii("0x").shortHex(value & (-1L >>> (Long.SIZE - hexBits[fieldsSeen - 1])));
+        if (slot == null && hexBits > 0) {
+            line.ascii('0').ascii('x').shortHex(value & (-1L >>> (Long.SIZE - hexBits)));
         } else if (slot == null) {
             json.integer(value, signed);
         } else if (slot.plain || Character.toLowerCase(slot.conversion.letter()) == 'b') {
@@ -133,9 +127,7 @@ final class TextValues implements SpellingVisitor {
 
     @Override
     public void nullValue() {
-        if (depth == 0) {
-            unit = NO_TEXT;
-        }
+        isNull |= depth == 0;
         if (slot == null) {
             json.nullValue();
         } else {
@@ -186,17 +178,21 @@ final class TextValues implements SpellingVisitor {
     }
 
     private void start(MarkerTemplate template) {
-        slots = template.slots;
-        textAfter = template.textAfter;
-        units = template.units;
-        keys = template.keys;
-        hexBits = template.hexBits;
-        unit = NO_TEXT;
+        fields = template.shown;
         fieldsSeen = 0;
     }
 
     /** Writes what follows the previous value: its unit, and after a format's last one the rest of that format. */
     private void endField() {
-        line.bytes(unit).bytes(textAfter[fieldsSeen]);
+        if (fieldsSeen == 0) {
+            return;
+        }
+        Field field = fields[fieldsSeen - 1];
+        if (!field.unit.isEmpty() && !isNull) {
+            line.literal(field.unit);
+        }
+        if (!field.textAfter.isEmpty()) {
+            line.literal(field.textAfter);
+        }
     }
 }

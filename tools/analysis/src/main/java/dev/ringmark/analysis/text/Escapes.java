@@ -2,13 +2,18 @@ package dev.ringmark.analysis.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.HexFormat;
 
 /** Escapes traced text, so that it cannot break a line, control a terminal or reorder the text around it. */
 public final class Escapes {
     private static final HexFormat HEX = HexFormat.of();
-    private static final byte[][] TERMINAL_CONTROLS = escapedControls(false);
-    private static final byte[][] JSON_CONTROLS = escapedControls(true);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
+    private static final Literal[] TERMINAL_ASCII = escapedAscii(false);
+    private static final Literal[] JSON_ASCII = escapedAscii(true);
 
     private Escapes() {}
 
@@ -33,31 +38,50 @@ public final class Escapes {
         line.ascii('"');
     }
 
-    /** Works on bytes, and decodes only from the first character past ASCII's controls that needs an escape. */
+    /** Copies up to eight bytes a step, and decodes only from the first character past ASCII that needs an escape. */
     private static void append(LineBuffer line, byte[] utf8, int start, int end, boolean json) {
-        int copied = start;
         int at = start;
         while (at < end) {
-            byte b = utf8[at];
-            if (b == '\\' || (json && b == '"')) {
-                line.bytes(utf8, copied, at - copied).ascii('\\');
-                copied = at;
-            }
-            if (b >= 0 && b < ' ') {
-                line.bytes(utf8, copied, at - copied).bytes((json ? JSON_CONTROLS : TERMINAL_CONTROLS)[b]);
-                copied = ++at;
+            long word = wordAt(utf8, at);
+            int size = Math.min(leadingPlainBytes(word), end - at);
+            if (size == 0 && (byte) word >= 0) {
+                line.literal((json ? JSON_ASCII : TERMINAL_ASCII)[(byte) word]);
+                at++;
                 continue;
             }
-            int size = b >= ' ' && b != 0x7F ? 1 : safeSequenceBytes(utf8, at, end);
+            size = size > 0 ? size : safeSequenceBytes(utf8, at, end);
             if (size == 0) {
-                break;
+                line.text(escape(new String(utf8, at, end - at, UTF_8), json));
+                return;
             }
+            line.word(word, size);
             at += size;
         }
-        line.bytes(utf8, copied, at - copied);
-        if (at < end) {
-            line.text(escape(new String(utf8, at, end - at, UTF_8), json));
+    }
+
+    /** In little-endian order, with zeros past the array's end. */
+    private static long wordAt(byte[] bytes, int at) {
+        if (at <= bytes.length - Long.BYTES) {
+            return (long) LONGS.get(bytes, at);
         }
+        long word = 0;
+        for (int i = bytes.length - 1; i >= at; i--) {
+            word = word << Byte.SIZE | Byte.toUnsignedLong(bytes[i]);
+        }
+        return word;
+    }
+
+    /**
+     * Counts printable ASCII up to a quote or a backslash. Any other byte has its top bit set in one of the terms, and
+     * only such a byte carries or borrows, which cannot change those before it.
+     */
+    private static int leadingPlainBytes(long word) {
+        long others = word
+                | (word + EACH_BYTE)
+                | (word - ' ' * EACH_BYTE)
+                | ((word ^ '"' * EACH_BYTE) - EACH_BYTE)
+                | ((word ^ '\\' * EACH_BYTE) - EACH_BYTE);
+        return Long.numberOfTrailingZeros(others & 0x80 * EACH_BYTE) >>> 3;
     }
 
     /** The length of the well-formed sequence of several bytes that starts there and needs no escape, or else 0. */
@@ -89,10 +113,10 @@ public final class Escapes {
         return true;
     }
 
-    private static byte[][] escapedControls(boolean json) {
-        byte[][] escaped = new byte[' '][];
+    private static Literal[] escapedAscii(boolean json) {
+        Literal[] escaped = new Literal[0x80];
         for (char c = 0; c < escaped.length; c++) {
-            escaped[c] = escape(String.valueOf(c), json).getBytes(UTF_8);
+            escaped[c] = Literal.of(escape(String.valueOf(c), json));
         }
         return escaped;
     }

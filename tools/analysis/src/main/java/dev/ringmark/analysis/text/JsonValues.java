@@ -17,7 +17,7 @@ public final class JsonValues implements SpellingVisitor {
 
     @Override
     public void name(String name) {
-        separate().bytes(quoted.get(name)).ascii(':');
+        separate().literal(quoted.get(name)).ascii(':');
         afterValue = false;
     }
 
@@ -43,7 +43,7 @@ public final class JsonValues implements SpellingVisitor {
 
     @Override
     public void label(String label) {
-        separate().bytes(quoted.get(label));
+        separate().literal(quoted.get(label));
     }
 
     @Override
@@ -94,8 +94,11 @@ public final class JsonValues implements SpellingVisitor {
     }
 
     private void real(double value, boolean binary32) {
-        String digits = Reals.shortest(value, binary32);
-        separate().ascii(Double.isFinite(value) ? digits : '"' + digits + '"');
+        if (Double.isFinite(value)) {
+            Reals.appendShortest(separate(), value, binary32);
+        } else {
+            quoted(Reals.shortest(value, binary32));
+        }
     }
 
     private void open(char bracket) {

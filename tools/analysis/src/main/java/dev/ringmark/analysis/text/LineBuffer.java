@@ -1,8 +1,8 @@
 package dev.ringmark.analysis.text;
 
+import static dev.ringmark.analysis.text.DigitWords.DECIMAL_LIMIT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
@@ -14,20 +14,7 @@ import java.util.Arrays;
 public final class LineBuffer {
     private static final String[] DURATION_UNITS = {" ns", " us", " ms", " s"};
     private static final int BATCH_BYTES = 64 << 10;
-    private static final int MAX_DECIMAL_BYTES = 20;
-    private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
-
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
-
-    /** The three digits of each number below 1000, one to a byte. */
-    private static final int[] TRIPLES = new int[1000];
-
-    static {
-        for (int i = 0; i < TRIPLES.length; i++) {
-            TRIPLES[i] = 0x303030 + ((i / 100) << 16) + ((i / 10 % 10) << 8) + i % 10;
-        }
-    }
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final OutputStream out;
     private byte[] bytes = new byte[2 * BATCH_BYTES];
@@ -63,68 +50,67 @@ public final class LineBuffer {
     }
 
     public LineBuffer bytes(byte[] source, int offset, int length) {
-        if (length == 0) {
-            return this;
-        }
         reserve(length);
+        System.arraycopy(source, offset, bytes, size, length);
+        size += length;
+        return this;
+    }
+
+    public LineBuffer literal(Literal text) {
+        int length = text.bytes.length;
+        if (length > Literal.WORD_BYTES) {
+            return bytes(text.bytes);
+        }
+        reserve(Literal.WORD_BYTES);
         byte[] target = bytes;
         int at = size;
-        // Most pieces are short, and two words that may overlap cost less than the call of arraycopy.
-        if (length < Integer.BYTES || length > 2 * Long.BYTES) {
-            System.arraycopy(source, offset, target, at, length);
-        } else if (length >= Long.BYTES) {
-            int last = length - Long.BYTES;
-            LONGS.set(target, at, (long) LONGS.get(source, offset));
-            LONGS.set(target, at + last, (long) LONGS.get(source, offset + last));
-        } else {
-            int last = length - Integer.BYTES;
-            INTS.set(target, at, (int) INTS.get(source, offset));
-            INTS.set(target, at + last, (int) INTS.get(source, offset + last));
-        }
+        LONGS.set(target, at, text.firstWord);
+        LONGS.set(target, at + Long.BYTES, text.secondWord);
         size = at + length;
         return this;
     }
 
     public LineBuffer decimal(long value, boolean signed) {
-        if (value < 0 && !signed) {
-            return ascii(Long.toUnsignedString(value));
+        long magnitude = value;
+        if (value < 0) {
+            if (!signed || value == Long.MIN_VALUE) {
+                return ascii(signed ? Long.toString(value) : Long.toUnsignedString(value));
+            }
+            ascii('-');
+            magnitude = -value;
         }
-        reserve(MAX_DECIMAL_BYTES);
-        size = NumberOutput.outputLong(value, bytes, size);
-        return this;
+        if (magnitude < 10) {
+            return ascii((char) ('0' + magnitude));
+        }
+        if (magnitude >= DECIMAL_LIMIT) {
+            return longDecimal(magnitude);
+        }
+        long digits = DigitWords.decimal(magnitude);
+        return lastDigits(digits, DigitWords.significant(digits));
     }
 
-    /** Appends exactly {@code count} digits of a number that is not negative. */
-    public LineBuffer digits(int value, int count) {
-        reserve(count);
-        int rest = value;
-        int at = size + count;
-        for (; at - size >= 3; at -= 3, rest /= 1000) {
-            int triple = TRIPLES[rest % 1000];
-            bytes[at - 1] = (byte) triple;
-            bytes[at - 2] = (byte) (triple >> 8);
-            bytes[at - 3] = (byte) (triple >> 16);
+    /** Appends exactly {@code count} digits, at least one, of a number that is not negative and has no more. */
+    public LineBuffer digits(long value, int count) {
+        if (count <= Long.BYTES) {
+            return lastDigits(DigitWords.decimal(value), count);
         }
-        for (; at > size; rest /= 10) {
-            bytes[--at] = (byte) ('0' + rest % 10);
-        }
-        size += count;
-        return this;
+        long high = value / DECIMAL_LIMIT;
+        return digits(high, count - Long.BYTES).word(DigitWords.decimal(value - high * DECIMAL_LIMIT), Long.BYTES);
     }
 
     /** Appends all 16 digits. */
     public LineBuffer hex(long value) {
-        return hex(value, Long.SIZE);
+        return hex(value, 2 * Long.BYTES);
     }
 
     /** Appends the digits without leading zeros. */
     public LineBuffer shortHex(long value) {
-        return hex(value, (Long.SIZE - Long.numberOfLeadingZeros(value | 1) + 3) & ~3);
+        return hex(value, (Long.SIZE - Long.numberOfLeadingZeros(value | 1) + 3) / 4);
     }
 
     public LineBuffer hex(byte[] source, int offset, int length) {
         for (int i = offset; i < offset + length; i++) {
-            hex(source[i], Byte.SIZE);
+            hex(source[i], 2);
         }
         return this;
     }
@@ -161,16 +147,38 @@ public final class LineBuffer {
         size = 0;
     }
 
-    private LineBuffer hex(long value, int bits) {
-        reserve(bits / 4);
-        byte[] target = bytes;
-        int end = size + bits / 4;
-        long rest = value;
-        for (int at = end - 1; at >= size; at--, rest >>>= 4) {
-            target[at] = HEX_DIGITS[(int) rest & 15];
+    /** Needs another digit before them. */
+    void cutTrailingZeros() {
+        int end = size;
+        while (bytes[end - 1] == '0') {
+            end--;
         }
         size = end;
+    }
+
+    /** Appends that many of a little-endian word's bytes, with one store. */
+    LineBuffer word(long word, int length) {
+        reserve(Long.BYTES);
+        int at = size;
+        LONGS.set(bytes, at, word);
+        size = at + length;
         return this;
+    }
+
+    private LineBuffer longDecimal(long value) {
+        long high = value / DECIMAL_LIMIT;
+        return decimal(high, true).word(DigitWords.decimal(value - high * DECIMAL_LIMIT), Long.BYTES);
+    }
+
+    private LineBuffer hex(long value, int count) {
+        if (count > Long.BYTES) {
+            lastDigits(DigitWords.hex((int) (value >>> Integer.SIZE)), count - Long.BYTES);
+        }
+        return lastDigits(DigitWords.hex((int) value), Math.min(count, Long.BYTES));
+    }
+
+    private LineBuffer lastDigits(long digits, int count) {
+        return word(digits >>> (Long.SIZE - Byte.SIZE * count), count);
     }
 
     private void reserve(int more) {

@@ -1,7 +1,5 @@
 package dev.ringmark.analysis.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,19 +14,19 @@ public final class ThreadLabelCache {
     private final Renderer renderer;
     private final long[] ids = new long[ENTRIES];
     private final @Nullable String[] names = new String[ENTRIES];
-    private final byte[][] labels = new byte[ENTRIES][];
+    private final Literal[] labels = new Literal[ENTRIES];
 
     public ThreadLabelCache(Renderer renderer) {
         this.renderer = renderer;
     }
 
-    public byte[] get(long id, @Nullable String name) {
+    public Literal get(long id, @Nullable String name) {
         // Different processes reuse thread ids, so the name is part of the hash.
         int index = (Long.hashCode(id) + 31 * Objects.hashCode(name)) & (ENTRIES - 1);
         if (labels[index] == null || ids[index] != id || !Objects.equals(names[index], name)) {
             ids[index] = id;
             names[index] = name;
-            labels[index] = renderer.render(id, name).getBytes(UTF_8);
+            labels[index] = Literal.of(renderer.render(id, name));
         }
         return labels[index];
     }

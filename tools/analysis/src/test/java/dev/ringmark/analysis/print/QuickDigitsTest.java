@@ -42,6 +42,34 @@ class QuickDigitsTest {
         }
     }
 
+    @Test
+    void integersOfEveryLengthAreSpelledAlike() {
+        for (long power = 1; power > 0; power *= 10) {
+            assertSpelledAlike(power - 1);
+            assertSpelledAlike(power);
+        }
+        for (int i = 0; i < 5000; i++) {
+            assertSpelledAlike(random.nextLong() >>> (i % Long.SIZE));
+        }
+        assertSpelledAlike(Long.MIN_VALUE);
+    }
+
+    private void assertSpelledAlike(long magnitude) {
+        for (long value : new long[] {magnitude, -magnitude}) {
+            line.decimal(value, true).ascii(' ').decimal(value, false).ascii(' ');
+            line.hex(value).ascii(' ').shortHex(value).ascii(' ').digits(value & Long.MAX_VALUE, 19);
+            assertThat(take())
+                    .isEqualTo(String.format(
+                            Locale.ROOT,
+                            "%d %s %016x %x %019d",
+                            value,
+                            Long.toUnsignedString(value),
+                            value,
+                            value,
+                            value & Long.MAX_VALUE));
+        }
+    }
+
     private String take() {
         String text = new String(line.array(), 0, line.size(), UTF_8);
         line.clear();

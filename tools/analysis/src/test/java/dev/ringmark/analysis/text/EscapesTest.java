@@ -37,6 +37,18 @@ class EscapesTest {
         }
     }
 
+    @Test
+    void agreesOnEveryByteAtEveryPlaceInLongerText() {
+        for (int value = 0; value < 256; value++) {
+            for (int place = 0; place < 20; place++) {
+                byte[] text = "abcdefghijklmnopqrst".getBytes(UTF_8);
+                text[place] = (byte) value;
+                assertAgrees(text, 0, text.length);
+                assertAgrees(text, 1, 10);
+            }
+        }
+    }
+
     private void assertAgrees(byte[] text, int offset, int length) {
         String decoded = new String(text, offset, length, UTF_8);
         line.clear();
