@@ -21,6 +21,8 @@ exit /b 1
 :found
 
 set "RINGMARK_TUNING="
+if "%~1"=="print" set RINGMARK_TUNING="@%RINGMARK_LIB%\jvm\read.options"
+if "%~1"=="stats" set RINGMARK_TUNING="@%RINGMARK_LIB%\jvm\read.options"
 if not "%~1"=="record" goto tuned
 set RINGMARK_TUNING="@%RINGMARK_LIB%\jvm\record.options"
 rem An agent or a debug port is meant for the recorded program, which gets these back.

@@ -96,6 +96,7 @@ public final class JarLauncher {
             case "daemon" -> List.of("tls", "daemon", "all");
             case "relay" -> List.of("tls", "all");
             case "record" -> List.of(sends ? "tls" : "record", "all");
+            case "print", "stats" -> List.of("read", "all");
             default -> List.of("all");
         };
     }
