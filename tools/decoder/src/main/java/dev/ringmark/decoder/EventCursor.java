@@ -49,6 +49,9 @@ public final class EventCursor implements AutoCloseable {
     /** That of {@link #current} if it is an event, so that most calls need one check. */
     private @Nullable EventContent content;
 
+    /** Events of the current stream before this time come next, so they need no merging. */
+    private long earliestUntilNs;
+
     private @Nullable Selection selection;
     private @Nullable EventSelector selector;
     private @Nullable SpanLookahead lookahead;
@@ -189,6 +192,15 @@ public final class EventCursor implements AutoCloseable {
 
     /** Moves to the next event or loss, and returns false if there is none. */
     public boolean next() {
+        if (current instanceof StreamReader stream
+                && stream.takeNextBefore(earliestUntilNs)
+                && (selector == null || isSelected(stream, selector))) {
+            return true;
+        }
+        return nextGenerally();
+    }
+
+    private boolean nextGenerally() {
         started = true;
         if (copies != null) {
             current = copies.next() ? copies : null;
@@ -201,6 +213,7 @@ public final class EventCursor implements AutoCloseable {
         while (!closed && supply.prepareEarliest()) {
             StreamReader stream = heap.earliest();
             current = stream;
+            earliestUntilNs = Math.min(heap.runnerUpNs(), supply.preparedUntilNs());
             content = stream.loss() == null ? stream.content : null;
             if (stream.take() && (selector == null || isSelected(stream, selector))) {
                 return true;

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -50,6 +51,37 @@ class EventCursorTest {
                     .isEqualTo(
                             written.stream().sorted().map(time -> "t " + time).toList());
         }
+    }
+
+    @Test
+    void aRunOfOneStreamEndsWhereAnotherStreamOrALaterTraceIsDue() throws Exception {
+        Random random = new Random(1);
+        List<long[]> written = new ArrayList<>();
+        for (int thread = 0; thread < 6; thread++) {
+            TestTrace trace = new TestTrace(root.resolve("trace-" + thread), "s %s");
+            long timeNs = 1 + 500L * (5 - thread);
+            TestTrace.Packet packet = trace.packet(timeNs);
+            for (int i = 0; i < 3000; i++) {
+                // Bursts with many equal times, in a packet that is larger than a window.
+                timeNs += random.nextInt(20) == 0 ? 100 : random.nextInt(2);
+                byte[] text = "x".repeat(random.nextInt(60)).getBytes(UTF_8);
+                packet.event(0, timeNs, thread, null, fields -> TestTrace.putText(fields, text));
+                written.add(new long[] {timeNs, thread, text.length});
+            }
+            trace.append("ring-0", packet.bytes());
+        }
+        written.sort(Comparator.comparingLong(event -> event[0]));
+
+        Decoded decoded = Decoded.read(root);
+
+        assertThat(decoded.damage()).isEmpty();
+        assertThat(decoded.events().stream()
+                        .map(event -> event.timeNs() + " " + event.threadId() + " "
+                                + event.fields().chars().filter(c -> c == 'x').count())
+                        .toList())
+                .isEqualTo(written.stream()
+                        .map(event -> event[0] + " " + event[1] + " " + event[2])
+                        .toList());
     }
 
     @Test

@@ -24,7 +24,10 @@ public final class ByteScan {
         UNSUPPORTED
     }
 
-    /** An integer whose value is needed, as part of the little-endian word at that offset in bytes. They are linked, because the JIT compiler's setup for a loop over an array costs more than a few elements do. */
+    /**
+     * An integer whose value is needed, as part of the little-endian word at that offset in bytes. They are linked,
+     * because the setup of a compiled loop over an array costs more than a few elements do.
+     */
     private record Kept(
             int offset,
             int leftShift,
@@ -168,7 +171,8 @@ public final class ByteScan {
         return fieldsStart;
     }
 
-    private int scan(DecodeState state, byte[] window, int start, int limit) {
+    /** Returns the index at which the body ends, or a negative number if it gave up. */
+    public int scan(DecodeState state, byte[] window, int start, int limit) {
         long[] slots = state.slots;
         int at = start;
         for (ByteScan step = this; step != null && at != GIVE_UP; step = step.next) {

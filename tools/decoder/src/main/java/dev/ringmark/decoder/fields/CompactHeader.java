@@ -81,6 +81,17 @@ public final class CompactHeader {
         return true;
     }
 
+    /** The id in the header at that index of a window, or a negative number if the header needs the slow path. */
+    public long idAt(byte[] window, int index) {
+        long eventId = BitInput.word(window, index) & idMask;
+        return eventId <= lastId ? eventId : -1;
+    }
+
+    /** The clock after the header at that index of a window. */
+    public long cyclesAt(byte[] window, int index, long previous) {
+        return previous + (((BitInput.word(window, index + (timeWord >>> 3)) >>> timeShift) - previous) & timeMask);
+    }
+
     /**
      * Skips the following events that have the last event's id, this thread id and a fixed body of {@code bodyBits}, up
      * to {@code lastCycles}. Returns how many.

@@ -18,7 +18,7 @@ public final class DecodeState {
     public int emptyElements;
 
     /** Where in the window a {@link ByteScan} found the event's fields. */
-    int fieldsIndex;
+    public int fieldsIndex;
 
     public DecodeState(BitInput input, int slotCount) {
         this.input = input;

@@ -123,6 +123,11 @@ public final class StreamLayout {
         return event;
     }
 
+    /** Null for a large id, and for one that is not declared. */
+    public @Nullable EventReaders eventWithSmallId(long eventId) {
+        return isSmall(eventId) ? eventsBySmallId[(int) eventId] : null;
+    }
+
     private void add(EventReaders event) {
         if (isSmall(event.id)) {
             eventsBySmallId[(int) event.id] = event;

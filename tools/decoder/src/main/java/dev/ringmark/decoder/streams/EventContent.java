@@ -85,6 +85,30 @@ public final class EventContent {
         }
     }
 
+    /**
+     * Moves from the start of a header, at that index of the window, to the end of its event. Returns false without
+     * moving if the event needs {@link #scan}, or if zeros follow it, which may be damage.
+     */
+    boolean scanAhead(long id, byte[] window, int index, int headerBytes) {
+        EventReaders found = packets.layout().eventWithSmallId(id);
+        ByteScan body = found == null ? null : found.body;
+        if (body == null) {
+            return false;
+        }
+        int endIndex = body.scan(state, window, index + headerBytes, input.readyIndex() - Long.BYTES);
+        if (endIndex < 0 || BitInput.word(window, endIndex) == 0) {
+            return false;
+        }
+        long headerStart = input.position();
+        state.eventId = id;
+        readers = found;
+        threadId = scannedThreadId();
+        start = headerStart + (long) headerBytes * Byte.SIZE;
+        fieldsStart = headerStart + (long) (state.fieldsIndex - index) * Byte.SIZE;
+        input.skipLoaded((long) (endIndex - index) * Byte.SIZE);
+        return true;
+    }
+
     /** The size of the scanned event, without its header. */
     long bits() {
         return input.position() - start;

@@ -100,6 +100,11 @@ public final class StoredTraces implements StreamSource {
     }
 
     @Override
+    public long preparedUntilNs() {
+        return nextFirstNs;
+    }
+
+    @Override
     public void ended(StreamReader stream) {
         SplitStream split = splitByRank.get(stream.rank);
         if (split != null) {

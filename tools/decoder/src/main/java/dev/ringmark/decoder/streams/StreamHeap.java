@@ -39,6 +39,10 @@ public final class StreamHeap {
         return at(0);
     }
 
+    public long runnerUpNs() {
+        return runnerUpNs;
+    }
+
     /** Whether any stream is due before that time. */
     public boolean hasBefore(long timeNs) {
         return size > 0 && timesNs[0] < timeNs;

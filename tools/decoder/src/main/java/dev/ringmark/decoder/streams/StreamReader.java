@@ -104,11 +104,43 @@ public final class StreamReader implements EventView {
             if (!input.holdsAtByte(Long.SIZE) || input.peekWord(0) == 0) {
                 checkForZeros();
             }
-            return repeats == null || repeats.admits(timeCycles, content.threadId());
+            return isFresh();
         } catch (StreamException e) {
             abandonPacket(e);
             return false;
         }
+    }
+
+    /**
+     * Does {@link #advance} and {@link #take} in one step, for an event before that time that is wholly in the window
+     * and needs none of their special cases. Returns false at a repeat, and without moving for any other event. In both
+     * cases {@link #advance} goes on from there.
+     */
+    public boolean takeNextBefore(long untilNs) {
+        CompactHeader compact = compactHeader;
+        if (compact == null || loss != null || compact.bits % Byte.SIZE != 0 || !input.holdsAtByte(compact.bits)) {
+            return false;
+        }
+        byte[] window = input.window();
+        int index = input.windowIndex();
+        long cycles = compact.cyclesAt(window, index, state.clockCycles);
+        long foundNs = zeroNs + cycles;
+        if (foundNs >= untilNs || foundNs < timeNs || foundNs > lastUsualNs) {
+            return false;
+        }
+        long start = input.position();
+        if (!content.scanAhead(compact.idAt(window, index), window, index, compact.bits / Byte.SIZE)) {
+            return false;
+        }
+        eventStart = start;
+        state.clockCycles = cycles;
+        timeCycles = cycles;
+        timeNs = foundNs;
+        return isFresh();
+    }
+
+    private boolean isFresh() {
+        return repeats == null || repeats.admits(timeCycles, content.threadId());
     }
 
     /** Advances to the next whole event and takes it, past any losses. False at the end of the stream. */

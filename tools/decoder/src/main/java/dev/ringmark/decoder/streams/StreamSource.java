@@ -8,6 +8,11 @@ public interface StreamSource {
     /** Adds the streams that are due before the heap's earliest, and returns whether the earliest may be read now. */
     boolean prepareEarliest();
 
+    /** Events before this time may be read without a call of {@link #prepareEarliest}. */
+    default long preparedUntilNs() {
+        return Long.MIN_VALUE;
+    }
+
     /** Called when the heap has dropped this stream. */
     void ended(StreamReader stream);
 
