@@ -65,7 +65,7 @@ public final class StreamClock {
         for (int i = 0; depth <= Type.MAX_DEPTH && i < members.size(); i++) {
             budget.declare(1);
             Type.Member member = members.get(i);
-            findStamps(member.type(), ReaderCompiler.shownName(member.name()), stamps, budget, depth + 1);
+            findStamps(member.type(), Ctf1Compiler.shownName(member.name()), stamps, budget, depth + 1);
         }
     }
 }

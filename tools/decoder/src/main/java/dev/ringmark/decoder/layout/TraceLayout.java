@@ -68,7 +68,7 @@ public final class TraceLayout {
         uuid = ringmark ? trace.uuid() : null;
         declaredUuid = trace.uuid();
         lttng = environment.values().getOrDefault("tracer_name", "").startsWith("lttng-");
-        ReaderCompiler compiler = new ReaderCompiler(trace, environment);
+        ReaderCompiler compiler = ReaderCompiler.of(trace, environment);
         header = compiler.enter(Scope.PACKET_HEADER, trace.packetHeader());
         magic = compiler.withRole(header, FieldRole.MAGIC);
         streamId = compiler.withRole(header, FieldRole.STREAM_CLASS);
