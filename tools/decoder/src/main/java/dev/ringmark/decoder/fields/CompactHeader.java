@@ -102,14 +102,11 @@ public final class CompactHeader {
         long cycles = state.clockCycles;
         int eventBits = bits + bodyBits;
         int count = 0;
-        for (; id <= lastId && bits % Byte.SIZE == 0 && input.holdsAtByte(eventBits + Long.SIZE); count++) {
+        // Zeros after an event may be crash damage, which StreamReader checks for.
+        for (; id <= lastId && bits % Byte.SIZE == 0 && input.holdsNonZero(eventBits); count++) {
             long word = input.peekWord(0);
             long next = cycles + (((input.peekWord(timeWord) >>> timeShift) - cycles) & timeMask);
             if ((word & idMask) != id || (int) input.peekWord(bits) != threadId || next > lastCycles) {
-                break;
-            }
-            if (input.peekWord(eventBits) == 0) {
-                // Zeros after an event may be crash damage, which StreamReader checks for.
                 break;
             }
             cycles = next;

@@ -22,6 +22,9 @@ public final class BitInput {
     /** Spare bytes after a window let every integer be read with one 64-bit load. */
     public static final int SLACK_BYTES = Long.BYTES;
 
+    /** Eight would not tell the zeros that a crash leaves from a header that starts with a 64-bit id of 0. */
+    public static final int ZERO_CHECK_BYTES = 2 * Long.BYTES;
+
     private static final byte[] NO_WINDOW = {};
 
     private final StreamFile file;
@@ -107,6 +110,17 @@ public final class BitInput {
     /** Eight bytes at that offset in bits, as a little-endian number. Only the loaded bytes are valid. */
     public long peekWord(int offset) {
         return (long) LONGS.get(window, (int) ((position + offset - windowStart) >>> 3));
+    }
+
+    /** Whether {@link #ZERO_CHECK_BYTES} at that offset in bits are in memory, and not all zeros. */
+    public boolean holdsNonZero(long offset) {
+        return holdsAtByte(offset + (long) ZERO_CHECK_BYTES * Byte.SIZE)
+                && !isZeros(window, (int) ((position + offset - windowStart) >>> 3));
+    }
+
+    /** Whether {@link #ZERO_CHECK_BYTES} of a window are all zeros. */
+    public static boolean isZeros(byte[] window, int index) {
+        return word(window, index) == 0 && word(window, index + Long.BYTES) == 0;
     }
 
     /** Reads an unsigned integer of 1 to 64 bits. */

@@ -95,8 +95,8 @@ public final class EventContent {
         if (body == null) {
             return false;
         }
-        int endIndex = body.scan(state, window, index + headerBytes, input.readyIndex() - Long.BYTES);
-        if (endIndex < 0 || BitInput.word(window, endIndex) == 0) {
+        int endIndex = body.scan(state, window, index + headerBytes, input.readyIndex() - BitInput.ZERO_CHECK_BYTES);
+        if (endIndex < 0 || BitInput.isZeros(window, endIndex)) {
             return false;
         }
         long headerStart = input.position();

@@ -101,7 +101,7 @@ public final class StreamReader implements EventView {
             if (input.position() == eventStart) {
                 throw new StreamException("an event takes no space, so its packet would never end");
             }
-            if (!input.holdsAtByte(Long.SIZE) || input.peekWord(0) == 0) {
+            if (!input.holdsNonZero(0)) {
                 checkForZeros();
             }
             return isFresh();
