@@ -85,6 +85,26 @@ class EventCursorTest {
     }
 
     @Test
+    void threadNamesThatDifferInOneByteOrInLengthStayApart() throws Exception {
+        TestTrace trace = new TestTrace(root, "");
+        TestTrace.Packet packet = trace.packet(9);
+        List<String> names = new ArrayList<>();
+        for (int length = 0; length < 24; length++) {
+            for (int place = 0; place < length; place++) {
+                names.add("a".repeat(length));
+                names.add("a".repeat(place) + "b" + "a".repeat(length - place - 1));
+            }
+        }
+        names.forEach(name -> packet.event(0, 9, 1, name, fields -> {}));
+        trace.append("ring-0", packet.bytes());
+
+        assertThat(Decoded.read(root).events().stream()
+                        .map(Decoded.Event::threadName)
+                        .toList())
+                .isEqualTo(names);
+    }
+
+    @Test
     void equalTimesKeepTheOrderOfTheFiles() throws Exception {
         TestTrace trace = new TestTrace(root, "");
         for (int ring = 0; ring < 5; ring++) {
