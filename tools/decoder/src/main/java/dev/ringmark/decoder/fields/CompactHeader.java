@@ -81,6 +81,17 @@ public final class CompactHeader {
         return true;
     }
 
+    /** The id in the header at that index of a window, or a negative number if the header needs the slow path. */
+    public long idAt(byte[] window, int index) {
+        long eventId = BitInput.word(window, index) & idMask;
+        return eventId <= lastId ? eventId : -1;
+    }
+
+    /** The clock after the header at that index of a window. */
+    public long cyclesAt(byte[] window, int index, long previous) {
+        return previous + (((BitInput.word(window, index + (timeWord >>> 3)) >>> timeShift) - previous) & timeMask);
+    }
+
     /**
      * Skips the following events that have the last event's id, this thread id and a fixed body of {@code bodyBits}, up
      * to {@code lastCycles}. Returns how many.
@@ -91,14 +102,11 @@ public final class CompactHeader {
         long cycles = state.clockCycles;
         int eventBits = bits + bodyBits;
         int count = 0;
-        for (; id <= lastId && bits % Byte.SIZE == 0 && input.holdsAtByte(eventBits + Long.SIZE); count++) {
+        // Zeros after an event may be crash damage, which StreamReader checks for.
+        for (; id <= lastId && bits % Byte.SIZE == 0 && input.holdsNonZero(eventBits); count++) {
             long word = input.peekWord(0);
             long next = cycles + (((input.peekWord(timeWord) >>> timeShift) - cycles) & timeMask);
             if ((word & idMask) != id || (int) input.peekWord(bits) != threadId || next > lastCycles) {
-                break;
-            }
-            if (input.peekWord(eventBits) == 0) {
-                // Zeros after an event may be crash damage, which StreamReader checks for.
                 break;
             }
             cycles = next;
