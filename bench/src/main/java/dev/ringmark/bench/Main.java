@@ -202,11 +202,16 @@ public final class Main {
             SustainedRun run = SustainedRun.measure(
                     SustainedRun.Recorder.RINGMARK_RECORD, 1, eventsPerSecond, PacedWriters.Pacing.SLEEPING, options);
             return new TreeMap<>(Map.of(
-                    "lost", (double) (run.emitted() - run.decoded()),
-                    "bytes an event", (double) run.bytes() / (double) run.decoded(),
-                    "event streams a chunk", run.filesPerChunk(),
-                    "record's CPU, ns an event", (double) run.consumerCpuNs() / (double) run.decoded(),
-                    "stats, s", run.decodingSeconds()));
+                    "lost",
+                    (double) (run.emitted() - run.decoded()),
+                    "bytes an event",
+                    (double) run.bytes() / (double) run.decoded(),
+                    "event streams a chunk",
+                    run.filesPerChunk(),
+                    "record's CPU, ns an event",
+                    (double) run.consumerCpuNs() / (double) run.decoded(),
+                    "stats, s",
+                    run.decodingSeconds()));
         });
     }
 

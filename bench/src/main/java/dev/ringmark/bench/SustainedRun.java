@@ -1,6 +1,5 @@
 package dev.ringmark.bench;
 
-import java.util.stream.Collectors;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -18,7 +18,14 @@ import java.util.stream.Stream;
  * @param consumerCpuNs of all threads of {@code record}, and meaningless without it
  * @param decodingSeconds how long the process or method that counted the events took
  */
-record SustainedRun(long emitted, long decoded, double seconds, long bytes, long consumerCpuNs, double filesPerChunk, double decodingSeconds) {
+record SustainedRun(
+        long emitted,
+        long decoded,
+        double seconds,
+        long bytes,
+        long consumerCpuNs,
+        double filesPerChunk,
+        double decodingSeconds) {
     static final int SECONDS = 10;
 
     enum Recorder {
@@ -52,11 +59,21 @@ record SustainedRun(long emitted, long decoded, double seconds, long bytes, long
             }
             String[] nanos = outputOf(command).strip().split(" ", 2);
             long emitted = (long) eventsPerSecond * SECONDS / threads * threads;
+            if (recorder != Recorder.JFR) {
+                // Brings what direct I/O wrote into the page cache.
+                decode(output, emitted);
+            }
             long decodingFromNs = System.nanoTime();
             long decoded = recorder == Recorder.JFR ? ReferenceEvent.Jfr.count(jfrFile) : decode(output, emitted);
             double decodingSeconds = (double) (System.nanoTime() - decodingFromNs) / 1e9;
             return new SustainedRun(
-                    emitted, decoded, Long.parseLong(nanos[0]) / 1e9, sizeOf(scratch.path()), Long.parseLong(nanos[1]), filesPerChunk(scratch.path()), decodingSeconds);
+                    emitted,
+                    decoded,
+                    Long.parseLong(nanos[0]) / 1e9,
+                    sizeOf(scratch.path()),
+                    Long.parseLong(nanos[1]),
+                    filesPerChunk(scratch.path()),
+                    decodingSeconds);
         }
     }
 

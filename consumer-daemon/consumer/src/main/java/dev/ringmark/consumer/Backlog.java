@@ -1,8 +1,8 @@
 package dev.ringmark.consumer;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
 /** The rings that have committed packets, oldest first. In that order, successive rings can continue one stream. */
 final class Backlog {

@@ -92,7 +92,8 @@ final class ChunkSequence {
         metadataUpdater.update();
         CtfDirectory last = trace.lastCtfDirectory();
         boolean resumed = last != null && last.isChunk() && Files.exists(last.metadata());
-        current = new ChunkFiles(last != null && resumed ? last : create(last == null ? 1 : last.number() + 1, 0), compress);
+        current = new ChunkFiles(
+                last != null && resumed ? last : create(last == null ? 1 : last.number() + 1, 0), compress);
         carriedBytes = current.ctf.carriedBytes();
         for (CtfDirectory ctf : CtfDirectory.listIn(trace.path())) {
             earlierBytes += ctf.number() < current.ctf.number() ? ctf.bytes() : 0;

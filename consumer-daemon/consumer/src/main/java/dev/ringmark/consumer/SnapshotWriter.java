@@ -1,6 +1,5 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.DiskFloor;
 import dev.ringmark.consumer.output.OutputDirectory;
@@ -11,6 +10,7 @@ import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.SnapshotCause;
 import dev.ringmark.os.FileLocks;
 import dev.ringmark.os.Parking;
+import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.ring.LastTrigger;
 import dev.ringmark.ring.Packet;

@@ -2,9 +2,9 @@ package dev.ringmark.consumer;
 
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.StreamTail;
-import dev.ringmark.format.FrameTrailer;
-import dev.ringmark.consumer.zstd.Frames;
 import dev.ringmark.consumer.zstd.Compressor;
+import dev.ringmark.consumer.zstd.Frames;
+import dev.ringmark.format.FrameTrailer;
 import dev.ringmark.os.PrivateFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;

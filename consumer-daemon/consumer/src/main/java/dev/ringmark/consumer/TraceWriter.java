@@ -1,6 +1,5 @@
 package dev.ringmark.consumer;
 
-import dev.ringmark.ring.StreamLink;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.Retention;
 import dev.ringmark.consumer.output.Spool;
@@ -12,6 +11,7 @@ import dev.ringmark.os.Parking;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.ring.ByteSizes;
 import dev.ringmark.ring.Packet;
+import dev.ringmark.ring.StreamLink;
 import dev.ringmark.rundir.KnownTypes;
 import dev.ringmark.rundir.RecordingFiles;
 import java.io.IOException;

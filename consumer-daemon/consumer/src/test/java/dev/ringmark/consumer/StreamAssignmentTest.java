@@ -92,7 +92,10 @@ class StreamAssignmentTest {
         TraceWriter consumer = writer(service);
         consumer.suspend();
         for (int ring = 0; ring < service.files.rings().ringsUsed(); ring++) {
-            int head = RingFile.HEADER_BYTES + ring * (RingPlan.MIN_BYTES + TRAILER_BYTES) + RingPlan.MIN_BYTES + HEAD_OFFSET;
+            int head = RingFile.HEADER_BYTES
+                    + ring * (RingPlan.MIN_BYTES + TRAILER_BYTES)
+                    + RingPlan.MIN_BYTES
+                    + HEAD_OFFSET;
             putInRings(service, head, ByteBuffer.wrap(before, head, Long.BYTES));
         }
     }
@@ -104,8 +107,7 @@ class StreamAssignmentTest {
         StreamLink lower = StreamLink.of(rings, 0);
         StreamLink higher = StreamLink.of(rings, last);
         long next = new RingReader(rings, higher.ring()).oldestSequence() + higher.sequenceOffset();
-        new StreamLink(lower.ring(), next - new RingReader(rings, lower.ring()).oldestSequence())
-                .publish(rings, last);
+        new StreamLink(lower.ring(), next - new RingReader(rings, lower.ring()).oldestSequence()).publish(rings, last);
     }
 
     private void write(TestService service, int events) {
@@ -129,11 +131,15 @@ class StreamAssignmentTest {
         for (CtfDirectory chunk : CtfDirectory.listIn(summary.directory())) {
             for (Path stream : chunk.streams()) {
                 ByteBuffer rest = ByteBuffer.wrap(Files.readAllBytes(stream));
-                for (; rest.hasRemaining(); rest = rest.position((int) PacketHeaders.packetBytes(rest)).slice()) {
+                for (;
+                        rest.hasRemaining();
+                        rest = rest.position((int) PacketHeaders.packetBytes(rest))
+                                .slice()) {
                     PacketHeaders.Place place = PacketHeaders.placeOf(rest);
                     PacketHeaders.Place previous = ends.put(CtfDirectory.streamOf(stream), place);
                     assertThat(place.sequence()).isEqualTo(previous == null ? 0 : previous.sequence() + 1);
-                    assertThat(place.firstTimeNs()).isGreaterThanOrEqualTo(previous == null ? 0 : previous.lastTimeNs());
+                    assertThat(place.firstTimeNs())
+                            .isGreaterThanOrEqualTo(previous == null ? 0 : previous.lastTimeNs());
                 }
             }
         }

@@ -144,7 +144,12 @@ class CompressionIT {
         return sandbox.java(Counting.class, events)
                 .under("--")
                 .under(options)
-                .under("bash", sandbox.launcher().toString(), "record", "-o", sandbox.output().toString())
+                .under(
+                        "bash",
+                        sandbox.launcher().toString(),
+                        "record",
+                        "-o",
+                        sandbox.output().toString())
                 .run();
     }
 

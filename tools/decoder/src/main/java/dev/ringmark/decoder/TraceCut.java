@@ -124,7 +124,8 @@ public final class TraceCut {
             stream = copy.streams()
                     .computeIfAbsent(
                             source.trace.ringmark ? file.toString() : Long.toString(source.rank),
-                            first -> new CutStream(copy.directory().resolve(source.packets.file.streamName()), copy.uuid()));
+                            first -> new CutStream(
+                                    copy.directory().resolve(source.packets.file.streamName()), copy.uuid()));
             if (busy.size() == MAX_BUSY_STREAMS) {
                 Iterator<CutStream> leastRecent = busy.values().iterator();
                 leastRecent.next().release();

@@ -83,7 +83,8 @@ class CompressedStreamsTest {
 
     @Test
     void aFileThatIsCutOffGivesItsWholeFrames() throws Exception {
-        for (int past : List.of(1, 500, ends.get(3) - ends.get(2) - FrameTrailer.BYTES, ends.get(3) - ends.get(2) - 1)) {
+        for (int past :
+                List.of(1, 500, ends.get(3) - ends.get(2) - FrameTrailer.BYTES, ends.get(3) - ends.get(2) - 1)) {
             Files.write(file, Arrays.copyOf(compressed, ends.get(2) + past));
 
             Decoded decoded = Decoded.read(root);
@@ -121,7 +122,9 @@ class CompressedStreamsTest {
     @Test
     void aTrailerCannotClaimMoreThanItsFileCouldHold() throws Exception {
         Files.write(file, new byte[100]);
-        trace.append("ring-000.zst", new FrameTrailer(100, 100, 1, 1L << 50, 0, 0).encode().array());
+        trace.append(
+                "ring-000.zst",
+                new FrameTrailer(100, 100, 1, 1L << 50, 0, 0).encode().array());
 
         assertThat(Decoded.read(root).damage()).singleElement().asString().contains("no whole frame");
     }
@@ -133,7 +136,8 @@ class CompressedStreamsTest {
         List<Long> times = new ArrayList<>();
         try (TraceFollower follower = TraceFollower.open(List.of(root), () -> Long.MAX_VALUE / 2, damage::add)) {
             for (int size = ends.get(99) + 7; size < compressed.length; size += 1777) {
-                trace.append("ring-000.zst", Arrays.copyOfRange(compressed, size, Math.min(size + 1777, compressed.length)));
+                trace.append(
+                        "ring-000.zst", Arrays.copyOfRange(compressed, size, Math.min(size + 1777, compressed.length)));
                 follower.poll(Long.MAX_VALUE);
                 times.addAll(Decoded.drain(follower.cursor(), damage).times());
             }

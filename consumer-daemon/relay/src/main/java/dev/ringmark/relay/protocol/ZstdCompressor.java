@@ -50,8 +50,8 @@ public final class ZstdCompressor implements Compressor {
                 part.get(part.position(), context.content, filled, part.remaining());
                 filled += part.remaining();
             }
-            int length = context.zstd.compressByteArray(
-                    context.frame, 0, context.frame.length, context.content, 0, bytes);
+            int length =
+                    context.zstd.compressByteArray(context.frame, 0, context.frame.length, context.content, 0, bytes);
             return List.of(ByteBuffer.wrap(Arrays.copyOf(context.frame, length)));
         } finally {
             if (!IDLE.offer(context)) {

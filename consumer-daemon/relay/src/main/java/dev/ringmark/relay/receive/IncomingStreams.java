@@ -1,10 +1,9 @@
 package dev.ringmark.relay.receive;
 
-import java.util.ArrayList;
-import dev.ringmark.consumer.zstd.Compressor;
 import dev.ringmark.consumer.StreamFile;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.StreamTail;
+import dev.ringmark.consumer.zstd.Compressor;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.relay.protocol.Packets;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

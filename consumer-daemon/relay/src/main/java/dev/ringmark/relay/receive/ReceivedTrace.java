@@ -1,8 +1,8 @@
 package dev.ringmark.relay.receive;
 
-import dev.ringmark.consumer.zstd.Compressor;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.output.TraceDirectory;
+import dev.ringmark.consumer.zstd.Compressor;
 import dev.ringmark.format.TraceMetadata;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.relay.protocol.PartKind;

@@ -1,6 +1,5 @@
 package dev.ringmark.relay.receive;
 
-import dev.ringmark.relay.protocol.ZstdCompressor;
 import dev.ringmark.consumer.zstd.Compressor;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.relay.protocol.FrameChannel;
@@ -11,6 +10,7 @@ import dev.ringmark.relay.protocol.PartKind;
 import dev.ringmark.relay.protocol.RefusedException;
 import dev.ringmark.relay.protocol.RemoteNames;
 import dev.ringmark.relay.protocol.SocketWatchdog;
+import dev.ringmark.relay.protocol.ZstdCompressor;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.Socket;

@@ -1,7 +1,7 @@
 package dev.ringmark.relay.send;
 
-import dev.ringmark.options.Booleans;
 import dev.ringmark.consumer.output.Spool;
+import dev.ringmark.options.Booleans;
 import dev.ringmark.os.Platform;
 import dev.ringmark.relay.protocol.Address;
 import dev.ringmark.relay.protocol.Credentials;
@@ -9,7 +9,6 @@ import dev.ringmark.relay.protocol.FrameChannel;
 import dev.ringmark.ring.ByteSizes;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.ringmark.relay.receive;
 
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -33,6 +32,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -107,7 +107,8 @@ class RelayTest {
         assertThat(sequences("quick")).containsExactly(0L, 1L);
         assertThat(silent.wire.awaitFrame()).isNull();
         assertThat(stalled.wire.awaitFrame()).isNull();
-        await().atMost(3, TimeUnit.MINUTES).until(() -> log.contains("slow (127.0.0.1): the peer was too slow: it had 2 s"));
+        await().atMost(3, TimeUnit.MINUTES)
+                .until(() -> log.contains("slow (127.0.0.1): the peer was too slow: it had 2 s"));
     }
 
     @ParameterizedTest

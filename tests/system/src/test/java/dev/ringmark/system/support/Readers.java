@@ -113,8 +113,9 @@ final class Readers {
     /** As text even for counting, because only that output gives the number of discarded events. */
     private Optional<Child> startBabeltrace() throws IOException, InterruptedException {
         return Needs.hasOutsideReader("babeltrace2") && !checkSnapshotsAlone()
-                ? Optional.of(sandbox.command("babeltrace2", "--clock-seconds", "--no-delta", "--color=never", decompressed())
-                        .start())
+                ? Optional.of(
+                        sandbox.command("babeltrace2", "--clock-seconds", "--no-delta", "--color=never", decompressed())
+                                .start())
                 : Optional.empty();
     }
 
@@ -124,7 +125,8 @@ final class Readers {
             return traces;
         }
         Needs.outsideReader("zstd");
-        Path copy = Files.createTempDirectory(sandbox.directory(), "decompressed").resolve("traces");
+        Path copy =
+                Files.createTempDirectory(sandbox.directory(), "decompressed").resolve("traces");
         FileTrees.copy(traces, copy);
         sandbox.command("find", copy, "-name", "*.zst", "-exec", "zstd", "-d", "-q", "--rm", "{}", "+")
                 .run()

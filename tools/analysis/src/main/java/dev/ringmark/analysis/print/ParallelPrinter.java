@@ -88,10 +88,7 @@ public final class ParallelPrinter {
 
     /** Prints all that is left of the cursor as {@link TextPrinter} does, and flushes. */
     public static void printText(EventCursor cursor, OutputStream out) throws IOException {
-        // A sample's frames are in other events, which a batch does not have.
-        boolean hasSamples = cursor.definitions().stream()
-                .anyMatch(definition -> Sample.Kind.of(definition.name()) != null && cursor.selects(definition));
-        if (paysOff(cursor) && !hasSamples) {
+        if (paysOff(cursor)) {
             print(cursor, out, TextPrinter::new, lanes(), WARM_UP_BATCHES);
         } else {
             TextPrinter.print(cursor, out);

@@ -58,8 +58,9 @@ public final class RelayCommand extends ControlCommand {
     @Option(
             names = "--max-size",
             paramLabel = "SIZE",
-            description = "Delete the oldest chunks and snapshots to stay within this total for each host and token. Default: "
-                    + RelaySettings.DEFAULT_MAX_SIZE + ".")
+            description =
+                    "Delete the oldest chunks and snapshots to stay within this total for each host and token. Default: "
+                            + RelaySettings.DEFAULT_MAX_SIZE + ".")
     String maxSize = RelaySettings.DEFAULT_MAX_SIZE;
 
     @Option(names = "--max-age", paramLabel = "TIME", description = "Delete chunks and snapshots at this age.")

@@ -1,10 +1,10 @@
 package dev.ringmark.cli.record;
 
-import dev.ringmark.relay.protocol.ZstdCompressor;
-import dev.ringmark.options.RecordingOptions;
 import dev.ringmark.options.OptionKey;
-import java.io.IOException;
+import dev.ringmark.options.RecordingOptions;
+import dev.ringmark.relay.protocol.ZstdCompressor;
 import dev.ringmark.relay.send.LinkSettings;
+import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

@@ -1,6 +1,5 @@
 package dev.ringmark.cli.record;
 
-import picocli.CommandLine.Option;
 import dev.ringmark.cli.terminal.ExitStatus;
 import dev.ringmark.cli.terminal.Terminal;
 import dev.ringmark.consumer.output.Spool;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(

@@ -1,7 +1,7 @@
 package dev.ringmark.decoder.follow;
 
-import dev.ringmark.decoder.files.TraceFinder;
 import dev.ringmark.decoder.files.StreamFile;
+import dev.ringmark.decoder.files.TraceFinder;
 import dev.ringmark.decoder.layout.TraceLayout;
 import dev.ringmark.decoder.streams.DecodingContext;
 import dev.ringmark.format.TraceMetadata;
@@ -84,7 +84,9 @@ final class WatchedDirectory {
             }
             if (Files.isDirectory(entry)) {
                 subdirectories.add(entry);
-            } else if (!entry.equals(metadata()) && !StreamFile.isDecompressedCopy(entry, entries) && Files.isRegularFile(entry)) {
+            } else if (!entry.equals(metadata())
+                    && !StreamFile.isDecompressedCopy(entry, entries)
+                    && Files.isRegularFile(entry)) {
                 streamSizes.put(entry, 0L);
             }
         }

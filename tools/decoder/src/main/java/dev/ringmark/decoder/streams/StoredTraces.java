@@ -2,8 +2,8 @@ package dev.ringmark.decoder.streams;
 
 import dev.ringmark.decoder.Damage;
 import dev.ringmark.decoder.TraceException;
-import dev.ringmark.decoder.files.TraceFinder;
 import dev.ringmark.decoder.files.StreamFile;
+import dev.ringmark.decoder.files.TraceFinder;
 import dev.ringmark.decoder.files.TraceFinder.TraceFiles;
 import dev.ringmark.decoder.layout.TraceIdentity;
 import dev.ringmark.decoder.layout.TraceLayout;
