@@ -114,7 +114,7 @@ public record FrameTrailer(
 
     private static int checksum(ByteBuffer bytes, int index, long offset) {
         CRC32C checksum = new CRC32C();
-        checksum.update(bytes.array(), index, CHECKSUM_OFFSET);
+        checksum.update(bytes.array(), bytes.arrayOffset() + index, CHECKSUM_OFFSET);
         checksum.update(newBuffer(Long.BYTES).putLong(offset).array());
         return (int) checksum.getValue();
     }

@@ -2,6 +2,7 @@ package dev.ringmark.consumer;
 
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.zstd.Compressor;
+import dev.ringmark.consumer.zstd.RawFrames;
 import dev.ringmark.format.PacketHeaders;
 import dev.ringmark.ring.Packet;
 import java.io.IOException;
@@ -48,7 +49,7 @@ final class BatchWriter {
         AtomicLong eventsInChunk = chunks.files().eventsIn(name);
         long first = batch.get(0).sequence() + stream.sequenceOffset;
         if (file.isCompressed()) {
-            Compressor affordable = behind.getAsBoolean() ? Compressor.NONE : compressor;
+            Compressor affordable = behind.getAsBoolean() ? RawFrames.INSTANCE : compressor;
             chunks.count(file.appendFrames(affordable, out.parts(batch, stream.number, first, 0)));
         } else if (!chunks.isSpooled() && direct.wants(bytes)) {
             chunks.count(direct.append(file, out.parts(batch, stream.number, first, file.bytesToBlockEnd(bytes))));

@@ -1,6 +1,7 @@
 package dev.ringmark.consumer;
 
 import dev.ringmark.consumer.zstd.Compressor;
+import dev.ringmark.consumer.zstd.RawFrames;
 import dev.ringmark.format.LossCause;
 import dev.ringmark.ring.DamagedRingException;
 import dev.ringmark.ring.RingFile;
@@ -45,7 +46,7 @@ final class RingDrainers {
         this.afterRotation = afterRotation;
         rings = recording.rings();
         isGivenUp = rings.losses().total(LossCause.NOT_WRITTEN) > 0;
-        Compressor compressor = Compressor.NONE;
+        Compressor compressor = RawFrames.INSTANCE;
         if (recording.info().options().storage().compresses()) {
             compressor = Compressor.find();
             rings.publishNewerLayout();

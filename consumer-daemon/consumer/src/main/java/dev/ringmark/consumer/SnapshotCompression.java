@@ -3,6 +3,7 @@ package dev.ringmark.consumer;
 import dev.ringmark.consumer.output.CtfDirectory;
 import dev.ringmark.consumer.zstd.Compressor;
 import dev.ringmark.consumer.zstd.Frames;
+import dev.ringmark.consumer.zstd.RawFrames;
 import dev.ringmark.format.FrameTrailer;
 import dev.ringmark.format.PacketHeaders;
 import java.io.EOFException;
@@ -24,7 +25,7 @@ final class SnapshotCompression {
     /** A stream that cannot be compressed, as on a full disk, stays as it is. Then this throws. */
     static void apply(CtfDirectory draft) throws IOException {
         Compressor compressor = Compressor.find();
-        if (compressor.equals(Compressor.NONE)) {
+        if (compressor.equals(RawFrames.INSTANCE)) {
             return;
         }
         for (Path stream : draft.streams()) {

@@ -7,14 +7,11 @@ import java.util.ServiceLoader;
 
 /** Makes zstd frames. Thread-safe. */
 public interface Compressor {
-    /** Makes frames of raw blocks, which costs nothing and needs no library. */
-    Compressor NONE = new RawFrames();
-
-    /** The tools' compressor, or {@link #NONE} in a service that finishes a trace itself. */
+    /** The tools' compressor, or {@link RawFrames} in a service that finishes a trace itself. */
     static Compressor find() throws IOException {
         Compressor found = ServiceLoader.load(Compressor.class, Compressor.class.getClassLoader())
                 .findFirst()
-                .orElse(NONE);
+                .orElse(RawFrames.INSTANCE);
         found.load();
         return found;
     }

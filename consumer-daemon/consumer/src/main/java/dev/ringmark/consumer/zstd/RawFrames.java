@@ -5,8 +5,10 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Puts content in a zstd frame as it is, in raw blocks (RFC 8878, 3.1.1). */
-final class RawFrames implements Compressor {
+/** Puts content in a zstd frame as it is, in raw blocks (RFC 8878, 3.1.1), which needs no library. */
+public enum RawFrames implements Compressor {
+    INSTANCE;
+
     private static final int MAGIC = 0xFD2FB528;
 
     /** A single segment, whose size follows in four bytes. */

@@ -1,6 +1,7 @@
 package dev.ringmark.relay.receive;
 
 import dev.ringmark.consumer.zstd.Compressor;
+import dev.ringmark.consumer.zstd.RawFrames;
 import dev.ringmark.os.PrivateFiles;
 import dev.ringmark.relay.protocol.FrameChannel;
 import dev.ringmark.relay.protocol.FramePayload;
@@ -44,7 +45,7 @@ final class SenderSession implements AutoCloseable {
     private final Map<String, ReceivedTrace> traces = new LinkedHashMap<>();
 
     private String selected = "";
-    private Compressor compressor = Compressor.NONE;
+    private Compressor compressor = RawFrames.INSTANCE;
 
     /** Takes the plain socket, beneath any TLS. */
     SenderSession(
@@ -128,7 +129,7 @@ final class SenderSession implements AutoCloseable {
     private void part(FramePayload payload) throws IOException {
         trace().part(payload.takeInt(), PartKind.of(payload.takeByte()), payload.hasMore() && payload.takeByte() != 0);
         boolean isSenderBehind = payload.hasMore() && payload.takeByte() != 0;
-        compressor = settings.limits().compresses() && !isSenderBehind ? ZSTD : Compressor.NONE;
+        compressor = settings.limits().compresses() && !isSenderBehind ? ZSTD : RawFrames.INSTANCE;
     }
 
     private void select(String name) throws IOException {

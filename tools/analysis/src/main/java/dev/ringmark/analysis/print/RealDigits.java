@@ -45,7 +45,7 @@ final class RealDigits {
         if (Math.copySign(1, value) < 0) {
             line.ascii('-');
         }
-        line.decimal(whole, true).ascii('.').digits((int) (nearest - whole * scale), decimals);
+        line.decimal(whole, true).ascii('.').digits(nearest - whole * scale, decimals);
         return true;
     }
 

@@ -56,7 +56,7 @@ public final class Reals {
         long significand = (Double.doubleToRawLongBits(magnitude) << 11 | Long.MIN_VALUE) >>> (63 - fractionBits);
         long fraction = significand & ((1L << binaryPlaces) - 1);
         // 1233 / 4096 is log10(2).
-        int decimals = (binaryPlaces * 1233 >> 12) + 1;
+        int decimals = ((binaryPlaces * 1233) >> 12) + 1;
 
         // From here on, 1 << shift stands for one in the last decimal.
         int shift = binaryPlaces - decimals;

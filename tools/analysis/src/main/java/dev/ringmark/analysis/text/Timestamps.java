@@ -27,7 +27,7 @@ public final class Timestamps {
             upToFraction = upToFraction(wholeSeconds).getBytes(US_ASCII);
         }
         line.bytes(upToFraction)
-                .digits((int) (epochNs - wholeSeconds * NS_PER_SECOND), DECIMALS)
+                .digits(epochNs - wholeSeconds * NS_PER_SECOND, DECIMALS)
                 .ascii('Z');
     }
 

@@ -28,6 +28,7 @@ final class FrameCache {
     private @Nullable ZstdDecompressCtx zstd;
 
     /** It answers for the stream's bytes from {@code from} on, which is before its content if frames are missing. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Frame(long from, FrameTrailer trailer, byte[] content) {}
 
     void read(StreamFile file, FileChannel channel, long offset, byte[] into, int length) throws IOException {
@@ -106,7 +107,8 @@ final class FrameCache {
     private void decompress(ByteBuffer frame, byte[] content, int bytes) throws IOException {
         try {
             zstd = zstd == null ? new ZstdDecompressCtx() : zstd;
-            if (zstd.decompressByteArray(content, 0, bytes, frame.array(), 0, frame.limit()) != bytes) {
+            if (zstd.decompressByteArray(content, 0, bytes, frame.array(), frame.arrayOffset(), frame.limit())
+                    != bytes) {
                 Arrays.fill(content, (byte) 0);
             }
         } catch (ZstdException damaged) {

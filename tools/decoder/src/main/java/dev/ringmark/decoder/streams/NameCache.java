@@ -51,7 +51,7 @@ final class NameCache {
         boolean isShort = length < Long.BYTES;
         long head = BitInput.word(bytes, start) & (isShort ? ~(-1L << (Byte.SIZE * length)) : -1);
         long tail = isShort ? 0 : BitInput.word(bytes, end - Long.BYTES);
-        int index = (int) ((31 * head + tail + length) * 0x9E3779B97F4A7C15L >>> (Long.SIZE - INDEX_BITS));
+        int index = (int) (((31 * head + tail + length) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - INDEX_BITS));
         Entry known = entries[index];
         if (known == null
                 || known.head != head
