@@ -23,7 +23,6 @@ import dev.ringmark.rundir.RecordingFiles;
 import dev.ringmark.rundir.RecordingInfo;
 import dev.ringmark.rundir.RunDirectory;
 import dev.ringmark.system.support.Event;
-import dev.ringmark.system.support.FileTrees;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Totals;
 import dev.ringmark.system.support.Trace;
@@ -89,10 +88,10 @@ class ClockIT {
             for (int i = 0; i < 5000; i++) {
                 recording.write();
             }
+            assertThat(recording.files.rings().ringsUsed()).isGreaterThan(1);
         }
 
         Trace trace = sandbox.read();
-        assertThat(FileTrees.eventStreams(sandbox.output())).hasSizeGreaterThan(1);
         assertThat(trace.totals()).isEqualTo(Totals.lossless(5000));
         Trace.assertCountsUp(trace.events(), 0);
     }
@@ -129,6 +128,7 @@ class ClockIT {
         private final long epochOffsetNs =
                 systemClock.epochOffsetNs(() -> Instant.now().plusNanos(wallStepNs));
         private final LiveInstance instance;
+        private final RecordingFiles files;
         private final RingSet rings;
         private final TraceWriter writer;
 
@@ -137,7 +137,7 @@ class ClockIT {
             TraceOrigin origin = new TraceOrigin(id.toString(), "driven", "", "host", 1, clockId, epochOffsetNs);
             instance = RunDirectory.open(sandbox.runDirectory())
                     .createInstance(InstanceInfo.ofThisProcess(id.toString(), ""));
-            RecordingFiles files = instance.createRecording(
+            files = instance.createRecording(
                     "driven",
                     new RecordingInfo(
                             id, origin, "test", Drainer.COMMAND, sandbox.output(), "", RecordingOptions.DEFAULTS),

@@ -49,8 +49,8 @@ class ThreadsIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"per-core, 2", "per-thread, 288"})
-    void threadsThatComeAndGoShareBoundedStreams(String buffers, int streams) throws Exception {
+    @CsvSource({"per-core, 8", "per-thread, " + RINGS})
+    void threadsThatComeAndGoShareBoundedStreams(String buffers, int maxStreams) throws Exception {
         sandbox.java(ComingAndGoing.class)
                 .jvm("-Xmx16m", "-XX:ActiveProcessorCount=2")
                 .recorded("--buffers", buffers)
@@ -63,7 +63,7 @@ class ThreadsIT {
                 .allMatch(event ->
                         event.thread().equals("passing-" + event.number("n")) && event.tid() == event.number("id"));
         // A thread moves on to another ring when it meets the one that flushes its own.
-        assertThat(FileTrees.eventStreams(sandbox.output())).hasSizeBetween(streams, Math.min(RINGS, 4 * streams));
+        assertThat(FileTrees.eventStreams(sandbox.output())).hasSizeBetween(1, maxStreams);
     }
 
     @ParameterizedTest

@@ -123,7 +123,10 @@ class MainTest {
     }
 
     @ParameterizedTest
-    @EnumSource(value = OptionKey.class, mode = EnumSource.Mode.EXCLUDE, names = "PROPAGATE") // It takes no value.
+    @EnumSource(
+            value = OptionKey.class,
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"PROPAGATE", "COMPRESS"}) // They take no value.
     void eachOptionIsAFlagWhoseMistakesNameIt(OptionKey key) {
         String flag = "--" + key.label();
 

@@ -172,7 +172,9 @@ class JdbcIT {
         assertThat(holder.traceId()).isEqualTo(REQUEST);
         assertThat(release.thread()).isNotEqualTo(holder.thread());
         assertThat(release.timeNs()).isGreaterThan(waiter.startNs());
-        assertThat(release.timeNs() - release.number("held_ns")).isBetween(holder.startNs(), waiter.startNs());
+        Call interrupted = waits.get(1);
+        assertThat(release.number("held_ns"))
+                .isBetween(waiter.startNs() - interrupted.startNs(), release.timeNs() - holder.startNs());
     }
 
     private static List<String> describe(Trace trace, String name, String... fields) {
