@@ -95,8 +95,12 @@ final class SharedClasses {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
-        assertThat(process.onExit().join().exitValue())
-                .as(Files.readString(log))
-                .isZero();
+        try {
+            Patience.await("java " + arguments).until(() -> !process.isAlive());
+        } finally {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            process.destroyForcibly();
+        }
+        assertThat(process.exitValue()).as(Files.readString(log)).isZero();
     }
 }
