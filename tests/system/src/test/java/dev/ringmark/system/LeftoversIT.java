@@ -16,7 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
-import java.util.stream.IntStream;
+import java.util.concurrent.Phaser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,8 +59,16 @@ class LeftoversIT {
 
     static final class ManyThreads {
         public static void main(String[] args) throws InterruptedException {
-            Program.join(Program.startWriters(
-                    150, thread -> IntStream.range(0, 1000).forEach(n -> Counting.COUNT.mark(n))));
+            // In step, since rings whose packets do not overlap in time share a stream.
+            Phaser round = new Phaser(150);
+            Program.join(Program.startWriters(150, writer -> {
+                for (int i = 0; i < 1000; i++) {
+                    Counting.COUNT.mark(i);
+                    if (i % 10 == 0) {
+                        round.arriveAndAwaitAdvance();
+                    }
+                }
+            }));
         }
     }
 
