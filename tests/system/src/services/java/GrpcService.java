@@ -1,8 +1,11 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.grpc.Attributes;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
+import io.grpc.ClientStreamTracer;
+import io.grpc.EquivalentAddressGroup;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.Metadata;
@@ -27,6 +30,8 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
 
 /** A gRPC server that also calls itself. */
@@ -36,6 +41,8 @@ public final class GrpcService {
     private static final MethodDescriptor<String, String> RELAY = method("Relay", MethodType.UNARY);
     private static final MethodDescriptor<String, String> CHAT = method("Chat", MethodType.BIDI_STREAMING);
     private static final MethodDescriptor<String, String> NEVER = method("Never", MethodType.CLIENT_STREAMING);
+    private static final Executor CALLBACKS =
+            new ForkJoinPool(1, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
     private static int port;
 
     public static void main(String[] args) throws Exception {
@@ -55,7 +62,9 @@ public final class GrpcService {
                 .addService(service)
                 .build()
                 .start();
-        ManagedChannel channel = connect();
+        ManagedChannel channel = ManagedChannelBuilder.forAddress("127.0.0.1", port)
+                .usePlaintext()
+                .build();
         ManagedChannel inProcess = InProcessChannelBuilder.forName("shop").build();
         Rounds.run(() -> round(channel, inProcess));
     }
@@ -77,7 +86,7 @@ public final class GrpcService {
         answers.add(answer.get());
         PROGRESS.acquire();
 
-        ManagedChannel unresolved = unresolvedChannel();
+        ManagedChannel unresolved = unresolvedChannel("localhost", new CompletableFuture<>());
         ClientCall<String, String> held = unresolved.newCall(GET, CallOptions.DEFAULT);
         answer = start(held, 9);
         held.cancel("secret", null);
@@ -101,8 +110,9 @@ public final class GrpcService {
 
     /** Over a new channel, which has yet to resolve its name. */
     private static void relay(String request, StreamObserver<String> response) {
-        ManagedChannel channel = connect();
-        ClientCalls.asyncUnaryCall(channel.newCall(GET, CallOptions.DEFAULT), request, new StreamObserver<>() {
+        CompletableFuture<Void> started = new CompletableFuture<>();
+        ManagedChannel channel = unresolvedChannel("127.0.0.1:" + port, started);
+        ClientCalls.asyncUnaryCall(channel.newCall(GET, withLateListener()), request, new StreamObserver<>() {
             @Override
             public void onNext(String answer) {
                 response.onNext(Steps.step("relayed answer"));
@@ -120,6 +130,32 @@ public final class GrpcService {
                 response.onCompleted();
             }
         });
+        started.complete(null);
+    }
+
+    /** The answer arrives before gRPC has connected the waiting call's listener, as it does on a busy machine. */
+    private static CallOptions withLateListener() {
+        CompletableFuture<Void> closed = new CompletableFuture<>();
+        return CallOptions.DEFAULT
+                .withExecutor(task -> {
+                    if (task.getClass().getName().endsWith("DrainListenerRunnable")) {
+                        closed.thenRunAsync(task, CALLBACKS);
+                    } else {
+                        CALLBACKS.execute(task);
+                    }
+                })
+                .withStreamTracerFactory(new ClientStreamTracer.Factory() {
+                    @Override
+                    public ClientStreamTracer newClientStreamTracer(
+                            ClientStreamTracer.StreamInfo stream, Metadata headers) {
+                        return new ClientStreamTracer() {
+                            @Override
+                            public void streamClosed(Status status) {
+                                closed.complete(null);
+                            }
+                        };
+                    }
+                });
     }
 
     private static StreamObserver<String> chat(StreamObserver<String> response) {
@@ -152,36 +188,34 @@ public final class GrpcService {
         };
     }
 
-    private static ManagedChannel connect() {
-        return ManagedChannelBuilder.forAddress("127.0.0.1", port)
-                .usePlaintext()
-                .build();
-    }
-
-    private static ManagedChannel unresolvedChannel() {
-        NameResolver silent = new NameResolver() {
+    private static ManagedChannel unresolvedChannel(String authority, CompletableFuture<Void> resolve) {
+        NameResolver late = new NameResolver() {
             @Override
             public String getServiceAuthority() {
-                return "localhost";
+                return authority;
             }
 
             @Override
-            public void start(Listener2 listener) {}
+            public void start(Listener2 listener) {
+                resolve.thenRun(() -> listener.onAddresses(
+                        List.of(new EquivalentAddressGroup(new InetSocketAddress("127.0.0.1", port))),
+                        Attributes.EMPTY));
+            }
 
             @Override
             public void shutdown() {}
         };
-        return ManagedChannelBuilder.forTarget("silent:///localhost")
+        return ManagedChannelBuilder.forTarget("late:///shop")
                 .usePlaintext()
                 .nameResolverFactory(new NameResolver.Factory() {
                     @Override
                     public NameResolver newNameResolver(URI target, NameResolver.Args args) {
-                        return silent;
+                        return late;
                     }
 
                     @Override
                     public String getDefaultScheme() {
-                        return "silent";
+                        return "late";
                     }
                 })
                 .build();

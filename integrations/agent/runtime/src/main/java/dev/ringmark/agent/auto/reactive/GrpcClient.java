@@ -124,6 +124,8 @@ final class GrpcClient implements Library {
                     .optional();
             Member closedStatus = library.field(DELAYED_CALL + "$CloseListenerRunnable", "status")
                     .optional();
+            Member drainedCall = library.field(DELAYED_CALL + "$1DrainListenerRunnable", "this$0")
+                    .optional();
 
             library.hook(DELAYED_CALL, "start", "*", "io.grpc.Metadata")
                     .optional()
@@ -152,16 +154,19 @@ final class GrpcClient implements Library {
             library.hook(DELAYED_CALL + "$DelayedListener", "onClose", "io.grpc.Status", "*")
                     .optional()
                     .with(invocation -> end(pending.remove(invocation.self()), invocation.first()));
+            // What arrives before the real call has taken over is passed on by a task of its own.
+            library.hook(DELAYED_CALL + "$1DrainListenerRunnable", "runInContext")
+                    .optional()
+                    .with(invocation -> switchToCaller(pending.get(drainedCall.get(invocation.self()))));
         }
 
         void declareCallbacks(Declarations library) {
             Member callOfListener = library.field(STREAM_LISTENER, "this$0");
             for (String callback : List.of("$1HeadersRead", "$1MessagesAvailable", "$1StreamOnReady")) {
                 Member listener = library.field(STREAM_LISTENER + callback, "this$1");
-                library.hook(STREAM_LISTENER + callback, "runInContext").with(invocation -> {
-                    OpenCall call = open.get(callOfListener.get(listener.get(invocation.self())));
-                    return call == null ? null : Activations.switchTo(tracing.requests(), call.caller());
-                });
+                library.hook(STREAM_LISTENER + callback, "runInContext")
+                        .with(invocation ->
+                                switchToCaller(open.get(callOfListener.get(listener.get(invocation.self())))));
             }
         }
 
@@ -191,7 +196,11 @@ final class GrpcClient implements Library {
             }
             long code = grpc.code(status);
             call.span().end(code, code == 0 ? null : grpc.cause(status));
-            return Activations.switchTo(tracing.requests(), call.caller());
+            return switchToCaller(call);
+        }
+
+        private Advice.@Nullable Exit switchToCaller(@Nullable OpenCall call) {
+            return call == null ? null : Activations.switchTo(tracing.requests(), call.caller());
         }
 
         private static @Nullable Object getIfAny(Member field, @Nullable Object owner) throws Throwable {
