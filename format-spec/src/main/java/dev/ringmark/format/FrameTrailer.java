@@ -77,6 +77,21 @@ public record FrameTrailer(
         return frame.flip();
     }
 
+    /** Fills the buffer with all from that earlier trailer's end to this one, for zstd to read. */
+    public void readFramesAfter(FrameTrailer earlier, FileChannel file, ByteBuffer into) throws IOException {
+        fill(into, file, earlier.end(), offset);
+        into.flip();
+    }
+
+    /** The trailer right before this one's frame, if it is whole and their contents adjoin. */
+    public @Nullable FrameTrailer previous(FileChannel file) throws IOException {
+        long start = offset - frameBytes - BYTES;
+        ByteBuffer bytes = newBuffer(BYTES);
+        FrameTrailer found =
+                start >= 0 && fill(bytes, file, start, start + BYTES) == BYTES ? decode(bytes, 0, start) : null;
+        return found != null && found.contentEnd == contentStart() ? found : null;
+    }
+
     public ByteBuffer encode() {
         ByteBuffer bytes = newBuffer(BYTES)
                 .putInt(MAGIC)

@@ -17,6 +17,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A stream of 200 frames, each with one packet of 1,000 events whose times count up from 0. */
 class CompressedStreamsTest {
@@ -94,14 +96,18 @@ class CompressedStreamsTest {
         }
     }
 
-    @Test
-    void aChangedByteCostsOnlyItsFrameAndIsReported() throws Exception {
+    /** The later frame is among those that are read ahead. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 150})
+    void aChangedByteCostsOnlyItsFrameAndIsReported(int frame) throws Exception {
         Random random = new Random(20);
-        List<Long> others = new ArrayList<>(timesOf(0, 2));
-        others.addAll(timesOf(3, 5));
-        for (int i = 0; i < 60; i++) {
-            byte[] damaged = Arrays.copyOf(compressed, ends.get(4));
-            int index = i < FrameTrailer.BYTES ? ends.get(2) - 1 - i : random.nextInt(ends.get(1) + 20, ends.get(2));
+        List<Long> others = new ArrayList<>(timesOf(0, frame));
+        others.addAll(timesOf(frame + 1, frame + 3));
+        for (int i = 0; i < 60; i += frame == 2 ? 1 : 6) {
+            byte[] damaged = Arrays.copyOf(compressed, ends.get(frame + 2));
+            int index = i < FrameTrailer.BYTES
+                    ? ends.get(frame) - 1 - i
+                    : random.nextInt(ends.get(frame - 1) + 20, ends.get(frame));
             damaged[index] ^= 0x55;
             Files.write(file, damaged);
 
@@ -110,6 +116,27 @@ class CompressedStreamsTest {
             assertThat(decoded.times()).as("byte %d", index).isEqualTo(others);
             assertThat(decoded.damage()).first().asString().contains("zstd frame", "is damaged");
         }
+    }
+
+    @Test
+    void moreBusyStreamsThanCanBeReadAheadAreAllWhole() throws Exception {
+        int streams = 20;
+        for (int i = 1; i < streams; i++) {
+            Files.write(trace.directory.resolve("ring-%03d.zst".formatted(i)), compressed);
+        }
+        List<Damage> damage = new ArrayList<>();
+        long events = 0;
+        long misplaced = 0;
+
+        try (EventCursor cursor = EventCursor.open(List.of(root), damage::add)) {
+            for (; cursor.next(); events++) {
+                misplaced += cursor.timeNs() == events / streams ? 0 : 1;
+            }
+        }
+
+        assertThat(events).isEqualTo((long) streams * FRAMES * EVENTS_EACH);
+        assertThat(misplaced).isZero();
+        assertThat(damage).isEmpty();
     }
 
     @Test

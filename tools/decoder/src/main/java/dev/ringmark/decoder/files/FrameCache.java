@@ -23,38 +23,60 @@ final class FrameCache {
     /** Within this distance a linear search beats a binary one. */
     private static final int NEAR_BYTES = 16 << 10;
 
+    /** A stream is read ahead after that much in a row, so that a search by time decompresses nothing in vain. */
+    private static final int READ_AHEAD_AFTER_BYTES = 1 << 20;
+
+    private final ReadAhead readAhead = new ReadAhead();
     private final Map<Path, Frame> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
     private long cachedBytes;
     private @Nullable ZstdDecompressCtx zstd;
 
-    /** It answers for the stream's bytes from {@code from} on, which is before its content if frames are missing. */
+    /**
+     * @param from it answers for the stream's bytes from here on, which is before its content if frames are missing
+     * @param bytesInARow the content that has been read in order, up to its end
+     */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Frame(long from, FrameTrailer trailer, byte[] content) {}
+    private record Frame(long from, FrameTrailer trailer, byte[] content, int bytesInARow) {}
 
     void read(StreamFile file, FileChannel channel, long offset, byte[] into, int length) throws IOException {
         for (int filled = 0; filled < length; ) {
             long at = offset + filled;
-            Frame frame = frameAt(file, channel, at);
-            long start = frame == null ? Long.MAX_VALUE : frame.trailer().contentStart();
-            int count;
-            if (frame == null || at < start) {
-                count = (int) Math.min(length - filled, start - at);
-                Arrays.fill(into, filled, filled + count, (byte) 0);
-            } else {
-                count = (int) Math.min(length - filled, frame.trailer().contentEnd() - at);
-                System.arraycopy(frame.content(), (int) (at - start), into, filled, count);
-            }
-            filled += count;
+            FrameBatch batch =
+                    holds(leastRecentFirst.get(file.path()), at) ? null : readAhead.batchAt(file, channel, at);
+            filled += batch != null
+                    ? batch.copy(at, into, filled, length - filled)
+                    : copy(frameAt(file, channel, at), at, into, filled, length - filled);
         }
     }
 
+    private static boolean holds(@Nullable Frame frame, long offset) {
+        return frame != null
+                && offset >= frame.from()
+                && offset < frame.trailer().contentEnd();
+    }
+
+    private static int copy(@Nullable Frame frame, long offset, byte[] into, int from, int length) {
+        long start = frame == null ? Long.MAX_VALUE : frame.trailer().contentStart();
+        int count;
+        if (frame == null || offset < start) {
+            count = (int) Math.min(length, start - offset);
+            Arrays.fill(into, from, from + count, (byte) 0);
+        } else {
+            count = (int) Math.min(length, frame.trailer().contentEnd() - offset);
+            System.arraycopy(frame.content(), (int) (offset - start), into, from, count);
+        }
+        return count;
+    }
+
     void forget(Path file) {
+        readAhead.stop(file);
         Frame frame = leastRecentFirst.remove(file);
         cachedBytes -= frame == null ? 0 : frame.content().length;
     }
 
     /** Frees native memory. */
     void close() {
+        readAhead.close();
         leastRecentFirst.clear();
         cachedBytes = 0;
         if (zstd != null) {
@@ -66,11 +88,10 @@ final class FrameCache {
     /** The first frame that ends after that offset, if any. */
     private @Nullable Frame frameAt(StreamFile file, FileChannel channel, long offset) throws IOException {
         Frame latest = leastRecentFirst.get(file.path());
-        boolean isAhead = latest != null && offset >= latest.trailer().contentEnd();
-        if (latest != null && !isAhead && offset >= latest.from()) {
+        if (holds(latest, offset)) {
             return latest;
         }
-        long from = latest != null && isAhead ? latest.trailer().end() : 0;
+        long from = latest != null && offset > latest.from() ? latest.trailer().end() : 0;
         FrameTrailer trailer = trailerAfter(offset, channel, from, file.fileBytes());
         if (trailer == null) {
             return null;
@@ -79,7 +100,13 @@ final class FrameCache {
         boolean canReuse = latest != null && latest.content().length >= trailer.contentBytes();
         byte[] content = latest != null && canReuse ? latest.content() : new byte[trailer.contentBytes()];
         decompress(trailer.readFrame(channel), content, trailer.contentBytes());
-        Frame frame = new Frame(Math.min(offset, trailer.contentStart()), trailer, content);
+        boolean isNext = latest != null && latest.trailer().contentEnd() == trailer.contentStart();
+        int bytesInARow = trailer.contentBytes() + (latest != null && isNext ? latest.bytesInARow() : 0);
+        if (bytesInARow >= READ_AHEAD_AFTER_BYTES) {
+            readAhead.start(file, channel, trailer);
+            bytesInARow = 0;
+        }
+        Frame frame = new Frame(Math.min(offset, trailer.contentStart()), trailer, content, bytesInARow);
         keep(file.path(), frame);
         return frame;
     }
