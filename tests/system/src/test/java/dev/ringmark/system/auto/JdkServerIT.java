@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringmark.Marker;
 import dev.ringmark.system.DaemonRig;
+import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.Event;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Product;
@@ -13,6 +14,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The machinery of the built-in probes, on a library that needs no download. */
 class JdkServerIT {
@@ -60,12 +63,14 @@ class JdkServerIT {
         assertThat(trace.events().toString()).doesNotContain("secret");
     }
 
-    @Test
-    void aProgramIsProbedFromItsStart() throws Exception {
-        SampleService.compile(sandbox, "JdkServer")
-                .command()
-                .jvm("-Drounds=1")
-                .recorded("--auto", "all")
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aProgramIsProbedFromItsStart(boolean inProcess) throws Exception {
+        Command service = SampleService.compile(sandbox, "JdkServer").command().jvm("-Drounds=1");
+
+        (inProcess
+                        ? service.jvm("-javaagent:" + Product.AGENT_JAR + "=auto=all,output=" + sandbox.output())
+                        : service.recorded("--auto", "all"))
                 .run()
                 .assertStatus(0);
 
