@@ -87,7 +87,7 @@ final class RingDrainers {
             return 0;
         }
         recording.checkIntact();
-        Backlog backlog = new Backlog(used());
+        Backlog backlog = backlog();
         int packets = 0;
         boolean left = false;
         for (int batches = backlog.size(); batches > 0 && chunks.room() > 0; batches--) {
@@ -108,7 +108,7 @@ final class RingDrainers {
 
     /** Needs the write lock, as does {@link #drainToEnd}. */
     void drainCommitted() throws IOException {
-        Backlog backlog = new Backlog(isGivenUp ? List.of() : used());
+        Backlog backlog = backlog();
         for (Backlog.Entry oldest = backlog.removeOldest(); oldest != null; oldest = backlog.removeOldest()) {
             drainBatch(oldest, backlog);
         }
@@ -120,7 +120,7 @@ final class RingDrainers {
      */
     void drainToEnd() {
         Set<RingDrainer> failed = new HashSet<>();
-        Backlog backlog = new Backlog(isGivenUp ? List.of() : used());
+        Backlog backlog = backlog();
         for (Backlog.Entry next = backlog.removeOldest(); next != null; next = backlog.removeOldest()) {
             Backlog.Entry oldest = next;
             if (!problems.attempt(() -> drainBatch(oldest, backlog))) {
@@ -182,12 +182,19 @@ final class RingDrainers {
         }
     }
 
+    private Backlog backlog() {
+        return new Backlog(isGivenUp ? List.of() : used());
+    }
+
     private boolean isBehind() {
+        if (!hasWriters) {
+            return false;
+        }
         long waiting = 0;
         for (RingDrainer drainer : used()) {
             waiting += drainer.bytesWaiting();
         }
-        return hasWriters && waiting > rings.plan().fileBytes() / BEHIND_FRACTION;
+        return waiting > rings.plan().fileBytes() / BEHIND_FRACTION;
     }
 
     /** Stops draining a damaged ring. It fills up, and its events are counted as lost at the end. */
