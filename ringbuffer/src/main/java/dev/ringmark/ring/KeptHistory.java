@@ -9,7 +9,10 @@ import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
  * @param noneBeforeNs it has none from before this one
  */
 public record KeptHistory(long allAfterNs, long noneBeforeNs) {
-    /** For a flight recorder's rings. A writer that overwrites meanwhile can only make the times later. */
+    /**
+     * For a flight recorder's rings. Only the newer half of each is sure to be kept, since writers go on until the
+     * snapshot. One that overwrites during this call can only make the times later.
+     */
     public static KeptHistory of(RingFile file) {
         long allAfterNs = Long.MIN_VALUE;
         long noneBeforeNs = Long.MAX_VALUE;
@@ -17,12 +20,14 @@ public record KeptHistory(long allAfterNs, long noneBeforeNs) {
             SharedBuffer memory = file.ringMemory(ring);
             int capacity = file.plan().capacityOf(ring);
             long head = memory.getLongVolatile(capacity + RingBufferDescriptor.HEAD_POSITION_OFFSET);
-            if (head > 0) {
-                // The packet that was dropped last is in the slot that always stays empty.
-                int dropped = (int) (head - PacketSlot.bytesFor(capacity)) & (capacity - 1);
-                allAfterNs = Math.max(allAfterNs, memory.getLong(dropped + PacketSlot.LAST_TIME_OFFSET));
+            long tail = memory.getLongVolatile(capacity + RingBufferDescriptor.TAIL_POSITION_OFFSET);
+            long kept = Math.max(head, tail - capacity / 2);
+            if (kept > 0) {
+                // If that packet has been dropped, it is in the slot that always stays empty.
+                int before = (int) (kept - PacketSlot.bytesFor(capacity)) & (capacity - 1);
+                allAfterNs = Math.max(allAfterNs, memory.getLong(before + PacketSlot.LAST_TIME_OFFSET));
             }
-            if (memory.getLongVolatile(capacity + RingBufferDescriptor.TAIL_POSITION_OFFSET) > head) {
+            if (tail > head) {
                 int oldest = (int) head & (capacity - 1);
                 noneBeforeNs = Math.min(noneBeforeNs, memory.getLong(oldest + PacketSlot.FIRST_TIME_OFFSET));
             }
