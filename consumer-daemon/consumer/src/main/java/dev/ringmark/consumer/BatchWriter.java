@@ -19,6 +19,10 @@ final class BatchWriter {
     private final BooleanSupplier behind;
     private final DirectWrites direct;
 
+    // Totals, whose difference is what threads are about to write. Without them, each would take all of the room.
+    private final AtomicLong claimedBytes = new AtomicLong();
+    private final AtomicLong releasedBytes = new AtomicLong();
+
     /** While the consumer is {@code behind}, it neither compresses nor waits for the disk. */
     BatchWriter(
             PacketWriter out,
@@ -60,8 +64,18 @@ final class BatchWriter {
         return events;
     }
 
-    /** The bytes that the open chunk still takes. */
-    long room() {
-        return chunks.room();
+    /** The total of all claims at which the open chunk is full. A thread that is alone always gets one packet. */
+    long claimLimit() {
+        // In this order, a write that ends in between counts twice rather than not at all.
+        return releasedBytes.get() + Math.max(1, chunks.room());
+    }
+
+    /** Returns the total of all claims before this one. Release each, once it is written or given up. */
+    long claim(long bytes) {
+        return claimedBytes.getAndAdd(bytes);
+    }
+
+    void release(long bytes) {
+        releasedBytes.addAndGet(bytes);
     }
 }

@@ -27,6 +27,7 @@ final class RingDrainer {
 
     private long lastTimeNs;
     private long events;
+    private long claimedBytes;
     private volatile @Nullable DamagedRingException damage;
 
     RingDrainer(int index, RingReader ring, PacketWriter out, BatchWriter writer) {
@@ -92,13 +93,18 @@ final class RingDrainer {
      * @param othersFromNs the time of the oldest packet that waits in another ring
      */
     int drain(StreamAssignment assignment, long othersFromNs) throws IOException {
-        List<Packet> batch = nextBatch(othersFromNs);
-        if (!batch.isEmpty()) {
-            assignment.lower(this, batch.get(0).firstTimeNs());
-            write(batch);
-            ring.free(batch.size());
+        try {
+            List<Packet> batch = nextBatch(othersFromNs);
+            if (!batch.isEmpty()) {
+                assignment.lower(this, batch.get(0).firstTimeNs());
+                write(batch);
+                ring.free(batch.size());
+            }
+            return batch.size();
+        } finally {
+            writer.release(claimedBytes);
+            claimedBytes = 0;
         }
-        return batch.size();
     }
 
     int maxPackets() {
@@ -141,16 +147,20 @@ final class RingDrainer {
     private List<Packet> nextBatch(long othersFromNs) throws DamagedRingException {
         List<Packet> batch = new ArrayList<>();
         Packet previous = null;
-        long room = writer.room();
+        long limit = writer.claimLimit();
         try {
-            while (batch.size() < Math.min(MAX_BATCH, ring.maxPackets()) && (room > 0 || previous == null)) {
+            while (batch.size() < Math.min(MAX_BATCH, ring.maxPackets())) {
                 Packet packet = ring.committed(batch.size());
                 if (packet == null || (previous != null && leavesGapForOthers(previous, packet, othersFromNs))) {
                     break;
                 }
                 out.checkTimes(packet, previous == null ? lastTimeNs : previous.lastTimeNs());
+                int bytes = packet.eventBytes().remaining();
+                claimedBytes += bytes;
+                if (writer.claim(bytes) >= limit) {
+                    break;
+                }
                 previous = packet;
-                room -= packet.eventBytes().remaining();
                 batch.add(packet);
             }
         } catch (DamagedRingException e) {
