@@ -37,7 +37,7 @@ class ConcurrentDrainTest {
         TraceWriter writer = TraceWriter.open(service.open(), service.output, null, problem -> fail(problem));
         Callable<Void> draining = () -> {
             while (writer.drain() > 0 || hasPackets(service)) {
-                Thread.yield();
+                Thread.onSpinWait();
             }
             return null;
         };
