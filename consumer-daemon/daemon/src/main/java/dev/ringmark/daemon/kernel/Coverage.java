@@ -23,6 +23,11 @@ final class Coverage {
         return KernelEventWriter.MAX_COVERAGE_BYTES + (int) Math.min(MAX_RESERVE_BYTES, bytes);
     }
 
+    /** Whether a thread was identified late, as when it was preempted while it logged its id. It counts from the next write on. */
+    boolean omitsIdentifiedThread() {
+        return threads.allIdentifiedFromNs() > sinceNs;
+    }
+
     /** Leaves out the time from the last {@link #write} up to then. */
     void skipTo(long timeNs) {
         sinceNs = Math.max(sinceNs, timeNs);

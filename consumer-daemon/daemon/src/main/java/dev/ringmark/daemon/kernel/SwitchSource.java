@@ -62,6 +62,9 @@ final class SwitchSource implements EventSource {
             throw new IOException("a CPU has come online; start the recording again");
         }
         followIdentified();
+        if (coverage.omitsIdentifiedThread()) {
+            cover(out);
+        }
         long room = Long.MAX_VALUE;
         boolean isFull = false;
         for (PerfBuffer buffer : session.buffers()) {

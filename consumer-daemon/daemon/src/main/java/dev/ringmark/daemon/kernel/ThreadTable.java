@@ -31,6 +31,7 @@ final class ThreadTable {
             new PriorityQueue<>(Comparator.comparingLong(ThreadLog.Entry::timeNs));
 
     private long changes;
+    private long allIdentifiedFromNs = Long.MIN_VALUE;
 
     ThreadTable(TargetProcess process) {
         this.process = process;
@@ -43,6 +44,11 @@ final class ThreadTable {
     /** Rises whenever a thread gains a Java id, or one that has it is forgotten. */
     long changes() {
         return changes;
+    }
+
+    /** The latest {@link KernelThread#identifiedFromNs}. */
+    long allIdentifiedFromNs() {
+        return allIdentifiedFromNs;
     }
 
     KernelThread get(int id) {
@@ -146,6 +152,7 @@ final class ThreadTable {
         if (thread.javaId != entry.javaId()) {
             thread.javaId = entry.javaId();
             thread.identifiedFromNs = thread.lastSwitchNs > entry.timeNs() ? thread.lastSwitchNs : Long.MIN_VALUE;
+            allIdentifiedFromNs = Math.max(allIdentifiedFromNs, thread.identifiedFromNs);
             changes++;
         }
         thread.isNameSettled = !entry.name().isEmpty();
