@@ -6,6 +6,7 @@ import dev.ringmark.Tracepoint;
 import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Command;
 import dev.ringmark.system.support.FileTrees;
+import dev.ringmark.system.support.Needs;
 import dev.ringmark.system.support.Program;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Totals;
@@ -43,6 +44,17 @@ class ShutdownIT {
     @Test
     void slowHooksAreInTheTraceOfTheRecordCommand() throws Exception {
         assertHooksRecorded(sandbox.java(SlowHooks.class, "signal").recorded(), "signal", 143);
+    }
+
+    @Test
+    void slowHooksAreRecordedWhenAVirtualThreadExits() throws Exception {
+        Needs.virtualThreads();
+        assertHooksRecorded(sandbox.java(SlowHooks.class, "virtual").recordingItself(), "virtual", 7);
+    }
+
+    @Test
+    void hooksThatBlockTheExitingThreadAreRecordedToTheirEnd() throws Exception {
+        assertHooksRecorded(sandbox.java(SynchronizedHooks.class).recordingItself(), "return", 0);
     }
 
     @Test
@@ -88,7 +100,7 @@ class ShutdownIT {
     }
 
     static final class SlowHooks {
-        public static void main(String[] args) throws IOException {
+        public static void main(String[] args) throws Exception {
             for (int i = 0; i < HOOKS; i++) {
                 if (i == HOOKS / 2) {
                     // Ringmark's own hook is registered here, with hooks on both sides.
@@ -99,6 +111,10 @@ class ShutdownIT {
             }
             if (args[0].equals("exit")) {
                 System.exit(7);
+            } else if (args[0].equals("virtual")) {
+                Runnable exit = () -> System.exit(7);
+                Method start = Thread.class.getMethod("startVirtualThread", Runnable.class);
+                ((Thread) start.invoke(null, exit)).join();
             } else if (args[0].equals("signal")) {
                 Program.pause("running");
             }
@@ -108,6 +124,27 @@ class ShutdownIT {
             Counting.COUNT.mark(1);
             LockSupport.parkNanos(durationNs);
             Counting.COUNT.mark(2);
+        }
+    }
+
+    /** Joining one blocks the exiting thread, as does the end of any hook while the CPUs are busy. */
+    static final class SynchronizedHooks extends Thread {
+        private final long workNs;
+
+        SynchronizedHooks(int index) {
+            workNs = TimeUnit.MILLISECONDS.toNanos(100L * (1 + index));
+        }
+
+        @Override
+        public synchronized void run() {
+            SlowHooks.work(workNs);
+        }
+
+        public static void main(String[] args) {
+            Counting.COUNT.mark(0);
+            for (int i = 0; i < HOOKS; i++) {
+                Runtime.getRuntime().addShutdownHook(new SynchronizedHooks(i));
+            }
         }
     }
 

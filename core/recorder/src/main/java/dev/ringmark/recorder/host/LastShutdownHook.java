@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * A shutdown hook that runs after the service's own hooks, whose events belong in the trace too.
  *
  * <p>The JVM does not order hooks: the exiting thread starts them all in arbitrary order, then joins them in the same
- * order. So this registers many candidates, and only the one that is started last really runs. It holds its own
- * monitor, so the exiting thread blocks on joining it, which shows that all earlier hooks have ended. A hook that is
- * started later still, which is rare, shows as a thread that was created before the candidate started but came alive
- * after it. That is a heuristic, so such a thread gets only a short wait.
+ * order. So this registers many candidates, and only the one that is started last really runs. Once the exiting thread
+ * joins it, all earlier hooks have ended. A hook that is started later still, which is rare, shows as a thread that
+ * was created before the candidate started but came alive after it. That is a heuristic, so such a thread gets only a
+ * short wait.
  */
 public final class LastShutdownHook {
     public static final String NAME = "ringmark-exit";
@@ -33,8 +33,8 @@ public final class LastShutdownHook {
 
     private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    /** Several in a row, since the exiting thread also blocks briefly on the monitor of each hook that is ending. */
-    private static final int POLLS_BLOCKED = 3;
+    /** More than one, since the end of another hook may wake the exiting thread at the same moment. */
+    private static final int WAKE_UPS = 3;
 
     private final BooleanSupplier mustBeLast;
     private final Runnable work;
@@ -45,7 +45,6 @@ public final class LastShutdownHook {
     private @Nullable Thread exitingThread;
     private Set<Thread> aliveBefore = Set.of();
     private long firstNewThreadId;
-    private volatile boolean holdingMonitor;
 
     private LastShutdownHook(BooleanSupplier mustBeLast, Runnable work) {
         this.mustBeLast = mustBeLast;
@@ -87,15 +86,11 @@ public final class LastShutdownHook {
         }
 
         @Override
-        @SuppressWarnings("UnsynchronizedOverridesSynchronized") // It waits for run to take the monitor.
-        public void start() {
+        public synchronized void start() {
             try {
                 if (++started == CANDIDATES) {
                     noteStart();
                     super.start();
-                    while (!holdingMonitor && isAlive()) {
-                        BackgroundThreads.pause(POLL_NS / 10);
-                    }
                 }
             } catch (RuntimeException | Error e) {
                 // Throwing would keep the service's remaining hooks from starting.
@@ -104,13 +99,26 @@ public final class LastShutdownHook {
         }
 
         @Override
-        public synchronized void run() {
-            holdingMonitor = true;
+        public void run() {
             if (exitingThread != null && mustBeLast.getAsBoolean()) {
                 awaitEarlierHooks(exitingThread);
                 awaitLaterHooks();
             }
             work.run();
+        }
+
+        private void awaitEarlierHooks(Thread exiting) {
+            long deadlineNs = System.nanoTime() + EARLIER_HOOKS_WAIT_NS;
+            for (int wakeUps = 0; wakeUps < WAKE_UPS && pause(deadlineNs); ) {
+                wakeUps += wakes(exiting) ? 1 : 0;
+            }
+        }
+
+        /** A thread that joins this one waits on its monitor. Notified, it blocks until the monitor is free. */
+        private synchronized boolean wakes(Thread exiting) {
+            boolean wasWaiting = exiting.getState() == State.WAITING;
+            notifyAll();
+            return wasWaiting && exiting.getState() == State.BLOCKED;
         }
     }
 
@@ -119,13 +127,6 @@ public final class LastShutdownHook {
         firstNewThreadId = new Thread(work, NAME).getId();
         BackgroundThreads.pause(OLD_THREAD_NS);
         aliveBefore = liveThreads();
-    }
-
-    private static void awaitEarlierHooks(Thread exiting) {
-        long deadlineNs = System.nanoTime() + EARLIER_HOOKS_WAIT_NS;
-        for (int blocked = 0; blocked < POLLS_BLOCKED && pause(deadlineNs); ) {
-            blocked = exiting.getState() == Thread.State.BLOCKED ? blocked + 1 : 0;
-        }
     }
 
     private void awaitLaterHooks() {
