@@ -91,7 +91,7 @@ final class Operations {
             for (Process service : services) {
                 slowestSeconds = Math.max(
                         slowestSeconds,
-                        Long.parseLong(Deployment.outputOf(service).split(" ", 2)[0]) / 1e9);
+                        PacedWriters.Timing.in(Deployment.outputOf(service)).seconds());
             }
             deployment.run("stop", "many");
             String stats = deployment.run(

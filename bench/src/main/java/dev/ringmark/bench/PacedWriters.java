@@ -8,10 +8,12 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
- * The service of a sustained run: emits the reference event at a fixed rate, from a cold start, and prints the
- * nanoseconds that it took, and those of CPU that its parent used meanwhile. A writer that falls behind catches up at full speed.
+ * The service of a sustained run: emits the reference event at a fixed rate, from a cold start, and prints its
+ * {@link Timing}. A writer that falls behind catches up at full speed.
  *
  * <p>Usage: {@code PacedWriters THREADS EVENTS_PER_SECOND SECONDS SLEEPING|SPINNING [JFR_FILE]}
  */
@@ -23,6 +25,27 @@ public final class PacedWriters {
     enum Pacing {
         SLEEPING,
         SPINNING
+    }
+
+    /** How long the writing took, and the CPU time that the parent process used meanwhile. */
+    record Timing(long elapsedNs, long parentCpuNs) {
+        private static final Pattern LINE = Pattern.compile("^(\\d+) (\\d+)$", Pattern.MULTILINE);
+
+        static Timing in(String output) throws IOException {
+            Matcher line = LINE.matcher(output);
+            if (!line.find()) {
+                throw new IOException("the writers printed no timing: " + output);
+            }
+            return new Timing(Long.parseLong(line.group(1)), Long.parseLong(line.group(2)));
+        }
+
+        String line() {
+            return elapsedNs + " " + parentCpuNs;
+        }
+
+        double seconds() {
+            return (double) elapsedNs / 1e9;
+        }
     }
 
     private PacedWriters() {}
@@ -51,8 +74,8 @@ public final class PacedWriters {
         for (Thread writer : writers) {
             writer.join();
         }
-        System.out.println((System.nanoTime() - startNs) + " "
-                + parentCpu().minus(parentBefore).toNanos());
+        long elapsedNs = System.nanoTime() - startNs;
+        System.out.println(new Timing(elapsedNs, parentCpu().minus(parentBefore).toNanos()).line());
         if (jfr != null) {
             jfr.stop();
         }

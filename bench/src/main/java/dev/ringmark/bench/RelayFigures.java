@@ -76,20 +76,14 @@ final class RelayFigures {
             long relayBeforeNs = cpuNs(relay.process());
             long loopbackBefore = loopbackBytes();
             long startNs = System.nanoTime();
-            String[] nanos = deployment
-                    .run(words.toArray(String[]::new))
-                    .lines()
-                    .filter(line -> line.matches("\\d+ \\d+"))
-                    .findFirst()
-                    .orElseThrow()
-                    .split(" ", 2);
+            PacedWriters.Timing timing = PacedWriters.Timing.in(deployment.run(words.toArray(String[]::new)));
             Map<String, Double> figures = new LinkedHashMap<>();
             figures.put("seconds, the whole command", (double) (System.nanoTime() - startNs) / 1e9);
             long relayNs = cpuNs(relay.process()) - relayBeforeNs;
             long sentBytes = loopbackBytes() - loopbackBefore;
             double events = count(deployment, (long) way.rate * SECONDS, figures);
-            figures.put("seconds, the writer", Double.parseDouble(nanos[0]) / 1e9);
-            figures.put("record's CPU, ns an event", Double.parseDouble(nanos[1]) / events);
+            figures.put("seconds, the writer", timing.seconds());
+            figures.put("record's CPU, ns an event", (double) timing.parentCpuNs() / events);
             figures.put("relay's CPU, ns an event", (double) relayNs / events);
             figures.put("event streams a chunk", SustainedRun.filesPerChunk(deployment.output()));
             figures.put("bytes sent an event", (double) sentBytes / events);

@@ -57,7 +57,7 @@ record SustainedRun(
             if (recorder == Recorder.JFR) {
                 command.add(jfrFile.toString());
             }
-            String[] nanos = outputOf(command).strip().split(" ", 2);
+            PacedWriters.Timing timing = PacedWriters.Timing.in(outputOf(command));
             long emitted = (long) eventsPerSecond * SECONDS / threads * threads;
             if (recorder != Recorder.JFR) {
                 // Brings what direct I/O wrote into the page cache.
@@ -69,9 +69,9 @@ record SustainedRun(
             return new SustainedRun(
                     emitted,
                     decoded,
-                    Long.parseLong(nanos[0]) / 1e9,
+                    timing.seconds(),
                     sizeOf(scratch.path()),
-                    Long.parseLong(nanos[1]),
+                    timing.parentCpuNs(),
                     filesPerChunk(scratch.path()),
                     decodingSeconds);
         }
