@@ -41,11 +41,15 @@ final class FrameCache {
     void read(StreamFile file, FileChannel channel, long offset, byte[] into, int length) throws IOException {
         for (int filled = 0; filled < length; ) {
             long at = offset + filled;
-            FrameBatch batch =
-                    holds(leastRecentFirst.get(file.path()), at) ? null : readAhead.batchAt(file, channel, at);
-            filled += batch != null
-                    ? batch.copy(at, into, filled, length - filled)
-                    : copy(frameAt(file, channel, at), at, into, filled, length - filled);
+            Frame latest = leastRecentFirst.get(file.path());
+            if (holds(latest, at)) {
+                filled += copy(latest, at, into, filled, length - filled);
+            } else {
+                FrameBatch batch = readAhead.batchAt(file, channel, at);
+                filled += batch != null
+                        ? batch.copy(at, into, filled, length - filled)
+                        : copy(load(file, channel, at, latest), at, into, filled, length - filled);
+            }
         }
     }
 
@@ -85,12 +89,9 @@ final class FrameCache {
         }
     }
 
-    /** The first frame that ends after that offset, if any. */
-    private @Nullable Frame frameAt(StreamFile file, FileChannel channel, long offset) throws IOException {
-        Frame latest = leastRecentFirst.get(file.path());
-        if (holds(latest, offset)) {
-            return latest;
-        }
+    /** Replaces the file's latest frame with the first that ends after that offset, if there is one. */
+    private @Nullable Frame load(StreamFile file, FileChannel channel, long offset, @Nullable Frame latest)
+            throws IOException {
         long from = latest != null && offset > latest.from() ? latest.trailer().end() : 0;
         FrameTrailer trailer = trailerAfter(offset, channel, from, file.fileBytes());
         if (trailer == null) {
