@@ -194,9 +194,7 @@ public final class NamedRecordings {
 
     private RequestResponses awaitAnswers(Request request) throws IOException {
         RequestResponses responses = RequestResponses.to(request, run);
-        // A service's first recording takes about half a second of CPU, and they all begin at once.
-        Deadline limit = Deadline.fromNow(RequestResponses.limitFor(request)
-                .plusSeconds(responses.silent().size() / Runtime.getRuntime().availableProcessors()));
+        Deadline limit = Deadline.fromNow(responses.limitFor(request));
         while (!responses.silent().isEmpty() && !limit.isOver()) {
             Deadline.pause();
             responses = RequestResponses.to(request, run);

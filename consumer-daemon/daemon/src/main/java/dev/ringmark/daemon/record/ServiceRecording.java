@@ -35,10 +35,10 @@ public final class ServiceRecording {
     private final Consumer<String> warnings;
     private final Deadline duration;
     private final Deadline waitForService;
-    private final Deadline waitForAnswer;
     private final Set<InstanceDirectory> answered = new HashSet<>();
     private final Set<String> announced = new HashSet<>();
     private final Set<String> failures = new HashSet<>();
+    private @Nullable Deadline waitForAnswer;
     private @Nullable EventQuery query;
 
     /**
@@ -58,12 +58,8 @@ public final class ServiceRecording {
         this.warnings = warnings;
         duration = new Deadline(durationNs);
         waitForService = new Deadline(Math.max(durationNs, RequestResponses.LIMIT.toNanos()));
-        waitForAnswer = new Deadline(RequestResponses.limitFor(request).toNanos());
         waitForService.start();
         recording = ForegroundRecording.start(run, request, messages);
-        if (request.options().agent().needsAgent()) {
-            waitForAnswer.start();
-        }
     }
 
     /**
@@ -162,9 +158,17 @@ public final class ServiceRecording {
     private boolean awaitsAgent(List<RecordingFiles> begun) throws IOException {
         RequestResponses responses = RequestResponses.to(request, run);
         return responses.lacksAgent(request)
-                || (!waitForAnswer.isOver()
+                || (!isOverdue(responses)
                         && (!responses.silent().isEmpty()
                                 || responses.recording().size() > begun.size()));
+    }
+
+    /** The wait begins with the first call, when there is a service to wait for. */
+    private boolean isOverdue(RequestResponses responses) {
+        if (waitForAnswer == null) {
+            waitForAnswer = Deadline.fromNow(responses.limitFor(request));
+        }
+        return waitForAnswer.isOver();
     }
 
     private void warnAboutNames() throws IOException {
@@ -190,10 +194,7 @@ public final class ServiceRecording {
             return true;
         } else if (responses.isEmpty()) {
             return !waitForService.isOver();
-        } else if (!waitForAnswer.isStarted()) {
-            waitForAnswer.start();
-        }
-        if (waitForAnswer.isOver()) {
+        } else if (isOverdue(responses)) {
             responses.timeoutMessages().forEach(messages);
             return false;
         }

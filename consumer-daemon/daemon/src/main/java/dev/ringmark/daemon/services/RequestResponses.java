@@ -49,9 +49,12 @@ public record RequestResponses(List<RunningService> recording, List<String> refu
         return responses;
     }
 
-    /** The agent may have to read every loaded class before it can answer. */
-    public static Duration limitFor(Request request) {
-        return request.options().agent().needsAgent() ? LIMIT.multipliedBy(6) : LIMIT;
+    /** How long to wait for the services that are silent so far. */
+    public Duration limitFor(Request request) {
+        // The agent may have to read every loaded class before it can answer.
+        Duration alone = request.options().agent().needsAgent() ? LIMIT.multipliedBy(6) : LIMIT;
+        // A service's first recording takes about half a second of CPU, and they all begin at once.
+        return alone.plusSeconds(silent.size() / Runtime.getRuntime().availableProcessors());
     }
 
     /** Whether the request needs an agent, and those that there are have all refused. */
@@ -73,6 +76,6 @@ public record RequestResponses(List<RunningService> recording, List<String> refu
     }
 
     public static String silence(String service) {
-        return service + " gave no answer in " + LIMIT.toSeconds() + " s, and may be suspended";
+        return service + " gave no answer in time, and may be suspended";
     }
 }
