@@ -12,8 +12,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
@@ -147,10 +149,7 @@ final class AttachSocket implements AttachConnection {
      */
     private boolean createTrigger() throws IOException {
         try {
-            long ageMs = System.currentTimeMillis() - trigger.toFile().lastModified();
-            if (Math.abs(ageMs) > START_LIMIT.toMillis() && Files.exists(trigger, LinkOption.NOFOLLOW_LINKS)) {
-                Files.deleteIfExists(trigger);
-            }
+            deleteStaleTrigger();
             PrivateFiles.create(trigger).close();
             return true;
         } catch (FileAlreadyExistsException e) {
@@ -160,6 +159,17 @@ final class AttachSocket implements AttachConnection {
                     "a JVM needs a writable /tmp to be attached to (" + PrivateFiles.describe(e) + "); give it one, or "
                             + TargetJvm.RESIDENT_ADVICE,
                     e);
+        }
+    }
+
+    private void deleteStaleTrigger() throws IOException {
+        try {
+            FileTime created = Files.getLastModifiedTime(trigger, LinkOption.NOFOLLOW_LINKS);
+            if (Math.abs(System.currentTimeMillis() - created.toMillis()) > START_LIMIT.toMillis()) {
+                Files.delete(trigger);
+            }
+        } catch (NoSuchFileException none) {
+            // The usual case.
         }
     }
 
