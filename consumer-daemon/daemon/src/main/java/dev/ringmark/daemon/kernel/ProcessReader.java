@@ -174,7 +174,7 @@ final class ProcessReader {
         if (flushes) {
             flushedNs = untilNs;
             writer.ring.flush();
-            threads.sweep(KernelClock.nowNs());
+            threads.sweep();
         }
         return pauseNs;
     }

@@ -29,6 +29,9 @@ final class SwitchSource implements EventSource {
     private final PriorityQueue<PerfBuffer> byTime =
             new PriorityQueue<>(Comparator.comparingLong(buffer -> buffer.timeNs));
 
+    /** Earlier records are left out, since some CPUs have discarded theirs. */
+    private final long startNs;
+
     /** Every record up to this time is written, or was dropped. */
     private long writtenUntilNs;
 
@@ -42,7 +45,8 @@ final class SwitchSource implements EventSource {
         this.threads = threads;
         this.problems = problems;
         session = PerfSession.open(process);
-        writtenUntilNs = KernelClock.nowNs();
+        startNs = KernelClock.nowNs();
+        writtenUntilNs = startNs;
         coverage = new Coverage(threads, writtenUntilNs);
         if (session.followsAll()) {
             process.threads().forEach(thread -> threads.get(thread).followedFromNs = writtenUntilNs);
@@ -99,7 +103,7 @@ final class SwitchSource implements EventSource {
         long left = 0;
         for (PerfBuffer buffer : session.buffers()) {
             for (; buffer.peek() && buffer.timeNs <= untilNs; buffer.advance()) {
-                left += buffer.pid == process.pid() && !buffer.isRepeat ? 1 : 0;
+                left += isWanted(buffer) ? 1 : 0;
             }
         }
         out.countLost(left + session.lost() - lost);
@@ -120,8 +124,7 @@ final class SwitchSource implements EventSource {
             offer(buffer, untilNs);
         }
         for (PerfBuffer buffer = byTime.poll(); buffer != null; buffer = byTime.poll()) {
-            // Before Linux 5.13, child processes inherit the events too.
-            if (buffer.pid == process.pid() && !buffer.isRepeat && !write(buffer, out)) {
+            if (isWanted(buffer) && !write(buffer, out)) {
                 return false;
             } else if (buffer.isRepeat && buffer.kind == PerfBuffer.Kind.SWITCHED_IN) {
                 session.dropSecondEvent(buffer.thread, buffer);
@@ -132,6 +135,11 @@ final class SwitchSource implements EventSource {
         threads.matchByTime(untilNs);
         writtenUntilNs = Math.max(writtenUntilNs, untilNs);
         return true;
+    }
+
+    /** Before Linux 5.13, child processes inherit the events too. */
+    private boolean isWanted(PerfBuffer record) {
+        return record.pid == process.pid() && !record.isRepeat && record.timeNs >= startNs;
     }
 
     private void offer(PerfBuffer buffer, long untilNs) {

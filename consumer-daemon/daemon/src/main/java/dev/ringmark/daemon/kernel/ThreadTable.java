@@ -116,12 +116,13 @@ final class ThreadTable {
     }
 
     /** Finds the threads whose ends were not reported, and has the names of new ones read again. */
-    void sweep(long nowNs) {
+    void sweep() {
         Set<Integer> alive = new HashSet<>(process.threads());
         for (KernelThread thread : byId.values()) {
             // A listing can pass over threads while others end.
             if (thread.endedNs == KernelThread.NEVER && !alive.contains(thread.id) && !process.hasThread(thread.id)) {
-                thread.endedNs = nowNs;
+                // Read only now, since a later record would be taken for a new thread with its id.
+                thread.endedNs = KernelClock.nowNs();
             } else if (!thread.isNameSettled && alive.contains(thread.id)) {
                 thread.isNameSettled = true;
                 thread.rename(null);
