@@ -44,7 +44,7 @@ public final class Daemon {
     private static final long LOCK_WAIT_NS = TimeUnit.SECONDS.toNanos(1);
 
     /** The last part of the deadline is reserved for logging that it was missed, and for the JVM's exit. */
-    private static final long EXIT_NS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long EXIT_NS = TimeUnit.SECONDS.toNanos(1);
 
     /**
      * A daemon's start-up settings.
@@ -150,7 +150,7 @@ public final class Daemon {
                     () -> log.problem("stopped at the deadline, with traces still being written: "
                             + collector.unfinished() + "; their rings stay for the next daemon or 'ringmark recover'"));
             finalMessage.start();
-            TimeUnit.NANOSECONDS.timedJoin(finalMessage, exitNs / 4);
+            TimeUnit.NANOSECONDS.timedJoin(finalMessage, exitNs * 2 / 3);
         }
     }
 
