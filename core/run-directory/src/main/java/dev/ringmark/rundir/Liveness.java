@@ -31,7 +31,8 @@ public final class Liveness implements AutoCloseable {
     /** The key of the lock file's inode in an instance's info, which tells a copied directory from the original. */
     static final String INODE_KEY = "lock_inode";
 
-    private static final long GRACE_MS = 1000;
+    /** Outlasts a pause for garbage collection, in which the instance renews nothing. */
+    private static final long GRACE_MS = 3000;
 
     private final Path file;
     private final FileChannel channel;
@@ -47,7 +48,7 @@ public final class Liveness implements AutoCloseable {
         channel = FileChannel.open(file, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
     }
 
-    /** For a process in another container, it may stay true for a second after that has died. */
+    /** For a process in another container, it may stay true for the grace period after that has died. */
     public boolean isAlive() throws IOException {
         return state() != ProcessState.GONE;
     }
