@@ -4,8 +4,8 @@ import dev.ringmark.Marker;
 import dev.ringmark.Span;
 import dev.ringmark.recording.Ringmark;
 import dev.ringmark.system.support.Program;
-import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 
 /** A service with markers of its own, and a slow query that holds a collection and a sleep. */
 public final class Incident {
@@ -14,7 +14,7 @@ public final class Incident {
 
     private Incident() {}
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
+    public static void main(String[] arguments) throws Exception {
         ORDER.mark();
         query();
         if (List.of(arguments).contains("snapshot")) {
@@ -22,7 +22,12 @@ public final class Incident {
         }
         Program.pause("done");
         if (List.of(arguments).contains("again")) {
-            query();
+            FutureTask<Void> again = new FutureTask<>(() -> {
+                query();
+                return null;
+            });
+            new Thread(again, "again").start();
+            again.get();
             Program.pause("again");
         }
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.shop.Recursion;
-import dev.ringmark.system.support.Command;
+import dev.ringmark.system.support.Child;
 import dev.ringmark.system.support.Exit;
 import dev.ringmark.system.support.Needs;
 import dev.ringmark.system.support.Product;
@@ -33,7 +33,7 @@ class AgentHarmIT {
 
     @Test
     void jfrIsRefusedWhereItsDirectoryIsFull() throws Exception {
-        Exit exit = withTemporaryDirectory("4k").recorded("--jvm", "all").run();
+        Exit exit = fillTemporaryDirectory("4k", "JVM events are not recorded");
 
         assertThat(exit.reported("survived")).isEqualTo("true");
         assertThat(exit.messages()).last().asString().contains("JVM events are not recorded", "JFR needs 40 MiB");
@@ -42,7 +42,7 @@ class AgentHarmIT {
 
     @Test
     void jfrIsStoppedWhenItsDirectoryFillsLater() throws Exception {
-        Exit exit = withTemporaryDirectory("64m").recorded("--jvm", "all").run();
+        Exit exit = fillTemporaryDirectory("64m", "JFR was stopped");
 
         assertThat(exit.reported("survived")).isEqualTo("true");
         assertThat(exit.messages()).last().asString().contains("JFR was stopped");
@@ -51,26 +51,39 @@ class AgentHarmIT {
     }
 
     /** In the JVM's own namespace, since JFR resolves the path. */
-    private Command withTemporaryDirectory(String size) throws Exception {
+    private Exit fillTemporaryDirectory(String size, String messageWhenLow) throws Exception {
         var unused = Tmpfs.mount(sandbox, "size=4k");
-        return sandbox.java(Filler.class)
+        Child record = sandbox.java(Filler.class)
                 .jvm("-Djava.io.tmpdir="
                         + Files.createDirectory(sandbox.directory().resolve("tmp")))
                 .inScript("mount -t tmpfs -o size=" + size + " tmpfs tmp && exec \"$@\"")
-                .under("unshare", "--map-root-user", "--mount");
+                .under("unshare", "--map-root-user", "--mount")
+                .recorded("--jvm", "all")
+                .start();
+        Child.Pause low = record.awaitPause("low");
+        record.awaitMessage(messageWhenLow);
+        low.resume();
+        return record.awaitExit();
     }
 
-    /** Fills its temporary directory as a download would, and keeps it full past JFR's next flushes. */
+    /** Nearly fills its temporary directory and pauses. Then it keeps that full past JFR's next flushes. */
     static final class Filler {
+        private static final long LOW_BYTES = 12 << 20;
+
         public static void main(String[] args) throws Exception {
             try (OutputStream out = Files.newOutputStream(Path.of("tmp/download"))) {
-                for (int step = 0; step < 120; step++) {
+                while (new File("tmp").getUsableSpace() > LOW_BYTES) {
+                    out.write(new byte[1 << 20]);
+                    Thread.sleep(30);
+                }
+                Program.pause("low");
+                for (int step = 0; step < 90; step++) {
                     try {
                         out.write(new byte[1 << 20]);
                     } catch (IOException full) {
                         // It takes what is freed, too.
                     }
-                    Thread.sleep(step < 64 ? 40 : 30);
+                    Thread.sleep(30);
                 }
             }
             Program.report("survived", true);

@@ -25,7 +25,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -130,11 +129,7 @@ class CopiesIT {
             first.close();
             WeakReference<ClassLoader> undeployed = new WeakReference<>(first);
             first = null;
-            for (int attempt = 0; attempt < 200 && undeployed.get() != null; attempt++) {
-                System.gc();
-                LockSupport.parkNanos(10_000_000);
-            }
-            Program.report("collected", undeployed.get() == null);
+            Program.report("collected", Program.isCollected(undeployed));
             Program.pause("one");
             count(second, 4);
         }

@@ -111,7 +111,7 @@ class DaemonCrashIT {
     @Test
     void countsTheGapWhenTheDiskFillsAndGoesOnWhenItHasRoomAgain() throws Exception {
         Tmpfs disk = Tmpfs.mount(sandbox, "size=4m");
-        rig.configure("[all]", "output = " + disk.resolve("traces"), "buffer-size = 256k");
+        rig.configure("[all]", "output = " + disk.resolve("traces"), "buffer-size = 256k", "min-free = 0");
         Child daemon = rig.start();
         Child service = sandbox.java(Stepping.class, "a", 1, 100_000, 100_100).start();
         Child.Pause started = service.awaitPause("a-1");

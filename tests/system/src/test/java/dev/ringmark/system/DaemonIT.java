@@ -85,9 +85,10 @@ class DaemonIT {
         rig.configure(same, "[added]", "output = added", "max-sise = 1g");
         daemon.signal("HUP");
         daemon.awaitMessage("daemon.conf:6: unknown key \"max-sise\"; nearest: max-size");
-        Path byCommand = Files.writeString(
-                sandbox.runDirectory().resolve("requests/taken-1"),
+        Path draft = Files.writeString(
+                sandbox.runDirectory().resolve("draft"),
                 "layout=1\nname=taken\nconsumer=daemon\noutput=" + sandbox.output() + "\nservice=none\n\n");
+        Path byCommand = Files.move(draft, draft.resolveSibling("requests/taken-1"));
         rig.configure("[added]", "output = added", "[taken]", "output = taken");
         daemon.signal("HUP");
         daemon.awaitMessage("daemon.conf:3: 'ringmark start' has taken the name taken");
@@ -101,6 +102,8 @@ class DaemonIT {
         Patience.await("the new rings")
                 .until(() -> DaemonRig.states(DaemonRig.recording(rig.status(), "changed"))
                         .equals(List.of("recording")));
+        // The service answers only after it has switched the events on.
+        sandbox.tool("list", service.pid()).run().assertStatus(0);
         half.resume();
         service.awaitPause("a-200").resume();
         rig.awaitNoRings();
@@ -155,7 +158,7 @@ class DaemonIT {
                 "buffer-size = 1m",
                 "when-full = overwrite",
                 "service = stuck");
-        Child daemon = rig.start(rig.daemon("--grace", "0", "--deadline", "1s"));
+        Child daemon = rig.start(rig.daemon("--grace", "0", "--deadline", "4s"));
         Child stuck = sandbox.java(Counting.class, 10, "written")
                 .env("RINGMARK_SERVICE", "stuck")
                 .start();

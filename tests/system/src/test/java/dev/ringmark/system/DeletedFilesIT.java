@@ -11,6 +11,7 @@ import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Totals;
 import dev.ringmark.system.support.Trace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -58,7 +59,9 @@ class DeletedFilesIT {
                 .until(() -> sandbox.reader("print", sandbox.output(), "--filter", "n == " + (EVENTS_EACH_SIDE - 1))
                         .output()
                         .contains("n "));
-        sandbox.command("rm", "-r", directory).run().assertSilent();
+        // All at once, so that the outcome does not depend on how far the deletion is when Ringmark looks.
+        Path doomed = Files.move(directory, directory.resolveSibling(directory.getFileName() + ".deleted"));
+        sandbox.command("rm", "-r", doomed).run().assertSilent();
         halfWay.resume();
         return record.awaitExit();
     }

@@ -214,11 +214,7 @@ class HarmlessIT {
 
     static final class Container {
         public static void main(String[] args) throws Exception {
-            WeakReference<ClassLoader> loader = deploy(Path.of(args[0]));
-            for (int attempt = 0; attempt < 20 && loader.get() != null; attempt++) {
-                System.gc();
-            }
-            Program.report("collected", loader.get() == null);
+            Program.report("collected", Program.isCollected(deploy(Path.of(args[0]))));
         }
 
         private static WeakReference<ClassLoader> deploy(Path classes) throws Exception {

@@ -102,14 +102,21 @@ class InProcessOperationIT {
 
     @Test
     void aCrashLoopWhoseOutputGoesWithItsContainerLeavesBoundedRings() throws Exception {
-        Exit last = null;
-        for (int run = 0; run < 5; run++) {
+        for (int run = 0; run < 4; run++) {
             Path output = sandbox.directory().resolve("container-" + run);
-            last = crashing().env("RINGMARK_OUTPUT", output).run();
+            crashing().env("RINGMARK_OUTPUT", output).run();
             sandbox.command("rm", "-r", output).run().assertSilent();
         }
+        // A crash could cut its message off.
+        Child last = sandbox.java(Counting.class, 1, "written")
+                .env("RINGMARK_SERVICE", "crashing")
+                .env("RINGMARK_BUFFER_SIZE", "1m")
+                .recordingItself()
+                .start();
+        last.awaitPause("written");
 
-        assertThat(last.onlyMessage()).contains("deleted the rings of an earlier run");
+        last.awaitMessage("deleted the rings of an earlier run");
+        assertThat(last.messages()).hasLineCount(1);
         assertThat(FileTrees.files(sandbox.runDirectory()))
                 .filteredOn(file -> file.endsWith("rings"))
                 .hasSize(3);

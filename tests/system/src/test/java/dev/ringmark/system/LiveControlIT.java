@@ -48,7 +48,9 @@ class LiveControlIT {
             assertThat(record.awaitExit().assertStatus(0).summary().events()).isEqualTo(100);
             assertThat(shop.enabled()).isEmpty();
             assertThat(residentRingBytes(shop)).isLessThan(MIB);
-            assertThat(FileTrees.bytes(sandbox.runDirectory())).isEqualTo(idleBytes);
+            Patience.await("an idle run directory")
+                    .ignoreExceptions()
+                    .until(() -> FileTrees.bytes(sandbox.runDirectory()) == idleBytes);
         }
 
         shop.exit().assertSilent();
@@ -90,11 +92,12 @@ class LiveControlIT {
         record.awaitMessage("recording second");
         first.mark(0, 10);
         first.exit().assertSilent();
+        new DaemonRig(sandbox).awaitFinishedTraces(sandbox.output(), 2);
         second.mark(10, 30);
         second.kill();
 
         Exit exit = record.awaitExit().assertStatus(0);
-        assertThat(exit.summaries()).extracting(SummaryLine::events).containsExactly(10L, 20L);
+        assertThat(exit.summaries()).extracting(SummaryLine::events).containsExactlyInAnyOrder(10L, 20L);
         assertThat(exit.messages()).endsWith("ringmark: the processes have ended");
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(30));
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();

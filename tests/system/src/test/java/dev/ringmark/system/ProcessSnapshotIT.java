@@ -29,19 +29,21 @@ class ProcessSnapshotIT {
     private final DaemonRig daemons = new DaemonRig(sandbox);
 
     @Test
-    void theServicesSpanFiresUnderADaemonAndTheWaitInItDoesNotFireAgain() throws Exception {
+    void theServicesSpanFiresUnderADaemonAndStartsTheAgentsIntervalToo() throws Exception {
         daemons.configure(
                 "[box]",
                 "output = traces",
                 "when-full = overwrite",
                 "jvm = " + JVM,
                 "method = " + METHOD,
-                "trigger = db:query over 200ms; jvm:sleep over 200ms");
+                "trigger = db:query over 200ms; jvm:sleep over 200ms if waiter == \"again\"",
+                "trigger-interval = 1h");
         daemons.start();
-
-        withAgent().start().awaitPause("done");
-
+        Child service = withAgent("again").start();
+        Child.Pause done = service.awaitPause("done");
         assertHoldsTheIncident(awaitSnapshots("snapshot-000001"));
+
+        assertTheSecondSleepArrives(service, done);
         assertThat(DaemonRig.recording(daemons.status(), "box")
                         .required("triggers")
                         .asLong())
@@ -96,13 +98,7 @@ class ProcessSnapshotIT {
         Child.Pause done = service.awaitPause("done");
         assertHoldsTheIncident(awaitSnapshots("snapshot-000001"));
 
-        done.resume();
-        service.awaitPause("again");
-        String printed = sandbox.tool("snapshot", "box").run().assertClean().output();
-
-        List<Path> snapshots = printed.lines().map(Path::of).toList();
-        assertThat(snapshots).hasSize(2);
-        assertThat(read(snapshots).named("jvm:sleep")).hasSize(2);
+        assertTheSecondSleepArrives(service, done);
     }
 
     @Test
@@ -116,6 +112,18 @@ class ProcessSnapshotIT {
         assertThat(DaemonRig.find(sandbox.output(), "metadata"))
                 .as("with the last ones")
                 .hasSize(4);
+    }
+
+    private void assertTheSecondSleepArrives(Child service, Child.Pause done) throws Exception {
+        done.resume();
+        service.awaitPause("again");
+        String printed = sandbox.tool("snapshot", "box").run().assertClean().output();
+
+        List<Path> snapshots = printed.lines().map(Path::of).toList();
+        assertThat(snapshots).hasSize(2);
+        assertThat(read(snapshots).named("jvm:sleep"))
+                .map(sleep -> sleep.fields().get("waiter"))
+                .containsExactly("main", "again");
     }
 
     private Command withAgent(Object... arguments) {

@@ -9,9 +9,6 @@ import dev.ringmark.system.support.Needs;
 import dev.ringmark.system.support.Patience;
 import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Totals;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,14 +46,14 @@ class RelayFairnessIT {
 
     @Test
     void aTraceThatIsRefusedHoldsUpNoOther() throws Exception {
-        Child record = rig.sending(
-                        sandbox.java(Counting.class, 3)
-                                .inScript(
-                                        "RINGMARK_SERVICE=first \"$@\"; RINGMARK_SERVICE=second \"$@\"; RINGMARK_SERVICE=third \"$@\""),
-                        unusedPort())
-                .start();
-        daemons.awaitFinishedTraces(sandbox.runDirectory(), 3);
-        DaemonRig.kill(record);
+        try (FaultyLink nowhere = new FaultyLink()) {
+            String threeServices = "for name in first second third; do RINGMARK_SERVICE=$name \"$@\"; done";
+            Child record = rig.sending(sandbox.java(Counting.class, 3).inScript(threeServices), nowhere.port())
+                    .start();
+            daemons.awaitFinishedTraces(sandbox.runDirectory(), 3);
+            daemons.awaitNoRings();
+            DaemonRig.kill(record);
+        }
         Path damaged = DaemonRig.find(sandbox.runDirectory(), "metadata").stream()
                 .filter(file -> file.toString().contains("second-"))
                 .findFirst()
@@ -72,11 +69,5 @@ class RelayFairnessIT {
         send.awaitMessage("not CTF 1.8");
         assertThat(sandbox.count()).isEqualTo(Totals.lossless(6));
         Files.delete(damaged);
-    }
-
-    private static int unusedPort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
     }
 }

@@ -14,6 +14,7 @@ import dev.ringmark.system.support.Sandbox;
 import dev.ringmark.system.support.Totals;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -42,8 +43,10 @@ class SidecarIT {
         Patience.await("both services")
                 .until(() -> Files.exists(paused) && Files.exists(paused.resolveSibling("killed.paused")));
 
-        JsonNode all = DaemonRig.recording(rig.status(), "all");
-        assertThat(DaemonRig.states(all)).containsExactly("recording", "recording");
+        JsonNode all = Patience.await("both recordings")
+                .until(
+                        () -> DaemonRig.recording(rig.status(), "all"),
+                        now -> DaemonRig.states(now).equals(List.of("recording", "recording")));
         assertThat(all.findValuesAsText("pid")).containsExactly("1", "1");
 
         processIn(killed).destroyForcibly();

@@ -84,7 +84,7 @@ class SqlAndExportIT {
     @Test
     @Slow
     void aTraceLargerThanTheHeapIsQueriedAndOtherCommandsLeaveDuckDbAlone() throws Exception {
-        sandbox.java(Bulky.class).recorded("--when-full", "block").run().assertClean();
+        sandbox.java(Bulky.class).recorded("--when-full", "block:1m").run().assertClean();
 
         Exit query = sandbox.tool("sql", sandbox.output(), "--format=csv", "SELECT sum(len(text)) AS n FROM bulky")
                 .jvm("-Xmx96m")

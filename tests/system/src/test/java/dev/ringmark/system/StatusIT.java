@@ -13,7 +13,6 @@ import dev.ringmark.system.support.Tmpfs;
 import dev.ringmark.system.support.Totals;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,8 +32,8 @@ class StatusIT {
     @Test
     void countersOfAnOverflowingRingAgreeWithTheTrace() throws Exception {
         rig.configure("[small]", "output = traces", "buffer-size = 64k", "sample = 50%");
-        int port = freePort();
-        Child daemon = rig.start(rig.daemon("--metrics", port));
+        Child daemon = rig.start(rig.daemon("--metrics", 0));
+        int port = Integer.parseInt(daemon.messages().replaceFirst("(?s).*:(\\d+)/metrics.*", "$1"));
         Child service = sandbox.java(Stepping.class, "a", 0, EMITTED)
                 .env("RINGMARK_SERVICE", "a\"b\\c ü\u202e")
                 .start();
@@ -68,7 +67,7 @@ class StatusIT {
             assertThat(get(port, "/")).startsWith("HTTP/1.1 404");
             written.resume();
             rig.awaitNoRings();
-            assertThat(rig.stop(daemon).get(0)).endsWith(":" + port + "/metrics");
+            rig.stop(daemon);
         }
         assertThat(sandbox.count())
                 .isEqualTo(new Totals(events, Map.of("rings_full", lost), Map.of("sampled_out", skipped)));
@@ -83,10 +82,15 @@ class StatusIT {
         Child.Pause written = record.awaitPause("written");
         Patience.await("events").until(() -> Steady.returned(sandbox.directory().resolve("own")) > 0);
 
-        JsonNode status = rig.status();
+        JsonNode status = Patience.await("a rate")
+                .until(
+                        rig::status,
+                        now -> DaemonRig.recording(now, "default")
+                                        .required("events_per_second")
+                                        .asLong()
+                                > 0);
         JsonNode inProcess = DaemonRig.recording(status, "default");
         assertThat(inProcess.required("consumer").asText()).isEqualTo("service");
-        assertThat(inProcess.required("events_per_second").asLong()).isPositive();
         assertThat(DaemonRig.states(inProcess)).containsExactly("recording");
         assertThat(DaemonRig.recording(status, "record").required("events").asLong())
                 .isEqualTo(7);
@@ -129,12 +133,6 @@ class StatusIT {
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream().write(("GET " + path + " HTTP/1.0\r\n\r\n").getBytes(UTF_8));
             return new String(socket.getInputStream().readAllBytes(), UTF_8);
-        }
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
         }
     }
 }

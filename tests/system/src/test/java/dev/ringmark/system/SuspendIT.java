@@ -81,6 +81,8 @@ class SuspendIT {
         suspend(service, daemon);
         long resumedNs = wallNs();
         awaitTickAfter(resumedNs);
+        // The agent has a clock of its own, which must see the suspend apart from the step.
+        awaitTimeAfter(resumedNs, chunks, COVERAGE, "until");
         setShifts(SLEEP_NS, STEP_NS);
         // The second flush is the last that may be misdated, so the third has sleeps to check.
         long flushedNs = wallNs();

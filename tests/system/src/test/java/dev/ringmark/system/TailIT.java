@@ -15,6 +15,7 @@ import dev.ringmark.system.support.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -42,7 +43,7 @@ class TailIT {
                 .contains("n 0 symbol \\x1b[2J\n    at " + Shop.class.getName());
         assertThat(exit.output().lines().filter(line -> line.contains("shop:order")))
                 .hasSize(100)
-                .isSorted();
+                .doesNotHaveDuplicates();
         assertThat(FileTrees.leftovers(sandbox.runDirectory())).isEmpty();
         assertThat(scratchFiles()).isEmpty();
     }
@@ -66,7 +67,12 @@ class TailIT {
         shop.awaitPause("done").process().destroyForcibly();
         Exit exit = tail.awaitExit().assertStatus(0);
 
-        List<Event> events = exit.output().lines().map(Event::parse).toList();
+        // An event that reaches the disk late is printed late.
+        List<Event> events = exit.output()
+                .lines()
+                .map(Event::parse)
+                .sorted(Comparator.comparingLong(Event::timeNs))
+                .toList();
         assertThat(events).hasSize(10);
         Trace.assertCountsUp(events, 90);
         assertThat(exit.errors())

@@ -60,7 +60,7 @@ class TextIT {
     @CsvSource({"1, 4096", "2, 1500"})
     void anEventThatFitsAPacketOfTheSmallestRingIsWritten(int fields, int bytes) throws Exception {
         sandbox.java(Wide.class, fields, bytes)
-                .recorded("--buffer-size", "64k")
+                .recorded("--buffer-size", "64k", "--when-full", "block:1m")
                 .run()
                 .assertClean();
 

@@ -22,7 +22,10 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Records an unmodified Spring Boot service before and after known changes, and checks what {@code diff} says grew. */
 @Slow
 class PlantedChangesIT {
-    private static final int ROUNDS = 20;
+    /** Enough that a burst of other work on the machine does not make the baseline noisy. */
+    private static final int QUICK_ROUNDS = 200;
+
+    private static final int SLOW_ROUNDS = 20;
 
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();
@@ -44,12 +47,12 @@ class PlantedChangesIT {
         shop.awaitPause("shop");
         port = Integer.parseInt(Files.readString(sandbox.directory().resolve("shop.port")));
 
-        Path before = record(shop, "before", () -> {
+        Path before = record(shop, "before", QUICK_ROUNDS, () -> {
             send("/orders/17?items=1").join();
             send("/search?ms=2").join();
             send("/balance").join();
         });
-        Path after = record(shop, "after", () -> {
+        Path after = record(shop, "after", SLOW_ROUNDS, () -> {
             send("/orders/17?items=100").join();
             send("/search?ms=200").join();
             CompletableFuture<Void> hog = send("/hog/lock?ms=200");
@@ -69,12 +72,12 @@ class PlantedChangesIT {
         assertThat(largestGrowth(operations, "GET /balance")).startsWith("count: jvm:monitor_enter SpringShop$Ledger");
     }
 
-    private Path record(Child shop, String name, Runnable round) throws Exception {
+    private Path record(Child shop, String name, int rounds, Runnable round) throws Exception {
         Path output = sandbox.directory().resolve(name);
         Child record = sandbox.tool("record", "-o", output, "--auto", "all", "--jvm", "all", "--pid", shop.pid())
                 .start();
         record.awaitMessage("ringmark: recording ");
-        for (int i = 0; i < ROUNDS; i++) {
+        for (int i = 0; i < rounds; i++) {
             round.run();
         }
         record.signal("INT");

@@ -53,7 +53,7 @@ class PlantedFaultsIT {
     private void assertEachFaultIsNamed(String jdbcUrl, String driver) throws Exception {
         Child record = startAndAttach(jdbcUrl, driver);
         sendQuickRequests();
-        sendSlow("/orders/{id}", "?items=300");
+        sendSlow("/orders/{id}", "?items=900");
         sendSlow("/search", DELAY);
         sendSlow("/checkout", DELAY);
         sendBehindHogs("/catalog", 2, "/hog/connection");
@@ -71,7 +71,7 @@ class PlantedFaultsIT {
         }
         assertSoftly(softly -> {
             softly.assertThat(causes.get("/orders/{id}"))
-                    .contains("in 300 calls of select name from product where id = ? (jdbc:query), typically 4");
+                    .contains("in 900 calls of select name from product where id = ? (jdbc:query), typically 4");
             softly.assertThat(causes.get("/search"))
                     .containsPattern("(own time in|jvm:.*, in) select pg_sleep\\(\\?\\) \\(jdbc:query\\)");
             softly.assertThat(causes.get("/catalog"))

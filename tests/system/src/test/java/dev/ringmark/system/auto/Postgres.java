@@ -42,8 +42,8 @@ final class Postgres {
         Path programs = programs();
         Path home = Files.createTempDirectory(sandbox.directory(), "postgres");
         Path data = home.resolve("data");
-        Postgres server = new Postgres(freePort(), UUID.randomUUID().toString());
-        Path passwordFile = Files.writeString(home.resolve("password"), server.password);
+        String password = UUID.randomUUID().toString();
+        Path passwordFile = Files.writeString(home.resolve("password"), password);
         if (isRoot(sandbox)) {
             Files.setPosixFilePermissions(sandbox.directory(), PosixFilePermissions.fromString("rwx--x--x"));
             Files.setAttribute(home, "unix:uid", NOBODY);
@@ -59,6 +59,8 @@ final class Postgres {
                         "--no-sync")
                 .run()
                 .assertStatus(0);
+        // As late as possible, since another test may take the port.
+        Postgres server = new Postgres(freePort(), password);
         unprivileged(
                         sandbox,
                         programs.resolve("postgres"),

@@ -315,6 +315,7 @@ class SchedulerIT {
         Child record = sandbox.tool(
                         "record", "--pid", service.pid(), "--to", "127.0.0.1:" + port.group(1), "--kernel=sched")
                 .start();
+        record.awaitMessage("ringmark: recording ");
         awaitReader(service);
         resume(service, 0, 0);
         service.awaitPause("step-1");

@@ -1,6 +1,7 @@
 package dev.ringmark.system.support;
 
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -36,6 +37,16 @@ public final class Program {
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
         }
+    }
+
+    /** Waits for up to 30 s, since a thread that has ended may hold references for a while. */
+    public static boolean isCollected(Reference<?> reference) {
+        long deadlineNs = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
+        while (reference.get() != null && System.nanoTime() - deadlineNs < 0) {
+            System.gc();
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        }
+        return reference.get() == null;
     }
 
     /** Starts threads named {@code writer-0} and so on, and gives each its number. */

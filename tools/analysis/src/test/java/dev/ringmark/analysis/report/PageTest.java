@@ -250,14 +250,17 @@ class PageTest {
     void aDoubleClickZoomsToTheSelectedTime() throws Exception {
         open(shop());
         for (String canvas : List.of("ruler", "tracks")) {
-            browser.press("30" + Keys.ESCAPE);
-            pointAt(4_000_000, "ruler").clickAndHold().perform();
-            pointAt(5_000_000, "ruler").release().perform();
-            (canvas.equals("ruler") ? pointAt(4_500_000, canvas) : pointAt(4_500_000, 1))
-                    .doubleClick()
-                    .perform();
+            // A busy browser may get the two clicks too far apart.
+            eventually(() -> {
+                browser.press("30" + Keys.ESCAPE);
+                pointAt(4_000_000, "ruler").clickAndHold().perform();
+                pointAt(5_000_000, "ruler").release().perform();
+                (canvas.equals("ruler") ? pointAt(4_500_000, canvas) : pointAt(4_500_000, 1))
+                        .doubleClick()
+                        .perform();
 
-            eventually(() -> assertThat(browser.number("page.view.length")).isCloseTo(1.4e6, within(4e4)));
+                assertThat(browser.number("page.view.length")).isCloseTo(1.4e6, within(4e4));
+            });
         }
     }
 
