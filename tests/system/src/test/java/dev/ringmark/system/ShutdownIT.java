@@ -58,6 +58,13 @@ class ShutdownIT {
     }
 
     @Test
+    void aSlowHookThatStartsAfterRingmarksIsRecordedToItsEnd() throws Exception {
+        sandbox.java(LastHookIsSlow.class).recordingItself().run().assertSilent();
+
+        assertThat(sandbox.count()).isEqualTo(Totals.lossless(3));
+    }
+
+    @Test
     void aRecordingThatCouldNeverBeFinishedIsRefused() throws Exception {
         String message = sandbox.java(FirstUseInHook.class)
                 .recordingItself()
@@ -144,6 +151,30 @@ class ShutdownIT {
             Counting.COUNT.mark(0);
             for (int i = 0; i < HOOKS; i++) {
                 Runtime.getRuntime().addShutdownHook(new SynchronizedHooks(i));
+            }
+        }
+    }
+
+    /** Among so many, the one that the JVM starts last is almost never Ringmark's. Only that one runs. */
+    static final class LastHookIsSlow extends Thread {
+        private static int unstarted = 20_000;
+
+        @Override
+        public synchronized void start() {
+            if (--unstarted == 0) {
+                super.start();
+            }
+        }
+
+        @Override
+        public void run() {
+            SlowHooks.work(TimeUnit.SECONDS.toNanos(4));
+        }
+
+        public static void main(String[] args) {
+            Counting.COUNT.mark(0);
+            for (int i = 0; i < unstarted; i++) {
+                Runtime.getRuntime().addShutdownHook(new LastHookIsSlow());
             }
         }
     }

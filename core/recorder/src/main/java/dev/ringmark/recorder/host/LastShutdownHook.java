@@ -16,20 +16,17 @@ import org.jspecify.annotations.Nullable;
  * <p>The JVM does not order hooks: the exiting thread starts them all in arbitrary order, then joins them in the same
  * order. So this registers many candidates, and only the one that is started last really runs. Once the exiting thread
  * joins it, all earlier hooks have ended. A hook that is started later still, which is rare, shows as a thread that
- * was created before the candidate started but came alive after it. That is a heuristic, so such a thread gets only a
- * short wait.
+ * was created before the exit, and came alive between the candidate's start and the first join.
  */
 public final class LastShutdownHook {
     public static final String NAME = "ringmark-exit";
     private static final int CANDIDATES = 64;
 
-    /** The JVM waits for these hooks anyway. The timeout is for a JVM that runs its hooks differently. */
-    private static final long EARLIER_HOOKS_WAIT_NS = TimeUnit.SECONDS.toNanos(60);
+    /** The JVM waits for hooks anyway. The timeout is for a JVM that runs them differently, or a mistaken thread. */
+    private static final long HOOKS_WAIT_NS = TimeUnit.SECONDS.toNanos(60);
 
-    private static final long LATER_HOOKS_WAIT_NS = TimeUnit.SECONDS.toNanos(2);
-
-    /** A thread pool starts a new thread within this time, so its threads are not mistaken for hooks. */
-    private static final long OLD_THREAD_NS = TimeUnit.MILLISECONDS.toNanos(5);
+    /** Pools and earlier hooks start their threads within this time, so those are not mistaken for hooks. */
+    private static final long QUIET_NS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private static final long POLL_NS = TimeUnit.MILLISECONDS.toNanos(1);
 
@@ -88,8 +85,11 @@ public final class LastShutdownHook {
         @Override
         public synchronized void start() {
             try {
-                if (++started == CANDIDATES) {
-                    noteStart();
+                if (++started == 1) {
+                    exitingThread = Thread.currentThread();
+                    firstNewThreadId = new Thread(work, NAME).getId();
+                } else if (started == CANDIDATES) {
+                    aliveBefore = settledOldThreads();
                     super.start();
                 }
             } catch (RuntimeException | Error e) {
@@ -101,14 +101,15 @@ public final class LastShutdownHook {
         @Override
         public void run() {
             if (exitingThread != null && mustBeLast.getAsBoolean()) {
-                awaitEarlierHooks(exitingThread);
-                awaitLaterHooks();
+                long deadlineNs = System.nanoTime() + HOOKS_WAIT_NS;
+                Set<Thread> laterHooks = laterHooks(exitingThread, deadlineNs);
+                awaitEarlierHooks(exitingThread, deadlineNs);
+                laterHooks.forEach(hook -> await(() -> !hook.isAlive(), deadlineNs));
             }
             work.run();
         }
 
-        private void awaitEarlierHooks(Thread exiting) {
-            long deadlineNs = System.nanoTime() + EARLIER_HOOKS_WAIT_NS;
+        private void awaitEarlierHooks(Thread exiting, long deadlineNs) {
             for (int wakeUps = 0; wakeUps < WAKE_UPS && pause(deadlineNs); ) {
                 wakeUps += wakes(exiting) ? 1 : 0;
             }
@@ -122,23 +123,27 @@ public final class LastShutdownHook {
         }
     }
 
-    private void noteStart() {
-        exitingThread = Thread.currentThread();
-        firstNewThreadId = new Thread(work, NAME).getId();
-        BackgroundThreads.pause(OLD_THREAD_NS);
-        aliveBefore = liveThreads();
+    private Set<Thread> settledOldThreads() {
+        Set<Thread> alive = oldThreads();
+        do {
+            BackgroundThreads.pause(QUIET_NS);
+        } while (alive.addAll(oldThreads()));
+        return alive;
     }
 
-    private void awaitLaterHooks() {
-        long deadlineNs = System.nanoTime() + LATER_HOOKS_WAIT_NS;
-        for (Thread thread : liveThreads()) {
-            // Not the hook of another copy of Ringmark, which is waiting for this one.
-            boolean waiting = thread.getId() < firstNewThreadId
-                    && !aliveBefore.contains(thread)
-                    && !thread.getName().equals(NAME);
-            while (waiting) {
-                waiting = thread.isAlive() && pause(deadlineNs);
-            }
+    private Set<Thread> laterHooks(Thread exiting, long deadlineNs) {
+        await(() -> exiting.getState() == Thread.State.WAITING, deadlineNs);
+        Set<Thread> hooks = oldThreads();
+        // Ringmark's own threads are daemons, or the hook of another copy, which is waiting for this one.
+        hooks.removeIf(
+                thread -> aliveBefore.contains(thread) || thread.getName().startsWith("ringmark-"));
+        return hooks;
+    }
+
+    private static void await(BooleanSupplier condition, long deadlineNs) {
+        boolean hasTime = true;
+        while (hasTime && !condition.getAsBoolean()) {
+            hasTime = pause(deadlineNs);
         }
     }
 
@@ -148,9 +153,12 @@ public final class LastShutdownHook {
         return System.nanoTime() - deadlineNs < 0;
     }
 
-    private static Set<Thread> liveThreads() {
+    /** The live threads that were created before the exit. */
+    private Set<Thread> oldThreads() {
         ThreadGroup root = BackgroundThreads.rootGroup();
         Thread[] threads = new Thread[2 * root.activeCount() + 64];
-        return new HashSet<>(Arrays.asList(threads).subList(0, root.enumerate(threads)));
+        Set<Thread> alive = new HashSet<>(Arrays.asList(threads).subList(0, root.enumerate(threads)));
+        alive.removeIf(thread -> thread.getId() >= firstNewThreadId);
+        return alive;
     }
 }
