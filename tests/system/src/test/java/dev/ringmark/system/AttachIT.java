@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
@@ -76,6 +77,25 @@ class AttachIT {
 
         assertThat(service.awaitExit().assertStatus(0).output()).contains("woven traced=true", "woven after=false");
         assertOneCall();
+    }
+
+    @Test
+    void aTriggerFileThatAKilledToolLeftDoesNotPreventAttaching() throws Exception {
+        Child service = Unmarked.java(sandbox, Programs.Pausing.class, "traced").start();
+        Child.Pause pause = service.awaitPause("traced");
+        Path trigger = Files.createFile(Path.of("/tmp/.attach_pid" + service.pid()));
+        try {
+            Files.setLastModifiedTime(trigger, FileTime.fromMillis(0));
+
+            Child record = Unmarked.attach(sandbox, service.pid(), sandbox.output(), "-m", "Cart::checkout");
+
+            assertThat(trigger).doesNotExist();
+            Unmarked.detach(record);
+            pause.resume();
+            assertThat(service.awaitExit().assertStatus(0).output()).doesNotContain("Full thread dump");
+        } finally {
+            Files.deleteIfExists(trigger);
+        }
     }
 
     @Test
